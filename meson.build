@@ -1,0 +1,28 @@
+project(
+  'silt', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+
+# Fused multiply-adds round differently from one compiler and processor to the next.
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wundef', '-Wformat=2', '-Wfloat-conversion',
+  ),
+  language: 'c',
+)
+
+maths = cc.find_library('m', required: false)
+public_headers = include_directories('include')
+
+subdir('src')
+
+if get_option('tools').allowed() and (get_option('tools').enabled() or not meson.is_subproject())
+  subdir('tools')
+  subdir('tests')
+endif

@@ -1,0 +1,7 @@
+// Hashing memory, for the state hash and for checksums.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+uint64_t sl_digest(uint64_t seed, const void *bytes, size_t size);

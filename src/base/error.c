@@ -1,0 +1,86 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MESSAGE_SIZE = 1024
+};
+
+// Points may lie well outside any world, but must stay clear of overflow in 32-bit pixel arithmetic.
+static const double FARTHEST_POINT = 1e8;
+
+// Kept per thread, like errno: queries fail on many threads at once, and creation fails without a world.
+static _Thread_local char message[MESSAGE_SIZE];
+
+const char *silt_error_message(void)
+{
+    return message;
+}
+
+void sl_set_message(const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    memcpy(message, text, strlen(text) + 1);
+}
+
+silt_status sl_check_range(const char *name, double value, double least, double most)
+{
+    if (value >= least && value <= most)
+        return SILT_OK;
+    return FAIL(SILT_ERROR_ARGUMENT, "%s is %.7g, not from %.7g to %.7g", name, value, least, most);
+}
+
+silt_status sl_check_point(const char *name, silt_point point)
+{
+    TRY(sl_check_range(name, point.x, -FARTHEST_POINT, FARTHEST_POINT));
+    return sl_check_range(name, point.y, -FARTHEST_POINT, FARTHEST_POINT);
+}
+
+silt_status sl_check_vec(const char *name, silt_vec vec, double most)
+{
+    TRY(sl_check_range(name, vec.x, -most, most));
+    return sl_check_range(name, vec.y, -most, most);
+}
+
+silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, const void *given)
+{
+    if (!given)
+        return FAIL(SILT_ERROR_ARGUMENT, "%s is null", name);
+    uint32_t size;
+    memcpy(&size, given, sizeof size);
+    if (size <= sizeof size || size > known_size)
+        return FAIL(SILT_ERROR_ARGUMENT,
+                    "%s has struct_size %u, where this library knows %zu: use its init function", name, size,
+                    known_size);
+    memcpy((char *)defaults + sizeof size, (const char *)given + sizeof size, size - sizeof size);
+    return SILT_OK;
+}
+
+void sl_struct_out(void *out, size_t size, const void *known, size_t known_size)
+{
+    const uint32_t struct_size = (uint32_t)size;
+    if (!out || size < sizeof struct_size)
+        return;
+    sl_record_out(out, size, 0, known, known_size);
+    memcpy(out, &struct_size, sizeof struct_size);
+}
+
+void sl_record_out(void *array, size_t stride, size_t index, const void *known, size_t known_size)
+{
+    memcpy((char *)array + index * stride, known, stride < known_size ? stride : known_size);
+}
+
+silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity, uint32_t count)
+{
+    if (capacity > 0 && (!array || stride == 0))
+        return FAIL(SILT_ERROR_ARGUMENT, "the buffer is null, or its stride is 0");
+    if (count > capacity)
+        return FAIL(SILT_ERROR_BUFFER, "the buffer holds %u records, and %u are needed", capacity, count);
+    return SILT_OK;
+}

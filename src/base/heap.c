@@ -1,0 +1,93 @@
+#include "base/heap.h"
+
+#include "base/error.h"
+#include "base/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *libc_allocate(void *context, size_t size, size_t alignment)
+{
+    (void)context;
+    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+static void libc_release(void *context, void *memory, size_t size)
+{
+    (void)context, (void)size;
+    free(memory);
+}
+
+silt_status sl_heap_init(heap *heap, const silt_allocator *allocator)
+{
+    if (allocator && !allocator->allocate != !allocator->release)
+        return FAIL(SILT_ERROR_ARGUMENT, "the allocator needs both of its functions, or neither");
+    const silt_allocator libc = {libc_allocate, libc_release, NULL};
+    *heap = (struct heap){.allocator = allocator && allocator->allocate ? *allocator : libc};
+    atomic_flag_clear(&heap->busy);
+    return SILT_OK;
+}
+
+static void lock(heap *heap)
+{
+    while (atomic_flag_test_and_set_explicit(&heap->busy, memory_order_acquire))
+        sl_yield();
+}
+
+static void unlock(heap *heap)
+{
+    atomic_flag_clear_explicit(&heap->busy, memory_order_release);
+}
+
+void *sl_alloc(heap *heap, size_t size)
+{
+    lock(heap);
+    void *memory = heap->allocator.allocate(heap->allocator.context, size, CACHE_LINE);
+    if (memory)
+        heap->bytes += size;
+    else
+        heap->refused = true;
+    unlock(heap);
+    return memory;
+}
+
+void *sl_alloc_zeroed(heap *heap, size_t size)
+{
+    void *memory = sl_alloc(heap, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void sl_free(heap *heap, void *memory, size_t size)
+{
+    if (!memory)
+        return;
+    lock(heap);
+    heap->allocator.release(heap->allocator.context, memory, size);
+    heap->bytes -= size;
+    unlock(heap);
+}
+
+bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)
+{
+    size_t grown = (size_t)*capacity + *capacity / 2 + 8;
+    grown = grown < wanted ? wanted : grown;
+    if (grown > UINT32_MAX) {
+        heap->refused = true;
+        return false;
+    }
+    char *larger = sl_alloc(heap, grown * item_size);
+    if (!larger)
+        return false;
+
+    void *old;
+    memcpy(&old, at, sizeof old);
+    const size_t old_size = *capacity * item_size;
+    if (old)
+        memcpy(larger, old, old_size);
+    if (zeroed)
+        memset(larger + old_size, 0, grown * item_size - old_size);
+    sl_free(heap, old, old_size);
+    memcpy(at, &larger, sizeof larger);
+    *capacity = (uint32_t)grown;
+    return true;
+}

@@ -1,0 +1,54 @@
+#include "base/sort.h"
+
+#include <string.h>
+
+enum {
+    SHORT_LIST = 12 // insertion beats merging up to here
+};
+
+void sl_merge(const keyed *a, uint32_t a_count, const keyed *b, uint32_t b_count, keyed *out)
+{
+    const keyed *a_end = a + a_count, *b_end = b + b_count;
+    while (a < a_end && b < b_end)
+        *out++ = b->key < a->key ? *b++ : *a++;
+    while (a < a_end)
+        *out++ = *a++;
+    while (b < b_end)
+        *out++ = *b++;
+}
+
+static void insertion_sort(keyed *items, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        const keyed item = items[i];
+        uint32_t place = i;
+        for (; place > 0 && items[place - 1].key > item.key; place--)
+            items[place] = items[place - 1];
+        items[place] = item;
+    }
+}
+
+// Merges items[0, half) with items[half, count), touching only the part where they interleave.
+static void merge_in_place(keyed *items, uint32_t half, uint32_t count, keyed *scratch)
+{
+    uint32_t first = half;
+    while (first > 0 && items[first - 1].key > items[half].key)
+        first--;
+    memcpy(scratch, items + first, (half - first) * sizeof *items);
+    const keyed *a = scratch, *a_end = scratch + (half - first), *b = items + half, *b_end = items + count;
+    for (keyed *out = items + first; a < a_end; out++)
+        *out = b < b_end && b->key < a->key ? *b++ : *a++;
+}
+
+void sl_sort(keyed *items, uint32_t count,
+             keyed *scratch) // NOLINT(misc-no-recursion): the depth is log count
+{
+    if (count <= SHORT_LIST) {
+        insertion_sort(items, count);
+        return;
+    }
+    const uint32_t half = count / 2;
+    sl_sort(items, half, scratch);
+    sl_sort(items + half, count - half, scratch);
+    merge_in_place(items, half, count, scratch);
+}

@@ -1,0 +1,93 @@
+#include "jobs/jobs.h"
+
+#include "base/error.h"
+#include "base/system.h"
+#include "jobs/pool.h"
+
+#include <string.h>
+
+silt_status sl_jobs_init(jobs *jobs, heap *heap, const silt_host *host)
+{
+    TRY(sl_check_range("simd", host->simd, SILT_SIMD_AUTO, SILT_SIMD_AVX2));
+    if (host->simd == SILT_SIMD_AVX2 && !sl_has_avx2())
+        return FAIL(SILT_ERROR_ARGUMENT, "this processor has no AVX2");
+    if (!host->executor.start != !host->executor.wait)
+        return FAIL(SILT_ERROR_ARGUMENT, "the executor needs both of its functions, or neither");
+    const uint32_t best = sl_has_avx2() ? SILT_SIMD_AVX2 : SILT_SIMD_BASELINE;
+    jobs->heap = heap;
+    jobs->executor = host->executor;
+    jobs->simd = host->simd == SILT_SIMD_AUTO ? best : host->simd;
+    return sl_jobs_set_threads(jobs, host->threads);
+}
+
+void sl_jobs_free(jobs *jobs)
+{
+    sl_pool_destroy(jobs->heap, jobs->pool);
+    ARRAY_FREE(jobs->heap, jobs->profile.blocks);
+}
+
+silt_status sl_jobs_set_threads(jobs *jobs, uint32_t threads)
+{
+    TRY(sl_check_range("threads", threads, 1, SILT_MAX_THREADS));
+    pool *pool = NULL;
+    if (threads > 1)
+        TRY(sl_pool_create(jobs->heap, threads, &jobs->executor, &pool));
+    sl_pool_destroy(jobs->heap, jobs->pool);
+    jobs->pool = pool;
+    jobs->threads = threads;
+    return SILT_OK;
+}
+
+void sl_jobs_begin_step(jobs *jobs)
+{
+    profile *profile = &jobs->profile;
+    profile->in_step = true;
+    profile->runs = profile->phase_count = profile->blocks.count = 0;
+}
+
+void sl_jobs_end_step(jobs *jobs)
+{
+    jobs->profile.in_step = false;
+}
+
+static silt_trace_block *begin_trace(jobs *jobs, const char *name, uint32_t blocks)
+{
+    profile *profile = &jobs->profile;
+    const uint32_t first = profile->blocks.count;
+    if (!profile->in_step || !profile->tracing || !ARRAY_RESIZE(jobs->heap, profile->blocks, first + blocks))
+        return NULL;
+    for (uint32_t i = 0; i < blocks; i++)
+        profile->blocks.at[first + i] = (silt_trace_block){.phase = name, .run = profile->runs};
+    return &profile->blocks.at[first];
+}
+
+static void record_run(profile *profile, const char *name, uint32_t blocks, uint64_t nanoseconds)
+{
+    uint32_t i = 0;
+    while (i < profile->phase_count && strcmp(profile->phases[i].name, name) != 0)
+        i++;
+    if (i == MAX_PHASES)
+        return;
+    if (i == profile->phase_count)
+        profile->phases[profile->phase_count++] = (silt_phase_time){.name = name};
+    profile->phases[i].nanoseconds += nanoseconds;
+    profile->phases[i].blocks += blocks;
+    profile->phases[i].runs++;
+    profile->runs++;
+}
+
+void sl_jobs_run(jobs *jobs, const char *name, job_function *function, void *context, uint32_t blocks)
+{
+    if (blocks == 0)
+        return;
+    const task task = {function, context, begin_trace(jobs, name, blocks)};
+    const uint64_t start = sl_clock_ns();
+    if (jobs->pool && blocks > 1) {
+        sl_pool_run(jobs->pool, task, blocks);
+    } else {
+        for (uint32_t block = 0; block < blocks; block++)
+            sl_task_run_block(&task, block, 0);
+    }
+    if (jobs->profile.in_step)
+        record_run(&jobs->profile, name, blocks, sl_clock_ns() - start);
+}

@@ -1,0 +1,212 @@
+// Each worker has a queue holding its even share of the blocks. It takes from the front of its own, and then
+// from the back of the others'. So a worker meets the same data in phase after phase, which keeps its cache
+// warm, and workers contend only at the end of a phase.
+//
+// A worker reads the task only after it has claimed a block. The phase cannot end before that block is
+// counted done, so a worker that wakes late either finds nothing or joins whichever phase is running.
+#include "jobs/pool.h"
+
+#include "base/error.h"
+#include "base/system.h"
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <string.h>
+
+enum {
+    SPINS_BEFORE_YIELD = 256,
+    // Longer than the serial gaps within a step, far shorter than the gap between frames.
+    PATIENCE_NS = 400000,
+    STACK_SIZE = 1 << 20
+};
+
+typedef struct worker {
+    alignas(CACHE_LINE) _Atomic uint64_t queue; // the next block, and in the high half the end
+    pool *pool;
+    pthread_t thread;
+} worker;
+
+struct pool {
+    alignas(CACHE_LINE) atomic_uint phase; // counts the tasks given out
+    atomic_bool stopping;
+    task task;
+    alignas(CACHE_LINE) atomic_uint blocks_left;
+    alignas(CACHE_LINE) atomic_uint sleepers;
+    pthread_mutex_t mutex;
+    pthread_cond_t woken;
+    silt_executor executor;
+    uint32_t threads, started;
+    uint32_t cores;
+    worker workers[];
+};
+
+void sl_task_run_block(const task *task, uint32_t block, uint32_t worker)
+{
+    if (!task->trace) {
+        task->function(task->context, block);
+        return;
+    }
+    const uint64_t start = sl_clock_ns();
+    task->function(task->context, block);
+    task->trace[block].end_ns = sl_clock_ns();
+    task->trace[block].start_ns = start;
+    task->trace[block].worker = worker;
+}
+
+static bool claim(worker *owner, bool from_front, uint32_t *block)
+{
+    uint64_t queue = atomic_load_explicit(&owner->queue, memory_order_relaxed);
+    for (;;) {
+        const uint32_t next = (uint32_t)queue, end = (uint32_t)(queue >> 32);
+        if (next >= end)
+            return false;
+        *block = from_front ? next : end - 1;
+        const uint64_t rest = from_front ? queue + 1 : queue - (UINT64_C(1) << 32);
+        if (atomic_compare_exchange_weak_explicit(&owner->queue, &queue, rest, memory_order_acquire,
+                                                  memory_order_relaxed))
+            return true;
+    }
+}
+
+static void work(pool *pool, uint32_t self)
+{
+    uint32_t done = 0, block;
+    for (uint32_t i = 0; i < pool->threads; i++) {
+        worker *owner = &pool->workers[(self + i) % pool->threads];
+        for (; claim(owner, i == 0, &block); done++)
+            sl_task_run_block(&pool->task, block, self);
+    }
+    if (done > 0)
+        atomic_fetch_sub_explicit(&pool->blocks_left, done, memory_order_release);
+}
+
+// With more threads than cores, spinning would only hold up the thread that is being waited for.
+static void pause_briefly(const pool *pool, uint32_t spins)
+{
+    if (spins < SPINS_BEFORE_YIELD && pool->threads <= pool->cores)
+        cpu_relax();
+    else
+        sl_yield();
+}
+
+static void await_phase(pool *pool, uint32_t seen)
+{
+    const uint64_t start = sl_clock_ns();
+    for (uint32_t spins = 0; spins < SPINS_BEFORE_YIELD || sl_clock_ns() - start < PATIENCE_NS; spins++) {
+        if (atomic_load_explicit(&pool->phase, memory_order_acquire) != seen)
+            return;
+        pause_briefly(pool, spins);
+    }
+    pthread_mutex_lock(&pool->mutex);
+    pool->sleepers++;
+    while (pool->phase == seen)
+        pthread_cond_wait(&pool->woken, &pool->mutex);
+    pool->sleepers--;
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+static void announce_phase(pool *pool)
+{
+    pool->phase++;
+    if (pool->sleepers == 0)
+        return;
+    pthread_mutex_lock(&pool->mutex);
+    pthread_cond_broadcast(&pool->woken);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+static void *worker_main(void *argument)
+{
+    const worker *self = argument;
+    pool *pool = self->pool;
+    STANDARD_FLOATS;
+    for (;;) {
+        const uint32_t phase = pool->phase;
+        if (pool->stopping)
+            return NULL;
+        work(pool, (uint32_t)(self - pool->workers));
+        await_phase(pool, phase);
+    }
+}
+
+static void hosted_worker(void *context, uint32_t i)
+{
+    STANDARD_FLOATS;
+    work(context, i + 1);
+}
+
+void sl_pool_run(pool *pool, task task, uint32_t blocks)
+{
+    pool->task = task;
+    atomic_store_explicit(&pool->blocks_left, blocks, memory_order_relaxed);
+    const uint32_t sharers = blocks < pool->threads ? blocks : pool->threads;
+    for (uint64_t i = 0; i < sharers; i++) {
+        const uint64_t first = blocks * i / sharers, end = blocks * (i + 1) / sharers;
+        atomic_store_explicit(&pool->workers[i].queue, end << 32 | first, memory_order_release);
+    }
+
+    if (pool->executor.start) {
+        pool->executor.start(pool->executor.context, hosted_worker, pool, sharers - 1);
+        work(pool, 0);
+        pool->executor.wait(pool->executor.context);
+        return;
+    }
+    announce_phase(pool);
+    work(pool, 0);
+    for (uint32_t spins = 0; atomic_load_explicit(&pool->blocks_left, memory_order_acquire) > 0; spins++)
+        pause_briefly(pool, spins);
+}
+
+static size_t pool_size(uint32_t threads)
+{
+    return sizeof(pool) + threads * sizeof(worker);
+}
+
+static int start_threads(pool *pool)
+{
+    pthread_attr_t attributes;
+    int error = pthread_attr_init(&attributes);
+    if (error)
+        return error;
+    error = pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    while (!error && pool->started + 1 < pool->threads) {
+        worker *next = &pool->workers[pool->started + 1];
+        next->pool = pool;
+        error = pthread_create(&next->thread, &attributes, worker_main, next);
+        pool->started += !error;
+    }
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+silt_status sl_pool_create(heap *heap, uint32_t threads, const silt_executor *executor, pool **created)
+{
+    pool *pool = sl_alloc_zeroed(heap, pool_size(threads));
+    if (!pool)
+        return FAIL_MEMORY();
+    pool->threads = threads;
+    pool->cores = sl_usable_cores();
+    pool->executor = *executor;
+    pthread_mutex_init(&pool->mutex, NULL);
+    pthread_cond_init(&pool->woken, NULL);
+    const int error = executor->start ? 0 : start_threads(pool);
+    if (error) {
+        sl_pool_destroy(heap, pool);
+        return FAIL(SILT_ERROR_MEMORY, "cannot start %u threads: %s", threads, strerror(error));
+    }
+    *created = pool;
+    return SILT_OK;
+}
+
+void sl_pool_destroy(heap *heap, pool *pool)
+{
+    if (!pool)
+        return;
+    pool->stopping = true;
+    announce_phase(pool);
+    for (uint32_t i = 1; i <= pool->started; i++)
+        pthread_join(pool->workers[i].thread, NULL);
+    pthread_cond_destroy(&pool->woken);
+    pthread_mutex_destroy(&pool->mutex);
+    sl_free(heap, pool, pool_size(pool->threads));
+}

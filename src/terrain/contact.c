@@ -1,0 +1,249 @@
+// Push vectors.
+//
+// The depth of a contact is the true distance to the nearest solid pixel. Its normal is not the direction to
+// that pixel's corner, which would make every slope a staircase. Instead the surface is followed a few pixels
+// each way and a line is fitted to it. The trace stops at a wall or a cliff, so a floor stays level right up
+// to a corner, and a ball can tip over an edge.
+#include "terrain/collide.h"
+
+enum {
+    SMOOTHING_RADIUS = 6, // px; under 4 a ball rolls wrongly on shallow stairs
+    STEEPEST_RISE = 2,    // px in one column; more is a wall or a cliff
+    MAX_CANDIDATES = 64,
+    CLEARING_LENGTH = 256 // px
+};
+
+// The corners of a pixel staircase stand this far out of its mean line, in px.
+static const float ROUGHNESS = 1.0F;
+// Normals whose dot product is over this belong to one surface: they are within 3 degrees.
+static const float SAME_SURFACE = 0.9986F;
+
+// Coordinates for following a surface: `along` it, and `up` out of it.
+typedef struct frame {
+    const terrain *terrain;
+    mask_kind mask;
+    cell origin, along, up;
+} frame;
+
+static bool frame_has(const frame *frame, int32_t along, int32_t up)
+{
+    return terrain_has(frame->terrain, frame->mask,
+                       (cell){frame->origin.x + along * frame->along.x + up * frame->up.x,
+                              frame->origin.y + along * frame->along.y + up * frame->up.y});
+}
+
+// Moves `height` to the top solid pixel of a column, if that is near it.
+static bool follow_surface(const frame *frame, int32_t along, int32_t *height)
+{
+    if (frame_has(frame, along, *height + 1)) {
+        for (int32_t rise = 1; rise <= STEEPEST_RISE; rise++) {
+            if (!frame_has(frame, along, *height + rise + 1)) {
+                *height += rise;
+                return true;
+            }
+        }
+        return false;
+    }
+    for (int32_t drop = 0; drop <= STEEPEST_RISE; drop++) {
+        if (frame_has(frame, along, *height - drop)) {
+            *height -= drop;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Floors and the tops of boxes are common enough to be known by two rows of bits.
+static bool is_level(const terrain *terrain, mask_kind mask, cell pixel, int32_t up)
+{
+    const uint64_t window = bit_span(0, 2 * SMOOTHING_RADIUS + 1);
+    const int32_t left = pixel.x - SMOOTHING_RADIUS;
+    return (terrain_bits(terrain, mask, left, pixel.y) & ~terrain_bits(terrain, mask, left, pixel.y + up) &
+            window) == window;
+}
+
+vec sl_terrain_normal(const terrain *terrain, mask_kind mask, cell pixel, vec toward)
+{
+    const bool floor_like = fabsf(toward.y) >= fabsf(toward.x);
+    const cell up = floor_like ? (cell){0, toward.y < 0 ? -1 : 1} : (cell){toward.x < 0 ? -1 : 1, 0};
+    if (floor_like && is_level(terrain, mask, pixel, up.y))
+        return (vec){0, (float)up.y};
+    const frame frame = {terrain, mask, pixel, {floor_like, !floor_like}, up};
+
+    // Least squares, with weights that fade toward the ends so that the normal turns smoothly.
+    int32_t ahead = 0, behind = 0, moment = 0, norm = 0, reach = 1;
+    for (; reach <= SMOOTHING_RADIUS; reach++) {
+        if (!follow_surface(&frame, reach, &ahead) || !follow_surface(&frame, -reach, &behind))
+            break;
+        const int32_t weight = reach * ((SMOOTHING_RADIUS + 1) * (SMOOTHING_RADIUS + 1) - reach * reach);
+        moment += weight * (ahead - behind);
+        norm += weight * 2 * reach;
+    }
+    if (reach == 1)
+        return toward;
+    const float slope = (float)moment / (float)norm;
+    return vec_unit_or(
+        (vec){(float)up.x - slope * (float)frame.along.x, (float)up.y - slope * (float)frame.along.y},
+        toward);
+}
+
+// A solid pixel that may be a contact.
+typedef struct candidate {
+    vec offset; // from the pixel's nearest point to the circle's centre
+    float distance_squared;
+    cell pixel;
+} candidate;
+
+typedef struct candidates {
+    uint32_t count;
+    candidate at[MAX_CANDIDATES];
+} candidates;
+
+static uint32_t extreme_candidate(const candidates *found, float sign)
+{
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < found->count; i++)
+        if (sign * found->at[i].distance_squared > sign * found->at[best].distance_squared)
+            best = i;
+    return best;
+}
+
+static void add_candidate(candidates *found, vec offset, cell pixel)
+{
+    const candidate new = {offset, vec_dot(offset, offset), pixel};
+    if (found->count < MAX_CANDIDATES) {
+        found->at[found->count++] = new;
+        return;
+    }
+    candidate *farthest = &found->at[extreme_candidate(found, 1)];
+    if (new.distance_squared < farthest->distance_squared)
+        *farthest = new;
+}
+
+// From the nearest point of the pixel `steps` away on one axis, to a centre `fraction` into its own pixel.
+static float axis_offset(int32_t steps, float fraction)
+{
+    return fraction - clamp_f(fraction, (float)steps, (float)steps + 1);
+}
+
+// How many pixels right of `x` the first solid one is, from 0 to `most`, or -1.
+static int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t most)
+{
+    for (int32_t skipped = 0; skipped <= most; skipped += 64) {
+        const uint64_t bits =
+            terrain_bits(terrain, MASK_SOLID, x + skipped, y) & bit_span(0, most - skipped + 1);
+        if (bits)
+            return skipped + lowest_bit(bits);
+    }
+    return -1;
+}
+
+static int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32_t most)
+{
+    for (int32_t skipped = 0; skipped <= most; skipped += 64) {
+        const uint64_t bits =
+            terrain_bits(terrain, MASK_SOLID, x - skipped - 63, y) & bit_span(63 - most + skipped, 64);
+        if (bits)
+            return skipped + 63 - highest_bit(bits);
+    }
+    return -1;
+}
+
+// The nearest solid pixel to each side in every row within reach.
+static void find_candidates(const terrain *terrain, position center, float reach, candidates *found)
+{
+    const cell home = position_pixel(center);
+    const vec fraction = position_fraction(center);
+    for (int32_t row = floor_i(fraction.y - reach); row <= floor_i(fraction.y + reach); row++) {
+        const float dy = axis_offset(row, fraction.y);
+        const float half = sqrtf(max_f(square(reach) - square(dy), 0));
+        const int32_t y = home.y + row;
+        const int32_t right = solid_to_right(terrain, home.x, y, floor_i(fraction.x + half));
+        if (right >= 0)
+            add_candidate(found, (vec){axis_offset(right, fraction.x), dy}, (cell){home.x + right, y});
+        const int32_t left = right == 0 ? -1 : solid_to_left(terrain, home.x, y, -floor_i(fraction.x - half));
+        if (left >= 0)
+            add_candidate(found, (vec){axis_offset(-left, fraction.x), dy}, (cell){home.x - left, y});
+    }
+}
+
+// Drops the candidates that a contact already accounts for: those behind its surface, and its own roughness.
+static void drop_covered(candidates *found, candidate contact, vec normal)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const vec apart = vec_sub(contact.offset, found->at[i].offset);
+        const float height = vec_dot(apart, normal);
+        const bool near = vec_dot(apart, apart) <= SMOOTHING_RADIUS * SMOOTHING_RADIUS;
+        const bool same_side =
+            vec_dot(found->at[i].offset, normal) > 0.3F * sqrtf(found->at[i].distance_squared);
+        if (height > 0 && !(near && same_side && height < ROUGHNESS))
+            found->at[kept++] = found->at[i];
+    }
+    found->count = kept;
+}
+
+// For a centre that lies on a pixel's edge.
+static vec away_from_pixel(position center, cell pixel)
+{
+    const cell home = position_pixel(center);
+    return vec_unit_or((vec){(float)(home.x - pixel.x), (float)(home.y - pixel.y)}, (vec){0, -1});
+}
+
+uint32_t sl_terrain_pushes(const terrain *terrain, position center, float radius, float margin,
+                           push_vector pushes[MAX_PUSHES])
+{
+    candidates found;
+    found.count = 0;
+    find_candidates(terrain, center, radius + margin, &found);
+    uint32_t count = 0;
+    while (found.count > 0 && count < MAX_PUSHES) {
+        const candidate nearest = found.at[extreme_candidate(&found, -1)];
+        const vec toward = vec_unit_or(nearest.offset, away_from_pixel(center, nearest.pixel));
+        const vec normal = sl_terrain_normal(terrain, MASK_SOLID, nearest.pixel, toward);
+        drop_covered(&found, nearest, normal);
+        bool known = false;
+        for (uint32_t i = 0; i < count; i++)
+            known |= vec_dot(pushes[i].normal, normal) > SAME_SURFACE;
+        if (!known)
+            pushes[count++] = (push_vector){normal, sqrtf(nearest.distance_squared) - radius, nearest.pixel};
+    }
+    return count;
+}
+
+bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, cell *open)
+{
+    int32_t best = reach * reach + 1;
+    // Rows are tried from the middle outward, the upper one first, so a tie goes to the way up.
+    for (int32_t row = 0; row * row < best; row = row < 0 ? -row : -row - 1) {
+        for (int32_t first = -reach; first <= reach; first += 64) {
+            const uint64_t bits = ~terrain_bits(terrain, MASK_SOLID, from.x + first, from.y + row);
+            const uint64_t left = bits & bit_span(0, -first), right = bits & ~left;
+            const int32_t sides[2] = {left ? first + highest_bit(left) : reach + 1,
+                                      right ? first + lowest_bit(right) : reach + 1};
+            for (int side = 0; side < 2; side++) {
+                const int32_t distance_squared = sides[side] * sides[side] + row * row;
+                if (distance_squared < best) {
+                    best = distance_squared;
+                    *open = (cell){from.x + sides[side], from.y + row};
+                }
+            }
+        }
+    }
+    return best <= reach * reach;
+}
+
+bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels)
+{
+    const uint32_t masks = 1 << MASK_SOLID | 1 << MASK_LOOSE;
+    box longer = box_grow(pixels, 2 * SUBCELL);
+    longer.y1 += CLEARING_LENGTH;
+    while (longer.y1 > pixels.y1 + 2 * SUBCELL) {
+        if (!sl_terrain_may_have(terrain, masks, longer)) {
+            clearing->known = longer;
+            return true;
+        }
+        longer.y1 -= CLEARING_LENGTH * 3 / 4;
+    }
+    return !sl_terrain_may_have(terrain, masks, pixels);
+}

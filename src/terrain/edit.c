@@ -1,0 +1,154 @@
+#include "terrain/edit.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+typedef struct tile_edit {
+    tile *tile;
+    page *replacement; // null to edit the tile's own page in place
+    bool alike;
+    tile_change change;
+} tile_edit;
+
+typedef struct plan {
+    terrain *terrain;
+    const edit *edit;
+    box bounds;
+    page *pattern; // shared by the tiles that are covered alike
+    ARRAY(tile_edit) tiles;
+    bool failed;
+} plan;
+
+static tile_change rewrite_page(const plan *plan, cell at, page *page)
+{
+    const box local = box_in_tile(plan->bounds, at);
+    const int32_t count = local.x1 - local.x0;
+    tile_change change = {.stirred = true};
+    uint64_t bearing[TILE] = {0};
+    for (int32_t y = local.y0; y < local.y1; y++) {
+        pixel row[TILE];
+        for (int32_t i = 0; i < count; i++)
+            row[i] = pixel_in(page->cells, local.x0 + i, y);
+        plan->edit->rewrite(plan->edit->context, (cell){at.x * TILE + local.x0, at.y * TILE + y}, count, row);
+
+        uint64_t written = 0;
+        for (int32_t i = 0; i < count; i++) {
+            written |= (uint64_t)!pixel_equal(row[i], pixel_in(page->cells, local.x0 + i, y))
+                       << (local.x0 + i);
+            store_pixel(page->cells, local.x0 + i, y, row[i]);
+        }
+        if (!written)
+            continue;
+        bearing[y] = written;
+        change.rows |= bit(y);
+        change.columns |= written;
+        sl_page_derive_row(page, y, plan->terrain->materials.kinds);
+    }
+    sl_page_summarize(page);
+    change.disturbed = sl_summarize(bearing);
+    return change;
+}
+
+static void edit_tile(void *context, uint32_t index)
+{
+    const plan *plan = context;
+    tile_edit *job = &plan->tiles.at[index];
+    if (job->alike)
+        return;
+    if (!job->replacement) {
+        job->change = rewrite_page(plan, job->tile->at, job->tile->page);
+        return;
+    }
+    // Drafting on the stack leaves the replacement untouched, and so not resident, if nothing changes.
+    subcell cells[TILE];
+    page draft = {.cells = cells};
+    sl_page_copy(&draft, job->tile->page);
+    job->change = rewrite_page(plan, job->tile->at, &draft);
+    if (job->change.rows)
+        sl_page_copy(job->replacement, &draft);
+}
+
+static page *share_pattern(plan *plan, cell at)
+{
+    if (!plan->pattern) {
+        plan->pattern = sl_page_create(&plan->terrain->pool);
+        if (!plan->pattern)
+            return NULL;
+        sl_page_copy(plan->pattern, plan->terrain->air);
+        if (!rewrite_page(plan, at, plan->pattern).rows) {
+            sl_page_release(&plan->terrain->pool, plan->pattern);
+            plan->pattern = page_share(plan->terrain->air);
+        }
+    }
+    return page_share(plan->pattern);
+}
+
+// Takes all the memory that a tile's edit needs, without changing a pixel.
+static void plan_tile(plan *plan, cell at)
+{
+    const box part = box_intersect(plan->bounds, tile_pixels(at));
+    const coverage covers = plan->edit->covers ? plan->edit->covers(plan->edit->context, part) : COVERS_SOME;
+    if (covers == COVERS_NOTHING || plan->failed)
+        return;
+    terrain *terrain = plan->terrain;
+    tile_edit job = {.tile = sl_terrain_make_tile(terrain, at),
+                     .alike = covers == COVERS_ALL_ALIKE && box_contains(part, tile_pixels(at))};
+    plan->failed = !job.tile || !ARRAY_RESERVE(terrain->heap, plan->tiles, plan->tiles.count + 1);
+    if (plan->failed)
+        return;
+    if (job.alike)
+        job.change = (tile_change){UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
+    if (job.alike || job.tile->page->refs > 1) {
+        job.replacement = job.alike ? share_pattern(plan, at) : sl_page_create(&terrain->pool);
+        plan->failed = !job.replacement;
+    }
+    plan->tiles.at[plan->tiles.count++] = job;
+}
+
+static void plan_stored_tile(void *context, tile *tile)
+{
+    plan *plan = context;
+    if (tile->page != plan->terrain->air)
+        plan_tile(plan, tile->at);
+}
+
+static void finish_tile(terrain *terrain, tile_edit *job)
+{
+    if (!job->change.rows)
+        return;
+    if (job->replacement)
+        SWAP(job->tile->page, job->replacement);
+    job->tile->stale_rows |= job->change.rows;
+    sl_terrain_note_change(terrain, job->tile, job->change);
+    sl_terrain_share_uniform(terrain, job->tile);
+}
+
+silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
+{
+    plan plan = {.terrain = terrain, .edit = edit, .bounds = box_intersect(edit->bounds, terrain->bounds)};
+    if (box_is_empty(plan.bounds))
+        return SILT_OK;
+    const box tiles = tiles_of(plan.bounds);
+    const int64_t area = (int64_t)(plan.bounds.x1 - plan.bounds.x0) * (plan.bounds.y1 - plan.bounds.y0);
+    if (edit->only_removes)
+        sl_terrain_visit(terrain, tiles, plan_stored_tile, &plan);
+    else if (area > SILT_MAX_EDIT_AREA)
+        return FAIL(SILT_ERROR_LIMIT, "the edit covers %lld pixels, over the limit of %lld", (long long)area,
+                    (long long)SILT_MAX_EDIT_AREA);
+    else
+        for (int32_t y = tiles.y0; y < tiles.y1 && !plan.failed; y++)
+            for (int32_t x = tiles.x0; x < tiles.x1; x++)
+                plan_tile(&plan, (cell){x, y});
+
+    if (!plan.failed)
+        sl_jobs_run(terrain->jobs, "terrain.edit", edit_tile, &plan, plan.tiles.count);
+    for (uint32_t i = 0; i < plan.tiles.count; i++) {
+        if (!plan.failed)
+            finish_tile(terrain, &plan.tiles.at[i]);
+        sl_page_release(&terrain->pool, plan.tiles.at[i].replacement);
+    }
+    sl_page_release(&terrain->pool, plan.pattern);
+    ARRAY_FREE(terrain->heap, plan.tiles);
+    return plan.failed ? FAIL_MEMORY() : SILT_OK;
+}

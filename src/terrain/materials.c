@@ -1,0 +1,155 @@
+#include "terrain/materials.h"
+
+#include "base/error.h"
+#include "base/random.h"
+
+#include <string.h>
+
+silt_material sl_material_defaults(uint32_t kind)
+{
+    const bool bears = kind == SILT_KIND_SOLID || kind == SILT_KIND_POWDER;
+    return (silt_material){
+        .struct_size = sizeof(silt_material),
+        .kind = kind,
+        .color = 0x808080,
+        .flags = SILT_PIXEL_DESTRUCTIBLE | (bears ? SILT_PIXEL_SOLID : SILT_PIXEL_TRANSPARENT),
+        .color_noise = bears ? 0.1F : 0,
+        .density = kind == SILT_KIND_GAS ? 0.001F
+                   : bears               ? 2
+                                         : 1,
+        .friction = bears ? 0.6F : 0,
+        .heap_angle = 34,
+    };
+}
+
+static int fold_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool sl_materials_find(const materials *materials, const char *name, uint32_t *id)
+{
+    for (uint32_t i = 0; i < materials->count; i++) {
+        const char *a = materials->defs[i].name, *b = name;
+        while (*a && fold_case(*a) == fold_case(*b))
+            a++, b++;
+        if (!*a && !*b) {
+            *id = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+silt_status sl_materials_check_id(const materials *materials, const char *name, uint32_t id)
+{
+    if (id < materials->count)
+        return SILT_OK;
+    return FAIL(SILT_ERROR_ARGUMENT, "%s is %u, and there are only %u materials", name, id, materials->count);
+}
+
+static silt_status check_properties(const silt_material *material)
+{
+    TRY(sl_check_range("kind", material->kind, SILT_KIND_SOLID, SILT_KIND_GAS));
+    TRY(sl_check_range("color", material->color, 0, 0xffffff));
+    TRY(sl_check_range("flags", material->flags, 0, SILT_PIXEL_FLAGS));
+    TRY(sl_check_range("color_noise", material->color_noise, 0, 1));
+    TRY(sl_check_range("glow", material->glow, 0, 1));
+    TRY(sl_check_range("density", material->density, 1e-6F, 1000));
+    TRY(sl_check_range("friction", material->friction, 0, 100));
+    TRY(sl_check_range("restitution", material->restitution, 0, 1));
+    TRY(sl_check_range("hardness", material->hardness, 0, 1));
+    TRY(sl_check_range("viscosity", material->viscosity, 0, 1));
+    TRY(sl_check_range("heap_angle", material->heap_angle, 10, 60));
+    return sl_check_range("lifetime", material->lifetime, 0, 3600);
+}
+
+static silt_status check_material(const materials *materials, const silt_material *material, uint32_t id)
+{
+    if (id == SILT_AIR)
+        return FAIL(SILT_ERROR_ARGUMENT, "it cannot be changed");
+    if (id == SILT_MAX_MATERIALS)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d materials, %d of them built in",
+                    SILT_MAX_MATERIALS, SILT_BUILTIN_MATERIALS);
+    if (id < materials->count && material->kind != materials->kinds[id])
+        return FAIL(SILT_ERROR_ARGUMENT, "it exists already, and its kind cannot change");
+    TRY(check_properties(material));
+    return sl_materials_check_id(materials, "decays_into", material->decays_into);
+}
+
+silt_status sl_materials_define(materials *materials, const silt_material *material, uint32_t *id)
+{
+    const size_t length = strnlen(material->name, sizeof material->name);
+    if (length == 0 || length == sizeof material->name)
+        return FAIL(SILT_ERROR_ARGUMENT, "a material's name must have 1 to %d bytes",
+                    SILT_MATERIAL_NAME_SIZE - 1);
+    uint32_t place = materials->count;
+    const bool known = sl_materials_find(materials, material->name, &place);
+    const silt_status status = check_material(materials, material, place);
+    if (status != SILT_OK)
+        return FAIL(status, "material %s: %s", material->name, silt_error_message());
+
+    // The first spelling stays, and the bytes after it are zeroed because the table is hashed.
+    silt_material stored = *material;
+    if (known)
+        memcpy(stored.name, materials->defs[place].name, sizeof stored.name);
+    memset(stored.name + length, 0, sizeof stored.name - length);
+    materials->defs[place] = stored;
+    materials->kinds[place] = (uint8_t)stored.kind;
+    materials->count += !known;
+    materials->revision++;
+    if (id)
+        *id = place;
+    return SILT_OK;
+}
+
+static silt_status check_reaction(const materials *materials, const silt_reaction *reaction)
+{
+    TRY(sl_materials_check_id(materials, "between", reaction->between[0]));
+    if (reaction->between[1] != SILT_ANY_DESTRUCTIBLE)
+        TRY(sl_materials_check_id(materials, "between", reaction->between[1]));
+    TRY(sl_materials_check_id(materials, "into", reaction->into[0]));
+    TRY(sl_materials_check_id(materials, "into", reaction->into[1]));
+    if (reaction->between[0] == SILT_AIR &&
+        (reaction->between[1] == SILT_AIR || reaction->between[1] == SILT_ANY_DESTRUCTIBLE))
+        return FAIL(SILT_ERROR_ARGUMENT,
+                    "between: air can only react with one named material other than air");
+    return sl_check_range("chance", reaction->chance, 0, 1);
+}
+
+static bool same_pair(const uint32_t a[2], const uint32_t b[2])
+{
+    return (a[0] == b[0] && a[1] == b[1]) || (a[0] == b[1] && a[1] == b[0]);
+}
+
+silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction)
+{
+    TRY(check_reaction(materials, reaction));
+    uint32_t place = 0;
+    while (place < materials->reactions.count &&
+           !same_pair(materials->reactions.at[place].between, reaction->between))
+        place++;
+    if (place == SILT_MAX_REACTIONS)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d reactions", SILT_MAX_REACTIONS);
+    if (place == materials->reactions.count && !ARRAY_RESIZE(heap, materials->reactions, place + 1))
+        return FAIL_MEMORY();
+    materials->reactions.at[place] = *reaction;
+    materials->revision++;
+    return SILT_OK;
+}
+
+pixel sl_material_pixel(const materials *materials, uint32_t id, cell at)
+{
+    if (id == SILT_AIR)
+        return (pixel){0, SILT_AIR};
+    const silt_material *material = &materials->defs[id];
+    const int32_t noise =
+        (int32_t)(random_at(scramble(id), at.x & (TILE - 1), at.y & (TILE - 1)) & 0xff) - 128;
+    const int32_t brightness = 256 + noise * (int32_t)(material->color_noise * 256) / 128;
+    uint32_t look = material->flags << LOOK_FLAGS_SHIFT;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const int32_t channel = (int32_t)(material->color >> (16 - shift) & 0xff);
+        look |= (uint32_t)min_i(channel * brightness / 256, 255) << shift;
+    }
+    return (pixel){look, id};
+}

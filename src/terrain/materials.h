@@ -1,0 +1,24 @@
+// A world's tables of materials and reactions.
+#pragma once
+
+#include "terrain/page.h"
+
+typedef struct materials {
+    uint32_t count;
+    uint32_t revision; // changes with every definition, so that derived tables know to follow
+    uint8_t kinds[SILT_MAX_MATERIALS];
+    silt_material defs[SILT_MAX_MATERIALS];
+    ARRAY(silt_reaction) reactions;
+} materials;
+
+silt_material sl_material_defaults(uint32_t kind);
+silt_status sl_materials_add_builtins(materials *materials, heap *heap);
+
+silt_status sl_materials_define(materials *materials, const silt_material *material, uint32_t *id);
+silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction);
+bool sl_materials_find(const materials *materials, const char *name, uint32_t *id);
+silt_status sl_materials_check_id(const materials *materials, const char *name, uint32_t id);
+
+// A new pixel of a material. Its colour noise repeats with every tile, so that painted tiles can share a
+// page.
+pixel sl_material_pixel(const materials *materials, uint32_t id, cell at);

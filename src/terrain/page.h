@@ -1,0 +1,166 @@
+// Pixels, and the page that stores the 64x64 of one tile.
+//
+// A page is 64 sub-cells of 8x8 pixels. A sub-cell is five cache lines in a row: four of colours and flags,
+// and one of materials, so that a test of materials loads nothing else. Beside them the page keeps one bit
+// per pixel for each question that is asked in bulk. Collision and rays read these masks and never the
+// pixels.
+//
+// Pages are shared by count and copied on write. All air is one page, and so is all of a painted floor.
+#pragma once
+
+#include "base/heap.h"
+#include "base/maths.h"
+
+#include <silt/material.h>
+
+#include <stdalign.h>
+
+enum {
+    TILE = 64,
+    TILE_SHIFT = 6,
+    SUBCELL = 8
+};
+
+// A pixel's look is its R, G and B bytes, then four flags and four bits of state.
+enum {
+    LOOK_FLAGS_SHIFT = 24,
+    LOOK_STATE_SHIFT = 28,
+    LOOK_COLOR = 0xffffff,
+    LOOK_STATELESS = 0xfffffff,
+    LOOK_SOLID = SILT_PIXEL_SOLID << LOOK_FLAGS_SHIFT,
+    LOOK_TRANSPARENT = SILT_PIXEL_TRANSPARENT << LOOK_FLAGS_SHIFT,
+    LOOK_DESTRUCTIBLE = SILT_PIXEL_DESTRUCTIBLE << LOOK_FLAGS_SHIFT,
+    MAX_STATE = 15
+};
+
+// A pixel out of storage. Air is all zeros.
+typedef struct pixel {
+    uint32_t look, material;
+} pixel;
+
+// The speed of a powder or a liquid, and the age of anything else.
+static inline uint32_t look_state(uint32_t look)
+{
+    return look >> LOOK_STATE_SHIFT;
+}
+
+static inline uint32_t look_with_state(uint32_t look, uint32_t state)
+{
+    return (look & LOOK_STATELESS) | state << LOOK_STATE_SHIFT;
+}
+
+// Between 0xRRGGBB and a look's byte order, either way.
+static inline uint32_t swap_red_blue(uint32_t color)
+{
+    return (color & 0xff) << 16 | (color & 0xff00) | (color >> 16 & 0xff);
+}
+
+static inline bool pixel_equal(pixel a, pixel b)
+{
+    return a.look == b.look && a.material == b.material;
+}
+
+typedef struct subcell {
+    uint32_t look[SUBCELL * SUBCELL];
+    uint8_t material[SUBCELL * SUBCELL];
+} subcell;
+
+_Static_assert(sizeof(subcell) == (size_t)5 * SUBCELL * SUBCELL, "a pixel is 5 bytes");
+
+typedef enum mask_kind {
+    MASK_SOLID,  // bears bodies: the solid flag, unless the pixel is falling
+    MASK_OPAQUE, // stops sight
+    MASK_LOOSE,  // a powder, a liquid or a gas
+    MASK_LIQUID,
+    MASK_COUNT
+} mask_kind;
+
+typedef struct page {
+    alignas(CACHE_LINE) uint64_t masks[MASK_COUNT][TILE]; // a word for each row; bit 0 is the leftmost pixel
+    uint64_t summary[MASK_COUNT];                         // a bit for each sub-cell that has any
+    subcell *cells;
+    uint32_t refs;
+    bool hashed;
+    uint64_t hash;
+} page;
+
+#define PAGE_PIXEL_BYTES (sizeof(subcell) * TILE)
+
+// These take coordinates within the tile.
+
+static inline subcell *subcell_at(subcell *cells, int32_t x, int32_t y)
+{
+    return &cells[(y & ~7) + (x >> 3)];
+}
+
+static inline int32_t subcell_offset(int32_t x, int32_t y)
+{
+    return (y & 7) * SUBCELL + (x & 7);
+}
+
+static inline uint32_t material_in(subcell *cells, int32_t x, int32_t y)
+{
+    return subcell_at(cells, x, y)->material[subcell_offset(x, y)];
+}
+
+static inline uint32_t *look_in(subcell *cells, int32_t x, int32_t y)
+{
+    return &subcell_at(cells, x, y)->look[subcell_offset(x, y)];
+}
+
+static inline pixel pixel_in(subcell *cells, int32_t x, int32_t y)
+{
+    return (pixel){*look_in(cells, x, y), material_in(cells, x, y)};
+}
+
+static inline void store_pixel(subcell *cells, int32_t x, int32_t y, pixel value)
+{
+    *look_in(cells, x, y) = value.look;
+    subcell_at(cells, x, y)->material[subcell_offset(x, y)] = (uint8_t)value.material;
+}
+
+// Bit m is set if the pixel belongs in mask m.
+static inline uint32_t pixel_masks(uint32_t look, uint32_t kind)
+{
+    const bool falling = (kind == SILT_KIND_POWDER || kind == SILT_KIND_LIQUID) && look_state(look) != 0;
+    return (uint32_t)((look & LOOK_SOLID) && !falling) << MASK_SOLID |
+           (uint32_t)(kind != SILT_KIND_AIR && !(look & LOOK_TRANSPARENT)) << MASK_OPAQUE |
+           (uint32_t)(kind > SILT_KIND_SOLID) << MASK_LOOSE |
+           (uint32_t)(kind == SILT_KIND_LIQUID) << MASK_LIQUID;
+}
+
+// The summary bits of the sub-cells that a box within the tile touches.
+static inline uint64_t subcells_touching(box local)
+{
+    const uint64_t columns = bit_span(local.x0 >> 3, (local.x1 + 7) >> 3) * UINT64_C(0x0101010101010101);
+    return columns & bit_span(local.y0 & ~7, (local.y1 + 7) & ~7);
+}
+
+// Gathers bit `plane` of 64 bytes into one word.
+uint64_t sl_bit_plane(const uint8_t bytes[TILE], int plane);
+
+// The summary of 64 rows of bits.
+uint64_t sl_summarize(const uint64_t rows[TILE]);
+
+void sl_page_derive_row(page *page, int32_t y, const uint8_t kinds[SILT_MAX_MATERIALS]);
+void sl_page_summarize(page *page);
+void sl_page_copy(page *to, const page *from);
+bool sl_page_is_uniform(const page *page);
+
+// Pages that were let go are kept for reuse, up to a point.
+typedef struct page_pool {
+    heap *heap;
+    uint32_t count;
+    page *spares[256];
+} page_pool;
+
+// Gives a page with one reference and no defined contents, or null.
+page *sl_page_create(page_pool *pool);
+void sl_page_release(page_pool *pool, page *page);
+void sl_page_pool_empty(page_pool *pool);
+
+static inline page *page_share(page *page)
+{
+    page->refs++;
+    return page;
+}

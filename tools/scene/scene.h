@@ -1,0 +1,34 @@
+// Opens what a user names, a scene file or a map image, as a world with the actions still to come.
+#pragma once
+
+#include <silt/silt.h>
+
+enum {
+    SCENE_MESSAGE_SIZE = 1024
+};
+
+typedef struct scene scene;
+
+// An error, or notices, ready to show: whole lines that name the file.
+typedef struct scene_message {
+    char text[SCENE_MESSAGE_SIZE];
+} scene_message;
+
+typedef struct scene_options {
+    silt_host host;
+    uint32_t air_color; // as in silt_stamp, for an input that is an image
+    bool palette;       // likewise
+} scene_options;
+
+void scene_options_init(scene_options *options);
+
+// Gives null and the error, or the scene and any notices, which are empty if there are none. The actions of
+// step 0 are done.
+scene *scene_open(const char *path, const scene_options *options, scene_message *message);
+void scene_close(scene *scene);
+
+silt_world *scene_world(const scene *scene);
+
+// Takes a step, then does the actions that are due. The two halves serve a caller that times the step alone.
+bool scene_step(scene *scene, scene_message *error);
+bool scene_act(scene *scene, scene_message *error);
