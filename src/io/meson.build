@@ -1,2 +1,5 @@
-io_sources = files()
-io_dependencies = []
+io_sources = files('bmp.c', 'image.c', 'png.c', 'stamp.c', 'stb.c', 'tga.c')
+
+# stb_image is compiled in, because a game's own copy would take the place of a shared one.
+stb = dependency('stb', include_type: 'system').partial_dependency(compile_args: true, includes: true)
+io_dependencies = [stb, dependency('zlib')]
