@@ -22,6 +22,9 @@ typedef struct scene_options {
 
 void scene_options_init(scene_options *options);
 
+// Reads a colour as scenes spell it, or "none", into a value for `air_color`.
+bool scene_parse_air_color(const char *text, uint32_t *color);
+
 // Gives null and the error, or the scene and any notices, which are empty if there are none. The actions of
 // step 0 are done.
 scene *scene_open(const char *path, const scene_options *options, scene_message *message);
@@ -29,6 +32,7 @@ void scene_close(scene *scene);
 
 silt_world *scene_world(const scene *scene);
 
-// Takes a step, then does the actions that are due. The two halves serve a caller that times the step alone.
+// Call both, in this order: one takes a step, and the other does the actions that are then due. They are
+// apart so that a caller can time the step alone.
 bool scene_step(scene *scene, scene_message *error);
 bool scene_act(scene *scene, scene_message *error);

@@ -1,0 +1,172 @@
+// The parts of a dump, each a file.
+#include "cli/dump.h"
+
+#include "common/picture.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A picture of this many pixels takes about a minute to write, and one of the largest world would take hours.
+#define MAX_PICTURE_AREA (INT64_C(1) << 32)
+
+static int by_index(const void *a, const void *b)
+{
+    const uint64_t first = ((const silt_body_state *)a)->user_data;
+    const uint64_t second = ((const silt_body_state *)b)->user_data;
+    return (first > second) - (first < second);
+}
+
+static bool write_body_rows(const char *path, silt_body_state *bodies, uint32_t count)
+{
+    qsort(bodies, count, sizeof *bodies, by_index);
+    output out;
+    if (!output_open(&out, path))
+        return false;
+    output_print(&out, "index,x,y,vx,vy,radius,angle,spin\n");
+    for (const silt_body_state *body = bodies; body < bodies + count; body++)
+        output_print(&out, "%" PRIu64 ",%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,%.6f\n", body->user_data,
+                     body->position.x, body->position.y, body->velocity.x, body->velocity.y, body->radius,
+                     body->angle, body->spin);
+    return output_commit(&out);
+}
+
+static bool write_bodies(const silt_world *world, const char *path)
+{
+    silt_stats stats;
+    if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
+        return false;
+    uint32_t count = (uint32_t)stats.bodies;
+    silt_body_state *bodies = calloc(count + 1, sizeof *bodies);
+    const bool ok = check_memory(bodies) &&
+                    check_library(silt_bodies_get_all(world, bodies, sizeof *bodies, count, &count)) &&
+                    check_file(write_body_rows(path, bodies, count), path);
+    free(bodies);
+    return ok;
+}
+
+// A world holds no particles, so the table is its header.
+static bool write_particles(const silt_world *world, const char *path)
+{
+    (void)world;
+    output out;
+    if (!check_file(output_open(&out, path), path))
+        return false;
+    output_print(&out, "x,y,vx,vy,material,pixels\n");
+    return check_file(output_commit(&out), path);
+}
+
+typedef struct terrain_rows {
+    const silt_world *world;
+    int32_t width;
+    silt_pixel *pixels;
+    uint8_t *bytes;
+} terrain_rows;
+
+// A row of the world can always be read.
+static const uint8_t *material_row(void *context, int32_t y)
+{
+    const terrain_rows *rows = context;
+    (void)silt_terrain_read(rows->world, (silt_rect){0, y, rows->width, 1}, rows->pixels,
+                            (size_t)rows->width * sizeof *rows->pixels);
+    for (int32_t x = 0; x < rows->width; x++)
+        rows->bytes[x] = rows->pixels[x].material;
+    return rows->bytes;
+}
+
+static const uint8_t *color_row(void *context, int32_t y)
+{
+    const terrain_rows *rows = context;
+    (void)silt_terrain_read_rgba(rows->world, (silt_rect){0, y, rows->width, 1}, rows->bytes,
+                                 (size_t)rows->width * 4);
+    return rows->bytes;
+}
+
+static bool write_terrain(const silt_world *world, const char *path, bool grey)
+{
+    silt_world_config config;
+    if (!check_library(silt_world_get_config(world, &config, sizeof config)))
+        return false;
+    const size_t width = (size_t)config.width;
+    terrain_rows rows = {world, config.width, calloc(width, sizeof(silt_pixel)), calloc(width, 4)};
+    const picture_source source = {config.width, config.height, grey, grey ? material_row : color_row, &rows};
+    const bool ok = check_memory(rows.pixels) && check_memory(rows.bytes) &&
+                    check_file(picture_stream(path, &source), path);
+    free(rows.pixels);
+    free(rows.bytes);
+    return ok;
+}
+
+static bool write_materials(const silt_world *world, const char *path)
+{
+    return write_terrain(world, path, true);
+}
+
+static bool write_colors(const silt_world *world, const char *path)
+{
+    return write_terrain(world, path, false);
+}
+
+static const struct part {
+    const char *name;
+    bool is_picture;
+    bool (*write)(const silt_world *world, const char *path);
+} PARTS[] = {
+    {"bodies", false, write_bodies},
+    {"particles", false, write_particles},
+    {"materials", true, write_materials},
+    {"colors", true, write_colors},
+};
+
+bool parse_dump_parts(const option_spec *option, const char *text, void *slot)
+{
+    (void)option;
+    uint32_t parts = 0;
+    for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
+        const size_t length = strcspn(text, ", ");
+        size_t i = 0;
+        while (i < LENGTH_OF(PARTS) && (strncmp(PARTS[i].name, text, length) != 0 || PARTS[i].name[length]))
+            i++;
+        if (i == LENGTH_OF(PARTS))
+            return false;
+        parts |= 1U << i;
+        text += length;
+    }
+    *(uint32_t *)slot = parts;
+    return parts != 0;
+}
+
+bool dump_prepare(const silt_world *world, const char *folder, uint32_t parts)
+{
+    silt_world_config config;
+    if (!check_library(silt_world_get_config(world, &config, sizeof config)))
+        return false;
+    for (size_t i = 0; i < LENGTH_OF(PARTS); i++) {
+        if (parts >> i & 1 && PARTS[i].is_picture &&
+            (int64_t)config.width * config.height > MAX_PICTURE_AREA) {
+            complain("%s: a dump's pictures hold at most %" PRId64 " pixels, and the world is %d x %d. "
+                     "Use --dump-parts bodies,particles",
+                     folder, MAX_PICTURE_AREA, config.width, config.height);
+            return false;
+        }
+    }
+    return check_file(output_make_folder(folder), folder);
+}
+
+bool dump_write(const silt_world *world, const char *folder, uint32_t parts, uint64_t step)
+{
+    char path[PATH_MAX];
+    if (!check_file(output_path(path, "%s/%" PRIu64, folder, step), folder) ||
+        !check_file(output_make_folder(path), path))
+        return false;
+    for (size_t i = 0; i < LENGTH_OF(PARTS); i++) {
+        if (!(parts >> i & 1))
+            continue;
+        const char *extension = PARTS[i].is_picture ? "png" : "csv";
+        if (!check_file(output_path(path, "%s/%" PRIu64 "/%s.%s", folder, step, PARTS[i].name, extension),
+                        folder) ||
+            !PARTS[i].write(world, path))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,84 @@
+// The report of a run, for people or as JSON.
+#include "cli/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const double KIB = 1024, MIB = 1024 * 1024;
+
+typedef struct report {
+    const silt_world *world;
+    silt_world_config config;
+    silt_stats stats;
+    uint64_t hash;
+    run_figures figures;
+} report;
+
+// Without /proc, the peak is the nearest figure that there is.
+static double peak_mib(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / KIB : 0;
+}
+
+double resident_mib(void)
+{
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file)
+        return peak_mib();
+    char line[256];
+    const char *resident_pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    (void)fclose(file);
+    return resident_pages ? strtod(resident_pages, NULL) * (double)sysconf(_SC_PAGESIZE) / MIB : peak_mib();
+}
+
+static void print_json(output *out, const report *report)
+{
+    const silt_stats *stats = &report->stats;
+    output_print(out,
+                 "{\"step\": %" PRIu64 ", \"threads\": %u, \"simd\": \"%s\", \"hash\": \"%016" PRIx64
+                 "\", \"ms_per_step\": %.6g,\n",
+                 stats->step, stats->threads, simd_name(stats->simd), report->hash,
+                 report->figures.ms_per_step);
+    output_print(out, " \"size\": [%d, %d], \"resident_mib\": %.6g,\n", report->config.width,
+                 report->config.height, report->figures.resident_mib);
+    output_print(out,
+                 " \"bodies\": %" PRIu64 ", \"awake_bodies\": %" PRIu64
+                 ", \"particles\": 0, \"awake_tiles\": %" PRIu64 ",\n \"materials\": {",
+                 stats->bodies, stats->awake_bodies, stats->awake_tiles);
+    silt_material material;
+    for (uint32_t id = 0; silt_material_get(report->world, id, &material, sizeof material) == SILT_OK; id++) {
+        output_print(out, "%s", id ? ", " : "");
+        output_json_string(out, material.name);
+        output_print(out, ": %u", id);
+    }
+    output_print(out, "},\n \"probes\": []}\n");
+}
+
+static void print_text(output *out, const report *report)
+{
+    const silt_stats *stats = &report->stats;
+    output_print(out, "step      %" PRIu64 "\n", stats->step);
+    output_print(out, "world     %d x %d, %" PRIu64 " tiles awake\n", report->config.width,
+                 report->config.height, stats->awake_tiles);
+    output_print(out, "bodies    %" PRIu64 ", %" PRIu64 " awake\n", stats->bodies, stats->awake_bodies);
+    output_print(out, "time      %.4g ms a step on %u thread%s, %s\n", report->figures.ms_per_step,
+                 stats->threads, stats->threads == 1 ? "" : "s", simd_name(stats->simd));
+    output_print(out, "resident  %.1f MiB\n", report->figures.resident_mib);
+    output_print(out, "hash      %016" PRIx64 "\n", report->hash);
+}
+
+bool report_print(silt_world *world, run_figures figures, bool json)
+{
+    report report = {.world = world, .hash = silt_world_hash(world), .figures = figures};
+    if (!check_library(silt_world_get_config(world, &report.config, sizeof report.config)) ||
+        !check_library(silt_world_stats(world, &report.stats, sizeof report.stats)))
+        return false;
+    output out;
+    output_wrap(&out, stdout);
+    (json ? print_json : print_text)(&out, &report);
+    return finish_stdout(&out);
+}

@@ -1,0 +1,168 @@
+// `silt run`: steps a scene or a map, writes what was asked for on the way, and reports.
+#include "cli/camera.h"
+#include "cli/dump.h"
+#include "cli/progress.h"
+#include "cli/report.h"
+#include "cli/trace.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_STEPS = 600
+};
+
+typedef struct run_settings {
+    scene_options input;
+    uint32_t steps;
+    bool json;
+    const char *dump, *trace, *picture, *frames;
+    uint32_t dump_every, dump_parts, frame_every;
+    camera camera;
+} run_settings;
+
+typedef struct run {
+    const run_settings *settings;
+    scene *scene;
+    silt_world *world;
+    uint64_t step, last_step;
+    uint64_t stepping_ns;
+    uint32_t frames_written;
+    trace trace;
+} run;
+
+static const option_spec OPTIONS[] = {
+    RANGED_OPTION("steps", "N", "steps to take; 0 only loads (default: 600)", parse_number, run_settings,
+                  steps, 0, UINT32_MAX),
+    RANGED_OPTION("threads", "N", "up to 256 (default: every usable core)", parse_number, run_settings,
+                  input.host.threads, 1, SILT_MAX_THREADS),
+    OPTION("json", NULL, "print the report as one JSON object", parse_flag, run_settings, json),
+    OPTION("dump", "DIR", "write the last state to DIR/STEP/", parse_path, run_settings, dump),
+    RANGED_OPTION("dump-every", "K", "also the first state, and every step that K divides", parse_number,
+                  run_settings, dump_every, 1, UINT32_MAX),
+    OPTION("dump-parts", "LIST", "of bodies,particles,materials,colors (default: all)", parse_dump_parts,
+           run_settings, dump_parts),
+    OPTION("picture", "FILE", "draw the last state, with its bodies, as a PNG", parse_path, run_settings,
+           picture),
+    OPTION("frames", "DIR", "draw every step, as DIR/000000.png and so on", parse_path, run_settings, frames),
+    RANGED_OPTION("frame-every", "K", "only the steps that K divides", parse_number, run_settings,
+                  frame_every, 1, UINT32_MAX),
+    RANGED_OPTION("view", "X,Y,W,H", "the part of the world to draw (default: all)", parse_camera_view,
+                  run_settings, camera.view, 0, SILT_MAX_WORLD_SIZE),
+    RANGED_OPTION("picture-size", "WxH", "of pictures and frames (default: the view's, up to 4096)",
+                  parse_camera_size, run_settings, camera.size, 1, CAMERA_MAX_SIDE),
+    OPTION("trace", "FILE", "write each worker's blocks as a Chrome trace, for Perfetto", parse_path,
+           run_settings, trace),
+    INPUT_OPTIONS(run_settings, input),
+    {0},
+};
+
+static bool write_frame(run *run)
+{
+    const char *folder = run->settings->frames;
+    char path[PATH_MAX];
+    return check_file(output_path(path, "%s/%06u.png", folder, run->frames_written++), folder) &&
+           camera_shoot(&run->settings->camera, run->world, path);
+}
+
+// Writes the dump and the frame of this step, if they are due.
+static bool record(run *run, bool first)
+{
+    const run_settings *settings = run->settings;
+    const bool dump_due = run->step == run->last_step ||
+                          (settings->dump_every && (first || run->step % settings->dump_every == 0));
+    const bool frame_due = !settings->frame_every || run->step % settings->frame_every == 0;
+    if (settings->dump && dump_due &&
+        !dump_write(run->world, settings->dump, settings->dump_parts, run->step))
+        return false;
+    return !settings->frames || !frame_due || write_frame(run);
+}
+
+static bool take_step(run *run)
+{
+    scene_message error;
+    const uint64_t start_ns = monotonic_ns();
+    const bool stepped = scene_step(run->scene, &error);
+    run->stepping_ns += monotonic_ns() - start_ns;
+    run->step++;
+    progress_advance();
+    return check_scene(stepped, &error) && trace_add_step(&run->trace, run->world, run->step, start_ns) &&
+           check_scene(scene_act(run->scene, &error), &error);
+}
+
+// Tries every place that will be written to, so that a wrong path does not cost a long run.
+static bool prepare(run *run)
+{
+    const run_settings *settings = run->settings;
+    silt_stats stats;
+    if (!check_library(silt_world_stats(run->world, &stats, sizeof stats)))
+        return false;
+    run->step = stats.step;
+    run->last_step = stats.step + settings->steps;
+    return (!settings->dump || dump_prepare(run->world, settings->dump, settings->dump_parts)) &&
+           (!settings->frames || check_file(output_make_folder(settings->frames), settings->frames)) &&
+           (!settings->picture || check_file(output_is_possible(settings->picture), settings->picture)) &&
+           (!settings->trace || trace_open(&run->trace, run->world, settings->trace));
+}
+
+static bool run_scene(scene *scene, const run_settings *settings)
+{
+    run run = {.settings = settings, .scene = scene, .world = scene_world(scene)};
+    bool ok = prepare(&run);
+    progress_start("stepping", settings->steps);
+    for (bool first = true; ok && run.step < run.last_step; first = false)
+        ok = record(&run, first) && take_step(&run);
+    progress_erase();
+
+    const run_figures figures = {
+        .ms_per_step = settings->steps ? (double)run.stepping_ns / NS_PER_MS / settings->steps : 0,
+        .resident_mib = resident_mib(),
+    };
+    return trace_close(&run.trace, ok) && record(&run, false) &&
+           (!settings->picture || camera_shoot(&settings->camera, run.world, settings->picture)) &&
+           report_print(run.world, figures, settings->json);
+}
+
+static const char *find_idle_option(const run_settings *settings)
+{
+    if (!settings->dump && (settings->dump_every || settings->dump_parts != DUMP_ALL_PARTS))
+        return "--dump-every and --dump-parts need --dump DIR";
+    if (!settings->frames && settings->frame_every)
+        return "--frame-every needs --frames DIR";
+    if (!settings->frames && !settings->picture && (settings->camera.view.width || settings->camera.size[0]))
+        return "--view and --picture-size need --picture FILE or --frames DIR";
+    return NULL;
+}
+
+static exit_status run_main(int count, char **arguments)
+{
+    run_settings settings = {.steps = DEFAULT_STEPS, .dump_parts = DUMP_ALL_PARTS};
+    scene_options_init(&settings.input);
+    const char *path = command_parse(&RUN_COMMAND, count, arguments, &settings).at[0];
+    const char *problem = find_idle_option(&settings);
+    if (problem)
+        return command_misused(&RUN_COMMAND, "%s", problem);
+
+    scene_message message;
+    scene *scene = scene_open(path, &settings.input, &message);
+    if (message.text[0])
+        complain("%s", message.text);
+    const bool ok = scene && run_scene(scene, &settings);
+    scene_close(scene);
+    return exit_status_of(ok);
+}
+
+const command RUN_COMMAND = {
+    .name = "run",
+    .operands = "INPUT",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Step a scene or a map image, and report its state",
+    .details = "INPUT is a scene in YAML or JSON, or a PNG, BMP or TGA image.\n\n"
+               "Examples:\n"
+               "  silt run cave.png --steps 300 --picture after.png\n"
+               "  silt run scene.yaml --json --dump out --dump-every 60\n"
+               "  silt run scene.yaml --frames film --frame-every 2 --picture-size 1280x720\n"
+               "  silt run scene.yaml --steps 100 --threads 4 --trace trace.json\n",
+    .options = OPTIONS,
+    .main = run_main,
+};

@@ -1,0 +1,18 @@
+// Small things that every tool needs.
+#pragma once
+
+#include <stdint.h>
+#include <time.h>
+
+#define LENGTH_OF(items) (sizeof(items) / sizeof *(items))
+#define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
+
+#define NS_PER_MS 1e6
+
+// On the clock of silt_trace_block.
+static inline uint64_t monotonic_ns(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}

@@ -1,0 +1,269 @@
+// The readers of single values, and the walk over a table of fields.
+#include "scene/fields.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MAX_FIELDS = 32,
+    COLOR_DIGITS = 6
+};
+
+static const char *text_of(const reader *in, const node *value)
+{
+    return node_text(&in->doc, value);
+}
+
+static void append_word(reader *in, const char *word, bool first)
+{
+    char *text = in->doc.message->text;
+    const size_t length = strlen(text);
+    (void)snprintf(text + length, SCENE_MESSAGE_SIZE - length, "%s%s", first ? " " : ", ", word);
+}
+
+static bool refuse(reader *in, const char *what, const node *value, const char *wanted)
+{
+    if (value->kind == NODE_SCALAR)
+        return FAIL_AT(in, value, "%s is \"%.80s\", and must be %s", what, text_of(in, value), wanted);
+    const char *found = value->kind == NODE_NULL   ? "empty"
+                        : value->kind == NODE_LIST ? "a list"
+                                                   : "a mapping";
+    return FAIL_AT(in, value, "%s is %s, and must be %s", what, found, wanted);
+}
+
+bool expect_kind(reader *in, const char *what, const node *value, node_kind kind)
+{
+    return value->kind == kind || value->kind == NODE_NULL ||
+           refuse(in, what, value, kind == NODE_LIST ? "a list" : "a mapping of keys to values");
+}
+
+bool expect_tuple(reader *in, const char *what, const node *value, uint32_t count, const char *form)
+{
+    if (value->kind != NODE_LIST)
+        return refuse(in, what, value, form);
+    return (value->descendants == count && node_child_count(value) == count) ||
+           FAIL_AT(in, value, "%s must have %u plain values, as in %s", what, count, form);
+}
+
+bool expect_ok(reader *in, const node *at, silt_status status)
+{
+    return status == SILT_OK || FAIL_AT(in, at, "%s", silt_error_message());
+}
+
+const node *find_value(const reader *in, const node *mapping, const char *key)
+{
+    if (mapping->kind != NODE_MAPPING)
+        return NULL;
+    EACH_KEY (candidate, mapping)
+        if (strcmp(text_of(in, candidate), key) == 0)
+            return candidate + 1;
+    return NULL;
+}
+
+static bool refuse_key(reader *in, const char *what, const field *fields, const node *key)
+{
+    document_report(&in->doc, key->line, "%s has no key \"%.80s\"; it takes", what, text_of(in, key));
+    for (const field *known = fields; known->key; known++)
+        append_word(in, known->key, known == fields);
+    return false;
+}
+
+static bool match_keys(reader *in, const char *what, const field *fields, const node *mapping,
+                       const node *values[MAX_FIELDS])
+{
+    EACH_KEY (key, mapping) {
+        const char *name = text_of(in, key);
+        size_t i = 0;
+        while (fields[i].key && (fields[i].key[0] != name[0] || strcmp(fields[i].key, name) != 0))
+            i++;
+        if (!fields[i].key)
+            return refuse_key(in, what, fields, key);
+        if (values[i])
+            return FAIL_AT(in, key, "%s is given twice, first on line %u", name, (values[i] - 1)->line);
+        values[i] = key + 1;
+    }
+    return true;
+}
+
+bool read_fields(reader *in, const char *what, const field *fields, const node *mapping, void *target)
+{
+    const node *values[MAX_FIELDS] = {0};
+    if (!expect_kind(in, what, mapping, NODE_MAPPING) || !match_keys(in, what, fields, mapping, values))
+        return false;
+    for (size_t i = 0; fields[i].key; i++) {
+        if (!values[i] && fields[i].required)
+            return FAIL_AT(in, mapping, "%s needs the key \"%s\"", what, fields[i].key);
+        if (values[i] && !fields[i].read(in, &fields[i], values[i], (char *)target + fields[i].offset))
+            return false;
+    }
+    return true;
+}
+
+bool read_node(reader *in, const field *field, const node *value, void *slot)
+{
+    (void)in, (void)field;
+    *(const node **)slot = value;
+    return true;
+}
+
+bool read_text(reader *in, const field *field, const node *value, void *slot)
+{
+    *(const char **)slot = text_of(in, value);
+    return *text_of(in, value) || refuse(in, field->key, value, "a name");
+}
+
+bool read_double(reader *in, const field *field, const node *value, void *slot)
+{
+    const char *text = text_of(in, value);
+    char *end;
+    const double number = strtod(text, &end);
+    if (end == text || *end || !isfinite(number))
+        return refuse(in, field->key, value, "a finite number");
+    if (number < field->least || number > field->most)
+        return FAIL_AT(in, value, "%s is %.80s, and must be from %.10g to %.10g", field->key, text,
+                       field->least, field->most);
+    *(double *)slot = number;
+    return true;
+}
+
+bool read_float(reader *in, const field *field, const node *value, void *slot)
+{
+    double number;
+    if (!read_double(in, field, value, &number))
+        return false;
+    *(float *)slot = (float)number;
+    return true;
+}
+
+static bool read_whole(reader *in, const field *field, const node *value, double *number)
+{
+    return read_double(in, field, value, number) &&
+           (*number == floor(*number) || refuse(in, field->key, value, "a whole number"));
+}
+
+bool read_int32(reader *in, const field *field, const node *value, void *slot)
+{
+    double number;
+    if (!read_whole(in, field, value, &number))
+        return false;
+    *(int32_t *)slot = (int32_t)number;
+    return true;
+}
+
+bool read_uint32(reader *in, const field *field, const node *value, void *slot)
+{
+    double number;
+    if (!read_whole(in, field, value, &number))
+        return false;
+    *(uint32_t *)slot = (uint32_t)number;
+    return true;
+}
+
+static bool has_hex_prefix(const char *text)
+{
+    return strncasecmp(text, "0x", 2) == 0;
+}
+
+// A double would round the larger values.
+bool read_uint64(reader *in, const field *field, const node *value, void *slot)
+{
+    const char *text = text_of(in, value);
+    char *end;
+    errno = 0;
+    *(uint64_t *)slot = strtoull(text, &end, has_hex_prefix(text) ? 16 : 10);
+    return (isdigit((unsigned char)*text) && !errno && (!*end || strcmp(end, ".0") == 0)) ||
+           refuse(in, field->key, value, "a whole number from 0 to 2^64 - 1");
+}
+
+static bool find_word(const char *const *words, const char *text, uint32_t *place)
+{
+    for (*place = 0; words[*place]; ++*place)
+        if (strcasecmp(words[*place], text) == 0)
+            return true;
+    return false;
+}
+
+bool read_switch(reader *in, const field *field, const node *value, void *slot)
+{
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+    uint32_t place;
+    if (!find_word(WORDS, text_of(in, value), &place))
+        return refuse(in, field->key, value, "true or false");
+    *(uint32_t *)slot = place % 2;
+    return true;
+}
+
+bool read_flag(reader *in, const field *field, const node *value, void *slot)
+{
+    flag_changes *changes = slot;
+    uint32_t on;
+    if (!read_switch(in, field, value, &on))
+        return false;
+    *(on ? &changes->set : &changes->clear) |= field->bit;
+    return true;
+}
+
+bool read_choice(reader *in, const field *field, const node *value, void *slot)
+{
+    if (find_word(field->words, text_of(in, value), slot))
+        return true;
+    (void)refuse(in, field->key, value, "one of");
+    for (const char *const *word = field->words; *word; word++)
+        append_word(in, *word, word == field->words);
+    return false;
+}
+
+bool parse_color(const char *text, uint32_t *color)
+{
+    text += has_hex_prefix(text) ? 2 : *text == '#';
+    if (strspn(text, "0123456789abcdefABCDEF") != COLOR_DIGITS || text[COLOR_DIGITS])
+        return false;
+    *color = (uint32_t)strtoul(text, NULL, 16);
+    return true;
+}
+
+bool read_color(reader *in, const field *field, const node *value, void *slot)
+{
+    return parse_color(text_of(in, value), slot) ||
+           refuse(in, field->key, value,
+                  value->kind == NODE_NULL ? "a colour in quotes, since a bare # starts a comment"
+                                           : "a colour of six hex digits, such as \"ff8800\"");
+}
+
+bool read_material(reader *in, const field *field, const node *value, void *slot)
+{
+    if (silt_material_find(in->world, text_of(in, value), slot) == SILT_OK)
+        return true;
+    (void)refuse(in, field->key, value, "one of the materials");
+    silt_material material;
+    for (uint32_t id = 0; silt_material_get(in->world, id, &material, sizeof material) == SILT_OK; id++)
+        append_word(in, material.name, id == 0);
+    return false;
+}
+
+bool read_point(reader *in, const field *field, const node *value, void *slot)
+{
+    silt_point *point = slot;
+    return expect_tuple(in, field->key, value, 2, "[x, y]") && read_double(in, field, &value[1], &point->x) &&
+           read_double(in, field, &value[2], &point->y);
+}
+
+bool read_vec(reader *in, const field *field, const node *value, void *slot)
+{
+    silt_point point;
+    if (!read_point(in, field, value, &point))
+        return false;
+    *(silt_vec *)slot = (silt_vec){(float)point.x, (float)point.y};
+    return true;
+}
+
+bool read_int_pair(reader *in, const field *field, const node *value, void *slot)
+{
+    int32_t *pair = slot;
+    return expect_tuple(in, field->key, value, 2, "[x, y]") && read_int32(in, field, &value[1], &pair[0]) &&
+           read_int32(in, field, &value[2], &pair[1]);
+}

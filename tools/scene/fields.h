@@ -1,0 +1,88 @@
+// Reading a mapping into a struct, by a table that gives each key its type, its place and its range.
+#pragma once
+
+#include "scene/document.h"
+
+typedef struct field field;
+
+// Everything here sets the document's message when it gives false.
+typedef struct reader {
+    document doc;
+    scene *scene;
+    silt_world *world; // null until the keys that shape it are read
+} reader;
+
+// Reads `value` into `slot`, which is the field's member of the struct.
+typedef bool field_reader(reader *in, const field *field, const node *value, void *slot);
+
+// A table of fields ends with a null key. Fields are read in the table's order, whatever the file's.
+struct field {
+    const char *key;
+    field_reader *read;
+    size_t offset;
+    double least, most;       // of a number, or of each number in a list
+    const char *const *words; // of a choice, ending with null
+    const void *detail;       // for a reader of some other file
+    uint32_t bit;             // of a flag
+    bool required;
+};
+
+// FIELD("radius", read_float, body, radius, .least = 1, .most = 9)
+#define FIELD(name, reader, type, ...) FIELD_WITH(name, reader, type, __VA_ARGS__, )
+#define FIELD_WITH(name, reader, type, member, ...)                                                          \
+    {                                                                                                        \
+        .key = (name), .read = (reader), .offset = offsetof(type, member), __VA_ARGS__                       \
+    }
+#define RANGE(low, high) .least = (low), .most = (high)
+#define WITHIN(size) RANGE(-(size), size)
+
+// Places may lie far outside the world, as the centre of a large brush does.
+#define FARTHEST_PLACE 1e8
+#define STRONGEST_GRAVITY 1e5
+#define FASTEST_SPIN 1e5
+
+#define FAIL_AT(in, at, ...) DOCUMENT_FAIL(&(in)->doc, (at)->line, __VA_ARGS__)
+
+// The flags that a mapping turned on and off.
+typedef struct flag_changes {
+    uint32_t set, clear;
+} flag_changes;
+
+#define PIXEL_FLAG_FIELDS(type, member)                                                                      \
+    FIELD("solid", read_flag, type, member, .bit = SILT_PIXEL_SOLID),                                        \
+        FIELD("transparent", read_flag, type, member, .bit = SILT_PIXEL_TRANSPARENT),                        \
+        FIELD("destructible", read_flag, type, member, .bit = SILT_PIXEL_DESTRUCTIBLE),                      \
+        FIELD("user", read_flag, type, member, .bit = SILT_PIXEL_USER)
+
+// Keys that are left out keep what `target` holds. `what` names the mapping in errors, such as "a body".
+bool read_fields(reader *in, const char *what, const field *fields, const node *mapping, void *target);
+
+// Null if the key is not there.
+const node *find_value(const reader *in, const node *mapping, const char *key);
+
+// A value that was left out passes for an empty list or mapping.
+bool expect_kind(reader *in, const char *what, const node *value, node_kind kind);
+// A list of exactly `count` scalars, which are then `value[1]` to `value[count]`. `form` is like "[x, y]".
+bool expect_tuple(reader *in, const char *what, const node *value, uint32_t count, const char *form);
+// Passes on the library's message if `status` is a failure.
+bool expect_ok(reader *in, const node *at, silt_status status);
+
+// Takes "rrggbb", with or without a # or 0x.
+bool parse_color(const char *text, uint32_t *color);
+
+// The comments give the type of the slot.
+field_reader read_node;     // const node *, for a value that is read later
+field_reader read_text;     // const char *, which lives as long as the document
+field_reader read_double;   // double
+field_reader read_float;    // float
+field_reader read_int32;    // int32_t
+field_reader read_uint32;   // uint32_t
+field_reader read_uint64;   // uint64_t; the range is ignored
+field_reader read_switch;   // uint32_t: 0 or 1
+field_reader read_flag;     // flag_changes
+field_reader read_choice;   // uint32_t: the place of the word in `words`
+field_reader read_color;    // uint32_t
+field_reader read_material; // uint32_t
+field_reader read_point;    // silt_point
+field_reader read_vec;      // silt_vec
+field_reader read_int_pair; // int32_t[2]

@@ -1,0 +1,150 @@
+// A scene's `map`, and an image that is opened by itself.
+#include "scene/sections.h"
+
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+bool scene_parse_air_color(const char *text, uint32_t *color)
+{
+    if (strcasecmp(text, "none") != 0)
+        return parse_color(text, color);
+    *color = SILT_AIR_COLOR_NONE;
+    return true;
+}
+
+static bool read_air(reader *in, const field *field, const node *value, void *slot)
+{
+    return scene_parse_air_color(node_text(&in->doc, value), slot) || read_color(in, field, value, slot);
+}
+
+static const field MAP_FIELDS[] = {
+    FIELD("image", read_node, map, image_name, .required = true),
+    FIELD("at", read_int_pair, map, at, WITHIN(SILT_MAX_WORLD_SIZE)),
+    FIELD("alpha_threshold", read_uint32, map, stamp.alpha_threshold, RANGE(0, UINT8_MAX)),
+    FIELD("air", read_air, map, stamp.air_color),
+    FIELD("material", read_node, map, material),
+    FIELD("mask", read_node, map, mask_name),
+    FIELD("colors", read_node, map, colors),
+    FIELD("indices", read_node, map, indices),
+    FIELD("palette", read_switch, map, stamp.palette),
+    {0},
+};
+
+// Paths are relative to the scene. One written on Windows has its folders joined by backslashes.
+static bool resolve(const char *scene_path, const char *name, char path[PATH_MAX])
+{
+    const char *slash = strrchr(scene_path, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
+    const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, scene_path, name);
+    if (length < 0 || length >= PATH_MAX)
+        return false;
+    if (access(path, F_OK) != 0)
+        for (char *letter = path + folder_length; (letter = strchr(letter, '\\'));)
+            *letter = '/';
+    return true;
+}
+
+static bool load_image(reader *in, const char *key, const node *value, silt_image **image)
+{
+    const char *name;
+    char path[PATH_MAX];
+    if (!read_text(in, &(field){.key = key}, value, &name))
+        return false;
+    if (!resolve(in->doc.path, name, path))
+        return FAIL_AT(in, value, "the path of %s is too long", key);
+    return expect_ok(in, value, silt_image_load(path, NULL, image));
+}
+
+bool map_open(reader *in, const node *value, map *map)
+{
+    map->line = value->line;
+    silt_stamp_init(&map->stamp, sizeof map->stamp);
+    if (value->kind != NODE_MAPPING)
+        map->image_name = value;
+    else if (!read_fields(in, "map", MAP_FIELDS, value, map))
+        return false;
+    return load_image(in, value->kind == NODE_MAPPING ? "image" : "map", map->image_name, &map->image) &&
+           (!map->mask_name || load_image(in, "mask", map->mask_name, &map->mask));
+}
+
+bool map_open_input(reader *in, const scene_options *options, map *map)
+{
+    silt_stamp_init(&map->stamp, sizeof map->stamp);
+    map->stamp.air_color = options->air_color;
+    map->stamp.palette = options->palette;
+    if (silt_image_load(in->doc.path, NULL, &map->image) == SILT_OK)
+        return true;
+    (void)snprintf(in->doc.message->text, SCENE_MESSAGE_SIZE, "%s", silt_error_message());
+    return false;
+}
+
+void map_close(map *map)
+{
+    silt_image_destroy(map->image);
+    silt_image_destroy(map->mask);
+    map->image = map->mask = NULL;
+}
+
+enum {
+    MAX_RULES = 4096 // of each sort, which keeps the search for a repeated key quick
+};
+
+// Reads a mapping from what `keys` reads to materials.
+static bool read_rules(reader *in, const char *what, const field *keys, const node *mapping,
+                       silt_stamp_rule rules[MAX_RULES], uint32_t *count)
+{
+    if (!mapping)
+        return true;
+    if (!expect_kind(in, what, mapping, NODE_MAPPING))
+        return false;
+    EACH_KEY (key, mapping) {
+        if (*count == MAX_RULES)
+            return FAIL_AT(in, key, "%s may have at most %d entries", what, MAX_RULES);
+        silt_stamp_rule *rule = &rules[(*count)++];
+        if (!keys->read(in, keys, key, &rule->key) ||
+            !read_material(in, &(field){.key = node_text(&in->doc, key)}, key + 1, &rule->material))
+            return false;
+        for (const silt_stamp_rule *earlier = rules; earlier < rule; earlier++)
+            if (earlier->key == rule->key)
+                return FAIL_AT(in, key, "%s is given twice", node_text(&in->doc, key));
+    }
+    return true;
+}
+
+static void give_notice(const reader *in, const map *map, uint32_t notice)
+{
+    if (notice == SILT_STAMP_NO_AIR)
+        document_report(&in->doc, map->line,
+                        "warning: the map has no air, so it is solid throughout. Name its background colour "
+                        "with --air RRGGBB, or with the key air in a scene's map");
+    else if (notice != SILT_STAMP_PLAIN)
+        document_report(&in->doc, map->line,
+                        "notice: the map has no transparent or magenta pixels, so its %s background is air",
+                        notice == SILT_STAMP_BLACK_IS_AIR ? "black" : "white");
+}
+
+bool map_stamp(reader *in, map *map)
+{
+    static const field MATERIAL = {.key = "material"};
+    static const field COLOR = {.key = "a key of colors", .read = read_color};
+    static const field INDEX = {.key = "a key of indices", .read = read_uint32, RANGE(0, UINT8_MAX)};
+    silt_stamp_rule colors[MAX_RULES], indices[MAX_RULES];
+    silt_stamp stamp = map->stamp;
+    if ((map->material && !read_material(in, &MATERIAL, map->material, &stamp.material)) ||
+        !read_rules(in, "colors", &COLOR, map->colors, colors, &stamp.color_count) ||
+        !read_rules(in, "indices", &INDEX, map->indices, indices, &stamp.index_count))
+        return false;
+    stamp.x = map->at[0];
+    stamp.y = map->at[1];
+    stamp.colors = colors;
+    stamp.indices = indices;
+    stamp.mask = map->mask;
+
+    uint32_t notice;
+    if (silt_terrain_stamp(in->world, map->image, &stamp, &notice) != SILT_OK)
+        return DOCUMENT_FAIL(&in->doc, map->line, "map: %s", silt_error_message());
+    give_notice(in, map, notice);
+    return true;
+}

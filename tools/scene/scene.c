@@ -1,0 +1,150 @@
+// Opening an input: telling a scene from an image, making the world and loading each section in turn.
+#include "scene/sections.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// The top level of a scene file.
+typedef struct outline {
+    silt_world_config config;
+    int32_t size[2]; // zeros if it is the map's
+    uint32_t splash;
+    const node *materials, *reactions, *map, *paint, *bodies, *actions;
+} outline;
+
+static const char *const EDGES[] = {[SILT_EDGES_SOLID] = "solid", [SILT_EDGES_OPEN] = "open", NULL};
+
+#define SECTION(name) FIELD(#name, read_node, outline, name)
+
+static const field SCENE_FIELDS[] = {
+    FIELD("size", read_int_pair, outline, size, RANGE(1, SILT_MAX_WORLD_SIZE)),
+    FIELD("gravity", read_vec, outline, config.gravity, WITHIN(STRONGEST_GRAVITY)),
+    FIELD("edges", read_choice, outline, config.edges, .words = EDGES),
+    FIELD("seed", read_uint64, outline, config.seed),
+    FIELD("sleep", read_switch, outline, config.sleep),
+    FIELD("step_seconds", read_float, outline, config.step_seconds, RANGE(0.001, 0.1)),
+    FIELD("substeps", read_uint32, outline, config.substeps, RANGE(1, 64)),
+    FIELD("splash", read_switch, outline, splash),
+    SECTION(materials),
+    SECTION(reactions),
+    SECTION(map),
+    SECTION(paint),
+    SECTION(bodies),
+    SECTION(actions),
+    {0},
+};
+
+void scene_options_init(scene_options *options)
+{
+    *options = (scene_options){.air_color = SILT_AIR_COLOR_GUESS};
+    silt_host_init(&options->host, sizeof options->host);
+}
+
+static bool read_outline(reader *in, outline *outline, map *map)
+{
+    const node *root = in->doc.nodes;
+    if (root->kind != NODE_MAPPING)
+        return FAIL_AT(in, root,
+                       "this is neither a PNG, BMP or TGA image nor a scene with keys such as size");
+    if (!read_fields(in, "a scene", SCENE_FIELDS, root, outline))
+        return false;
+    if (outline->map)
+        return map_open(in, outline->map, map);
+    return outline->size[0] || FAIL_AT(in, root, "a scene needs size or map");
+}
+
+// TGA has no signature, and its header can look like UTF-16.
+static bool is_image(const char *path, const file_head *head)
+{
+    const char *dot = strrchr(path, '.');
+    return (dot && strcasecmp(dot, ".tga") == 0) || !document_is_text(head);
+}
+
+static bool read_input(reader *in, const scene_options *options, outline *outline, map *map)
+{
+    FILE *file = fopen(in->doc.path, "rb");
+    if (!file)
+        return DOCUMENT_FAIL(&in->doc, 0, "%s", strerror(errno));
+    file_head head;
+    head.size = fread(head.bytes, 1, sizeof head.bytes, file);
+    bool ok;
+    if (ferror(file))
+        ok = DOCUMENT_FAIL(&in->doc, 0, "%s", strerror(errno));
+    else if (is_image(in->doc.path, &head))
+        ok = map_open_input(in, options, map);
+    else
+        ok = document_read(&in->doc, &head, file) && read_outline(in, outline, map);
+    (void)fclose(file);
+    return ok;
+}
+
+static bool create_world(reader *in, const scene_options *options, const outline *outline, const map *map)
+{
+    silt_world_config config = outline->config;
+    const bool sized = outline->size[0] != 0;
+    config.width = sized ? outline->size[0] : map->at[0] + silt_image_width(map->image);
+    config.height = sized ? outline->size[1] : map->at[1] + silt_image_height(map->image);
+    if (silt_world_create(&config, &options->host, &in->world) != SILT_OK)
+        return DOCUMENT_FAIL(&in->doc, sized ? 0 : map->line, "%s", silt_error_message());
+    in->scene->world = in->world;
+    return true;
+}
+
+static bool load_section(reader *in, section_loader *load, const node *value)
+{
+    return !value || load(in, value);
+}
+
+static bool load(reader *in, const scene_options *options)
+{
+    outline outline = {0};
+    silt_world_config_init(&outline.config, sizeof outline.config);
+    map map = {0};
+    const bool has_ground =
+        read_input(in, options, &outline, &map) && create_world(in, options, &outline, &map) &&
+        load_section(in, load_materials, outline.materials) &&
+        load_section(in, load_reactions, outline.reactions) && (!map.image || map_stamp(in, &map));
+    map_close(&map);
+    return has_ground && load_section(in, load_paint, outline.paint) &&
+           load_section(in, load_bodies, outline.bodies) && load_section(in, load_actions, outline.actions);
+}
+
+scene *scene_open(const char *path, const scene_options *options, scene_message *message)
+{
+    message->text[0] = '\0';
+    scene *scene = calloc(1, sizeof *scene);
+    reader in = {.doc = {.path = path, .message = message}, .scene = scene};
+    if (scene)
+        scene->path = strdup(path);
+    const bool ok = scene && scene->path ? load(&in, options) && scene_act(scene, message)
+                                         : DOCUMENT_FAIL(&in.doc, 0, "out of memory");
+    document_free(&in.doc);
+    if (ok)
+        return scene;
+    scene_close(scene);
+    return NULL;
+}
+
+void scene_close(scene *scene)
+{
+    if (!scene)
+        return;
+    silt_world_destroy(scene->world);
+    free(scene->actions);
+    free(scene->bodies);
+    free(scene->path);
+    free(scene);
+}
+
+silt_world *scene_world(const scene *scene)
+{
+    return scene->world;
+}
+
+bool scene_step(scene *scene, scene_message *error)
+{
+    const document doc = {.path = scene->path, .message = error};
+    return silt_world_step(scene->world) == SILT_OK || DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
+}
