@@ -1,0 +1,22 @@
+criterion = dependency('criterion', required: get_option('tests'))
+if not criterion.found()
+  subdir_done()
+endif
+
+test_sources = files(
+  'support/support.c',
+)
+test_dependencies = [silt_dep, criterion]
+
+fs = import('fs')
+foreach suite : ['io', 'tools', 'sandbox']
+  if fs.exists(suite / 'meson.build')
+    subdir(suite)
+  endif
+endforeach
+
+suites = executable('suites', test_sources, dependencies: test_dependencies)
+test('suites', suites, timeout: 900)
+
+# Criterion cannot run under ThreadSanitizer, so this one is a plain program.
+test('race', executable('race', 'race.c', 'support/busy.c', dependencies: silt_dep), timeout: 600)

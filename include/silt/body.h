@@ -62,7 +62,7 @@ typedef struct silt_body_state {
 
 SILT_API void silt_body_def_init(silt_body_def *def, size_t size);
 
-/// Its centre must lie in the world, or within 512 px of it if the edges are open. `body` may be null.
+/// Its centre must lie in the world. `body` may be null.
 SILT_API silt_status silt_body_create(silt_world *world, const silt_body_def *def, silt_body *body);
 
 /// Creates all `count` bodies or none. `bodies` may be null.

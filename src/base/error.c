@@ -84,3 +84,15 @@ silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity,
         return FAIL(SILT_ERROR_BUFFER, "the buffer holds %u records, and %u are needed", capacity, count);
     return SILT_OK;
 }
+
+silt_status sl_records_out(void *array, size_t stride, uint32_t capacity, uint32_t *given, const void *known,
+                           size_t known_size, uint32_t count)
+{
+    if (!given)
+        return FAIL(SILT_ERROR_ARGUMENT, "count is null");
+    *given = count;
+    TRY(sl_check_buffer(array, stride, capacity, count));
+    for (size_t i = 0; i < count; i++)
+        sl_record_out(array, stride, i, (const char *)known + i * known_size, known_size);
+    return SILT_OK;
+}

@@ -41,3 +41,7 @@ void sl_record_out(void *array, size_t stride, size_t index, const void *known, 
 
 // Checks an array for `count` records to be written to.
 silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity, uint32_t count);
+
+// Copies `count` records to the caller's array if they fit, and tells the caller how many there are.
+silt_status sl_records_out(void *array, size_t stride, uint32_t capacity, uint32_t *given, const void *known,
+                           size_t known_size, uint32_t count);

@@ -24,11 +24,11 @@ typedef int32_t i32x4 __attribute__((vector_size(16)));
 
 #define LANE_FUNCTION static inline __attribute__((always_inline))
 
-// Picks lanes of `a`, numbered from 0, and of `b`, numbered on from there.
+// Picks four lanes out of `a`, numbered from 0, and `b`, numbered from 4.
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__((a) < (b))){__VA_ARGS__})
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (i32x4){__VA_ARGS__})
 #endif
 
 typedef union halves {

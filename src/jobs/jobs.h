@@ -21,7 +21,7 @@ typedef void job_function(void *context, uint32_t block);
 #define PICK_KERNEL(jobs, name) ((jobs)->simd == SILT_SIMD_AVX2 ? name##_avx2 : name##_baseline)
 #else
 #define DECLARE_KERNEL(name) job_function name##_baseline
-#define PICK_KERNEL(jobs, name) name##_baseline
+#define PICK_KERNEL(jobs, name) ((void)(jobs), name##_baseline)
 #endif
 
 enum {

@@ -44,7 +44,7 @@ typedef struct clearing {
 
 bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels);
 
-// True if the summaries show no solid or loose pixel in the box.
+// True if the box is inside the world and the summaries show no solid or loose pixel in it.
 static inline bool clearing_holds(clearing *clearing, const terrain *terrain, box pixels)
 {
     return box_contains(clearing->known, pixels) || sl_clearing_seek(clearing, terrain, pixels);

@@ -233,17 +233,21 @@ bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, c
     return best <= reach * reach;
 }
 
+static bool is_clear(const terrain *terrain, box pixels)
+{
+    return box_contains(terrain->bounds, pixels) &&
+           !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
+}
+
 bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels)
 {
-    const uint32_t masks = 1 << MASK_SOLID | 1 << MASK_LOOSE;
-    box longer = box_grow(pixels, 2 * SUBCELL);
-    longer.y1 += CLEARING_LENGTH;
-    while (longer.y1 > pixels.y1 + 2 * SUBCELL) {
-        if (!sl_terrain_may_have(terrain, masks, longer)) {
+    for (int32_t length = CLEARING_LENGTH; length >= 2 * SUBCELL; length /= 4) {
+        const box longer = {pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL, pixels.x1 + 2 * SUBCELL,
+                            pixels.y1 + length};
+        if (is_clear(terrain, longer)) {
             clearing->known = longer;
             return true;
         }
-        longer.y1 -= CLEARING_LENGTH * 3 / 4;
     }
-    return !sl_terrain_may_have(terrain, masks, pixels);
+    return is_clear(terrain, pixels);
 }

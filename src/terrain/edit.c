@@ -25,7 +25,7 @@ static tile_change rewrite_page(const plan *plan, cell at, page *page)
     const box local = box_in_tile(plan->bounds, at);
     const int32_t count = local.x1 - local.x0;
     tile_change change = {.stirred = true};
-    uint64_t bearing[TILE] = {0};
+    uint64_t rewritten[TILE] = {0};
     for (int32_t y = local.y0; y < local.y1; y++) {
         pixel row[TILE];
         for (int32_t i = 0; i < count; i++)
@@ -40,13 +40,13 @@ static tile_change rewrite_page(const plan *plan, cell at, page *page)
         }
         if (!written)
             continue;
-        bearing[y] = written;
+        rewritten[y] = written;
         change.rows |= bit(y);
         change.columns |= written;
         sl_page_derive_row(page, y, plan->terrain->materials.kinds);
     }
     sl_page_summarize(page);
-    change.disturbed = sl_summarize(bearing);
+    change.disturbed = sl_summarize(rewritten);
     return change;
 }
 

@@ -157,14 +157,15 @@ void sl_terrain_share_uniform(terrain *terrain, tile *tile)
     }
 }
 
-static void wake_tile(void *terrain, tile *tile)
+static void stir_tile(void *terrain, tile *tile)
 {
     terrain_enlist(terrain, LIST_AWAKE, tile);
+    tile->stirred = true;
 }
 
-void sl_terrain_wake(terrain *terrain, box pixels)
+void sl_terrain_stir(terrain *terrain, box pixels)
 {
-    sl_terrain_visit(terrain, tiles_of(pixels), wake_tile, terrain);
+    sl_terrain_visit(terrain, tiles_of(pixels), stir_tile, terrain);
 }
 
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
@@ -193,11 +194,17 @@ void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
     }
 }
 
-bool sl_terrain_set(terrain *terrain, cell at, pixel value)
+bool sl_terrain_make_writable(terrain *terrain, cell at)
 {
     tile *tile = sl_terrain_make_tile(terrain, tile_of(at));
-    if (!tile || !sl_terrain_own(terrain, tile))
+    return tile && sl_terrain_own(terrain, tile);
+}
+
+bool sl_terrain_set(terrain *terrain, cell at, pixel value)
+{
+    if (!sl_terrain_make_writable(terrain, at))
         return false;
+    tile *tile = terrain_tile(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     page *page = tile->page;
     const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1), top = y & ~7;
     const uint64_t own_subcell = bit(top + (x >> 3));

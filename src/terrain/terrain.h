@@ -30,6 +30,7 @@ typedef struct tile {
     uint64_t stale_rows; // edited since the cellular step last derived its masks
     uint64_t disturbed;  // sub-cells where what bears a body has changed
     cell at;             // in tiles
+    uint32_t visit;      // scratch for a search that spans tiles: an index into its own records
     uint8_t listed;      // a bit for each list that holds it
     bool stirred;        // its liquid may have to find its level
 } tile;
@@ -202,10 +203,13 @@ typedef struct tile_change {
 // change is near, and marks it for redrawing and hashing.
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change);
 
+// Takes the memory for writing a pixel, so that sl_terrain_set cannot fail there.
+bool sl_terrain_make_writable(terrain *terrain, cell at);
+
 // Writes one pixel inside the world. False means no memory.
 bool sl_terrain_set(terrain *terrain, cell at, pixel value);
 
-// Wakes the tiles that a box of pixels touches.
-void sl_terrain_wake(terrain *terrain, box pixels);
+// Wakes the tiles that a box of pixels touches, and has their liquid find its level.
+void sl_terrain_stir(terrain *terrain, box pixels);
 
 uint64_t sl_terrain_hash(terrain *terrain);

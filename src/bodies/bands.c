@@ -1,0 +1,107 @@
+// Cutting the awake bodies into bands, and finding the passes in which bands can be solved side by side.
+#include "bodies/stepper.h"
+
+// Enough bands to feed many cores, and none too small to fill its batches.
+enum {
+    WANTED_BANDS = 128,
+    SMALLEST_BAND = 128,
+    LARGEST_BAND = 2048,
+    SHARED_PASSES = 64 // a band that fits none of these gets a pass to itself
+};
+
+// The level whose next column is furthest left.
+static uint32_t leftmost_level(const body_set *set, const uint32_t next[MAX_LEVELS])
+{
+    uint32_t best = 0;
+    int32_t best_left = INT32_MAX;
+    for (uint32_t level = 0; level < set->level_count; level++) {
+        if (next[level] == set->levels[level].end_column)
+            continue;
+        const int32_t left = column_left(set, set->columns.at[next[level]]);
+        if (left < best_left)
+            best = level, best_left = left;
+    }
+    return best;
+}
+
+bool sl_cut_bands(stepper *stepper)
+{
+    heap *heap = stepper->bodies->heap;
+    const body_set *set = awake_set(stepper);
+    const uint32_t count = set->bodies.count, columns = set->columns.count;
+    const uint32_t size = min_u(max_u(count / WANTED_BANDS, SMALLEST_BAND), LARGEST_BAND);
+    if (!ARRAY_RESIZE(heap, stepper->column_order, columns) ||
+        !ARRAY_RESIZE(heap, stepper->column_band, columns) ||
+        !ARRAY_RESERVE_ZEROED(heap, stepper->bands, count / size + 1))
+        return false;
+
+    uint32_t next[MAX_LEVELS] = {0};
+    for (uint32_t level = 0; level < set->level_count; level++)
+        next[level] = set->levels[level].first_column;
+    uint32_t bands = 0, held = size;
+    for (uint32_t i = 0; i < columns; i++) {
+        if (held >= size) {
+            stepper->bands.at[bands].columns.first = i;
+            stepper->bands.at[bands].ground = count + bands;
+            bands++, held = 0;
+        }
+        const uint32_t column = next[leftmost_level(set, next)]++;
+        held += set->columns.at[column + 1].first - set->columns.at[column].first;
+        stepper->column_order.at[i] = column;
+        stepper->column_band.at[column] = bands - 1;
+        stepper->bands.at[bands - 1].columns.end = i + 1;
+    }
+    stepper->bands.count = bands;
+    return true;
+}
+
+// Gives each band the first pass in which none of the bodies that it touches is taken.
+static uint32_t assign_passes(stepper *stepper)
+{
+    uint64_t *uses = stepper->pass_uses.at;
+    memset(uses, 0, stepper->bands.count * sizeof *uses);
+    uint32_t passes = 0;
+    for (uint32_t i = 0; i < stepper->bands.count; i++) {
+        band *band = &stepper->bands.at[i];
+        if (band->contacts.count == 0)
+            continue;
+        uint64_t taken = 0;
+        for (uint32_t touched = band->touches.first; touched < band->touches.end; touched++)
+            taken |= uses[touched];
+        band->pass = ~taken ? (uint32_t)lowest_bit(~taken) : max_u(passes, SHARED_PASSES);
+        for (uint32_t touched = band->touches.first; ~taken && touched < band->touches.end; touched++)
+            uses[touched] |= bit((int32_t)band->pass);
+        passes = max_u(passes, band->pass + 1);
+    }
+    return passes;
+}
+
+bool sl_schedule_bands(stepper *stepper)
+{
+    heap *heap = stepper->bodies->heap;
+    const uint32_t bands = stepper->bands.count;
+    if (!ARRAY_RESERVE(heap, stepper->pass_uses, bands) || !ARRAY_RESERVE(heap, stepper->schedule, bands) ||
+        !ARRAY_RESERVE(heap, stepper->pass_ends, bands))
+        return false;
+    stepper->pass_ends.count = assign_passes(stepper);
+
+    uint32_t scheduled = 0, contacts = 0;
+    for (uint32_t pass = 0; pass < stepper->pass_ends.count; pass++) {
+        for (uint32_t i = 0; i < bands; i++) {
+            band *band = &stepper->bands.at[i];
+            if (band->contacts.count == 0 || band->pass != pass)
+                continue;
+            stepper->schedule.at[scheduled++] = i;
+            band->first_memory = contacts;
+            contacts += band->contacts.count;
+        }
+        stepper->pass_ends.at[pass] = scheduled;
+    }
+    stepper->schedule.count = scheduled;
+
+    body_set *awake = awake_set(stepper);
+    if (!ARRAY_RESERVE(heap, awake->memories, contacts + stepper->bodies->sets[SET_ASLEEP].memories.count))
+        return false;
+    awake->memories.count = contacts;
+    return true;
+}

@@ -1,0 +1,229 @@
+#include "bodies/bodies.h"
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/random.h"
+#include "bodies/stepper.h"
+
+#include <string.h>
+
+// A set is sorted between steps once its tail passes SHORT_TAIL plus one in TAIL_SHARE of the rest. That
+// keeps the cost of creating bodies one by one linear.
+enum {
+    SHORT_TAIL = 64,
+    TAIL_SHARE = 16
+};
+
+silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain)
+{
+    bodies->heap = jobs->heap;
+    bodies->jobs = jobs;
+    bodies->terrain = terrain;
+    bodies->free_slot = NO_SLOT;
+    bodies->stepper = sl_alloc_zeroed(bodies->heap, sizeof *bodies->stepper);
+    return bodies->stepper ? SILT_OK : FAIL_MEMORY();
+}
+
+void sl_bodies_free(bodies *bodies)
+{
+    if (bodies->stepper)
+        sl_stepper_free(bodies->stepper, bodies->heap);
+    sl_free(bodies->heap, bodies->stepper, sizeof *bodies->stepper);
+    for (int set = 0; set < SET_COUNT; set++)
+        sl_set_free(&bodies->sets[set], bodies->heap);
+    ARRAY_FREE(bodies->heap, bodies->places);
+    ARRAY_FREE(bodies->heap, bodies->surfaces);
+    ARRAY_FREE(bodies->heap, bodies->traits);
+}
+
+bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count)
+{
+    const uint32_t waking = set == SET_AWAKE ? bodies->sets[SET_ASLEEP].living : 0;
+    return sl_set_reserve(&bodies->sets[set], bodies->heap, bodies->sets[set].bodies.count + waking + count);
+}
+
+bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count)
+{
+    heap *heap = bodies->heap;
+    const uint32_t slots = bodies->places.count + count;
+    return ARRAY_RESERVE(heap, bodies->places, slots) && ARRAY_RESERVE(heap, bodies->surfaces, slots) &&
+           ARRAY_RESERVE(heap, bodies->traits, slots);
+}
+
+static void put_in_set(bodies *bodies, set_name set, const body *body)
+{
+    bodies->places.at[body->slot] =
+        (uint32_t)set << PLACE_SET_SHIFT | sl_set_append(&bodies->sets[set], body);
+}
+
+static void take_from_set(bodies *bodies, uint32_t slot)
+{
+    sl_set_remove(&bodies->sets[bodies_set_of(bodies, slot)], bodies_index_of(bodies, slot));
+    bodies->places.at[slot] = NO_PLACE;
+}
+
+static void wake_around(bodies *bodies, const body *body)
+{
+    sl_bodies_wake_near(bodies, box_around(body->at, body->radius));
+}
+
+static void define(bodies *bodies, uint32_t slot, const silt_body_def *def)
+{
+    traits *traits = &bodies->traits.at[slot];
+    traits->user_data = def->user_data;
+    traits->density = def->density;
+    traits->friction = def->friction;
+    traits->damping = def->damping;
+    traits->spin_damping = def->spin_damping;
+    traits->gravity_scale = def->gravity_scale;
+    traits->type = def->type;
+    traits->color = def->color;
+    traits->next = NO_SLOT;
+    bodies->surfaces.at[slot] =
+        (surface){sqrtf(def->friction), def->restitution, def->rolling_resistance, def->mask};
+
+    const bool moves = def->type != SILT_BODY_STATIC, responds = moves && def->type != SILT_BODY_KINEMATIC;
+    const body body = {
+        .at = position_from_point(def->position),
+        .velocity = moves ? def->velocity : (vec){0, 0},
+        .spin = moves ? def->spin : 0,
+        .angle = wrap_angle(def->angle),
+        .radius = def->radius,
+        .inverse_mass = responds ? 1 / (def->density * PI * square(def->radius)) : 0,
+        .slot = slot,
+        .category = def->category,
+        .flags = (def->type == SILT_BODY_KINEMATIC ? BODY_KINEMATIC : 0) |
+                 (responds && traits_drive(traits) ? BODY_DRIVEN : 0),
+    };
+    put_in_set(bodies, set_for_type(def->type), &body);
+    if (!moves)
+        wake_around(bodies, &body);
+}
+
+uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def)
+{
+    uint32_t slot = bodies->free_slot;
+    if (slot == NO_SLOT) {
+        slot = bodies->places.count;
+        bodies->places.count = bodies->surfaces.count = bodies->traits.count = slot + 1;
+        bodies->traits.at[slot] = (traits){.generation = 1};
+    } else {
+        bodies->free_slot = bodies->traits.at[slot].next;
+    }
+    bodies->count++;
+    define(bodies, slot, def);
+    return slot;
+}
+
+static void withdraw(bodies *bodies, uint32_t slot)
+{
+    sl_bodies_wake(bodies, slot);
+    const body old = *bodies_at(bodies, slot);
+    take_from_set(bodies, slot);
+    wake_around(bodies, &old);
+}
+
+void sl_bodies_redefine(bodies *bodies, uint32_t slot, const silt_body_def *def)
+{
+    withdraw(bodies, slot);
+    define(bodies, slot, def);
+}
+
+void sl_bodies_destroy(bodies *bodies, uint32_t slot)
+{
+    withdraw(bodies, slot);
+    bodies->count--;
+    traits *traits = &bodies->traits.at[slot];
+    *traits = (struct traits){.generation = traits->generation + 1, .next = NO_SLOT};
+    bodies->surfaces.at[slot] = (surface){0};
+    // A slot whose generations have run out is retired, so that an old id can never come back to life.
+    if (traits->generation != 0) {
+        traits->next = bodies->free_slot;
+        bodies->free_slot = slot;
+    }
+}
+
+silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
+{
+    const body *body = bodies_at(bodies, slot);
+    const traits *traits = &bodies->traits.at[slot];
+    const surface *surface = &bodies->surfaces.at[slot];
+    return (silt_body_def){
+        .struct_size = sizeof(silt_body_def),
+        .type = traits->type,
+        .position = position_to_point(body->at),
+        .velocity = body->velocity,
+        .angle = body->angle,
+        .spin = body->spin,
+        .radius = body->radius,
+        .density = traits->density,
+        .friction = traits->friction,
+        .restitution = surface->restitution,
+        .damping = traits->damping,
+        .spin_damping = traits->spin_damping,
+        .rolling_resistance = surface->rolling_resistance,
+        .gravity_scale = traits->gravity_scale,
+        .category = body->category,
+        .mask = surface->mask,
+        .color = traits->color,
+        .user_data = traits->user_data,
+    };
+}
+
+void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to)
+{
+    const body_set *source = &bodies->sets[bodies_set_of(bodies, slot)];
+    body_set *target = &bodies->sets[to];
+    body body = *bodies_at(bodies, slot);
+    for (uint32_t i = 0; i < body.memory_count; i++)
+        target->memories.at[target->memories.count + i] = source->memories.at[body.first_memory + i];
+    body.first_memory = target->memories.count;
+    target->memories.count += body.memory_count;
+    take_from_set(bodies, slot);
+    put_in_set(bodies, to, &body);
+}
+
+void sl_bodies_sort(bodies *bodies, set_name set)
+{
+    sl_set_sort(&bodies->sets[set], bodies->jobs, bodies->places.at, (uint32_t)set << PLACE_SET_SHIFT);
+}
+
+void sl_bodies_tidy(bodies *bodies)
+{
+    for (set_name name = 0; name < SET_COUNT; name++) {
+        const body_set *set = &bodies->sets[name];
+        if (set->bodies.count - set->sorted > SHORT_TAIL + set->sorted / TAIL_SHARE)
+            sl_bodies_sort(bodies, name);
+    }
+}
+
+bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context)
+{
+    for (int set = 0; set < SET_COUNT; set++)
+        if (!sl_set_visit(&bodies->sets[set], pixels, visit, context))
+            return false;
+    return true;
+}
+
+uint64_t sl_bodies_hash(const bodies *bodies)
+{
+    uint64_t hash = hash_join(bodies->places.count, bodies->free_slot);
+    hash = sl_digest(hash, bodies->traits.at, bodies->traits.count * sizeof(traits));
+    hash = sl_digest(hash, bodies->surfaces.at, bodies->surfaces.count * sizeof(surface));
+    // A sum, because the order of the bodies between sorts is not part of the state.
+    for (uint32_t name = 0; name < SET_COUNT; name++) {
+        const body_set *set = &bodies->sets[name];
+        for (uint32_t i = 0; i < set->bodies.count; i++) {
+            body body = set->bodies.at[i];
+            if (body.flags & BODY_GONE)
+                continue;
+            uint64_t seed = name;
+            if (body.memory_count > 0)
+                seed = sl_digest(seed, &set->memories.at[body.first_memory],
+                                 body.memory_count * sizeof(impulse_memory));
+            body.first_memory = 0;
+            hash += sl_digest(seed, &body, sizeof body);
+        }
+    }
+    return hash;
+}

@@ -1,0 +1,122 @@
+// Sleep. Bodies that touch form an island, which sleeps when all of it is still and wakes as one. Islands are
+// only worked out now and then, when some body is ready; a sleeping one is remembered as a ring of slots.
+#include "bodies/stepper.h"
+
+#define RESTLESS 0x80000000U
+
+void sl_bodies_wake(bodies *bodies, uint32_t slot)
+{
+    bodies_at(bodies, slot)->still_steps = 0;
+    while (bodies_set_of(bodies, slot) == SET_ASLEEP) {
+        bodies_at(bodies, slot)->still_steps = 0;
+        sl_bodies_transfer(bodies, slot, SET_AWAKE);
+        const uint32_t next = bodies->traits.at[slot].next;
+        bodies->traits.at[slot].next = NO_SLOT;
+        slot = next;
+    }
+}
+
+static bool wake_visited(void *bodies, const body *body)
+{
+    sl_bodies_wake(bodies, body->slot);
+    return true;
+}
+
+void sl_bodies_wake_near(bodies *bodies, box pixels)
+{
+    if (bodies->sets[SET_ASLEEP].living > 0)
+        sl_set_visit(&bodies->sets[SET_ASLEEP], box_grow(pixels, 1), wake_visited, bodies);
+}
+
+static uint32_t find_root(uint32_t *parents, uint32_t index)
+{
+    while (parents[index] != index)
+        index = parents[index] = parents[parents[index]];
+    return index;
+}
+
+static void unite(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    a = find_root(parents, a), b = find_root(parents, b);
+    parents[max_u(a, b)] = min_u(a, b);
+}
+
+// Leaves each body's entry naming the first body of its island. That one's own is marked if any is restless.
+static void find_islands(const stepper *stepper, uint32_t count)
+{
+    uint32_t *islands = stepper->islands.at;
+    for (uint32_t i = 0; i < count; i++)
+        islands[i] = i;
+    for (uint32_t b = 0; b < stepper->bands.count; b++) {
+        const band *band = &stepper->bands.at[b];
+        for (uint32_t i = 0; i < band->contacts.count; i++)
+            if (band->contacts.at[i].b != band->ground)
+                unite(islands, band->contacts.at[i].a, band->contacts.at[i].b);
+    }
+    const body *bodies = awake_set(stepper)->bodies.at;
+    for (uint32_t i = 0; i < count; i++) {
+        islands[i] = islands[islands[i]] & ~RESTLESS;
+        if (bodies[i].still_steps < stepper->steps_to_sleep)
+            islands[islands[i]] |= RESTLESS;
+    }
+}
+
+static bool falls_asleep(const uint32_t *islands, uint32_t index)
+{
+    return !(islands[islands[index] & ~RESTLESS] & RESTLESS);
+}
+
+// Drops the impulses of bodies that have woken, leaving room for `extra` more.
+static bool repack_memories(body_set *set, heap *heap, uint32_t extra)
+{
+    __typeof__(set->memories) packed = {0};
+    if (!ARRAY_RESERVE(heap, packed, set->memories.count + extra))
+        return false;
+    for (uint32_t i = 0; i < set->bodies.count; i++) {
+        body *body = &set->bodies.at[i];
+        if (body->flags & BODY_GONE)
+            continue;
+        for (uint32_t m = 0; m < body->memory_count; m++)
+            packed.at[packed.count + m] = set->memories.at[body->first_memory + m];
+        body->first_memory = packed.count;
+        packed.count += body->memory_count;
+    }
+    ARRAY_FREE(heap, set->memories);
+    set->memories = packed;
+    return true;
+}
+
+void sl_put_islands_to_sleep(stepper *stepper)
+{
+    bodies *bodies = stepper->bodies;
+    body_set *awake = awake_set(stepper), *asleep = &bodies->sets[SET_ASLEEP];
+    const uint32_t count = awake->bodies.count;
+    if (!ARRAY_RESERVE(bodies->heap, stepper->islands, count))
+        return;
+    find_islands(stepper, count);
+    const uint32_t *islands = stepper->islands.at;
+    uint32_t sleepers = 0, memories = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sleepers += falls_asleep(islands, i);
+        memories += falls_asleep(islands, i) ? awake->bodies.at[i].memory_count : 0;
+    }
+    if (sleepers == 0 || !sl_bodies_reserve(bodies, SET_ASLEEP, sleepers) ||
+        !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
+        !ARRAY_RESERVE(bodies->heap, awake->memories,
+                       awake->memories.count + asleep->memories.count + memories) ||
+        !repack_memories(asleep, bodies->heap, memories))
+        return;
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (!falls_asleep(islands, i))
+            continue;
+        body *body = &awake->bodies.at[i];
+        body->velocity = body->moved = (vec){0, 0};
+        body->spin = 0;
+        uint32_t *ring = &bodies->traits.at[awake->bodies.at[islands[i]].slot].next;
+        bodies->traits.at[body->slot].next = islands[i] == i ? body->slot : *ring;
+        *ring = body->slot;
+        sl_bodies_transfer(bodies, body->slot, SET_ASLEEP);
+    }
+    sl_bodies_sort(bodies, SET_ASLEEP);
+}

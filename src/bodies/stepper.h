@@ -1,0 +1,184 @@
+// The bodies' step, and its working memory.
+//
+// The awake bodies are cut into bands: upright strips of whole grid columns. A band finds its own contacts
+// and is the block that solves them. Bands that share no body are solved at the same time, so a sweep over
+// all contacts takes a few passes: two when bodies are of similar size. Within a band the contacts are
+// coloured so that no two of a colour share a body, and each colour is packed into batches of eight, one to a
+// vector.
+//
+// The solver is sequential impulses with soft constraints. Each substep solves once with a bias that pushes
+// overlaps apart, moves the bodies, and solves again without it, so that the push leaves no speed behind.
+// Only bodies that touch something enter it. The rest fly on exact parabolas.
+#pragma once
+
+#include "base/lanes.h"
+#include "bodies/bodies.h"
+
+typedef struct contact {
+    uint32_t a, b; // indices of awake bodies; `b` is the band's ground for terrain and static bodies
+    vec normal;    // from a to b
+    float separation;
+    float friction, restitution;
+    float rolling_limit; // px: the angular impulse that resists rolling, per unit of normal impulse
+    impulse_memory impulses;
+    uint32_t lane; // eight times its batch, plus its lane there
+} contact;
+
+// Eight contacts that share no body.
+typedef struct batch {
+    uint32_t a[LANES], b[LANES];
+    f32x8 normal_x, normal_y;
+    f32x8 mass; // along the normal; 0 in an unused lane
+    f32x8 separation, first_separation;
+    f32x8 friction;
+    f32x8 normal_impulse, tangent_impulse;
+} batch;
+
+// The rest of a batch, for bands that have rolling resistance.
+typedef struct rolling_batch {
+    f32x8 inverse_radius_a, inverse_radius_b;
+    f32x8 mass, limit, impulse;
+} rolling_batch;
+
+// A place in a column that a band's bodies are being tested against.
+typedef struct cursor {
+    const body_set *set;
+    uint32_t next, end;
+    int32_t reach; // in grid units along y
+    uint32_t band;
+} cursor;
+
+typedef struct band {
+    alignas(CACHE_LINE) span columns; // in the stepper's column order
+    span touches;                     // the bands that own the bodies of its contacts
+    uint32_t pass;
+    uint32_t ground; // its own immovable solver body
+    uint32_t first_memory;
+    bool rolls;
+    ARRAY(cursor) cursors;
+    ARRAY(contact) contacts;
+    ARRAY(batch) batches;
+    ARRAY(rolling_batch) rolling;
+    index_array members; // the bodies that it brought into the solver
+    index_array woken;   // slots of sleepers that it met
+} band;
+
+// What one block of the last phase reports.
+typedef struct advance_report {
+    alignas(CACHE_LINE) index_array leavers, stirrers; // slots
+    bool drowsy;                                       // some body is ready to sleep
+} advance_report;
+
+// How a soft contact answers an overlap.
+typedef struct softness {
+    float bias_rate, mass_scale, impulse_scale;
+} softness;
+
+typedef struct stepper {
+    bodies *bodies;
+    step_rules rules;
+    float substep_seconds;
+    float bounce_threshold; // px/s: slower hits do not bounce, or nothing would come to rest
+    uint8_t steps_to_sleep;
+    softness softness;
+    bool first_substep;
+
+    index_array column_order; // all levels' columns from left to right
+    index_array column_band;
+    ARRAY(band) bands;
+    index_array schedule;      // the bands that have contacts, by pass
+    index_array pass_ends;     // in the schedule
+    ARRAY(uint64_t) pass_uses; // for each band, the passes in which its bodies are taken
+    const uint32_t *running;   // the part of the schedule that this phase's blocks index
+    ARRAY(advance_report) reports;
+
+    // By the index of an awake body, and then one for each band's ground.
+    ARRAY(f32x4) velocities; // x, y, the speed of the rim, and the inverse mass
+    ARRAY(f32x4) shifts;     // how far the centre and the rim have moved in this step
+    ARRAY(f32x4) history; // what a substep will add to the velocity; after the first, the velocity before it
+    index_array colors;   // a bit for each colour that the band in hand has given to the body's contacts
+    ARRAY(float) clearances; // no solid pixel is nearer to the centre; negative if the centre is in one
+    index_array islands;
+} stepper;
+
+void sl_stepper_free(stepper *stepper, heap *heap);
+
+// The phases, in order. Those with a `bool` give false when memory runs out.
+bool sl_cut_bands(stepper *stepper);
+DECLARE_KERNEL(sl_find_contacts);
+bool sl_schedule_bands(stepper *stepper);
+job_function sl_prepare_band;
+DECLARE_KERNEL(sl_accelerate_band);
+DECLARE_KERNEL(sl_solve_band);
+DECLARE_KERNEL(sl_move_band);
+DECLARE_KERNEL(sl_relax_band);
+job_function sl_remember_band;
+DECLARE_KERNEL(sl_advance_bodies);
+void sl_put_islands_to_sleep(stepper *stepper);
+
+// Adds the contacts of an awake body with the terrain.
+void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index);
+
+// Moves a dynamic body by `move`, or as far as the terrain lets it, bouncing on the way. Its velocity is that
+// of the step's end.
+void sl_move_through_terrain(const stepper *stepper, body *body, vec move, vec acceleration, float clearance);
+
+static inline body_set *awake_set(const stepper *stepper)
+{
+    return &stepper->bodies->sets[SET_AWAKE];
+}
+
+static inline band *running_band(const stepper *stepper, uint32_t block)
+{
+    return &stepper->bands.at[stepper->running[block]];
+}
+
+// Looks a contact up among those that a body found in the last step. At rest they come in the same order
+// every time, so `guess` is usually right.
+static inline const impulse_memory *recall(const body_set *set, const body *body, uint32_t partner,
+                                           uint32_t guess)
+{
+    if (body->memory_count == 0)
+        return NULL;
+    const impulse_memory *memories = &set->memories.at[body->first_memory];
+    if (guess < body->memory_count && memories[guess].partner == partner)
+        return &memories[guess];
+    for (uint32_t i = 0; i < body->memory_count; i++)
+        if (memories[i].partner == partner)
+            return &memories[i];
+    return NULL;
+}
+
+static inline bool traits_drive(const traits *traits)
+{
+    return traits->damping != 0 || traits->spin_damping != 0 || traits->gravity_scale != 1 ||
+           traits->force.x != 0 || traits->force.y != 0 || traits->torque != 0;
+}
+
+// What acts on a body throughout a step.
+typedef struct drive {
+    vec acceleration;
+    float spin_acceleration;
+} drive;
+
+// Applies a step's damping to a body and uses up its forces, so it is called once a step for each.
+static inline drive take_drive(const stepper *stepper, body *body)
+{
+    if (!(body->flags & (BODY_DRIVEN | BODY_KINEMATIC)))
+        return (drive){stepper->rules.gravity, 0};
+    if (body->flags & BODY_KINEMATIC)
+        return (drive){{0, 0}, 0};
+    traits *traits = &stepper->bodies->traits.at[body->slot];
+    const float seconds = stepper->rules.seconds, most = SILT_MAX_SPEED / seconds;
+    const vec weight = vec_scale(stepper->rules.gravity, traits->gravity_scale);
+    const drive drive = {
+        vec_clamp(vec_add_scaled(weight, traits->force, body->inverse_mass), most),
+        clamp_f(2 * traits->torque * body->inverse_mass / square(body->radius), -most, most)};
+    body->velocity = vec_scale(body->velocity, 1 / (1 + traits->damping * seconds));
+    body->spin /= 1 + traits->spin_damping * seconds;
+    traits->force = (vec){0, 0};
+    traits->torque = 0;
+    if (!traits_drive(traits))
+        body->flags &= (uint16_t)~BODY_DRIVEN;
+    return drive;
+}

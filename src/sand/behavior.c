@@ -1,0 +1,81 @@
+#include "sand/behavior.h"
+
+#include <string.h>
+
+// How readily things sink through water, per step.
+static const float SINK_CHANCE = 0.6F;
+
+static behavior derive_behavior(const silt_material *material, float step_seconds)
+{
+    const uint32_t kind = material->kind;
+    const float mobility = max_f(square(1 - material->viscosity), 0.001F);
+    const vec heap = vec_from_angle(material->heap_angle * PI / 180);
+    behavior behavior = {
+        .density = material->density,
+        .mobility = mobility,
+        .flow = chance_of(mobility * LONGEST_SPREAD),
+        .sink = chance_of(SINK_CHANCE * sqrtf(mobility)),
+        .tread = kind == SILT_KIND_POWDER ? (uint16_t)(TREAD_ONE * heap.x / heap.y) : 0,
+        .spread = (uint8_t)max_f(mobility * LONGEST_SPREAD, 1),
+        .planes =
+            (uint8_t)((kind != SILT_KIND_AIR) << PLANE_FILLED | (kind > SILT_KIND_SOLID) << PLANE_LOOSE |
+                      (kind == SILT_KIND_LIQUID) << PLANE_LIQUID | (kind == SILT_KIND_GAS) << PLANE_GAS |
+                      (material->lifetime > 0) << PLANE_LIVELY),
+    };
+    if (material->lifetime > 0) {
+        // Passing through ages bunches lifetimes around their mean. Pixels that fall need their state for
+        // speed.
+        const float steps = material->lifetime / step_seconds;
+        const bool falls = kind == SILT_KIND_POWDER || kind == SILT_KIND_LIQUID;
+        behavior.last_age = falls ? 0 : (uint8_t)clamp_f(steps - 1, 0, MAX_STATE);
+        behavior.aging = chance_of((float)(behavior.last_age + 1) / steps);
+    }
+    return behavior;
+}
+
+// Only the starter's pixels are examined, so it should be the rarer material. That is taken to be the first,
+// unless it is air, or built in when the other is not.
+static int starter_side(const silt_reaction *reaction)
+{
+    const uint32_t first = reaction->between[0], second = reaction->between[1];
+    return first == SILT_AIR || (first < SILT_BUILTIN_MATERIALS && second >= SILT_BUILTIN_MATERIALS &&
+                                 second != SILT_ANY_DESTRUCTIBLE);
+}
+
+static void enter_reaction(behaviors *behaviors, const materials *materials, uint32_t index)
+{
+    const silt_reaction *given = &materials->reactions.at[index];
+    const int side = starter_side(given);
+    const uint32_t starter = given->between[side], other = given->between[!side];
+    behaviors->reactions[index + 1] = (reaction){chance_of(given->chance), (uint8_t)given->into[side],
+                                                 (uint8_t)given->into[!side], other == SILT_ANY_DESTRUCTIBLE};
+    if (given->chance > 0) {
+        behaviors->of[starter].starts_reactions = true;
+        behaviors->of[starter].planes |= 1 << PLANE_LIVELY;
+    }
+    for (uint32_t id = 0; id < materials->count; id++) {
+        const bool eaten =
+            other == SILT_ANY_DESTRUCTIBLE && id != starter &&
+            (materials->kinds[id] == SILT_KIND_SOLID || materials->kinds[id] == SILT_KIND_POWDER);
+        if (id == other ||
+            (eaten && !behaviors->reaction_of[starter][id] && !behaviors->reaction_of[id][starter]))
+            behaviors->reaction_of[starter][id] = (uint16_t)(index + 1);
+    }
+}
+
+void sl_behaviors_update(behaviors *behaviors, const materials *materials, float step_seconds)
+{
+    if (behaviors->revision == materials->revision)
+        return;
+    behaviors->revision = materials->revision;
+    behaviors->reactions[0] = (reaction){0};
+    for (uint32_t id = 0; id < materials->count; id++) {
+        behaviors->of[id] = derive_behavior(&materials->defs[id], step_seconds);
+        memset(behaviors->reaction_of[id], 0, sizeof behaviors->reaction_of[id]);
+    }
+    // A reaction between two named materials comes before one with anything destructible.
+    for (int general = 0; general < 2; general++)
+        for (uint32_t i = 0; i < materials->reactions.count; i++)
+            if ((materials->reactions.at[i].between[1] == SILT_ANY_DESTRUCTIBLE) == general)
+                enter_reaction(behaviors, materials, i);
+}

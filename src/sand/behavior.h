@@ -1,0 +1,63 @@
+// The tables of materials and reactions, in the form that the cellular step reads.
+#pragma once
+
+#include "base/random.h"
+#include "terrain/materials.h"
+
+// The step keeps these bits for each pixel, and they move with it. The first are the terrain's masks, except
+// that a falling pixel is still in PLANE_SOLID.
+typedef enum plane {
+    PLANE_SOLID = MASK_SOLID,
+    PLANE_OPAQUE = MASK_OPAQUE,
+    PLANE_LOOSE = MASK_LOOSE,
+    PLANE_LIQUID = MASK_LIQUID,
+    PLANE_FILLED,
+    PLANE_GAS,
+    PLANE_FALLING,
+    PLANE_LIVELY, // it starts reactions, or decays
+    PLANE_COUNT
+} plane;
+
+enum {
+    LONGEST_SPREAD = 8, // px a step, for a liquid
+    TREAD_ONE = 256
+};
+
+typedef struct behavior {
+    float density;
+    float mobility;   // of a liquid: 1 for water
+    chance flow;      // that a liquid which can move sideways does
+    chance sink;      // that a denser pixel sinks into this one
+    chance aging;     // for each step
+    uint16_t tread;   // of a powder's heap: px across for each px down, times TREAD_ONE
+    uint8_t spread;   // px
+    uint8_t planes;   // those that its material decides
+    uint8_t last_age; // it decays on aging from this
+    bool starts_reactions;
+} behavior;
+
+// A reaction as one of its two materials, the starter, sees it.
+typedef struct reaction {
+    chance chance;
+    uint8_t starter_into, other_into;
+    bool needs_destructible;
+} reaction;
+
+typedef struct behaviors {
+    uint32_t revision;
+    behavior of[SILT_MAX_MATERIALS];
+    uint16_t reaction_of[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS]; // by starter and other; 0 for none
+    reaction reactions[SILT_MAX_REACTIONS + 1];
+} behaviors;
+
+void sl_behaviors_update(behaviors *behaviors, const materials *materials, float step_seconds);
+
+// Bit p is set if the pixel belongs in plane p.
+static inline uint32_t pixel_planes(const behaviors *behaviors, pixel value)
+{
+    const uint32_t planes = behaviors->of[value.material].planes;
+    const uint32_t falls = (planes >> PLANE_LOOSE) & ~(planes >> PLANE_GAS) & 1;
+    const uint32_t opaque = (planes >> PLANE_FILLED) & !(value.look & LOOK_TRANSPARENT);
+    return planes | (uint32_t)((value.look & LOOK_SOLID) != 0) << PLANE_SOLID | opaque << PLANE_OPAQUE |
+           (falls & (look_state(value.look) != 0)) << PLANE_FALLING;
+}

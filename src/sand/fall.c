@@ -1,0 +1,157 @@
+// Falling and sinking: a kernel. Each block is a stack of awake tiles, taken from the bottom row up.
+//
+// A falling pixel's state is its speed, in half pixels a step. Every pixel gains speed on the same steps and
+// takes its odd half pixels on the same steps, so pixels that start together stay together.
+#include "sand/automaton.h"
+
+enum {
+    LONGEST_FALL = (MAX_STATE + 1) / 2 // px a step
+};
+
+// A row of the tile in hand, or of the one under it.
+typedef struct line {
+    sand_tile *tile;
+    int32_t y;
+    uint32_t *looks; // of its first pixel
+    uint8_t *materials;
+} line;
+
+static line line_at(const sand_tile *tile, int32_t y)
+{
+    const spot first = spot_near(tile, 0, y);
+    subcell *cell = subcell_at(first.tile->cells, 0, first.y);
+    return (line){first.tile, first.y, &cell->look[subcell_offset(0, y)],
+                  &cell->material[subcell_offset(0, y)]};
+}
+
+LANE_FUNCTION uint32_t *look_on(const line *line, int32_t x)
+{
+    return (uint32_t *)((char *)line->looks + (size_t)(x >> 3) * sizeof(subcell)) + (x & 7);
+}
+
+LANE_FUNCTION uint8_t *material_on(const line *line, int32_t x)
+{
+    return line->materials + (size_t)(x >> 3) * sizeof(subcell) + (x & 7);
+}
+
+LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t look)
+{
+    *look_on(from, x) = *look_on(to, x);
+    *look_on(to, x) = look;
+    SWAP(*material_on(from, x), *material_on(to, x));
+}
+
+LANE_FUNCTION void exchange_planes(const line *from, const line *to, uint64_t pixels)
+{
+    uint64_t *restrict upper = from->tile->rows[from->y].planes, *restrict lower =
+                                                                     to->tile->rows[to->y].planes;
+    upper[PLANE_FALLING] |= pixels;
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        const uint64_t differs = (upper[plane] ^ lower[plane]) & pixels;
+        upper[plane] ^= differs;
+        lower[plane] ^= differs;
+    }
+    mark_moved(from->tile, from->y, pixels);
+    mark_moved(to->tile, to->y, pixels);
+}
+
+// `lines[0]` is the row that falls, and `lines[d]` is d rows under it.
+static void fall(const automaton *automaton, const line *lines, uint64_t movers)
+{
+    uint64_t clear[LONGEST_FALL + 1] = {movers}, groups[LONGEST_FALL + 1] = {0};
+    for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
+        clear[depth] = clear[depth - 1] & row_open(lines[depth].tile, lines[depth].y);
+
+    const uint32_t gain = automaton->speed_gain, odd_half = automaton->rules.step & 1;
+    const line from = lines[0];
+    EACH_BIT (x, movers) {
+        const uint32_t look = *look_on(&from, x);
+        uint32_t speed = min_u(max_u(look_state(look), 1) + gain, MAX_STATE);
+        uint32_t depth = max_u((speed + odd_half) / 2, 1);
+        if (!(clear[depth] >> x & 1)) {
+            while (!(clear[--depth] >> x & 1))
+                continue;
+            speed = 2 * depth;
+        }
+        exchange_pixels(&from, &lines[depth], x, look_with_state(look, speed));
+        groups[depth] |= bit(x);
+    }
+    for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
+        if (groups[depth])
+            exchange_planes(&from, &lines[depth], groups[depth]);
+}
+
+static uint64_t materials_differ(const line *a, const line *b)
+{
+    uint64_t differs = 0;
+    for (int32_t x = 0; x < TILE; x += SUBCELL) {
+        const uint64_t odd = material_word(a->tile->cells, x, a->y) ^ material_word(b->tile->cells, x, b->y);
+        differs |= odd ? (uint64_t)nonzero_bytes(odd) << x : 0;
+    }
+    return differs;
+}
+
+// The denser of two pixels sinks if either is a liquid. Gives those that are sinking, whether they moved or
+// not.
+static uint64_t sink(const automaton *automaton, const line *lines, uint64_t blocked)
+{
+    const line *upper = &lines[0], *lower = &lines[1];
+    const sand_row *above = &upper->tile->rows[upper->y], *below = &lower->tile->rows[lower->y];
+    uint64_t candidates = blocked & row_fallers(below) &
+                          (above->planes[PLANE_LIQUID] | below->planes[PLANE_LIQUID]) &
+                          ~lower->tile->cover[lower->y];
+    if (!candidates)
+        return 0;
+    candidates &= materials_differ(upper, lower);
+
+    uint64_t sinking = 0, swapped = 0;
+    EACH_BIT (x, candidates) {
+        const behavior *top = &automaton->behaviors.of[*material_on(upper, x)];
+        const behavior *bottom = &automaton->behaviors.of[*material_on(lower, x)];
+        if (top->density <= bottom->density)
+            continue;
+        sinking |= bit(x);
+        // A pixel is lifted once a step, or it would rise through a whole column at once.
+        if (lower->tile->moved[lower->y] >> x & 1 ||
+            !happens(min_u(top->sink, bottom->sink),
+                     spot_random(automaton, (spot){upper->tile, x, upper->y}, FOR_SINKING)))
+            continue;
+        exchange_pixels(upper, lower, x, look_with_state(*look_on(upper, x), 1));
+        swapped |= bit(x);
+    }
+    if (swapped)
+        exchange_planes(upper, lower, swapped);
+    upper->tile->restless |= sinking != 0;
+    return sinking;
+}
+
+static void fall_tile(const automaton *automaton, sand_tile *tile)
+{
+    line lines[TILE + LONGEST_FALL];
+    for (int32_t y = 0; y < TILE + LONGEST_FALL; y++)
+        lines[y] = line_at(tile, y);
+    for (int32_t y = TILE - 1; y >= 0; y--) {
+        sand_row *row = &tile->rows[y];
+        const uint64_t fallers = row_fallers(row) & ~tile->moved[y];
+        if (!fallers)
+            continue;
+        const uint64_t open = automaton->falls ? row_open(lines[y + 1].tile, lines[y + 1].y) : 0;
+        if (fallers & open)
+            fall(automaton, &lines[y], fallers & open);
+        uint64_t landed = fallers & ~open;
+        if (landed && automaton->falls)
+            landed &= ~sink(automaton, &lines[y], landed);
+        landed &= row->planes[PLANE_FALLING];
+        EACH_BIT (x, landed)
+            *look_on(&lines[y], x) &= LOOK_STATELESS;
+        row->planes[PLANE_FALLING] &= ~landed;
+        tile->written[y] |= landed;
+    }
+}
+
+void KERNEL(sl_fall_stack)(void *context, uint32_t block)
+{
+    const automaton *automaton = context;
+    for (sand_tile *tile = automaton->stacks.at[block]; tile->awake; tile = tile->near[0][1])
+        fall_tile(automaton, tile);
+}

@@ -1,0 +1,29 @@
+// The cellular step: powders, liquids, gases and reactions.
+#pragma once
+
+#include "base/rules.h"
+#include "terrain/terrain.h"
+
+// Tells the step which pixels of a tile lie under bodies, by setting bits in its 64 rows. Workers call it.
+typedef struct cover_source {
+    void (*mark)(const void *context, cell tile, uint64_t rows[TILE]);
+    const void *context;
+} cover_source;
+
+typedef struct sand {
+    terrain *terrain;
+    cover_source cover;
+    uint64_t next_leveling; // the step at which liquids next find their level
+    uint32_t leveling_period;
+    struct automaton *automaton;
+} sand;
+
+// The struct must be zeroed. It can be freed after a failure.
+silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover);
+void sl_sand_free(sand *sand);
+
+// A step that lacks memory leaves the pixels where they are.
+void sl_sand_step(sand *sand, const step_rules *rules);
+
+uint32_t sl_sand_awake_tiles(const sand *sand);
+uint64_t sl_sand_hash(const sand *sand);

@@ -1,0 +1,142 @@
+// The order of the cellular step.
+#include "base/error.h"
+#include "sand/automaton.h"
+
+silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover)
+{
+    sand->terrain = terrain;
+    sand->cover = cover;
+    sand->automaton = sl_alloc_zeroed(terrain->heap, sizeof *sand->automaton);
+    if (!sand->automaton)
+        return FAIL_MEMORY();
+    sand->automaton->sand = sand;
+    return SILT_OK;
+}
+
+void sl_sand_free(sand *sand)
+{
+    automaton *automaton = sand->automaton;
+    if (!automaton)
+        return;
+    heap *heap = sand->terrain->heap;
+    automaton->opening++;
+    sl_close_tiles(automaton);
+    for (uint32_t i = 0; i < automaton->spare.count; i++)
+        sl_free(heap, automaton->spare.at[i], sizeof(sand_tile));
+    sl_leveler_free(automaton->leveler, heap);
+    ARRAY_FREE(heap, automaton->awake);
+    ARRAY_FREE(heap, automaton->open);
+    ARRAY_FREE(heap, automaton->stacks);
+    ARRAY_FREE(heap, automaton->spare);
+    ARRAY_FREE(heap, automaton->pairs);
+    ARRAY_FREE(heap, automaton->order);
+    ARRAY_FREE(heap, automaton->scratch);
+    ARRAY_FREE(heap, automaton->woken);
+    sl_free(heap, automaton, sizeof *automaton);
+}
+
+// Gravity is spread over the steps as whole units of speed, by a count that every pixel shares.
+static uint32_t speed_gain(const step_rules *rules)
+{
+    const uint64_t per_step = (uint64_t)(2 * max_f(rules->gravity.y, 0) * square(rules->seconds) * 65536);
+    return (uint32_t)(((rules->step * per_step & 0xffff) + per_step) >> 16);
+}
+
+static void run_checkerboard(automaton *automaton, const char *name, job_function *function, bool lively_only)
+{
+    for (uint32_t pass = 0; pass < CHECKER_PASSES; pass++) {
+        const uint32_t color = (pass ^ (uint32_t)(automaton->rules.key >> 8)) % CHECKER_PASSES;
+        automaton->pairs.count = 0;
+        for (uint32_t i = 0; i < automaton->awake.count; i++) {
+            sand_tile *tile = automaton->awake.at[i];
+            const cell at = tile->tile->at;
+            if ((uint32_t)((at.x & 2) | (at.y & 1)) != color || (at.x & 1 && tile->near[1][0]->awake))
+                continue;
+            sand_tile *right = !(at.x & 1) && tile->near[1][2]->awake ? tile->near[1][2] : NULL;
+            if (!lively_only || tile->lively || (right && right->lively))
+                automaton->pairs.at[automaton->pairs.count++] = (tile_pair){{tile, right}};
+        }
+        sl_jobs_run(automaton->sand->terrain->jobs, name, function, automaton, automaton->pairs.count);
+    }
+}
+
+static void note_changes(automaton *automaton)
+{
+    terrain *terrain = automaton->sand->terrain;
+    for (uint32_t i = 0; i < automaton->open.count; i++) {
+        sand_tile *open = automaton->open.at[i];
+        if (open->change.rows)
+            sl_terrain_note_change(terrain, open->tile, open->change);
+    }
+}
+
+// A tile sleeps once a step has passed in which nothing could happen there, and its liquid is level.
+static void keep_awake(automaton *automaton)
+{
+    for (uint32_t i = 0; i < automaton->awake.count; i++) {
+        const sand_tile *awake = automaton->awake.at[i];
+        awake->tile->stirred &= awake->tile->page->summary[MASK_LIQUID] != 0;
+        if (awake->restless || awake->tile->stirred)
+            terrain_enlist(automaton->sand->terrain, LIST_AWAKE, awake->tile);
+    }
+}
+
+static void level_job(void *automaton, uint32_t block)
+{
+    (void)block;
+    sl_level_liquids(automaton);
+}
+
+static bool any_liquid_stirred(const automaton *automaton)
+{
+    for (uint32_t i = 0; i < automaton->awake.count; i++)
+        if (automaton->awake.at[i]->tile->stirred && automaton->awake.at[i]->tile->page->summary[MASK_LIQUID])
+            return true;
+    return false;
+}
+
+void sl_sand_step(sand *sand, const step_rules *rules)
+{
+    automaton *automaton = sand->automaton;
+    terrain *terrain = sand->terrain;
+    jobs *jobs = terrain->jobs;
+    automaton->rules = *rules;
+    automaton->falls = rules->gravity.y > 0;
+    automaton->speed_gain = speed_gain(rules);
+    if (automaton->behaviors.revision != terrain->materials.revision)
+        for (uint32_t i = 0; i < automaton->open.count; i++)
+            automaton->open.at[i]->tile->stale_rows = UINT64_MAX;
+    sl_behaviors_update(&automaton->behaviors, &terrain->materials, rules->seconds);
+    if (!sl_open_tiles(automaton))
+        return;
+    sl_close_tiles(automaton);
+
+    sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
+    run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair), true);
+    sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
+    if (automaton->falls)
+        run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair), false);
+    sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
+    note_changes(automaton);
+    if (rules->step >= sand->next_leveling && any_liquid_stirred(automaton))
+        sl_jobs_run(jobs, "sand.level", level_job, automaton, 1);
+    keep_awake(automaton);
+}
+
+uint32_t sl_sand_awake_tiles(const sand *sand)
+{
+    uint32_t count = 0;
+    for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
+        count += tile->page != sand->terrain->air;
+    return count;
+}
+
+uint64_t sl_sand_hash(const sand *sand)
+{
+    uint64_t hash = hash_join(sand->next_leveling, sand->leveling_period);
+    // Without loose or lively pixels a tile does nothing, and whether it is listed depends on what is stored.
+    for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
+        if (tile->page->summary[MASK_LOOSE])
+            hash += random_at(1 + tile->stirred, tile->at.x, tile->at.y);
+    return hash;
+}

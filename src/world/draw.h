@@ -1,0 +1,60 @@
+// The picture that silt_draw is filling. Colours here are in memory order: red in the low byte.
+#pragma once
+
+#include "world/world.h"
+
+#include <string.h>
+
+typedef struct canvas {
+    const silt_world *world;
+    silt_view view;
+    uint8_t *rgba;
+    size_t pitch;
+    const int32_t *columns;           // the world's x under each column of the picture
+    bool special[SILT_MAX_MATERIALS]; // not drawn just as it is stored
+} canvas;
+
+// One block's rows.
+typedef struct strip {
+    const canvas *canvas;
+    box part;   // of the picture
+    box pixels; // of the world
+} strip;
+
+static inline vec canvas_point(const canvas *canvas, position at)
+{
+    const silt_point point = position_to_point(at);
+    return (vec){(float)(point.x - canvas->view.origin.x) * canvas->view.zoom,
+                 (float)(point.y - canvas->view.origin.y) * canvas->view.zoom};
+}
+
+static inline void put_color(const canvas *canvas, int32_t x, int32_t y, uint32_t color)
+{
+    memcpy(canvas->rgba + (size_t)y * canvas->pitch + (size_t)x * 4, &color, sizeof color);
+}
+
+// `share` is that of `b`, from 0 to 256.
+static inline uint32_t mix_colors(uint32_t a, uint32_t b, uint32_t share)
+{
+    const uint32_t even = ((a & 0xff00ff) * (256 - share) + (b & 0xff00ff) * share) >> 8 & 0xff00ff;
+    const uint32_t odd = ((a >> 8 & 0xff00ff) * (256 - share) + (b >> 8 & 0xff00ff) * share) & 0xff00ff00;
+    return even | odd;
+}
+
+static inline void blend_color(const canvas *canvas, int32_t x, int32_t y, uint32_t color, uint32_t opacity)
+{
+    uint32_t under;
+    memcpy(&under, canvas->rgba + (size_t)y * canvas->pitch + (size_t)x * 4, sizeof under);
+    put_color(canvas, x, y, mix_colors(under, color | 0xff000000, opacity));
+}
+
+// Adds up to 256/256 of a colour to itself, as light does: the weaker channels catch up with the strongest.
+static inline uint32_t glowing(uint32_t color, uint32_t glow)
+{
+    uint32_t lit = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const uint32_t channel = color >> shift & 0xff;
+        lit |= min_u(channel + (channel + 24) * glow / 384, 255) << shift;
+    }
+    return lit;
+}

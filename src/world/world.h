@@ -1,0 +1,41 @@
+// A world: the terrain, the simulations on it, and what passes between them.
+#pragma once
+
+#include "base/error.h"
+#include "base/system.h"
+#include "bodies/bodies.h"
+#include "sand/sand.h"
+
+#include <silt/silt.h>
+
+// Opens a public function: refuses a null world, and shields the call from the host's floating-point mode.
+#define ENTER(world)                                                                                         \
+    REQUIRE(world);                                                                                          \
+    STANDARD_FLOATS
+
+struct silt_world {
+    heap heap;
+    jobs jobs;
+    silt_world_config config;
+    uint64_t step;
+    terrain terrain;
+    sand sand;
+    bodies bodies;
+};
+
+// To be called after any write to the terrain: wakes the bodies that it disturbed.
+void sl_world_after_edit(silt_world *world);
+
+// A cover_source for the world's bodies.
+void sl_mark_cover(const void *world, cell tile, uint64_t rows[TILE]);
+
+// Wakes the pixels around a body that has moved or appeared, and moves those that are inside it out.
+void sl_displace_pixels(silt_world *world, const body *body);
+
+static inline box box_from_rect(silt_rect rect)
+{
+    return (box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
+}
+
+silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);
+silt_status sl_check_rect(silt_rect rect);

@@ -1,0 +1,38 @@
+// Steps and draws a busy world on several thread counts, for ThreadSanitizer to watch, and compares the
+// hashes.
+#include "support/busy.h"
+
+#include <stdio.h>
+
+enum {
+    STEPS = 120,
+    PICTURE = 256
+};
+
+static uint64_t hash_on(uint32_t threads)
+{
+    static uint8_t rgba[PICTURE * PICTURE * 4];
+    silt_host host;
+    silt_host_init(&host, sizeof host);
+    host.threads = threads;
+    silt_view view;
+    silt_view_init(&view, sizeof view, PICTURE, PICTURE);
+
+    silt_world *world;
+    silt_status status = busy_create(&host, &world);
+    for (int step = 0; step < STEPS && status == SILT_OK; step++)
+        status = busy_step(world);
+    if (status == SILT_OK)
+        status = silt_draw(world, &view, rgba, (size_t)PICTURE * 4);
+    const uint64_t hash = status == SILT_OK ? silt_world_hash(world) : 0;
+    printf("%2u threads: %016llx %s\n", threads, (unsigned long long)hash,
+           status == SILT_OK ? "" : silt_error_message());
+    silt_world_destroy(world);
+    return hash;
+}
+
+int main(void)
+{
+    const uint64_t alone = hash_on(1);
+    return alone == 0 || hash_on(2) != alone || hash_on(5) != alone;
+}
