@@ -1,0 +1,57 @@
+// Finding the maps folder and listing its scenes.
+#include "catalog.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+static const char DEMO[] = "demo.yaml";
+
+static bool join(char path[PATH_SIZE], const char *folder, const char *name)
+{
+    return snprintf(path, PATH_SIZE, "%s/%s", folder, name) < PATH_SIZE;
+}
+
+static int is_scene(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot && strcmp(dot, ".yaml") == 0;
+}
+
+// A scene names itself in its first line, as "# Title: summary".
+static void describe(catalog_scene *scene)
+{
+    FILE *file = fopen(scene->path, "r");
+    if (!file || fscanf(file, "# %127[^:\r\n]: %127[^\r\n]", scene->title, scene->summary) < 1)
+        SDL_strlcpy(scene->title, base_name(scene->path), sizeof scene->title);
+    if (file)
+        fclose(file);
+}
+
+static bool read_folder(catalog *catalog, const char *folder)
+{
+    if (!join(catalog->demo, folder, DEMO) || access(catalog->demo, R_OK) != 0) {
+        catalog->demo[0] = '\0';
+        return false;
+    }
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, is_scene, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (catalog->count < CATALOG_MAX_SCENES &&
+            join(catalog->scenes[catalog->count].path, folder, entries[i]->d_name))
+            describe(&catalog->scenes[catalog->count++]);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+// An installation may have been moved as a whole, so the place beside the program comes first.
+void catalog_read(catalog *catalog)
+{
+    char *home = SDL_GetBasePath();
+    char beside[PATH_SIZE];
+    if (!(home && join(beside, home, MAPS_BESIDE_PROGRAM) && read_folder(catalog, beside)) &&
+        !read_folder(catalog, MAPS_IN_SOURCE))
+        read_folder(catalog, MAPS_INSTALLED);
+    SDL_free(home);
+}
