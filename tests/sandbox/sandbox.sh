@@ -1,0 +1,234 @@
+#!/usr/bin/env bash
+# Uses the sandbox as a person would, and checks what it shows.
+# usage: sandbox.sh SANDBOX PROBE MAPS [TEST...]
+set -euo pipefail
+
+SANDBOX=$(realpath "$1") PROBE=$(realpath "$2") MAPS=$(realpath "$3")
+shift 3
+# shellcheck source=tests/sandbox/driver.sh
+source "$(dirname "$0")/driver.sh"
+
+SKIPPED=77
+CLAY=c06030 ARMOUR=8090a0 DUST=e0d040 ERROR_RED='8[0-9a-f]2[0-9a-f][23][0-9a-f]'
+
+# A floor of clay with a plate of armour in it. Their colours are exact, having no noise.
+write_yard() {
+    cat >yard.yaml <<EOF
+size: [640, 400]
+materials:
+  clay: {kind: solid, color: "$CLAY", color_noise: 0}
+  armour: {kind: solid, color: "$ARMOUR", color_noise: 0, destructible: false}
+  dust: {kind: powder, color: "$DUST", color_noise: 0}
+paint:
+  - {material: clay, rect: [0, 200, 640, 200]}
+  - {material: armour, rect: [300, 200, 40, 200]}
+${1:-}
+EOF
+}
+
+start_in_yard() {
+    write_yard "$@"
+    start yard.yaml yard.yaml
+    air=$(color 20 20)
+    expect 100 250 $CLAY "the floor"
+}
+
+pause() {
+    press space
+    eventually titled 'yard.yaml \(paused\)'
+}
+
+test_a_stroke_digs_all_along_and_one_undo_takes_it_back() {
+    start_in_yard
+    local before
+    point 20 20 && shoot && before=$(view)
+    drag 1 100 250 500 250
+    point 20 20 && shoot
+    expect 200 250 "$air" "the middle of the stroke"
+    expect 200 280 $CLAY "beyond the brush"
+    expect 320 250 $ARMOUR "what is indestructible"
+    press z && shoot
+    same "$(view)" "$before" "the view after undo"
+
+    press 3 bracketright bracketright bracketright bracketright
+    click 320 250 && shoot
+    expect 320 280 "$air" "armour under the larger eraser"
+    quit
+}
+
+test_paint_hangs_while_paused_and_falls_by_single_steps() {
+    start_in_yard
+    pause
+    point 100 250 && shoot
+    press i period period
+    click 100 60 && point 20 20 && shoot
+    expect 100 46 $DUST "the material two after the one picked"
+    press --repeat 30 n
+    eventually shows 100 46 "$air"
+    eventually titled 'yard.yaml \(paused\)'
+    press space
+    eventually shows 100 198 $DUST
+    quit
+}
+
+test_sidebar_buttons_choose_tools() {
+    start_in_yard
+    point_in_window 160 86 && xdotool click 1
+    click 100 100
+    eventually shows_other_than 100 198 "$air"
+    point_in_window 60 86 && xdotool click 1
+    click 100 250 && shoot
+    expect 100 250 "$air" "the floor under the Dig button's tool"
+    quit
+}
+
+test_bodies_are_made_dragged_erased_and_undone() {
+    start_in_yard
+    pause
+    press 5 && click 100 100 && shoot
+    expect_not 100 100 "$air" "a new boulder"
+    press 6 && drag 1 100 100 400 100 && shoot
+    expect 100 100 "$air" "where it was"
+    expect_not 400 100 "$air" "where it was dragged"
+    press 3 && click 400 100 && shoot
+    expect 400 100 "$air" "the erased boulder"
+    press z z && shoot
+    expect_not 100 100 "$air" "the boulder, back where it began"
+    press z && shoot
+    expect 100 100 "$air" "the boulder, unmade"
+    press 4 && click 200 100 && point 20 20 && shoot
+    [[ $("$PROBE" "$shot" 574 150 100 100) != $("$PROBE" "$shot" 874 150 100 100) ]] || fail "no ball was poured"
+    quit
+}
+
+test_the_view_pans_zooms_and_fits() {
+    start_in_yard
+    drag 3 100 100 200 150 && shoot
+    expect 420 300 $ARMOUR "the plate, panned"
+    expect 100 230 "$air" "the floor's old place"
+    press f && point 300 200 && xdotool click --repeat 4 4 && shoot
+    expect 375 260 $ARMOUR "the plate, twice as wide"
+    expect 385 260 $CLAY "beside the plate"
+    press f && shoot
+    expect 375 260 $CLAY "the fitted view"
+    quit
+}
+
+test_redrawing_only_changes_gives_the_whole_picture() {
+    start_in_yard '  - {material: water, rect: [400, 20, 60, 100]}
+  - {material: sand, rect: [200, 20, 60, 100]}
+bodies: [{at: [20, 20], grid: [12, 8], spacing: [11, 11], velocity: [90, 0]}]'
+    point 20 380
+    pause
+    press --repeat 20 n
+    local partial
+    # Single steps are taken one a frame, so wait until two pictures agree.
+    until shoot && [[ $(view) == "${partial:-}" ]]; do
+        partial=$(view)
+        sleep 0.5
+    done
+    press plus && shoot && press f && shoot
+    same "$(view)" "$partial" "the view, drawn afresh"
+    quit
+}
+
+test_a_saved_file_reloads_and_a_bad_one_leaves_the_world() {
+    start_in_yard
+    write_yard '  - {material: clay, rect: [50, 50, 20, 20]}'
+    eventually shows 60 60 $CLAY
+    write_yard 'gravty: [0, 1]'
+    eventually logged 'yard.yaml:9:.*gravty'
+    # A screenshot is taken before its own notice replaces the error.
+    shoot
+    expect 60 60 $CLAY "the world after an error"
+    [[ $(color 320 390) =~ $ERROR_RED ]] || fail "no error shows: $(color 320 390)"
+    write_yard
+    eventually shows 60 60 "$air"
+    quit
+}
+
+test_a_repainted_map_reloads() {
+    cp "$MAPS/hourglass.png" level.png
+    start level.png level.png
+    cp "$MAPS/dam.png" level.png
+    eventually shows 200 200 3278dc
+    quit
+}
+
+test_overlays_help_and_threads_answer_their_keys() {
+    start_in_yard
+    press c && shoot
+    expect_not 256 100 "$air" "a chunk's border"
+    press c g && shoot
+    expect 256 100 "$air" "the border, turned off"
+    expect_not 600 40 "$air" "the graph"
+    press h && shoot
+    expect_not 20 300 $CLAY "the world behind the help"
+    press Escape Prior Prior && shoot
+    expect 20 300 $CLAY "the world after the help"
+    local threads
+    threads=$(sed -n 's/^Threads: //p' log | tail -n 1)
+    press Next Next
+    eventually logged "^Threads: $((threads - 2))\$"
+    quit
+}
+
+test_it_opens_the_demo_and_the_menu_opens_others() {
+    start demo.yaml
+    press o Down Down Return
+    eventually titled forest.yaml
+    quit
+}
+
+has_size() {
+    shoot
+    [[ $("$PROBE" "$shot") == "$1" ]]
+}
+
+test_a_resized_window_still_shows_the_whole_world() {
+    start_in_yard
+    xdotool windowsize "$window" 864 528
+    eventually has_size 864x528
+    same "$("$PROBE" "$shot" $((SIDEBAR_WIDTH + 320)) 300)" $ARMOUR "the plate, at half the zoom"
+    same "$("$PROBE" "$shot" $((SIDEBAR_WIDTH + 350)) 300)" $CLAY "beside the plate"
+    quit
+}
+
+test_it_works_at_double_density_and_with_no_font() {
+    write_yard
+    SILT_SCALE=2 SILT_FONT=none "$SANDBOX" yard.yaml --frames 2 --screenshot dense.png 2>log
+    same "$("$PROBE" dense.png 1024 600)" $ARMOUR "the plate, beside a sidebar twice as wide"
+}
+
+# refuses STATUS MESSAGE COMMAND...
+refuses() {
+    local status=0
+    "${@:3}" 2>log || status=$?
+    same $status "$1" "the exit status of ${*:3}"
+    logged "$2" || fail "${*:3} does not say: $2"
+}
+
+test_bad_starts_get_clear_errors() {
+    write_yard
+    refuses 1 'no display' env -u DISPLAY -u WAYLAND_DISPLAY SDL_VIDEODRIVER=x11 "$SANDBOX" yard.yaml
+    refuses 1 'absent.png' "$SANDBOX" absent.png
+    refuses 1 'nowhere/a.png' "$SANDBOX" yard.yaml --frames 1 --screenshot nowhere/a.png
+    refuses 2 'whole number' "$SANDBOX" --frames soon
+    refuses 2 'usage' "$SANDBOX" --colour
+}
+
+if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null; then
+    echo "This test needs Xvfb and xdotool."
+    exit $SKIPPED
+fi
+
+folder=$(mktemp -d)
+trap 'stop_all; rm -rf "$folder"' EXIT
+cd "$folder"
+start_server
+tests=("$@")
+(($#)) || mapfile -t tests < <(compgen -A function test_)
+for test_name in "${tests[@]}"; do
+    "$test_name"
+    echo "ok ${test_name#test_}"
+done

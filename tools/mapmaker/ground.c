@@ -1,0 +1,196 @@
+// Textures, strata and baked light. Every shade is one of a few steps, which reads as pixel art and keeps
+// the files small.
+#include "scenery.h"
+
+#include <stdlib.h>
+
+enum {
+    TURF_DEPTH = 5,
+    SOIL_DEPTH = 34,
+    SHADOW_DEPTH = 40 // px from the air at which the ground is darkest
+};
+
+static const uint32_t STRATA[] = {0xa8683c, 0xc08850, 0x96583c, 0x7c5a58, 0x646482,
+                                  0x54688c, 0x485478, 0x504670, 0x4a385c};
+static const uint32_t SAND_BANDS[] = {0xf0d08a, 0xe8b060, 0xf6e4b4, 0xdc8c50};
+static const uint32_t SHADOW = 0x1c1628, SKYLIGHT = 0xffeccc;
+
+static float stepped(float value, float steps)
+{
+    return floorf(value * steps) / steps;
+}
+
+static uint32_t wood_grain(uint32_t color, int x, int y)
+{
+    return shade(color, 0.9F + 0.3F * stepped(grain((x + 3 * y) / 9, y / 2), 3));
+}
+
+static uint32_t speckle(uint32_t color, int x, int y)
+{
+    return shade(color, 0.8F + 0.6F * stepped(grain(x, y), 3));
+}
+
+static uint32_t molten(uint32_t color, int x, int y)
+{
+    return blend(color, 0xffd040,
+                 stepped(fmaxf(0.8F - 2 * fabsf(swell((float)x, 2.5F * (float)y, 34)), 0), 4));
+}
+
+static uint32_t bricks(uint32_t color, int x, int y)
+{
+    const int course = y / 8, along = x + course % 2 * 8;
+    const float face = 0.9F + 0.25F * stepped(grain(along / 16, course), 4) + (y % 8 == 1 ? 0.15F : 0);
+    return shade(color, y % 8 == 0 || along % 16 == 0 ? 0.6F : face);
+}
+
+static uint32_t sand_bands(uint32_t color, int x, int y)
+{
+    (void)color;
+    const int band = (int)((float)y + 3 * swell((float)x, (float)y, 50) + 8) / 11;
+    return shade(SAND_BANDS[band % (int)LENGTH_OF(SAND_BANDS)], grain(x, y) < 0.2F ? 0.9F : 1);
+}
+
+const pen TIMBER = {SILT_WOOD, 0xa06e3c, .texture = wood_grain};
+const pen IRON = {SILT_STEEL, .color = 0x66788f};
+const pen GLASS = {SILT_GLASS, .color = 0x96d8e0};
+const pen WATER = {SILT_WATER, 0x3278dc, .behind = true};
+const pen LAVA = {SILT_LAVA, 0xf0500f, molten, true};
+const pen OIL = {SILT_OIL, 0x5c4a22, .behind = true};
+const pen GRAVEL = {SILT_GRAVEL, 0xd8a838, speckle, true};
+const pen GUNPOWDER = {SILT_GUNPOWDER, 0x46424c, .texture = speckle};
+const pen MASONRY = {SILT_STONE, 0xa8a49c, .texture = bricks};
+const pen BANDED_SAND = {SILT_SAND, 0, sand_bands, true};
+
+typedef struct cobble {
+    spot centre;
+    float tone;  // 0 to 1, the same all over one stone
+    float inset; // px from its edge, roughly
+} cobble;
+
+// The stone that covers a pixel, in a Voronoi pattern of flattened cells.
+static cobble cobble_at(int x, int y, float size)
+{
+    const float squash = 1.6F;
+    const spot p = {(float)x / size, (float)y * squash / size};
+    cobble nearest = {0};
+    float least = INFINITY, second = INFINITY;
+    for (int row = (int)p.y - 1; row <= (int)p.y + 1; row++) {
+        for (int column = (int)p.x - 1; column <= (int)p.x + 1; column++) {
+            const spot seed = {(float)column + grain(column, row), (float)row + grain(row + 999, column)};
+            const float distance = hypotf(seed.x - p.x, seed.y - p.y);
+            second = fminf(second, fmaxf(distance, least));
+            if (distance < least)
+                nearest = (cobble){{seed.x * size, seed.y * size / squash}, .tone = grain(column + 77, row)};
+            least = fminf(least, distance);
+        }
+    }
+    nearest.inset = (second - least) * size / 2;
+    return nearest;
+}
+
+static dot rock_at(int x, int y, float top, float depth)
+{
+    const cobble stone = cobble_at(x, y, 30);
+    const float level = stone.centre.y + 34 * swell(stone.centre.x, stone.centre.y / 2, 260) - top;
+    const float stratum = level / (depth - top) * (float)LENGTH_OF(STRATA);
+    const uint32_t color = STRATA[(int)fminf(fmaxf(stratum, 0), (float)LENGTH_OF(STRATA) - 1)];
+    float brightness = 0.9F + 0.3F * stepped(stone.tone, 3);
+    if (stone.inset < 0.9F)
+        brightness = 0.66F;
+    else if (stone.inset < 2.6F)
+        brightness += (float)y < stone.centre.y ? 0.14F : -0.12F;
+    return (dot){shade(color, brightness), SILT_STONE};
+}
+
+static dot soil_at(int x, int y)
+{
+    const cobble pebble = cobble_at(x, y, 13);
+    if (pebble.tone > 0.84F && pebble.inset > 1.3F)
+        return (dot){(float)y < pebble.centre.y ? 0xa08870 : 0x80695a, SILT_DIRT};
+    return (dot){swell((float)x, 3 * (float)y, 24) > 0.2F ? 0x6e4630 : 0x5e3a2a, SILT_DIRT};
+}
+
+static float height_at(const spot *skyline, int count, float x)
+{
+    int i = 0;
+    while (i + 2 < count && x >= skyline[i + 1].x)
+        i++;
+    const float t = (x - skyline[i].x) / (skyline[i + 1].x - skyline[i].x);
+    // Half eased: the bends are round, yet no ledge on a slope is flat enough to hold a ball.
+    return skyline[i].y + (skyline[i + 1].y - skyline[i].y) * (t + t * t * (3 - 2 * t)) / 2;
+}
+
+void draw_ground(sheet *sheet, const spot *skyline, int count, float depth)
+{
+    for (int x = 0; x < sheet->width; x++) {
+        const float top = height_at(skyline, count, (float)x);
+        const float turf = TURF_DEPTH + 4 * grain(x / 2, 0), soil = SOIL_DEPTH + 12 * swell((float)x, 0, 60);
+        for (int y = (int)top; y < sheet->height; y++) {
+            const float below = (float)y - top;
+            if (below < turf)
+                *sheet_at(sheet, x, y) = (dot){below < 3 ? 0x6cb848 : 0x3f8a40, SILT_DIRT};
+            else
+                *sheet_at(sheet, x, y) =
+                    below < soil ? soil_at(x, y) : rock_at(x, y, skyline[0].y + SOIL_DEPTH, depth);
+        }
+    }
+}
+
+// One pass of a chamfer distance transform, from the top left (1) or the bottom right (-1).
+static void spread_distances(const sheet *sheet, float *distances, int direction)
+{
+    const int area = sheet->width * sheet->height;
+    for (int i = direction > 0 ? 0 : area - 1; i >= 0 && i < area; i += direction) {
+        const int x = i % sheet->width, y = i / sheet->width;
+        const int neighbours[][2] = {
+            {x - direction, y}, {x - 1, y - direction}, {x, y - direction}, {x + 1, y - direction}};
+        for (int n = 0; n < (int)LENGTH_OF(neighbours); n++)
+            if (sheet_at(sheet, neighbours[n][0], neighbours[n][1]))
+                distances[i] =
+                    fminf(distances[i], distances[neighbours[n][1] * sheet->width + neighbours[n][0]] +
+                                            (n % 2 ? (float)M_SQRT2 : 1));
+    }
+}
+
+void model_ground(sheet *sheet)
+{
+    const int area = sheet->width * sheet->height;
+    float *distances = calloc((size_t)area, sizeof *distances);
+    if (!distances)
+        abort();
+    for (int i = 0; i < area; i++)
+        distances[i] = sheet->dots[i].material == SILT_AIR ? 0 : SHADOW_DEPTH;
+    spread_distances(sheet, distances, 1);
+    spread_distances(sheet, distances, -1);
+    for (int i = 0; i < area; i++) {
+        const int x = i % sheet->width, y = i / sheet->width;
+        uint32_t *color = &sheet->dots[i].color;
+        if (distances[i] < 2.5F)
+            *color = blend(*color, SKYLIGHT, sheet_is(sheet, x, y - 3, SILT_AIR) ? 0.3F : 0.1F);
+        else
+            *color = blend(*color, SHADOW, 0.5F * stepped(sqrtf(distances[i] / SHADOW_DEPTH), 4));
+    }
+    free(distances);
+}
+
+static uint32_t lit(uint32_t surface, uint32_t light, float strength)
+{
+    uint32_t color = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const float own = (float)(surface >> shift & 0xff), share = (float)(light >> shift & 0xff) / 0xff;
+        color |= (uint32_t)fminf(own + strength * (share * (own + 70) - own / 4), 0xff) << shift;
+    }
+    return color;
+}
+
+void shine(sheet *sheet, spot at, spot radii, uint32_t color)
+{
+    for (int y = (int)(at.y - radii.y); y < (int)(at.y + radii.y); y++) {
+        for (int x = (int)(at.x - radii.x); x < (int)(at.x + radii.x); x++) {
+            const float nearness = 1 - hypotf(((float)x - at.x) / radii.x, ((float)y - at.y) / radii.y);
+            dot *dot = sheet_at(sheet, x, y);
+            if (dot && nearness > 0 && (dot->material == SILT_STONE || dot->material == SILT_DIRT))
+                dot->color = lit(dot->color, color, 1.3F * stepped(nearness, 7));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+mapmaker = executable(
+  'silt-mapmaker',
+  files('ground.c', 'main.c', 'mine.c', 'props.c', 'sheet.c', 'vignettes.c'),
+  include_directories: tool_headers,
+  dependencies: [silt_dep, common_dep, dependency('libpng')],
+)
+
+install_subdir('../../maps', install_dir: get_option('datadir') / 'silt')

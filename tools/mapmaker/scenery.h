@@ -1,0 +1,39 @@
+// What the maps are made of: ground, timber, plants and light.
+#pragma once
+
+#include "sheet.h"
+
+extern const pen TIMBER, IRON, GLASS, WATER, LAVA, OIL, GRAVEL, GUNPOWDER, MASONRY, BANDED_SAND;
+
+// ground.c
+
+// Fills the sheet below a smooth line through `skyline`, whose x must rise, with turf, soil and strata.
+// The deepest stratum starts about `depth` px down the sheet.
+void draw_ground(sheet *sheet, const spot *skyline, int count, float depth);
+
+// Darkens the ground away from the air, and catches its upper edges with light. Call it once the caves are
+// carved and before they are furnished.
+void model_ground(sheet *sheet);
+
+// Tints the solids around a place.
+void shine(sheet *sheet, spot at, spot radii, uint32_t color);
+
+// props.c. Those that take one spot find the floor or the roof from it.
+
+void draw_beam(sheet *sheet, spot from, spot to, float radius, pen pen);
+void plant_pine(sheet *sheet, spot at, float height);
+void plant_oak(sheet *sheet, spot at, float height);
+void plant_grass(sheet *sheet, int from_x, int to_x);
+void plant_mushroom(sheet *sheet, spot at, float height, uint32_t color);
+void grow_crystals(sheet *sheet, spot at, int direction, float size, uint32_t color);
+void hang_stalactites(sheet *sheet, spot from, float width, float longest);
+void hang_lamp(sheet *sheet, spot at);
+void place_cart(sheet *sheet, spot at, pen load);
+void place_keg(sheet *sheet, spot at);
+
+// The maps.
+
+void draw_mine(sheet *sheet);
+void draw_hourglass(sheet *sheet);
+void draw_forest(sheet *sheet);
+void draw_dam(sheet *sheet);

@@ -1,0 +1,117 @@
+// Shapes, noise and colour arithmetic for drawing maps.
+#include "sheet.h"
+
+#define STB_PERLIN_IMPLEMENTATION
+#include <stb/stb_perlin.h>
+
+dot *sheet_at(const sheet *sheet, int x, int y)
+{
+    const bool inside = x >= 0 && y >= 0 && x < sheet->width && y < sheet->height;
+    return inside ? &sheet->dots[y * sheet->width + x] : NULL;
+}
+
+bool sheet_is(const sheet *sheet, int x, int y, uint8_t material)
+{
+    const dot *dot = sheet_at(sheet, x, y);
+    return dot && dot->material == material;
+}
+
+float sheet_reach(const sheet *sheet, spot at, int direction)
+{
+    int y = (int)at.y;
+    while (sheet_is(sheet, (int)at.x, y, SILT_AIR))
+        y += direction;
+    return (float)y;
+}
+
+void draw_dot(sheet *sheet, int x, int y, pen pen)
+{
+    dot *target = sheet_at(sheet, x, y);
+    if (target && (!pen.behind || target->material == SILT_AIR))
+        *target = (dot){pen.texture ? pen.texture(pen.color, x, y) : pen.color, pen.material};
+}
+
+void draw_rect(sheet *sheet, silt_rect rect, pen pen)
+{
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        for (int x = rect.x; x < rect.x + rect.width; x++)
+            draw_dot(sheet, x, y, pen);
+}
+
+static bool is_left_of(spot from, spot to, int x, int y)
+{
+    return (to.x - from.x) * ((float)y - from.y) < (to.y - from.y) * ((float)x - from.x);
+}
+
+void draw_triangle(sheet *sheet, spot a, spot b, spot c, pen pen)
+{
+    const int x0 = (int)fminf(a.x, fminf(b.x, c.x)), x1 = (int)fmaxf(a.x, fmaxf(b.x, c.x));
+    const int y0 = (int)fminf(a.y, fminf(b.y, c.y)), y1 = (int)fmaxf(a.y, fmaxf(b.y, c.y));
+    for (int y = y0; y <= y1; y++)
+        for (int x = x0; x <= x1; x++)
+            if ((is_left_of(a, b, x, y) + is_left_of(b, c, x, y) + is_left_of(c, a, x, y)) % 3 == 0)
+                draw_dot(sheet, x, y, pen);
+}
+
+static float wander(int x, int y, float roughness)
+{
+    const float broad = swell((float)x, (float)y, 5 * roughness + 1);
+    return roughness * (broad + swell((float)y, (float)x, 1.7F * roughness + 1) / 3);
+}
+
+void draw_line(sheet *sheet, spot from, spot to, float radius, float roughness, pen pen)
+{
+    const float reach = radius + 2 * roughness + 1, dx = to.x - from.x, dy = to.y - from.y;
+    for (int y = (int)(fminf(from.y, to.y) - reach); y <= (int)(fmaxf(from.y, to.y) + reach); y++) {
+        for (int x = (int)(fminf(from.x, to.x) - reach); x <= (int)(fmaxf(from.x, to.x) + reach); x++) {
+            const spot p = {(float)x - from.x, (float)y - from.y};
+            const float along = fminf(fmaxf((p.x * dx + p.y * dy) / fmaxf(dx * dx + dy * dy, 1), 0), 1);
+            if (hypotf(p.x - along * dx, p.y - along * dy) < radius + wander(x, y, roughness))
+                draw_dot(sheet, x, y, pen);
+        }
+    }
+}
+
+void draw_oval(sheet *sheet, spot centre, spot radii, float roughness, pen pen)
+{
+    const float least = fminf(radii.x, radii.y), reach = 1 + (2 * roughness + 1) / least;
+    for (int y = (int)(centre.y - radii.y * reach); y <= (int)(centre.y + radii.y * reach); y++)
+        for (int x = (int)(centre.x - radii.x * reach); x <= (int)(centre.x + radii.x * reach); x++)
+            if (hypotf(((float)x - centre.x) / radii.x, ((float)y - centre.y) / radii.y) <
+                1 + wander(x, y, roughness) / least)
+                draw_dot(sheet, x, y, pen);
+}
+
+float grain(int x, int y)
+{
+    uint32_t bits = (uint32_t)x * 0x9e3779b1U + (uint32_t)y * 0x85ebca77U + 1;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
+    bits = (bits ^ bits >> 13) * 0x297a2d39U;
+    return (float)(bits >> 8) / (float)(1 << 24);
+}
+
+float swell(float x, float y, float size)
+{
+    // Perlin noise keeps to about two thirds of its range, and is zero on whole coordinates.
+    return 1.5F * stb_perlin_noise3(x / size, y / size, 0.37F, 0, 0, 0);
+}
+
+static uint32_t mix(uint32_t a, float a_weight, uint32_t b, float b_weight)
+{
+    uint32_t color = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const float channel = (float)(a >> shift & 0xff) * a_weight + (float)(b >> shift & 0xff) * b_weight;
+        color |= (uint32_t)fminf(fmaxf(channel, 0), 0xff) << shift;
+    }
+    return color;
+}
+
+uint32_t shade(uint32_t color, float brightness)
+{
+    return mix(color, brightness, 0, 0);
+}
+
+uint32_t blend(uint32_t from, uint32_t to, float share)
+{
+    return mix(from, 1 - share, to, share);
+}

@@ -1,0 +1,55 @@
+// A map being drawn: a colour and a material for each pixel. Colours are 0xRRGGBB.
+#pragma once
+
+#include "common/basics.h"
+
+#include <math.h>
+#include <silt/silt.h>
+
+typedef struct spot {
+    float x, y;
+} spot;
+
+typedef struct dot {
+    uint32_t color;
+    uint8_t material;
+} dot;
+
+typedef struct sheet {
+    int width, height;
+    dot *dots;
+} sheet;
+
+// What a shape is filled with.
+typedef struct pen {
+    uint8_t material;
+    uint32_t color;
+    uint32_t (*texture)(uint32_t color, int x, int y); // null for the plain colour
+    bool behind;                                       // it fills only air
+} pen;
+
+static const pen CARVE = {.material = SILT_AIR};
+
+// Null beyond the sheet.
+dot *sheet_at(const sheet *sheet, int x, int y);
+bool sheet_is(const sheet *sheet, int x, int y, uint8_t material);
+
+// The first row at or beyond `at`, going down (1) or up (-1), that is not air.
+float sheet_reach(const sheet *sheet, spot at, int direction);
+
+void draw_dot(sheet *sheet, int x, int y, pen pen);
+void draw_rect(sheet *sheet, silt_rect rect, pen pen);
+void draw_triangle(sheet *sheet, spot a, spot b, spot c, pen pen);
+
+// A line with round ends, whose edge wanders by about `roughness` px.
+void draw_line(sheet *sheet, spot from, spot to, float radius, float roughness, pen pen);
+void draw_oval(sheet *sheet, spot centre, spot radii, float roughness, pen pen);
+
+// From 0 to 1, and unrelated from one place to the next.
+float grain(int x, int y);
+
+// About -1 to 1, and smooth over `size` px.
+float swell(float x, float y, float size);
+
+uint32_t shade(uint32_t color, float brightness);
+uint32_t blend(uint32_t from, uint32_t to, float share);
