@@ -92,8 +92,9 @@ static dot rock_at(int x, int y, float top, float depth)
 {
     const cobble stone = cobble_at(x, y, 30);
     const float level = stone.centre.y + 34 * swell(stone.centre.x, stone.centre.y / 2, 260) - top;
-    const float stratum = level / (depth - top) * (float)LENGTH_OF(STRATA);
-    const uint32_t color = STRATA[(int)fminf(fmaxf(stratum, 0), (float)LENGTH_OF(STRATA) - 1)];
+    const int count = LENGTH_OF(STRATA);
+    const float stratum = level / (depth - top) * (float)count;
+    const uint32_t color = STRATA[(int)fminf(fmaxf(stratum, 0), (float)count - 1)];
     float brightness = 0.9F + 0.3F * stepped(stone.tone, 3);
     if (stone.inset < 0.9F)
         brightness = 0.66F;

@@ -99,14 +99,14 @@ static void furnish_cascade(sheet *sheet)
 
 static void furnish_hall(sheet *sheet)
 {
-    const int peg_rows = 7, peg_spacing = 40, bins = 11, bin_width = 36;
+    const int peg_rows = 7, peg_spacing = 48, bins = 11, bin_width = 36;
     shine(sheet, (spot){THROAT_X, 560}, (spot){340, 330}, 0x305890);
     hang_stalactites(sheet, (spot){456, 480}, 110, 50);
     hang_stalactites(sheet, (spot){716, 480}, 110, 50);
     for (int row = 0; row < peg_rows; row++) {
-        for (int peg = 0; peg <= row + 2; peg++) {
-            const spot at = {(float)(THROAT_X + (2 * peg - row - 2) * peg_spacing / 2.0),
-                             (float)(384 + 28 * row)};
+        for (int peg = 0; peg <= row + 1; peg++) {
+            const spot at = {(float)(THROAT_X + (2 * peg - row - 1) * peg_spacing / 2.0),
+                             (float)(392 + 28 * row)};
             draw_oval(sheet, at, (spot){6.4F, 6.4F}, 0, (pen){SILT_GLASS, .color = 0x5898b0});
             draw_oval(sheet, (spot){at.x - 1, at.y - 1}, (spot){4.4F, 4.4F}, 0, GLASS);
             draw_oval(sheet, (spot){at.x - 2, at.y - 2}, (spot){1.5F, 1.5F}, 0,
@@ -153,8 +153,8 @@ static void furnish_workings(sheet *sheet)
         draw_beam(sheet, (spot){x, 196}, (spot){x, 270}, 3, TIMBER);
     }
     // The chutes are steeper than sand will lie.
-    draw_beam(sheet, (spot){1062, 346}, (spot){1122, 396}, 3, TIMBER);
-    draw_beam(sheet, (spot){1168, 400}, (spot){1092, 462}, 3, TIMBER);
+    draw_beam(sheet, (spot){1074, 352}, (spot){1112, 404}, 3, TIMBER);
+    draw_beam(sheet, (spot){1160, 408}, (spot){1108, 476}, 3, TIMBER);
     place_cart(sheet, (spot){936, 316}, GRAVEL);
     place_cart(sheet, (spot){1212, 552}, GRAVEL);
     for (int keg = 0; keg < 3; keg++) {

@@ -59,7 +59,7 @@ void plant_oak(sheet *sheet, spot at, float height)
 {
     static const uint32_t LEAVES[] = {0x58a040, 0xd89030, 0x88ac38, 0xc85c34};
     const spot foot = landing(sheet, at, 1), crown = moved(foot, 0, -height * 0.66F);
-    const pen leaves = {SILT_WOOD, .color = LEAVES[(int)(luck(at, 0) * (float)LENGTH_OF(LEAVES))]};
+    const pen leaves = {SILT_WOOD, .color = LEAVES[(size_t)(luck(at, 0) * 1000) % LENGTH_OF(LEAVES)]};
     draw_beam(sheet, moved(foot, 0, 2), crown, 1.5F + height / 36, shaded(TIMBER, 0.75F));
     for (int layer = 0; layer < 3; layer++) {
         const float radius = height * (0.17F - 0.045F * (float)layer), lift = height * 0.04F * (float)layer;

@@ -77,6 +77,6 @@ void draw_dam(sheet *sheet)
     plant_oak(sheet, (spot){560, 0}, 56);
     draw_rect(sheet, (silt_rect){280, 104, 24, 226}, MASONRY);
     draw_triangle(sheet, (spot){303, 120}, (spot){303, 330}, (spot){352, 330}, MASONRY);
-    draw_beam(sheet, (spot){278, 103}, (spot){306, 103}, 3, IRON);
+    draw_beam(sheet, (spot){278, 103}, (spot){306, 103}, 3, MASONRY);
     draw_rect(sheet, (silt_rect){0, 120, 280, 200}, WATER);
 }

@@ -9,8 +9,10 @@ enum {
     MEAN_SAMPLES = 30 // enough for the figures to hold still and be read
 };
 
-static const uint32_t COLORS[] = {0xff5aa9f0, 0xfff0c674, 0xff6fd08c, 0xfff07178, 0xffb490f5, 0xff4fd6d0,
-                                  0xfff59a56, 0xffee8fd0, 0xffb5d45a, 0xff8894d8, 0xffc49a7c, 0xffc8ccd8};
+static const uint32_t COLORS[] = {0xff5aa9f0, 0xfff0c674, 0xff6fd08c, 0xfff07178, 0xffb490f5,
+                                  0xff4fd6d0, 0xfff59a56, 0xffee8fd0, 0xffb5d45a, 0xff8894d8,
+                                  0xffc49a7c, 0xffc8ccd8, 0xff2f6fb8, 0xffb08a28, 0xff2f8f5a,
+                                  0xffb03c50, 0xff7a50c0, 0xff2a8f94, 0xffb86020, 0xff707888};
 
 static int series_of(graph *graph, const char *name)
 {

@@ -94,7 +94,8 @@ static silt_status add_ball(hand *hand, stage *stage, silt_point place, float ra
     def.position = place;
     def.radius = radius;
     def.restitution = BALL_RESTITUTION;
-    def.color = BALL_COLORS[(size_t)(random_share(hand) * (float)LENGTH_OF(BALL_COLORS))];
+    const size_t color_count = LENGTH_OF(BALL_COLORS);
+    def.color = BALL_COLORS[(size_t)(random_share(hand) * (float)color_count)];
     return history_create_body(&hand->history, stage_world(stage), &def);
 }
 

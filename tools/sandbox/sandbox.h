@@ -95,7 +95,7 @@ void choose_material(sandbox *sandbox, int material);
 void resize_brush(sandbox *sandbox, int notches);
 void zoom_at_pointer(sandbox *sandbox, float notches);
 void toggle_overlay(sandbox *sandbox, int overlay);
-void toggle_dialog(sandbox *sandbox, int dialog);
+void toggle_dialog(sandbox *sandbox, int which);
 void open_scene(sandbox *sandbox, int scene);
 void dismiss(sandbox *sandbox, int unused);
 
