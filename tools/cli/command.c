@@ -43,13 +43,6 @@ bool check_file(bool succeeded, const char *path)
     return succeeded;
 }
 
-bool check_scene(bool succeeded, const scene_message *message)
-{
-    if (!succeeded)
-        complain("%s", message->text);
-    return succeeded;
-}
-
 exit_status command_misused(const command *command, const char *format, ...)
 {
     char problem[SCENE_MESSAGE_SIZE];
@@ -59,6 +52,11 @@ exit_status command_misused(const command *command, const char *format, ...)
     va_end(arguments);
     complain("silt %s: %s\nTry: silt %s --help", command->name, problem, command->name);
     return EXIT_BAD_USAGE;
+}
+
+bool check_writable(const char *path)
+{
+    return !path || check_file(output_is_possible(path), path);
 }
 
 bool finish_stdout(output *out)
@@ -169,9 +167,32 @@ size_t parse_numbers(const option_spec *option, const char *text, char separator
     return 0;
 }
 
+bool parse_names(const char *text, const char *(*name_at)(size_t place), uint32_t *bits)
+{
+    *bits = 0;
+    for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
+        const size_t length = strcspn(text, ", ");
+        size_t place = 0;
+        while (name_at(place) && (strncmp(name_at(place), text, length) != 0 || name_at(place)[length]))
+            place++;
+        if (!name_at(place))
+            return false;
+        *bits |= 1U << place;
+        text += length;
+    }
+    return *bits != 0;
+}
+
 bool parse_number(const option_spec *option, const char *text, void *slot)
 {
     return parse_numbers(option, text, ',', slot, 1) == 1;
+}
+
+bool parse_number_list(const option_spec *option, const char *text, void *slot)
+{
+    number_list *list = slot;
+    list->count = parse_numbers(option, text, ',', list->at, MAX_LISTED);
+    return list->count > 0;
 }
 
 bool parse_simd(const option_spec *option, const char *text, void *slot)

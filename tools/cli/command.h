@@ -50,17 +50,30 @@ exit_status command_misused(const command *command, const char *format, ...) PRI
 
 exit_status print_version(void);
 
+enum {
+    MAX_LISTED = 64
+};
+
+typedef struct number_list {
+    uint32_t at[MAX_LISTED];
+    size_t count;
+} number_list;
+
 // The comments give the type of the slot.
-option_parser parse_flag;   // bool
-option_parser parse_path;   // const char *
-option_parser parse_number; // uint32_t
-option_parser parse_simd;   // uint32_t
-option_parser parse_air;    // uint32_t
+option_parser parse_flag;        // bool
+option_parser parse_path;        // const char *
+option_parser parse_number;      // uint32_t
+option_parser parse_number_list; // number_list
+option_parser parse_simd;        // uint32_t
+option_parser parse_air;         // uint32_t
 
 // Reads numbers within the option's range that are joined by `separator`. Gives their count, or 0 if `text`
 // is anything else or has over `capacity`.
 size_t parse_numbers(const option_spec *option, const char *text, char separator, uint32_t *numbers,
                      size_t capacity);
+
+// Reads a list of names into a bit for the place of each. `name_at` gives null after the last.
+bool parse_names(const char *text, const char *(*name_at)(size_t place), uint32_t *bits);
 
 const char *simd_name(uint32_t simd);
 
@@ -88,7 +101,7 @@ void complain(const char *format, ...) PRINTF_LIKE(1);
 // Each of these passes on a success, and explains a failure on standard error.
 bool check_library(silt_status status);
 bool check_file(bool succeeded, const char *path); // by errno
-bool check_scene(bool succeeded, const scene_message *message);
+bool check_writable(const char *path);             // null passes
 bool finish_stdout(output *out);
 
 static inline bool check_memory(const void *allocated)

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 // A picture of this many pixels takes about a minute to write, and one of the largest world would take hours.
 #define MAX_PICTURE_AREA (INT64_C(1) << 32)
@@ -118,22 +117,15 @@ static const struct part {
     {"colors", true, write_colors},
 };
 
+static const char *part_name(size_t place)
+{
+    return place < LENGTH_OF(PARTS) ? PARTS[place].name : NULL;
+}
+
 bool parse_dump_parts(const option_spec *option, const char *text, void *slot)
 {
     (void)option;
-    uint32_t parts = 0;
-    for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
-        const size_t length = strcspn(text, ", ");
-        size_t i = 0;
-        while (i < LENGTH_OF(PARTS) && (strncmp(PARTS[i].name, text, length) != 0 || PARTS[i].name[length]))
-            i++;
-        if (i == LENGTH_OF(PARTS))
-            return false;
-        parts |= 1U << i;
-        text += length;
-    }
-    *(uint32_t *)slot = parts;
-    return parts != 0;
+    return parse_names(text, part_name, slot);
 }
 
 bool dump_prepare(const silt_world *world, const char *folder, uint32_t parts)

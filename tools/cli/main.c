@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {&RUN_COMMAND};
+static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND};
 
 static bool print_overview(FILE *stream)
 {

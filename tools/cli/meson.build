@@ -1,4 +1,7 @@
+schedule_source = files('schedule.c')
+
 silt_program = executable(
-  'silt', 'camera.c', 'command.c', 'dump.c', 'main.c', 'progress.c', 'report.c', 'run.c', 'trace.c',
-  dependencies: [scene_dep], install: true,
+  'silt', 'bench.c', 'camera.c', 'chart.c', 'command.c', 'dump.c', 'input.c', 'main.c', 'progress.c', 'report.c',
+  'results.c', 'run.c', 'scale.c', 'scaling.c', 'trace.c', schedule_source,
+  dependencies: [scene_dep, bench_dep], install: true, install_rpath: peer_folder,
 )

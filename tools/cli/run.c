@@ -1,11 +1,10 @@
 // `silt run`: steps a scene or a map, writes what was asked for on the way, and reports.
 #include "cli/camera.h"
 #include "cli/dump.h"
+#include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/trace.h"
-
-#include <inttypes.h>
 
 enum {
     DEFAULT_STEPS = 600
@@ -79,14 +78,12 @@ static bool record(run *run, bool first)
 
 static bool take_step(run *run)
 {
-    scene_message error;
-    const uint64_t start_ns = monotonic_ns();
-    const bool stepped = scene_step(run->scene, &error);
-    run->stepping_ns += monotonic_ns() - start_ns;
+    step_time time;
+    if (!input_step(run->scene, &time))
+        return false;
+    run->stepping_ns += time.length_ns;
     run->step++;
-    progress_advance();
-    return check_scene(stepped, &error) && trace_add_step(&run->trace, run->world, run->step, start_ns) &&
-           check_scene(scene_act(run->scene, &error), &error);
+    return trace_add_step(&run->trace, run->world, run->step, time.start_ns);
 }
 
 // Tries every place that will be written to, so that a wrong path does not cost a long run.
@@ -100,7 +97,7 @@ static bool prepare(run *run)
     run->last_step = stats.step + settings->steps;
     return (!settings->dump || dump_prepare(run->world, settings->dump, settings->dump_parts)) &&
            (!settings->frames || check_file(output_make_folder(settings->frames), settings->frames)) &&
-           (!settings->picture || check_file(output_is_possible(settings->picture), settings->picture)) &&
+           check_writable(settings->picture) &&
            (!settings->trace || trace_open(&run->trace, run->world, settings->trace));
 }
 
@@ -142,10 +139,7 @@ static exit_status run_main(int count, char **arguments)
     if (problem)
         return command_misused(&RUN_COMMAND, "%s", problem);
 
-    scene_message message;
-    scene *scene = scene_open(path, &settings.input, &message);
-    if (message.text[0])
-        complain("%s", message.text);
+    scene *scene = input_open(path, &settings.input, true);
     const bool ok = scene && run_scene(scene, &settings);
     scene_close(scene);
     return exit_status_of(ok);
@@ -157,12 +151,11 @@ const command RUN_COMMAND = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Step a scene or a map image, and report its state",
-    .details = "INPUT is a scene in YAML or JSON, or a PNG, BMP or TGA image.\n\n"
-               "Examples:\n"
-               "  silt run cave.png --steps 300 --picture after.png\n"
-               "  silt run scene.yaml --json --dump out --dump-every 60\n"
-               "  silt run scene.yaml --frames film --frame-every 2 --picture-size 1280x720\n"
-               "  silt run scene.yaml --steps 100 --threads 4 --trace trace.json\n",
+    .details = INPUT_HELP "Examples:\n"
+                          "  silt run cave.png --steps 300 --picture after.png\n"
+                          "  silt run scene.yaml --json --dump out --dump-every 60\n"
+                          "  silt run scene.yaml --frames film --frame-every 2 --picture-size 1280x720\n"
+                          "  silt run scene.yaml --steps 100 --threads 4 --trace trace.json\n",
     .options = OPTIONS,
     .main = run_main,
 };

@@ -111,15 +111,27 @@ static bool load(reader *in, const scene_options *options)
            load_section(in, load_bodies, outline.bodies) && load_section(in, load_actions, outline.actions);
 }
 
+scene *scene_adopt(silt_world *world, const char *name)
+{
+    scene *scene = calloc(1, sizeof *scene);
+    char *path = strdup(name);
+    if (scene && path) {
+        *scene = (struct scene){.path = path, .world = world};
+        return scene;
+    }
+    free(scene);
+    free(path);
+    silt_world_destroy(world);
+    return NULL;
+}
+
 scene *scene_open(const char *path, const scene_options *options, scene_message *message)
 {
     message->text[0] = '\0';
-    scene *scene = calloc(1, sizeof *scene);
+    scene *scene = scene_adopt(NULL, path);
     reader in = {.doc = {.path = path, .message = message}, .scene = scene};
-    if (scene)
-        scene->path = strdup(path);
-    const bool ok = scene && scene->path ? load(&in, options) && scene_act(scene, message)
-                                         : DOCUMENT_FAIL(&in.doc, 0, "out of memory");
+    const bool ok =
+        scene ? load(&in, options) && scene_act(scene, message) : DOCUMENT_FAIL(&in.doc, 0, "out of memory");
     document_free(&in.doc);
     if (ok)
         return scene;

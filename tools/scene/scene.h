@@ -28,6 +28,9 @@ bool scene_parse_air_color(const char *text, uint32_t *color);
 // Gives null and the error, or the scene and any notices, which are empty if there are none. The actions of
 // step 0 are done.
 scene *scene_open(const char *path, const scene_options *options, scene_message *message);
+// Takes over a world that was built in code, as a scene with no actions. If memory runs out it destroys the
+// world and gives null.
+scene *scene_adopt(silt_world *world, const char *name);
 void scene_close(scene *scene);
 
 silt_world *scene_world(const scene *scene);

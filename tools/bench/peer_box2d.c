@@ -1,0 +1,113 @@
+// Box2D 3 as a peer.
+#include "bench/peers.h"
+
+#include <box2d/box2d.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SUBSTEPS = 4,
+    MOST_WORKERS = 32
+};
+
+// Its tolerances are tuned for bodies of about a metre.
+static const float PX_PER_METRE = 10;
+
+typedef struct simulation {
+    b2WorldId world;
+    b2BodyId bodies[];
+} simulation;
+
+static void describe(char note[PEER_NOTE_SIZE])
+{
+    const b2Version version = b2GetVersion();
+    // A shared build exports this function only if its assertions are on.
+    const bool shared = dlsym(RTLD_DEFAULT, "b2World_Step"),
+               asserts = dlsym(RTLD_DEFAULT, "b2InternalAssert");
+    const char *assertions = asserts ? "on" : shared ? "off" : "unknown";
+    (void)snprintf(note, PEER_NOTE_SIZE,
+                   "Box2D %d.%d.%d from %s, assertions %s, SIMD level unknown; %d substeps, %g px to the "
+                   "metre, no sleep",
+                   version.major, version.minor, version.revision, peer_library("b2World_Step"), assertions,
+                   SUBSTEPS, PX_PER_METRE);
+}
+
+static b2Vec2 metres(double x, double y)
+{
+    return (b2Vec2){(float)(x / PX_PER_METRE), (float)(y / PX_PER_METRE)};
+}
+
+static void add_walls(b2WorldId world, const circle_box *box)
+{
+    const b2BodyDef def = b2DefaultBodyDef();
+    const b2BodyId ground = b2CreateBody(world, &def);
+    b2ShapeDef shape = b2DefaultShapeDef();
+    shape.material.friction = WALL_FRICTION;
+    for (int side = 0; side < PEER_WALLS; side++) {
+        const silt_rect wall = peer_wall(box, side);
+        const b2Vec2 half = metres(wall.width / 2.0, wall.height / 2.0);
+        const b2Polygon polygon =
+            b2MakeOffsetBox(half.x, half.y, b2Add(metres(wall.x, wall.y), half), b2Rot_identity);
+        b2CreatePolygonShape(ground, &shape, &polygon);
+    }
+}
+
+static b2BodyId add_circle(b2WorldId world, const circle_box *box, const circle *circle)
+{
+    b2BodyDef def = b2DefaultBodyDef();
+    def.type = b2_dynamicBody;
+    def.position.x = metres(circle->at.x, circle->at.y).x;
+    def.position.y = metres(circle->at.x, circle->at.y).y;
+    def.linearVelocity = metres(circle->velocity.x, circle->velocity.y);
+    const b2BodyId body = b2CreateBody(world, &def);
+    b2ShapeDef shape = b2DefaultShapeDef();
+    shape.material.friction = box->friction;
+    shape.material.restitution = box->restitution;
+    b2CreateCircleShape(body, &shape, &(b2Circle){.radius = circle->radius / PX_PER_METRE});
+    return body;
+}
+
+// Only from 3.2 does it start threads of its own.
+static uint32_t most_threads(void)
+{
+    const b2Version version = b2GetVersion();
+    return version.major == 3 && version.minor < 2 ? 1 : MOST_WORKERS;
+}
+
+static void *create(const circle_box *box, uint32_t threads)
+{
+    simulation *sim = calloc(1, sizeof *sim + box->count * sizeof(b2BodyId));
+    if (!sim)
+        return NULL;
+    b2WorldDef def = b2DefaultWorldDef();
+    def.gravity = metres(0, box->gravity);
+    def.enableSleep = false;
+    def.workerCount = (int)threads;
+    sim->world = b2CreateWorld(&def);
+    add_walls(sim->world, box);
+    for (uint32_t i = 0; i < box->count; i++)
+        sim->bodies[i] = add_circle(sim->world, box, &box->circles[i]);
+    return sim;
+}
+
+static void step(void *context)
+{
+    const simulation *sim = context;
+    b2World_Step(sim->world, PEER_STEP_SECONDS, SUBSTEPS);
+}
+
+static silt_point position(const void *context, uint32_t index)
+{
+    const b2BodyId body = ((const simulation *)context)->bodies[index];
+    return (silt_point){b2Body_GetPosition(body).x * PX_PER_METRE, b2Body_GetPosition(body).y * PX_PER_METRE};
+}
+
+static void destroy(void *context)
+{
+    simulation *sim = context;
+    b2DestroyWorld(sim->world);
+    free(sim);
+}
+
+const peer BOX2D_PEER = {"box2d", describe, most_threads, create, step, position, destroy};

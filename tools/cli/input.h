@@ -1,0 +1,21 @@
+// Opening and stepping what a command line names. Failures are explained on standard error.
+#pragma once
+
+#include "bench/workloads.h"
+#include "cli/command.h"
+
+#define INPUT_HELP                                                                                           \
+    "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, or the name of a scene of silt bench.\n\n"
+
+// A file comes before a benchmark scene of the same name. A command that opens one input many times asks for
+// its `notices` once.
+scene *input_open(const char *name, const scene_options *options, bool notices);
+scene *input_open_workload(const workload *workload, uint32_t scale, const silt_host *host);
+
+// Of the step alone, without the actions after it.
+typedef struct step_time {
+    uint64_t start_ns, length_ns;
+} step_time;
+
+// Takes a step, does the actions that are due and advances the progress bar.
+bool input_step(scene *scene, step_time *time);

@@ -1,0 +1,217 @@
+// `silt scale`: runs one input on several thread counts and explains the difference.
+//
+// Tracing costs two clock readings a block, so each count runs once without it, for the times, and once with
+// it, for the serial share.
+#include "cli/input.h"
+#include "cli/progress.h"
+#include "cli/scaling.h"
+#include "cli/trace.h"
+#include "common/statistics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_STEPS = 120,
+    MAX_STEPS = 10000000
+};
+
+typedef struct scale_settings {
+    scene_options input;
+    uint32_t steps, repeat;
+    number_list threads;
+    bool json;
+    const char *csv, *svg;
+} scale_settings;
+
+static const option_spec OPTIONS[] = {
+    RANGED_OPTION("steps", "N", "steps in each run (default: 120, or the benchmark scene's)", parse_number,
+                  scale_settings, steps, 1, MAX_STEPS),
+    RANGED_OPTION("threads", "LIST", "such as 1,2,4 (default: doubling up to every usable core)",
+                  parse_number_list, scale_settings, threads, 1, SILT_MAX_THREADS),
+    RANGED_OPTION("repeat", "N", "time each count N times and keep the fastest (default: 1)", parse_number,
+                  scale_settings, repeat, 1, 1000),
+    OPTION("json", NULL, "print one JSON object in place of the table", parse_flag, scale_settings, json),
+    OPTION("csv", "FILE", "also write the figures as CSV", parse_path, scale_settings, csv),
+    OPTION("svg", "FILE", "also draw a chart of speed-up against threads", parse_path, scale_settings, svg),
+    INPUT_OPTIONS(scale_settings, input),
+    {0},
+};
+
+typedef bool pass(scaling *scaling, scene *scene, scaling_run *run);
+
+static double ms_per_step(const scaling *scaling, uint64_t ns)
+{
+    return (double)ns / NS_PER_MS / scaling->steps;
+}
+
+// Any phases beyond the table's size share its last place.
+static size_t place_of_phase(scaling *scaling, const char *name)
+{
+    size_t place = 0;
+    while (place < scaling->phase_count && strcmp(scaling->phases[place], name) != 0)
+        place++;
+    if (place == MAX_SCALING_PHASES)
+        return place - 1;
+    if (place == scaling->phase_count)
+        scaling->phases[scaling->phase_count++] = name;
+    return place;
+}
+
+static bool add_step_times(scaling *scaling, const silt_world *world, uint64_t step_ns, scaling_run *run)
+{
+    silt_phase_time phases[MAX_SCALING_PHASES];
+    uint32_t count;
+    if (!check_library(silt_profile_phases(world, phases, sizeof *phases, MAX_SCALING_PHASES, &count)))
+        return false;
+    run->mean += ms_per_step(scaling, step_ns);
+    run->outside += ms_per_step(scaling, step_ns);
+    for (uint32_t i = 0; i < count; i++) {
+        run->phases[place_of_phase(scaling, phases[i].name)] += ms_per_step(scaling, phases[i].nanoseconds);
+        run->outside -= ms_per_step(scaling, phases[i].nanoseconds);
+    }
+    return true;
+}
+
+static bool time_pass(scaling *scaling, scene *scene, scaling_run *run)
+{
+    silt_world *world = scene_world(scene);
+    silt_stats stats;
+    if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
+        return false;
+    scaling->simd = stats.simd;
+    double *times = calloc(scaling->steps, sizeof *times);
+    bool ok = check_memory(times);
+    for (uint32_t step = 0; ok && step < scaling->steps; step++) {
+        step_time time;
+        ok = input_step(scene, &time) && add_step_times(scaling, world, time.length_ns, run);
+        times[step] = (double)time.length_ns / NS_PER_MS;
+    }
+    if (ok) {
+        run->median = percentile(times, scaling->steps, 0.5);
+        run->p99 = percentile(times, scaling->steps, 0.99);
+        run->hash = silt_world_hash(world);
+    }
+    free(times);
+    return ok;
+}
+
+static void add_step_blocks(scaling *scaling, const block_list *blocks, uint64_t step_ns, scaling_run *run)
+{
+    schedule_add_step(&run->schedule, blocks->at, blocks->count, step_ns);
+    for (uint32_t first = 0, length; first < blocks->count; first += length) {
+        length = blocks_in_run(blocks->at + first, blocks->count - first);
+        run->longest_blocks[place_of_phase(scaling, blocks->at[first].phase)] +=
+            ms_per_step(scaling, longest_block(blocks->at + first, length));
+    }
+}
+
+static bool trace_pass(scaling *scaling, scene *scene, scaling_run *run)
+{
+    block_list blocks = {0};
+    bool ok = check_library(silt_profile_set_tracing(scene_world(scene), true));
+    for (uint32_t step = 0; ok && step < scaling->steps; step++) {
+        step_time time;
+        ok = input_step(scene, &time) && read_blocks(scene_world(scene), &blocks);
+        if (ok)
+            add_step_blocks(scaling, &blocks, time.length_ns, run);
+    }
+    free(blocks.at);
+    return ok;
+}
+
+static bool make_pass(scaling *scaling, scene_options options, pass *pass, scaling_run *run)
+{
+    options.host.threads = run->threads;
+    const bool first = scaling->simd == SILT_SIMD_AUTO;
+    scene *scene = input_open(scaling->input, &options, first);
+    const bool ok = scene && pass(scaling, scene, run);
+    scene_close(scene);
+    return ok;
+}
+
+// Repeats go round all the counts, so that a slow spell of the machine does not fall on one of them alone.
+static bool measure(scaling *scaling, const scale_settings *settings)
+{
+    scaling->run_count = settings->threads.count;
+    progress_start("scaling", (uint64_t)scaling->steps * scaling->run_count * (settings->repeat + 1));
+    for (uint32_t round = 0; round < settings->repeat; round++) {
+        for (size_t i = 0; i < scaling->run_count; i++) {
+            scaling_run run = {.threads = settings->threads.at[i]};
+            if (!make_pass(scaling, settings->input, time_pass, &run))
+                return false;
+            if (round == 0 || run.mean < scaling->runs[i].mean)
+                scaling->runs[i] = run;
+        }
+    }
+    for (size_t i = 0; i < scaling->run_count; i++)
+        if (!make_pass(scaling, settings->input, trace_pass, &scaling->runs[i]))
+            return false;
+    progress_erase();
+    return true;
+}
+
+static bool write_file(const char *path, scaling_writer *write, const scaling *scaling)
+{
+    output out;
+    if (!path)
+        return true;
+    if (!check_file(output_open(&out, path), path))
+        return false;
+    write(&out, scaling);
+    return check_file(output_commit(&out), path);
+}
+
+static bool publish(const scaling *scaling, const scale_settings *settings)
+{
+    output out;
+    output_wrap(&out, stdout);
+    (settings->json ? scaling_write_json : scaling_write_table)(&out, scaling);
+    return finish_stdout(&out) && write_file(settings->csv, scaling_write_csv, scaling) &&
+           write_file(settings->svg, scaling_write_svg, scaling);
+}
+
+static number_list doublings_up_to(uint32_t cores)
+{
+    number_list list = {0};
+    for (uint32_t threads = 1; threads < cores; threads *= 2)
+        list.at[list.count++] = threads;
+    list.at[list.count++] = cores;
+    return list;
+}
+
+static exit_status scale_main(int count, char **arguments)
+{
+    scale_settings settings = {.repeat = 1};
+    scene_options_init(&settings.input);
+    const uint32_t cores = settings.input.host.threads;
+    settings.threads = doublings_up_to(cores);
+    const char *input = command_parse(&SCALE_COMMAND, count, arguments, &settings).at[0];
+    if (!check_writable(settings.csv) || !check_writable(settings.svg))
+        return EXIT_BAD_INPUT;
+
+    scaling *scaling = calloc(1, sizeof *scaling);
+    if (!check_memory(scaling))
+        return EXIT_BAD_INPUT;
+    const workload *workload = workload_find(input);
+    scaling->input = input;
+    scaling->cores = cores;
+    scaling->steps = settings.steps ? settings.steps : workload ? workload->steps : DEFAULT_STEPS;
+    const bool ok = measure(scaling, &settings) && publish(scaling, &settings);
+    free(scaling);
+    return exit_status_of(ok);
+}
+
+const command SCALE_COMMAND = {
+    .name = "scale",
+    .operands = "INPUT",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Compare thread counts, and show where the time goes",
+    .details = INPUT_HELP "Examples:\n"
+                          "  silt scale pile\n"
+                          "  silt scale scene.yaml --steps 300 --threads 1,2,4,8 --repeat 3\n"
+                          "  silt scale swarm --json --csv swarm.csv --svg swarm.svg\n",
+    .options = OPTIONS,
+    .main = scale_main,
+};
