@@ -1,0 +1,142 @@
+#!/usr/bin/env bash
+# Drives the silt program, named by the first argument, as a user would.
+set -euo pipefail
+
+silt=$(realpath "$1")
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+fail() {
+    echo "FAILED: $*" >&2
+    cat out err >&2
+    exit 1
+}
+
+# expect STATUS ARGUMENTS...: runs silt, and leaves what it wrote in the files out and err.
+expect() {
+    local status=0
+    "$silt" "${@:2}" >out 2>err || status=$?
+    [[ $status == "$1" ]] || fail "silt ${*:2} gave status $status, not $1"
+}
+
+holds() {
+    grep -qE -- "$2" "$1" || fail "$1 lacks $2"
+}
+
+same() {
+    [[ $1 == "$2" ]] || fail "got \"$1\", not \"$2\""
+}
+
+hashes() {
+    grep -oE '"hash": "[0-9a-f]{16}"' out | sort -u
+}
+
+cat >scene.yaml <<'SCENE'
+size: [200, 100]
+paint: [{material: sand, rect: [20, 0, 100, 30], fill: 0.5}]
+bodies: [{at: [150, 20], velocity: [1.5, 0]}, {at: [10, 50], grid: [20, 1], spacing: [9, 0]}]
+SCENE
+
+test_help_and_version() {
+    for command in "" run scale bench; do
+        expect 0 ${command:+"$command"} --help
+        holds out '^Examples:'
+        expect 0 ${command:+"$command"} --version
+        holds out '^silt [0-9]+\.[0-9]+\.[0-9]+'
+    done
+}
+
+test_bad_command_line_gives_status_2() {
+    expect 2
+    expect 2 walk
+    expect 2 run
+    expect 2 bench heap
+    expect 2 bench swarm --scale 1000
+    expect 2 scale scene.yaml --threads 1,,2
+    local options
+    for mistake in "--steps" "--steps -1" "--steps 1x" "--threads 0" "--threads 257" "--simd sse9" "--air red" \
+        "--dump-every 2" "--dump d --dump-parts souls" "--wrong" "other.yaml"; do
+        read -ra options <<<"$mistake"
+        expect 2 run scene.yaml "${options[@]}"
+        holds err 'silt run --help'
+    done
+}
+
+test_failed_input_or_output_gives_status_1() {
+    expect 1 run missing.yaml
+    holds err '^missing.yaml: '
+    expect 1 run scene.yaml --dump scene.yaml/dump
+    expect 1 run scene.yaml --picture missing/picture.png
+    holds err '^missing/picture.png: '
+    echo 'size: [1048576, 1048576]' >vast.yaml
+    expect 1 run vast.yaml --dump vast
+    holds err 'dump-parts'
+}
+
+test_full_disk_keeps_the_old_file() {
+    echo old >kept.json
+    (
+        ulimit -f 1
+        expect 1 run scene.yaml --trace kept.json
+    )
+    holds err '^kept.json: '
+    same "$(cat kept.json)" old
+}
+
+test_dumps_come_at_the_start_the_multiples_and_the_end() {
+    expect 0 run scene.yaml --steps 5 --dump dump --dump-every 2 --json
+    holds out '^\{"step": 5,'
+    same "$(cat err)" ""
+    same "$(echo dump/*)" "dump/0 dump/2 dump/4 dump/5"
+    same "$(cd dump/5 && echo *)" "bodies.csv colors.png materials.png particles.csv"
+    holds dump/0/bodies.csv '^0,150.0+,20.0+,1.50+,0.0+,4.0+,'
+    same "$(tail -n +2 dump/5/bodies.csv | cut -d, -f1)" "$(seq 0 20)"
+}
+
+test_dumped_colors_load_as_a_map() {
+    expect 0 run scene.yaml --steps 0 --dump first --dump-parts colors
+    expect 0 run first/0/colors.png --steps 0 --dump second --dump-parts colors
+    cmp first/0/colors.png second/0/colors.png
+}
+
+test_pictures_and_traces_leave_the_hash_alone() {
+    expect 0 run scene.yaml --steps 4 --threads 1 --json
+    local plain
+    plain=$(hashes)
+    expect 0 run scene.yaml --steps 4 --threads 3 --simd baseline --json --trace trace.json --picture last.png \
+        --frames film --frame-every 2 --view 0,0,100,50 --picture-size 64x32
+    same "$(hashes)" "$plain"
+    same "$(echo film/*)" "film/000000.png film/000001.png film/000002.png"
+    cmp last.png film/000002.png
+    holds trace.json '"ph":"X"'
+    expect 0 run last.png --steps 0 --json
+    holds out '"size": \[64, 32\]'
+}
+
+test_scale_reports_each_count_in_every_form() {
+    expect 0 scale scene.yaml --steps 5 --threads 1,2,256 --json --csv scale.csv --svg scale.svg
+    same "$(grep -c '"serial_share"' out) $(hashes | wc -l)" "3 1"
+    same "$(cut -d, -f2 scale.csv | xargs)" "threads 1 2 256 4 8 16 32 64"
+    same "$(tr -dc ',\n' <scale.csv | sort -u | wc -l)" 1
+    same "$(grep -c '<circle' scale.svg)" 3
+    expect 0 scale rain --steps 2 --threads 1
+    holds out 'ignores memory bandwidth'
+}
+
+test_bench_gives_the_hash_of_the_same_run() {
+    expect 0 run pile --steps 2 --json
+    local plain
+    plain=$(hashes)
+    expect 0 bench pile --steps 2 --threads 1,2 --json
+    same "$(hashes)" "$plain"
+    same "$(head -c 1 out)" "{"
+    holds out '"items": 20000, .*"overlap_p99"'
+    expect 0 bench rain water fire --steps 1
+    same "$(grep -cE '^[a-z]+ +silt +7[5-9][0-9]{3} ' out)" 3
+}
+
+for name in $(compgen -A function test_); do
+    "$name"
+    echo "ok $name"
+done
