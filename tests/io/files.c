@@ -59,24 +59,3 @@ void bmp_file_start(image_file *file, int32_t width, int32_t height, uint32_t bi
     for (size_t i = 0; i < sizeof words; i++)
         FILE_APPEND(file, (uint8_t)(words[i / 4] >> i % 4 * 8));
 }
-
-silt_world *blank_world(int32_t width, int32_t height)
-{
-    silt_world_config config;
-    silt_world_config_init(&config, sizeof config);
-    config.width = width;
-    config.height = height;
-    silt_host host;
-    silt_host_init(&host, sizeof host);
-    host.threads = 1;
-    silt_world *world;
-    cr_assert_eq(silt_world_create(&config, &host, &world), SILT_OK);
-    return world;
-}
-
-silt_pixel pixel_of_world(const silt_world *world, int32_t x, int32_t y)
-{
-    silt_pixel pixel;
-    cr_assert_eq(silt_terrain_read(world, (silt_rect){x, y, 1, 1}, &pixel, sizeof pixel), SILT_OK);
-    return pixel;
-}

@@ -31,7 +31,3 @@ void bmp_file_start(image_file *file, int32_t width, int32_t height, uint32_t bi
 // Four pixels of 2 bits with the indices 0 to 3. The first two are both red, then come a transparent green
 // and blue.
 void png_file_with_palette(image_file *file);
-
-// A world of air on one thread.
-silt_world *blank_world(int32_t width, int32_t height);
-silt_pixel pixel_of_world(const silt_world *world, int32_t x, int32_t y);

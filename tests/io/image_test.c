@@ -1,7 +1,7 @@
 // Decoding: each format gives the colours that were put in, and a bad file gives an error.
 #include "files.h"
+#include "support/support.h"
 
-#include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,15 +18,15 @@ static image_file file;
 static void expect_colors(int32_t width, int32_t height, const int32_t *colors)
 {
     silt_image *image;
-    cr_assert_eq(silt_image_decode(file.at, file.size, NULL, &image), SILT_OK, "%s", silt_error_message());
+    OK(silt_image_decode(file.at, file.size, NULL, &image));
     cr_assert(silt_image_width(image) == width && silt_image_height(image) == height);
-    silt_world *world = blank_world(width, height);
+    silt_world *world = new_world(width, height);
     silt_stamp stamp;
     silt_stamp_init(&stamp, sizeof stamp);
     stamp.air_color = SILT_AIR_COLOR_NONE;
-    cr_assert_eq(silt_terrain_stamp(world, image, &stamp, NULL), SILT_OK);
+    OK(silt_terrain_stamp(world, image, &stamp, NULL));
     for (int32_t i = 0; i < width * height; i++) {
-        const silt_pixel pixel = pixel_of_world(world, i % width, i / width);
+        const silt_pixel pixel = pixel_at(world, i % width, i / width);
         const int32_t color = pixel.material == SILT_AIR ? AIR : pixel.r << 16 | pixel.g << 8 | pixel.b;
         cr_expect_eq(color, colors[i], "pixel %d is %06x, not %06x", i, color, colors[i]);
     }

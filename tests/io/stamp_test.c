@@ -1,7 +1,7 @@
 // Stamping: which rule gives each pixel its material.
 #include "files.h"
+#include "support/support.h"
 
-#include <criterion/criterion.h>
 #include <stdlib.h>
 
 enum {
@@ -18,7 +18,7 @@ static size_t image_count;
 
 static void set_up(void)
 {
-    world = blank_world(512, 512);
+    world = new_world(512, 512);
     silt_stamp_init(&stamp, sizeof stamp);
 }
 
@@ -39,8 +39,7 @@ static silt_image *image_of(int32_t width, int32_t height, const uint32_t *color
     cr_assert_not_null(rgba);
     for (size_t i = 0; i < 4 * area; i++)
         rgba[i] = (uint8_t)(colors[i / 4] >> (i % 4 == 3 ? 24 : 16 - i % 4 * 8));
-    cr_assert_eq(silt_image_from_rgba(rgba, width, height, 4 * (size_t)width, NULL, &images[image_count]),
-                 SILT_OK);
+    OK(silt_image_from_rgba(rgba, width, height, 4 * (size_t)width, NULL, &images[image_count]));
     free(rgba);
     return images[image_count++];
 }
@@ -51,9 +50,9 @@ static silt_image *image_of(int32_t width, int32_t height, const uint32_t *color
 static uint32_t expect_materials(const silt_image *image, const uint32_t materials[ROW])
 {
     uint32_t notice;
-    cr_assert_eq(silt_terrain_stamp(world, image, &stamp, &notice), SILT_OK, "%s", silt_error_message());
+    OK(silt_terrain_stamp(world, image, &stamp, &notice));
     for (int32_t x = 0; x < ROW; x++)
-        cr_expect_eq(pixel_of_world(world, x, stamp.y).material, materials[x], "at x = %d", x);
+        cr_expect_eq(pixel_at(world, x, stamp.y).material, materials[x], "at x = %d", x);
     return notice;
 }
 
@@ -63,7 +62,7 @@ Test(stamp, faint_and_magenta_pixels_are_air)
 {
     const silt_image *image = ROW_OF(OPAQUE(0), 0x7f123456, 0x80123456, OPAQUE(0xff00ff));
     cr_expect_eq(EXPECT_MATERIALS(image, SILT_DIRT, SILT_AIR, SILT_DIRT, SILT_AIR), SILT_STAMP_PLAIN);
-    const silt_pixel pixel = pixel_of_world(world, 2, 0);
+    const silt_pixel pixel = pixel_at(world, 2, 0);
     cr_expect(pixel.r == 0x12 && pixel.g == 0x34 && pixel.b == 0x56);
     cr_expect_eq(pixel.flags, SILT_PIXEL_SOLID | SILT_PIXEL_DESTRUCTIBLE);
 }
@@ -96,14 +95,14 @@ Test(stamp, mask_decides_first_and_the_image_gives_the_color)
     stamp.colors = &(silt_stamp_rule){0xff0000, SILT_STEEL};
     stamp.color_count = 1;
     EXPECT_MATERIALS(ROW_OF(grey, 0x00010203, red, 0), SILT_AIR, SILT_STEEL, SILT_DIRT, SILT_AIR);
-    cr_expect_eq(pixel_of_world(world, 1, 0).b, 3);
+    cr_expect_eq(pixel_at(world, 1, 0).b, 3);
 }
 
 Test(stamp, indices_tell_equal_colors_apart_and_win_over_colors)
 {
     static image_file file;
     png_file_with_palette(&file);
-    cr_assert_eq(silt_image_decode(file.at, file.size, NULL, &images[image_count++]), SILT_OK);
+    OK(silt_image_decode(file.at, file.size, NULL, &images[image_count++]));
     stamp.indices = &(silt_stamp_rule){1, SILT_GLASS};
     stamp.colors = &(silt_stamp_rule){0xff0000, SILT_STEEL};
     stamp.index_count = stamp.color_count = 1;
@@ -113,8 +112,8 @@ Test(stamp, indices_tell_equal_colors_apart_and_win_over_colors)
 Test(stamp, palette_reads_built_in_colors_unless_a_rule_names_them)
 {
     silt_material water, ice;
-    cr_assert_eq(silt_material_get(world, SILT_WATER, &water, sizeof water), SILT_OK);
-    cr_assert_eq(silt_material_get(world, SILT_ICE, &ice, sizeof ice), SILT_OK);
+    OK(silt_material_get(world, SILT_WATER, &water, sizeof water));
+    OK(silt_material_get(world, SILT_ICE, &ice, sizeof ice));
     stamp.palette = 1;
     stamp.colors = &(silt_stamp_rule){ice.color, SILT_WOOD};
     stamp.color_count = 1;
@@ -126,15 +125,13 @@ Test(stamp, air_leaves_terrain_unless_told_to_erase)
 {
     static const uint32_t NOTHING[128 * 128];
     const silt_image *air = image_of(128, 128, NOTHING);
-    silt_brush brush;
-    silt_brush_init(&brush, sizeof brush, SILT_STEEL);
-    cr_assert_eq(silt_terrain_paint_rect(world, (silt_rect){0, 0, 200, 200}, &brush), SILT_OK);
+    paint(world, SILT_STEEL, 0, 0, 200, 200);
     stamp.x = 2;
     EXPECT_MATERIALS(air, SILT_STEEL, SILT_STEEL, SILT_STEEL, SILT_STEEL);
     stamp.erase = 1;
     EXPECT_MATERIALS(air, SILT_STEEL, SILT_STEEL, SILT_AIR, SILT_AIR);
-    cr_expect_eq(pixel_of_world(world, 100, 100).material, SILT_AIR);
-    cr_expect_eq(pixel_of_world(world, 130, 100).material, SILT_STEEL);
+    cr_expect_eq(pixel_at(world, 100, 100).material, SILT_AIR);
+    cr_expect_eq(pixel_at(world, 130, 100).material, SILT_STEEL);
 }
 
 Test(stamp, image_is_clipped_to_the_world)
@@ -146,11 +143,9 @@ Test(stamp, image_is_clipped_to_the_world)
 Test(stamp, air_takes_no_memory)
 {
     static const uint32_t NOTHING[512 * 512];
-    silt_stats before, after;
-    cr_assert_eq(silt_world_stats(world, &before, sizeof before), SILT_OK);
-    cr_assert_eq(silt_terrain_stamp(world, image_of(512, 512, NOTHING), &stamp, NULL), SILT_OK);
-    cr_assert_eq(silt_world_stats(world, &after, sizeof after), SILT_OK);
-    cr_expect_eq(after.memory_bytes, before.memory_bytes);
+    const uint64_t before = stats_of(world).memory_bytes;
+    OK(silt_terrain_stamp(world, image_of(512, 512, NOTHING), &stamp, NULL));
+    cr_expect_eq(stats_of(world).memory_bytes, before);
 }
 
 Test(stamp, bad_stamp_changes_nothing)

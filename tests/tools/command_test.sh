@@ -133,7 +133,7 @@ test_bench_gives_the_hash_of_the_same_run() {
     same "$(head -c 1 out)" "{"
     holds out '"items": 20000, .*"overlap_p99"'
     expect 0 bench rain water fire --steps 1
-    same "$(grep -cE '^[a-z]+ +silt +7[5-9][0-9]{3} ' out)" 3
+    same "$(grep -cE '^[a-z]+ +silt +(7[6-9]|8[0-5])[0-9]{3} ' out)" 3
 }
 
 for name in $(compgen -A function test_); do

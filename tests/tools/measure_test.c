@@ -3,8 +3,7 @@
 #include "bench/peers.h"
 #include "cli/schedule.h"
 #include "common/statistics.h"
-
-#include <criterion/criterion.h>
+#include "support/support.h"
 
 Test(measure, percentile_lies_between_neighbours)
 {
@@ -43,13 +42,6 @@ static silt_world *create_workload(const workload *workload, uint32_t scale)
     silt_world *world = workload_create(workload, scale, NULL, &error);
     cr_assert_not_null(world, "%s", error);
     return world;
-}
-
-static silt_stats stats_of(const silt_world *world)
-{
-    silt_stats stats;
-    cr_assert_eq(silt_world_stats(world, &stats, sizeof stats), SILT_OK);
-    return stats;
 }
 
 Test(measure, scale_multiplies_the_bodies)

@@ -3,8 +3,8 @@
 #include "common/picture.h"
 #include "scene/scene.h"
 #include "scratch.h"
+#include "support/support.h"
 
-#include <criterion/criterion.h>
 #include <string.h>
 
 static scene *opened;
@@ -47,19 +47,12 @@ static void advance(int steps)
         cr_assert(scene_step(opened, &message) && scene_act(opened, &message), "%s", message.text);
 }
 
-static silt_pixel pixel_at(int32_t x, int32_t y)
-{
-    silt_pixel pixel;
-    cr_assert_eq(silt_terrain_read(world, (silt_rect){x, y, 1, 1}, &pixel, sizeof pixel), SILT_OK);
-    return pixel;
-}
-
 // Its id is null if it is gone.
 static silt_body_state body_at(uint64_t index)
 {
     silt_body_state states[16];
     uint32_t count;
-    cr_assert_eq(silt_bodies_get_all(world, states, sizeof *states, LENGTH_OF(states), &count), SILT_OK);
+    OK(silt_bodies_get_all(world, states, sizeof *states, LENGTH_OF(states), &count));
     for (uint32_t i = 0; i < count; i++)
         if (states[i].user_data == index)
             return states[i];
@@ -69,8 +62,8 @@ static silt_body_state body_at(uint64_t index)
 static silt_material material_named(const char *name, uint32_t *id)
 {
     silt_material material;
-    cr_assert_eq(silt_material_find(world, name, id), SILT_OK);
-    cr_assert_eq(silt_material_get(world, *id, &material, sizeof material), SILT_OK);
+    OK(silt_material_find(world, name, id));
+    OK(silt_material_get(world, *id, &material, sizeof material));
     return material;
 }
 
@@ -79,7 +72,7 @@ Test(scene, world_keys_reach_the_config)
     load("{size: [30, 20], gravity: [1, -2], edges: Open, seed: 18446744073709551615, sleep: false,\n"
          " step_seconds: 0.01, substeps: 8, splash: false}");
     silt_world_config config;
-    cr_assert_eq(silt_world_get_config(world, &config, sizeof config), SILT_OK);
+    OK(silt_world_get_config(world, &config, sizeof config));
     cr_expect(config.width == 30 && config.height == 20 && config.gravity.x == 1 && config.gravity.y == -2);
     cr_expect(config.edges == SILT_EDGES_OPEN && config.seed == UINT64_MAX && !config.sleep);
     cr_expect(config.step_seconds == 0.01F && config.substeps == 8);
@@ -100,11 +93,10 @@ Test(scene, keys_apply_in_a_fixed_order_and_materials_may_refer_ahead)
     cr_expect(moss.kind == SILT_KIND_SOLID && moss.color == 0x55cc44 && moss.decays_into == dust_id);
     cr_expect(dust.kind == SILT_KIND_POWDER && dust.heap_angle == 20);
     cr_expect(water_id == SILT_WATER && water.viscosity == 0.5F && water.density == 1);
-    cr_expect_eq(pixel_at(2, 2).material, moss_id);
-    cr_expect_eq(pixel_at(2, 2).flags, SILT_PIXEL_FLAGS & ~SILT_PIXEL_SOLID);
+    cr_expect_eq(pixel_at(world, 2, 2).material, moss_id);
+    cr_expect_eq(pixel_at(world, 2, 2).flags, SILT_PIXEL_FLAGS & ~SILT_PIXEL_SOLID);
     silt_reaction reaction;
-    cr_assert_eq(silt_reaction_get(world, silt_reaction_count(world) - 1, &reaction, sizeof reaction),
-                 SILT_OK);
+    OK(silt_reaction_get(world, silt_reaction_count(world) - 1, &reaction, sizeof reaction));
     cr_expect(reaction.between[1] == SILT_ANY_DESTRUCTIBLE && reaction.into[0] == dust_id &&
               reaction.chance == 0.25F);
 }
@@ -116,13 +108,13 @@ Test(scene, body_keys_reach_the_body)
          "  restitution: 0.5, damping: 8, spin_damping: 9, rolling_resistance: 0.25, gravity_scale: -1,\n"
          "  category: 2, mask: 0xfffffffe, color: 010203}, {type: static}]\n");
     silt_body_def def;
-    cr_assert_eq(silt_body_get_def(world, body_at(0).id, &def, sizeof def), SILT_OK);
+    OK(silt_body_get_def(world, body_at(0).id, &def, sizeof def));
     cr_expect(def.position.x == 5.5 && def.radius == 2 && def.velocity.y == 4 && def.angle == 1 &&
               def.spin == 5);
     cr_expect(def.density == 6 && def.friction == 7 && def.restitution == 0.5F && def.damping == 8);
     cr_expect(def.spin_damping == 9 && def.rolling_resistance == 0.25F && def.gravity_scale == -1);
     cr_expect(def.category == 2 && def.mask == 0xfffffffe && def.color == 0x010203);
-    cr_assert_eq(silt_body_get_def(world, body_at(1).id, &def, sizeof def), SILT_OK);
+    OK(silt_body_get_def(world, body_at(1).id, &def, sizeof def));
     cr_expect(def.type == SILT_BODY_STATIC && def.position.x == 49.5);
 }
 
@@ -141,12 +133,12 @@ Test(scene, actions_wait_for_their_step_and_keep_their_order)
          "  - {step: 2, paint: {material: stone, circle: [10, 10, 5]}}\n"
          "  - {paint: {material: steel, rect: [0, 0, 1, 1]}}\n"
          "  - {step: 2, dig: {at: [10, 10], radius: 2}}\n");
-    cr_expect_eq(pixel_at(0, 0).material, SILT_STEEL);
+    cr_expect_eq(pixel_at(world, 0, 0).material, SILT_STEEL);
     advance(1);
-    cr_expect_eq(pixel_at(13, 10).material, SILT_AIR);
+    cr_expect_eq(pixel_at(world, 13, 10).material, SILT_AIR);
     advance(1);
-    cr_expect_eq(pixel_at(13, 10).material, SILT_STONE);
-    cr_expect_eq(pixel_at(10, 10).material, SILT_AIR);
+    cr_expect_eq(pixel_at(world, 13, 10).material, SILT_STONE);
+    cr_expect_eq(pixel_at(world, 10, 10).material, SILT_AIR);
 }
 
 Test(scene, actions_push_move_and_remove_bodies)
@@ -176,16 +168,18 @@ Test(scene, map_is_found_beside_the_scene_and_gives_the_size)
     cr_assert(picture_save("level/art/m.png", (uint8_t[]){255, 255, 255, 255, 255, 204, 0, 255}, 2, 1));
     scratch_write("level/s.yaml", TEXT, strlen(TEXT));
     cr_assert(open_file("level/s.yaml"), "%s", message.text);
+    cr_expect_str_eq(scene_file(opened, 1), "level/art/m.png");
+    cr_expect_null(scene_file(opened, 2));
     cr_expect_not_null(strstr(message.text, "white background"));
-    cr_expect_eq(pixel_at(1, 2).material, SILT_AIR);
-    cr_expect_eq(pixel_at(2, 2).material, SILT_BUILTIN_MATERIALS);
+    cr_expect_eq(pixel_at(world, 1, 2).material, SILT_AIR);
+    cr_expect_eq(pixel_at(world, 2, 2).material, SILT_BUILTIN_MATERIALS);
 }
 
 Test(scene, image_is_known_by_its_content)
 {
     cr_assert(picture_save("image.yaml", (uint8_t[]){1, 2, 3, 255}, 1, 1));
     cr_assert(open_file("image.yaml"), "%s", message.text);
-    cr_expect_eq(pixel_at(0, 0).b, 3);
+    cr_expect_eq(pixel_at(world, 0, 0).b, 3);
     cr_expect_not_null(strstr(message.text, "--air"));
 }
 

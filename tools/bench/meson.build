@@ -2,7 +2,7 @@
 peer_sources = []
 peer_dependencies = [cc.find_library('dl', required: false)]
 peer_arguments = []
-peer_folder = ''
+peer_link_arguments = []
 
 chipmunk = cc.find_library('chipmunk', has_headers: 'chipmunk/chipmunk.h', required: false)
 if chipmunk.found()
@@ -16,9 +16,14 @@ if box2d.found()
   peer_sources += 'peer_box2d.c'
   peer_dependencies += box2d
   peer_arguments += '-DSILT_PEER_BOX2D'
-  # So that the installed program finds it too. The package file is in LIBDIR/cmake/box2d.
-  package_folder = box2d.get_variable(cmake: 'box2d_DIR', default_value: '')
-  peer_folder = package_folder == '' ? '' : package_folder / '../..'
+  # The loader must find it too, and meson does not tell where CMake did.
+  foreach prefix : get_option('cmake_prefix_path')
+    foreach folder : [prefix / 'lib', prefix / 'lib64']
+      if import('fs').exists(folder / 'libbox2d.so')
+        peer_link_arguments += '-Wl,-rpath,' + folder
+      endif
+    endforeach
+  endforeach
 endif
 
 bench_dep = declare_dependency(
@@ -26,5 +31,5 @@ bench_dep = declare_dependency(
     'bench', 'overlap.c', 'peers.c', 'workloads.c', peer_sources,
     c_args: peer_arguments, dependencies: [silt_dep, common_dep, peer_dependencies],
   ),
-  dependencies: [silt_dep, common_dep],
+  dependencies: [silt_dep, common_dep], link_args: peer_link_arguments,
 )

@@ -96,7 +96,7 @@ static silt_status paint_water(silt_world *world, silt_rect field)
         TANKS = 8,
         WALL = 2,
         GAP = 8,
-        DEPTH = 132
+        DEPTH = 122
     };
     const int32_t pitch = field.width / TANKS, rim = field.height - DEPTH - 2 * GAP;
     silt_status status = SILT_OK;

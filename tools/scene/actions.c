@@ -149,7 +149,7 @@ static bool is_due(const action *action, uint64_t step)
 
 bool scene_act(scene *scene, scene_message *error)
 {
-    const document doc = {.path = scene->path, .message = error};
+    const document doc = {.path = scene->files[0], .message = error};
     silt_stats stats;
     if (scene->action_count == 0)
         return true;

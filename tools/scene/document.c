@@ -137,6 +137,10 @@ static bool add_scalar(builder *builder, const yaml_event_t *event, uint32_t lin
     const size_t size = strlen(text) + 1, start = doc->text_size;
     if (!null && size <= event->data.scalar.length)
         return DOCUMENT_FAIL(doc, line, "the text after \"%s\" holds a null character", text);
+    // libyaml puts a value that was left out where the next token is, which may be lines below its key.
+    if (null && event->data.scalar.length == 0 && builder->depth > 0 &&
+        builder->open[builder->depth - 1].children % 2)
+        line = doc->nodes[doc->node_count - 1].line;
     if (!reserve_items(doc, &doc->text, &doc->text_capacity, start + size, 1))
         return false;
     memcpy(doc->text + start, text, size);

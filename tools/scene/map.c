@@ -54,6 +54,12 @@ static bool load_image(reader *in, const char *key, const node *value, silt_imag
         return false;
     if (!resolve(in->doc.path, name, path))
         return FAIL_AT(in, value, "the path of %s is too long", key);
+    char **file = in->scene->files;
+    while (*file)
+        file++;
+    *file = strdup(path);
+    if (!*file)
+        return FAIL_AT(in, value, "out of memory");
     return expect_ok(in, value, silt_image_load(path, NULL, image));
 }
 

@@ -116,7 +116,7 @@ scene *scene_adopt(silt_world *world, const char *name)
     scene *scene = calloc(1, sizeof *scene);
     char *path = strdup(name);
     if (scene && path) {
-        *scene = (struct scene){.path = path, .world = world};
+        *scene = (struct scene){.files = {path}, .world = world};
         return scene;
     }
     free(scene);
@@ -146,7 +146,8 @@ void scene_close(scene *scene)
     silt_world_destroy(scene->world);
     free(scene->actions);
     free(scene->bodies);
-    free(scene->path);
+    for (size_t i = 0; i < MAX_SCENE_FILES; i++)
+        free(scene->files[i]);
     free(scene);
 }
 
@@ -155,8 +156,13 @@ silt_world *scene_world(const scene *scene)
     return scene->world;
 }
 
+const char *scene_file(const scene *scene, uint32_t index)
+{
+    return index < MAX_SCENE_FILES ? scene->files[index] : NULL;
+}
+
 bool scene_step(scene *scene, scene_message *error)
 {
-    const document doc = {.path = scene->path, .message = error};
+    const document doc = {.path = scene->files[0], .message = error};
     return silt_world_step(scene->world) == SILT_OK || DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
 }

@@ -35,6 +35,9 @@ void scene_close(scene *scene);
 
 silt_world *scene_world(const scene *scene);
 
+// The paths of the files that were read, the input first. Null past the last.
+const char *scene_file(const scene *scene, uint32_t index);
+
 // Call both, in this order: one takes a step, and the other does the actions that are then due. They are
 // apart so that a caller can time the step alone.
 bool scene_step(scene *scene, scene_message *error);

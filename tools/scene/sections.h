@@ -3,10 +3,14 @@
 
 #include "scene/fields.h"
 
+enum {
+    MAX_SCENE_FILES = 3
+};
+
 typedef struct action action;
 
 struct scene {
-    char *path;
+    char *files[MAX_SCENE_FILES]; // the input, its map and its mask; null after the last
     silt_world *world;
     silt_body *bodies; // by index
     uint32_t body_count;
