@@ -19,6 +19,7 @@ enum {
 
 typedef float f32x8 __attribute__((vector_size(32), aligned(32)));
 typedef int32_t i32x8 __attribute__((vector_size(32), aligned(32))); // also a mask: all ones or all zeros
+typedef uint32_t u32x8 __attribute__((vector_size(32), aligned(32)));
 typedef float f32x4 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
 
@@ -64,6 +65,11 @@ LANE_FUNCTION i32x8 load8_i(const void *from)
 }
 
 LANE_FUNCTION void store8(float *to, f32x8 lanes)
+{
+    memcpy(to, &lanes, sizeof lanes);
+}
+
+LANE_FUNCTION void store8_i(void *to, i32x8 lanes)
 {
     memcpy(to, &lanes, sizeof lanes);
 }
@@ -142,6 +148,11 @@ LANE_FUNCTION f32x8 choose(i32x8 mask, f32x8 yes, f32x8 no)
 #else
     return (f32x8)((mask & (i32x8)yes) | (~mask & (i32x8)no));
 #endif
+}
+
+LANE_FUNCTION i32x8 choose_i(i32x8 mask, i32x8 yes, i32x8 no)
+{
+    return (i32x8)choose(mask, (f32x8)yes, (f32x8)no);
 }
 
 // `a` where the mask is set, and 0 elsewhere.
@@ -249,6 +260,13 @@ LANE_FUNCTION void scatter_quad(f32x4 *records, const uint32_t index[LANES], qua
     records[index[1]] = low_half(rows.y), records[index[5]] = high_half(rows.y);
     records[index[2]] = low_half(rows.z), records[index[6]] = high_half(rows.z);
     records[index[3]] = low_half(rows.w), records[index[7]] = high_half(rows.w);
+}
+
+// Byte i is all ones where bit i of the eight is set.
+LANE_FUNCTION uint64_t byte_mask(uint32_t bits)
+{
+    const uint64_t spread = (bits * UINT64_C(0x0101010101010101)) & UINT64_C(0x8040201008040201);
+    return ((spread + UINT64_C(0x7f7f7f7f7f7f7f7f)) >> 7 & UINT64_C(0x0101010101010101)) * 0xff;
 }
 
 // Bit i is set where byte i of the eight is not zero.

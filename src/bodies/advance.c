@@ -5,29 +5,46 @@
 // A body is still while its centre and its rim are slower than this, in px/s.
 static const float STILL_SPEED = 1;
 
-// Gives the body its velocity at the step's end, and returns how far it goes.
-static vec fly(const stepper *stepper, body *body, vec *acceleration)
+// What a step does to a body, before the terrain has its say.
+typedef struct motion {
+    vec move, velocity, acceleration; // the velocity is that of the step's end
+    float turn, spin;
+} motion;
+
+LANE_FUNCTION motion free_motion(const stepper *stepper, body *body, float seconds)
 {
-    const float seconds = stepper->rules.seconds;
     const drive drive = take_drive(stepper, body);
-    const vec move = vec_scale(vec_add_scaled(body->velocity, drive.acceleration, seconds / 2), seconds);
-    *acceleration = drive.acceleration;
-    body->velocity = vec_add_scaled(body->velocity, drive.acceleration, seconds);
-    body->spin += drive.spin_acceleration * seconds;
-    body->angle += body->spin * seconds;
+    const float spin = body->spin + drive.spin_acceleration * seconds;
     body->memory_count = 0;
-    return move;
+    return (motion){vec_scale(vec_add_scaled(body->velocity, drive.acceleration, seconds / 2), seconds),
+                    vec_add_scaled(body->velocity, drive.acceleration, seconds), drive.acceleration,
+                    spin * seconds, spin};
 }
 
-static vec leave_solver(const stepper *stepper, body *body, uint32_t index)
+LANE_FUNCTION motion solved_motion(const stepper *stepper, body *body, uint32_t index)
 {
     const f32x4 velocity = stepper->velocities.at[index], shift = stepper->shifts.at[index];
     const float inverse_radius = 1 / body->radius;
     body->flags &= (uint16_t)~BODY_IN_SOLVER;
-    body->velocity = (vec){velocity[0], velocity[1]};
-    body->spin = velocity[2] * inverse_radius;
-    body->angle += shift[2] * inverse_radius;
-    return (vec){shift[0], shift[1]};
+    return (motion){{shift[0], shift[1]},
+                    {velocity[0], velocity[1]},
+                    {0, 0},
+                    shift[2] * inverse_radius,
+                    velocity[2] * inverse_radius};
+}
+
+static float longest_side(vec move)
+{
+    return max_f(fabsf(move.x), fabsf(move.y));
+}
+
+// A body in free fall is not still, however weak gravity is, nor is a kinematic one that moves at all.
+static bool is_still(const body *body, vec acceleration, float seconds)
+{
+    const float stride = longest_side(body->moved),
+                limit = body->flags & BODY_KINEMATIC ? 0 : STILL_SPEED * seconds;
+    return stride <= limit && fabsf(body->spin) * body->radius * seconds <= limit &&
+           (stride == 0 || longest_side(acceleration) == 0);
 }
 
 // Near the terrain, the edges or loose pixels.
@@ -63,39 +80,40 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
     advance_report *report = &stepper->reports.at[block];
     const span own = block_span(block, set_piece_size(set->bodies.count), set->bodies.count);
     const float seconds = stepper->rules.seconds;
+    const uint32_t steps_to_sleep = stepper->steps_to_sleep;
+    body *const bodies = set->bodies.at;
     clearing clearing = {0};
-    uint8_t stillest = 0;
+    bool drowsy = false;
     report->leavers.count = report->stirrers.count = 0;
 
     for (uint32_t i = own.first; i < own.end; i++) {
-        body *body = &set->bodies.at[i];
-        vec acceleration = {0, 0};
-        body->moved =
-            body->flags & BODY_IN_SOLVER ? leave_solver(stepper, body, i) : fly(stepper, body, &acceleration);
-        float stride = max_f(fabsf(body->moved.x), fabsf(body->moved.y));
-        if (!(stride + fabsf(body->spin) * seconds < SILT_MAX_SPEED * seconds / 4)) {
-            body->moved = vec_clamp(body->moved, SILT_MAX_SPEED * seconds);
-            body->velocity = vec_clamp(body->velocity, SILT_MAX_SPEED);
-            body->spin = clamp_f(body->spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
-            stride = max_f(fabsf(body->moved.x), fabsf(body->moved.y));
+        body *body = &bodies[i];
+        motion motion = body->flags & BODY_IN_SOLVER ? solved_motion(stepper, body, i)
+                                                     : free_motion(stepper, body, seconds);
+        if (longest_side(motion.velocity) + fabsf(motion.spin) > SILT_MAX_SPEED) {
+            motion.move = vec_clamp(motion.move, SILT_MAX_SPEED * seconds);
+            motion.velocity = vec_clamp(motion.velocity, SILT_MAX_SPEED);
+            motion.spin = clamp_f(motion.spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
         }
-        body->angle = wrap_angle(body->angle);
+        body->velocity = motion.velocity;
+        body->spin = motion.spin;
+        body->angle = wrap_angle(body->angle + motion.turn);
+        body->moved = motion.move;
 
+        const float stride = longest_side(motion.move);
         const box swept = box_around(body->at, body->radius + stride + 1);
-        if (clearing_holds(&clearing, terrain, swept)) {
-            body->at = position_add(body->at, body->moved);
-        } else {
-            move_carefully(stepper, report, i, acceleration, swept);
-            stride = max_f(fabsf(body->moved.x), fabsf(body->moved.y));
-        }
+        const bool clear = clearing_holds(&clearing, terrain, swept);
+        if (clear)
+            body->at = position_add(body->at, motion.move);
+        else
+            move_carefully(stepper, report, i, motion.acceleration, swept);
 
-        // A body in free fall is not still, however weak gravity is, nor is a kinematic one that moves at
-        // all.
-        const float limit = body->flags & BODY_KINEMATIC ? 0 : STILL_SPEED * seconds;
-        const bool falling = (acceleration.x != 0 || acceleration.y != 0) && stride > 0;
-        const bool still = max_f(stride, fabsf(body->spin) * body->radius * seconds) <= limit && !falling;
-        body->still_steps = still ? (uint8_t)min_u(body->still_steps + 1U, stepper->steps_to_sleep) : 0;
-        stillest = (uint8_t)max_u(stillest, body->still_steps);
+        if ((clear && stride > STILL_SPEED * seconds) || !is_still(body, motion.acceleration, seconds)) {
+            body->still_steps = 0;
+        } else {
+            body->still_steps = (uint8_t)min_u(body->still_steps + 1U, steps_to_sleep);
+            drowsy |= body->still_steps == steps_to_sleep;
+        }
     }
-    report->drowsy = stillest == stepper->steps_to_sleep;
+    report->drowsy = drowsy;
 }

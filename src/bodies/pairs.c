@@ -10,22 +10,48 @@
 enum {
     // A body finds at most this many contacts, so that a thousand bodies at one point cost no more than a
     // crowd.
-    MOST_CONTACTS = 48
+    MOST_CONTACTS = 48,
+    QUEUE_LENGTH = 256
 };
 
 // Pairs this deep, as a share of their radii, are not warm started: the old impulse would throw them apart.
 static const float DEEP_OVERLAP = 0.5F;
 
+// Up to eight bodies, from `first` on, that are within reach of one awake body.
+typedef struct sighting {
+    const cursor *cursor; // null for the terrain
+    uint32_t index;
+    uint32_t first, lanes;
+} sighting;
+
+// Sightings are queued and turned into contacts later. That keeps unpredictable branches out of the scan, and
+// lets the loads of many contacts overlap.
 typedef struct search {
     const stepper *stepper;
     const body_set *awake;
     band *band;
-    // The body in hand.
-    uint32_t index, first_contact;
-    int32_t y;
-    i32x8 lanes_x, lanes_y;
-    f32x8 lanes_radius;
+    uint32_t index, first_contact; // the last body to get contacts, and where they start
+    sighting queue[QUEUE_LENGTH];
 } search;
+
+// The body that is being tested.
+typedef struct probe {
+    i32x8 x, y;
+    f32x8 radius;
+    uint32_t index;
+} probe;
+
+static cursor cursor_in(const body_set *set, uint32_t column, int32_t reach, float per_radius)
+{
+    return (cursor){.set = set,
+                    .x = set->x.at,
+                    .y = set->y.at,
+                    .radius = set->radius.at,
+                    .next = set->columns.at[column].first,
+                    .end = set->columns.at[column + 1].first,
+                    .reach = (reach + GRID_Y_SLACK) << GRID_SHIFT,
+                    .per_radius = per_radius / GRID_UNIT};
+}
 
 static void add_cursors(const search *search, const body_set *set, uint32_t level, uint32_t own_column)
 {
@@ -42,9 +68,9 @@ static void add_cursors(const search *search, const body_set *set, uint32_t leve
     if (&set->levels[level] != own_level)
         columns = sl_set_columns(set, level, left - reach, left + own_level->width - 1 + reach);
     for (uint32_t column = columns.first; column < columns.end; column++) {
-        const cursor cursor = {set, sl_set_seek(set, column, awake->y.at[own.first] - (reach << GRID_SHIFT)),
-                               set->columns.at[column + 1].first, (reach + GRID_Y_SLACK) << GRID_SHIFT,
-                               set == awake ? search->stepper->column_band.at[column] : 0};
+        cursor cursor = cursor_in(set, column, reach, sleeping ? 2 : 1 + CONTACT_MARGIN_PER_RADIUS);
+        cursor.next = sl_set_seek(set, column, awake->y.at[own.first] - (reach << GRID_SHIFT));
+        cursor.band = set == awake ? search->stepper->column_band.at[column] : 0;
         (void)ARRAY_PUSH(search->stepper->bodies->heap, search->band->cursors, cursor);
     }
 }
@@ -53,6 +79,11 @@ static void add_cursors(const search *search, const body_set *set, uint32_t leve
 static vec arbitrary_normal(const body *a, const body *b)
 {
     return vec_from_angle(PI * random_signed(hash_join(a->slot, b->slot)));
+}
+
+static bool is_full(const search *search)
+{
+    return search->band->contacts.count - search->first_contact == MOST_CONTACTS;
 }
 
 static impulse_memory warm_start(const search *search, const body *a, const body *b, bool b_is_awake)
@@ -87,8 +118,7 @@ LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t oth
             (void)ARRAY_PUSH(stepper->bodies->heap, band->woken, b->slot);
         return;
     }
-    if (separation >= CONTACT_MARGIN + closing || a->inverse_mass + b->inverse_mass == 0 ||
-        band->contacts.count - search->first_contact == MOST_CONTACTS)
+    if (separation >= CONTACT_MARGIN + closing || a->inverse_mass + b->inverse_mass == 0 || is_full(search))
         return;
 
     const float resistance = max_f(surface_a->rolling_resistance, surface_b->rolling_resistance);
@@ -109,40 +139,68 @@ LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t oth
             (span){min_u(band->touches.first, cursor->band), max_u(band->touches.end, cursor->band + 1)};
 }
 
-// A bit for each of the eight bodies from `first` that is within reach of the body in hand.
-LANE_FUNCTION uint32_t within_reach(const search *search, const cursor *cursor, uint32_t first,
-                                    float per_radius)
+static void empty_queue(search *search, uint32_t queued)
 {
-    const body_set *set = cursor->set;
-    const f32x8 dx = to_float(load8_i(set->x.at + first) - search->lanes_x);
-    const f32x8 dy = to_float(load8_i(set->y.at + first) - search->lanes_y);
-    const f32x8 reach = (load8(set->radius.at + first) + search->lanes_radius) * (per_radius / GRID_UNIT) +
-                        CONTACT_MARGIN / GRID_UNIT;
-    const uint32_t left = cursor->end - first;
-    return lane_bits(less(dx * dx + dy * dy, reach * reach)) & (left < LANES ? (1U << left) - 1 : 0xff);
+    band *band = search->band;
+    if (!ARRAY_RESERVE(search->stepper->bodies->heap, band->contacts, band->contacts.count + queued * LANES))
+        return;
+    for (uint32_t i = 0; i < queued; i++) {
+        const sighting seen = search->queue[i];
+        const sighting ahead = search->queue[min_u(i + 4, queued - 1)];
+        __builtin_prefetch(&search->awake->bodies.at[ahead.index]);
+        if (ahead.cursor)
+            __builtin_prefetch(
+                &ahead.cursor->set->bodies.at[ahead.first + (uint32_t)lowest_bit(ahead.lanes)]);
+        search->first_contact = seen.index == search->index ? search->first_contact : band->contacts.count;
+        search->index = seen.index;
+        if (!seen.cursor)
+            sl_find_terrain_contacts(search->stepper, band, seen.index);
+        EACH_BIT (lane, seen.lanes)
+            meet(search, seen.cursor, seen.first + (uint32_t)lane);
+    }
 }
 
-LANE_FUNCTION void scan(const search *search, const cursor *cursor, float per_radius)
+// Queues the eight bodies from `first`, if any is within reach. Gives the new length of the queue.
+LANE_FUNCTION uint32_t sight(search *search, uint32_t queued, const probe *probe, const cursor *cursor,
+                             uint32_t first)
 {
-    for (uint32_t first = cursor->next;; first += LANES) {
-        EACH_BIT (lane, within_reach(search, cursor, first, per_radius))
-            meet(search, cursor, first + (uint32_t)lane);
-        if (cursor->set->y.at[first + LANES - 1] > search->y + cursor->reach ||
-            first + LANES >= cursor->end ||
-            (cursor->set == search->awake &&
-             search->band->contacts.count - search->first_contact == MOST_CONTACTS))
-            return;
+    const f32x8 dx = to_float(load8_i(cursor->x + first) - probe->x);
+    const f32x8 dy = to_float(load8_i(cursor->y + first) - probe->y);
+    const f32x8 reach =
+        (load8(cursor->radius + first) + probe->radius) * cursor->per_radius + CONTACT_MARGIN / GRID_UNIT;
+    const uint32_t lanes =
+        lane_bits(less(dx * dx + dy * dy, reach * reach)) & ((1U << min_u(cursor->end - first, LANES)) - 1);
+    search->queue[queued] = (sighting){cursor, probe->index, first, lanes};
+    queued += lanes != 0;
+    if (queued < QUEUE_LENGTH - 1)
+        return queued;
+    empty_queue(search, queued);
+    return 0;
+}
+
+LANE_FUNCTION uint32_t scan(search *search, uint32_t queued, const probe *probe, const cursor *cursor,
+                            uint32_t first)
+{
+    queued = sight(search, queued, probe, cursor, first);
+    while (cursor->y[first + LANES - 1] <= probe->y[0] + cursor->reach && (first += LANES) < cursor->end) {
+        empty_queue(search, queued);
+        if (cursor->set == search->awake && search->index == probe->index && is_full(search))
+            return 0;
+        queued = sight(search, 0, probe, cursor, first);
     }
+    return queued;
 }
 
 // Moves a cursor past the bodies that are too high for this one, and so for all that follow it.
-LANE_FUNCTION void slide(const search *search, cursor *cursor)
+LANE_FUNCTION uint32_t slide(const probe *probe, cursor *cursor)
 {
-    const i32x8 top = search->lanes_y - cursor->reach;
-    for (uint32_t passed = LANES; passed == LANES && cursor->next < cursor->end;) {
-        passed = (uint32_t)lowest_bit(~lane_bits(less_i(load8_i(cursor->set->y.at + cursor->next), top)));
-        cursor->next = min_u(cursor->next + passed, cursor->end);
-    }
+    const i32x8 top = probe->y - cursor->reach;
+    uint32_t next = cursor->next, passed;
+    do {
+        passed = (uint32_t)lowest_bit(~(uint64_t)lane_bits(less_i(load8_i(cursor->y + next), top)));
+        next = min_u(next + passed, cursor->end);
+    } while (passed == LANES && next < cursor->end);
+    return cursor->next = next;
 }
 
 static void open_cursors(const search *search, uint32_t column)
@@ -160,37 +218,37 @@ static void open_cursors(const search *search, uint32_t column)
 static void search_column(search *search, uint32_t column, uint32_t band_index)
 {
     const stepper *stepper = search->stepper;
-    const body_set *awake = search->awake, *asleep = &stepper->bodies->sets[SET_ASLEEP];
-    band *band = search->band;
+    const body_set *awake = search->awake;
+    const terrain *terrain = stepper->bodies->terrain;
     open_cursors(search, column);
+    cursor *const cursors = search->band->cursors.at, *const cursors_end =
+                                                          cursors + search->band->cursors.count;
     const level *level = &awake->levels[awake->columns.at[column].key >> COLUMN_BITS];
+    cursor own = cursor_in(awake, column, level->width, 1 + CONTACT_MARGIN_PER_RADIUS);
+    own.band = band_index;
+
     const int32_t half_size = (int32_t)(level->largest + CONTACT_MARGIN) + 1;
-    cursor own = {awake, 0, awake->columns.at[column + 1].first, (level->width + GRID_Y_SLACK) << GRID_SHIFT,
-                  band_index};
+    const int32_t left = column_left(awake, awake->columns.at[column]);
+    float *clearances = stepper->clearances.at;
     clearing clearing = {0};
-
-    for (uint32_t i = awake->columns.at[column].first; i < own.end; i++) {
-        if (!ARRAY_RESERVE(stepper->bodies->heap, band->contacts, band->contacts.count + MOST_CONTACTS))
-            return;
-        search->index = i;
-        search->first_contact = band->contacts.count;
-        search->y = awake->y.at[i];
-        search->lanes_x = splat_i(awake->x.at[i]);
-        search->lanes_y = splat_i(search->y);
-        search->lanes_radius = splat(awake->radius.at[i]);
-
-        stepper->clearances.at[i] = awake->radius.at[i] + CONTACT_MARGIN;
-        const cell pixel = {awake->x.at[i] >> GRID_SHIFT, search->y >> GRID_SHIFT};
-        if (!clearing_holds(&clearing, stepper->bodies->terrain, box_grow(cell_box(pixel), half_size)))
-            sl_find_terrain_contacts(stepper, band, i);
-
-        own.next = i + 1;
-        scan(search, &own, 1 + CONTACT_MARGIN_PER_RADIUS);
-        for (cursor *cursor = band->cursors.at, *end = cursor + band->cursors.count; cursor < end; cursor++) {
-            slide(search, cursor);
-            scan(search, cursor, cursor->set == asleep ? 2 : 1 + CONTACT_MARGIN_PER_RADIUS);
+    int32_t clear_until = INT32_MIN; // in grid units: a body above this is far from the terrain
+    uint32_t queued = 0;
+    for (uint32_t i = own.next; i < own.end; i++) {
+        const probe probe = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.radius[i]), i};
+        clearances[i] = own.radius[i] + CONTACT_MARGIN;
+        if (own.y[i] >= clear_until) {
+            const int32_t y = own.y[i] >> GRID_SHIFT;
+            const box across = box_grow((box){left, y - GRID_Y_SLACK, left + level->width, y + 1}, half_size);
+            if (clearing_holds(&clearing, terrain, across))
+                clear_until = (clearing.known.y1 - half_size) * (1 << GRID_SHIFT);
+            else
+                search->queue[queued++] = (sighting){.index = i};
         }
+        queued = scan(search, queued, &probe, &own, i + 1);
+        for (cursor *cursor = cursors; cursor < cursors_end; cursor++)
+            queued = scan(search, queued, &probe, cursor, slide(&probe, cursor));
     }
+    empty_queue(search, queued);
 }
 
 void KERNEL(sl_find_contacts)(void *context, uint32_t block)
@@ -201,7 +259,7 @@ void KERNEL(sl_find_contacts)(void *context, uint32_t block)
     band->touches = (span){block, block + 1};
     if (!ARRAY_RESERVE(stepper->bodies->heap, band->cursors, 1))
         return;
-    search search = {.stepper = stepper, .awake = awake_set(stepper), .band = band};
+    search search = {.stepper = stepper, .awake = awake_set(stepper), .band = band, .index = UINT32_MAX};
     for (uint32_t i = band->columns.first; i < band->columns.end; i++)
         search_column(&search, stepper->column_order.at[i], block);
     (void)ARRAY_RESERVE(stepper->bodies->heap, band->members, 2 * band->contacts.count);

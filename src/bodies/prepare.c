@@ -2,10 +2,11 @@
 #include "bodies/stepper.h"
 
 enum {
-    COLORS = 32 // a contact that fits none has a batch to itself
+    COLORS = 32,      // a contact that fits none has a batch to itself
+    BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner or along a row of balls
 };
 
-static void enroll(const stepper *stepper, band *band, uint32_t index)
+static inline __attribute__((always_inline)) void enroll(const stepper *stepper, band *band, uint32_t index)
 {
     body *body = &awake_set(stepper)->bodies.at[index];
     if (body->flags & BODY_IN_SOLVER)
@@ -35,18 +36,29 @@ static void apply(const stepper *stepper, const contact *contact, float normal, 
 
 // Bounces are settled before the solver, one at a time. Each keeps or loses energy, so no wedge or crowd can
 // gain any.
-static void bounce(const stepper *stepper, contact *contact)
+static bool bounce(const stepper *stepper, contact *contact)
 {
     f32x4 *a = &stepper->velocities.at[contact->a], *b = &stepper->velocities.at[contact->b];
     const vec relative = {(*b)[0] - (*a)[0], (*b)[1] - (*a)[1]};
     const float closing = -vec_dot(relative, contact->normal);
     if (closing <= stepper->bounce_threshold || closing * stepper->rules.seconds < contact->separation)
-        return;
+        return false;
     const float mass = 1 / ((*a)[3] + (*b)[3]);
     const float push = (1 + contact->restitution) * closing * mass, grip = contact->friction * push;
     const float slip = vec_dot(relative, vec_perp(contact->normal)) - (*a)[2] - (*b)[2];
     apply(stepper, contact, push, clamp_f(-slip * mass / 3, -grip, grip), a, b);
     contact->impulses = (impulse_memory){.partner = contact->impulses.partner};
+    return true;
+}
+
+static void bounce_all(const stepper *stepper, band *band)
+{
+    bool any = true;
+    for (int round = 0; round < BOUNCE_ROUNDS && any; round++) {
+        any = false;
+        for (uint32_t i = 0; i < band->contacts.count; i++)
+            any |= band->contacts.at[i].restitution > 0 && bounce(stepper, &band->contacts.at[i]);
+    }
 }
 
 // Gives each contact a lane, and the number of batches that they fill.
@@ -139,6 +151,7 @@ void sl_prepare_band(void *context, uint32_t block)
         stepper->history.at[band->ground] = (f32x4){0};
     band->members.count = 0;
     band->rolls = false;
+    bool bounces = false;
     for (uint32_t i = 0; i < band->contacts.count; i++) {
         contact *contact = &band->contacts.at[i];
         enroll(stepper, band, contact->a);
@@ -147,9 +160,10 @@ void sl_prepare_band(void *context, uint32_t block)
         body *finder = &bodies[contact->a];
         finder->first_memory = band->first_memory + i - finder->memory_count++;
         band->rolls |= contact->rolling_limit > 0;
-        if (contact->restitution > 0)
-            bounce(stepper, contact);
+        bounces |= contact->restitution > 0;
     }
+    if (bounces)
+        bounce_all(stepper, band);
 
     if (!clear_batches(stepper, band, color_contacts(stepper, band)))
         return;

@@ -2,7 +2,7 @@
 #include "bodies/stepper.h"
 
 // Overlaps are pushed apart no faster than this, in px/s.
-static const float FASTEST_PUSH = 90;
+static const float FASTEST_PUSH = 40;
 
 // Warm starting applies the last substep's impulses again. With gravity, their sum is all that changed a
 // body's velocity in that substep. So it is enough to repeat the change, and no contact has to be visited.

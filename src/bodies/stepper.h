@@ -43,8 +43,11 @@ typedef struct rolling_batch {
 // A place in a column that a band's bodies are being tested against.
 typedef struct cursor {
     const body_set *set;
+    const int32_t *x, *y; // the set's
+    const float *radius;
     uint32_t next, end;
-    int32_t reach; // in grid units along y
+    int32_t reach;    // in grid units along y
+    float per_radius; // grid units of reach for each px of two radii
     uint32_t band;
 } cursor;
 

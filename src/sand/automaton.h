@@ -117,6 +117,7 @@ static inline uint64_t spot_random(const automaton *automaton, spot at, uint64_t
 enum {
     FOR_SINKING,
     FOR_FLOWING,
+    FOR_BURSTING,
     FOR_SCANNING,
     FOR_AGING,
     FOR_REACTING // and the next three

@@ -55,30 +55,60 @@ LANE_FUNCTION void exchange_planes(const line *from, const line *to, uint64_t pi
     mark_moved(to->tile, to->y, pixels);
 }
 
-// `lines[0]` is the row that falls, and `lines[d]` is d rows under it.
+// Exchanges some of the eight pixels from `x` on with those of a lower line. `looks` are their new looks.
+LANE_FUNCTION void exchange_eight(const line *from, const line *to, int32_t x, uint32_t lanes, i32x8 looks)
+{
+    const i32x8 mask = lane_mask(lanes), upper = load8_i(look_on(from, x)), lower = load8_i(look_on(to, x));
+    store8_i(look_on(from, x), choose_i(mask, lower, upper));
+    store8_i(look_on(to, x), choose_i(mask, looks, lower));
+
+    uint64_t above, below;
+    memcpy(&above, material_on(from, x), sizeof above);
+    memcpy(&below, material_on(to, x), sizeof below);
+    const uint64_t differs = (above ^ below) & byte_mask(lanes);
+    above ^= differs, below ^= differs;
+    memcpy(material_on(from, x), &above, sizeof above);
+    memcpy(material_on(to, x), &below, sizeof below);
+}
+
+// `lines[0]` is the row that falls, and `lines[d]` is d rows under it. The pixels go eight at a time, in
+// groups that fall equally far: usually one. Those whose way is not clear try a pixel less, and slow down to
+// match.
 static void fall(const automaton *automaton, const line *lines, uint64_t movers)
 {
     uint64_t clear[LONGEST_FALL + 1] = {movers}, groups[LONGEST_FALL + 1] = {0};
     for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
         clear[depth] = clear[depth - 1] & row_open(lines[depth].tile, lines[depth].y);
 
-    const uint32_t gain = automaton->speed_gain, odd_half = automaton->rules.step & 1;
+    const int32_t gain = (int32_t)automaton->speed_gain, odd_half = (int32_t)(automaton->rules.step & 1);
     const line from = lines[0];
-    EACH_BIT (x, movers) {
-        const uint32_t look = *look_on(&from, x);
-        uint32_t speed = min_u(max_u(look_state(look), 1) + gain, MAX_STATE);
-        uint32_t depth = max_u((speed + odd_half) / 2, 1);
-        if (!(clear[depth] >> x & 1)) {
-            while (!(clear[--depth] >> x & 1))
-                continue;
-            speed = 2 * depth;
+    uint32_t depths_used = 0;
+    for (int32_t x = 0; x < TILE; x += LANES) {
+        uint32_t waiting = movers >> x & 0xff;
+        if (!waiting)
+            continue;
+        const i32x8 looks = load8_i(look_on(&from, x)), states = looks >> LOOK_STATE_SHIFT & MAX_STATE;
+        i32x8 speeds = states - is_zero_i(states) + gain;
+        speeds = choose_i(less_i(speeds, splat_i(MAX_STATE)), speeds, splat_i(MAX_STATE));
+        i32x8 depths = (speeds + odd_half) >> 1;
+        depths -= is_zero_i(depths);
+        for (;;) {
+            const int32_t depth = depths[lowest_bit(waiting)];
+            const i32x8 alike = is_zero_i(depths - depth);
+            const uint32_t going = waiting & lane_bits(alike) & (uint32_t)(clear[depth] >> x);
+            exchange_eight(&from, &lines[depth], x, going,
+                           (looks & LOOK_STATELESS) | (i32x8)((u32x8)speeds << LOOK_STATE_SHIFT));
+            groups[depth] |= (uint64_t)going << x;
+            depths_used |= 1U << depth;
+            waiting &= ~going;
+            if (!waiting)
+                break;
+            depths += alike;
+            speeds = choose_i(alike, depths + depths, speeds);
         }
-        exchange_pixels(&from, &lines[depth], x, look_with_state(look, speed));
-        groups[depth] |= bit(x);
     }
-    for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
-        if (groups[depth])
-            exchange_planes(&from, &lines[depth], groups[depth]);
+    EACH_BIT (depth, depths_used)
+        exchange_planes(&from, &lines[depth], groups[depth]);
 }
 
 static uint64_t materials_differ(const line *a, const line *b)

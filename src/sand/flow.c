@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_SLIDE = 4, // treads a step; with fewer, a heap takes a minute to settle
+    LOWEST_CLIFF = 4,  // px
     GAS_RISES_IN_8 = 6,
     LONGEST_GAS_STRIDE = 3 // px sideways
 };
@@ -102,6 +103,50 @@ static void spread(const automaton *automaton, spot from)
         start_falling(to);
 }
 
+// Open, or about to be.
+LANE_FUNCTION uint64_t row_unsettled(const sand_tile *tile, int32_t y)
+{
+    return row_open(tile, y) | (tile->rows[y].planes[PLANE_FALLING] & ~tile->cover[y]);
+}
+
+LANE_FUNCTION bool is_unsettled(const sand_tile *tile, int32_t x, int32_t y)
+{
+    const spot at = spot_near(tile, x, y);
+    return row_unsettled(at.tile, at.y) >> at.x & 1;
+}
+
+// In the face of a cliff, the weight from above squeezes a pixel out, through any curtain that is already
+// falling there. Sliding alone would shed one thin sheet at a time, and a tower would stand for seconds.
+static bool burst(const automaton *automaton, spot from)
+{
+    const spot above = spot_near(from.tile, from.x, from.y - 1);
+    if (!(row_fallers(&above.tile->rows[above.y]) >> above.x & 1))
+        return false;
+    const uint64_t random = spot_random(automaton, from, FOR_BURSTING);
+    int32_t side = random & 1 ? 1 : -1;
+    if (!is_unsettled(from.tile, from.x + side, from.y))
+        side = -side;
+    for (int32_t depth = 0; depth < LOWEST_CLIFF; depth++)
+        if (!is_unsettled(from.tile, from.x + side, from.y + depth))
+            return false;
+    const behavior *behavior = &automaton->behaviors.of[spot_material(from)];
+    if (!happens(behavior->flow, random) || spot_material(above) != spot_material(from))
+        return false;
+
+    const int32_t reach = 1 + (int32_t)((random >> 8 & 0xff) * 2 * behavior->spread >> 8);
+    int32_t best = 0;
+    for (int32_t run = 1; run <= reach && is_unsettled(from.tile, from.x + run * side, from.y); run++) {
+        const spot at = spot_near(from.tile, from.x + run * side, from.y);
+        best = row_open(at.tile, at.y) >> at.x & 1 ? run : best;
+    }
+    if (best == 0)
+        return false;
+    const spot to = spot_near(from.tile, from.x + best * side, from.y);
+    swap_spots(from, to);
+    start_falling(to);
+    return true;
+}
+
 // The pixels of a row that have one of the given ones beside them. The rows of the tiles to each side go too.
 LANE_FUNCTION uint64_t beside(uint64_t left, uint64_t middle, uint64_t right)
 {
@@ -127,13 +172,16 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
     const uint64_t resting = row_fallers(row) & ~row->planes[PLANE_FALLING] & ~tile->moved[y];
     if (!resting)
         return;
-    uint64_t candidates = resting & beside(row_open(left, y), row_open(tile, y), row_open(right, y));
+    uint64_t candidates =
+        resting & beside(row_unsettled(left, y), row_unsettled(tile, y), row_unsettled(right, y));
     const uint64_t wet = resting & beside(left->rows[y].planes[PLANE_LIQUID], row->planes[PLANE_LIQUID],
                                           right->rows[y].planes[PLANE_LIQUID]);
     if (wet & ~candidates)
         candidates |= wet & beside_other_material(tile, y);
     while ((candidates &= ~tile->moved[y])) {
         const spot from = {tile, take_next(&candidates, from_right), y};
+        if (burst(automaton, from))
+            continue;
         if (spot_in(from, PLANE_LIQUID))
             spread(automaton, from);
         else

@@ -10,7 +10,7 @@ enum {
     SMOOTHING_RADIUS = 6, // px; under 4 a ball rolls wrongly on shallow stairs
     STEEPEST_RISE = 2,    // px in one column; more is a wall or a cliff
     MAX_CANDIDATES = 64,
-    CLEARING_LENGTH = 256 // px
+    CLEARING_LENGTH = 1024 // px
 };
 
 // The corners of a pixel staircase stand this far out of its mean line, in px.
@@ -235,19 +235,21 @@ bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, c
 
 static bool is_clear(const terrain *terrain, box pixels)
 {
-    return box_contains(terrain->bounds, pixels) &&
-           !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
+    return !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
 }
 
 bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels)
 {
-    for (int32_t length = CLEARING_LENGTH; length >= 2 * SUBCELL; length /= 4) {
-        const box longer = {pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL, pixels.x1 + 2 * SUBCELL,
-                            pixels.y1 + length};
+    if (!box_contains(terrain->bounds, pixels) || !is_clear(terrain, pixels))
+        return false;
+    clearing->known = pixels;
+    for (int32_t length = CLEARING_LENGTH; length >= 2 * SUBCELL; length /= 8) {
+        const box longer = box_intersect(terrain->bounds, (box){pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL,
+                                                                pixels.x1 + 2 * SUBCELL, pixels.y1 + length});
         if (is_clear(terrain, longer)) {
             clearing->known = longer;
-            return true;
+            break;
         }
     }
-    return is_clear(terrain, pixels);
+    return true;
 }

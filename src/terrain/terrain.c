@@ -102,9 +102,12 @@ bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
     if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->bounds, pixels))
         return true;
     const box tiles = tiles_of(pixels);
-    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
-        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-            const page *page = terrain_page(terrain, x, y);
+    for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+        for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+            const tile *tile = terrain_tile(terrain, x, y);
+            if (!tile)
+                y |= CHUNK_TILES - 1;
+            const page *page = tile ? tile->page : terrain->air;
             if (page == terrain->air)
                 continue;
             uint64_t any = 0;
