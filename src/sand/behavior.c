@@ -4,6 +4,8 @@
 
 // How readily things sink through water, per step.
 static const float SINK_CHANCE = 0.6F;
+// Any higher, and a tower flies apart before it has begun to fall.
+static const float BURST_CHANCE = 0.6F;
 
 static behavior derive_behavior(const silt_material *material, float step_seconds)
 {
@@ -14,6 +16,7 @@ static behavior derive_behavior(const silt_material *material, float step_second
         .density = material->density,
         .mobility = mobility,
         .flow = chance_of(mobility * LONGEST_SPREAD),
+        .burst = chance_of(mobility * BURST_CHANCE),
         .sink = chance_of(SINK_CHANCE * sqrtf(mobility)),
         .tread = kind == SILT_KIND_POWDER ? (uint16_t)(TREAD_ONE * heap.x / heap.y) : 0,
         .spread = (uint8_t)max_f(mobility * LONGEST_SPREAD, 1),

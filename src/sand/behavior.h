@@ -27,6 +27,7 @@ typedef struct behavior {
     float density;
     float mobility;   // of a liquid: 1 for water
     chance flow;      // that a liquid which can move sideways does
+    chance burst;     // that it is squeezed out of a cliff
     chance sink;      // that a denser pixel sinks into this one
     chance aging;     // for each step
     uint16_t tread;   // of a powder's heap: px across for each px down, times TREAD_ONE

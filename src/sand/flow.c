@@ -130,7 +130,7 @@ static bool burst(const automaton *automaton, spot from)
         if (!is_unsettled(from.tile, from.x + side, from.y + depth))
             return false;
     const behavior *behavior = &automaton->behaviors.of[spot_material(from)];
-    if (!happens(behavior->flow, random) || spot_material(above) != spot_material(from))
+    if (!happens(behavior->burst, random) || spot_material(above) != spot_material(from))
         return false;
 
     const int32_t reach = 1 + (int32_t)((random >> 8 & 0xff) * 2 * behavior->spread >> 8);

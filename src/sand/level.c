@@ -7,7 +7,7 @@
 #include "sand/automaton.h"
 
 enum {
-    PIXELS_PER_STEP = 32, // that one body of water moves when it is nearly level
+    PIXELS_PER_STEP = 32, // that one body of water moves
     SHORTEST_PERIOD = 4,  // steps
     LONGEST_PERIOD = 24,
     WORK_PER_STEP = 2048, // rows; a costlier levelling is done less often, and moves more
@@ -15,8 +15,6 @@ enum {
     DEEPEST_LAYER = 1024, // px of lighter liquid that are weighed
     HEAD_ONE = 16         // a pixel of height, in the fixed point of heads
 };
-
-static const float GUSH = 0.08F; // px a step through each place, under a head of 1 px
 
 typedef struct visit {
     tile *tile;
@@ -34,7 +32,6 @@ typedef struct seed {
 typedef struct site {
     cell at;
     int32_t top;  // the first pixel over `at` that is not lighter liquid
-    cell onward;  // the way to the next such place, once this one is used
     int32_t head; // the y at which the surface would stand without the lighter liquid
 } site;
 
@@ -128,9 +125,9 @@ static void survey_surface(leveler *leveler, cell at)
     }
     leveler->work += (uint32_t)(at.y - top.y) / 4;
     const int32_t head = at.y * HEAD_ONE - (int32_t)(weight / density * HEAD_ONE);
-    add_site(leveler, &leveler->sources, (site){at, top.y, {0, 1}, head});
+    add_site(leveler, &leveler->sources, (site){at, top.y, head});
     if (is_free(leveler, top))
-        add_site(leveler, &leveler->targets, (site){{at.x, at.y - 1}, top.y, {0, -1}, head - HEAD_ONE});
+        add_site(leveler, &leveler->targets, (site){{at.x, at.y - 1}, top.y, head - HEAD_ONE});
 }
 
 static void sow(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixels)
@@ -145,11 +142,11 @@ static void sow(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixels)
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->seeds, (seed){tile_x, y, pixels});
 }
 
-static void survey_side(leveler *leveler, cell at, int32_t side)
+static void survey_side(leveler *leveler, cell at)
 {
     if (!terrain_has(leveler->terrain, MASK_LIQUID, at) &&
         !terrain_has(leveler->terrain, MASK_LIQUID, (cell){at.x, at.y + 1}) && is_free(leveler, at))
-        add_site(leveler, &leveler->targets, (site){at, at.y, {side, 0}, at.y * HEAD_ONE});
+        add_site(leveler, &leveler->targets, (site){at, at.y, at.y * HEAD_ONE});
 }
 
 static void trace_row(leveler *leveler, seed seed)
@@ -174,9 +171,9 @@ static void trace_row(leveler *leveler, seed seed)
     EACH_BIT (x, surface)
         survey_surface(leveler, (cell){left + x, seed.y});
     EACH_BIT (x, run & ~(run << 1))
-        survey_side(leveler, (cell){left + x - 1, seed.y}, -1);
+        survey_side(leveler, (cell){left + x - 1, seed.y});
     EACH_BIT (x, run & ~(run >> 1))
-        survey_side(leveler, (cell){left + x + 1, seed.y}, 1);
+        survey_side(leveler, (cell){left + x + 1, seed.y});
 
     sow(leveler, seed.tile_x, seed.y - 1, run & ~surface & ~traced_above);
     sow(leveler, seed.tile_x, seed.y + 1, run);
@@ -200,27 +197,18 @@ static uint32_t rank_sites(leveler *leveler, const sites *sites, int32_t sign, i
 }
 
 // What was at the target goes on top of the lighter liquid, and what was there fills the source's place.
-static bool move_pixel(leveler *leveler, site source, site target)
+static void move_pixel(leveler *leveler, site source, site target)
 {
     terrain *terrain = leveler->terrain;
     const cell top = {target.at.x, target.top};
+    if (!is_free(leveler, top) || !sl_terrain_make_writable(terrain, source.at) ||
+        !sl_terrain_make_writable(terrain, target.at) || !sl_terrain_make_writable(terrain, top))
+        return;
     const pixel liquid = terrain_pixel(terrain, source.at), lifted = terrain_pixel(terrain, target.at);
-    if (liquid.material != leveler->material || !is_free(leveler, top) ||
-        !sl_terrain_make_writable(terrain, source.at) || !sl_terrain_make_writable(terrain, target.at) ||
-        !sl_terrain_make_writable(terrain, top))
-        return false;
     sl_terrain_set(terrain, source.at, terrain_pixel(terrain, top));
     if (top.y != target.at.y)
         sl_terrain_set(terrain, top, lifted);
-    return sl_terrain_set(terrain, target.at, liquid);
-}
-
-static site next_site(site used)
-{
-    return (site){{used.at.x + used.onward.x, used.at.y + used.onward.y},
-                  used.top + used.onward.y,
-                  used.onward,
-                  used.head + used.onward.y * HEAD_ONE};
+    sl_terrain_set(terrain, target.at, liquid);
 }
 
 static void even_out(leveler *leveler)
@@ -241,20 +229,15 @@ static void even_out(leveler *leveler)
         return;
 
     const float mobility = leveler->automaton->behaviors.of[leveler->material].mobility;
-    const uint32_t trickle = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
-    uint32_t moves = rank_sites(leveler, sources, 1, lowest - least_gain, leveler->source_order.at);
+    uint32_t moves = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
+    moves = min_u(moves, rank_sites(leveler, sources, 1, lowest - least_gain, leveler->source_order.at));
     moves = min_u(moves, rank_sites(leveler, targets, -1, -highest - least_gain, leveler->target_order.at));
     for (uint32_t i = 0; i < moves; i++) {
-        site source = sources->at[leveler->source_order.at[i].value];
-        site target = targets->at[leveler->target_order.at[i].value];
-        // A great difference in level drives a gush, whose speed goes as the root of it.
-        const float gain = (float)(target.head - source.head) / HEAD_ONE;
-        uint32_t layers = (uint32_t)(sqrtf(max_f(gain, 0)) * GUSH * mobility * (float)leveler->period);
-        layers = max_u(layers, i < trickle);
-        if (layers == 0 || target.head - source.head <= least_gain)
+        const site source = sources->at[leveler->source_order.at[i].value];
+        const site target = targets->at[leveler->target_order.at[i].value];
+        if (target.head - source.head <= least_gain)
             break;
-        while (layers-- > 0 && target.head - source.head > least_gain && move_pixel(leveler, source, target))
-            source = next_site(source), target = next_site(target);
+        move_pixel(leveler, source, target);
     }
 }
 
