@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// Not every function that stb_image declares is defined or used, which compilers report outside its header.
+#pragma GCC diagnostic ignored "-Wunused-function"
+
 enum {
     MAX_LIVE_BLOCKS = 16 // an interlaced PNG, the hungriest, holds 4 at once
 };
@@ -100,8 +103,6 @@ static void *hook_resize(void *old, size_t size)
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
-// Not every function that it declares is defined for these formats, and GCC says so at the end of the file.
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 
 // Copies if `out` is not null.

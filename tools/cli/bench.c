@@ -147,13 +147,14 @@ static bool add_result(bench_results *results, const bench_settings *settings, b
         return false;
     results->at = grown;
     bench_result *best = &results->at[results->count++];
+    *best = (bench_result){.ms_per_step = INFINITY};
     progress_start(trial.peer ? trial.peer->name : trial.workload->name,
                    (uint64_t)trial.steps * settings->repeat);
     for (uint32_t round = 0; round < settings->repeat; round++) {
         bench_result result = trial;
         if (!(trial.peer ? time_peer(&result) : time_silt(settings->host, &result, &results->simd)))
             return false;
-        if (round == 0 || result.ms_per_step < best->ms_per_step)
+        if (result.ms_per_step < best->ms_per_step)
             *best = result;
     }
     progress_erase();

@@ -84,11 +84,9 @@ static void draw_runs(const chart *chart, const scaling *scaling)
                      y_of(chart, plotted_speedup(scaling, run)));
     output_print(chart->out, "'/>\n");
     for (const scaling_run *run = scaling->runs; run < scaling->runs + scaling->run_count; run++)
-        output_print(chart->out,
-                     "<circle cx='%.1f' cy='%.1f' r='4' fill='%s' " MEASURED_STYLE
-                     "><title>%u threads: %.4g ms a step</title></circle>\n",
+        output_print(chart->out, "<circle cx='%.1f' cy='%.1f' r='4' fill='%s' " MEASURED_STYLE "/>\n",
                      x_of(chart, run->threads), y_of(chart, plotted_speedup(scaling, run)),
-                     is_over_cores(scaling, run) ? "white" : "#1f5fbf", run->threads, run->mean);
+                     is_over_cores(scaling, run) ? "white" : "#1f5fbf");
 }
 
 static void draw_legend(output *out)

@@ -87,6 +87,7 @@ const char *simd_name(uint32_t simd);
     }
 
 // The options of every command that opens an INPUT. `member` is a scene_options.
+// NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes a bare name
 #define INPUT_OPTIONS(type, member)                                                                          \
     OPTION("simd", "LEVEL", "auto, baseline or avx2; all give the same result", parse_simd, type,            \
            member.host.simd),                                                                                \
@@ -94,6 +95,7 @@ const char *simd_name(uint32_t simd);
                member.air_color),                                                                            \
         OPTION("palette", NULL, "in an image, each built-in material's colour means that material",          \
                parse_flag, type, member.palette)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Writes a line to standard error.
 void complain(const char *format, ...) PRINTF_LIKE(1);

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND};
+static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND, NULL};
 
 static bool print_overview(FILE *stream)
 {
@@ -12,7 +12,7 @@ static bool print_overview(FILE *stream)
     output_wrap(&out, stream);
     output_print(&out, "Usage: silt COMMAND [options]\n\n"
                        "Runs worlds of destructible pixels, falling sand and circles, without a window.\n\n");
-    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         output_print(&out, "  %-7s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     output_print(&out, "\nExamples:\n"
                        "  silt run cave.png --steps 300 --picture after.png\n"
@@ -29,7 +29,7 @@ int main(int count, char **arguments)
     (void)signal(SIGXFSZ, SIG_IGN);
 
     const char *name = count > 1 ? arguments[1] : "";
-    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         if (strcmp(name, COMMANDS[i]->name) == 0)
             return (int)COMMANDS[i]->main(count - 1, arguments + 1);
     if (strcmp(name, "--version") == 0 || strcmp(name, "-V") == 0)

@@ -197,8 +197,12 @@ static bool report_syntax(const document *doc, const yaml_parser_t *parser, cons
         return DOCUMENT_FAIL(doc, line, "%s: save the scene as UTF-8 or UTF-16 text", parser->problem);
     }
     const uint32_t line = (uint32_t)parser->problem_mark.line + 1;
-    if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
+    const bool stuck = parser->error == YAML_SCANNER_ERROR && parser->buffer.pointer < parser->buffer.last;
+    const int next = stuck ? *parser->buffer.pointer : 0;
+    if (next == '\t')
         return DOCUMENT_FAIL(doc, line, "YAML is indented with spaces, and here is a tab");
+    if (next == '`' || next == '@')
+        return DOCUMENT_FAIL(doc, line, "nothing in YAML may start with %c", next);
     if (!parser->context)
         return DOCUMENT_FAIL(doc, line, "%s", parser->problem);
     return DOCUMENT_FAIL(doc, line, "%s, %s from line %zu", parser->problem, parser->context,
