@@ -41,9 +41,9 @@ start_server() {
 stop_all() {
     local pid
     for pid in $sandbox_pid $server_pid; do
-        kill "$pid" 2>/dev/null && wait "$pid"
+        kill "$pid" 2>/dev/null || true
     done
-    return 0
+    wait
 }
 
 titled() {

@@ -29,6 +29,15 @@ void input_run_orders(sandbox *sandbox)
     sandbox->order_count = 0;
 }
 
+void input_drop_gestures(sandbox *sandbox)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sandbox->order_count; i++)
+        if (sandbox->orders[i].action.run)
+            sandbox->orders[kept++] = sandbox->orders[i];
+    sandbox->order_count = kept;
+}
+
 static void perform(sandbox *sandbox, action action)
 {
     if (action.needs_world)

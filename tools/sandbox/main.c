@@ -75,7 +75,7 @@ static void greet_world(sandbox *sandbox, stage_event event)
     hand_reset(&sandbox->hand);
     if (sandbox->hand.gesture.material >= sandbox->stage.survey.material_count)
         sandbox->hand.gesture.material = SILT_SAND;
-    sandbox->order_count = 0;
+    input_drop_gestures(sandbox);
     sandbox->graph = (graph){0};
     sandbox->canvas.spoilt = true;
     // A map that is being painted beside the sandbox stays where the user was looking.
@@ -111,9 +111,7 @@ static void draw_frame(sandbox *sandbox)
 {
     stage_event event;
     const bool world_is_free = stage_wait(&sandbox->stage, STEP_PATIENCE_MS, &event);
-    // A new world drops the orders meant for the old one, so input waits a frame rather than be lost.
-    if (event == STAGE_UNCHANGED || event == STAGE_STEPPED)
-        input_poll(sandbox);
+    input_poll(sandbox);
     if (world_is_free)
         visit_world(sandbox, event);
     else

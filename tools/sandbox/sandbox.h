@@ -109,6 +109,9 @@ bool input_is_held(const sandbox *sandbox);
 // The world must be free.
 void input_run_orders(sandbox *sandbox);
 
+// For a new world: the strokes that wait were aimed at the old one.
+void input_drop_gestures(sandbox *sandbox);
+
 // overlays.c. To add one, write its function and give it a row in OVERLAYS.
 
 typedef struct overlay {
