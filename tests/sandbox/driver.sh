@@ -36,6 +36,10 @@ start_server() {
     DISPLAY=:$(<display)
     # Without OpenGL there is no driver to be slow, or to leak under a sanitizer.
     export DISPLAY SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+    # SDL is kept off the user's message buses. It never frees that library's own tables.
+    export DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled:
+    echo leak:libdbus-1 >leaks
+    export LSAN_OPTIONS=suppressions=$PWD/leaks
 }
 
 stop_all() {

@@ -147,9 +147,10 @@ test_a_saved_file_reloads_and_a_bad_one_leaves_the_world() {
     quit
 }
 
-test_a_repainted_map_reloads() {
+test_a_repainted_map_reloads_its_scene() {
     cp "$MAPS/hourglass.png" level.png
-    start level.png level.png
+    echo 'map: level.png' >level.yaml
+    start level.yaml level.yaml
     cp "$MAPS/dam.png" level.png
     eventually shows 200 200 3278dc
     quit

@@ -24,6 +24,18 @@ static void step_job(void *context)
     job->steps = taken;
 }
 
+static void watch_own_files(stage *stage, bool reloaded)
+{
+    watch *watch = &stage->own_files;
+    const uint64_t before_reading = watch->known;
+    watch_clear(watch);
+    for (uint32_t i = 0; scene_file(stage->scene, i); i++)
+        watch_add(watch, scene_file(stage->scene, i));
+    // A large map takes seconds to load, and may have been saved again meanwhile.
+    if (reloaded)
+        watch->known = before_reading;
+}
+
 static stage_event finish_opening(stage *stage)
 {
     const stage_job *job = &stage->job;
@@ -44,8 +56,7 @@ static stage_event finish_opening(stage *stage)
         scene_close(stage->scene);
     stage->scene = job->opened;
     SDL_strlcpy(stage->path, job->path, PATH_SIZE);
-    watch_clear(&stage->own_files);
-    watch_add(&stage->own_files, stage->path);
+    watch_own_files(stage, same_file);
     return same_file ? STAGE_RELOADED : STAGE_OPENED;
 }
 
