@@ -85,6 +85,8 @@ silt_status sl_tga_decode(silt_image *image, bytes file)
     TRY(sl_image_set_size(image, little_16(file.at + AT_WIDTH), little_16(file.at + AT_HEIGHT)));
     if (!has_all_pixels(file, image_area(image)))
         return FAIL(SILT_ERROR_FORMAT, "the TGA is cut short");
+    if (file.at[AT_HAS_PALETTE] && little_16(file.at + AT_PALETTE_COUNT) == 0)
+        return FAIL(SILT_ERROR_FORMAT, "the TGA is damaged: its palette is empty");
     // stb_image takes this for a count of bytes to skip, and would give wrong colours.
     if (file.at[AT_HAS_PALETTE] && little_16(file.at + AT_PALETTE_FIRST) != 0)
         return FAIL(SILT_ERROR_FORMAT, "the TGA's palette does not start at index 0: save it as a PNG");

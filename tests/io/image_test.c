@@ -177,6 +177,15 @@ Test(image, tga_may_start_top_right_and_leave_alpha_unused)
     expect_every_cut_refused();
 }
 
+Test(image, tga_with_an_empty_palette_is_refused)
+{
+    start_tga(1, 8, 0);
+    file.at[1] = 1;
+    file.at[7] = 24;
+    FILE_APPEND(&file, 0, 0, 0, 0);
+    expect_refusal(SILT_ERROR_FORMAT, "palette is empty");
+}
+
 Test(image, other_formats_are_named)
 {
     FILE_APPEND(&file, 0xff, 0xd8, 0xff, 0xe0);
