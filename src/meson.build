@@ -1,22 +1,10 @@
-subdir('io')
-
-sources = io_sources + files(
-  'base/digest.c', 'base/error.c', 'base/heap.c', 'base/sort.c', 'base/system.c',
-  'jobs/jobs.c', 'jobs/pool.c',
-  'terrain/builtin.c', 'terrain/contact.c', 'terrain/edit.c', 'terrain/materials.c', 'terrain/page.c',
-  'terrain/paint.c', 'terrain/sweep.c', 'terrain/terrain.c',
-  'sand/behavior.c', 'sand/level.c', 'sand/step.c', 'sand/tiles.c',
-  'bodies/bands.c', 'bodies/bodies.c', 'bodies/ground.c', 'bodies/prepare.c', 'bodies/set.c', 'bodies/sleep.c',
-  'bodies/sort.c', 'bodies/step.c',
-  'world/body_api.c', 'world/displace.c', 'world/draw.c', 'world/material_api.c', 'world/step.c',
-  'world/terrain_api.c', 'world/world.c',
-)
-
-# These are compiled once for each SIMD level.
-kernels = files(
-  'sand/fall.c', 'sand/flow.c', 'sand/planes.c', 'sand/react.c',
-  'bodies/advance.c', 'bodies/pairs.c', 'bodies/solver.c',
-)
+# Each folder adds to these. Kernels are compiled once for each SIMD level.
+sources = files()
+kernels = files()
+foreach part : ['base', 'jobs', 'terrain', 'sand', 'bodies', 'particles', 'world', 'io']
+  subdir(part)
+endforeach
+sources += io_sources
 
 headers = [public_headers, include_directories('.')]
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)

@@ -65,11 +65,12 @@ typedef struct silt_material {
     float density;                      ///< Over 0, up to 1000. Denser pixels sink through lighter liquid.
     float friction;                     ///< 0 to 100.
     float restitution;                  ///< 0 to 1.
-    float hardness;                     ///< 0 to 1: the share of a blast's radius that it withstands.
+    float hardness;                     ///< 0 to 1: see silt_blast's `power`.
     float viscosity;                    ///< Of a liquid: from 0, like water, to 1, which barely flows.
     float heap_angle;                   ///< Of a powder: 10 to 60 degrees.
     float lifetime;                     ///< Mean seconds until a pixel decays, up to 3600. 0: it never does.
     uint32_t decays_into;               ///< A material id.
+    float blast_radius;                 ///< 0 to 256 px. Over 0, a pixel explodes when a reaction changes it.
 } silt_material;
 
 /// Once a step, each pair of pixels that share an edge and are of the materials `between` becomes `into`,

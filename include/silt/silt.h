@@ -15,6 +15,7 @@
 #include "draw.h"
 #include "image.h"
 #include "material.h"
+#include "particle.h"
 #include "profile.h"
 #include "terrain.h"
 #include "world.h"

@@ -8,7 +8,8 @@ SILT_BEGIN_DECLS
 
 enum {
     SILT_MAX_WORLD_SIZE = 1048576, ///< px a side
-    SILT_MAX_THREADS = 256
+    SILT_MAX_THREADS = 256,
+    SILT_MAX_PARTICLES = 16777216
 };
 
 enum {
@@ -47,14 +48,19 @@ typedef struct silt_host {
 /// The rules of a world.
 typedef struct silt_world_config {
     uint32_t struct_size;
-    int32_t width, height; ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
-    uint32_t edges;        ///< Default: SILT_EDGES_SOLID.
-    uint64_t seed;         ///< Default: 1.
-    silt_vec gravity;      ///< px/s^2, each within +-100,000. Default: (0, 400). Pixels only fall down.
-    float step_seconds;    ///< 1/1000 to 1/10. Default: 1/60.
-    uint32_t substeps;     ///< Of the body solver, 1 to 64. More make deep piles stiffer. Default: 4.
-    uint32_t sleep;        ///< 0 keeps bodies and particles awake. Default: 1.
-    uint32_t reserved;
+    int32_t width, height;  ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
+    uint32_t edges;         ///< Default: SILT_EDGES_SOLID.
+    uint64_t seed;          ///< Default: 1.
+    silt_vec gravity;       ///< px/s^2, each within +-100,000. Default: (0, 400). Pixels only fall down.
+    float step_seconds;     ///< 1/1000 to 1/10. Default: 1/60.
+    uint32_t substeps;      ///< Of the body solver, 1 to 64. More make deep piles stiffer. Default: 4.
+    uint32_t sleep;         ///< 0 keeps bodies awake. Default: 1.
+    uint32_t particle_size; ///< 1, 2, 4 or 8: a full particle carries its square in pixels. Default: 2.
+    uint32_t settle;        ///< 0: particles do not turn back into pixels on coming to rest. Default: 1.
+    uint32_t splash;        ///< 0: pixel liquid stays pixels unless a blast or the game lifts it. Default: 1.
+    /// Pixel liquid lifts by itself only while there are fewer particles than this. Default: 60,000.
+    uint32_t splash_budget;
+    uint32_t particle_limit; ///< Up to SILT_MAX_PARTICLES, the default.
 } silt_world_config;
 
 /// A world's vital figures.
@@ -64,6 +70,7 @@ typedef struct silt_stats {
     uint64_t awake_tiles;  ///< The 64x64 tiles that the next step will visit.
     uint64_t memory_bytes; ///< Held from the allocator.
     uint32_t threads, simd;
+    uint64_t particles;
 } silt_stats;
 
 SILT_API void silt_host_init(silt_host *host, size_t size);

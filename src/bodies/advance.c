@@ -101,7 +101,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
         body->moved = motion.move;
 
         const float stride = longest_side(motion.move);
-        const box swept = box_around(body->at, body->radius + stride + 1);
+        const box swept = box_around(body->at, body->radius + 2 * stride + 1); // and the next step's way
         const bool clear = clearing_holds(&clearing, terrain, swept);
         if (clear)
             body->at = position_add(body->at, motion.move);

@@ -118,7 +118,7 @@ void sl_bodies_wake_near(bodies *bodies, box pixels);
 // A step that lacks memory leaves the bodies where they are.
 void sl_bodies_step(bodies *bodies, const step_rules *rules);
 
-// Visits the bodies that moved among loose pixels in the last step, in a fixed order.
+// Visits the bodies that moved among loose pixels in the last step, or are about to, in a fixed order.
 void sl_bodies_visit_stirrers(const bodies *bodies, body_visitor *visit, void *context);
 
 uint64_t sl_bodies_hash(const bodies *bodies);

@@ -20,6 +20,7 @@ typedef struct sand_row {
 typedef struct sand_tile {
     sand_row rows[TILE];
     uint64_t cover[TILE];   // under a body or beyond the walls: nothing may enter
+    uint64_t wet[TILE];     // in particle liquid: no liquid may enter
     uint64_t moved[TILE];   // may not move again in this step
     uint64_t written[TILE]; // in this step
     subcell *cells;
@@ -27,6 +28,8 @@ typedef struct sand_tile {
     struct sand_tile *near[3][3]; // by row and column, with itself in the middle; only while awake
     uint64_t opened;              // the last opening that it was part of
     tile_change change;
+    cell blast;         // where one of its pixels set off an explosive in this step
+    float blast_radius; // 0 if none did
     bool awake;
     bool lively; // it had a pixel in PLANE_LIVELY as the step began
     bool aged;

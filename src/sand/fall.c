@@ -34,6 +34,13 @@ LANE_FUNCTION uint8_t *material_on(const line *line, int32_t x)
     return line->materials + (size_t)(x >> 3) * sizeof(subcell) + (x & 7);
 }
 
+// Where the pixels of one line may enter another.
+LANE_FUNCTION uint64_t open_to(const line *from, const line *to)
+{
+    return row_open(to->tile, to->y) &
+           ~(to->tile->wet[to->y] & from->tile->rows[from->y].planes[PLANE_LIQUID]);
+}
+
 LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t look)
 {
     *look_on(from, x) = *look_on(to, x);
@@ -78,7 +85,7 @@ static void fall(const automaton *automaton, const line *lines, uint64_t movers)
 {
     uint64_t clear[LONGEST_FALL + 1] = {movers}, groups[LONGEST_FALL + 1] = {0};
     for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
-        clear[depth] = clear[depth - 1] & row_open(lines[depth].tile, lines[depth].y);
+        clear[depth] = clear[depth - 1] & open_to(&lines[0], &lines[depth]);
 
     const int32_t gain = (int32_t)automaton->speed_gain, odd_half = (int32_t)(automaton->rules.step & 1);
     const line from = lines[0];
@@ -165,7 +172,7 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         const uint64_t fallers = row_fallers(row) & ~tile->moved[y];
         if (!fallers)
             continue;
-        const uint64_t open = automaton->falls ? row_open(lines[y + 1].tile, lines[y + 1].y) : 0;
+        const uint64_t open = automaton->falls ? open_to(&lines[y], &lines[y + 1]) : 0;
         if (fallers & open)
             fall(automaton, &lines[y], fallers & open);
         uint64_t landed = fallers & ~open;

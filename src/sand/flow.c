@@ -16,13 +16,14 @@ typedef struct mover {
     const behaviors *behaviors;
     sand_tile *tile;
     float density;
+    bool liquid;
 } mover;
 
 LANE_FUNCTION bool yields(const mover *mover, int32_t x, int32_t y)
 {
     const spot at = spot_near(mover->tile, x, y);
     if (row_open(at.tile, at.y) >> at.x & 1)
-        return true;
+        return !(mover->liquid && at.tile->wet[at.y] >> at.x & 1);
     const uint64_t liquid =
         at.tile->rows[at.y].planes[PLANE_LIQUID] & ~at.tile->cover[at.y] & ~at.tile->moved[at.y];
     return liquid >> at.x & 1 && mover->behaviors->of[spot_material(at)].density < mover->density;
@@ -56,7 +57,7 @@ static int32_t find_tread(const mover *mover, int32_t tread, int32_t x, int32_t 
 static void slide(const automaton *automaton, spot from)
 {
     const behavior *behavior = &automaton->behaviors.of[spot_material(from)];
-    const mover mover = {&automaton->behaviors, from.tile, behavior->density};
+    const mover mover = {&automaton->behaviors, from.tile, behavior->density, false};
     const int32_t left = find_tread(&mover, behavior->tread, from.x, from.y, -1);
     const int32_t right = find_tread(&mover, behavior->tread, from.x, from.y, 1);
     if (!left && !right)
@@ -82,7 +83,7 @@ static void spread(const automaton *automaton, spot from)
 {
     const uint32_t material = spot_material(from);
     const behavior *behavior = &automaton->behaviors.of[material];
-    const mover mover = {&automaton->behaviors, from.tile, behavior->density};
+    const mover mover = {&automaton->behaviors, from.tile, behavior->density, true};
     const uint64_t random = spot_random(automaton, from, FOR_FLOWING);
     int32_t side = random & 1 ? 1 : -1;
     outlook way = look_aside(&mover, from.x, from.y, side, behavior->spread);
@@ -137,6 +138,8 @@ static bool burst(const automaton *automaton, spot from)
     int32_t best = 0;
     for (int32_t run = 1; run <= reach && is_unsettled(from.tile, from.x + run * side, from.y); run++) {
         const spot at = spot_near(from.tile, from.x + run * side, from.y);
+        if (spot_in(from, PLANE_LIQUID) && at.tile->wet[at.y] >> at.x & 1)
+            break;
         best = row_open(at.tile, at.y) >> at.x & 1 ? run : best;
     }
     if (best == 0)

@@ -86,7 +86,7 @@ static bool is_free(leveler *leveler, cell at)
         return false;
     const cover_source cover = leveler->automaton->sand->cover;
     if (!visit->has_cover)
-        cover.mark(cover.context, tile->at, visit->cover);
+        cover.mark(cover.context, tile->at, visit->cover, visit->cover);
     visit->has_cover = true;
     return !(visit->cover[at.y & (TILE - 1)] >> (at.x & (TILE - 1)) & 1);
 }

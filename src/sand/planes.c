@@ -35,10 +35,12 @@ void KERNEL(sl_load_tile)(void *context, uint32_t block)
     memset(tile->moved, 0, sizeof tile->moved);
     memset(tile->written, 0, sizeof tile->written);
     memset(tile->cover, 0, sizeof tile->cover);
+    memset(tile->wet, 0, sizeof tile->wet);
     if (sand->terrain->walled && !is_inside(sand->terrain, at))
         for (int32_t y = 0; y < TILE; y++)
             tile->cover[y] = terrain_outside(sand->terrain, at.x, at.y * TILE + y);
-    sand->cover.mark(sand->cover.context, at, tile->cover);
+    sand->cover.mark(sand->cover.context, at, tile->cover, tile->wet);
+    tile->blast_radius = 0;
     tile->aged = false;
     tile->restless = false;
 

@@ -24,6 +24,15 @@ static bool may_become(const automaton *automaton, spot at, uint32_t material, u
     return into == material || *spot_look(at) & LOOK_DESTRUCTIBLE || !(usual & SILT_PIXEL_DESTRUCTIBLE);
 }
 
+static void note_blast(const automaton *automaton, spot at, uint32_t material, uint32_t into)
+{
+    const float radius = automaton->sand->terrain->materials.defs[material].blast_radius;
+    if (into == material || radius <= at.tile->blast_radius)
+        return;
+    at.tile->blast = (cell){at.tile->tile->at.x * TILE + at.x, at.tile->tile->at.y * TILE + at.y};
+    at.tile->blast_radius = radius;
+}
+
 // Gives true if the starter itself changed.
 static bool react_with(const automaton *automaton, spot starter, spot other, const reaction *reaction,
                        uint32_t side)
@@ -44,6 +53,8 @@ static bool react_with(const automaton *automaton, spot starter, spot other, con
         starter.tile->moved[starter.y] |= bit(starter.x);
     if (!happens(reaction->chance, spot_random(automaton, starter, FOR_REACTING + side)))
         return false;
+    note_blast(automaton, starter, material, reaction->starter_into);
+    note_blast(automaton, starter, other_material, reaction->other_into);
     if (reaction->other_into != other_material)
         replace(automaton, other, reaction->other_into);
     if (reaction->starter_into != material)

@@ -4,9 +4,10 @@
 #include "base/rules.h"
 #include "terrain/terrain.h"
 
-// Tells the step which pixels of a tile lie under bodies, by setting bits in its 64 rows. Workers call it.
+// Tells the step which pixels of a tile lie under bodies, which nothing may enter, and which in particle
+// liquid, which liquid may not, by setting bits in its 64 rows. Workers call it.
 typedef struct cover_source {
-    void (*mark)(const void *context, cell tile, uint64_t rows[TILE]);
+    void (*mark)(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
     const void *context;
 } cover_source;
 
@@ -24,6 +25,11 @@ void sl_sand_free(sand *sand);
 
 // A step that lacks memory leaves the pixels where they are.
 void sl_sand_step(sand *sand, const step_rules *rules);
+
+// Visits the explosive pixels that reactions changed in the last step: at most one for each tile, in a fixed
+// order.
+typedef void detonation_visitor(void *context, cell pixel, float radius);
+void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context);
 
 uint32_t sl_sand_awake_tiles(const sand *sand);
 uint64_t sl_sand_hash(const sand *sand);

@@ -107,8 +107,10 @@ void sl_sand_step(sand *sand, const step_rules *rules)
         for (uint32_t i = 0; i < automaton->open.count; i++)
             automaton->open.at[i]->tile->stale_rows = UINT64_MAX;
     sl_behaviors_update(&automaton->behaviors, &terrain->materials, rules->seconds);
-    if (!sl_open_tiles(automaton))
+    if (!sl_open_tiles(automaton)) {
+        automaton->awake.count = 0;
         return;
+    }
     sl_close_tiles(automaton);
 
     sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
@@ -121,6 +123,15 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     if (rules->step >= sand->next_leveling && any_liquid_stirred(automaton))
         sl_jobs_run(jobs, "sand.level", level_job, automaton, 1);
     keep_awake(automaton);
+}
+
+void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context)
+{
+    for (uint32_t i = 0; i < sand->automaton->awake.count; i++) {
+        const sand_tile *tile = sand->automaton->awake.at[i];
+        if (tile->blast_radius > 0)
+            visit(context, tile->blast, tile->blast_radius);
+    }
 }
 
 uint32_t sl_sand_awake_tiles(const sand *sand)

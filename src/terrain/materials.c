@@ -61,6 +61,7 @@ static silt_status check_properties(const silt_material *material)
     TRY(sl_check_range("hardness", material->hardness, 0, 1));
     TRY(sl_check_range("viscosity", material->viscosity, 0, 1));
     TRY(sl_check_range("heap_angle", material->heap_angle, 10, 60));
+    TRY(sl_check_range("blast_radius", material->blast_radius, 0, 256));
     return sl_check_range("lifetime", material->lifetime, 0, 3600);
 }
 

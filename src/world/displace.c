@@ -35,10 +35,13 @@ static bool mark_body(void *context, const body *body)
     return true;
 }
 
-void sl_mark_cover(const void *world, cell tile, uint64_t rows[TILE])
+void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE])
 {
-    marking marking = {tile_pixels(tile), rows};
-    sl_bodies_visit(&((const silt_world *)world)->bodies, box_grow(marking.pixels, 1), mark_body, &marking);
+    const silt_world *world = context;
+    sl_particles_mark_wet(&world->particles, tile, wet);
+    marking marking = {.pixels = tile_pixels(tile)};
+    marking.rows = bodies;
+    sl_bodies_visit(&world->bodies, box_grow(marking.pixels, 1), mark_body, &marking);
 }
 
 static bool misses_pixel(void *pixel, const body *body)

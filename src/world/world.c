@@ -37,6 +37,11 @@ static const silt_world_config DEFAULT_CONFIG = {
     .step_seconds = 1.0F / 60,
     .substeps = 4,
     .sleep = 1,
+    .particle_size = 2,
+    .settle = 1,
+    .splash = 1,
+    .splash_budget = 60000,
+    .particle_limit = SILT_MAX_PARTICLES,
 };
 
 void silt_host_init(silt_host *host, size_t size)
@@ -58,6 +63,12 @@ static silt_status check_config(const silt_world_config *config)
     TRY(sl_check_vec("gravity", config->gravity, STRONGEST_GRAVITY));
     TRY(sl_check_range("step_seconds", config->step_seconds, 0.001F, 0.1F));
     TRY(sl_check_range("substeps", config->substeps, 1, MOST_SUBSTEPS));
+    if (config->particle_size > 8 || count_bits(config->particle_size) != 1)
+        return FAIL(SILT_ERROR_ARGUMENT, "particle_size is %u, not 1, 2, 4 or 8", config->particle_size);
+    TRY(sl_check_range("settle", config->settle, 0, 1));
+    TRY(sl_check_range("splash", config->splash, 0, 1));
+    TRY(sl_check_range("splash_budget", config->splash_budget, 0, SILT_MAX_PARTICLES));
+    TRY(sl_check_range("particle_limit", config->particle_limit, 0, SILT_MAX_PARTICLES));
     return sl_check_range("sleep", config->sleep, 0, 1);
 }
 
@@ -68,6 +79,7 @@ static silt_status start_parts(silt_world *world, const silt_host *host)
     TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
                         config->edges == SILT_EDGES_SOLID));
     TRY(sl_sand_init(&world->sand, &world->terrain, (cover_source){sl_mark_cover, world}));
+    TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
     return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
 }
 
@@ -100,6 +112,7 @@ void silt_world_destroy(silt_world *world)
 {
     if (!world)
         return;
+    sl_particles_free(&world->particles);
     sl_bodies_free(&world->bodies);
     sl_sand_free(&world->sand);
     sl_terrain_free(&world->terrain);
@@ -146,6 +159,7 @@ silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t 
         .memory_bytes = world->heap.bytes,
         .threads = world->jobs.threads,
         .simd = world->jobs.simd,
+        .particles = world->particles.living,
     };
     sl_record_out(stats, size, 0, &figures, sizeof figures);
     return SILT_OK;
@@ -162,6 +176,7 @@ uint64_t silt_world_hash(silt_world *world)
                      materials->reactions.count * sizeof *materials->reactions.at);
     hash = hash_join(hash, sl_terrain_hash(&world->terrain));
     hash = hash_join(hash, sl_sand_hash(&world->sand));
+    hash = hash_join(hash, sl_particles_hash(&world->particles));
     return hash_join(hash, sl_bodies_hash(&world->bodies));
 }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "bodies/bodies.h"
+#include "particles/particles.h"
 #include "sand/sand.h"
 
 #include <silt/silt.h>
@@ -21,13 +22,14 @@ struct silt_world {
     terrain terrain;
     sand sand;
     bodies bodies;
+    particles particles;
 };
 
 // To be called after any write to the terrain: wakes the bodies that it disturbed.
 void sl_world_after_edit(silt_world *world);
 
-// A cover_source for the world's bodies.
-void sl_mark_cover(const void *world, cell tile, uint64_t rows[TILE]);
+// A cover_source for the world's bodies and particles.
+void sl_mark_cover(const void *world, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
 
 // Wakes the pixels around a body that has moved or appeared, and moves those that are inside it out.
 void sl_displace_pixels(silt_world *world, const body *body);

@@ -1,0 +1,7 @@
+sources += files(
+  'digest.c',
+  'error.c',
+  'heap.c',
+  'sort.c',
+  'system.c',
+)

@@ -1,0 +1,15 @@
+sources += files(
+  'bands.c',
+  'bodies.c',
+  'ground.c',
+  'prepare.c',
+  'set.c',
+  'sleep.c',
+  'sort.c',
+  'step.c',
+)
+kernels += files(
+  'advance.c',
+  'pairs.c',
+  'solver.c',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'jobs.c',
+  'pool.c',
+)

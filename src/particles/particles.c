@@ -1,0 +1,87 @@
+#include "particles/particles.h"
+
+#include "base/digest.h"
+#include "base/error.h"
+
+silt_status sl_particles_init(particles *particles, const terrain *terrain, int32_t size)
+{
+    particles->terrain = terrain;
+    particles->size = size;
+    return SILT_OK;
+}
+
+void sl_particles_free(particles *particles)
+{
+    if (!particles->terrain)
+        return;
+    heap *heap = particles->terrain->heap;
+    ARRAY_FREE(heap, particles->motions);
+    ARRAY_FREE(heap, particles->loads);
+    ARRAY_FREE(heap, particles->memories);
+}
+
+bool sl_particles_reserve(particles *particles, uint32_t extra)
+{
+    // Kernels read a whole vector past the last particle.
+    const size_t count = (size_t)particles->motions.count + extra + 8;
+    heap *heap = particles->terrain->heap;
+    return ARRAY_RESERVE(heap, particles->motions, count) && ARRAY_RESERVE(heap, particles->loads, count);
+}
+
+static const block_memory *find_memory(const particles *particles, cell block)
+{
+    const uint64_t key = (uint64_t)(uint32_t)block.y << 32 | (uint32_t)block.x;
+    const block_memory *found = particles->memories.at;
+    if (particles->memories.count == 0)
+        return NULL;
+    for (uint32_t count = particles->memories.count; count > 1; count -= count / 2)
+        found += found[count / 2].key <= key ? count / 2 : 0;
+    return found->key == key ? found : NULL;
+}
+
+uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
+{
+    const int32_t width = 2 * particles->size, shift = lowest_bit((uint64_t)width), block_shift = shift + 3;
+    uint64_t bits = 0;
+    for (int32_t block = x >> block_shift; block <= (x + TILE - 1) >> block_shift; block++) {
+        const block_memory *memory = find_memory(particles, (cell){block, y >> block_shift});
+        EACH_BIT (column, memory ? memory->wet >> (y >> shift & 7) * BLOCK & 0xff : 0) {
+            const int32_t left = (block * BLOCK + column) * width - x;
+            bits |= bit_span(left, left + width);
+        }
+    }
+    return bits;
+}
+
+void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE])
+{
+    const int32_t width = 2 * particles->size;
+    for (int32_t top = 0; top < TILE && particles->memories.count > 0; top += width) {
+        const uint64_t bits = sl_particles_wet_bits(particles, tile.x * TILE, tile.y * TILE + top);
+        for (int32_t y = top; y < top + width; y++)
+            rows[y] |= bits;
+    }
+}
+
+uint64_t sl_particles_hash(const particles *particles)
+{
+    uint64_t hash = sl_digest(0, particles->memories.at, particles->memories.count * sizeof(block_memory));
+    struct {
+        particle_motion motions[256];
+        particle_load loads[256];
+    } living;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i <= particles->motions.count; i++) {
+        if (count == COUNT_OF(living.loads) || i == particles->motions.count) {
+            hash = sl_digest(hash, living.motions, count * sizeof *living.motions);
+            hash = sl_digest(hash, living.loads, count * sizeof *living.loads);
+            count = 0;
+        }
+        if (i < particles->motions.count && particles->loads.at[i].pixels > 0) {
+            living.motions[count] = particles->motions.at[i];
+            living.loads[count] = particles->loads.at[i];
+            living.loads[count++].cell = 0;
+        }
+    }
+    return hash;
+}

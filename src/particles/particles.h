@@ -1,0 +1,93 @@
+// All of a world's particles: liquid, and debris.
+#pragma once
+
+#include "base/rules.h"
+#include "terrain/terrain.h"
+
+enum {
+    PARTICLE_SHIFT = 10, // a particle's coordinates are in 1/1024 px, which is as fine in the far corner
+    PARTICLE_ONE = 1 << PARTICLE_SHIFT,
+    BLOCK = 8 // cells along each side of a block of the pressure grid; a cell is two particles wide
+};
+
+#define FASTEST_PARTICLE 30000.0F
+
+typedef struct particle_motion {
+    alignas(16) int32_t x;
+    int32_t y;
+    vec velocity;
+} particle_motion;
+
+typedef struct particle_load {
+    uint32_t look; // of its pixels, without state
+    uint8_t material;
+    uint8_t pixels; // 0: the particle is gone, and the next step drops it
+    uint8_t calm;   // for how many steps it has hardly moved
+    uint8_t cell;   // scratch, set by each step before it is read
+} particle_load;
+
+// What one step leaves the next about a block of the grid. The masks have a bit for each cell, row by row.
+typedef struct block_memory {
+    uint64_t key; // its y, and in the low half its x, in blocks
+    uint64_t wet; // full of particle liquid
+    uint64_t fast;
+    float pressure[BLOCK * BLOCK];
+} block_memory;
+
+// The state is `motions` and `loads`, which are of one length and whose order matters, and `memories`, which
+// are sorted by key. Everything else is rebuilt by each step.
+typedef struct particles {
+    const terrain *terrain;
+    int32_t size; // px: a full particle carries the square of this
+    ARRAY(particle_motion) motions;
+    ARRAY(particle_load) loads;
+    ARRAY(block_memory) memories;
+    uint32_t living;
+    struct fluid *fluid;
+} particles;
+
+// The struct must be zeroed. It can be freed after a failure.
+silt_status sl_particles_init(particles *particles, const terrain *terrain, int32_t size);
+void sl_particles_free(particles *particles);
+
+// Makes room for `extra` more.
+bool sl_particles_reserve(particles *particles, uint32_t extra);
+
+static inline void particles_add(particles *particles, particle_motion motion, particle_load load)
+{
+    particles->motions.at[particles->motions.count++] = motion;
+    particles->loads.at[particles->loads.count++] = load;
+    particles->living++;
+}
+
+// Takes some of a particle's pixels away. With the last it is gone.
+static inline void particles_unload(particles *particles, uint32_t index, uint32_t pixels)
+{
+    particles->loads.at[index].pixels -= (uint8_t)pixels;
+    particles->living -= pixels > 0 && particles->loads.at[index].pixels == 0;
+}
+
+static inline cell particle_pixel(const particle_motion *motion)
+{
+    return (cell){motion->x >> PARTICLE_SHIFT, motion->y >> PARTICLE_SHIFT};
+}
+
+static inline position particle_position(const particle_motion *motion)
+{
+    return (position){motion->x * (INT64_C(1) << (32 - PARTICLE_SHIFT)),
+                      motion->y * (INT64_C(1) << (32 - PARTICLE_SHIFT))};
+}
+
+static inline particle_motion particle_at(position at, vec velocity)
+{
+    return (particle_motion){(int32_t)(at.x >> (32 - PARTICLE_SHIFT)),
+                             (int32_t)(at.y >> (32 - PARTICLE_SHIFT)), velocity};
+}
+
+// The 64 pixels from (x, y) on that lay in particle liquid at the last step, to the nearest cell.
+uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y);
+
+// Sets the same bits for all rows of a tile.
+void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);
+
+uint64_t sl_particles_hash(const particles *particles);

@@ -1,0 +1,12 @@
+sources += files(
+  'behavior.c',
+  'level.c',
+  'step.c',
+  'tiles.c',
+)
+kernels += files(
+  'fall.c',
+  'flow.c',
+  'planes.c',
+  'react.c',
+)
