@@ -30,13 +30,15 @@ SILT_BEGIN_DECLS
 typedef int32_t silt_status;
 enum {
     SILT_OK = 0,
-    SILT_ERROR_ARGUMENT = 1, ///< A value is null, not finite or out of range.
-    SILT_ERROR_STALE = 2,    ///< An id names something that no longer exists.
-    SILT_ERROR_LIMIT = 3,    ///< A documented limit would be passed.
-    SILT_ERROR_MEMORY = 4,   ///< The allocator refused.
-    SILT_ERROR_IO = 5,       ///< A file could not be read or written.
-    SILT_ERROR_FORMAT = 6,   ///< A file is damaged, or of a kind that Silt does not read.
-    SILT_ERROR_BUFFER = 7    ///< Your buffer is too small. The call reports the size needed.
+    SILT_ERROR_ARGUMENT = 1,  ///< A value is null, not finite or out of range.
+    SILT_ERROR_STALE = 2,     ///< An id names something that no longer exists.
+    SILT_ERROR_LIMIT = 3,     ///< A documented limit would be passed.
+    SILT_ERROR_MEMORY = 4,    ///< The allocator refused.
+    SILT_ERROR_IO = 5,        ///< A file could not be read or written.
+    SILT_ERROR_FORMAT = 6,    ///< A file is damaged, or of a kind that Silt does not read.
+    SILT_ERROR_BUFFER = 7,    ///< Your buffer is too small. The call reports the size needed.
+    SILT_ERROR_TRUNCATED = 8, ///< A snapshot or a region is cut short.
+    SILT_ERROR_VERSION = 9    ///< A newer release wrote the file.
 };
 
 typedef struct silt_world silt_world;

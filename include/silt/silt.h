@@ -17,6 +17,9 @@
 #include "material.h"
 #include "particle.h"
 #include "profile.h"
+#include "rollback.h"
+#include "snapshot.h"
+#include "stream.h"
 #include "terrain.h"
 #include "world.h"
 

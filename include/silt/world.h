@@ -6,6 +6,8 @@
 
 SILT_BEGIN_DECLS
 
+#define SILT_NO_BUDGET UINT64_MAX
+
 enum {
     SILT_MAX_WORLD_SIZE = 1048576, ///< px a side
     SILT_MAX_THREADS = 256,
@@ -43,6 +45,8 @@ typedef struct silt_host {
     uint32_t reserved;
     silt_allocator allocator;
     silt_executor executor;
+    /// Bytes. Over this, the tiles that have slept longest are packed. Default: SILT_NO_BUDGET. See stream.h.
+    uint64_t memory_budget;
 } silt_host;
 
 /// The rules of a world.

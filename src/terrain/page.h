@@ -119,6 +119,20 @@ static inline void store_pixel(subcell *cells, int32_t x, int32_t y, pixel value
     subcell_at(cells, x, y)->material[subcell_offset(x, y)] = (uint8_t)value.material;
 }
 
+// `cells` is null while a page is packed. Whoever has not made the page their own reads it through these.
+
+static inline pixel page_pixel(const page *page, int32_t x, int32_t y)
+{
+    return pixel_in(page->cells, x, y);
+}
+
+// Sub-cell `index`, counted row by row. A packed one is unpacked into `scratch`.
+static inline const subcell *page_subcell(const page *page, int32_t index, subcell *scratch)
+{
+    (void)scratch;
+    return &page->cells[index];
+}
+
 // Bit m is set if the pixel belongs in mask m.
 static inline uint32_t pixel_masks(uint32_t look, uint32_t kind)
 {

@@ -25,7 +25,8 @@ uint32_t silt_simulation_revision(void)
 static silt_host default_host(void)
 {
     return (silt_host){.struct_size = sizeof(silt_host),
-                       .threads = min_u(sl_usable_cores(), SILT_MAX_THREADS)};
+                       .threads = min_u(sl_usable_cores(), SILT_MAX_THREADS),
+                       .memory_budget = SILT_NO_BUDGET};
 }
 
 static const silt_world_config DEFAULT_CONFIG = {
