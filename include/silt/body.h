@@ -23,7 +23,19 @@ enum {
 enum {
     SILT_BODY_DYNAMIC,   ///< Moved by gravity, forces and contacts.
     SILT_BODY_KINEMATIC, ///< Moves as it is told, through terrain too, and pushes dynamic bodies.
-    SILT_BODY_STATIC     ///< Never moves.
+    SILT_BODY_STATIC,    ///< Never moves.
+    SILT_BODY_WALKER,    ///< A dynamic body that stands upright and walks: see mover.h.
+    /// Flies until it first meets a solid pixel, or a body that it collides with, at any speed. There it
+    /// gives the body its momentum, reports one hit and is gone. Projectiles pass through one another.
+    SILT_BODY_PROJECTILE
+};
+
+/// The events that a body can ask for: see event.h.
+enum {
+    SILT_REPORT_HITS = 1,   ///< Those fast enough to bounce, so not resting or rolling.
+    SILT_REPORT_LIQUID = 2, ///< Entering and leaving it.
+    SILT_REPORT_END = 4,    ///< Leaving the world, and expiring.
+    SILT_REPORT_ALL = 7
 };
 
 typedef struct silt_body_def {
@@ -43,8 +55,13 @@ typedef struct silt_body_def {
     uint32_t category;        ///< Default: 1.
     uint32_t mask;            ///< Default: all bits.
     uint32_t color;           ///< 0xRRGGBB, for silt_draw.
-    uint32_t reserved;
+    uint32_t reports;         ///< SILT_REPORT_ bits. Default: 0.
     uint64_t user_data;
+    silt_body shooter; ///< A body that this projectile passes through, or null.
+    float lifetime;    ///< Seconds until this projectile expires, up to 1,000,000. Default: 0, for never.
+    /// 1: it touches no body, sand or liquid, and instead reports the bodies that pass its `mask` as they
+    /// come and go. Not for walkers or projectiles. Default: 0.
+    uint32_t sensor;
 } silt_body_def;
 
 /// What changes as a body moves.

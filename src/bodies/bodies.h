@@ -6,15 +6,17 @@
 #pragma once
 
 #include "base/rules.h"
+#include "bodies/parts.h"
 #include "bodies/set.h"
 #include "terrain/terrain.h"
 
-#include <silt/body.h>
+#include <silt/event.h>
 
 typedef enum set_name {
     SET_AWAKE,
     SET_ASLEEP,
     SET_STATIC,
+    SET_FLYING, // projectiles, which nothing looks for: they have no grid, and their order affects no result
     SET_COUNT
 } set_name;
 
@@ -31,6 +33,9 @@ typedef struct surface {
 // What a step seldom needs.
 typedef struct traits {
     uint64_t user_data;
+    silt_body shooter; // may be stale
+    float lifetime;    // seconds left; 0 is for ever
+    uint32_t joints;   // how many joint ends are on it
     vec force;
     float torque;
     float density, friction, damping, spin_damping, gravity_scale;
@@ -38,6 +43,8 @@ typedef struct traits {
     uint32_t generation;
     uint32_t next; // in the ring of a sleeping island, or in the list of free slots
 } traits;
+
+typedef ARRAY(silt_event) event_array;
 
 typedef struct bodies {
     heap *heap;
@@ -49,6 +56,8 @@ typedef struct bodies {
     ARRAY(traits) traits;
     uint32_t free_slot;
     uint32_t count;
+    parts parts;
+    event_array events;      // of the last step; not state
     struct stepper *stepper; // the working memory of a step
 } bodies;
 

@@ -14,13 +14,23 @@
 #include "base/sort.h"
 #include "jobs/jobs.h"
 
+#include <silt/body.h>
+
 #include <stdalign.h>
 
 enum {
     BODY_GONE = 1,
     BODY_KINEMATIC = 2,
-    BODY_DRIVEN = 4,   // it has damping, a force or a gravity scale, so its traits must be read
-    BODY_IN_SOLVER = 8 // only during a step
+    BODY_DRIVEN = 4,    // it has damping, a force or a gravity scale, so its traits must be read
+    BODY_IN_SOLVER = 8, // only during a step
+    BODY_SENSOR = 16,
+    BODY_WALKER = 32,
+    BODY_ON_FOOT = 64, // a walker that began the last step standing on the terrain
+    BODY_PROJECTILE = 128,
+    BODY_REPORTS_SHIFT = 8, // the SILT_REPORT_ bits follow
+    BODY_REPORTS_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
+    BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
+    BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT
 };
 
 // All that a step needs of most bodies, in the one cache line that the sort moves.
