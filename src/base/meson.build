@@ -4,4 +4,5 @@ sources += files(
   'heap.c',
   'sort.c',
   'system.c',
+  'trie.c',
 )

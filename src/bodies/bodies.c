@@ -1,8 +1,6 @@
 #include "bodies/bodies.h"
 
-#include "base/digest.h"
 #include "base/error.h"
-#include "base/random.h"
 #include "bodies/stepper.h"
 
 #include <string.h>
@@ -34,6 +32,7 @@ void sl_bodies_free(bodies *bodies)
     ARRAY_FREE(bodies->heap, bodies->places);
     ARRAY_FREE(bodies->heap, bodies->surfaces);
     ARRAY_FREE(bodies->heap, bodies->traits);
+    ARRAY_FREE(bodies->heap, bodies->ledger.entries);
 }
 
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count)
@@ -47,17 +46,20 @@ bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count)
     heap *heap = bodies->heap;
     const uint32_t slots = bodies->places.count + count;
     return ARRAY_RESERVE(heap, bodies->places, slots) && ARRAY_RESERVE(heap, bodies->surfaces, slots) &&
-           ARRAY_RESERVE(heap, bodies->traits, slots);
+           ARRAY_RESERVE(heap, bodies->traits, slots) &&
+           ARRAY_RESERVE_ZEROED(heap, bodies->ledger.entries, slots);
 }
 
 static void put_in_set(bodies *bodies, set_name set, const body *body)
 {
+    bodies_touch(bodies, body->slot);
     bodies->places.at[body->slot] =
         (uint32_t)set << PLACE_SET_SHIFT | sl_set_append(&bodies->sets[set], body);
 }
 
 static void take_from_set(bodies *bodies, uint32_t slot)
 {
+    bodies_touch(bodies, slot);
     sl_set_remove(&bodies->sets[bodies_set_of(bodies, slot)], bodies_index_of(bodies, slot));
     bodies->places.at[slot] = NO_PLACE;
 }
@@ -203,27 +205,4 @@ bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void
         if (!sl_set_visit(&bodies->sets[set], pixels, visit, context))
             return false;
     return true;
-}
-
-uint64_t sl_bodies_hash(const bodies *bodies)
-{
-    uint64_t hash = hash_join(bodies->places.count, bodies->free_slot);
-    hash = sl_digest(hash, bodies->traits.at, bodies->traits.count * sizeof(traits));
-    hash = sl_digest(hash, bodies->surfaces.at, bodies->surfaces.count * sizeof(surface));
-    // A sum, because the order of the bodies between sorts is not part of the state.
-    for (uint32_t name = 0; name < SET_COUNT; name++) {
-        const body_set *set = &bodies->sets[name];
-        for (uint32_t i = 0; i < set->bodies.count; i++) {
-            body body = set->bodies.at[i];
-            if (body.flags & BODY_GONE)
-                continue;
-            uint64_t seed = name;
-            if (body.memory_count > 0)
-                seed = sl_digest(seed, &set->memories.at[body.first_memory],
-                                 body.memory_count * sizeof(impulse_memory));
-            body.first_memory = 0;
-            hash += sl_digest(seed, &body, sizeof body);
-        }
-    }
-    return hash;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/rules.h"
+#include "bodies/ledger.h"
 #include "bodies/parts.h"
 #include "bodies/set.h"
 #include "terrain/terrain.h"
@@ -57,6 +58,7 @@ typedef struct bodies {
     uint32_t free_slot;
     uint32_t count;
     parts parts;
+    ledger ledger;
     event_array events;      // of the last step; not state
     struct stepper *stepper; // the working memory of a step
 } bodies;
@@ -91,6 +93,12 @@ static inline uint32_t bodies_slot(const bodies *bodies, silt_body id)
     const uint32_t slot = (uint32_t)id;
     const bool lives = slot < bodies->places.count && bodies->places.at[slot] != NO_PLACE;
     return lives && bodies_id(bodies, slot) == id ? slot : NO_SLOT;
+}
+
+// To be called when a slot changes sets, or anything changes in one whose body is not moving.
+static inline void bodies_touch(bodies *bodies, uint32_t slot)
+{
+    ledger_touch(&bodies->ledger, slot);
 }
 
 static inline set_name set_for_type(uint32_t type)
@@ -129,5 +137,3 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules);
 
 // Visits the bodies that moved among loose pixels in the last step, or are about to, in a fixed order.
 void sl_bodies_visit_stirrers(const bodies *bodies, body_visitor *visit, void *context);
-
-uint64_t sl_bodies_hash(const bodies *bodies);

@@ -3,6 +3,7 @@ sources += files(
   'bodies.c',
   'ground.c',
   'prepare.c',
+  'records.c',
   'set.c',
   'sleep.c',
   'sort.c',

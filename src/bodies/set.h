@@ -158,6 +158,9 @@ bool sl_set_visit(const body_set *set, box pixels, body_visitor *visit, void *co
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
 void sl_set_free(body_set *set, heap *heap);
 
+// Drops the impulses of bodies that are gone, leaving room for `extra` more.
+bool sl_set_repack_memories(body_set *set, heap *heap, uint32_t extra);
+
 // There must be room. Gives the new body's index.
 uint32_t sl_set_append(body_set *set, const body *body);
 void sl_set_remove(body_set *set, uint32_t index);

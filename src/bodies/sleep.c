@@ -66,8 +66,7 @@ static bool falls_asleep(const uint32_t *islands, uint32_t index)
     return !(islands[islands[index] & ~RESTLESS] & RESTLESS);
 }
 
-// Drops the impulses of bodies that have woken, leaving room for `extra` more.
-static bool repack_memories(body_set *set, heap *heap, uint32_t extra)
+bool sl_set_repack_memories(body_set *set, heap *heap, uint32_t extra)
 {
     __typeof__(set->memories) packed = {0};
     if (!ARRAY_RESERVE(heap, packed, set->memories.count + extra))
@@ -104,7 +103,7 @@ void sl_put_islands_to_sleep(stepper *stepper)
         !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
         !ARRAY_RESERVE(bodies->heap, awake->memories,
                        awake->memories.count + asleep->memories.count + memories) ||
-        !repack_memories(asleep, bodies->heap, memories))
+        !sl_set_repack_memories(asleep, bodies->heap, memories))
         return;
 
     for (uint32_t i = 0; i < count; i++) {

@@ -4,10 +4,15 @@
 
 #include <string.h>
 
+enum {
+    // An edit of more tiles than this, which the budget has no room for, packs each as soon as it is written.
+    MOST_TILES_OVER_BUDGET = 64
+};
+
 typedef struct tile_edit {
     tile *tile;
-    page *replacement; // null to edit the tile's own page in place
-    bool alike;
+    page *replacement; // for the tile's page, unless that is edited in place
+    bool alike, in_place;
     tile_change change;
 } tile_edit;
 
@@ -17,7 +22,8 @@ typedef struct plan {
     box bounds;
     page *pattern; // shared by the tiles that are covered alike
     ARRAY(tile_edit) tiles;
-    bool failed;
+    atomic_bool failed;
+    bool packs;
 } plan;
 
 static tile_change rewrite_page(const plan *plan, cell at, page *page)
@@ -52,21 +58,27 @@ static tile_change rewrite_page(const plan *plan, cell at, page *page)
 
 static void edit_tile(void *context, uint32_t index)
 {
-    const plan *plan = context;
+    plan *plan = context;
     tile_edit *job = &plan->tiles.at[index];
-    if (job->alike)
+    if (job->alike || plan->failed)
         return;
-    if (!job->replacement) {
+    if (job->in_place) {
         job->change = rewrite_page(plan, job->tile->at, job->tile->page);
         return;
     }
     // Drafting on the stack leaves the replacement untouched, and so not resident, if nothing changes.
-    subcell cells[TILE];
-    page draft = {.cells = cells};
+    page_block block;
+    page draft = page_in(&block);
     sl_page_copy(&draft, job->tile->page);
     job->change = rewrite_page(plan, job->tile->at, &draft);
-    if (job->change.rows)
+    if (!job->change.rows)
+        return;
+    if (plan->packs)
+        job->replacement = sl_page_create_packed(&plan->terrain->pool, &draft);
+    else
         sl_page_copy(job->replacement, &draft);
+    if (!job->replacement)
+        plan->failed = true;
 }
 
 static page *share_pattern(plan *plan, cell at)
@@ -84,7 +96,8 @@ static page *share_pattern(plan *plan, cell at)
     return page_share(plan->pattern);
 }
 
-// Takes all the memory that a tile's edit needs, without changing a pixel.
+// Takes the memory that a tile's edit needs, without changing a pixel. A packed page's size is not known yet,
+// so an edit that packs changes none in place.
 static void plan_tile(plan *plan, cell at)
 {
     const box part = box_intersect(plan->bounds, tile_pixels(at));
@@ -99,7 +112,8 @@ static void plan_tile(plan *plan, cell at)
         return;
     if (job.alike)
         job.change = (tile_change){UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
-    if (job.alike || job.tile->page->refs > 1) {
+    job.in_place = !job.alike && !plan->packs && job.tile->page->refs == 1 && job.tile->page->cells;
+    if (job.alike || (!job.in_place && !plan->packs)) {
         job.replacement = job.alike ? share_pattern(plan, at) : sl_page_create(&terrain->pool);
         plan->failed = !job.replacement;
     }
@@ -109,7 +123,7 @@ static void plan_tile(plan *plan, cell at)
 static void plan_stored_tile(void *context, tile *tile)
 {
     plan *plan = context;
-    if (tile->page != plan->terrain->air)
+    if (!terrain_is_air(plan->terrain, tile->page))
         plan_tile(plan, tile->at);
 }
 
@@ -131,6 +145,8 @@ silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
         return SILT_OK;
     const box tiles = tiles_of(plan.bounds);
     const int64_t area = (int64_t)(plan.bounds.x1 - plan.bounds.x0) * (plan.bounds.y1 - plan.bounds.y0);
+    const uint64_t tile_count = (uint64_t)(tiles.x1 - tiles.x0) * (uint64_t)(tiles.y1 - tiles.y0);
+    plan.packs = tile_count > MOST_TILES_OVER_BUDGET && !sl_page_pool_has_room(&terrain->pool, tile_count);
     if (edit->only_removes)
         sl_terrain_visit(terrain, tiles, plan_stored_tile, &plan);
     else if (area > SILT_MAX_EDIT_AREA)

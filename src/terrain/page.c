@@ -1,6 +1,8 @@
 #include "terrain/page.h"
 
+#include "base/digest.h"
 #include "base/lanes.h"
+#include "terrain/pack.h"
 
 uint64_t sl_bit_plane(const uint8_t bytes[TILE], int plane)
 {
@@ -42,60 +44,53 @@ void sl_page_summarize(page *page)
         page->summary[mask] = sl_summarize(page->masks[mask]);
 }
 
+const subcell *sl_page_cells(const page *page, subcell scratch[TILE])
+{
+    if (page->cells)
+        return page->cells;
+    for (int32_t i = 0; i < TILE; i++)
+        sl_unpack_subcell(page->packed, i, &scratch[i]);
+    return scratch;
+}
+
 void sl_page_copy(page *to, const page *from)
 {
-    memcpy(to->masks, from->masks, sizeof to->masks);
+    memcpy(to->masks, from->masks, PAGE_MASK_BYTES);
     memcpy(to->summary, from->summary, sizeof to->summary);
-    memcpy(to->cells, from->cells, PAGE_PIXEL_BYTES);
+    if (from->cells)
+        memcpy(to->cells, from->cells, PAGE_PIXEL_BYTES);
+    else
+        sl_page_cells(from, to->cells);
     to->hashed = from->hashed;
     to->hash = from->hash;
 }
 
 bool sl_page_is_uniform(const page *page)
 {
-    // Bytes that equal their own copy, shifted by one item, are that item repeated.
     const subcell *cells = page->cells;
+    if (!cells)
+        return page->packed->colors == 1;
+    // Bytes that equal their own copy, shifted by one item, are that item repeated.
     return memcmp(cells->material, cells->material + 1, sizeof cells->material - 1) == 0 &&
            memcmp(cells->look, cells->look + 1, sizeof cells->look - sizeof *cells->look) == 0 &&
            memcmp(cells, cells + 1, PAGE_PIXEL_BYTES - sizeof *cells) == 0;
 }
 
-static void page_free(heap *heap, page *page)
+bool sl_page_is_air(const page *page)
 {
-    sl_free(heap, page->cells, PAGE_PIXEL_BYTES);
-    sl_free(heap, page, sizeof *page);
+    if (page->summary[MASK_SOLID] | page->summary[MASK_OPAQUE] | page->summary[MASK_LOOSE])
+        return false;
+    if (!page->cells)
+        return sl_page_is_uniform(page) && page_pixel(page, 0, 0).material == SILT_AIR;
+    uint8_t any = SILT_AIR;
+    for (int32_t c = 0; c < TILE; c++)
+        for (size_t i = 0; i < sizeof page->cells->material; i++)
+            any |= page->cells[c].material[i];
+    return any == SILT_AIR;
 }
 
-page *sl_page_create(page_pool *pool)
+uint64_t sl_page_digest(const page *page)
 {
-    page *page = pool->count > 0 ? pool->spares[--pool->count] : NULL;
-    if (!page) {
-        page = sl_alloc(pool->heap, sizeof *page);
-        if (!page)
-            return NULL;
-        page->cells = sl_alloc(pool->heap, PAGE_PIXEL_BYTES);
-        if (!page->cells) {
-            page_free(pool->heap, page);
-            return NULL;
-        }
-    }
-    page->refs = 1;
-    page->hashed = false;
-    return page;
-}
-
-void sl_page_release(page_pool *pool, page *page)
-{
-    if (!page || --page->refs > 0)
-        return;
-    if (pool->count < COUNT_OF(pool->spares))
-        pool->spares[pool->count++] = page;
-    else
-        page_free(pool->heap, page);
-}
-
-void sl_page_pool_empty(page_pool *pool)
-{
-    while (pool->count > 0)
-        page_free(pool->heap, pool->spares[--pool->count]);
+    subcell scratch[TILE];
+    return sl_digest(0, sl_page_cells(page, scratch), PAGE_PIXEL_BYTES);
 }

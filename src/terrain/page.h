@@ -6,6 +6,8 @@
 // pixels.
 //
 // Pages are shared by count and copied on write. All air is one page, and so is all of a painted floor.
+// Under a memory budget a page may be packed. Its masks are then read as before, and its pixels with the
+// functions below.
 #pragma once
 
 #include "base/heap.h"
@@ -76,21 +78,30 @@ typedef enum mask_kind {
 } mask_kind;
 
 typedef struct page {
-    alignas(CACHE_LINE) uint64_t masks[MASK_COUNT][TILE]; // a word for each row; bit 0 is the leftmost pixel
-    uint64_t summary[MASK_COUNT];                         // a bit for each sub-cell that has any
-    subcell *cells;
+    uint64_t (*masks)[TILE];      // by mask_kind, a word for each row; bit 0 is the leftmost pixel
+    uint64_t summary[MASK_COUNT]; // a bit for each sub-cell that has any
+    subcell *cells;               // null while it is packed
+    struct packing *packed;
     uint32_t refs;
     bool hashed;
     uint64_t hash;
+    struct page *older, *newer; // in the pool's ring of plain pages
+    uint64_t needed_until;      // it stays plain until the pool's count of steps is past this
 } page;
 
+#define PAGE_MASK_BYTES (sizeof(uint64_t) * MASK_COUNT * TILE)
 #define PAGE_PIXEL_BYTES (sizeof(subcell) * TILE)
 
 // These take coordinates within the tile.
 
+static inline int32_t subcell_index(int32_t x, int32_t y)
+{
+    return (y & ~7) + (x >> 3);
+}
+
 static inline subcell *subcell_at(subcell *cells, int32_t x, int32_t y)
 {
-    return &cells[(y & ~7) + (x >> 3)];
+    return &cells[subcell_index(x, y)];
 }
 
 static inline int32_t subcell_offset(int32_t x, int32_t y)
@@ -119,19 +130,27 @@ static inline void store_pixel(subcell *cells, int32_t x, int32_t y, pixel value
     subcell_at(cells, x, y)->material[subcell_offset(x, y)] = (uint8_t)value.material;
 }
 
-// `cells` is null while a page is packed. Whoever has not made the page their own reads it through these.
+// Whoever has not made a page their own reads it through these, which work on any thread.
+
+pixel sl_packed_pixel(const struct packing *packed, int32_t x, int32_t y);
+void sl_unpack_subcell(const struct packing *packed, int32_t index, subcell *cell);
 
 static inline pixel page_pixel(const page *page, int32_t x, int32_t y)
 {
-    return pixel_in(page->cells, x, y);
+    return page->cells ? pixel_in(page->cells, x, y) : sl_packed_pixel(page->packed, x, y);
 }
 
 // Sub-cell `index`, counted row by row. A packed one is unpacked into `scratch`.
 static inline const subcell *page_subcell(const page *page, int32_t index, subcell *scratch)
 {
-    (void)scratch;
-    return &page->cells[index];
+    if (page->cells)
+        return &page->cells[index];
+    sl_unpack_subcell(page->packed, index, scratch);
+    return scratch;
 }
+
+// The same for all of them.
+const subcell *sl_page_cells(const page *page, subcell scratch[TILE]);
 
 // Bit m is set if the pixel belongs in mask m.
 static inline uint32_t pixel_masks(uint32_t look, uint32_t kind)
@@ -158,23 +177,10 @@ uint64_t sl_summarize(const uint64_t rows[TILE]);
 
 void sl_page_derive_row(page *page, int32_t y, const uint8_t kinds[SILT_MAX_MATERIALS]);
 void sl_page_summarize(page *page);
+
+// `to` must be plain.
 void sl_page_copy(page *to, const page *from);
+
 bool sl_page_is_uniform(const page *page);
-
-// Pages that were let go are kept for reuse, up to a point.
-typedef struct page_pool {
-    heap *heap;
-    uint32_t count;
-    page *spares[256];
-} page_pool;
-
-// Gives a page with one reference and no defined contents, or null.
-page *sl_page_create(page_pool *pool);
-void sl_page_release(page_pool *pool, page *page);
-void sl_page_pool_empty(page_pool *pool);
-
-static inline page *page_share(page *page)
-{
-    page->refs++;
-    return page;
-}
+bool sl_page_is_air(const page *page);
+uint64_t sl_page_digest(const page *page);

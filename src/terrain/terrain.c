@@ -1,8 +1,8 @@
 #include "terrain/terrain.h"
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "terrain/history.h"
 
 #include <string.h>
 
@@ -12,34 +12,87 @@ enum {
     WAKE_REACH_Y = 2
 };
 
+enum {
+    HASH_BATCH = 1024 // pages that go to the workers at a time
+};
+
 silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, bool walled)
 {
-    terrain->heap = terrain->pool.heap = jobs->heap;
+    terrain->heap = jobs->heap;
+    sl_page_pool_init(&terrain->pool, terrain->heap);
     terrain->jobs = jobs;
     terrain->bounds = bounds;
     terrain->walled = walled;
     page *air = terrain->air = sl_page_create(&terrain->pool);
     if (!air)
         return FAIL_MEMORY();
-    *air = (page){.cells = air->cells, .refs = 1, .hashed = true};
+    memset(air->masks, 0, PAGE_MASK_BYTES);
     memset(air->cells, 0, PAGE_PIXEL_BYTES);
-    air->hash = sl_digest(0, air->cells, PAGE_PIXEL_BYTES);
+    air->hash = sl_page_digest(air);
+    air->hashed = true;
+    air->needed_until = UINT64_MAX;
     return sl_materials_add_builtins(&terrain->materials, terrain->heap);
+}
+
+static void free_chunk(terrain *terrain, chunk *chunk)
+{
+    for (size_t t = 0; chunk && t < COUNT_OF(chunk->tiles); t++)
+        sl_page_release(&terrain->pool, chunk->tiles[t].page);
+    sl_free(terrain->heap, chunk, sizeof *chunk);
 }
 
 static void free_region(terrain *terrain, region *region)
 {
-    for (size_t i = 0; region && i < COUNT_OF(region->chunks); i++) {
-        chunk *chunk = region->chunks[i];
-        for (size_t t = 0; chunk && t < COUNT_OF(chunk->tiles); t++)
-            sl_page_release(&terrain->pool, chunk->tiles[t].page);
-        sl_free(terrain->heap, chunk, sizeof *chunk);
-    }
+    for (size_t i = 0; region && i < COUNT_OF(region->chunks); i++)
+        free_chunk(terrain, region->chunks[i]);
     sl_free(terrain->heap, region, sizeof *region);
+}
+
+static bool is_empty_chunk(const terrain *terrain, const chunk *chunk)
+{
+    for (const tile *tile = chunk->tiles; tile < chunk->tiles + COUNT_OF(chunk->tiles); tile++)
+        if (tile->page != terrain->air || tile->listed || tile->sand)
+            return false;
+    return true;
+}
+
+void sl_terrain_free_empty_chunks(terrain *terrain)
+{
+    sl_terrain_hash(terrain);
+    for (size_t r = 0; r < COUNT_OF(terrain->regions); r++) {
+        region *region = terrain->regions[r];
+        bool in_use = false;
+        for (size_t i = 0; region && i < COUNT_OF(region->chunks); i++) {
+            if (region->chunks[i] && is_empty_chunk(terrain, region->chunks[i])) {
+                free_chunk(terrain, region->chunks[i]);
+                region->chunks[i] = NULL;
+            }
+            in_use |= region->chunks[i] != NULL;
+        }
+        if (!in_use) {
+            free_region(terrain, region);
+            terrain->regions[r] = NULL;
+        }
+    }
+}
+
+void sl_terrain_delist(terrain *terrain, tile_list list, box tiles)
+{
+    for (tile **link = &terrain->lists[list]; *link;) {
+        tile *tile = *link;
+        if (box_holds(tiles, tile->at)) {
+            *link = tile->next[list];
+            tile->listed &= (uint8_t) ~(1 << list);
+            tile->stirred &= list != LIST_AWAKE;
+        } else {
+            link = &tile->next[list];
+        }
+    }
 }
 
 void sl_terrain_free(terrain *terrain)
 {
+    sl_terrain_forget(terrain);
     for (int i = 0; i < DIRECTORY_REGIONS * DIRECTORY_REGIONS; i++)
         free_region(terrain, terrain->regions[i]);
     sl_page_release(&terrain->pool, terrain->uniform);
@@ -124,46 +177,78 @@ void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixe
 {
     for (int32_t done = 0; done < count;) {
         const int32_t x = first.x + done, start = x & (TILE - 1), length = min_i(TILE - start, count - done);
-        subcell *cells = terrain_page(terrain, x >> TILE_SHIFT, first.y >> TILE_SHIFT)->cells;
+        const page *page = terrain_page(terrain, x >> TILE_SHIFT, first.y >> TILE_SHIFT);
         for (int32_t i = 0; i < length; i++)
-            row[done + i] = pixel_in(cells, start + i, first.y & (TILE - 1));
+            row[done + i] = page_pixel(page, start + i, first.y & (TILE - 1));
         done += length;
     }
 }
 
 bool sl_terrain_own(terrain *terrain, tile *tile)
 {
-    if (tile->page->refs == 1)
-        return true;
-    page *copy = sl_page_create(&terrain->pool);
-    if (!copy)
-        return false;
-    sl_page_copy(copy, tile->page);
-    sl_page_release(&terrain->pool, tile->page);
-    tile->page = copy;
+    page_pool *pool = &terrain->pool;
+    if (tile->page->refs > 1 || !tile->page->cells) {
+        page *copy = sl_page_create(pool);
+        if (!copy)
+            return false;
+        sl_page_copy(copy, tile->page);
+        sl_page_release(pool, tile->page);
+        tile->page = copy;
+    }
+    // What a step writes, the next is likely to write again.
+    if (terrain->jobs->profile.in_step && tile->page->needed_until <= pool->step) {
+        tile->page->needed_until = pool->step + 1;
+        sl_page_renew(pool, tile->page);
+    }
     return true;
+}
+
+static void swap_page(terrain *terrain, tile *tile, page *page)
+{
+    page_share(page);
+    sl_page_release(&terrain->pool, tile->page);
+    tile->page = page;
+}
+
+void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
+{
+    if (tile->page == page)
+        return;
+    swap_page(terrain, tile, page);
+    tile->stale_rows = UINT64_MAX;
+    terrain_enlist(terrain, LIST_CHANGED, tile);
+    terrain_enlist(terrain, LIST_UNHASHED, tile);
 }
 
 void sl_terrain_share_uniform(terrain *terrain, tile *tile)
 {
+    if (terrain->keeping && !(tile->listed >> LIST_UNKEPT & 1))
+        swap_page(terrain, tile, sl_terrain_kept_page(terrain, tile->at));
     page *own = tile->page;
     if (own->refs > 1 || !sl_page_is_uniform(own))
         return;
-    const pixel value = pixel_in(own->cells, 0, 0);
+    const pixel value = page_pixel(own, 0, 0);
     page *like = value.material == SILT_AIR ? terrain->air : terrain->uniform;
-    if (like && pixel_equal(pixel_in(like->cells, 0, 0), value)) {
-        tile->page = page_share(like);
-        sl_page_release(&terrain->pool, own);
+    if (like && pixel_equal(page_pixel(like, 0, 0), value)) {
+        swap_page(terrain, tile, like);
     } else {
         sl_page_release(&terrain->pool, terrain->uniform);
         terrain->uniform = page_share(own);
     }
 }
 
+// Air is not woken, since it could only be where its chunk happens to exist.
+static void wake_tile(terrain *terrain, tile *tile, bool stirred)
+{
+    if (!tile || (!(tile->listed >> LIST_AWAKE & 1) && terrain_is_air(terrain, tile->page)))
+        return;
+    terrain_enlist(terrain, LIST_AWAKE, tile);
+    tile->stirred |= stirred;
+}
+
 static void stir_tile(void *terrain, tile *tile)
 {
-    terrain_enlist(terrain, LIST_AWAKE, tile);
-    tile->stirred = true;
+    wake_tile(terrain, tile, true);
 }
 
 void sl_terrain_stir(terrain *terrain, box pixels)
@@ -174,27 +259,24 @@ void sl_terrain_stir(terrain *terrain, box pixels)
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->page->hashed = false;
-    tile->stirred |= change.stirred;
     tile->disturbed |= change.disturbed;
     terrain_enlist(terrain, LIST_CHANGED, tile);
     terrain_enlist(terrain, LIST_UNHASHED, tile);
+    if (terrain->keeping)
+        terrain_enlist(terrain, LIST_UNKEPT, tile);
     if (change.disturbed)
         terrain_enlist(terrain, LIST_DISTURBED, tile);
+    if (box_holds(tiles_of(terrain->bounds), tile->at))
+        terrain_enlist(terrain, LIST_AWAKE, tile);
 
     const box around = {tile->at.x - (lowest_bit(change.columns) < WAKE_REACH_X),
                         tile->at.y - (lowest_bit(change.rows) < WAKE_REACH_Y),
                         tile->at.x + 1 + (highest_bit(change.columns) >= TILE - WAKE_REACH_X),
                         tile->at.y + 1 + (highest_bit(change.rows) >= TILE - WAKE_REACH_Y)};
     const box near = box_intersect(around, tiles_of(terrain->bounds));
-    for (int32_t y = near.y0; y < near.y1; y++) {
-        for (int32_t x = near.x0; x < near.x1; x++) {
-            struct tile *neighbour = terrain_tile(terrain, x, y);
-            if (!neighbour)
-                continue;
-            terrain_enlist(terrain, LIST_AWAKE, neighbour);
-            neighbour->stirred |= change.stirred;
-        }
-    }
+    for (int32_t y = near.y0; y < near.y1; y++)
+        for (int32_t x = near.x0; x < near.x1; x++)
+            wake_tile(terrain, terrain_tile(terrain, x, y), change.stirred);
 }
 
 bool sl_terrain_make_writable(terrain *terrain, cell at)
@@ -231,16 +313,35 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value)
     return true;
 }
 
+static void hash_page(void *pages, uint32_t index)
+{
+    page *page = ((struct page **)pages)[index];
+    page->hash = sl_page_digest(page);
+}
+
+static void hash_pages(terrain *terrain)
+{
+    page *batch[HASH_BATCH];
+    uint32_t count = 0;
+    for (const tile *tile = terrain->lists[LIST_UNHASHED]; tile; tile = tile->next[LIST_UNHASHED]) {
+        if (!tile->page->hashed)
+            batch[count++] = tile->page;
+        tile->page->hashed = true;
+        if (count == HASH_BATCH || !tile->next[LIST_UNHASHED]) {
+            sl_jobs_run(terrain->jobs, "terrain.hash", hash_page, (void *)batch, count);
+            count = 0;
+        }
+    }
+}
+
 uint64_t sl_terrain_hash(terrain *terrain)
 {
+    hash_pages(terrain);
     // A sum does not depend on the order of its terms, and air adds nothing whether it is stored or not.
     for (tile *tile; (tile = terrain_take(terrain, LIST_UNHASHED));) {
-        page *page = tile->page;
-        if (!page->hashed)
-            page->hash = sl_digest(0, page->cells, PAGE_PIXEL_BYTES);
-        page->hashed = true;
+        const uint64_t content = tile->page->hash;
         terrain->hash -= tile->hash;
-        tile->hash = page->hash == terrain->air->hash ? 0 : random_at(page->hash, tile->at.x, tile->at.y);
+        tile->hash = content == terrain->air->hash ? 0 : random_at(content, tile->at.x, tile->at.y);
         terrain->hash += tile->hash;
     }
     return terrain->hash;

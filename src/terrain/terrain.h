@@ -2,10 +2,15 @@
 //
 // A place with no chunk is air. The directory reaches one chunk beyond the world on every side, so that a
 // tile at the edge has neighbours like any other.
+//
+// Which chunks exist, which pages are shared and which are packed all depend on a world's history, so no
+// result may depend on them.
 #pragma once
 
+#include "base/trie.h"
 #include "jobs/jobs.h"
 #include "terrain/materials.h"
+#include "terrain/pool.h"
 
 enum {
     CHUNK_TILES = 4,
@@ -19,6 +24,7 @@ typedef enum tile_list {
     LIST_CHANGED,   // for the host to redraw
     LIST_UNHASHED,  // their share of the hash is out of date
     LIST_DISTURBED, // sleeping bodies here must wake
+    LIST_UNKEPT,    // written since the last checkpoint
     LIST_COUNT
 } tile_list;
 
@@ -53,7 +59,9 @@ typedef struct terrain {
     page *air;
     page *uniform; // the last page found to be one repeated pixel, for the next like it to share
     tile *lists[LIST_COUNT];
-    uint64_t hash; // the sum of the tiles' shares
+    uint64_t hash;   // the sum of the tiles' shares
+    trie_node *kept; // see history.h
+    bool keeping;
     region *regions[DIRECTORY_REGIONS * DIRECTORY_REGIONS];
 } terrain;
 
@@ -149,7 +157,12 @@ static inline bool terrain_has(const terrain *terrain, mask_kind mask, cell at)
 static inline pixel terrain_pixel(const terrain *terrain, cell at)
 {
     const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
-    return pixel_in(page->cells, at.x & (TILE - 1), at.y & (TILE - 1));
+    return page_pixel(page, at.x & (TILE - 1), at.y & (TILE - 1));
+}
+
+static inline bool terrain_is_air(const terrain *terrain, const page *page)
+{
+    return page == terrain->air || sl_page_is_air(page);
 }
 
 // The material that a body meets at a solid pixel: steel beyond the world.
@@ -166,10 +179,13 @@ void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixe
 
 // Writing
 
-// Gives the tile a page that nothing else shares. False means no memory.
+// Gives the tile a plain page that nothing else shares. False means no memory.
 bool sl_terrain_own(terrain *terrain, tile *tile);
 
-// Swaps a page of one repeated pixel for a shared one.
+// Gives the tile a share of another page, to be redrawn and hashed. It wakes nothing.
+void sl_terrain_put_page(terrain *terrain, tile *tile, page *page);
+
+// Swaps a page of one repeated pixel, or the unchanged copy of a checkpoint's, for a shared one.
 void sl_terrain_share_uniform(terrain *terrain, tile *tile);
 
 static inline void terrain_enlist(terrain *terrain, tile_list list, tile *tile)
@@ -192,6 +208,9 @@ static inline tile *terrain_take(terrain *terrain, tile_list list)
     return tile;
 }
 
+// Takes those within a box of tiles off a list.
+void sl_terrain_delist(terrain *terrain, tile_list list, box tiles);
+
 // Where a tile's pixels were written, in its own coordinates.
 typedef struct tile_change {
     uint64_t rows, columns;
@@ -212,4 +231,8 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value);
 // Wakes the tiles that a box of pixels touches, and has their liquid find its level.
 void sl_terrain_stir(terrain *terrain, box pixels);
 
+// Frees the chunks that are all air and that nothing refers to.
+void sl_terrain_free_empty_chunks(terrain *terrain);
+
+// Brings every tile's `hash` up to date, and gives their sum.
 uint64_t sl_terrain_hash(terrain *terrain);

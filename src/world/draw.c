@@ -80,7 +80,7 @@ static void draw_terrain(const canvas *canvas, int32_t y, int32_t world_y)
         for (; x < canvas->view.width && canvas->columns[x] >> TILE_SHIFT == tile_x; x++) {
             if (page == terrain->air)
                 continue;
-            const pixel value = pixel_in(page->cells, canvas->columns[x] & (TILE - 1), world_y & (TILE - 1));
+            const pixel value = page_pixel(page, canvas->columns[x] & (TILE - 1), world_y & (TILE - 1));
             if (canvas->special[value.material])
                 draw_special(canvas, x, y, value);
             else if (value.material != SILT_AIR)

@@ -16,6 +16,7 @@ void sl_world_after_edit(silt_world *world)
         }
         tile->disturbed = 0;
     }
+    sl_world_meet_budget(world);
 }
 
 static bool displace(void *world, const body *body)
@@ -46,6 +47,7 @@ silt_status silt_world_step(silt_world *world)
 
     sl_jobs_end_step(&world->jobs);
     world->step++;
+    sl_world_after_step(world);
     if (world->heap.refused)
         return FAIL(SILT_ERROR_MEMORY, "out of memory: part of the step was skipped, so lockstep is lost");
     return SILT_OK;

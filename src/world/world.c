@@ -1,9 +1,6 @@
 // A world's life, settings and figures.
 #include "world/world.h"
 
-#include "base/digest.h"
-#include "base/random.h"
-
 enum {
     // Raised whenever a change makes some world step to different bits.
     SIMULATION_REVISION = 1,
@@ -79,6 +76,7 @@ static silt_status start_parts(silt_world *world, const silt_host *host)
     TRY(sl_jobs_init(&world->jobs, &world->heap, host));
     TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
                         config->edges == SILT_EDGES_SOLID));
+    world->terrain.pool.budget = host->memory_budget;
     TRY(sl_sand_init(&world->sand, &world->terrain, (cover_source){sl_mark_cover, world}));
     TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
     return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
@@ -113,6 +111,7 @@ void silt_world_destroy(silt_world *world)
 {
     if (!world)
         return;
+    sl_world_free_checkpoints(world);
     sl_particles_free(&world->particles);
     sl_bodies_free(&world->bodies);
     sl_sand_free(&world->sand);
@@ -164,21 +163,6 @@ silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t 
     };
     sl_record_out(stats, size, 0, &figures, sizeof figures);
     return SILT_OK;
-}
-
-uint64_t silt_world_hash(silt_world *world)
-{
-    if (!world)
-        return 0;
-    const materials *materials = &world->terrain.materials;
-    uint64_t hash = sl_digest(world->step, &world->config, sizeof world->config);
-    hash = sl_digest(hash, materials->defs, materials->count * sizeof *materials->defs);
-    hash = sl_digest(hash, materials->reactions.at,
-                     materials->reactions.count * sizeof *materials->reactions.at);
-    hash = hash_join(hash, sl_terrain_hash(&world->terrain));
-    hash = hash_join(hash, sl_sand_hash(&world->sand));
-    hash = hash_join(hash, sl_particles_hash(&world->particles));
-    return hash_join(hash, sl_bodies_hash(&world->bodies));
 }
 
 silt_status silt_profile_phases(const silt_world *world, silt_phase_time *phases, size_t stride,

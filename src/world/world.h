@@ -23,10 +23,20 @@ struct silt_world {
     sand sand;
     bodies bodies;
     particles particles;
+    ARRAY(struct checkpoint) checkpoints; // oldest first
+    silt_checkpoint last_checkpoint;
 };
 
 // To be called after any write to the terrain: wakes the bodies that it disturbed.
 void sl_world_after_edit(silt_world *world);
+
+// Packs pages until the world is within its memory budget. During a step it does nothing.
+void sl_world_meet_budget(silt_world *world);
+
+// Gives back the memory that the step just ended has made needless.
+void sl_world_after_step(silt_world *world);
+
+void sl_world_free_checkpoints(silt_world *world);
 
 // A cover_source for the world's bodies and particles.
 void sl_mark_cover(const void *world, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);

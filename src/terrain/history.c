@@ -1,0 +1,108 @@
+#include "terrain/history.h"
+
+enum {
+    AXIS_BITS = TRIE_KEY_BITS / 2
+};
+
+_Static_assert(SILT_MAX_WORLD_SIZE / TILE <= 1 << AXIS_BITS, "a tile's place fits a key");
+
+static uint32_t key_of(cell at)
+{
+    return (uint32_t)at.y << AXIS_BITS | (uint32_t)at.x;
+}
+
+static cell cell_of(uint32_t key)
+{
+    return (cell){(int32_t)(key & ((1U << AXIS_BITS) - 1)), (int32_t)(key >> AXIS_BITS)};
+}
+
+static void share_leaf(void *page)
+{
+    page_share(page);
+}
+
+static void release_leaf(void *pool, void *page)
+{
+    sl_page_release(pool, page);
+}
+
+static trie_kind page_trie(terrain *terrain)
+{
+    return (trie_kind){terrain->heap, share_leaf, release_leaf, &terrain->pool};
+}
+
+// A version has no leaves for air, and so none beyond the world.
+static page *page_of(const terrain *terrain, const trie_node *version, cell at)
+{
+    page *page = box_holds(tiles_of(terrain->bounds), at) ? sl_trie_get(version, key_of(at)) : NULL;
+    return page ? page : terrain->air;
+}
+
+page *sl_terrain_kept_page(const terrain *terrain, cell at)
+{
+    return page_of(terrain, terrain->kept, at);
+}
+
+static void list_unkept(void *terrain, tile *tile)
+{
+    terrain_enlist(terrain, LIST_UNKEPT, tile);
+}
+
+bool sl_terrain_keep(terrain *terrain, trie_node **version)
+{
+    if (!terrain->keeping)
+        sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unkept, terrain);
+    terrain->keeping = true;
+    const trie_kind kind = page_trie(terrain);
+    for (const tile *tile; (tile = terrain->lists[LIST_UNKEPT]); terrain_take(terrain, LIST_UNKEPT))
+        if (box_holds(tiles_of(terrain->bounds), tile->at) &&
+            !sl_trie_set(&kind, &terrain->kept, key_of(tile->at),
+                         tile->page == terrain->air ? NULL : tile->page))
+            return false;
+    *version = sl_trie_share(terrain->kept);
+    return true;
+}
+
+void sl_terrain_release_version(terrain *terrain, trie_node *version)
+{
+    const trie_kind kind = page_trie(terrain);
+    sl_trie_release(&kind, version);
+}
+
+static bool make_tile(void *terrain, uint32_t key, void *page)
+{
+    return !page || sl_terrain_make_tile(terrain, cell_of(key));
+}
+
+bool sl_terrain_prepare_revert(terrain *terrain, const trie_node *version)
+{
+    return sl_trie_compare(terrain->kept, version, make_tile, terrain);
+}
+
+static bool list_differing(void *terrain, uint32_t key, void *page)
+{
+    (void)page;
+    tile *tile = terrain_tile(terrain, cell_of(key).x, cell_of(key).y);
+    if (tile)
+        list_unkept(terrain, tile);
+    return true;
+}
+
+void sl_terrain_revert(terrain *terrain, trie_node *version)
+{
+    sl_trie_compare(terrain->kept, version, list_differing, terrain);
+    for (tile *tile; (tile = terrain_take(terrain, LIST_UNKEPT));)
+        sl_terrain_put_page(terrain, tile, page_of(terrain, version, tile->at));
+    sl_trie_share(version);
+    sl_terrain_release_version(terrain, terrain->kept);
+    terrain->kept = version;
+}
+
+void sl_terrain_forget(terrain *terrain)
+{
+    sl_terrain_release_version(terrain, terrain->kept);
+    terrain->kept = NULL;
+    terrain->keeping = false;
+    while (terrain_take(terrain, LIST_UNKEPT))
+        continue;
+}
