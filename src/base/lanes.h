@@ -216,6 +216,56 @@ LANE_FUNCTION float sum8(f32x8 a)
     return (pairs[0] + pairs[2]) + (pairs[1] + pairs[3]);
 }
 
+// Each lane gets its neighbour on the left. The first gets the last of `before`.
+LANE_FUNCTION f32x8 from_left(f32x8 before, f32x8 a)
+{
+#ifdef __AVX2__
+    return _mm256_permutevar8x32_ps(_mm256_blend_ps(a, before, 0x80),
+                                    _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
+#else
+    return join(SHUFFLE(high_half(before), low_half(a), 3, 4, 5, 6),
+                SHUFFLE(low_half(a), high_half(a), 3, 4, 5, 6));
+#endif
+}
+
+// Each lane gets its neighbour on the right. The last gets the first of `after`.
+LANE_FUNCTION f32x8 from_right(f32x8 a, f32x8 after)
+{
+#ifdef __AVX2__
+    return _mm256_permutevar8x32_ps(_mm256_blend_ps(a, after, 0x01),
+                                    _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
+#else
+    return join(SHUFFLE(low_half(a), high_half(a), 1, 2, 3, 4),
+                SHUFFLE(high_half(a), low_half(after), 1, 2, 3, 4));
+#endif
+}
+
+LANE_FUNCTION f32x4 even_lanes(f32x8 a)
+{
+    return SHUFFLE(low_half(a), high_half(a), 0, 2, 4, 6);
+}
+
+LANE_FUNCTION f32x4 pair_sums(f32x8 a)
+{
+    return even_lanes(a) + SHUFFLE(low_half(a), high_half(a), 1, 3, 5, 7);
+}
+
+LANE_FUNCTION f32x8 each_twice(f32x4 a)
+{
+    return join(SHUFFLE(a, a, 0, 0, 1, 1), SHUFFLE(a, a, 2, 2, 3, 3));
+}
+
+LANE_FUNCTION f32x8 sqrt8(f32x8 a)
+{
+#if defined(__AVX2__)
+    return _mm256_sqrt_ps(a);
+#elif defined(__x86_64__)
+    return join(_mm_sqrt_ps(low_half(a)), _mm_sqrt_ps(high_half(a)));
+#else
+    return join(vsqrtq_f32(low_half(a)), vsqrtq_f32(high_half(a)));
+#endif
+}
+
 // Four fields of eight records, or eight records of four fields.
 typedef struct quad {
     f32x8 x, y, z, w;
@@ -253,6 +303,14 @@ LANE_FUNCTION quad gather_quad(const f32x4 *records, const uint32_t index[LANES]
                join(records[index[2]], records[index[6]]), join(records[index[3]], records[index[7]])});
 }
 
+// Of eight records in a row.
+LANE_FUNCTION quad load_quad(const void *records)
+{
+    f32x4 r[LANES];
+    memcpy(r, records, sizeof r);
+    return transpose_halves((quad){join(r[0], r[4]), join(r[1], r[5]), join(r[2], r[6]), join(r[3], r[7])});
+}
+
 LANE_FUNCTION void scatter_quad(f32x4 *records, const uint32_t index[LANES], quad fields)
 {
     const quad rows = transpose_halves(fields);
@@ -260,6 +318,11 @@ LANE_FUNCTION void scatter_quad(f32x4 *records, const uint32_t index[LANES], qua
     records[index[1]] = low_half(rows.y), records[index[5]] = high_half(rows.y);
     records[index[2]] = low_half(rows.z), records[index[6]] = high_half(rows.z);
     records[index[3]] = low_half(rows.w), records[index[7]] = high_half(rows.w);
+}
+
+LANE_FUNCTION void store_quad(f32x4 *records, quad fields)
+{
+    scatter_quad(records, (const uint32_t[LANES]){0, 1, 2, 3, 4, 5, 6, 7}, fields);
 }
 
 // Byte i is all ones where bit i of the eight is set.

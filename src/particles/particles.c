@@ -1,13 +1,14 @@
-#include "particles/particles.h"
-
+// The particles between steps.
 #include "base/digest.h"
 #include "base/error.h"
+#include "particles/fluid.h"
 
 silt_status sl_particles_init(particles *particles, const terrain *terrain, int32_t size)
 {
     particles->terrain = terrain;
     particles->size = size;
-    return SILT_OK;
+    particles->fluid = sl_alloc_zeroed(terrain->heap, sizeof *particles->fluid);
+    return particles->fluid ? SILT_OK : FAIL_MEMORY();
 }
 
 void sl_particles_free(particles *particles)
@@ -15,6 +16,9 @@ void sl_particles_free(particles *particles)
     if (!particles->terrain)
         return;
     heap *heap = particles->terrain->heap;
+    if (particles->fluid)
+        sl_fluid_release(particles->fluid, heap);
+    sl_free(heap, particles->fluid, sizeof *particles->fluid);
     ARRAY_FREE(heap, particles->motions);
     ARRAY_FREE(heap, particles->loads);
     ARRAY_FREE(heap, particles->memories);
@@ -23,14 +27,13 @@ void sl_particles_free(particles *particles)
 bool sl_particles_reserve(particles *particles, uint32_t extra)
 {
     // Kernels read a whole vector past the last particle.
-    const size_t count = (size_t)particles->motions.count + extra + 8;
+    const size_t count = (size_t)particles->motions.count + extra + LANES;
     heap *heap = particles->terrain->heap;
     return ARRAY_RESERVE(heap, particles->motions, count) && ARRAY_RESERVE(heap, particles->loads, count);
 }
 
-static const block_memory *find_memory(const particles *particles, cell block)
+const block_memory *sl_find_memory(const particles *particles, uint64_t key)
 {
-    const uint64_t key = (uint64_t)(uint32_t)block.y << 32 | (uint32_t)block.x;
     const block_memory *found = particles->memories.at;
     if (particles->memories.count == 0)
         return NULL;
@@ -44,7 +47,7 @@ uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
     const int32_t width = 2 * particles->size, shift = lowest_bit((uint64_t)width), block_shift = shift + 3;
     uint64_t bits = 0;
     for (int32_t block = x >> block_shift; block <= (x + TILE - 1) >> block_shift; block++) {
-        const block_memory *memory = find_memory(particles, (cell){block, y >> block_shift});
+        const block_memory *memory = sl_find_memory(particles, block_key((cell){block, y >> block_shift}));
         EACH_BIT (column, memory ? memory->wet >> (y >> shift & 7) * BLOCK & 0xff : 0) {
             const int32_t left = (block * BLOCK + column) * width - x;
             bits |= bit_span(left, left + width);

@@ -28,11 +28,22 @@ typedef struct particle_load {
 
 // What one step leaves the next about a block of the grid. The masks have a bit for each cell, row by row.
 typedef struct block_memory {
-    uint64_t key; // its y, and in the low half its x, in blocks
+    uint64_t key; // see block_key
     uint64_t wet; // full of particle liquid
     uint64_t fast;
     float pressure[BLOCK * BLOCK];
 } block_memory;
+
+// Orders blocks by row. The grid reaches one block beyond the world.
+static inline uint64_t block_key(cell block)
+{
+    return (uint64_t)(uint32_t)(block.y + 1) << 32 | (uint32_t)(block.x + 1);
+}
+
+static inline cell key_block(uint64_t key)
+{
+    return (cell){(int32_t)(uint32_t)key - 1, (int32_t)(key >> 32) - 1};
+}
 
 // The state is `motions` and `loads`, which are of one length and whose order matters, and `memories`, which
 // are sorted by key. Everything else is rebuilt by each step.
@@ -89,5 +100,61 @@ uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
 
 // Sets the same bits for all rows of a tile.
 void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);
+
+// A body, as the particles see it.
+typedef struct obstacle {
+    position at;
+    vec velocity;
+    float radius;
+    float inverse_mass; // 0 if pressure does not move it
+    uint32_t slot;
+} obstacle;
+
+typedef ARRAY(obstacle) obstacles;
+
+typedef struct obstacle_source {
+    // Appends the bodies that may touch a box of pixels. Workers call it. Null if there are none at all.
+    void (*find)(const void *context, box pixels, obstacles *found);
+    const void *context;
+    uint32_t slot_count;
+} obstacle_source;
+
+// What the liquid does to one body in a step.
+typedef struct immersion {
+    uint32_t slot;
+    vec impulse;   // of the pressure
+    vec current;   // the liquid's velocity around it
+    float density; // of the liquid, times the share of the body's rim that is in it
+    float viscosity;
+} immersion;
+
+// What a particle has come to, that only the world can carry out.
+typedef enum fate_kind {
+    FATE_RESTS,       // it is ready to become pixels
+    FATE_MERGES,      // it is in pixel liquid or in solid, and must
+    FATE_MEETS_PIXEL, // it can react with the pixel `at`
+    FATE_MEETS_OTHER  // it can react with the particle `other`
+} fate_kind;
+
+typedef struct fate {
+    fate_kind kind;
+    uint32_t index, other;
+    cell at;
+} fate;
+
+// The step has two halves, so that bodies can move between them. This one finds the pressure. If it lacks
+// memory it gives false, and the other half must be skipped. The obstacles' velocities are those that they
+// would have at the step's end without the liquid.
+bool sl_particles_press(particles *particles, const step_rules *rules, obstacle_source source);
+void sl_particles_visit_immersions(const particles *particles,
+                                   void (*visit)(void *context, const immersion *), void *context);
+
+// Moves the particles. Their fates, in a fixed order, hold until the next step.
+void sl_particles_move(particles *particles, bool settle, obstacle_source source);
+void sl_particles_visit_fates(const particles *particles, void (*visit)(void *context, const fate *),
+                              void *context);
+
+// The reaction between two materials, with `between` in that order, if there is one. As of the last step.
+bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction);
 
 uint64_t sl_particles_hash(const particles *particles);

@@ -1,11 +1,15 @@
 // Bodies among loose pixels: where pixels may not go, and what becomes of those that a body runs into.
 #include "base/random.h"
 #include "terrain/edit.h"
-#include "world/world.h"
+#include "world/exchange.h"
 
 // Pixels keep this far outside a body, and are moved out once they are as far inside it, in px. The gap keeps
 // sand that closes around a body from pushing it.
 static const float SKIN = 0.5F;
+
+static const float DENT_SPEED = 110; // px/s; a slower body only rests on powder
+// A grain that is shoved aside shoves others, so it slows a body as if it weighed this many times as much.
+static const float DENT_INERTIA = 3;
 
 enum {
     HIGHEST_LIFT = 4096, // px: how far a displaced pixel looks upward for room
@@ -50,10 +54,21 @@ static bool misses_pixel(void *pixel, const body *body)
     return vec_dot(offset, offset) > square(body->radius + SKIN);
 }
 
-static bool has_room(const silt_world *world, cell at)
+bool sl_is_uncovered(const silt_world *world, cell at)
 {
-    return terrain_pixel(&world->terrain, at).material == SILT_AIR &&
-           sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &at);
+    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &at);
+}
+
+bool sl_has_room(const silt_world *world, cell at)
+{
+    return box_holds(world->terrain.bounds, at) && terrain_pixel(&world->terrain, at).material == SILT_AIR &&
+           sl_is_uncovered(world, at);
+}
+
+// The body need not be where the world has it.
+static bool has_room_beside(const silt_world *world, const body *body, cell at)
+{
+    return misses_pixel(&at, body) && sl_has_room(world, at);
 }
 
 static bool is_wall(const terrain *terrain, cell at)
@@ -72,13 +87,13 @@ static bool find_room(const silt_world *world, const body *body, cell from, int3
     for (int32_t past = 0; past <= spread && !is_wall(terrain, (cell){at.x + side, at.y});) {
         at.x += side;
         past += !box_holds(inside, at);
-        if (past > 0 && has_room(world, at)) {
+        if (past > 0 && has_room_beside(world, body, at)) {
             *room = at;
             return true;
         }
     }
     for (at.y--; from.y - at.y < HIGHEST_LIFT && !is_wall(terrain, at); at.y--) {
-        if (has_room(world, at)) {
+        if (has_room_beside(world, body, at)) {
             *room = at;
             return true;
         }
@@ -86,17 +101,83 @@ static bool find_room(const silt_world *world, const body *body, cell from, int3
     return false;
 }
 
+// Liquid in front of a body flows around it, into the space that it has just left.
+static bool find_wake(const silt_world *world, const body *body, cell from, cell *room)
+{
+    const vec back = vec_unit_or(vec_scale(body->moved, -1), (vec){0, 0}),
+              offset = position_sub(pixel_center(from), body->at);
+    const float across = vec_dot(offset, vec_perp(back)), stride = vec_length(body->moved);
+    if (stride == 0 || !terrain_has(&world->terrain, MASK_LIQUID, from))
+        return false;
+    const float rim = sqrtf(max_f(square(body->radius + SKIN) - square(across), 0));
+    for (int32_t beyond = 0; (float)beyond <= min_f(stride, TILE); beyond++) {
+        *room = position_pixel(position_add(body->at, vec_add(vec_scale(vec_perp(back), across),
+                                                              vec_scale(back, rim + (float)beyond + SKIN))));
+        if (is_wall(&world->terrain, *room))
+            return false;
+        // Over the surface there is no wake to fill.
+        if (sl_has_room(world, *room) &&
+            terrain_bits(&world->terrain, MASK_LIQUID, room->x - 2, room->y) & bit_span(0, 5))
+            return true;
+    }
+    return false;
+}
+
 // With no room in reach the pixel stays, and is tried again while the body moves.
-static void evict(silt_world *world, const body *body, cell from)
+static bool evict(silt_world *world, const body *body, cell from)
 {
     terrain *terrain = &world->terrain;
     const int32_t side = position_sub(pixel_center(from), body->at).x < 0 ? -1 : 1;
     cell room;
-    if (!find_room(world, body, from, side, &room) && !find_room(world, body, from, -side, &room))
+    return (find_wake(world, body, from, &room) || find_room(world, body, from, side, &room) ||
+            find_room(world, body, from, -side, &room)) &&
+           sl_terrain_make_writable(terrain, from) &&
+           sl_terrain_set(terrain, room, terrain_pixel(terrain, from)) &&
+           sl_terrain_set(terrain, from, (pixel){0, SILT_AIR});
+}
+
+// Moves the resting powder out of a body's way, and gives its mass.
+static float shove_powder(silt_world *world, const body *body)
+{
+    const terrain *terrain = &world->terrain;
+    const disc disc = body_disc(body, 0);
+    const box bounds = box_intersect(sl_disc_bounds(disc), terrain->bounds);
+    float mass = 0;
+    for (int32_t y = bounds.y0; y < bounds.y1; y++) {
+        const box row = sl_disc_row(disc, y);
+        for (int32_t x = row.x0; x < row.x1; x += TILE) {
+            EACH_BIT (i, terrain_bits(terrain, MASK_LOOSE, x, y) & terrain_bits(terrain, MASK_SOLID, x, y) &
+                             bit_span(0, row.x1 - x)) {
+                const float density =
+                    terrain->materials.defs[terrain_pixel(terrain, (cell){x + i, y}).material].density;
+                mass += evict(world, body, (cell){x + i, y}) ? density : 0;
+            }
+        }
+    }
+    return mass;
+}
+
+void sl_dent_powder(silt_world *world, uint32_t slot)
+{
+    body *real = bodies_at(&world->bodies, slot);
+    float speed = vec_length(real->velocity);
+    if (speed <= DENT_SPEED || real->inverse_mass == 0)
         return;
-    if (sl_terrain_make_writable(terrain, from) &&
-        sl_terrain_set(terrain, room, terrain_pixel(terrain, from)))
-        sl_terrain_set(terrain, from, (pixel){0, SILT_AIR});
+    // A copy goes ahead, a pixel at a time, for as long as the body would have the speed and the time.
+    body ghost = *real;
+    const vec ahead = vec_scale(real->velocity, 1 / speed);
+    const float first_speed = speed;
+    for (float seconds = 0; seconds < world->config.step_seconds && speed > DENT_SPEED;) {
+        ghost.at = position_add(ghost.at, ahead);
+        if (is_wall(&world->terrain,
+                    position_pixel(position_add(ghost.at, vec_scale(ahead, ghost.radius - 1)))))
+            break;
+        if (sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID, box_around(ghost.at, ghost.radius)))
+            speed /= 1 + DENT_INERTIA * shove_powder(world, &ghost) * real->inverse_mass;
+        seconds += 1 / speed;
+    }
+    if (speed < first_speed)
+        real->velocity = vec_scale(ahead, speed);
 }
 
 void sl_displace_pixels(silt_world *world, const body *body)

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    STRIP_ROWS = 32,
     LARGEST_PICTURE = 32768
 };
 
@@ -38,13 +37,6 @@ silt_status silt_view_fit(silt_view *view, silt_rect rect)
     view->origin = (silt_point){rect.x + (rect.width - whole.width / (double)view->zoom) / 2,
                                 rect.y + (rect.height - whole.height / (double)view->zoom) / 2};
     return SILT_OK;
-}
-
-// The world pixel under the middle of a picture pixel, along one axis. Far ones all count as just outside.
-static int32_t pixel_under(double origin, float zoom, int32_t index)
-{
-    const double place = floor(origin + (index + 0.5) / (double)zoom);
-    return place < -1 ? -1 : place > SILT_MAX_WORLD_SIZE ? SILT_MAX_WORLD_SIZE : (int32_t)place;
 }
 
 static void draw_background(const canvas *canvas, int32_t y, int32_t world_y)
@@ -98,9 +90,7 @@ static bool draw_body(void *context, const body *body)
     const float radius = max_f(body->radius * canvas->view.zoom, 0.6F);
     const vec dot = vec_scale(vec_from_angle(body->angle), 0.6F * radius);
     const uint32_t color = swap_red_blue(canvas->world->bodies.traits.at[body->slot].color);
-    const box part =
-        box_intersect(strip->part, (box){floor_i(center.x - radius - 1), floor_i(center.y - radius - 1),
-                                         floor_i(center.x + radius + 2), floor_i(center.y + radius + 2)});
+    const box part = box_intersect(strip->part, box_about(center, radius + 1));
     for (int32_t y = part.y0; y < part.y1; y++) {
         for (int32_t x = part.x0; x < part.x1; x++) {
             const vec offset = vec_sub((vec){(float)x + 0.5F, (float)y + 0.5F}, center);
@@ -133,6 +123,8 @@ static void draw_strip(void *context, uint32_t block)
         if (view->layers & SILT_DRAW_TERRAIN)
             draw_terrain(canvas, y, world_y);
     }
+    if (view->layers & SILT_DRAW_PARTICLES)
+        sl_draw_particles(&strip, block);
     if (view->layers & SILT_DRAW_BODIES)
         sl_bodies_visit(&canvas->world->bodies, box_grow(strip.pixels, 1), draw_body, &strip);
 }
@@ -159,8 +151,13 @@ silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, s
     const materials *materials = &world->terrain.materials;
     for (uint32_t id = 0; id < materials->count; id++)
         canvas.special[id] = materials->defs[id].glow > 0 || materials->kinds[id] == SILT_KIND_GAS;
-    sl_jobs_run(&world->jobs, "draw", draw_strip, &canvas,
-                divide_up((uint32_t)canvas.view.height, STRIP_ROWS));
+    const uint32_t strips = divide_up((uint32_t)canvas.view.height, STRIP_ROWS);
+    const bool ready =
+        !(canvas.view.layers & SILT_DRAW_PARTICLES) || sl_bin_particles(&canvas, &world->heap, strips);
+    if (ready)
+        sl_jobs_run(&world->jobs, "draw", draw_strip, &canvas, strips);
     ARRAY_FREE(&world->heap, columns);
-    return SILT_OK;
+    ARRAY_FREE(&world->heap, canvas.binned);
+    ARRAY_FREE(&world->heap, canvas.bin_ends);
+    return ready ? SILT_OK : FAIL_MEMORY();
 }

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    STRIP_ROWS = 32
+};
+
 typedef struct canvas {
     const silt_world *world;
     silt_view view;
@@ -12,6 +16,7 @@ typedef struct canvas {
     size_t pitch;
     const int32_t *columns;           // the world's x under each column of the picture
     bool special[SILT_MAX_MATERIALS]; // not drawn just as it is stored
+    index_array binned, bin_ends;     // the particles in view, by strip
 } canvas;
 
 // One block's rows.
@@ -20,6 +25,24 @@ typedef struct strip {
     box part;   // of the picture
     box pixels; // of the world
 } strip;
+
+// Gives false if memory runs out.
+bool sl_bin_particles(canvas *canvas, heap *heap, uint32_t strips);
+void sl_draw_particles(const strip *strip, uint32_t index);
+
+// The world pixel under the middle of a picture pixel, along one axis. Far ones all count as just outside.
+static inline int32_t pixel_under(double origin, float zoom, int32_t index)
+{
+    const double place = floor(origin + (index + 0.5) / (double)zoom);
+    return place < -1 ? -1 : place > SILT_MAX_WORLD_SIZE ? SILT_MAX_WORLD_SIZE : (int32_t)place;
+}
+
+// The picture pixels within `reach` of a point in the picture.
+static inline box box_about(vec at, float reach)
+{
+    return (box){floor_i(at.x - reach), floor_i(at.y - reach), floor_i(at.x + reach) + 1,
+                 floor_i(at.y + reach) + 1};
+}
 
 static inline vec canvas_point(const canvas *canvas, position at)
 {

@@ -1,6 +1,6 @@
 // The order of a step.
 #include "base/random.h"
-#include "world/world.h"
+#include "world/exchange.h"
 
 void sl_world_after_edit(silt_world *world)
 {
@@ -19,10 +19,28 @@ void sl_world_after_edit(silt_world *world)
     sl_world_meet_budget(world);
 }
 
-static bool displace(void *world, const body *body)
+static bool stir(void *context, const body *body)
 {
+    silt_world *world = context;
+    sl_feel_pixel_liquid(world, body->slot);
     sl_displace_pixels(world, body);
+    sl_dent_powder(world, body->slot);
     return true;
+}
+
+// The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
+// them.
+static void move_circles(silt_world *world, const step_rules *rules)
+{
+    particles *particles = &world->particles;
+    const bool flowing = sl_particles_press(particles, rules, sl_obstacles_before_step(world));
+    if (flowing)
+        sl_particles_visit_immersions(particles, sl_feel_particles, world);
+    sl_bodies_step(&world->bodies, rules);
+    if (flowing) {
+        sl_particles_move(particles, world->config.settle, sl_obstacles_after_step(world));
+        sl_particles_visit_fates(particles, sl_meet_fate, world);
+    }
 }
 
 silt_status silt_world_step(silt_world *world)
@@ -40,9 +58,12 @@ silt_status silt_world_step(silt_world *world)
     world->heap.refused = false;
     sl_jobs_begin_step(&world->jobs);
 
-    sl_bodies_step(&world->bodies, &rules);
-    sl_bodies_visit_stirrers(&world->bodies, displace, world);
+    sl_splash(world);
+    sl_world_after_edit(world);
+    move_circles(world, &rules);
+    sl_bodies_visit_stirrers(&world->bodies, stir, world);
     sl_sand_step(&world->sand, &rules);
+    sl_sand_visit_detonations(&world->sand, sl_detonate, world);
     sl_world_after_edit(world);
 
     sl_jobs_end_step(&world->jobs);

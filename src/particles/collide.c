@@ -1,0 +1,245 @@
+#include "particles/collide.h"
+
+#include "terrain/collide.h"
+
+#include <stdlib.h>
+
+enum {
+    WALL_GAP = PARTICLE_ONE / 4, // a particle stops this short of a pixel
+    ESCAPE_REACH = 16            // px: how far a buried particle looks for a way out
+};
+
+static const float CALM_SECONDS = 0.3F;
+static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F; // the shares of its speed that a hit leaves
+static const float DEBRIS_LANDING_SPEED = 60;                 // px/s
+static const float DEBRIS_LIQUID_DRAG = 8;                    // per second, in pixel liquid
+
+static void report(const surroundings *near, fate fate)
+{
+    (void)ARRAY_PUSH(near->fluid->heap, near->space->fates, fate);
+}
+
+static int32_t to_units(float px)
+{
+    return floor_i(px * PARTICLE_ONE + 0.5F);
+}
+
+// What a move ran into.
+typedef struct blow {
+    bool hit;
+    cell pixel;
+    vec normal;
+} blow;
+
+// Moves along one axis, through open pixels only. Taking the axes in turn, a particle cannot pass between two
+// pixels that touch at a corner.
+static void sweep_axis(const terrain *terrain, particle_motion *motion, int axis, int32_t units, blow *blow)
+{
+    int32_t *coordinate = axis ? &motion->y : &motion->x;
+    const int32_t start = *coordinate, goal = start + units, step = units < 0 ? -1 : 1;
+    cell at = particle_pixel(motion);
+    int32_t *pixel = axis ? &at.y : &at.x;
+    while (*pixel != (goal + step * WALL_GAP) >> PARTICLE_SHIFT && units != 0) {
+        *pixel += step;
+        if (!terrain_has(terrain, MASK_SOLID, at))
+            continue;
+        const int32_t stop = (*pixel + (step < 0)) * PARTICLE_ONE - step * WALL_GAP;
+        *coordinate = step > 0 ? max_i(stop, start) : min_i(stop, start);
+        *blow = (struct blow){true, at, axis ? (vec){0, (float)-step} : (vec){(float)-step, 0}};
+        return;
+    }
+    *coordinate = goal;
+}
+
+static blow sweep(const terrain *terrain, particle_motion *motion, vec move)
+{
+    // Short legs keep the two sides of each close to the true line.
+    const int32_t legs = 1 + (int32_t)(min_f(fabsf(move.x), fabsf(move.y)) / 2);
+    const int32_t dx = to_units(move.x / (float)legs), dy = to_units(move.y / (float)legs);
+    blow blow = {0};
+    for (int32_t leg = 0; leg < legs; leg++) {
+        sweep_axis(terrain, motion, 0, dx, &blow);
+        sweep_axis(terrain, motion, 1, dy, &blow);
+    }
+    return blow;
+}
+
+// Bends a move so that it ends outside the bodies. Gives true if it touched one.
+static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, vec *move)
+{
+    const position start = particle_position(motion);
+    bool touched = false;
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        const obstacle *body = &bodies->at[i];
+        const vec before = position_sub(start, body->at), after = vec_add(before, *move);
+        if (vec_dot(after, after) >= square(body->radius))
+            continue;
+        // It leaves on the side that it came in, even if it would have passed the centre.
+        const vec normal = vec_unit_or(vec_dot(before, after) < 0 ? before : after, (vec){0, -1});
+        *move = vec_sub(vec_scale(normal, body->radius), before);
+        const float closing = vec_dot(vec_sub(body->velocity, motion->velocity), normal);
+        motion->velocity = vec_add_scaled(motion->velocity, normal, max_f(closing, 0));
+        touched = true;
+    }
+    return touched;
+}
+
+// A particle that the terrain or another body held inside a body squirts out along whichever axis is open.
+static void squeeze_out(const terrain *terrain, const obstacles *bodies, particle_motion *motion)
+{
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            const vec offset = position_sub(particle_position(motion), bodies->at[i].at);
+            if (vec_dot(offset, offset) >= square(bodies->at[i].radius - 0.25F))
+                break;
+            const float along = axis ? offset.y : offset.x, across = axis ? offset.x : offset.y;
+            const float rim = sqrtf(square(bodies->at[i].radius) - square(across));
+            sweep_axis(terrain, motion, axis, to_units((along < 0 ? -rim : rim) - along), &(blow){0});
+        }
+    }
+}
+
+static void rebound(const terrain *terrain, particle_motion *motion, const blow *blow, bool liquid)
+{
+    const vec normal = sl_terrain_normal(terrain, MASK_SOLID, blow->pixel, blow->normal);
+    const float closing = max_f(-vec_dot(motion->velocity, normal), 0);
+    motion->velocity = vec_add_scaled(motion->velocity, normal, closing);
+    if (!liquid)
+        motion->velocity =
+            vec_add_scaled(vec_scale(motion->velocity, DEBRIS_SLIP), normal, closing * DEBRIS_BOUNCE);
+}
+
+// Something has been laid over the particle. Gives false if there is no way out.
+static bool escape(const terrain *terrain, particle_motion *motion)
+{
+    cell open;
+    if (!sl_terrain_nearest_open(terrain, particle_pixel(motion), ESCAPE_REACH, &open))
+        return false;
+    *motion = particle_at(pixel_center(open), (vec){0, 0});
+    return true;
+}
+
+// Slow bulk liquid is only resting on the pixel liquid, or leaning on it, and is set back. Gives false if it
+// has to join it.
+static bool stay_afloat(const fluid *fluid, particle_motion *motion, const particle_motion *before)
+{
+    const terrain *terrain = fluid->particles->terrain;
+    const cell was = particle_pixel(before), now = particle_pixel(motion);
+    const cell ways[] = {{now.x, was.y}, {was.x, now.y}, was};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        const bool near = abs(now.x - was.x) + abs(now.y - was.y) <= 2 || i == 2;
+        if (!near || terrain_has(terrain, MASK_LIQUID, ways[i]) || terrain_has(terrain, MASK_SOLID, ways[i]))
+            continue;
+        motion->x = i == 0 ? motion->x : before->x;
+        motion->y = i == 1 ? motion->y : before->y;
+        return true;
+    }
+    // The surface has risen over it, as the particles beside it became pixels.
+    for (cell at = {was.x, was.y - 1}; was.y - at.y <= fluid->width && !terrain_has(terrain, MASK_SOLID, at);
+         at.y--) {
+        if (!terrain_has(terrain, MASK_LIQUID, at)) {
+            motion->x = before->x;
+            motion->y = at.y * PARTICLE_ONE + PARTICLE_ONE / 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_supported(const fluid *fluid, cell at, bool liquid)
+{
+    const terrain *terrain = fluid->particles->terrain;
+    for (int32_t depth = 1; depth <= (liquid ? fluid->width : 1); depth++) {
+        const cell under = {at.x, at.y + depth};
+        if (terrain_has(terrain, MASK_SOLID, under) || (liquid && terrain_has(terrain, MASK_LIQUID, under)))
+            return true;
+    }
+    return false;
+}
+
+static void look_for_reaction(const surroundings *near, uint32_t index, cell at)
+{
+    const fluid *fluid = near->fluid;
+    const uint32_t other = terrain_pixel(fluid->particles->terrain, at).material;
+    if (other != SILT_AIR && fluid->reaction_of[fluid->particles->loads.at[index].material][other])
+        report(near, (fate){.kind = FATE_MEETS_PIXEL, .index = index, .at = at});
+}
+
+// Debris lands once a hit leaves it slow, and liquid once it has been calm for a while. Both need something
+// to lie on.
+static bool comes_to_rest(const fluid *fluid, uint32_t index, bool hit, bool on_body)
+{
+    const particle_motion *motion = &fluid->particles->motions.at[index];
+    const particle_load *load = &fluid->particles->loads.at[index];
+    const bool liquid = fluid->substances[load->material].liquid;
+    const bool calm = (float)load->calm >= min_f(CALM_SECONDS / fluid->rules.seconds, UINT8_MAX);
+    const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
+    return fluid->settle && (calm || stopped) &&
+           (fluid->rules.gravity.y <= 0 || on_body || is_supported(fluid, particle_pixel(motion), liquid) ||
+            load->calm == UINT8_MAX);
+}
+
+void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool in_bulk)
+{
+    const fluid *fluid = near->fluid;
+    const terrain *terrain = fluid->particles->terrain;
+    particle_motion *motion = &fluid->particles->motions.at[index];
+    particle_load *load = &fluid->particles->loads.at[index];
+    const substance *substance = &fluid->substances[load->material];
+    if (terrain_has(terrain, MASK_SOLID, particle_pixel(motion)) && !escape(terrain, motion)) {
+        motion->velocity = (vec){0, 0};
+        report(near, (fate){.kind = FATE_MERGES, .index = index});
+        return;
+    }
+
+    const particle_motion before = *motion;
+    const bool on_body = avoid_bodies(&near->space->obstacles, motion, &move);
+    const blow blow = sweep(terrain, motion, move);
+    if (on_body)
+        squeeze_out(terrain, &near->space->obstacles, motion);
+    if (blow.hit)
+        rebound(terrain, motion, &blow, substance->liquid);
+    const cell at = particle_pixel(motion);
+    if (!box_holds(terrain->bounds, at)) {
+        load->pixels = 0;
+        near->space->lost++;
+        return;
+    }
+    if (substance->reacts && terrain_has(terrain, MASK_LOOSE, at))
+        look_for_reaction(near, index, at);
+    else if (substance->reacts && blow.hit)
+        look_for_reaction(near, index, blow.pixel);
+
+    if (terrain_has(terrain, MASK_LIQUID, at)) {
+        if (!substance->liquid) {
+            motion->velocity =
+                vec_scale(motion->velocity, 1 / (1 + DEBRIS_LIQUID_DRAG * fluid->rules.seconds));
+        } else if (!in_bulk || !stay_afloat(fluid, motion, &before)) {
+            report(near, (fate){.kind = FATE_MERGES, .index = index});
+            return;
+        }
+    }
+    const vec moved = position_sub(particle_position(motion), particle_position(&before));
+    load->calm = vec_length(moved) < CALM_SPEED * fluid->rules.seconds
+                     ? (uint8_t)min_u(load->calm + 1U, UINT8_MAX)
+                     : 0;
+    if (comes_to_rest(fluid, index, blow.hit, on_body))
+        report(near, (fate){.kind = FATE_RESTS, .index = index});
+}
+
+void sl_find_reacting_pairs(const surroundings *near, span particles)
+{
+    const fluid *fluid = near->fluid;
+    const particle_load *loads = fluid->particles->loads.at;
+    uint32_t last[CELLS];
+    uint64_t seen = 0;
+    for (uint32_t i = particles.first; i < particles.end; i++) {
+        const int32_t cell = loads[i].cell & CELL_INDEX;
+        if (loads[i].cell & CELL_NONE)
+            continue;
+        if (seen >> cell & 1 && fluid->reaction_of[loads[i].material][loads[last[cell]].material])
+            report(near, (fate){.kind = FATE_MEETS_OTHER, .index = i, .other = last[cell]});
+        seen |= bit(cell);
+        last[cell] = i;
+    }
+}

@@ -1,0 +1,158 @@
+// Choosing the blocks of the grid: those that hold enough liquid to have pressure, and the ring around them.
+#include "particles/walls.h"
+
+enum {
+    FEWEST_PARTICLES = 3 // in a block; fewer cannot fill half of a cell and its surroundings
+};
+
+#define NEXT_ROW (UINT64_C(1) << 32)
+
+void sl_link_blocks(const uint64_t *keys, uint32_t *near, size_t stride, uint32_t count)
+{
+#define KEY(index) keys[(index) * (stride / sizeof *keys)]
+#define NEAR(index) (&near[(index) * (stride / sizeof *near)])
+    for (uint32_t i = 1, above = 1; i < count; i++) {
+        memset(NEAR(i), 0, 4 * sizeof *near);
+        if (i > 1 && KEY(i - 1) + 1 == KEY(i)) {
+            NEAR(i)[LEFT] = i - 1;
+            NEAR(i - 1)[RIGHT] = i;
+        }
+        while (KEY(above) + NEXT_ROW < KEY(i))
+            above++;
+        if (KEY(above) + NEXT_ROW == KEY(i)) {
+            NEAR(i)[UP] = above;
+            NEAR(above)[DOWN] = i;
+        }
+    }
+#undef KEY
+#undef NEAR
+}
+
+static bool has_pressure(const fluid *fluid, const run *run)
+{
+    uint32_t count = 0;
+    for (uint32_t i = run->particles.first; i < run->particles.end && count < FEWEST_PARTICLES; i++)
+        count += fluid->particles->loads.at[i].cell <= CELL_INDEX;
+    return count == FEWEST_PARTICLES;
+}
+
+// Leaves the keys in `order`, sorted. The area is widened first, and then merged with itself a row up and
+// down.
+static bool choose_keys(fluid *fluid)
+{
+    if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, 3 * fluid->runs.count))
+        return false;
+    keyed *wide = fluid->scratch.at;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fluid->runs.count; i++) {
+        const uint64_t middle = fluid->runs.at[i].key;
+        const cell at = key_block(middle);
+        if (at.x < 0 || at.y < 0 || !has_pressure(fluid, &fluid->runs.at[i]))
+            continue;
+        for (uint64_t key = middle - 1; key <= middle + 1; key++)
+            if (count == 0 || key > wide[count - 1].key)
+                wide[count++].key = key;
+    }
+
+    if (!ARRAY_RESERVE(fluid->heap, fluid->order, 3 * count))
+        return false;
+    fluid->order.count = 0;
+    for (uint32_t next[3] = {0}; next[2] < count;) {
+        uint64_t keys[3], least = UINT64_MAX;
+        for (uint64_t row = 0; row < 3; row++) {
+            keys[row] = next[row] < count ? wide[next[row]].key + row * NEXT_ROW - NEXT_ROW : UINT64_MAX;
+            least = keys[row] < least ? keys[row] : least;
+        }
+        for (int row = 0; row < 3; row++)
+            next[row] += keys[row] == least;
+        fluid->order.at[fluid->order.count++].key = least;
+    }
+    return true;
+}
+
+// Leaves a mark in `order` for each block that terrain cuts.
+static void survey_terrain(void *context, uint32_t job)
+{
+    const fluid *fluid = context;
+    const span own = block_span(job, 4 * BLOCKS_PER_JOB, fluid->order.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        fluid->order.at[i].value = sl_block_has_walls(fluid, fluid->order.at[i].key);
+}
+
+// A block keeps its walls from step to step, since they are slow to measure and seldom change.
+static bool assign_walls(fluid *fluid)
+{
+    heap *heap = fluid->heap;
+    uint32_t needed = 0;
+    for (uint32_t i = 0; i < fluid->order.count; i++)
+        needed += fluid->order.at[i].value;
+    const uint32_t most = max_u(fluid->walls.count, fluid->wall_keys.count + needed);
+    if (!ARRAY_RESERVE(heap, fluid->old_wall_keys, needed) || !ARRAY_RESERVE(heap, fluid->free_walls, most) ||
+        !ARRAY_RESERVE(heap, fluid->walls, most))
+        return false;
+    const __typeof__(fluid->wall_keys) old = fluid->wall_keys;
+    fluid->wall_keys = fluid->old_wall_keys;
+    fluid->old_wall_keys = old;
+    fluid->wall_keys.count = 0;
+
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < fluid->order.count; i++) {
+        const uint64_t key = fluid->order.at[i].key;
+        block *block = &fluid->blocks.at[i + 1];
+        block->walls = &fluid->open_walls;
+        if (!fluid->order.at[i].value)
+            continue;
+        for (; next < old.count && old.at[next].key < key; next++)
+            fluid->free_walls.at[fluid->free_walls.count++] = old.at[next].value;
+        uint32_t place;
+        if (next < old.count && old.at[next].key == key) {
+            place = old.at[next++].value;
+        } else {
+            place = fluid->free_walls.count > 0 ? fluid->free_walls.at[--fluid->free_walls.count]
+                                                : fluid->walls.count++;
+            fluid->walls.at[place].fingerprint = 0;
+        }
+        fluid->wall_keys.at[fluid->wall_keys.count++] = (keyed){key, place};
+        block->walls = &fluid->walls.at[place];
+    }
+    for (; next < old.count; next++)
+        fluid->free_walls.at[fluid->free_walls.count++] = old.at[next].value;
+    return true;
+}
+
+bool sl_build_grid(fluid *fluid)
+{
+    if (!choose_keys(fluid))
+        return false;
+    const uint32_t count = fluid->order.count;
+    // Nothing in a block outlives its step, so growing need not copy. A tenth to spare saves growing every
+    // step.
+    if (count + 1 > fluid->blocks.capacity) {
+        ARRAY_FREE(fluid->heap, fluid->blocks);
+        if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1))
+            return false;
+        fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
+    }
+    fluid->blocks.count = count + 1;
+    sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_terrain, fluid,
+                divide_up(count, 4 * BLOCKS_PER_JOB));
+    if (!assign_walls(fluid))
+        return false;
+
+    block *blocks = fluid->blocks.at;
+    for (uint32_t i = 1, next = 0; i <= count; i++) {
+        blocks[i].key = fluid->order.at[i - 1].key;
+        blocks[i].particles = (span){0, 0};
+        blocks[i].mesh = 0;
+        while (next < fluid->runs.count && fluid->runs.at[next].key < blocks[i].key)
+            next++;
+        if (next < fluid->runs.count && fluid->runs.at[next].key == blocks[i].key) {
+            blocks[i].particles = fluid->runs.at[next].particles;
+            fluid->runs.at[next].block = i;
+        }
+    }
+    sl_link_blocks(&blocks->key, blocks->near, sizeof *blocks, count + 1);
+    return ARRAY_RESIZE(fluid->heap, fluid->next_memories, count) &&
+           ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
+                                divide_up(max_u(count, fluid->runs.count), BLOCKS_PER_JOB));
+}

@@ -1,0 +1,227 @@
+#include "particles/walls.h"
+
+#include "base/digest.h"
+#include "base/random.h"
+
+enum {
+    CLOSING_MASKS = 1 << MASK_SOLID | 1 << MASK_LIQUID,
+    MARGIN = 2 // cells: a neighbour's sliver may choose by looking at its own neighbours
+};
+
+static const cell STEPS[4] = {[LEFT] = {-1, 0}, [RIGHT] = {1, 0}, [UP] = {0, -1}, [DOWN] = {0, 1}};
+
+static int32_t shape_area(const shape *shape)
+{
+    uint64_t words[4];
+    memcpy(words, shape->rows, sizeof words);
+    return count_bits(words[0]) + count_bits(words[1]) + count_bits(words[2]) + count_bits(words[3]);
+}
+
+// Takes the region that holds pixel (x, y) out of `rest`.
+static shape take_region(shape *rest, int32_t width, int32_t x, int32_t y)
+{
+    shape region = {0};
+    region.rows[y] = (uint16_t)runs_touching(bit(x), rest->rows[y]);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int32_t i = 0; i < 2 * width; i++) {
+            const int32_t row = i < width ? i : 2 * width - 1 - i;
+            const uint32_t seeds =
+                (row > 0 ? region.rows[row - 1] : 0U) | (row + 1 < width ? region.rows[row + 1] : 0U);
+            if (seeds & rest->rows[row] & ~region.rows[row]) {
+                region.rows[row] |= (uint16_t)runs_touching(seeds, rest->rows[row]);
+                grew = true;
+            }
+        }
+    }
+    for (int32_t row = 0; row < width; row++)
+        rest->rows[row] &= (uint16_t)~region.rows[row];
+    return region;
+}
+
+// Gives false when nothing is left.
+static bool take_next_region(shape *rest, int32_t width, shape *region)
+{
+    for (int32_t y = 0; y < width; y++) {
+        if (rest->rows[y]) {
+            *region = take_region(rest, width, lowest_bit(rest->rows[y]), y);
+            return true;
+        }
+    }
+    return false;
+}
+
+shape sl_cell_shape(const fluid *fluid, cell at, shape *open)
+{
+    const terrain *terrain = fluid->particles->terrain;
+    const int32_t width = fluid->width, left = at.x * width, top = at.y * width;
+    const page *page = terrain_page(terrain, left >> TILE_SHIFT, top >> TILE_SHIFT);
+    const bool at_edge =
+        terrain->walled && !box_contains(terrain->bounds, (box){left, top, left + width, top + width});
+    const uint64_t full = bit_span(0, width);
+    shape rest = {0};
+    uint64_t common = full;
+    for (int32_t y = 0; y < width; y++) {
+        const int32_t row = (top + y) & (TILE - 1);
+        const uint64_t closed = page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row] |
+                                (at_edge ? terrain_outside(terrain, left >> TILE_SHIFT, top + y) : 0);
+        rest.rows[y] = (uint16_t)(~closed >> (left & (TILE - 1)) & full);
+        common &= rest.rows[y];
+    }
+    if (open)
+        *open = rest;
+    if (common == full)
+        return rest;
+    shape largest = {0}, region;
+    while (take_next_region(&rest, width, &region))
+        if (shape_area(&region) > shape_area(&largest))
+            largest = region;
+    return largest;
+}
+
+// How many pixels of `a` touch `b`, which is in the next square toward a side.
+static int32_t touching(const shape *a, const shape *b, side side, int32_t width)
+{
+    if (side == RIGHT || side == DOWN)
+        SWAP(a, b);
+    if (side == UP || side == DOWN)
+        return count_bits(a->rows[0] & b->rows[width - 1]);
+    int32_t count = 0;
+    for (int32_t y = 0; y < width; y++)
+        count += a->rows[y] & b->rows[y] >> (width - 1) & 1;
+    return count;
+}
+
+// The side that a sliver joins, or -1.
+static int sliver_side(const fluid *fluid, cell at, const shape *sliver)
+{
+    int best = -1;
+    int32_t most = 0;
+    for (int side = LEFT; side <= DOWN; side++) {
+        const shape other = sl_cell_shape(fluid, (cell){at.x + STEPS[side].x, at.y + STEPS[side].y}, NULL);
+        const int32_t count = touching(sliver, &other, side, fluid->width);
+        if (count > most)
+            best = side, most = count;
+    }
+    return best;
+}
+
+bool sl_sliver_home(const fluid *fluid, cell pixel, cell *home)
+{
+    const cell at = {pixel.x >> fluid->shift, pixel.y >> fluid->shift};
+    shape open;
+    (void)sl_cell_shape(fluid, at, &open);
+    const shape sliver =
+        take_region(&open, fluid->width, pixel.x & (fluid->width - 1), pixel.y & (fluid->width - 1));
+    const int side = sliver_side(fluid, at, &sliver);
+    if (side >= 0)
+        *home = (cell){at.x + STEPS[side].x, at.y + STEPS[side].y};
+    return side >= 0;
+}
+
+// Adds a region to the room of the block's cell `home`, from the square that is `from` cells away.
+static void add_room(walls *walls, int32_t width, cell home, cell from, const shape *region)
+{
+    if (!box_holds((box){0, 0, BLOCK, BLOCK}, home))
+        return;
+    const float scale = 1 / (float)width;
+    for (int32_t y = 0; y < width; y++) {
+        const float down = clamp_f(((float)y + 0.5F) * scale + (float)from.y, 0, 1);
+        float right = 0;
+        EACH_BIT (x, region->rows[y])
+            right += clamp_f(((float)x + 0.5F) * scale + (float)from.x, 0, 1);
+        const float left = (float)count_bits(region->rows[y]) - right;
+        const float shares[CORNERS] = {left * (1 - down), right * (1 - down), left * down, right * down};
+        for (int corner = 0; corner < CORNERS; corner++)
+            walls->room[corner].at[home.y * BLOCK + home.x] += shares[corner] * square(scale);
+    }
+}
+
+// `local` is the square's place relative to the block, and may lie just outside it.
+static shape measure_square(const fluid *fluid, walls *walls, cell at, cell local)
+{
+    const int32_t width = fluid->width;
+    shape rest, sliver;
+    const shape own = sl_cell_shape(fluid, at, &rest);
+    if (shape_area(&own) == width * width) {
+        for (int corner = 0; corner < CORNERS && box_holds((box){0, 0, BLOCK, BLOCK}, local); corner++)
+            walls->room[corner].at[local.y * BLOCK + local.x] += 1.0F / CORNERS;
+        return own;
+    }
+    add_room(walls, width, local, (cell){0, 0}, &own);
+    for (int32_t y = 0; y < width; y++)
+        rest.rows[y] &= (uint16_t)~own.rows[y];
+    while (take_next_region(&rest, width, &sliver)) {
+        const int side = sliver_side(fluid, at, &sliver);
+        if (side >= 0)
+            add_room(walls, width, (cell){local.x + STEPS[side].x, local.y + STEPS[side].y},
+                     (cell){-STEPS[side].x, -STEPS[side].y}, &sliver);
+    }
+    return own;
+}
+
+static box walls_reach(const fluid *fluid, uint64_t key)
+{
+    return box_grow(block_pixels(fluid, key), MARGIN * fluid->width);
+}
+
+bool sl_block_has_walls(const fluid *fluid, uint64_t key)
+{
+    return sl_terrain_may_have(fluid->particles->terrain, CLOSING_MASKS,
+                               box_grow(block_pixels(fluid, key), 1 + fluid->width));
+}
+
+// Comparing the masks themselves needs no help from those who write them.
+static uint64_t fingerprint(const fluid *fluid, uint64_t key)
+{
+    const box reach = walls_reach(fluid, key), tiles = tiles_of(reach);
+    uint64_t hash = hash_join(0, key);
+    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            const page *page = terrain_page(fluid->particles->terrain, x, y);
+            const box part = box_in_tile(reach, (cell){x, y});
+            EACH_BIT (mask, CLOSING_MASKS) {
+                if (page->summary[mask] & subcells_touching(part))
+                    hash += scramble(random_at((uint64_t)mask, x, y) ^
+                                     sl_digest(0, &page->masks[mask][part.y0],
+                                               (size_t)(part.y1 - part.y0) * sizeof(uint64_t)));
+            }
+        }
+    }
+    return hash;
+}
+
+// Sets a left or top face for the cells on both sides of it.
+static void open_face(walls *walls, cell at, side side, float share)
+{
+    const box block = {0, 0, BLOCK, BLOCK};
+    const cell other = {at.x + STEPS[side].x, at.y + STEPS[side].y};
+    if (box_holds(block, at))
+        walls->open[side].at[at.y * BLOCK + at.x] = share;
+    if (box_holds(block, other))
+        walls->open[side + 1].at[other.y * BLOCK + other.x] = share;
+}
+
+void sl_update_walls(const fluid *fluid, uint64_t key, walls *walls)
+{
+    const uint64_t print = fingerprint(fluid, key);
+    if (walls->fingerprint == print)
+        return;
+    *walls = (struct walls){.fingerprint = print};
+    const cell block = key_block(key);
+    const float scale = 1 / (float)fluid->width;
+    shape above[BLOCK + 2] = {0};
+    for (int32_t y = -1; y <= BLOCK; y++) {
+        for (int32_t x = -1; x <= BLOCK; x++) {
+            const shape own =
+                measure_square(fluid, walls, (cell){block.x * BLOCK + x, block.y * BLOCK + y}, (cell){x, y});
+            if (x >= 0 && y >= 0) {
+                open_face(walls, (cell){x, y}, LEFT,
+                          (float)touching(&own, &above[x], LEFT, fluid->width) * scale);
+                open_face(walls, (cell){x, y}, UP,
+                          (float)touching(&own, &above[x + 1], UP, fluid->width) * scale);
+            }
+            above[x + 1] = own; // and for the next square, the one on its left
+        }
+    }
+}

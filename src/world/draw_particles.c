@@ -1,0 +1,152 @@
+// Drawing particles. Liquid ones are summed as soft blobs and the sum is cut at a level, so they merge into
+// one body with a smooth surface, in the same colours as pixel liquid. Debris is drawn as specks.
+#include "world/draw.h"
+
+enum {
+    PATCH_WIDTH = 256 // picture columns summed at a time
+};
+
+// A blob's radius, in particle widths. Wide enough to bridge the gaps in liquid that is not evenly packed.
+static const float BLOB_RADIUS = 1.7F;
+// Liquid at rest sums to 1 inside and to one half at its surface. The cut is a little lower, so lone drops
+// show.
+static const float SURFACE_LEVEL = 0.25F, EDGE_SOFTNESS = 0.08F;
+
+// In picture pixels; never so small that it could fall between them.
+static float blob_radius(const canvas *canvas)
+{
+    return max_f(BLOB_RADIUS * (float)canvas->world->particles.size * canvas->view.zoom, 1.2F);
+}
+
+// The strips that a particle may show in.
+static span strips_of(const canvas *canvas, uint32_t index)
+{
+    const particles *particles = &canvas->world->particles;
+    const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
+    const float reach = blob_radius(canvas), height = (float)canvas->view.height;
+    if (particles->loads.at[index].pixels == 0 || at.x < -reach || at.x > (float)canvas->view.width + reach ||
+        at.y < -reach || at.y >= height + reach)
+        return (span){0, 0};
+    return (span){(uint32_t)max_f(at.y - reach, 0) / STRIP_ROWS,
+                  (uint32_t)min_f(at.y + reach, height - 1) / STRIP_ROWS + 1};
+}
+
+bool sl_bin_particles(canvas *canvas, heap *heap, uint32_t strips)
+{
+    const uint32_t count = canvas->world->particles.motions.count;
+    if (!ARRAY_RESERVE_ZEROED(heap, canvas->bin_ends, strips + 1))
+        return false;
+    uint32_t *ends = canvas->bin_ends.at;
+    for (uint32_t i = 0; i < count; i++)
+        for (span own = strips_of(canvas, i); own.first < own.end; own.first++)
+            ends[own.first + 1]++;
+    for (uint32_t strip = 0; strip < strips; strip++)
+        ends[strip + 1] += ends[strip];
+    if (!ARRAY_RESERVE(heap, canvas->binned, ends[strips]))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        for (span own = strips_of(canvas, i); own.first < own.end; own.first++)
+            canvas->binned.at[ends[own.first]++] = i;
+    return true;
+}
+
+// What the blobs add up to in one picture pixel. The nearest gives the colour, so that two liquids keep a
+// border.
+typedef struct sample {
+    float sum, strongest;
+    uint32_t color;
+} sample;
+
+typedef struct patch {
+    box part;
+    sample samples[STRIP_ROWS][PATCH_WIDTH];
+} patch;
+
+static uint32_t particle_color(const canvas *canvas, particle_load load)
+{
+    const float glow = canvas->world->terrain.materials.defs[load.material].glow;
+    return glow > 0 ? glowing(load.look, (uint32_t)(glow * 16) * 16) : load.look;
+}
+
+static void add_blob(const canvas *canvas, patch *patch, vec at, particle_load load)
+{
+    const float radius = blob_radius(canvas), per_radius = 1 / square(radius);
+    // The kernel (1 - d^2 / r^2)^2 covers pi r^2 / 3. Far out, a blob is larger than its particle, but must
+    // show.
+    const float weight = max_f((float)load.pixels * square(canvas->view.zoom), 0.6F) * 3 / PI * per_radius;
+    const uint32_t color = particle_color(canvas, load);
+    const box part = box_intersect(patch->part, box_about(at, radius));
+    for (int32_t y = part.y0; y < part.y1; y++) {
+        for (int32_t x = part.x0; x < part.x1; x++) {
+            const float falloff = square(
+                max_f(1 - (square((float)x + 0.5F - at.x) + square((float)y + 0.5F - at.y)) * per_radius, 0));
+            sample *sample = &patch->samples[y - patch->part.y0][x - patch->part.x0];
+            sample->sum += weight * falloff;
+            sample->color = falloff > sample->strongest ? color : sample->color;
+            sample->strongest = max_f(falloff, sample->strongest);
+        }
+    }
+}
+
+static bool is_liquid(const canvas *canvas, particle_load load)
+{
+    return canvas->world->terrain.materials.kinds[load.material] == SILT_KIND_LIQUID;
+}
+
+static void draw_liquid(const canvas *canvas, span bin, box part)
+{
+    const particles *particles = &canvas->world->particles;
+    const float reach = blob_radius(canvas);
+    patch patch;
+    patch.part = part;
+    bool any = false;
+    for (uint32_t i = bin.first; i < bin.end; i++) {
+        const uint32_t index = canvas->binned.at[i];
+        const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
+        if (at.x < (float)part.x0 - reach || at.x > (float)part.x1 + reach ||
+            !is_liquid(canvas, particles->loads.at[index]))
+            continue;
+        if (!any)
+            memset(patch.samples, 0, sizeof patch.samples);
+        any = true;
+        add_blob(canvas, &patch, at, particles->loads.at[index]);
+    }
+    for (int32_t y = part.y0; y < part.y1 && any; y++) {
+        const int32_t world_y = pixel_under(canvas->view.origin.y, canvas->view.zoom, y);
+        for (int32_t x = part.x0; x < part.x1; x++) {
+            const sample sample = patch.samples[y - part.y0][x - part.x0];
+            const float opacity = clamp_f((sample.sum - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
+            if (opacity > 0 &&
+                !terrain_has(&canvas->world->terrain, MASK_SOLID, (cell){canvas->columns[x], world_y}))
+                blend_color(canvas, x, y, sample.color, (uint32_t)(opacity * 256));
+        }
+    }
+}
+
+static void draw_speck(const strip *strip, vec at, particle_load load)
+{
+    const float half = max_f(sqrtf(load.pixels) * strip->canvas->view.zoom, 1) / 2;
+    const box part =
+        box_intersect(strip->part, (box){floor_i(at.x - half + 0.5F), floor_i(at.y - half + 0.5F),
+                                         floor_i(at.x + half + 0.5F), floor_i(at.y + half + 0.5F)});
+    for (int32_t y = part.y0; y < part.y1; y++)
+        for (int32_t x = part.x0; x < part.x1; x++)
+            put_color(strip->canvas, x, y, particle_color(strip->canvas, load) | 0xff000000);
+}
+
+void sl_draw_particles(const strip *strip, uint32_t index)
+{
+    const canvas *canvas = strip->canvas;
+    const particles *particles = &canvas->world->particles;
+    const span bin = {index > 0 ? canvas->bin_ends.at[index - 1] : 0, canvas->bin_ends.at[index]};
+    for (int32_t left = 0; left < canvas->view.width; left += PATCH_WIDTH)
+        draw_liquid(
+            canvas, bin,
+            (box){left, strip->part.y0, min_i(left + PATCH_WIDTH, canvas->view.width), strip->part.y1});
+    for (uint32_t i = bin.first; i < bin.end; i++) {
+        const uint32_t particle = canvas->binned.at[i];
+        if (!is_liquid(canvas, particles->loads.at[particle]))
+            draw_speck(strip, canvas_point(canvas, particle_position(&particles->motions.at[particle])),
+                       particles->loads.at[particle]);
+    }
+}

@@ -1,0 +1,80 @@
+// What passes between pixels, particles and bodies. Nothing here makes or loses a pixel unless it says so.
+#pragma once
+
+#include "world/world.h"
+
+enum {
+    LARGEST_PARTICLE = 8 // px
+};
+
+// Lifting: pixels into particles
+
+// A strip of terrain, 64 px wide and one particle high, with some of its pixels chosen.
+typedef struct strip_choice {
+    cell origin;
+    int32_t size; // of the particles
+    uint64_t rows[LARGEST_PARTICLE];
+} strip_choice;
+
+// Says what the chosen pixels are and how they fly.
+typedef struct packer {
+    uint32_t material;                                 // 0 takes each pixel's own
+    vec (*velocity)(const void *context, position at); // null for that of the pixels
+    const void *context;
+    uint32_t limit; // it stops when the world has this many particles
+    silt_tally *tally;
+} packer;
+
+// Makes particles of the chosen pixels, without removing those. Any that there was no room for are dropped
+// from the choice, and then it gives false.
+bool sl_pack_strip(silt_world *world, const packer *packer, strip_choice *choice);
+
+// Takes the memory for removing the chosen pixels.
+bool sl_own_strip(terrain *terrain, const strip_choice *choice);
+
+// Packs a strip and removes what was packed.
+bool sl_lift_strip(silt_world *world, const packer *packer, strip_choice *choice);
+
+// Lifts the pixel liquid that has lost its support or is being hit, within the budget.
+void sl_splash(silt_world *world);
+
+// Lifts the pixel liquid that can be reached from an open pixel within `reach` px, and all that rests on it.
+void sl_splash_around(silt_world *world, cell center, int32_t reach);
+
+// Settling: particles into pixels
+
+// A job for sl_particles_visit_fates.
+void sl_meet_fate(void *world, const fate *fate);
+
+bool sl_is_uncovered(const silt_world *world, cell at);
+
+// Air that no body covers.
+bool sl_has_room(const silt_world *world, cell at);
+
+// Finds room over the liquid that a pixel is in, going around what lies on it.
+bool sl_find_surface(const silt_world *world, cell from, cell *room);
+
+// Bodies in matter
+
+// Sources for the two halves of the particles' step.
+obstacle_source sl_obstacles_before_step(const silt_world *world);
+obstacle_source sl_obstacles_after_step(const silt_world *world);
+
+// A job for sl_particles_visit_immersions.
+void sl_feel_particles(void *world, const immersion *immersion);
+
+// Gives a body the buoyancy and drag of pixel liquid, for the next step.
+void sl_feel_pixel_liquid(silt_world *world, uint32_t slot);
+
+// Lets a body that is about to hit powder hard make its dent, and slows it.
+void sl_dent_powder(silt_world *world, uint32_t slot);
+
+// Blasts
+
+// A detonation_visitor.
+void sl_detonate(void *world, cell pixel, float radius);
+
+// Adds to the velocity of those of the first `count` particles that are near a point: `uniform` within
+// `radius`, and `outward` fading to it.
+void sl_push_particles(silt_world *world, uint32_t count, position center, float radius, vec uniform,
+                       float outward);

@@ -1,0 +1,239 @@
+// Particles into pixels, and their reactions. A particle that finds no room keeps its pixels and waits.
+#include "base/random.h"
+#include "world/exchange.h"
+
+enum {
+    LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
+    MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3
+};
+
+static bool is_vacant(const terrain *terrain, cell at)
+{
+    const uint32_t kind = terrain->materials.kinds[terrain_pixel(terrain, at).material];
+    return box_holds(terrain->bounds, at) && kind == SILT_KIND_AIR;
+}
+
+// Smoke and flame make way.
+static bool is_gas(const terrain *terrain, cell at)
+{
+    return terrain->materials.kinds[terrain_pixel(terrain, at).material] == SILT_KIND_GAS;
+}
+
+// Sets `found` to the nearest pixel of the row, through liquid, that is vacant or has a way up.
+static bool find_way_up(const terrain *terrain, cell from, int32_t *budget, cell *found)
+{
+    bool open[2] = {true, true};
+    for (int32_t distance = 1; (open[0] || open[1]) && (*budget)-- > 0; distance++) {
+        for (int side = 0; side < 2; side++) {
+            const cell at = {from.x + (side ? distance : -distance), from.y}, above = {at.x, at.y - 1};
+            if (!open[side])
+                continue;
+            open[side] = terrain_has(terrain, MASK_LIQUID, at) ||
+                         (is_vacant(terrain, at) && !terrain_has(terrain, MASK_SOLID, at));
+            if (open[side] && (is_vacant(terrain, at) || is_vacant(terrain, above) ||
+                               terrain_has(terrain, MASK_LIQUID, above))) {
+                *found = at;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool sl_find_surface(const silt_world *world, cell from, cell *room)
+{
+    const terrain *terrain = &world->terrain;
+    cell at = from;
+    for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
+        if (!terrain_has(terrain, MASK_LIQUID, at) && sl_has_room(world, at)) {
+            *room = at;
+            return true;
+        }
+        const cell above = {at.x, at.y - 1};
+        if (terrain_has(terrain, MASK_LIQUID, above) || is_vacant(terrain, above) || is_gas(terrain, above))
+            at = above;
+        else if (!find_way_up(terrain, at, &budget, &at))
+            return false;
+    }
+    return false;
+}
+
+// Where the next pixel would lie in each column around a particle.
+typedef struct landing {
+    int32_t count;
+    cell spots[MOST_COLUMNS];
+    bool firm[MOST_COLUMNS]; // it would have something under it
+} landing;
+
+// Debris sinks through liquid, which it will lift out of its way.
+static bool is_passable(const terrain *terrain, cell at, bool liquid)
+{
+    return is_vacant(terrain, at) || is_gas(terrain, at) ||
+           (!liquid && terrain_has(terrain, MASK_LIQUID, at));
+}
+
+static void add_column(const silt_world *world, landing *landing, cell at, bool liquid)
+{
+    const terrain *terrain = &world->terrain;
+    const int32_t reach = world->config.gravity.y > 0 ? 3 * world->particles.size + 2 : 0, start = at.y;
+    while (start - at.y < reach && liquid && terrain_has(terrain, MASK_LIQUID, at))
+        at.y--;
+    if (!is_passable(terrain, at, liquid))
+        return;
+    while (at.y - start < reach && is_passable(terrain, (cell){at.x, at.y + 1}, liquid))
+        at.y++;
+    landing->firm[landing->count] = !is_passable(terrain, (cell){at.x, at.y + 1}, liquid);
+    landing->spots[landing->count++] = at;
+}
+
+// Nearer columns come first, so that they win ties.
+static landing survey_landing(const silt_world *world, cell at, bool liquid)
+{
+    landing landing = {0};
+    add_column(world, &landing, at, liquid);
+    bool open[2] = {true, true};
+    const int32_t first = random_at(world->step, at.x, at.y) & 1 ? 1 : -1;
+    for (int32_t distance = 1; distance <= world->particles.size + 1; distance++) {
+        for (int side = 0; side < 2; side++) {
+            const cell next = {at.x + (side ? -first : first) * distance, at.y};
+            open[side] = open[side] && is_passable(&world->terrain, next, false);
+            if (open[side])
+                add_column(world, &landing, next, liquid);
+        }
+    }
+    return landing;
+}
+
+// The lowest spot with something under it, or else the nearest. -1 if none is left.
+static int32_t best_spot(const landing *landing)
+{
+    int32_t best = -1;
+    for (int32_t i = 0; i < landing->count; i++)
+        if (best < 0 ||
+            (landing->firm[i] && (!landing->firm[best] || landing->spots[i].y > landing->spots[best].y)))
+            best = i;
+    return best;
+}
+
+// Writes a pixel, and finds another place for the liquid or gas that was there.
+static bool place_pixel(silt_world *world, cell at, pixel value)
+{
+    terrain *terrain = &world->terrain;
+    const pixel old = terrain_pixel(terrain, at);
+    if (!sl_terrain_make_writable(terrain, at))
+        return false;
+    if (old.material != SILT_AIR) {
+        cell room;
+        if (!sl_find_surface(world, at, &room) || !sl_terrain_set(terrain, room, old))
+            return false;
+    }
+    return sl_terrain_set(terrain, at, value);
+}
+
+static void deposit(silt_world *world, uint32_t index)
+{
+    particles *particles = &world->particles;
+    const particle_load *load = &particles->loads.at[index];
+    const pixel value = {load->look, load->material};
+    const bool liquid = world->terrain.materials.kinds[load->material] == SILT_KIND_LIQUID;
+    cell at = particle_pixel(&particles->motions.at[index]);
+    if (terrain_has(&world->terrain, MASK_SOLID, at) ||
+        (liquid && terrain_has(&world->terrain, MASK_LIQUID, at) && !sl_find_surface(world, at, &at)))
+        return;
+
+    landing landing = survey_landing(world, at, liquid);
+    for (int32_t best; load->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
+        cell *spot = &landing.spots[best];
+        if (is_passable(&world->terrain, *spot, liquid) && sl_is_uncovered(world, *spot) &&
+            place_pixel(world, *spot, value)) {
+            particles_unload(particles, index, 1);
+            spot->y--;
+            landing.firm[best] = world->config.gravity.y > 0;
+        } else {
+            landing.count--;
+            landing.spots[best] = landing.spots[landing.count];
+            landing.firm[best] = landing.firm[landing.count];
+        }
+    }
+}
+
+// Turns some of a particle's pixels into another material. A gas becomes pixels at once, if there is room.
+static void transmute(silt_world *world, uint32_t index, uint32_t count, uint32_t into)
+{
+    particles *particles = &world->particles;
+    if (into == particles->loads.at[index].material)
+        return;
+    particles_unload(particles, index, count);
+    if (into == SILT_AIR)
+        return;
+    const particle_motion motion = particles->motions.at[index];
+    const pixel value = sl_material_pixel(&world->terrain.materials, into, particle_pixel(&motion));
+    particles_add(particles, motion,
+                  (particle_load){.look = value.look, .material = (uint8_t)into, .pixels = (uint8_t)count});
+    if (world->terrain.materials.kinds[into] == SILT_KIND_GAS)
+        deposit(world, particles->motions.count - 1);
+}
+
+// Checks that a reaction happens now, and that there is room for its products.
+static bool reacts(silt_world *world, uint32_t a, uint32_t b, uint64_t place, silt_reaction *reaction)
+{
+    const uint64_t random = hash_join(hash_join(world->config.seed, ~world->step), place);
+    return sl_particles_reaction(&world->particles, a, b, reaction) &&
+           happens(chance_of(reaction->chance), random) &&
+           world->particles.living + 2 <= world->config.particle_limit &&
+           sl_particles_reserve(&world->particles, 2);
+}
+
+// The particle stands for a square of pixels, so that many around the one that it met get their chance.
+static void react_with_pixels(silt_world *world, uint32_t index, cell met)
+{
+    terrain *terrain = &world->terrain;
+    const int32_t size = world->particles.size;
+    const uint32_t met_material = terrain_pixel(terrain, met).material;
+    for (int32_t i = 0;
+         i < size * size && world->particles.loads.at[index].pixels > 0 && met_material != SILT_AIR; i++) {
+        const cell at = {met.x + i % size - size / 2, met.y + i / size - size / 2};
+        const pixel old = terrain_pixel(terrain, at);
+        silt_reaction reaction;
+        if (old.material != met_material || !reacts(world, world->particles.loads.at[index].material,
+                                                    old.material, random_at(index, at.x, at.y), &reaction))
+            continue;
+        const bool changes = reaction.into[1] != old.material;
+        const bool guarded =
+            reaction.between[1] == SILT_ANY_DESTRUCTIBLE ||
+            (changes && terrain->materials.defs[old.material].flags & SILT_PIXEL_DESTRUCTIBLE);
+        if ((guarded && !(old.look & LOOK_DESTRUCTIBLE)) ||
+            (changes &&
+             !sl_terrain_set(terrain, at, sl_material_pixel(&terrain->materials, reaction.into[1], at))))
+            continue;
+        transmute(world, index, 1, reaction.into[0]);
+    }
+}
+
+static void react_with_particle(silt_world *world, uint32_t a, uint32_t b)
+{
+    const particle_load first = world->particles.loads.at[a], second = world->particles.loads.at[b];
+    const uint32_t count = min_u(first.pixels, second.pixels);
+    silt_reaction reaction;
+    if (count == 0 || !reacts(world, first.material, second.material, (uint64_t)a << 32 | b, &reaction))
+        return;
+    const particle_load *eaten = reaction.between[0] == SILT_ANY_DESTRUCTIBLE ? &first : &second;
+    if ((reaction.between[0] == SILT_ANY_DESTRUCTIBLE || reaction.between[1] == SILT_ANY_DESTRUCTIBLE) &&
+        !(eaten->look & LOOK_DESTRUCTIBLE))
+        return;
+    transmute(world, a, count, reaction.into[0]);
+    transmute(world, b, count, reaction.into[1]);
+}
+
+void sl_meet_fate(void *context, const fate *fate)
+{
+    silt_world *world = context;
+    if (world->particles.loads.at[fate->index].pixels == 0)
+        return;
+    if (fate->kind == FATE_MEETS_PIXEL)
+        react_with_pixels(world, fate->index, fate->at);
+    else if (fate->kind == FATE_MEETS_OTHER)
+        react_with_particle(world, fate->index, fate->other);
+    else
+        deposit(world, fate->index);
+}
