@@ -94,6 +94,13 @@ test_dumps_come_at_the_start_the_multiples_and_the_end() {
     same "$(tail -n +2 dump/5/bodies.csv | cut -d, -f1)" "$(seq 0 20)"
 }
 
+test_particles_are_counted_and_dumped() {
+    echo '{size: [64, 64], particles: [{material: oil, rect: [10, 10, 8, 4], velocity: [3, 0]}]}' >drop.yaml
+    expect 0 run drop.yaml --steps 0 --dump drop --json
+    holds out '"particles": 8,'
+    same "$(grep -cE '^1[0-7]\.[0-9]{4},1[0-3]\.[0-9]{4},3\.0000,0\.0000,11,4$' drop/0/particles.csv)" 8
+}
+
 test_dumped_colors_load_as_a_map() {
     expect 0 run scene.yaml --steps 0 --dump first --dump-parts colors
     expect 0 run first/0/colors.png --steps 0 --dump second --dump-parts colors

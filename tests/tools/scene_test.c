@@ -1,63 +1,11 @@
 // Scene files: every key reaches the world, and every mistake is named with its line.
 #include "common/output.h"
 #include "common/picture.h"
-#include "scene/scene.h"
-#include "scratch.h"
-#include "support/support.h"
+#include "opened.h"
 
 #include <string.h>
 
-static scene *opened;
-static silt_world *world;
-static scene_message message;
-
-static void tear_down(void)
-{
-    scene_close(opened);
-    scratch_leave();
-}
-
-TestSuite(scene, .init = scratch_enter, .fini = tear_down);
-
-static bool open_file(const char *path)
-{
-    scene_options options;
-    scene_options_init(&options);
-    options.host.threads = 1;
-    scene_close(opened);
-    opened = scene_open(path, &options, &message);
-    world = opened ? scene_world(opened) : NULL;
-    return opened != NULL;
-}
-
-static bool open_bytes(const void *bytes, size_t size)
-{
-    scratch_write("s.yaml", bytes, size);
-    return open_file("s.yaml");
-}
-
-static void load(const char *text)
-{
-    cr_assert(open_bytes(text, strlen(text)), "%s", message.text);
-}
-
-static void advance(int steps)
-{
-    for (int i = 0; i < steps; i++)
-        cr_assert(scene_step(opened, &message) && scene_act(opened, &message), "%s", message.text);
-}
-
-// Its id is null if it is gone.
-static silt_body_state body_at(uint64_t index)
-{
-    silt_body_state states[16];
-    uint32_t count;
-    OK(silt_bodies_get_all(world, states, sizeof *states, LENGTH_OF(states), &count));
-    for (uint32_t i = 0; i < count; i++)
-        if (states[i].user_data == index)
-            return states[i];
-    return (silt_body_state){0};
-}
+TestSuite(scene, .init = scratch_enter, .fini = close_scene);
 
 static silt_material material_named(const char *name, uint32_t *id)
 {
@@ -70,12 +18,15 @@ static silt_material material_named(const char *name, uint32_t *id)
 Test(scene, world_keys_reach_the_config)
 {
     load("{size: [30, 20], gravity: [1, -2], edges: Open, seed: 18446744073709551615, sleep: false,\n"
-         " step_seconds: 0.01, substeps: 8, splash: false}");
+         " step_seconds: 0.01, substeps: 8, splash: false, settle: false, particle_size: 8,\n"
+         " splash_budget: 7, particle_limit: 9}");
     silt_world_config config;
     OK(silt_world_get_config(world, &config, sizeof config));
     cr_expect(config.width == 30 && config.height == 20 && config.gravity.x == 1 && config.gravity.y == -2);
     cr_expect(config.edges == SILT_EDGES_OPEN && config.seed == UINT64_MAX && !config.sleep);
     cr_expect(config.step_seconds == 0.01F && config.substeps == 8);
+    cr_expect(!config.splash && !config.settle && config.particle_size == 8);
+    cr_expect(config.splash_budget == 7 && config.particle_limit == 9);
 }
 
 Test(scene, keys_apply_in_a_fixed_order_and_materials_may_refer_ahead)
@@ -203,8 +154,7 @@ Test(scene, encoding_does_not_matter)
 
 Test(scene, mistake_is_named_with_its_line)
 {
-    // Each follows a first line that gives the size.
-    static const char *const MISTAKES[][2] = {
+    static const mistake MISTAKES[] = {
         {"sead: 1", "sead"},
         {"size: [1, 1]", "twice"},
         {"seed: -1", "seed"},
@@ -236,13 +186,7 @@ Test(scene, mistake_is_named_with_its_line)
         {"# H\xf6hle", "UTF-8"},
         {"--- {seed: 1}", "second"},
     };
-    for (size_t i = 0; i < LENGTH_OF(MISTAKES); i++) {
-        char text[256];
-        cr_expect_not(
-            open_bytes(text, (size_t)snprintf(text, sizeof text, "size: [8, 8]\n%s", MISTAKES[i][0])));
-        cr_expect(strstr(message.text, "s.yaml:2: ") == message.text && strstr(message.text, MISTAKES[i][1]),
-                  "%s gave: %s", MISTAKES[i][0], message.text);
-    }
+    expect_mistakes(MISTAKES, LENGTH_OF(MISTAKES));
 }
 
 Test(scene, file_without_a_world_is_refused)

@@ -1,6 +1,7 @@
 // The parts of a dump, each a file.
 #include "cli/dump.h"
 
+#include "common/lists.h"
 #include "common/picture.h"
 
 #include <inttypes.h>
@@ -32,27 +33,32 @@ static bool write_body_rows(const char *path, silt_body_state *bodies, uint32_t 
 
 static bool write_bodies(const silt_world *world, const char *path)
 {
-    silt_stats stats;
-    if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
-        return false;
-    uint32_t count = (uint32_t)stats.bodies;
-    silt_body_state *bodies = calloc(count + 1, sizeof *bodies);
-    const bool ok = check_memory(bodies) &&
-                    check_library(silt_bodies_get_all(world, bodies, sizeof *bodies, count, &count)) &&
-                    check_file(write_body_rows(path, bodies, count), path);
+    uint32_t count;
+    silt_body_state *bodies = list_bodies(world, &count);
+    const bool ok = check_memory(bodies) && check_file(write_body_rows(path, bodies, count), path);
     free(bodies);
     return ok;
 }
 
-// A world holds no particles, so the table is its header.
-static bool write_particles(const silt_world *world, const char *path)
+static bool write_particle_rows(const char *path, const silt_particle *particles, uint32_t count)
 {
-    (void)world;
     output out;
-    if (!check_file(output_open(&out, path), path))
+    if (!output_open(&out, path))
         return false;
     output_print(&out, "x,y,vx,vy,material,pixels\n");
-    return check_file(output_commit(&out), path);
+    for (const silt_particle *particle = particles; particle < particles + count; particle++)
+        output_print(&out, "%.4f,%.4f,%.4f,%.4f,%u,%u\n", particle->position.x, particle->position.y,
+                     particle->velocity.x, particle->velocity.y, particle->material, particle->pixels);
+    return output_commit(&out);
+}
+
+static bool write_particles(const silt_world *world, const char *path)
+{
+    uint32_t count;
+    silt_particle *particles = list_particles(world, &count);
+    const bool ok = check_memory(particles) && check_file(write_particle_rows(path, particles, count), path);
+    free(particles);
+    return ok;
 }
 
 typedef struct terrain_rows {

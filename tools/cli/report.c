@@ -46,9 +46,9 @@ static void print_json(output *out, const report *report)
     output_print(out, " \"size\": [%d, %d], \"resident_mib\": %.6g,\n", report->config.width,
                  report->config.height, report->figures.resident_mib);
     output_print(out,
-                 " \"bodies\": %" PRIu64 ", \"awake_bodies\": %" PRIu64
-                 ", \"particles\": 0, \"awake_tiles\": %" PRIu64 ",\n \"materials\": {",
-                 stats->bodies, stats->awake_bodies, stats->awake_tiles);
+                 " \"bodies\": %" PRIu64 ", \"awake_bodies\": %" PRIu64 ", \"particles\": %" PRIu64
+                 ", \"awake_tiles\": %" PRIu64 ",\n \"materials\": {",
+                 stats->bodies, stats->awake_bodies, stats->particles, stats->awake_tiles);
     silt_material material;
     for (uint32_t id = 0; silt_material_get(report->world, id, &material, sizeof material) == SILT_OK; id++) {
         output_print(out, "%s", id ? ", " : "");
@@ -65,6 +65,7 @@ static void print_text(output *out, const report *report)
     output_print(out, "world     %d x %d, %" PRIu64 " tiles awake\n", report->config.width,
                  report->config.height, stats->awake_tiles);
     output_print(out, "bodies    %" PRIu64 ", %" PRIu64 " awake\n", stats->bodies, stats->awake_bodies);
+    output_print(out, "particles %" PRIu64 "\n", stats->particles);
     output_print(out, "time      %.4g ms a step on %u thread%s, %s\n", report->figures.ms_per_step,
                  stats->threads, stats->threads == 1 ? "" : "s", simd_name(stats->simd));
     output_print(out, "resident  %.1f MiB\n", report->figures.resident_mib);

@@ -2,7 +2,8 @@ libpng = dependency('libpng')
 
 common_dep = declare_dependency(
   link_with: static_library(
-    'common', 'output.c', 'picture.c', 'statistics.c', include_directories: tool_headers, dependencies: libpng,
+    'common', 'lists.c', 'output.c', 'picture.c', 'statistics.c',
+    include_directories: tool_headers, dependencies: [silt_dep, libpng],
   ),
   include_directories: tool_headers,
 )

@@ -1,30 +1,7 @@
 // A scene's `actions`. All are checked when the scene is read, and done when their step comes.
-//
-// A new kind needs a function that does it and a row in ACTION_FIELDS.
-#include "scene/sections.h"
-
-#include <stdlib.h>
+#include "scene/actions.h"
 
 #define STRONGEST_PUSH 1e18
-
-typedef silt_status performer(scene *scene, const action *action);
-
-struct action {
-    performer *perform;
-    uint32_t line;
-    uint32_t kinds; // how many its entry named, which must be one
-    uint64_t step, until;
-    uint32_t every;
-    union {
-        stroke stroke;
-        struct {
-            silt_body body;
-            silt_point at;
-            silt_vec linear;
-            float angular, radius;
-        };
-    };
-};
 
 static silt_status paint(scene *scene, const action *action)
 {
@@ -33,112 +10,125 @@ static silt_status paint(scene *scene, const action *action)
 
 static silt_status dig(scene *scene, const action *action)
 {
-    return silt_terrain_dig(scene->world, action->at, action->radius);
+    return silt_terrain_dig(scene->world, action->with.at, action->with.radius);
 }
 
 static silt_status set_gravity(scene *scene, const action *action)
 {
-    return silt_world_set_gravity(scene->world, action->linear);
+    return silt_world_set_gravity(scene->world, action->with.linear);
 }
 
 static silt_status apply_force(scene *scene, const action *action)
 {
-    return silt_body_apply_force(scene->world, action->body, action->linear, action->angular);
+    return silt_body_apply_force(scene->world, action->with.body, action->with.linear, action->with.angular);
 }
 
 static silt_status apply_impulse(scene *scene, const action *action)
 {
-    return silt_body_apply_impulse(scene->world, action->body, action->linear, action->angular);
+    return silt_body_apply_impulse(scene->world, action->with.body, action->with.linear,
+                                   action->with.angular);
 }
 
 static silt_status launch(scene *scene, const action *action)
 {
-    return silt_body_set_velocity(scene->world, action->body, action->linear, action->angular);
+    return silt_body_set_velocity(scene->world, action->with.body, action->with.linear, action->with.angular);
 }
 
 static silt_status move(scene *scene, const action *action)
 {
-    return silt_body_set_position(scene->world, action->body, action->at);
+    return silt_body_set_position(scene->world, action->with.body, action->with.at);
 }
 
 static silt_status remove_body(scene *scene, const action *action)
 {
-    return silt_body_destroy(scene->world, action->body);
+    return silt_body_destroy(scene->world, action->with.body);
 }
 
-#define BODY FIELD("body", read_body, action, body, .required = true)
-#define PLACE(key) FIELD(key, read_point, action, at, WITHIN(FARTHEST_PLACE), .required = true)
-#define LINEAR(key, most) FIELD(key, read_vec, action, linear, WITHIN(most))
-#define ANGULAR(key, most) FIELD(key, read_float, action, angular, WITHIN(most))
-#define RADIUS FIELD("radius", read_float, action, radius, RANGE(0, SILT_MAX_WORLD_SIZE), .required = true)
-
-// A kind's value is a mapping of `fields`, or if there are none it is read as `value`.
-typedef struct action_kind {
-    performer *perform;
-    const field *fields;
-    field value;
-} action_kind;
+static void start_action(action *action, const action_kind *kind)
+{
+    action->perform = kind->perform;
+    if (kind->set_defaults)
+        kind->set_defaults(action);
+}
 
 static bool read_kind(reader *in, const field *field, const node *value, void *slot)
 {
     const action_kind *kind = field->detail;
     action *action = slot;
-    action->perform = kind->perform;
-    if (action->kinds++ > 0)
+    if (action->perform)
         return FAIL_AT(in, value - 1, "an action does one thing: give %s an entry of its own", field->key);
+    start_action(action, kind);
     return kind->fields ? read_fields(in, field->key, kind->fields, value, action)
                         : kind->value.read(in, &kind->value, value, (char *)action + kind->value.offset);
 }
 
 // clang-format off
-#define KIND(name, ...) {.key = (name), .read = read_kind, .detail = &(const action_kind){__VA_ARGS__}}
-#define FIELDS(...) .fields = (const field[]){__VA_ARGS__, {0}}
+#define KIND(name, kind) {.key = (name), .read = read_kind, .detail = (kind)}
+#define OWN_KIND(name, ...) KIND(name, (&(const action_kind){__VA_ARGS__}))
 // clang-format on
+#define ANGULAR_FIELD(key, most) FIELD(key, read_float, action, with.angular, WITHIN(most))
+#define PUSH_FIELDS                                                                                          \
+    FIELDS(BODY_FIELD, LINEAR_FIELD("linear", STRONGEST_PUSH), ANGULAR_FIELD("angular", STRONGEST_PUSH))
 
 static const field ACTION_FIELDS[] = {
-    FIELD("step", read_uint64, action, step),
+    TIMING_FIELDS,
     FIELD("every", read_uint32, action, every, RANGE(1, UINT32_MAX)),
-    FIELD("until", read_uint64, action, until),
-    KIND("paint", paint, .value = FIELD("paint", read_stroke, action, stroke)),
-    KIND("dig", dig, FIELDS(PLACE("at"), RADIUS)),
-    KIND("gravity", set_gravity, .value = LINEAR("gravity", STRONGEST_GRAVITY)),
-    KIND("force", apply_force,
-         FIELDS(BODY, LINEAR("linear", STRONGEST_PUSH), ANGULAR("angular", STRONGEST_PUSH))),
-    KIND("impulse", apply_impulse,
-         FIELDS(BODY, LINEAR("linear", STRONGEST_PUSH), ANGULAR("angular", STRONGEST_PUSH))),
-    KIND("launch", launch, FIELDS(BODY, LINEAR("velocity", SILT_MAX_SPEED), ANGULAR("spin", FASTEST_SPIN))),
-    KIND("move", move, FIELDS(BODY, PLACE("to"))),
-    KIND("remove", remove_body, FIELDS(BODY)),
+    OWN_KIND("paint", paint, .value = FIELD("paint", read_stroke, action, stroke)),
+    OWN_KIND("dig", dig, FIELDS(PLACE_FIELD("at"), RADIUS_FIELD("radius"))),
+    OWN_KIND("gravity", set_gravity, .value = LINEAR_FIELD("gravity", STRONGEST_GRAVITY)),
+    OWN_KIND("force", apply_force, PUSH_FIELDS),
+    OWN_KIND("impulse", apply_impulse, PUSH_FIELDS),
+    OWN_KIND(
+        "launch", launch,
+        FIELDS(BODY_FIELD, LINEAR_FIELD("velocity", SILT_MAX_SPEED), ANGULAR_FIELD("spin", FASTEST_SPIN))),
+    OWN_KIND("move", move, FIELDS(BODY_FIELD, PLACE_FIELD("to"))),
+    OWN_KIND("remove", remove_body, FIELDS(BODY_FIELD)),
+    KIND("explode", &EXPLODE_ACTION),
+    KIND("pour", &POUR_ACTION),
+    KIND("lift", &LIFT_ACTION),
+    KIND("push", &PUSH_ACTION),
     {0},
 };
 
-static bool read_action(reader *in, const node *item, action *action)
+// Without `until`, an action that `repeats` does so for good.
+static bool add_action(reader *in, const node *item, action action, bool repeats)
 {
-    action->line = item->line;
-    action->every = 1;
-    if (!read_fields(in, "an action", ACTION_FIELDS, item, action))
-        return false;
-    if (!action->perform)
-        return FAIL_AT(in, item, "an action needs something to do, such as paint or dig");
+    action.line = item->line;
     const node *until = find_value(in, item, "until");
     if (!until)
-        action->until = find_value(in, item, "every") ? UINT64_MAX : action->step;
-    else if (action->until < action->step)
+        action.until = repeats ? UINT64_MAX : action.step;
+    else if (action.until < action.step)
         return FAIL_AT(in, until, "until must not come before step");
+    scene *scene = in->scene;
+    if (!reserve_items(&in->doc, &scene->actions, &scene->action_capacity, scene->action_count + 1,
+                       sizeof action))
+        return false;
+    scene->actions[scene->action_count++] = action;
     return true;
 }
 
 bool load_actions(reader *in, const node *value)
 {
-    if (!expect_kind(in, "actions", value, NODE_LIST))
-        return false;
-    scene *scene = in->scene;
-    scene->actions = calloc(node_child_count(value) + 1, sizeof *scene->actions);
-    if (!scene->actions)
-        return FAIL_AT(in, value, "out of memory");
-    EACH_ITEM (item, value)
-        if (!read_action(in, item, &scene->actions[scene->action_count++]))
+    EACH_ITEM (item, value) {
+        action action = {.every = 1};
+        if (!read_fields(in, "an action", ACTION_FIELDS, item, &action))
             return false;
+        if (!action.perform)
+            return FAIL_AT(in, item, "an action needs something to do, such as paint or dig");
+        if (!add_action(in, item, action, find_value(in, item, "every") != NULL))
+            return false;
+    }
+    return true;
+}
+
+bool load_standing_actions(reader *in, const char *what, const action_kind *kind, const node *list)
+{
+    EACH_ITEM (item, list) {
+        action action = {.every = 1};
+        start_action(&action, kind);
+        if (!read_fields(in, what, kind->fields, item, &action) || !add_action(in, item, action, true))
+            return false;
+    }
     return true;
 }
 
@@ -155,8 +145,9 @@ bool scene_act(scene *scene, scene_message *error)
         return true;
     if (silt_world_stats(scene->world, &stats, sizeof stats) != SILT_OK)
         return DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
+    scene->step = stats.step;
     for (const action *action = scene->actions; action < scene->actions + scene->action_count; action++) {
-        const silt_status status = is_due(action, stats.step) ? action->perform(scene, action) : SILT_OK;
+        const silt_status status = is_due(action, scene->step) ? action->perform(scene, action) : SILT_OK;
         // A body that has left the world is no mistake in the scene.
         if (status != SILT_OK && status != SILT_ERROR_STALE)
             return DOCUMENT_FAIL(&doc, action->line, "%s", silt_error_message());

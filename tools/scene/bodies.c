@@ -72,8 +72,7 @@ static bool create_grid(reader *in, const node *item, const body_entry *entry)
 bool load_bodies(reader *in, const node *value)
 {
     silt_world_config config;
-    if (!expect_kind(in, "bodies", value, NODE_LIST) ||
-        !expect_ok(in, value, silt_world_get_config(in->world, &config, sizeof config)))
+    if (!expect_ok(in, value, silt_world_get_config(in->world, &config, sizeof config)))
         return false;
     body_entry defaults = {.grid = {1, 1}, .spacing = {NAN, NAN}};
     silt_body_def_init(&defaults.def, sizeof defaults.def);

@@ -267,3 +267,12 @@ bool read_int_pair(reader *in, const field *field, const node *value, void *slot
     return expect_tuple(in, field->key, value, 2, "[x, y]") && read_int32(in, field, &value[1], &pair[0]) &&
            read_int32(in, field, &value[2], &pair[1]);
 }
+
+bool read_rect(reader *in, const field *place, const node *value, void *slot)
+{
+    static const field SIDE = {.key = "a side of rect", RANGE(0, FARTHEST_PLACE)};
+    silt_rect *rect = slot;
+    return expect_tuple(in, place->key, value, 4, "[x, y, width, height]") &&
+           read_int32(in, place, &value[1], &rect->x) && read_int32(in, place, &value[2], &rect->y) &&
+           read_int32(in, &SIDE, &value[3], &rect->width) && read_int32(in, &SIDE, &value[4], &rect->height);
+}

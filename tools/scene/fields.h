@@ -86,3 +86,4 @@ field_reader read_material; // uint32_t
 field_reader read_point;    // silt_point
 field_reader read_vec;      // silt_vec
 field_reader read_int_pair; // int32_t[2]
+field_reader read_rect;     // silt_rect

@@ -28,6 +28,7 @@ static const field MATERIAL_FIELDS[] = {
     PROPERTY(viscosity, 0, 1),
     PROPERTY(heap_angle, 10, 60),
     PROPERTY(lifetime, 0, 3600),
+    PROPERTY(blast_radius, 0, 256),
     FIELD("decays_into", read_node, material_entry, later),
     PIXEL_FLAG_FIELDS(material_entry, flags),
     {0},
@@ -89,8 +90,6 @@ static bool define_decay(reader *in, const node *key)
 
 bool load_materials(reader *in, const node *value)
 {
-    if (!expect_kind(in, "materials", value, NODE_MAPPING))
-        return false;
     uint32_t lines[SILT_MAX_MATERIALS] = {0};
     EACH_KEY (key, value)
         if (!define_material(in, key, lines))
@@ -129,8 +128,6 @@ static const field REACTION_FIELDS[] = {
 
 bool load_reactions(reader *in, const node *value)
 {
-    if (!expect_kind(in, "reactions", value, NODE_LIST))
-        return false;
     EACH_ITEM (item, value) {
         silt_reaction reaction;
         silt_reaction_init(&reaction, sizeof reaction);

@@ -6,15 +6,6 @@ typedef struct stroke_entry {
     flag_changes flags;
 } stroke_entry;
 
-static bool read_rect(reader *in, const field *place, const node *value, void *slot)
-{
-    static const field SIDE = {.key = "a side of rect", RANGE(0, FARTHEST_PLACE)};
-    silt_rect *rect = slot;
-    return expect_tuple(in, place->key, value, 4, "[x, y, width, height]") &&
-           read_int32(in, place, &value[1], &rect->x) && read_int32(in, place, &value[2], &rect->y) &&
-           read_int32(in, &SIDE, &value[3], &rect->width) && read_int32(in, &SIDE, &value[4], &rect->height);
-}
-
 static bool read_circle(reader *in, const field *place, const node *value, void *slot)
 {
     static const field RADIUS = {.key = "the radius of circle", RANGE(0, SILT_MAX_WORLD_SIZE)};
@@ -59,8 +50,6 @@ silt_status paint_stroke(silt_world *world, const stroke *stroke)
 
 bool load_paint(reader *in, const node *value)
 {
-    if (!expect_kind(in, "paint", value, NODE_LIST))
-        return false;
     EACH_ITEM (item, value) {
         stroke stroke;
         if (!read_stroke(in, NULL, item, &stroke) || !expect_ok(in, item, paint_stroke(in->world, &stroke)))

@@ -10,13 +10,30 @@
 typedef struct outline {
     silt_world_config config;
     int32_t size[2]; // zeros if it is the map's
-    uint32_t splash;
-    const node *materials, *reactions, *map, *paint, *bodies, *actions;
+    const node *materials, *reactions, *map, *paint, *bodies, *particles, *emitters, *drains, *actions;
 } outline;
 
 static const char *const EDGES[] = {[SILT_EDGES_SOLID] = "solid", [SILT_EDGES_OPEN] = "open", NULL};
 
-#define SECTION(name) FIELD(#name, read_node, outline, name)
+static bool read_particle_size(reader *in, const field *field, const node *value, void *slot)
+{
+    const uint32_t *size = slot;
+    return read_uint32(in, field, value, slot) &&
+           ((*size & (*size - 1)) == 0 ||
+            FAIL_AT(in, value, "%s is %u, and must be 1, 2, 4 or 8", field->key, *size));
+}
+
+static bool read_list(reader *in, const field *field, const node *value, void *slot)
+{
+    return expect_kind(in, field->key, value, NODE_LIST) && read_node(in, field, value, slot);
+}
+
+static bool read_mapping(reader *in, const field *field, const node *value, void *slot)
+{
+    return expect_kind(in, field->key, value, NODE_MAPPING) && read_node(in, field, value, slot);
+}
+
+#define SECTION(name, reader) FIELD(#name, reader, outline, name)
 
 static const field SCENE_FIELDS[] = {
     FIELD("size", read_int_pair, outline, size, RANGE(1, SILT_MAX_WORLD_SIZE)),
@@ -26,13 +43,20 @@ static const field SCENE_FIELDS[] = {
     FIELD("sleep", read_switch, outline, config.sleep),
     FIELD("step_seconds", read_float, outline, config.step_seconds, RANGE(0.001, 0.1)),
     FIELD("substeps", read_uint32, outline, config.substeps, RANGE(1, 64)),
-    FIELD("splash", read_switch, outline, splash),
-    SECTION(materials),
-    SECTION(reactions),
-    SECTION(map),
-    SECTION(paint),
-    SECTION(bodies),
-    SECTION(actions),
+    FIELD("particle_size", read_particle_size, outline, config.particle_size, RANGE(1, 8)),
+    FIELD("settle", read_switch, outline, config.settle),
+    FIELD("splash", read_switch, outline, config.splash),
+    FIELD("splash_budget", read_uint32, outline, config.splash_budget, RANGE(0, SILT_MAX_PARTICLES)),
+    FIELD("particle_limit", read_uint32, outline, config.particle_limit, RANGE(0, SILT_MAX_PARTICLES)),
+    SECTION(materials, read_mapping),
+    SECTION(reactions, read_list),
+    SECTION(map, read_node),
+    SECTION(paint, read_list),
+    SECTION(bodies, read_list),
+    SECTION(particles, read_list),
+    SECTION(emitters, read_list),
+    SECTION(drains, read_list),
+    SECTION(actions, read_list),
     {0},
 };
 
@@ -108,7 +132,10 @@ static bool load(reader *in, const scene_options *options)
         load_section(in, load_reactions, outline.reactions) && (!map.image || map_stamp(in, &map));
     map_close(&map);
     return has_ground && load_section(in, load_paint, outline.paint) &&
-           load_section(in, load_bodies, outline.bodies) && load_section(in, load_actions, outline.actions);
+           load_section(in, load_bodies, outline.bodies) &&
+           load_section(in, load_particles, outline.particles) &&
+           load_section(in, load_emitters, outline.emitters) &&
+           load_section(in, load_drains, outline.drains) && load_section(in, load_actions, outline.actions);
 }
 
 scene *scene_adopt(silt_world *world, const char *name)

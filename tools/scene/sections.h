@@ -16,12 +16,14 @@ struct scene {
     uint32_t body_count;
     size_t body_capacity;
     action *actions;
-    uint32_t action_count;
+    size_t action_count, action_capacity;
+    uint64_t step; // the steps that the world had taken when its actions were last done
 };
 
-// Each of these reads one top-level key into the reader's world.
+// Each of these reads one top-level key into the reader's world. The value is a list, but for materials.
 typedef bool section_loader(reader *in, const node *value);
-section_loader load_materials, load_reactions, load_paint, load_bodies, load_actions;
+section_loader load_materials, load_reactions, load_paint, load_bodies, load_particles, load_emitters,
+    load_drains, load_actions;
 
 // A body's index, as a silt_body.
 field_reader read_body;

@@ -1,0 +1,8 @@
+// Copying all of a world's bodies or particles out. The caller frees the list, which is null only if memory
+// ran out.
+#pragma once
+
+#include <silt/silt.h>
+
+silt_body_state *list_bodies(const silt_world *world, uint32_t *count);
+silt_particle *list_particles(const silt_world *world, uint32_t *count);
