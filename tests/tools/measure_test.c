@@ -1,6 +1,6 @@
 // The arithmetic of the profiler and the benchmark, on figures that can be checked by eye.
-#include "bench/overlap.h"
 #include "bench/peers.h"
+#include "bench/quality.h"
 #include "cli/schedule.h"
 #include "common/statistics.h"
 #include "support/support.h"
@@ -36,6 +36,13 @@ Test(measure, overlap_counts_only_pairs_that_touch)
     cr_expect_float_eq(overlap_p99(circles, 5), 1 + 0.99 * (3 - 1), 1e-9);
 }
 
+Test(measure, volume_is_judged_by_the_depth_beside_the_wall)
+{
+    const circle_box box = {.height = 100, .liquid = {0, 60, 50, 40}};
+    const circle squeezed[] = {{.at = {1, 95}}, {.at = {2, 85}}, {.at = {40, 0}}};
+    cr_expect_float_eq(volume_kept(&box, squeezed, 3), 0.5, 1e-9);
+}
+
 static silt_world *create_workload(const workload *workload, uint32_t scale)
 {
     const char *error = "";
@@ -44,7 +51,7 @@ static silt_world *create_workload(const workload *workload, uint32_t scale)
     return world;
 }
 
-Test(measure, scale_multiplies_the_bodies)
+Test(measure, scale_multiplies_the_bodies_and_particles)
 {
     silt_world *pile = create_workload(workload_find("pile"), 3),
                *swarm = create_workload(workload_find("swarm"), 2);
@@ -52,6 +59,9 @@ Test(measure, scale_multiplies_the_bodies)
     cr_expect_eq(stats_of(swarm).bodies, 200000);
     silt_world_destroy(pile);
     silt_world_destroy(swarm);
+    silt_world *dam = create_workload(workload_find("dam"), 2);
+    cr_expect_eq(stats_of(dam).particles, 200000);
+    silt_world_destroy(dam);
 }
 
 Test(measure, scenes_with_a_yardstick_are_as_busy_as_it_to_the_end)
@@ -76,15 +86,16 @@ Test(measure, each_peer_drops_a_ball_in_silts_units)
     if (!PEERS[0])
         cr_skip_test("no peer is installed");
     circle ball = {.at = {50, 20}, .radius = 5};
-    const circle_box box = {.width = 100, .height = 100, .gravity = 400, .count = 1, .circles = &ball};
     for (const peer *const *peer = PEERS; *peer; peer++) {
+        circle_box box = {.width = 100, .height = 100, .gravity = 400, .count = 1, .circles = &ball};
+        box.particle_size = (*peer)->takes(&box, 1) ? 0 : 4;
         void *simulation = (*peer)->create(&box, 1);
         for (int step = 1; step <= 120; step++) {
             (*peer)->step(simulation);
             if (step == 30)
                 cr_expect_float_eq((*peer)->position(simulation, 0).y, 20 + 400 * 0.5 * 0.5 / 2, 2);
         }
-        cr_expect_float_eq((*peer)->position(simulation, 0).y, 95, 0.5);
+        cr_expect_float_eq((*peer)->position(simulation, 0).y, 95, box.particle_size ? 5 : 0.5);
         (*peer)->destroy(simulation);
     }
 }

@@ -26,10 +26,28 @@ if box2d.found()
   endforeach
 endif
 
+# LiquidFun installs nothing that describes it, so its files are looked for under each prefix.
+peer_headers = []
+foreach prefix : get_option('cmake_prefix_path') + ['/usr/local']
+  if (import('fs').exists(prefix / 'include/Box2D/Particle/b2ParticleSystem.h')
+      and add_languages('cpp', required: false, native: false))
+    liquidfun = meson.get_compiler('cpp').find_library('liquidfun', dirs: prefix / 'lib', required: false)
+    if liquidfun.found()
+      peer_sources += 'peer_liquidfun.cpp'
+      peer_dependencies += liquidfun
+      peer_headers += include_directories(prefix / 'include', is_system: true)
+      peer_arguments += '-DSILT_PEER_LIQUIDFUN'
+      peer_link_arguments += '-Wl,-rpath,' + prefix / 'lib'
+      break
+    endif
+  endif
+endforeach
+
 bench_dep = declare_dependency(
   link_with: static_library(
-    'bench', 'overlap.c', 'peers.c', 'workloads.c', peer_sources,
-    c_args: peer_arguments, dependencies: [silt_dep, common_dep, peer_dependencies],
+    'bench', 'peers.c', 'quality.c', 'workloads.c', peer_sources,
+    c_args: peer_arguments, include_directories: peer_headers,
+    dependencies: [silt_dep, common_dep, peer_dependencies],
   ),
   dependencies: [silt_dep, common_dep], link_args: peer_link_arguments,
 )

@@ -69,10 +69,10 @@ static b2BodyId add_circle(b2WorldId world, const circle_box *box, const circle 
 }
 
 // Only from 3.2 does it start threads of its own.
-static uint32_t most_threads(void)
+static bool takes(const circle_box *box, uint32_t threads)
 {
     const b2Version version = b2GetVersion();
-    return version.major == 3 && version.minor < 2 ? 1 : MOST_WORKERS;
+    return !box->particle_size && threads <= (version.major == 3 && version.minor < 2 ? 1 : MOST_WORKERS);
 }
 
 static void *create(const circle_box *box, uint32_t threads)
@@ -110,4 +110,4 @@ static void destroy(void *context)
     free(sim);
 }
 
-const peer BOX2D_PEER = {"box2d", describe, most_threads, create, step, position, destroy};
+const peer BOX2D_PEER = {"box2d", describe, takes, create, step, position, destroy};

@@ -53,9 +53,9 @@ static void add_shape(simulation *sim, cpShape *shape, double friction, double r
     sim->shapes[sim->count++] = cpSpaceAddShape(sim->space, shape);
 }
 
-static uint32_t most_threads(void)
+static bool takes(const circle_box *box, uint32_t threads)
 {
-    return 1;
+    return !box->particle_size && threads == 1;
 }
 
 static void *create(const circle_box *box, uint32_t threads)
@@ -111,4 +111,4 @@ static void destroy(void *context)
     free(sim);
 }
 
-const peer CHIPMUNK_PEER = {"chipmunk", describe, most_threads, create, step, position, destroy};
+const peer CHIPMUNK_PEER = {"chipmunk", describe, takes, create, step, position, destroy};

@@ -10,6 +10,9 @@ const peer *const PEERS[] = {
 #ifdef SILT_PEER_CHIPMUNK
     &CHIPMUNK_PEER,
 #endif
+#ifdef SILT_PEER_LIQUIDFUN
+    &LIQUIDFUN_PEER,
+#endif
     NULL,
 };
 

@@ -15,7 +15,8 @@ typedef struct peer {
     const char *name;
     // Says how it was built, as far as the library tells, and how it is set up.
     void (*describe)(char note[PEER_NOTE_SIZE]);
-    uint32_t (*most_threads)(void);
+    // Whether it can run this box on that many threads.
+    bool (*takes)(const circle_box *box, uint32_t threads);
     // Gives null if memory runs out.
     void *(*create)(const circle_box *box, uint32_t threads);
     void (*step)(void *simulation);
@@ -28,7 +29,7 @@ extern const peer *const PEERS[];
 
 // For the peers' own files.
 
-extern const peer CHIPMUNK_PEER, BOX2D_PEER;
+extern const peer CHIPMUNK_PEER, BOX2D_PEER, LIQUIDFUN_PEER;
 
 silt_rect peer_wall(const circle_box *box, int side);
 

@@ -13,6 +13,9 @@ enum {
     PILE_ROWS = 50,
     SWARM_COLUMNS = 400,
     SWARM_ROWS = 250,
+    DAM_COLUMNS = 1000,
+    DAM_ROWS = 100,
+    DAM_PARTICLE_SIZE = 4,
     // The play area of The Powder Toy, for figures that can be compared with it.
     FIELD_WIDTH = 604,
     FIELD_HEIGHT = 376
@@ -53,6 +56,19 @@ static void arrange_swarm(circle_box *box, uint32_t scale)
 {
     *box = (circle_box){.restitution = 1, .count = SWARM_COLUMNS * SWARM_ROWS * scale};
     fill_lattice(box, (uint32_t)lround(SWARM_COLUMNS * sqrt(scale)), 20, 0, 100);
+}
+
+// The water takes up the left half of the floor, and a third of the height.
+static void arrange_dam(circle_box *box, uint32_t scale)
+{
+    const int32_t depth = DAM_ROWS * DAM_PARTICLE_SIZE;
+    *box = (circle_box){.gravity = 400,
+                        .pixel_walls = true,
+                        .particle_size = DAM_PARTICLE_SIZE,
+                        .count = DAM_COLUMNS * DAM_ROWS * scale};
+    fill_lattice(box, DAM_COLUMNS * scale, DAM_PARTICLE_SIZE, 2 * depth, 0);
+    box->liquid = (silt_rect){0, box->height - depth, box->width, depth};
+    box->width *= 2;
 }
 
 static silt_brush brush_of(uint32_t material, float fill)
@@ -140,6 +156,7 @@ static silt_status paint_fire(silt_world *world, silt_rect field)
 const workload WORKLOADS[] = {
     {"pile", 300, .arrange = arrange_pile},
     {"swarm", 120, .arrange = arrange_swarm},
+    {"dam", 120, .arrange = arrange_dam},
     {"rain", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_rain},
     {"water", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_water, .yardstick = "rain"},
     {"fire", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_fire, .yardstick = "rain"},
@@ -162,7 +179,8 @@ uint32_t workload_largest_scale(const workload *workload)
     circle_box box;
     workload->arrange(&box, 1);
     free(box.circles);
-    return SILT_MAX_BODIES / box.count;
+    return box.particle_size ? (uint32_t)(SILT_MAX_WORLD_SIZE / (box.width + WALL_THICKNESS))
+                             : SILT_MAX_BODIES / box.count;
 }
 
 static silt_status add_circles(silt_world *world, const circle_box *box)
@@ -173,6 +191,8 @@ static silt_status add_circles(silt_world *world, const circle_box *box)
               (silt_rect){0, box->height, box->width + WALL_THICKNESS, WALL_THICKNESS});
         paint(world, &status, SILT_STEEL, 1, (silt_rect){box->width, 0, WALL_THICKNESS, box->height});
     }
+    if (box->particle_size && status == SILT_OK)
+        return silt_particles_fill(world, box->liquid, SILT_WATER, (silt_vec){0, 0}, NULL);
     silt_body_def def;
     silt_body_def_init(&def, sizeof def);
     def.friction = box->friction;
@@ -195,7 +215,9 @@ static silt_status create_box(const circle_box *box, const silt_host *host, silt
     config.width = box->width + wall;
     config.height = box->height + wall;
     config.gravity.y = box->gravity;
-    config.sleep = 0;
+    config.sleep = config.settle = 0;
+    if (box->particle_size)
+        config.particle_size = box->particle_size;
     const silt_status status = silt_world_create(&config, host, world);
     return status == SILT_OK ? add_circles(*world, box) : status;
 }

@@ -10,11 +10,14 @@ typedef struct circle {
     float radius;
 } circle;
 
-// Circles in a closed box whose top-left corner is the origin, in terms that any engine can follow.
+// Bodies or particles in a closed box whose top-left corner is the origin, in terms that any engine can
+// follow.
 typedef struct circle_box {
     int32_t width, height;
     float gravity, friction, restitution;
-    bool pixel_walls; // Silt's floor and right wall are terrain, and not the world's edges
+    bool pixel_walls;       // Silt's floor and right wall are terrain, and not the world's edges
+    uint32_t particle_size; // if not 0, the circles are particles of water, this far apart
+    silt_rect liquid;       // what those fill
     uint32_t count;
     circle *circles;
 } circle_box;

@@ -1,8 +1,9 @@
 // `silt bench`: times the benchmark scenes on Silt, and in the same run on each peer that is installed.
-#include "bench/overlap.h"
+#include "bench/quality.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/results.h"
+#include "common/lists.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,13 +32,13 @@ static bool parse_peers(const option_spec *option, const char *text, void *slot)
 static const option_spec OPTIONS[] = {
     RANGED_OPTION("threads", "LIST", "such as 1,2,4 (default: 1)", parse_number_list, bench_settings, threads,
                   1, SILT_MAX_THREADS),
-    RANGED_OPTION("scale", "LIST", "multiply the bodies or pixels, such as 1,10 (default: 1)",
+    RANGED_OPTION("scale", "LIST", "multiply the bodies, particles or pixels, such as 1,10 (default: 1)",
                   parse_number_list, bench_settings, scales, 1, 1000),
     RANGED_OPTION("steps", "N", "in place of each scene's own number", parse_number, bench_settings, steps, 1,
                   UINT32_MAX),
     RANGED_OPTION("repeat", "N", "run every engine N times and keep its fastest (default: 1)", parse_number,
                   bench_settings, repeat, 1, 1000),
-    OPTION("peers", "LIST", "those of box2d,chipmunk that are installed, or none (default: all)", parse_peers,
+    OPTION("peers", "LIST", "of box2d,chipmunk,liquidfun if installed, or none (default: all)", parse_peers,
            bench_settings, peers),
     OPTION("simd", "LEVEL", "Silt's: auto, baseline or avx2", parse_simd, bench_settings, host.simd),
     OPTION("json", NULL, "print one JSON object in place of the table", parse_flag, bench_settings, json),
@@ -63,127 +64,152 @@ static bool count_pixels(const silt_world *world, uint64_t *count)
     return ok;
 }
 
-static bool measure_overlap(circle *circles, uint32_t count, bench_result *result)
+// A workload at one scale and on one number of threads, for each engine in turn.
+typedef struct trial {
+    const workload *workload;
+    const bench_settings *settings;
+    circle_box box; // it has no circles if the workload is a field of pixels
+    finding blank;
+    uint32_t simd;
+} trial;
+
+static bool judge(const circle_box *box, circle *circles, uint32_t count, finding *row)
 {
-    result->items = count;
-    result->overlap_p99 = overlap_p99(circles, count);
-    return !isnan(result->overlap_p99) || check_memory(NULL);
+    row->items = count;
+    row->evidence =
+        box->particle_size
+            ? (evidence){"volume_percent", "volume ", "%", 1, 100 * volume_kept(box, circles, count)}
+            : (evidence){"overlap_p99", "overlap p99 ", " px", 3, overlap_p99(circles, count)};
+    return !isnan(row->evidence.value) || check_memory(NULL);
 }
 
-static bool examine_bodies(const silt_world *world, uint32_t count, bench_result *result)
+static bool judge_world(const circle_box *box, const silt_world *world, finding *row)
 {
-    silt_body_state *bodies = calloc(count, sizeof *bodies);
-    circle *circles = calloc(count, sizeof *circles);
-    bool ok = check_memory(bodies) && check_memory(circles) &&
-              check_library(silt_bodies_get_all(world, bodies, sizeof *bodies, count, &count));
-    for (uint32_t i = 0; ok && i < count; i++)
-        circles[i] = (circle){bodies[i].position, bodies[i].velocity, bodies[i].radius};
-    ok = ok && measure_overlap(circles, count, result);
+    uint32_t body_count, particle_count;
+    silt_body_state *bodies = list_bodies(world, &body_count);
+    silt_particle *particles = list_particles(world, &particle_count);
+    circle *circles = calloc(body_count + particle_count + 1, sizeof *circles);
+    bool ok = check_memory(bodies) && check_memory(particles) && check_memory(circles);
+    for (uint32_t i = 0; ok && i < body_count; i++)
+        circles[i] = (circle){.at = bodies[i].position, .radius = bodies[i].radius};
+    for (uint32_t i = 0; ok && i < particle_count; i++)
+        circles[body_count + i].at = particles[i].position;
+    ok = ok && judge(box, circles, body_count + particle_count, row);
     free(bodies);
+    free(particles);
     free(circles);
     return ok;
 }
 
-static bool time_scene(scene *scene, bench_result *result, uint32_t *simd)
+static bool time_scene(trial *trial, scene *scene, finding *row)
 {
     silt_world *world = scene_world(scene);
-    if (result->workload->paint && !count_pixels(world, &result->items))
+    if (!trial->box.circles && !count_pixels(world, &row->items))
         return false;
-    for (uint32_t step = 0; step < result->steps; step++) {
+    for (uint32_t step = 0; step < row->steps; step++) {
         step_time time;
         if (!input_step(scene, &time))
             return false;
-        result->ms_per_step += (double)time.length_ns / NS_PER_MS / result->steps;
+        row->ms_per_step += (double)time.length_ns / NS_PER_MS / row->steps;
     }
     silt_stats stats;
     if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
         return false;
-    *simd = stats.simd;
-    result->hash = silt_world_hash(world);
-    result->awake_tiles = stats.awake_tiles;
-    return stats.bodies == 0 || examine_bodies(world, (uint32_t)stats.bodies, result);
+    trial->simd = stats.simd;
+    row->hash = silt_world_hash(world);
+    row->awake_tiles = stats.awake_tiles;
+    return !trial->box.circles || judge_world(&trial->box, world, row);
 }
 
-static bool time_silt(silt_host host, bench_result *result, uint32_t *simd)
+static bool time_silt(trial *trial, finding *row)
 {
-    host.threads = result->threads;
-    scene *scene = input_open_workload(result->workload, result->scale, &host);
-    const bool ok = scene && time_scene(scene, result, simd);
+    silt_host host = trial->settings->host;
+    host.threads = row->threads;
+    scene *scene = input_open_workload(trial->workload, row->scale, &host);
+    const bool ok = scene && time_scene(trial, scene, row);
     scene_close(scene);
     return ok;
 }
 
-static bool time_box(const peer *peer, circle_box *box, bench_result *result)
+static bool time_simulation(const circle_box *box, void *simulation, finding *row)
 {
-    void *simulation = peer->create(box, result->threads);
-    if (!check_memory(simulation))
-        return false;
-    for (uint32_t step = 0; step < result->steps; step++) {
+    for (uint32_t step = 0; step < row->steps; step++) {
         const uint64_t start_ns = monotonic_ns();
-        peer->step(simulation);
-        result->ms_per_step += (double)(monotonic_ns() - start_ns) / NS_PER_MS / result->steps;
+        row->peer->step(simulation);
+        row->ms_per_step += (double)(monotonic_ns() - start_ns) / NS_PER_MS / row->steps;
         progress_advance();
     }
-    for (uint32_t i = 0; i < box->count; i++)
-        box->circles[i].at = peer->position(simulation, i);
-    peer->destroy(simulation);
-    return measure_overlap(box->circles, box->count, result);
-}
-
-static bool time_peer(bench_result *result)
-{
-    circle_box box;
-    result->workload->arrange(&box, result->scale);
-    const bool ok = check_memory(box.circles) && time_box(result->peer, &box, result);
-    free(box.circles);
+    circle *circles = calloc(box->count, sizeof *circles);
+    for (uint32_t i = 0; circles && i < box->count; i++)
+        circles[i] = (circle){.at = row->peer->position(simulation, i), .radius = box->circles[i].radius};
+    const bool ok = check_memory(circles) && judge(box, circles, box->count, row);
+    free(circles);
     return ok;
 }
 
-// Adds the fastest of the repeats of `trial`, which says what to run.
-static bool add_result(bench_results *results, const bench_settings *settings, bench_result trial)
+static bool time_peer(const circle_box *box, finding *row)
 {
-    bench_result *grown = realloc(results->at, (results->count + 1) * sizeof *grown);
-    if (!check_memory(grown))
-        return false;
-    results->at = grown;
-    bench_result *best = &results->at[results->count++];
-    *best = (bench_result){.ms_per_step = INFINITY};
-    progress_start(trial.peer ? trial.peer->name : trial.workload->name,
-                   (uint64_t)trial.steps * settings->repeat);
-    for (uint32_t round = 0; round < settings->repeat; round++) {
-        bench_result result = trial;
-        if (!(trial.peer ? time_peer(&result) : time_silt(settings->host, &result, &results->simd)))
-            return false;
-        if (result.ms_per_step < best->ms_per_step)
-            *best = result;
-    }
-    progress_erase();
-    return true;
+    void *simulation = row->peer->create(box, row->threads);
+    const bool ok = check_memory(simulation) && time_simulation(box, simulation, row);
+    if (simulation)
+        row->peer->destroy(simulation);
+    return ok;
 }
 
-static bool compare_engines(bench_results *results, const bench_settings *settings, bench_result trial)
+// A peer's time is compared with Silt's, and that of a scene with a yardstick with the yardstick's.
+static void compare(const bench_results *results, const char *yardstick, finding *row)
 {
-    if (!add_result(results, settings, trial))
-        return false;
-    trial.silt_ms_per_step = results->at[results->count - 1].ms_per_step;
-    for (size_t i = 0; PEERS[i]; i++) {
-        trial.peer = PEERS[i];
-        if (trial.workload->arrange && settings->peers >> i & 1 &&
-            trial.threads <= trial.peer->most_threads() && !add_result(results, settings, trial))
-            return false;
+    const char *scene = row->peer ? row->scene : yardstick;
+    const finding *other = scene ? results_find(results, scene, OWN_ENGINE, row) : NULL;
+    if (other) {
+        row->ratio_to = row->peer ? OWN_ENGINE : scene;
+        row->ratio = row->ms_per_step / other->ms_per_step;
     }
-    return true;
+}
+
+// Adds the fastest of the repeats, on `peer` or else on Silt.
+static bool add_engine(bench_results *results, trial *trial, const peer *peer)
+{
+    finding best = {.ms_per_step = INFINITY};
+    progress_start(peer ? peer->name : trial->workload->name,
+                   (uint64_t)trial->blank.steps * trial->settings->repeat);
+    for (uint32_t round = 0; round < trial->settings->repeat; round++) {
+        finding row = trial->blank;
+        row.engine = peer ? peer->name : OWN_ENGINE;
+        row.peer = peer;
+        if (!(peer ? time_peer(&trial->box, &row) : time_silt(trial, &row)))
+            return false;
+        if (row.ms_per_step < best.ms_per_step)
+            best = row;
+    }
+    progress_erase();
+    results->simd = trial->simd;
+    compare(results, trial->workload->yardstick, &best);
+    return results_add(results, best);
+}
+
+static bool compare_engines(bench_results *results, trial trial)
+{
+    if (trial.workload->arrange)
+        trial.workload->arrange(&trial.box, trial.blank.scale);
+    bool ok =
+        (!trial.workload->arrange || check_memory(trial.box.circles)) && add_engine(results, &trial, NULL);
+    for (size_t i = 0; ok && trial.box.circles && PEERS[i]; i++)
+        if (trial.settings->peers >> i & 1 && PEERS[i]->takes(&trial.box, trial.blank.threads))
+            ok = add_engine(results, &trial, PEERS[i]);
+    free(trial.box.circles);
+    return ok;
 }
 
 static bool run_workload(bench_results *results, const bench_settings *settings, const workload *workload)
 {
     for (size_t scale = 0; scale < settings->scales.count; scale++) {
         for (size_t threads = 0; threads < settings->threads.count; threads++) {
-            const bench_result trial = {.workload = workload,
-                                        .scale = settings->scales.at[scale],
-                                        .threads = settings->threads.at[threads],
-                                        .steps = settings->steps ? settings->steps : workload->steps};
-            if (!compare_engines(results, settings, trial))
+            const finding blank = {.scene = workload->name,
+                                   .scale = settings->scales.at[scale],
+                                   .threads = settings->threads.at[threads],
+                                   .steps = settings->steps ? settings->steps : workload->steps};
+            if (!compare_engines(results, (trial){workload, settings, .blank = blank}))
                 return false;
         }
     }
@@ -241,6 +267,7 @@ const command BENCH_COMMAND = {
     .details = "Scenes (default: all):\n"
                "  pile       20,000 bodies settle, 50 deep\n"
                "  swarm      100,000 elastic bodies bounce without gravity\n"
+               "  dam        100,000 particles of water, 100 deep, run out over a floor\n"
                "  rain       77,000 grains of sand fall\n"
                "  water      as many pixels of water fall, and level out through joined tanks\n"
                "  fire       a forest of as many pixels burns\n"

@@ -2,7 +2,12 @@
 #include "cli/results.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    EVIDENCE_WIDTH = 21
+};
 
 #ifdef __clang__
 #define COMPILER "Clang " __clang_version__
@@ -15,9 +20,26 @@
 #define OPTIMISED "NOT optimised"
 #endif
 
-static const char *engine_of(const peer *peer)
+bool results_add(bench_results *results, finding finding)
 {
-    return peer ? peer->name : "silt";
+    struct finding *grown = realloc(results->at, (results->count + 1) * sizeof *grown);
+    if (!check_memory(grown))
+        return false;
+    results->at = grown;
+    results->at[results->count++] = finding;
+    return true;
+}
+
+const finding *results_find(const bench_results *results, const char *scene, const char *engine,
+                            const finding *like)
+{
+    for (size_t i = results->count; i-- > 0;) {
+        const finding *row = &results->at[i];
+        if (strcmp(row->scene, scene) == 0 && strcmp(row->engine, engine) == 0 && row->scale == like->scale &&
+            row->threads == like->threads)
+            return row;
+    }
+    return NULL;
 }
 
 static bool took_part(const bench_results *results, const peer *peer)
@@ -35,54 +57,33 @@ static void describe_silt(const bench_results *results, char note[PEER_NOTE_SIZE
                    silt_version_string(), simd_name(results->simd));
 }
 
-static double ns_per_item(const bench_result *result)
+static double ns_per_item(const finding *row)
 {
-    return result->ms_per_step * NS_PER_MS / (double)result->items;
+    return row->ms_per_step * NS_PER_MS / (double)row->items;
 }
 
-// A peer's time is compared with Silt's, and that of a scene with a yardstick with the yardstick's. Gives the
-// name of what it is compared with, or null.
-static const char *find_ratio(const bench_results *results, const bench_result *result, double *ratio)
+static void print_row(output *out, const finding *row)
 {
-    if (result->peer) {
-        *ratio = result->ms_per_step / result->silt_ms_per_step;
-        return engine_of(NULL);
-    }
-    const char *yardstick = result->workload->yardstick;
-    for (const bench_result *other = results->at; yardstick && other < results->at + results->count;
-         other++) {
-        if (!other->peer && strcmp(other->workload->name, yardstick) == 0 && other->scale == result->scale &&
-            other->threads == result->threads) {
-            *ratio = result->ms_per_step / other->ms_per_step;
-            return yardstick;
-        }
-    }
-    return NULL;
-}
-
-static void print_row(output *out, const bench_results *results, const bench_result *result)
-{
-    char ratio_text[32] = "", overlap_text[32] = "";
-    double ratio;
-    const char *other = find_ratio(results, result, &ratio);
-    if (other)
-        (void)snprintf(ratio_text, sizeof ratio_text, "%.2fx %s", ratio, other);
-    if (result->workload->arrange)
-        (void)snprintf(overlap_text, sizeof overlap_text, "%.3f px", result->overlap_p99);
-    output_print(out, "%-10s %-9s %9" PRIu64 " %5u %7u %#9.4g %8.1f %12s %11s", result->workload->name,
-                 engine_of(result->peer), result->items, result->steps, result->threads, result->ms_per_step,
-                 ns_per_item(result), ratio_text, overlap_text);
-    if (!result->peer)
-        output_print(out, "  %016" PRIx64, result->hash);
+    char ratio[48] = "", evidence[48] = "";
+    if (row->ratio_to)
+        (void)snprintf(ratio, sizeof ratio, "%.*fx %s", row->ratio < 100 ? 2 : 0, row->ratio, row->ratio_to);
+    if (row->evidence.key)
+        (void)snprintf(evidence, sizeof evidence, "%s%.*f%s", row->evidence.before, row->evidence.decimals,
+                       row->evidence.value, row->evidence.after);
+    output_print(out, "%-9s %-11s %9" PRIu64 " %5u %7u %#9.4g %9.1f %12s  %-*s", row->scene, row->engine,
+                 row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
+                 row->hash ? EVIDENCE_WIDTH : 0, evidence);
+    if (row->hash)
+        output_print(out, " %016" PRIx64, row->hash);
     output_print(out, "\n");
 }
 
 void results_write_table(output *out, const bench_results *results)
 {
-    output_print(out, "%-10s %-9s %9s %5s %7s %9s %8s %12s %11s  %s\n", "scene", "engine", "items", "steps",
-                 "threads", "ms/step", "ns/item", "time ratio", "overlap p99", "hash");
+    output_print(out, "%-9s %-11s %9s %5s %7s %9s %9s %12s  %-*s %s\n", "scene", "engine", "items", "steps",
+                 "threads", "ms/step", "ns/item", "time ratio", EVIDENCE_WIDTH, "result", "hash");
     for (size_t i = 0; i < results->count; i++)
-        print_row(out, results, &results->at[i]);
+        print_row(out, &results->at[i]);
 
     char note[PEER_NOTE_SIZE];
     describe_silt(results, note);
@@ -94,26 +95,25 @@ void results_write_table(output *out, const bench_results *results)
         output_print(out, "%s\n", note);
     }
     if (!PEERS[0])
-        output_print(out,
-                     "No peer was installed when this was built: Chipmunk 7 and Box2D 3 would be used.\n");
+        output_print(
+            out,
+            "No peer was installed when this was built: Chipmunk 7, Box2D 3 and LiquidFun would be used.\n");
 }
 
-static void write_json_result(output *out, const bench_results *results, const bench_result *result)
+static void write_json_row(output *out, const finding *row)
 {
     output_print(out,
                  "  {\"scene\": \"%s\", \"engine\": \"%s\", \"scale\": %u, \"items\": %" PRIu64
                  ", \"steps\": %u, \"threads\": %u, \"ms_per_step\": %.6g, \"ns_per_item\": %.6g",
-                 result->workload->name, engine_of(result->peer), result->scale, result->items, result->steps,
-                 result->threads, result->ms_per_step, ns_per_item(result));
-    double ratio;
-    const char *other = find_ratio(results, result, &ratio);
-    if (other)
-        output_print(out, ", \"ratio\": %.6g, \"ratio_to\": \"%s\"", ratio, other);
-    if (result->workload->arrange)
-        output_print(out, ", \"overlap_p99\": %.6g", result->overlap_p99);
-    if (!result->peer)
-        output_print(out, ", \"awake_tiles\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"", result->awake_tiles,
-                     result->hash);
+                 row->scene, row->engine, row->scale, row->items, row->steps, row->threads, row->ms_per_step,
+                 ns_per_item(row));
+    if (row->ratio_to)
+        output_print(out, ", \"ratio\": %.6g, \"ratio_to\": \"%s\"", row->ratio, row->ratio_to);
+    if (row->evidence.key)
+        output_print(out, ", \"%s\": %.9g", row->evidence.key, row->evidence.value);
+    if (row->hash)
+        output_print(out, ", \"awake_tiles\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"", row->awake_tiles,
+                     row->hash);
     output_print(out, "}");
 }
 
@@ -133,7 +133,7 @@ void results_write_json(output *out, const bench_results *results)
     output_print(out, "},\n \"runs\": [");
     for (size_t i = 0; i < results->count; i++) {
         output_print(out, "%s\n", i ? "," : "");
-        write_json_result(out, results, &results->at[i]);
+        write_json_row(out, &results->at[i]);
     }
     output_print(out, "]}\n");
 }

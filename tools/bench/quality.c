@@ -1,5 +1,5 @@
-// Finds the overlapping pairs by sweeping along x.
-#include "bench/overlap.h"
+// Measures the overlap of circles, by a sweep along x, and the volume of liquid.
+#include "bench/quality.h"
 
 #include "common/statistics.h"
 
@@ -43,4 +43,18 @@ double overlap_p99(circle *circles, uint32_t count)
     const double depth = percentile(depths, sweep(circles, count, depths), 0.99);
     free(depths);
     return depth;
+}
+
+// The wave from the open side does not get there in the benchmark's time. Still liquid is twice as deep as
+// its particles' mean height.
+double volume_kept(const circle_box *box, const circle *particles, uint32_t count)
+{
+    double heights = 0, counted = 0;
+    for (const circle *particle = particles; particle < particles + count; particle++) {
+        if (particle->at.x < box->liquid.width / 2.0) {
+            heights += box->height - particle->at.y;
+            counted++;
+        }
+    }
+    return counted > 0 ? 2 * heights / counted / box->liquid.height : 0;
 }
