@@ -2,6 +2,7 @@ sources += files(
   'digest.c',
   'error.c',
   'heap.c',
+  'replace.c',
   'sort.c',
   'system.c',
   'trie.c',

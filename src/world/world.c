@@ -53,7 +53,7 @@ void silt_world_config_init(silt_world_config *config, size_t size)
     sl_struct_out(config, size, &DEFAULT_CONFIG, sizeof DEFAULT_CONFIG);
 }
 
-static silt_status check_config(const silt_world_config *config)
+silt_status sl_check_config(const silt_world_config *config)
 {
     TRY(sl_check_range("width", config->width, 1, SILT_MAX_WORLD_SIZE));
     TRY(sl_check_range("height", config->height, 1, SILT_MAX_WORLD_SIZE));
@@ -90,7 +90,7 @@ silt_status silt_world_create(const silt_world_config *config, const silt_host *
     TRY(sl_struct_in("config", &rules, sizeof rules, config));
     if (host)
         TRY(sl_struct_in("host", &machine, sizeof machine, host));
-    TRY(check_config(&rules));
+    TRY(sl_check_config(&rules));
 
     heap heap;
     TRY(sl_heap_init(&heap, &machine.allocator));

@@ -50,4 +50,5 @@ static inline box box_from_rect(silt_rect rect)
 }
 
 silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);
+silt_status sl_check_config(const silt_world_config *config);
 silt_status sl_check_rect(silt_rect rect);
