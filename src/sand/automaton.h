@@ -53,6 +53,8 @@ typedef struct automaton {
     sand *sand;
     step_rules rules;
     bool falls;          // gravity points down
+    bool on_beat;        // pixels move in this step
+    uint64_t beat;       // counts such steps
     uint32_t speed_gain; // what a falling pixel's state gains in this step
     uint64_t opening;    // counts the times that tiles were opened
     sand_tiles awake;    // in order of x, then y
@@ -122,8 +124,8 @@ enum {
     FOR_FLOWING,
     FOR_BURSTING,
     FOR_SCANNING,
-    FOR_AGING,
-    FOR_REACTING // and the next three
+    FOR_WAFTING,
+    FOR_REACTING
 };
 
 // Powders and liquids.

@@ -45,6 +45,14 @@ static int starter_side(const silt_reaction *reaction)
                                  second != SILT_ANY_DESTRUCTIBLE);
 }
 
+// A pair that fails to react may still have to keep its tile awake, or a flame beside its fuel. It is then
+// looked at in every step.
+static uint8_t sieve_of(const behavior *starter, uint32_t other, chance chance)
+{
+    const bool always = !starter->aging || (starter->planes >> PLANE_GAS & 1 && other != SILT_AIR);
+    return (uint8_t)(always && chance ? 1U << SIEVE_BITS : divide_up(chance, 1U << (31 - SIEVE_BITS)));
+}
+
 static void enter_reaction(behaviors *behaviors, const materials *materials, uint32_t index)
 {
     const silt_reaction *given = &materials->reactions.at[index];
@@ -61,8 +69,10 @@ static void enter_reaction(behaviors *behaviors, const materials *materials, uin
             other == SILT_ANY_DESTRUCTIBLE && id != starter &&
             (materials->kinds[id] == SILT_KIND_SOLID || materials->kinds[id] == SILT_KIND_POWDER);
         if (id == other ||
-            (eaten && !behaviors->reaction_of[starter][id] && !behaviors->reaction_of[id][starter]))
+            (eaten && !behaviors->reaction_of[starter][id] && !behaviors->reaction_of[id][starter])) {
             behaviors->reaction_of[starter][id] = (uint16_t)(index + 1);
+            behaviors->sieve[starter][id] = sieve_of(&behaviors->of[starter], id, chance_of(given->chance));
+        }
     }
 }
 
@@ -75,6 +85,7 @@ void sl_behaviors_update(behaviors *behaviors, const materials *materials, float
     for (uint32_t id = 0; id < materials->count; id++) {
         behaviors->of[id] = derive_behavior(&materials->defs[id], step_seconds);
         memset(behaviors->reaction_of[id], 0, sizeof behaviors->reaction_of[id]);
+        memset(behaviors->sieve[id], 0, sizeof behaviors->sieve[id]);
     }
     // A reaction between two named materials comes before one with anything destructible.
     for (int general = 0; general < 2; general++)

@@ -20,7 +20,8 @@ typedef enum plane {
 
 enum {
     LONGEST_SPREAD = 8, // px a step, for a liquid
-    TREAD_ONE = 256
+    TREAD_ONE = 256,
+    SIEVE_BITS = 7 // the leading bits of a chance
 };
 
 typedef struct behavior {
@@ -48,6 +49,8 @@ typedef struct behaviors {
     uint32_t revision;
     behavior of[SILT_MAX_MATERIALS];
     uint16_t reaction_of[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS]; // by starter and other; 0 for none
+    // A pair needs a closer look if SIEVE_BITS random bits come out under this.
+    uint8_t sieve[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS];
     reaction reactions[SILT_MAX_REACTIONS + 1];
 } behaviors;
 

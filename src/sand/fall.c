@@ -87,7 +87,7 @@ static void fall(const automaton *automaton, const line *lines, uint64_t movers)
     for (int32_t depth = 1; depth <= LONGEST_FALL; depth++)
         clear[depth] = clear[depth - 1] & open_to(&lines[0], &lines[depth]);
 
-    const int32_t gain = (int32_t)automaton->speed_gain, odd_half = (int32_t)(automaton->rules.step & 1);
+    const int32_t gain = (int32_t)automaton->speed_gain, odd_half = (int32_t)(automaton->beat & 1);
     const line from = lines[0];
     uint32_t depths_used = 0;
     for (int32_t x = 0; x < TILE; x += LANES) {
@@ -162,6 +162,12 @@ static uint64_t sink(const automaton *automaton, const line *lines, uint64_t blo
     return sinking;
 }
 
+// Where nothing could bear a pixel.
+LANE_FUNCTION uint64_t row_hollow(const sand_row *row)
+{
+    return ~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS] | row->planes[PLANE_FALLING];
+}
+
 static void fall_tile(const automaton *automaton, sand_tile *tile)
 {
     line lines[TILE + LONGEST_FALL];
@@ -178,7 +184,9 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         uint64_t landed = fallers & ~open;
         if (landed && automaton->falls)
             landed &= ~sink(automaton, &lines[y], landed);
-        landed &= row->planes[PLANE_FALLING];
+        // A pixel that a body has overtaken has not landed: as ground, it would stop the body in mid-air.
+        const uint64_t overtaken = tile->cover[y] & row_hollow(&lines[y + 1].tile->rows[lines[y + 1].y]);
+        landed &= row->planes[PLANE_FALLING] & ~overtaken;
         EACH_BIT (x, landed)
             *look_on(&lines[y], x) &= LOOK_STATELESS;
         row->planes[PLANE_FALLING] &= ~landed;

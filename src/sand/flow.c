@@ -4,10 +4,15 @@
 // pixels of a wall that touch at a corner.
 #include "sand/automaton.h"
 
+#include <stdlib.h>
+
 enum {
-    LONGEST_SLIDE = 4, // treads a step; with fewer, a heap takes a minute to settle
-    LOWEST_CLIFF = 4,  // px
-    GAS_RISES_IN_8 = 6,
+    // A real avalanche is many grains thick. Here only the top ones move, so on a heap they go that much
+    // further, or a pour would stand in a spire.
+    LONGEST_SLIDE = 48,    // rows a step
+    BARE_ROW_COST = 8,     // a row of solid ground counts as this many
+    WIDEST_SLIDE = 56,     // px: with one more tread it stays within the next tile
+    LOWEST_CLIFF = 4,      // px
     LONGEST_GAS_STRIDE = 3 // px sideways
 };
 
@@ -19,14 +24,22 @@ typedef struct mover {
     bool liquid;
 } mover;
 
-LANE_FUNCTION bool yields(const mover *mover, int32_t x, int32_t y)
+LANE_FUNCTION bool yields(const mover *mover, spot at)
 {
-    const spot at = spot_near(mover->tile, x, y);
     if (row_open(at.tile, at.y) >> at.x & 1)
         return !(mover->liquid && at.tile->wet[at.y] >> at.x & 1);
     const uint64_t liquid =
         at.tile->rows[at.y].planes[PLANE_LIQUID] & ~at.tile->cover[at.y] & ~at.tile->moved[at.y];
     return liquid >> at.x & 1 && mover->behaviors->of[spot_material(at)].density < mover->density;
+}
+
+// A grain also passes those that are on the move, or one of them would hold up a whole slope.
+LANE_FUNCTION bool passable(const mover *mover, int32_t x, int32_t y)
+{
+    const spot at = spot_near(mover->tile, x, y);
+    const uint64_t *planes = at.tile->rows[at.y].planes;
+    const uint64_t flying = planes[PLANE_FALLING] & ~planes[PLANE_LIQUID] & ~at.tile->cover[at.y];
+    return (!mover->liquid && (flying | row_open(at.tile, at.y)) >> at.x & 1) || yields(mover, at);
 }
 
 // What lies to one side of a pixel.
@@ -38,8 +51,8 @@ typedef struct outlook {
 LANE_FUNCTION outlook look_aside(const mover *mover, int32_t x, int32_t y, int32_t side, int32_t reach)
 {
     int32_t run = 0;
-    while (run < reach && yields(mover, x + (run + 1) * side, y))
-        if (yields(mover, x + ++run * side, y + 1))
+    while (run < reach && passable(mover, x + (run + 1) * side, y))
+        if (passable(mover, x + ++run * side, y + 1))
             return (outlook){run, true};
     return (outlook){run, false};
 }
@@ -51,7 +64,14 @@ static int32_t find_tread(const mover *mover, int32_t tread, int32_t x, int32_t 
     const int64_t row = (int64_t)mover->tile->tile->at.y * TILE + y + TILE;
     const int32_t reach = (int32_t)((row + 1) * tread / TREAD_ONE - row * tread / TREAD_ONE);
     const outlook way = look_aside(mover, x, y, side, max_i(reach, 1));
-    return way.drop && (reach > 0 || yields(mover, x + side, y + 2)) ? way.run : 0;
+    return way.drop && (reach > 0 || passable(mover, x + side, y + 2)) ? way.run : 0;
+}
+
+// True of a powder at rest.
+LANE_FUNCTION bool is_bed(spot at)
+{
+    const sand_row *row = &at.tile->rows[at.y];
+    return (row_fallers(row) & ~row->planes[PLANE_LIQUID] & ~row->planes[PLANE_FALLING]) >> at.x & 1;
 }
 
 static void slide(const automaton *automaton, spot from)
@@ -64,15 +84,23 @@ static void slide(const automaton *automaton, spot from)
         return;
     const int32_t side = !left || (right && spot_random(automaton, from, FOR_FLOWING) & 1) ? 1 : -1;
     int32_t x = from.x + (side > 0 ? right : -left), y = from.y + 1;
-    for (int slid = 1; slid < LONGEST_SLIDE; slid++) {
-        if (spot_in(spot_near(from.tile, x, y), PLANE_LIQUID) || yields(&mover, x, y + 1))
+    spot to = {0};
+    for (int32_t slid = 1;; y++) {
+        const spot here = spot_near(from.tile, x, y);
+        if (yields(&mover, here))
+            to = here;
+        if (slid >= LONGEST_SLIDE || abs(x - from.x) > WIDEST_SLIDE || spot_in(here, PLANE_LIQUID))
             break;
-        const int32_t run = find_tread(&mover, behavior->tread, x, y, side);
-        if (!run)
+        // It tumbles down the steep side of a heap, but from anything else it falls freely.
+        const bool drops = passable(&mover, x, y + 1);
+        const int32_t run = drops ? 0 : find_tread(&mover, behavior->tread, x, y, side);
+        if (drops ? !is_bed(spot_near(from.tile, x - side, y + 1)) : run == 0)
             break;
-        x += run * side, y++;
+        slid += drops || spot_in(spot_near(from.tile, x, y + 1), PLANE_LOOSE) ? 1 : BARE_ROW_COST;
+        x += run * side;
     }
-    const spot to = spot_near(from.tile, x, y);
+    if (!to.tile)
+        return;
     swap_spots(from, to);
     start_falling(to);
 }
@@ -197,37 +225,73 @@ LANE_FUNCTION uint64_t row_air(const sand_tile *tile, int32_t y)
     return ~tile->rows[y].planes[PLANE_FILLED] & ~tile->cover[y];
 }
 
-LANE_FUNCTION bool is_air(const sand_tile *tile, int32_t x, int32_t y)
+// The pixels of a row that have air `dx` px along from them in row `y`.
+LANE_FUNCTION uint64_t air_along(const sand_tile *tile, int32_t y, int32_t dx)
 {
-    const spot at = spot_near(tile, x, y);
-    return row_air(at.tile, at.y) >> at.x & 1;
+    const spot near = spot_near(tile, 0, y), far = spot_near(tile, dx < 0 ? -1 : TILE, y);
+    const uint64_t own = row_air(near.tile, near.y), next = row_air(far.tile, far.y);
+    return dx < 0 ? own << -dx | next >> (TILE + dx) : own >> dx | next << (TILE - dx);
 }
 
-static void wander(const automaton *automaton, spot from)
+// Moves pixels of one row into air, all by the same way and into the same tile. `to` is where the first goes.
+LANE_FUNCTION void carry(sand_tile *tile, int32_t y, uint64_t pixels, spot to)
 {
-    const uint64_t random = spot_random(automaton, from, FOR_FLOWING);
-    const bool rises = (random & 7) < GAS_RISES_IN_8 && is_air(from.tile, from.x, from.y - 1);
-    const int32_t y = from.y - rises, side = random & 8 ? 1 : -1;
-    int32_t x = from.x;
-    // It billows a little as it rises, and spreads faster under a ceiling.
-    for (uint64_t stride = rises ? random >> 4 & 1 : 1 + (random >> 8) % LONGEST_GAS_STRIDE;
-         stride > 0 && is_air(from.tile, x + side, y); stride--)
-        x += side;
-    if (rises || x != from.x)
-        swap_spots(from, spot_near(from.tile, x, y));
+    const int32_t first = lowest_bit(pixels);
+    EACH_BIT (x, pixels) {
+        store_pixel(to.tile->cells, to.x + x - first, to.y, pixel_in(tile->cells, x, y));
+        store_pixel(tile->cells, x, y, (pixel){0, SILT_AIR});
+    }
+    sand_row carried = tile->rows[y];
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        tile->rows[y].planes[plane] &= ~pixels;
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        to.tile->rows[to.y].planes[plane] |= (carried.planes[plane] & pixels) >> first << to.x;
+    mark_moved(tile, y, pixels);
+    mark_moved(to.tile, to.y, pixels >> first << to.x);
 }
 
+// Moves pixels of row `y` by `dx` into row `to_y`, and gives them back.
+LANE_FUNCTION uint64_t blow(sand_tile *tile, int32_t y, uint64_t pixels, int32_t dx, int32_t to_y)
+{
+    const uint64_t staying = pixels & (dx < 0 ? UINT64_MAX << -dx : UINT64_MAX >> dx),
+                   leaving = pixels ^ staying;
+    if (staying)
+        carry(tile, y, staying, spot_near(tile, lowest_bit(staying) + dx, to_y));
+    if (leaving)
+        carry(tile, y, leaving, spot_near(tile, lowest_bit(leaving) + dx, to_y));
+    return pixels;
+}
+
+// Three gas pixels in four rise, and billow a little as they do. The rest, and all under a ceiling, go aside.
 static void waft_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
 {
-    uint64_t candidates = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
-    if (!candidates)
+    uint64_t gas = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
+    if (!gas)
         return;
     const spot above = spot_near(tile, 0, y - 1);
-    candidates &= row_air(above.tile, above.y) |
-                  beside(row_air(tile->near[1][0], y), row_air(tile, y), row_air(tile->near[1][2], y));
-    tile->restless |= candidates != 0;
-    while (candidates)
-        wander(automaton, (spot){tile, take_next(&candidates, from_right), y});
+    gas &= row_air(above.tile, above.y) | air_along(tile, y, -1) | air_along(tile, y, 1);
+    if (!gas)
+        return;
+    tile->restless = true;
+
+    const uint64_t rightward = spot_random(automaton, (spot){tile, 0, y}, FOR_WAFTING);
+    const uint64_t billows = scramble(rightward), lingers = scramble(rightward + 1) & scramble(rightward + 2);
+    const int32_t stride = 1 + (int32_t)(scramble(rightward + 3) % LONGEST_GAS_STRIDE);
+    const uint64_t rising = gas & ~lingers & row_air(above.tile, above.y);
+    uint64_t straight = rising;
+    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
+        const uint64_t heading = gas & (side > 0 ? rightward : ~rightward);
+        straight ^= blow(tile, y, heading & rising & billows & air_along(tile, y - 1, side), side, y - 1);
+    }
+    blow(tile, y, straight & row_air(above.tile, above.y), 0, y - 1);
+    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
+        const uint64_t near = gas & ~rising & (side > 0 ? rightward : ~rightward) & air_along(tile, y, side);
+        uint64_t far = near;
+        for (int32_t run = 2; run <= stride && far; run++)
+            far &= air_along(tile, y, run * side);
+        blow(tile, y, far, stride * side, y);
+        blow(tile, y, near & ~far & air_along(tile, y, side), side, y);
+    }
 }
 
 static void flow_tile(const automaton *automaton, sand_tile *tile)

@@ -4,17 +4,27 @@
 // through sleeping tiles too. Some pixels then move from its highest surface to the lowest free places that
 // it touches. Lighter liquid on top counts by its weight. Each move lowers the liquid's energy, so levelling
 // ends.
+//
+// That trickle finds a level but cannot empty a lake. So wherever a row of the body ends in the open, well
+// under the surface, it also gushes: it grows outward at a speed that follows its depth, fed from the top.
+// Each side of a pool is then driven by its own depth, and neither gains on the other.
 #include "sand/automaton.h"
 
 enum {
     PIXELS_PER_STEP = 32, // that one body of water moves
-    SHORTEST_PERIOD = 4,  // steps
+    CALM_PERIOD = 4,      // steps; a gush is shown in every step
     LONGEST_PERIOD = 24,
     WORK_PER_STEP = 2048, // rows; a costlier levelling is done less often, and moves more
     MOST_ROWS = 65536,    // traced in one body: a larger one levels piece by piece
     DEEPEST_LAYER = 1024, // px of lighter liquid that are weighed
+    LEAST_HEAD = 4,       // px under the surface, for a row to gush
+    FASTEST_EBB = 4,      // px a step that gushing takes off the surface
+    LONGEST_GUSH = 32,    // px in one levelling
     HEAD_ONE = 16         // a pixel of height, in the fixed point of heads
 };
+
+// The share of the speed of a free jet, sqrt(2 g h), at which a row gushes.
+static const float DISCHARGE = 0.5F;
 
 typedef struct visit {
     tile *tile;
@@ -37,6 +47,13 @@ typedef struct site {
 
 typedef ARRAY(site) sites;
 
+// The pixel beyond the end of a row of the body.
+typedef struct outlet {
+    cell at;
+    int32_t side;
+    int32_t length; // px that it gushes
+} outlet;
+
 typedef struct leveler {
     automaton *automaton;
     terrain *terrain;
@@ -45,6 +62,8 @@ typedef struct leveler {
     ARRAY(visit) visits;
     ARRAY(seed) seeds;
     sites sources, targets;
+    ARRAY(outlet) outlets;
+    uint32_t gushed; // pixels, in this levelling
     ARRAY(keyed) source_order, target_order, scratch;
 } leveler;
 
@@ -56,6 +75,7 @@ void sl_leveler_free(leveler *leveler, heap *heap)
     ARRAY_FREE(heap, leveler->seeds);
     ARRAY_FREE(heap, leveler->sources);
     ARRAY_FREE(heap, leveler->targets);
+    ARRAY_FREE(heap, leveler->outlets);
     ARRAY_FREE(heap, leveler->source_order);
     ARRAY_FREE(heap, leveler->target_order);
     ARRAY_FREE(heap, leveler->scratch);
@@ -78,9 +98,12 @@ static bool is_free(leveler *leveler, cell at)
     terrain *terrain = leveler->terrain;
     if (!box_holds(terrain->bounds, at))
         return false;
-    const uint32_t kind = terrain->materials.kinds[terrain_pixel(terrain, at).material];
-    tile *tile =
-        kind == SILT_KIND_AIR || kind == SILT_KIND_GAS ? sl_terrain_make_tile(terrain, tile_of(at)) : NULL;
+    // Gas goes where the liquid came from, and a flame must not cross a lake that way.
+    const uint32_t material = terrain_pixel(terrain, at).material;
+    const behavior *behavior = &leveler->automaton->behaviors.of[material];
+    const bool yields =
+        material == SILT_AIR || (behavior->planes >> PLANE_GAS & 1 && !behavior->starts_reactions);
+    tile *tile = yields ? sl_terrain_make_tile(terrain, tile_of(at)) : NULL;
     visit *visit = tile ? visit_of(leveler, tile) : NULL;
     if (!visit)
         return false;
@@ -96,9 +119,13 @@ static uint64_t resting_pixels(const page *page, int32_t y, uint32_t material)
 {
     uint64_t others = 0;
     for (int32_t x = 0; x < TILE; x += SUBCELL) {
-        const uint64_t odd = material_word(page->cells, x, y) ^ material * UINT64_C(0x0101010101010101);
-        const uint32_t resting =
-            lane_bits(is_zero_i(load8_i(look_in(page->cells, x, y)) >> LOOK_STATE_SHIFT));
+        subcell scratch;
+        const subcell *cell = page_subcell(page, (y & ~7) + x / SUBCELL, &scratch);
+        const int32_t first = subcell_offset(0, y);
+        uint64_t odd;
+        memcpy(&odd, &cell->material[first], sizeof odd);
+        odd ^= material * UINT64_C(0x0101010101010101);
+        const uint32_t resting = lane_bits(is_zero_i(load8_i(&cell->look[first]) >> LOOK_STATE_SHIFT));
         others |= (uint64_t)(nonzero_bytes(odd) | (~resting & 0xff)) << x;
     }
     return ~others;
@@ -142,10 +169,18 @@ static void sow(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixels)
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->seeds, (seed){tile_x, y, pixels});
 }
 
-static void survey_side(leveler *leveler, cell at)
+static bool is_spray(const terrain *terrain, cell at)
 {
-    if (!terrain_has(leveler->terrain, MASK_LIQUID, at) &&
-        !terrain_has(leveler->terrain, MASK_LIQUID, (cell){at.x, at.y + 1}) && is_free(leveler, at))
+    return terrain_has(terrain, MASK_LIQUID, at) && look_state(terrain_pixel(terrain, at).look) != 0;
+}
+
+static void survey_side(leveler *leveler, cell end, int32_t side)
+{
+    const cell at = {end.x + side, end.y};
+    const bool free = !terrain_has(leveler->terrain, MASK_LIQUID, at) && is_free(leveler, at);
+    if (free || is_spray(leveler->terrain, at))
+        (void)ARRAY_PUSH(leveler->terrain->heap, leveler->outlets, (outlet){at, side, 0});
+    if (free && !terrain_has(leveler->terrain, MASK_LIQUID, (cell){at.x, at.y + 1}))
         add_site(leveler, &leveler->targets, (site){at, at.y, at.y * HEAD_ONE});
 }
 
@@ -171,9 +206,9 @@ static void trace_row(leveler *leveler, seed seed)
     EACH_BIT (x, surface)
         survey_surface(leveler, (cell){left + x, seed.y});
     EACH_BIT (x, run & ~(run << 1))
-        survey_side(leveler, (cell){left + x - 1, seed.y});
+        survey_side(leveler, (cell){left + x, seed.y}, -1);
     EACH_BIT (x, run & ~(run >> 1))
-        survey_side(leveler, (cell){left + x + 1, seed.y});
+        survey_side(leveler, (cell){left + x, seed.y}, 1);
 
     sow(leveler, seed.tile_x, seed.y - 1, run & ~surface & ~traced_above);
     sow(leveler, seed.tile_x, seed.y + 1, run);
@@ -196,40 +231,128 @@ static uint32_t rank_sites(leveler *leveler, const sites *sites, int32_t sign, i
     return count;
 }
 
+static bool holds_liquid(const leveler *leveler, cell at)
+{
+    return terrain_pixel(leveler->terrain, at).material == leveler->material;
+}
+
 // What was at the target goes on top of the lighter liquid, and what was there fills the source's place.
-static void move_pixel(leveler *leveler, site source, site target)
+static bool move_pixel(leveler *leveler, site source, site target)
 {
     terrain *terrain = leveler->terrain;
     const cell top = {target.at.x, target.top};
-    if (!is_free(leveler, top) || !sl_terrain_make_writable(terrain, source.at) ||
-        !sl_terrain_make_writable(terrain, target.at) || !sl_terrain_make_writable(terrain, top))
-        return;
+    if (!holds_liquid(leveler, source.at) || !is_free(leveler, top) ||
+        !sl_terrain_make_writable(terrain, source.at) || !sl_terrain_make_writable(terrain, target.at) ||
+        !sl_terrain_make_writable(terrain, top))
+        return false;
     const pixel liquid = terrain_pixel(terrain, source.at), lifted = terrain_pixel(terrain, target.at);
     sl_terrain_set(terrain, source.at, terrain_pixel(terrain, top));
     if (top.y != target.at.y)
         sl_terrain_set(terrain, top, lifted);
     sl_terrain_set(terrain, target.at, liquid);
+    return true;
 }
 
-static void even_out(leveler *leveler)
+static int32_t highest_head(const sites *sources)
 {
-    heap *heap = leveler->terrain->heap;
-    const sites *sources = &leveler->sources, *targets = &leveler->targets;
-    int32_t highest = INT32_MAX, lowest = -INT32_MAX;
+    int32_t highest = INT32_MAX;
     for (uint32_t i = 0; i < sources->count; i++)
         highest = min_i(highest, sources->at[i].head);
+    return highest;
+}
+
+// Gives each outlet its length, and gives the longest.
+static int32_t measure_outlets(leveler *leveler, int32_t surface)
+{
+    const step_rules *rules = &leveler->automaton->rules;
+    const float seconds = rules->seconds * (float)leveler->period;
+    const float rate = DISCHARGE * leveler->automaton->behaviors.of[leveler->material].mobility * seconds;
+    int32_t longest = 0;
+    for (outlet *outlet = leveler->outlets.at; outlet < leveler->outlets.at + leveler->outlets.count;
+         outlet++) {
+        const int32_t depth = max_i(outlet->at.y - surface / HEAD_ONE - LEAST_HEAD, 0);
+        // All rows round alike, so that the front stays smooth.
+        const float rounding = (float)(rules->key & 0xffff) / 0x10000;
+        const float length = rate * sqrtf(2 * rules->gravity.y * (float)depth) + rounding;
+        outlet->length = (int32_t)min_f(length, LONGEST_GUSH);
+        longest = max_i(longest, outlet->length);
+    }
+    return longest;
+}
+
+// Skims the ranked sources, a layer of one pixel at a time.
+typedef struct skimmer {
+    uint32_t next, count;
+    int32_t head, last_head; // where the layer in hand ends, and the last one
+} skimmer;
+
+static site *skim(leveler *leveler, skimmer *skimmer)
+{
+    for (; skimmer->head <= skimmer->last_head; skimmer->head += HEAD_ONE, skimmer->next = 0) {
+        while (skimmer->next < skimmer->count) {
+            site *source = &leveler->sources.at[leveler->source_order.at[skimmer->next++].value];
+            if (source->head >= skimmer->head)
+                break;
+            if (holds_liquid(leveler, source->at))
+                return source;
+        }
+    }
+    return NULL;
+}
+
+// Goes on through any curtain that is falling past the outlet, and shuts it if there is no room beyond.
+static bool find_room(leveler *leveler, outlet *outlet)
+{
+    for (int32_t passed = 0; passed < LONGEST_GUSH && is_spray(leveler->terrain, outlet->at); passed++)
+        outlet->at.x += outlet->side;
+    if (!is_free(leveler, outlet->at))
+        outlet->length = 0;
+    return outlet->length > 0;
+}
+
+// The longest gushes start first, so that if the surface cannot feed them all, the deepest are served.
+static void gush(leveler *leveler)
+{
+    const int32_t surface = highest_head(&leveler->sources), longest = measure_outlets(leveler, surface);
+    if (longest == 0)
+        return;
+    // They were found from left to right, and served so they would pull the liquid to the left.
+    for (uint32_t i = leveler->outlets.count - 1; i > 0; i--) {
+        const uint64_t other = scramble(leveler->automaton->rules.key + i) % (i + 1);
+        SWAP(leveler->outlets.at[i], leveler->outlets.at[other]);
+    }
+    skimmer skimmer = {.head = surface + HEAD_ONE,
+                       .last_head = surface + FASTEST_EBB * (int32_t)leveler->period * HEAD_ONE};
+    skimmer.count = rank_sites(leveler, &leveler->sources, 1, skimmer.last_head, leveler->source_order.at);
+    for (int32_t length = longest; length > 0; length--) {
+        for (uint32_t i = 0; i < leveler->outlets.count; i++) {
+            outlet *outlet = &leveler->outlets.at[i];
+            if (outlet->length < length || (outlet->at.y - 1) * HEAD_ONE <= skimmer.head ||
+                !find_room(leveler, outlet))
+                continue;
+            site *source = skim(leveler, &skimmer);
+            if (!source || !move_pixel(leveler, *source, (site){outlet->at, outlet->at.y, 0}))
+                return;
+            source->at.y++;
+            source->head += HEAD_ONE;
+            outlet->at.x += outlet->side;
+            leveler->gushed++;
+        }
+    }
+}
+
+static void even_out(leveler *leveler, uint32_t moves)
+{
+    const sites *sources = &leveler->sources, *targets = &leveler->targets;
+    const int32_t highest = highest_head(sources);
+    int32_t lowest = -INT32_MAX;
     for (uint32_t i = 0; i < targets->count; i++)
         lowest = max_i(lowest, targets->at[i].head);
     // A gain of under half a pixel could be rounding, and the pixel would go back and forth for ever.
     const int32_t least_gain = HEAD_ONE / 2;
-    if ((int64_t)lowest - highest <= least_gain ||
-        !ARRAY_RESERVE(heap, leveler->source_order, sources->count) ||
-        !ARRAY_RESERVE(heap, leveler->target_order, targets->count) ||
-        !ARRAY_RESERVE(heap, leveler->scratch, max_u(sources->count, targets->count)))
+    if ((int64_t)lowest - highest <= least_gain)
         return;
 
-    const float mobility = leveler->automaton->behaviors.of[leveler->material].mobility;
-    uint32_t moves = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
     moves = min_u(moves, rank_sites(leveler, sources, 1, lowest - least_gain, leveler->source_order.at));
     moves = min_u(moves, rank_sites(leveler, targets, -1, -highest - least_gain, leveler->target_order.at));
     for (uint32_t i = 0; i < moves; i++) {
@@ -243,12 +366,25 @@ static void even_out(leveler *leveler)
 
 static void level_body(leveler *leveler, seed first)
 {
-    leveler->seeds.count = leveler->sources.count = leveler->targets.count = 0;
+    leveler->seeds.count = leveler->sources.count = leveler->targets.count = leveler->outlets.count = 0;
     const uint32_t work_before = leveler->work;
     trace_row(leveler, first);
     for (uint32_t next = 0; next < leveler->seeds.count && leveler->work - work_before < MOST_ROWS; next++)
         trace_row(leveler, leveler->seeds.at[next]);
-    even_out(leveler);
+
+    heap *heap = leveler->terrain->heap;
+    const uint32_t sources = leveler->sources.count, targets = leveler->targets.count;
+    if (sources == 0 || !ARRAY_RESERVE(heap, leveler->source_order, sources) ||
+        !ARRAY_RESERVE(heap, leveler->target_order, targets) ||
+        !ARRAY_RESERVE(heap, leveler->scratch, max_u(sources, targets)))
+        return;
+    // The trickle favours whichever side is lowest, so it waits until the gush has no more to give than it.
+    const float mobility = leveler->automaton->behaviors.of[leveler->material].mobility;
+    const uint32_t trickle = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
+    const uint32_t gushed_before = leveler->gushed;
+    gush(leveler);
+    if (leveler->gushed - gushed_before < trickle)
+        even_out(leveler, trickle - (leveler->gushed - gushed_before));
 }
 
 static void level_tile(leveler *leveler, tile *tile)
@@ -276,7 +412,8 @@ void sl_level_liquids(automaton *automaton)
         return;
     leveler->automaton = automaton;
     leveler->terrain = sand->terrain;
-    leveler->period = max_u(sand->leveling_period, SHORTEST_PERIOD);
+    leveler->period = max_u(sand->leveling_period, 1);
+    leveler->gushed = 0;
     leveler->visits.count = leveler->work = 0;
 
     // Moves stir tiles again, so all are taken first.
@@ -289,6 +426,7 @@ void sl_level_liquids(automaton *automaton)
     }
     for (uint32_t i = 0; i < automaton->woken.count && automaton->falls; i++)
         level_tile(leveler, automaton->woken.at[i]);
-    sand->leveling_period = min_u(max_u(leveler->work / WORK_PER_STEP, SHORTEST_PERIOD), LONGEST_PERIOD);
+    const uint32_t shortest = leveler->gushed ? 1 : CALM_PERIOD;
+    sand->leveling_period = min_u(max_u(leveler->work / WORK_PER_STEP, shortest), LONGEST_PERIOD);
     sand->next_leveling = automaton->rules.step + sand->leveling_period;
 }

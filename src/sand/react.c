@@ -1,5 +1,9 @@
 // Reactions and decay: a kernel. A pixel that has changed in this step is left alone for the rest of it, so a
 // reaction spreads one pixel a step in every direction, whatever the order of the scan.
+//
+// Most pixels of a fire do nothing in a step but age. So a row is first sifted without a branch, by one
+// random number for each pixel: its high half decides aging, and each byte of its low half leads the draw of
+// one side.
 #include "sand/automaton.h"
 
 static const cell SIDES[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
@@ -33,11 +37,13 @@ static void note_blast(const automaton *automaton, spot at, uint32_t material, u
     at.tile->blast_radius = radius;
 }
 
-// Gives true if the starter itself changed.
-static bool react_with(const automaton *automaton, spot starter, spot other, const reaction *reaction,
-                       uint32_t side)
+// Gives true if the starter itself changed. `random` is the number that it was sifted by.
+static bool react_toward(const automaton *automaton, spot starter, uint32_t side, uint64_t random)
 {
+    const spot other = spot_near(starter.tile, starter.x + SIDES[side].x, starter.y + SIDES[side].y);
     const uint32_t material = spot_material(starter), other_material = spot_material(other);
+    const behaviors *behaviors = &automaton->behaviors;
+    const reaction *reaction = &behaviors->reactions[behaviors->reaction_of[material][other_material]];
     const uint64_t barred =
         other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->cover[other.y] : 0);
     // Two of a kind would each start the same reaction, so only the upper or left one does.
@@ -51,7 +57,8 @@ static bool react_with(const automaton *automaton, spot starter, spot other, con
     // A flame would otherwise drift off before its fuel could catch.
     if (other_material != SILT_AIR && other_material != material && spot_in(starter, PLANE_GAS))
         starter.tile->moved[starter.y] |= bit(starter.x);
-    if (!happens(reaction->chance, spot_random(automaton, starter, FOR_REACTING + side)))
+    const uint64_t lead = random >> 8 * side << (64 - SIEVE_BITS);
+    if (!happens(reaction->chance, lead | scramble(random + side) >> SIEVE_BITS))
         return false;
     note_blast(automaton, starter, material, reaction->starter_into);
     note_blast(automaton, starter, other_material, reaction->other_into);
@@ -62,47 +69,97 @@ static bool react_with(const automaton *automaton, spot starter, spot other, con
     return reaction->starter_into != material;
 }
 
-static void live(const automaton *automaton, spot at)
-{
-    const behaviors *behaviors = &automaton->behaviors;
-    const uint32_t material = spot_material(at);
-    const behavior *behavior = &behaviors->of[material];
-    const uint64_t random = spot_random(automaton, at, FOR_AGING);
-    if (behavior->starts_reactions) {
-        uint16_t found[4];
-        for (uint32_t side = 0; side < 4; side++)
-            found[side] = behaviors->reaction_of[material][spot_material(
-                spot_near(at.tile, at.x + SIDES[side].x, at.y + SIDES[side].y))];
-        for (uint32_t i = 0; i < 4 && (found[0] | found[1] | found[2] | found[3]); i++) {
-            const uint32_t side = (i ^ (uint32_t)random) & 3;
-            const reaction *reaction = &behaviors->reactions[found[side]];
-            if (reaction->chance &&
-                react_with(automaton, at, spot_near(at.tile, at.x + SIDES[side].x, at.y + SIDES[side].y),
-                           reaction, side))
-                return;
-        }
-    }
+// A tile's materials and those that border it, in plain rows. It goes out of date only where pixels are
+// written, and those react no more.
+typedef uint8_t bordered_row[1 + TILE + 1];
 
-    at.tile->restless |= behavior->aging != 0;
-    if (!happens(behavior->aging, random))
-        return;
-    uint32_t *look = spot_look(at);
-    if (look_state(*look) >= behavior->last_age) {
-        replace(automaton, at, automaton->sand->terrain->materials.defs[material].decays_into);
-    } else {
-        *look = look_with_state(*look, look_state(*look) + 1);
-        at.tile->aged = true;
+static void copy_row(const sand_tile *tile, int32_t y, bordered_row row)
+{
+    const spot first = spot_near(tile, 0, y);
+    for (int32_t x = 0; x < TILE; x += SUBCELL) {
+        const uint64_t word = material_word(first.tile->cells, x, first.y);
+        memcpy(&row[1 + x], &word, sizeof word);
     }
+    row[0] = (uint8_t)spot_material(spot_near(tile, -1, y));
+    row[1 + TILE] = (uint8_t)spot_material(spot_near(tile, TILE, y));
+}
+
+typedef struct siftings {
+    uint64_t reacting, aging;
+    uint32_t sides[TILE]; // the top bit of each byte is set for a side that may react
+    uint64_t randoms[TILE];
+} siftings;
+
+static void sift(const automaton *automaton, sand_tile *tile, int32_t y, bordered_row *rows, siftings *out)
+{
+    const uint32_t low7 = 0x7f7f7f7f;
+    const behaviors *behaviors = &automaton->behaviors;
+    const uint8_t *above = rows[y] + 1, *here = rows[y + 1] + 1, *below = rows[y + 2] + 1;
+    const uint64_t key = spot_random(automaton, (spot){tile, 0, y}, FOR_REACTING);
+    uint64_t reacting = 0, aging = 0;
+    chance any_aging = 0;
+    EACH_BIT (x, tile->rows[y].planes[PLANE_LIVELY] & ~tile->written[y]) {
+        const uint8_t *sieve = behaviors->sieve[here[x]];
+        const uint32_t bounds = sieve[here[x + 1]] | sieve[below[x]] << 8 | sieve[here[x - 1]] << 16 |
+                                (uint32_t)sieve[above[x]] << 24;
+        const uint64_t random = scramble(key + (uint64_t)x);
+        const uint32_t sides = (bounds + (~(uint32_t)random & low7)) & ~low7;
+        out->sides[x] = sides;
+        out->randoms[x] = random;
+        reacting |= (uint64_t)(sides != 0) << x;
+        aging |= (uint64_t)happens(behaviors->of[here[x]].aging, random) << x;
+        any_aging |= behaviors->of[here[x]].aging;
+    }
+    out->reacting = reacting;
+    out->aging = aging;
+    tile->restless |= any_aging != 0;
+}
+
+static void react(const automaton *automaton, spot at, uint32_t sides, uint64_t random)
+{
+    // The sides are tried from a random one on, by the two bits that the sieve did not use.
+    const uint32_t first = (uint32_t)(random >> 7 & 1) | (uint32_t)(random >> 14 & 2);
+    const uint32_t turned = (uint32_t)(((uint64_t)sides << 32 | sides) >> 8 * first);
+    EACH_BIT (place, turned)
+        if (react_toward(automaton, at, (first + (uint32_t)place / 8) % 4, random))
+            return;
+}
+
+static void age(const automaton *automaton, sand_tile *tile, int32_t y, uint64_t pixels)
+{
+    uint64_t spent = 0;
+    EACH_BIT (x, pixels) {
+        uint32_t *look = look_in(tile->cells, x, y);
+        const bool last =
+            look_state(*look) >= automaton->behaviors.of[material_in(tile->cells, x, y)].last_age;
+        *look += (uint32_t)!last << LOOK_STATE_SHIFT;
+        spent |= (uint64_t)last << x;
+    }
+    tile->aged |= pixels != spent;
+    const silt_material *defs = automaton->sand->terrain->materials.defs;
+    EACH_BIT (x, spent)
+        replace(automaton, (spot){tile, x, y}, defs[material_in(tile->cells, x, y)].decays_into);
 }
 
 static void react_tile(const automaton *automaton, sand_tile *tile)
 {
     if (!tile->lively)
         return;
+    bordered_row rows[1 + TILE + 1];
+    for (int32_t y = -1; y <= TILE; y++)
+        copy_row(tile, y, rows[1 + y]);
     const uint64_t directions = spot_random(automaton, (spot){tile, 1, 0}, FOR_SCANNING);
-    for (int32_t y = 0; y < TILE; y++)
-        for (uint64_t lively = tile->rows[y].planes[PLANE_LIVELY]; (lively &= ~tile->written[y]);)
-            live(automaton, (spot){tile, take_next(&lively, directions >> y & 1), y});
+    for (int32_t y = 0; y < TILE; y++) {
+        if (!tile->rows[y].planes[PLANE_LIVELY])
+            continue;
+        siftings sifted;
+        sift(automaton, tile, y, rows, &sifted);
+        while ((sifted.reacting &= ~tile->written[y])) {
+            const int32_t x = take_next(&sifted.reacting, directions >> y & 1);
+            react(automaton, (spot){tile, x, y}, sifted.sides[x], sifted.randoms[x]);
+        }
+        age(automaton, tile, y, sifted.aging & ~tile->written[y]);
+    }
 }
 
 void KERNEL(sl_react_pair)(void *context, uint32_t block)

@@ -35,11 +35,21 @@ void sl_sand_free(sand *sand)
     sl_free(heap, automaton, sizeof *automaton);
 }
 
-// Gravity is spread over the steps as whole units of speed, by a count that every pixel shares.
-static uint32_t speed_gain(const step_rules *rules)
+// A pixel moves a whole pixel or not at all, so on very short steps it would be far too fast. Moves therefore
+// keep a beat of their own: every so many steps, at no less than this rate in Hz.
+static const float BEAT_RATE = 59.9F;
+
+// Gravity is spread over the beats as whole units of speed, by a count that every pixel shares.
+static void keep_time(automaton *automaton, const step_rules *rules)
 {
-    const uint64_t per_step = (uint64_t)(2 * max_f(rules->gravity.y, 0) * square(rules->seconds) * 65536);
-    return (uint32_t)(((rules->step * per_step & 0xffff) + per_step) >> 16);
+    const uint32_t steps = max_u((uint32_t)(1 / (BEAT_RATE * rules->seconds)), 1);
+    const float seconds = (float)steps * rules->seconds;
+    const uint64_t per_beat = (uint64_t)(2 * max_f(rules->gravity.y, 0) * square(seconds) * 65536);
+    automaton->rules = *rules;
+    automaton->falls = rules->gravity.y > 0;
+    automaton->on_beat = rules->step % steps == 0;
+    automaton->beat = rules->step / steps;
+    automaton->speed_gain = (uint32_t)(((automaton->beat * per_beat & 0xffff) + per_beat) >> 16);
 }
 
 static void run_checkerboard(automaton *automaton, const char *name, job_function *function, bool lively_only)
@@ -76,7 +86,7 @@ static void keep_awake(automaton *automaton)
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         const sand_tile *awake = automaton->awake.at[i];
         awake->tile->stirred &= awake->tile->page->summary[MASK_LIQUID] != 0;
-        if (awake->restless || awake->tile->stirred)
+        if (!automaton->on_beat || awake->restless || awake->tile->stirred)
             terrain_enlist(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
 }
@@ -100,9 +110,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     automaton *automaton = sand->automaton;
     terrain *terrain = sand->terrain;
     jobs *jobs = terrain->jobs;
-    automaton->rules = *rules;
-    automaton->falls = rules->gravity.y > 0;
-    automaton->speed_gain = speed_gain(rules);
+    keep_time(automaton, rules);
     if (automaton->behaviors.revision != terrain->materials.revision)
         for (uint32_t i = 0; i < automaton->open.count; i++)
             automaton->open.at[i]->tile->stale_rows = UINT64_MAX;
@@ -115,12 +123,13 @@ void sl_sand_step(sand *sand, const step_rules *rules)
 
     sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
     run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair), true);
-    sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
-    if (automaton->falls)
+    if (automaton->on_beat)
+        sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
+    if (automaton->on_beat && automaton->falls)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair), false);
     sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
     note_changes(automaton);
-    if (rules->step >= sand->next_leveling && any_liquid_stirred(automaton))
+    if (automaton->on_beat && rules->step >= sand->next_leveling && any_liquid_stirred(automaton))
         sl_jobs_run(jobs, "sand.level", level_job, automaton, 1);
     keep_awake(automaton);
 }
@@ -138,16 +147,14 @@ uint32_t sl_sand_awake_tiles(const sand *sand)
 {
     uint32_t count = 0;
     for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        count += tile->page != sand->terrain->air;
+        count += !terrain_is_air(sand->terrain, tile->page);
     return count;
 }
 
 uint64_t sl_sand_hash(const sand *sand)
 {
     uint64_t hash = hash_join(sand->next_leveling, sand->leveling_period);
-    // Without loose or lively pixels a tile does nothing, and whether it is listed depends on what is stored.
     for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        if (tile->page->summary[MASK_LOOSE])
-            hash += random_at(1 + tile->stirred, tile->at.x, tile->at.y);
+        hash += random_at(1 + tile->stirred, tile->at.x, tile->at.y);
     return hash;
 }

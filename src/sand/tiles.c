@@ -8,68 +8,27 @@ enum {
 static bool has_lively(const automaton *automaton, const page *page)
 {
     uint32_t planes = 0;
-    for (int32_t i = 0; i < TILE; i++)
+    for (int32_t i = 0; i < TILE; i++) {
+        subcell scratch;
+        const subcell *cell = page_subcell(page, i, &scratch);
         for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
-            planes |= automaton->behaviors.of[page->cells[i].material[p]].planes;
+            planes |= automaton->behaviors.of[cell->material[p]].planes;
+    }
     return planes >> PLANE_LIVELY & 1;
 }
 
 static bool is_all_resting(const page *page, uint32_t material)
 {
     for (int32_t i = 0; i < TILE; i++) {
+        subcell scratch;
+        const subcell *cell = page_subcell(page, i, &scratch);
         uint32_t odd = 0;
         for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
-            odd |= (page->cells[i].material[p] ^ material) | look_state(page->cells[i].look[p]);
+            odd |= (cell->material[p] ^ material) | look_state(cell->look[p]);
         if (odd)
             return false;
     }
     return true;
-}
-
-// Remembers the verdict on the last page, since a painted area is one page many times over.
-typedef struct judge {
-    const automaton *automaton;
-    const page *inert, *resting;
-} judge;
-
-// True deep inside one material. Opening such tiles would give each of a painted ocean's a page of its own.
-static bool is_buried(judge *judge, const tile *tile)
-{
-    const terrain *terrain = judge->automaton->sand->terrain;
-    const uint32_t material = material_in(tile->page->cells, 0, 0);
-    if (judge->automaton->behaviors.of[material].planes >> PLANE_LIVELY & 1)
-        return false;
-    const page *around[9];
-    for (int32_t i = 0; i < 9; i++) {
-        around[i] = terrain_page(terrain, tile->at.x + i % 3 - 1, tile->at.y + i / 3 - 1);
-        if (~around[i]->masks[MASK_LOOSE][0] || material_in(around[i]->cells, 0, 0) != material)
-            return false;
-    }
-    for (int32_t i = 0; i < 9; i++) {
-        if (around[i] != judge->resting && !is_all_resting(around[i], material))
-            return false;
-        judge->resting = around[i];
-    }
-    return true;
-}
-
-static bool may_act(judge *judge, const tile *tile)
-{
-    const page *page = tile->page;
-    if (page->summary[MASK_LOOSE])
-        return ~page->summary[MASK_LOOSE] || !is_buried(judge, tile);
-    if (page == judge->automaton->sand->terrain->air || page == judge->inert)
-        return false;
-    if (tile->sand && !tile->stale_rows) {
-        uint64_t lively = 0;
-        for (int32_t y = 0; y < TILE; y++)
-            lively |= tile->sand->rows[y].planes[PLANE_LIVELY];
-        return lively != 0;
-    }
-    if (has_lively(judge->automaton, page))
-        return true;
-    judge->inert = page;
-    return false;
 }
 
 // Of the given columns, those whose unbroken run of loose pixels from the top of `tile` ends over a hole.
@@ -90,6 +49,62 @@ static uint64_t columns_over_holes(const terrain *terrain, const tile *tile, uin
             break;
     }
     return dropping;
+}
+
+// Remembers the verdict on the last page, since a painted area is one page many times over, and on the last
+// enclosed tile, since tiles are judged from the bottom up.
+typedef struct judge {
+    const automaton *automaton;
+    const page *inert, *resting;
+    cell enclosed;
+    bool dropping;
+} judge;
+
+// True deep inside one material. Opening such tiles would give each of a painted ocean's a page of its own.
+static bool is_buried(judge *judge, const tile *tile)
+{
+    const terrain *terrain = judge->automaton->sand->terrain;
+    if (~tile->page->masks[MASK_LOOSE][0])
+        return false;
+    const uint32_t material = page_pixel(tile->page, 0, 0).material;
+    if (judge->automaton->behaviors.of[material].planes >> PLANE_LIVELY & 1)
+        return false;
+    const page *around[9];
+    for (int32_t i = 0; i < 9; i++) {
+        around[i] = terrain_page(terrain, tile->at.x + i % 3 - 1, tile->at.y + i / 3 - 1);
+        if (~around[i]->masks[MASK_LOOSE][0] || page_pixel(around[i], 0, 0).material != material)
+            return false;
+    }
+    for (int32_t i = 0; i < 9; i++) {
+        if (around[i] != judge->resting && !is_all_resting(around[i], material))
+            return false;
+        judge->resting = around[i];
+    }
+    // It must fall together with what is under it, however deep inside it lies.
+    if (judge->enclosed.x != tile->at.x || judge->enclosed.y != tile->at.y + 1)
+        judge->dropping = terrain->materials.kinds[material] != SILT_KIND_GAS &&
+                          columns_over_holes(terrain, tile, UINT64_MAX) != 0;
+    judge->enclosed = tile->at;
+    return !judge->dropping;
+}
+
+static bool may_act(judge *judge, const tile *tile)
+{
+    const page *page = tile->page;
+    if (page->summary[MASK_LOOSE])
+        return ~page->summary[MASK_LOOSE] || !is_buried(judge, tile);
+    if (page == judge->automaton->sand->terrain->air || page == judge->inert)
+        return false;
+    if (tile->sand && !tile->stale_rows) {
+        uint64_t lively = 0;
+        for (int32_t y = 0; y < TILE; y++)
+            lively |= tile->sand->rows[y].planes[PLANE_LIVELY];
+        return lively != 0;
+    }
+    if (has_lively(judge->automaton, page))
+        return true;
+    judge->inert = page;
+    return false;
 }
 
 // When the foot of a column gives way, all of it must fall in the same step, or it would part at tile
@@ -188,15 +203,16 @@ bool sl_open_tiles(automaton *automaton)
 
     // All are judged before any is opened, because opening replaces the pages that the judge remembers.
     judge judge = {.automaton = automaton};
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < automaton->order.count; i++) {
+    uint32_t first = automaton->order.count;
+    for (uint32_t i = automaton->order.count; i-- > 0;) {
         tile *tile = automaton->woken.at[automaton->order.at[i].value];
         if (may_act(&judge, tile))
-            automaton->order.at[count++] = automaton->order.at[i];
+            automaton->order.at[--first] = automaton->order.at[i];
         else
             tile->stirred = false;
     }
-    for (uint32_t i = 0; i < count; i++)
+    const uint32_t count = automaton->order.count - first;
+    for (uint32_t i = first; i < automaton->order.count; i++)
         if (!open_around(automaton, automaton->woken.at[automaton->order.at[i].value]))
             return false;
     if (!ARRAY_RESERVE(terrain->heap, automaton->stacks, count) ||

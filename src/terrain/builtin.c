@@ -44,21 +44,21 @@ static const silt_material MATERIALS[SILT_BUILTIN_MATERIALS] = {
     [SILT_SMOKE] = {GAS, .name = "smoke", .color = 0x55555a, .color_noise = 0.15F, .density = 0.0009F,
                     .lifetime = 2},
     [SILT_FIRE] = {GAS, .name = "fire", .color = 0xffa028, .color_noise = 0.25F, .glow = 1, .density = 0.0003F,
-                   .lifetime = 0.35F},
+                   .lifetime = 0.5F},
     [SILT_EMBER] = {SOLID, .name = "ember", .color = 0xd23c14, .color_noise = 0.3F, .glow = 0.8F, .flags = GROUND,
-                    .density = 0.5F, .friction = 0.6F, .lifetime = 1.5F, .decays_into = SILT_SMOKE},
+                    .density = 0.5F, .friction = 0.6F, .lifetime = 2.5F, .decays_into = SILT_SMOKE},
 };
 
 static const struct {
     uint32_t a, b, a_into, b_into;
     float chance;
 } REACTIONS[] = {
-    {SILT_FIRE,  SILT_WOOD,      SILT_FIRE,  SILT_EMBER, 0.15F},
+    {SILT_FIRE,  SILT_WOOD,      SILT_FIRE,  SILT_EMBER, 0.35F},
     {SILT_FIRE,  SILT_OIL,       SILT_FIRE,  SILT_FIRE,  0.5F},
     {SILT_FIRE,  SILT_GUNPOWDER, SILT_FIRE,  SILT_FIRE,  1},
     {SILT_FIRE,  SILT_WATER,     SILT_AIR,   SILT_WATER, 1},
     {SILT_FIRE,  SILT_ICE,       SILT_AIR,   SILT_WATER, 0.1F},
-    {SILT_EMBER, SILT_AIR,       SILT_EMBER, SILT_FIRE,  0.06F},
+    {SILT_EMBER, SILT_AIR,       SILT_EMBER, SILT_FIRE,  0.15F},
     {SILT_EMBER, SILT_WOOD,      SILT_EMBER, SILT_EMBER, 0.09F},
     {SILT_EMBER, SILT_OIL,       SILT_EMBER, SILT_FIRE,  0.5F},
     {SILT_EMBER, SILT_GUNPOWDER, SILT_EMBER, SILT_FIRE,  1},
