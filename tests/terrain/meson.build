@@ -1,0 +1,1 @@
+test_sources += files('edit_test.c', 'material_test.c')

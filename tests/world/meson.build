@@ -1,0 +1,1 @@
+test_sources += files('property_test.c', 'world_test.c')
