@@ -61,7 +61,8 @@ typedef struct automaton {
     sand_tiles open;
     sand_tiles stacks; // the lowest of each upright run of awake tiles
     sand_tiles spare;
-    tile_pairs pairs;
+    tile_pairs pairs[CHECKER_PASSES]; // by colour
+    const tile_pairs *running;
     ARRAY(keyed) order, scratch;
     ARRAY(tile *) woken;
     struct leveler *leveler;
@@ -74,9 +75,9 @@ bool sl_open_tiles(automaton *automaton);
 void sl_close_tiles(automaton *automaton);
 
 DECLARE_KERNEL(sl_load_tile);    // blocks index `open`
-DECLARE_KERNEL(sl_react_pair);   // `pairs`
+DECLARE_KERNEL(sl_react_pair);   // `running`
 DECLARE_KERNEL(sl_fall_stack);   // `stacks`
-DECLARE_KERNEL(sl_flow_pair);    // `pairs`
+DECLARE_KERNEL(sl_flow_pair);    // `running`
 DECLARE_KERNEL(sl_publish_tile); // `open`
 
 // Levels the bodies of liquid in the stirred tiles, and sets the time of the next levelling.
@@ -193,7 +194,7 @@ static inline int32_t take_next(uint64_t *pixels, bool from_right)
 static inline void visit_pair(const automaton *automaton, uint32_t block,
                               void (*visit)(const struct automaton *, sand_tile *))
 {
-    const tile_pair *pair = &automaton->pairs.at[block];
+    const tile_pair *pair = &automaton->running->at[block];
     for (uint64_t i = 0; i < 2; i++) {
         sand_tile *tile = pair->tiles[(i ^ automaton->rules.key) & 1];
         if (tile)

@@ -3,6 +3,7 @@ sources += files(
   'level.c',
   'step.c',
   'tiles.c',
+  'trace.c',
 )
 kernels += files(
   'fall.c',

@@ -28,7 +28,8 @@ void sl_sand_free(sand *sand)
     ARRAY_FREE(heap, automaton->open);
     ARRAY_FREE(heap, automaton->stacks);
     ARRAY_FREE(heap, automaton->spare);
-    ARRAY_FREE(heap, automaton->pairs);
+    for (int color = 0; color < CHECKER_PASSES; color++)
+        ARRAY_FREE(heap, automaton->pairs[color]);
     ARRAY_FREE(heap, automaton->order);
     ARRAY_FREE(heap, automaton->scratch);
     ARRAY_FREE(heap, automaton->woken);
@@ -52,22 +53,21 @@ static void keep_time(automaton *automaton, const step_rules *rules)
     automaton->speed_gain = (uint32_t)(((automaton->beat * per_beat & 0xffff) + per_beat) >> 16);
 }
 
-static void run_checkerboard(automaton *automaton, const char *name, job_function *function, bool lively_only)
+// The colours take their turns in an order that varies, or things would drift.
+static void run_checkerboard(automaton *automaton, const char *name, job_function *function)
 {
     for (uint32_t pass = 0; pass < CHECKER_PASSES; pass++) {
-        const uint32_t color = (pass ^ (uint32_t)(automaton->rules.key >> 8)) % CHECKER_PASSES;
-        automaton->pairs.count = 0;
-        for (uint32_t i = 0; i < automaton->awake.count; i++) {
-            sand_tile *tile = automaton->awake.at[i];
-            const cell at = tile->tile->at;
-            if ((uint32_t)((at.x & 2) | (at.y & 1)) != color || (at.x & 1 && tile->near[1][0]->awake))
-                continue;
-            sand_tile *right = !(at.x & 1) && tile->near[1][2]->awake ? tile->near[1][2] : NULL;
-            if (!lively_only || tile->lively || (right && right->lively))
-                automaton->pairs.at[automaton->pairs.count++] = (tile_pair){{tile, right}};
-        }
-        sl_jobs_run(automaton->sand->terrain->jobs, name, function, automaton, automaton->pairs.count);
+        automaton->running = &automaton->pairs[(pass ^ automaton->rules.key >> 8) % CHECKER_PASSES];
+        sl_jobs_run(automaton->sand->terrain->jobs, name, function, automaton, automaton->running->count);
     }
+}
+
+static bool any_lively(const automaton *automaton)
+{
+    for (uint32_t i = 0; i < automaton->awake.count; i++)
+        if (automaton->awake.at[i]->lively)
+            return true;
+    return false;
 }
 
 static void note_changes(automaton *automaton)
@@ -122,11 +122,12 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     sl_close_tiles(automaton);
 
     sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
-    run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair), true);
+    if (any_lively(automaton))
+        run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
     if (automaton->on_beat)
         sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
     if (automaton->on_beat && automaton->falls)
-        run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair), false);
+        run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
     sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
     note_changes(automaton);
     if (automaton->on_beat && rules->step >= sand->next_leveling && any_liquid_stirred(automaton))

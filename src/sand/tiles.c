@@ -188,11 +188,26 @@ static bool open_around(automaton *automaton, const tile *tile)
     return true;
 }
 
+// Lists the stack and the pair that an awake tile begins, if it does.
+static bool assign_to_blocks(automaton *automaton, sand_tile *tile)
+{
+    heap *heap = automaton->sand->terrain->heap;
+    const cell at = tile->tile->at;
+    if (!tile->near[2][1]->awake && !ARRAY_PUSH(heap, automaton->stacks, tile))
+        return false;
+    if (at.x & 1 && tile->near[1][0]->awake)
+        return true;
+    const tile_pair pair = {{tile, !(at.x & 1) && tile->near[1][2]->awake ? tile->near[1][2] : NULL}};
+    return ARRAY_PUSH(heap, automaton->pairs[(at.x & 2) | (at.y & 1)], pair);
+}
+
 bool sl_open_tiles(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
     automaton->opening++;
     automaton->awake.count = automaton->stacks.count = 0;
+    for (int color = 0; color < CHECKER_PASSES; color++)
+        automaton->pairs[color].count = 0;
     if (!sort_woken(automaton))
         return false;
     const tile *const first_listed = terrain->lists[LIST_AWAKE];
@@ -211,16 +226,12 @@ bool sl_open_tiles(automaton *automaton)
         else
             tile->stirred = false;
     }
-    const uint32_t count = automaton->order.count - first;
     for (uint32_t i = first; i < automaton->order.count; i++)
         if (!open_around(automaton, automaton->woken.at[automaton->order.at[i].value]))
             return false;
-    if (!ARRAY_RESERVE(terrain->heap, automaton->stacks, count) ||
-        !ARRAY_RESERVE(terrain->heap, automaton->pairs, count))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (!automaton->awake.at[i]->near[2][1]->awake)
-            automaton->stacks.at[automaton->stacks.count++] = automaton->awake.at[i];
+    for (uint32_t i = 0; i < automaton->awake.count; i++)
+        if (!assign_to_blocks(automaton, automaton->awake.at[i]))
+            return false;
     while (terrain_take(terrain, LIST_AWAKE))
         continue;
     return true;

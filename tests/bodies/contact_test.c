@@ -81,8 +81,8 @@ Test(contact, a_glancing_elastic_hit_parts_equal_balls_at_a_right_angle)
     const silt_body cue = add(world, def), object = add(world, ball(250, 260, 10));
     run(world, RATE);
     const silt_vec a = state_of(world, cue).velocity, b = state_of(world, object).velocity;
-    NEAR(atan2(b.y, b.x), M_PI / 6, 0.05);
-    NEAR(atan2(a.y, a.x), -M_PI / 3, 0.08);
+    NEAR(atan2f(b.y, b.x), M_PI / 6, 0.05);
+    NEAR(atan2f(a.y, a.x), -M_PI / 3, 0.08);
     NEAR(state_of(world, object).spin, 0, 0.001);
     silt_world_destroy(world);
 }

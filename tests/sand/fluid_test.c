@@ -124,6 +124,17 @@ Test(fluid, layers_sort_themselves_by_density_and_sleep)
     silt_world_destroy(world);
 }
 
+Test(fluid, the_border_between_oil_and_water_ends_flat)
+{
+    silt_world *world = new_cells(300, 100);
+    paint(world, SILT_OIL, 0, 40, 150, 60);
+    paint(world, SILT_WATER, 150, 40, 150, 60);
+    run_until_rest(world, 60 * RATE);
+    for (int32_t x = 0; x < 300; x += 13)
+        NEAR(depth_at(world, SILT_WATER, x), 30, 1);
+    silt_world_destroy(world);
+}
+
 Test(fluid, nothing_crosses_a_diagonal_wall_either_way)
 {
     silt_world *world = new_cells(200, 200);

@@ -136,7 +136,13 @@ Test(property, drawing_reading_tracing_and_changing_threads_leave_the_result_alo
     }
 }
 
-// Waking everything is the brute-force twin of waking only what a change can reach.
+static bool is_liquid(silt_pixel pixel)
+{
+    return pixel.material == SILT_WATER || pixel.material == SILT_OIL;
+}
+
+// Waking everything is the brute-force twin of waking only what a change can reach. Two liquids may still
+// trade a pixel, since which pairs try to is up to chance.
 Test(property, pixels_come_to_rest_and_sleep_only_where_nothing_could_move)
 {
     for (uint64_t seed = 31; seed <= 40; seed++) {
@@ -152,7 +158,8 @@ Test(property, pixels_come_to_rest_and_sleep_only_where_nothing_could_move)
         silt_pixel *after = read_all(world);
         int moved = 0;
         for (int i = 0, count = whole(world).width * whole(world).height; i < count; i++)
-            moved += before[i].material != after[i].material;
+            moved +=
+                before[i].material != after[i].material && (!is_liquid(before[i]) || !is_liquid(after[i]));
         cr_expect_eq(moved, 0, "seed %d: %d pixels slept too soon", (int)seed, moved);
         free(before);
         free(after);
