@@ -55,7 +55,7 @@ test_bad_command_line_gives_status_2() {
     expect 2 bench swarm --scale 1000
     expect 2 scale scene.yaml --threads 1,,2
     local options
-    for mistake in "--steps" "--steps -1" "--steps 1x" "--threads 0" "--threads 257" "--simd sse9" "--air red" \
+    for mistake in "--steps" "--steps -1" "--steps 1x" "--threads 0" "--threads 257" "--simd sse9" "--air red" "--memory-budget 0" \
         "--dump-every 2" "--dump d --dump-parts souls" "--wrong" "other.yaml"; do
         read -ra options <<<"$mistake"
         expect 2 run scene.yaml "${options[@]}"
@@ -99,6 +99,16 @@ test_particles_are_counted_and_dumped() {
     expect 0 run drop.yaml --steps 0 --dump drop --json
     holds out '"particles": 8,'
     same "$(grep -cE '^1[0-7]\.[0-9]{4},1[0-3]\.[0-9]{4},3\.0000,0\.0000,11,4$' drop/0/particles.csv)" 8
+}
+
+test_memory_budget_leaves_the_hash_alone_and_warns_if_it_is_too_small() {
+    echo '{size: [2000, 2000], paint: [{rect: [0, 0, 2000, 2000], fill: 0.9}]}' >large.yaml
+    expect 0 run large.yaml --steps 2 --json
+    local plain
+    plain=$(hashes)
+    expect 0 run large.yaml --steps 2 --json --memory-budget 1
+    same "$(hashes)" "$plain"
+    holds err 'budget of 1 MiB cannot be met'
 }
 
 test_dumped_colors_load_as_a_map() {

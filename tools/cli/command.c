@@ -195,6 +195,15 @@ bool parse_number_list(const option_spec *option, const char *text, void *slot)
     return list->count > 0;
 }
 
+bool parse_mib(const option_spec *option, const char *text, void *slot)
+{
+    uint32_t mib;
+    if (!parse_number(option, text, &mib))
+        return false;
+    *(uint64_t *)slot = (uint64_t)mib * BYTES_PER_MIB;
+    return true;
+}
+
 bool parse_simd(const option_spec *option, const char *text, void *slot)
 {
     (void)option;

@@ -64,6 +64,7 @@ option_parser parse_flag;        // bool
 option_parser parse_path;        // const char *
 option_parser parse_number;      // uint32_t
 option_parser parse_number_list; // number_list
+option_parser parse_mib;         // uint64_t, in bytes
 option_parser parse_simd;        // uint32_t
 option_parser parse_air;         // uint32_t
 
@@ -91,6 +92,9 @@ const char *simd_name(uint32_t simd);
 #define INPUT_OPTIONS(type, member)                                                                          \
     OPTION("simd", "LEVEL", "auto, baseline or avx2; all give the same result", parse_simd, type,            \
            member.host.simd),                                                                                \
+        RANGED_OPTION("memory-budget", "MIB",                                                                \
+                      "pack sleeping terrain to stay under this; the result is the same", parse_mib, type,   \
+                      member.host.memory_budget, 1, UINT32_MAX),                                             \
         OPTION("air", "COLOR", "an image's colour for air, as RRGGBB, or none", parse_air, type,             \
                member.air_color),                                                                            \
         OPTION("palette", NULL, "in an image, each built-in material's colour means that material",          \

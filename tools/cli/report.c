@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static const double KIB = 1024, MIB = 1024 * 1024;
+static const double KIB_PER_MIB = 1024;
 
 typedef struct report {
     const silt_world *world;
@@ -21,7 +21,7 @@ typedef struct report {
 static double peak_mib(void)
 {
     struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / KIB : 0;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / KIB_PER_MIB : 0;
 }
 
 double resident_mib(void)
@@ -32,7 +32,8 @@ double resident_mib(void)
     char line[256];
     const char *resident_pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
     (void)fclose(file);
-    return resident_pages ? strtod(resident_pages, NULL) * (double)sysconf(_SC_PAGESIZE) / MIB : peak_mib();
+    return resident_pages ? strtod(resident_pages, NULL) * (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MIB
+                          : peak_mib();
 }
 
 static void print_json(output *out, const report *report)
@@ -72,11 +73,22 @@ static void print_text(output *out, const report *report)
     output_print(out, "hash      %016" PRIx64 "\n", report->hash);
 }
 
+static bool warn_of_excess(const silt_world *world)
+{
+    silt_memory memory;
+    if (!check_library(silt_world_memory(world, &memory, sizeof memory)))
+        return false;
+    if (memory.excess > 0)
+        complain("silt: warning: the memory budget of %.0f MiB cannot be met: the world holds %.1f MiB",
+                 (double)memory.budget / BYTES_PER_MIB, (double)memory.bytes / BYTES_PER_MIB);
+    return true;
+}
+
 bool report_print(silt_world *world, run_figures figures, bool json)
 {
     report report = {.world = world, .hash = silt_world_hash(world), .figures = figures};
     if (!check_library(silt_world_get_config(world, &report.config, sizeof report.config)) ||
-        !check_library(silt_world_stats(world, &report.stats, sizeof report.stats)))
+        !check_library(silt_world_stats(world, &report.stats, sizeof report.stats)) || !warn_of_excess(world))
         return false;
     output out;
     output_wrap(&out, stdout);

@@ -8,6 +8,7 @@
 #define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
 
 #define NS_PER_MS 1e6
+#define BYTES_PER_MIB 1048576
 
 // On the clock of silt_trace_block.
 static inline uint64_t monotonic_ns(void)
