@@ -111,6 +111,25 @@ test_memory_budget_leaves_the_hash_alone_and_warns_if_it_is_too_small() {
     holds err 'budget of 1 MiB cannot be met'
 }
 
+test_a_snapshot_goes_on_as_the_scene_would() {
+    expect 0 run scene.yaml --steps 30 --json --dump straight
+    local straight
+    straight=$(hashes)
+    expect 0 run scene.yaml --steps 10 --save saved
+    expect 0 run saved --steps 20 --json --dump resumed
+    same "$(hashes)" "$straight"
+    cmp straight/30/bodies.csv resumed/30/bodies.csv
+    head -c 100 saved >short
+    expect 1 run short
+    holds err '^short: '
+    cp saved before
+    (
+        ulimit -f 1
+        expect 1 run scene.yaml --save saved
+    )
+    cmp saved before
+}
+
 test_dumped_colors_load_as_a_map() {
     expect 0 run scene.yaml --steps 0 --dump first --dump-parts colors
     expect 0 run first/0/colors.png --steps 0 --dump second --dump-parts colors

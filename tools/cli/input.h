@@ -5,7 +5,8 @@
 #include "cli/command.h"
 
 #define INPUT_HELP                                                                                           \
-    "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, or the name of a scene of silt bench.\n\n"
+    "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, a snapshot,\n"                               \
+    "or the name of a scene of silt bench.\n\n"
 
 // A file comes before a benchmark scene of the same name. A command that opens one input many times asks for
 // its `notices` once.

@@ -14,7 +14,7 @@ typedef struct run_settings {
     scene_options input;
     uint32_t steps;
     bool json;
-    const char *dump, *trace, *picture, *frames;
+    const char *dump, *save, *trace, *picture, *frames;
     uint32_t dump_every, dump_parts, frame_every;
     camera camera;
 } run_settings;
@@ -40,6 +40,8 @@ static const option_spec OPTIONS[] = {
                   run_settings, dump_every, 1, UINT32_MAX),
     OPTION("dump-parts", "LIST", "of bodies,particles,materials,colors (default: all)", parse_dump_parts,
            run_settings, dump_parts),
+    OPTION("save", "FILE", "write a snapshot of the last state, to go on from later", parse_path,
+           run_settings, save),
     OPTION("picture", "FILE", "draw the last state, with its bodies, as a PNG", parse_path, run_settings,
            picture),
     OPTION("frames", "DIR", "draw every step, as DIR/000000.png and so on", parse_path, run_settings, frames),
@@ -97,8 +99,16 @@ static bool prepare(run *run)
     run->last_step = stats.step + settings->steps;
     return (!settings->dump || dump_prepare(run->world, settings->dump, settings->dump_parts)) &&
            (!settings->frames || check_file(output_make_folder(settings->frames), settings->frames)) &&
-           check_writable(settings->picture) &&
+           check_writable(settings->save) && check_writable(settings->picture) &&
            (!settings->trace || trace_open(&run->trace, run->world, settings->trace));
+}
+
+static bool save(silt_world *world, const char *path)
+{
+    const bool saved = silt_snapshot_save_file(world, path) == SILT_OK;
+    if (!saved)
+        complain("%s", silt_error_message());
+    return saved;
 }
 
 static bool run_scene(scene *scene, const run_settings *settings)
@@ -114,7 +124,8 @@ static bool run_scene(scene *scene, const run_settings *settings)
         .ms_per_step = settings->steps ? (double)run.stepping_ns / NS_PER_MS / settings->steps : 0,
         .resident_mib = resident_mib(),
     };
-    return trace_close(&run.trace, ok) && record(&run, false) &&
+    return trace_close(&run.trace, ok) && (!settings->save || save(run.world, settings->save)) &&
+           record(&run, false) &&
            (!settings->picture || camera_shoot(&settings->camera, run.world, settings->picture)) &&
            report_print(run.world, figures, settings->json);
 }
@@ -150,12 +161,14 @@ const command RUN_COMMAND = {
     .operands = "INPUT",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Step a scene or a map image, and report its state",
-    .details = INPUT_HELP "Examples:\n"
-                          "  silt run cave.png --steps 300 --picture after.png\n"
-                          "  silt run scene.yaml --json --dump out --dump-every 60\n"
-                          "  silt run scene.yaml --frames film --frame-every 2 --picture-size 1280x720\n"
-                          "  silt run scene.yaml --steps 100 --threads 4 --trace trace.json\n",
+    .summary = "Step a scene, a map image or a snapshot, and report its state",
+    .details =
+        INPUT_HELP "Examples:\n"
+                   "  silt run cave.png --steps 300 --picture after.png\n"
+                   "  silt run scene.yaml --json --dump out --dump-every 60\n"
+                   "  silt run scene.yaml --frames film --frame-every 2 --picture-size 1280x720\n"
+                   "  silt run scene.yaml --steps 300 --save half.silt && silt run half.silt --steps 300\n"
+                   "  silt run scene.yaml --steps 100 --threads 4 --trace trace.json\n",
     .options = OPTIONS,
     .main = run_main,
 };

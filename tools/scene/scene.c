@@ -1,5 +1,8 @@
-// Opening an input: telling a scene from an image, making the world and loading each section in turn.
+// Opening an input: telling a scene from an image or a snapshot, making the world and loading each section in
+// turn.
 #include "scene/sections.h"
+
+#include "common/lists.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -71,7 +74,7 @@ static bool read_outline(reader *in, outline *outline, map *map)
     const node *root = in->doc.nodes;
     if (root->kind != NODE_MAPPING)
         return FAIL_AT(in, root,
-                       "this is neither a PNG, BMP or TGA image nor a scene with keys such as size");
+                       "this is not a PNG, BMP or TGA image, a snapshot or a scene with keys such as size");
     if (!read_fields(in, "a scene", SCENE_FIELDS, root, outline))
         return false;
     if (outline->map)
@@ -86,6 +89,25 @@ static bool is_image(const char *path, const file_head *head)
     return (dot && strcasecmp(dot, ".tga") == 0) || !document_is_text(head);
 }
 
+// Bodies keep their indices as user data, and those that are added go on from the highest.
+static bool load_snapshot(reader *in, const scene_options *options)
+{
+    scene *scene = in->scene;
+    if (silt_snapshot_load_file(in->doc.path, &options->host, &scene->world) != SILT_OK) {
+        (void)snprintf(in->doc.message->text, SCENE_MESSAGE_SIZE, "%s", silt_error_message());
+        return false;
+    }
+    uint32_t count;
+    silt_body_state *bodies = list_bodies(scene->world, &count);
+    if (!bodies)
+        return DOCUMENT_FAIL(&in->doc, 0, "out of memory");
+    for (uint32_t i = 0; i < count; i++)
+        if (bodies[i].user_data >= scene->next_index)
+            scene->next_index = bodies[i].user_data + 1;
+    free(bodies);
+    return true;
+}
+
 static bool read_input(reader *in, const scene_options *options, outline *outline, map *map)
 {
     FILE *file = fopen(in->doc.path, "rb");
@@ -96,6 +118,8 @@ static bool read_input(reader *in, const scene_options *options, outline *outlin
     bool ok;
     if (ferror(file))
         ok = DOCUMENT_FAIL(&in->doc, 0, "%s", strerror(errno));
+    else if (head.size > 0 && silt_snapshot_recognize(head.bytes, head.size))
+        ok = load_snapshot(in, options);
     else if (is_image(in->doc.path, &head))
         ok = map_open_input(in, options, map);
     else
@@ -121,21 +145,38 @@ static bool load_section(reader *in, section_loader *load, const node *value)
     return !value || load(in, value);
 }
 
+static bool load_ground(reader *in, const scene_options *options, const outline *outline, map *map)
+{
+    return create_world(in, options, outline, map) && load_section(in, load_materials, outline->materials) &&
+           load_section(in, load_reactions, outline->reactions) && (!map->image || map_stamp(in, map));
+}
+
+static bool load_contents(reader *in, const outline *outline)
+{
+    const struct {
+        section_loader *load;
+        const node *value;
+    } sections[] = {
+        {load_paint, outline->paint},         {load_bodies, outline->bodies},
+        {load_particles, outline->particles}, {load_emitters, outline->emitters},
+        {load_drains, outline->drains},       {load_actions, outline->actions},
+    };
+    for (size_t i = 0; i < LENGTH_OF(sections); i++)
+        if (!load_section(in, sections[i].load, sections[i].value))
+            return false;
+    return true;
+}
+
 static bool load(reader *in, const scene_options *options)
 {
     outline outline = {0};
     silt_world_config_init(&outline.config, sizeof outline.config);
     map map = {0};
-    const bool has_ground =
-        read_input(in, options, &outline, &map) && create_world(in, options, &outline, &map) &&
-        load_section(in, load_materials, outline.materials) &&
-        load_section(in, load_reactions, outline.reactions) && (!map.image || map_stamp(in, &map));
+    // A snapshot brings its own world, and leaves the outline empty.
+    const bool has_ground = read_input(in, options, &outline, &map) &&
+                            (in->scene->world || load_ground(in, options, &outline, &map));
     map_close(&map);
-    return has_ground && load_section(in, load_paint, outline.paint) &&
-           load_section(in, load_bodies, outline.bodies) &&
-           load_section(in, load_particles, outline.particles) &&
-           load_section(in, load_emitters, outline.emitters) &&
-           load_section(in, load_drains, outline.drains) && load_section(in, load_actions, outline.actions);
+    return has_ground && load_contents(in, &outline);
 }
 
 scene *scene_adopt(silt_world *world, const char *name)

@@ -1,4 +1,5 @@
-// Opens what a user names, a scene file or a map image, as a world with the actions still to come.
+// Opens what a user names, a scene file, a map image or a snapshot, as a world with the actions still to
+// come.
 #pragma once
 
 #include <silt/silt.h>

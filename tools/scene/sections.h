@@ -15,6 +15,7 @@ struct scene {
     silt_body *bodies; // by index
     uint32_t body_count;
     size_t body_capacity;
+    uint64_t next_index; // runs ahead of body_count once actions make bodies
     action *actions;
     size_t action_count, action_capacity;
     uint64_t step; // the steps that the world had taken when its actions were last done
