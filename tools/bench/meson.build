@@ -2,7 +2,7 @@
 peer_sources = []
 peer_dependencies = [cc.find_library('dl', required: false)]
 peer_arguments = []
-peer_link_arguments = []
+peer_folders = [] # that the loader must be told of
 
 chipmunk = cc.find_library('chipmunk', has_headers: 'chipmunk/chipmunk.h', required: false)
 if chipmunk.found()
@@ -20,7 +20,7 @@ if box2d.found()
   foreach prefix : get_option('cmake_prefix_path')
     foreach folder : [prefix / 'lib', prefix / 'lib64']
       if import('fs').exists(folder / 'libbox2d.so')
-        peer_link_arguments += '-Wl,-rpath,' + folder
+        peer_folders += folder
       endif
     endforeach
   endforeach
@@ -37,10 +37,15 @@ foreach prefix : get_option('cmake_prefix_path') + ['/usr/local']
       peer_dependencies += liquidfun
       peer_headers += include_directories(prefix / 'include', is_system: true)
       peer_arguments += '-DSILT_PEER_LIQUIDFUN'
-      peer_link_arguments += '-Wl,-rpath,' + prefix / 'lib'
+      peer_folders += prefix / 'lib'
       break
     endif
   endif
+endforeach
+
+peer_link_arguments = []
+foreach folder : peer_folders
+  peer_link_arguments += '-Wl,-rpath,' + folder
 endforeach
 
 bench_dep = declare_dependency(
