@@ -1,5 +1,6 @@
 // `silt bench`: times the benchmark scenes on Silt, and in the same run on each peer that is installed.
 #include "bench/quality.h"
+#include "bench/studies.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/results.h"
@@ -216,10 +217,29 @@ static bool run_workload(bench_results *results, const bench_settings *settings,
     return true;
 }
 
-static bool is_chosen(const workload *workload, operands names)
+static bool run_study(bench_results *results, const bench_settings *settings, const study *study,
+                      uint32_t threads)
+{
+    inquiry inquiry = {settings->host, results->cores, settings->repeat, settings->peers,
+                       .blank = {.scene = study->name,
+                                 .scale = 1,
+                                 .threads = threads,
+                                 .steps = settings->steps ? settings->steps : study->steps}};
+    inquiry.host.threads = threads;
+    const silt_status status = study->run(&inquiry);
+    bool ok = status == SILT_ERROR_MEMORY ? check_memory(NULL) : check_library(status);
+    results->simd = inquiry.simd;
+    if (ok && study->yardstick)
+        compare(results, study->yardstick, &inquiry.rows[0]);
+    for (size_t i = 0; ok && i < inquiry.row_count; i++)
+        ok = results_add(results, inquiry.rows[i]);
+    return ok;
+}
+
+static bool is_chosen(const char *name, operands names)
 {
     for (int i = 0; i < names.count; i++)
-        if (workload_find(names.at[i]) == workload)
+        if (strcmp(names.at[i], name) == 0)
             return true;
     return names.count == 0;
 }
@@ -227,10 +247,11 @@ static bool is_chosen(const workload *workload, operands names)
 static exit_status check_choice(operands names, const bench_settings *settings)
 {
     for (int i = 0; i < names.count; i++)
-        if (!workload_find(names.at[i]))
+        if (!workload_find(names.at[i]) && !study_find(names.at[i]))
             return command_misused(&BENCH_COMMAND, "there is no benchmark scene \"%s\"", names.at[i]);
     for (const workload *workload = WORKLOADS; workload < WORKLOADS + WORKLOAD_COUNT; workload++) {
-        const uint32_t largest = is_chosen(workload, names) ? workload_largest_scale(workload) : UINT32_MAX;
+        const uint32_t largest =
+            is_chosen(workload->name, names) ? workload_largest_scale(workload) : UINT32_MAX;
         for (size_t i = 0; i < settings->scales.count; i++)
             if (settings->scales.at[i] > largest)
                 return command_misused(&BENCH_COMMAND, "--scale may be at most %u for %s", largest,
@@ -250,7 +271,10 @@ static exit_status bench_main(int count, char **arguments)
     bench_results results = {.cores = settings.host.threads};
     bool ok = true;
     for (size_t i = 0; ok && i < WORKLOAD_COUNT; i++)
-        ok = !is_chosen(&WORKLOADS[i], names) || run_workload(&results, &settings, &WORKLOADS[i]);
+        ok = !is_chosen(WORKLOADS[i].name, names) || run_workload(&results, &settings, &WORKLOADS[i]);
+    for (const study *study = STUDIES; study->name; study++)
+        for (size_t i = 0; ok && is_chosen(study->name, names) && i < settings.threads.count; i++)
+            ok = run_study(&results, &settings, study, settings.threads.at[i]);
     output out;
     output_wrap(&out, stdout);
     if (ok)

@@ -70,7 +70,7 @@ static void print_row(output *out, const finding *row)
     if (row->evidence.key)
         (void)snprintf(evidence, sizeof evidence, "%s%.*f%s", row->evidence.before, row->evidence.decimals,
                        row->evidence.value, row->evidence.after);
-    output_print(out, "%-9s %-11s %9" PRIu64 " %5u %7u %#9.4g %9.1f %12s  %-*s", row->scene, row->engine,
+    output_print(out, "%-9s %-11s %9" PRIu64 " %5u %7u %#9.4g %9.1f %16s  %-*s", row->scene, row->engine,
                  row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
                  row->hash ? EVIDENCE_WIDTH : 0, evidence);
     if (row->hash)
@@ -80,7 +80,7 @@ static void print_row(output *out, const finding *row)
 
 void results_write_table(output *out, const bench_results *results)
 {
-    output_print(out, "%-9s %-11s %9s %5s %7s %9s %9s %12s  %-*s %s\n", "scene", "engine", "items", "steps",
+    output_print(out, "%-9s %-11s %9s %5s %7s %9s %9s %16s  %-*s %s\n", "scene", "engine", "items", "steps",
                  "threads", "ms/step", "ns/item", "time ratio", EVIDENCE_WIDTH, "result", "hash");
     for (size_t i = 0; i < results->count; i++)
         print_row(out, &results->at[i]);
