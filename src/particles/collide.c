@@ -179,6 +179,20 @@ static bool comes_to_rest(const fluid *fluid, uint32_t index, bool hit, bool on_
             load->calm == UINT8_MAX);
 }
 
+static uint8_t calmer(uint8_t calm)
+{
+    return (uint8_t)min_u(calm + 1U, UINT8_MAX);
+}
+
+// If there turns out to be no room, the particle waits where it is.
+static void merge(const surroundings *near, uint32_t index)
+{
+    particles *particles = near->fluid->particles;
+    particles->motions.at[index].velocity = (vec){0, 0};
+    particles->loads.at[index].calm = calmer(particles->loads.at[index].calm);
+    report(near, (fate){.kind = FATE_RESTS, .index = index});
+}
+
 void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool in_bulk)
 {
     const fluid *fluid = near->fluid;
@@ -187,8 +201,7 @@ void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool 
     particle_load *load = &fluid->particles->loads.at[index];
     const substance *substance = &fluid->substances[load->material];
     if (terrain_has(terrain, MASK_SOLID, particle_pixel(motion)) && !escape(terrain, motion)) {
-        motion->velocity = (vec){0, 0};
-        report(near, (fate){.kind = FATE_MERGES, .index = index});
+        merge(near, index);
         return;
     }
 
@@ -215,14 +228,12 @@ void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool 
             motion->velocity =
                 vec_scale(motion->velocity, 1 / (1 + DEBRIS_LIQUID_DRAG * fluid->rules.seconds));
         } else if (!in_bulk || !stay_afloat(fluid, motion, &before)) {
-            report(near, (fate){.kind = FATE_MERGES, .index = index});
+            merge(near, index);
             return;
         }
     }
     const vec moved = position_sub(particle_position(motion), particle_position(&before));
-    load->calm = vec_length(moved) < CALM_SPEED * fluid->rules.seconds
-                     ? (uint8_t)min_u(load->calm + 1U, UINT8_MAX)
-                     : 0;
+    load->calm = vec_length(moved) < CALM_SPEED * fluid->rules.seconds ? calmer(load->calm) : 0;
     if (comes_to_rest(fluid, index, blow.hit, on_body))
         report(near, (fate){.kind = FATE_RESTS, .index = index});
 }

@@ -33,11 +33,14 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
             change[side] = only(open[side], face(pushes, side, y)) + (side < UP ? fall.x : fall.y);
             velocity[side] = only(open[side], face(velocities, side, y) + change[side]);
         }
-        // A wall stops liquid. Spray does not feel it until it hits, so there the wall's face copies the
-        // opposite one.
+        // A wall stops liquid. But spray does not feel it until it hits, and liquid runs along a slanted one,
+        // so there the wall's face copies the opposite one.
+        const field *share = block->walls->open;
+        const i32x8 slips = ~liquid | is_positive(abs8((share[LEFT].row[y] - share[RIGHT].row[y]) *
+                                                       (share[UP].row[y] - share[DOWN].row[y])));
         EACH_SIDE (side) {
-            end_change[side] = choose(open[side], change[side], only(~liquid, change[side ^ 1]));
-            end_velocity[side] = choose(open[side], velocity[side], only(~liquid, velocity[side ^ 1]));
+            end_change[side] = choose(open[side], change[side], only(slips, change[side ^ 1]));
+            end_velocity[side] = choose(open[side], velocity[side], only(slips, velocity[side ^ 1]));
         }
         store_quad(&records->velocities[(size_t)y * BLOCK],
                    (quad){end_velocity[LEFT], end_velocity[RIGHT], end_velocity[UP], end_velocity[DOWN]});

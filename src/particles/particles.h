@@ -130,8 +130,7 @@ typedef struct immersion {
 
 // What a particle has come to, that only the world can carry out.
 typedef enum fate_kind {
-    FATE_RESTS,       // it is ready to become pixels
-    FATE_MERGES,      // it is in pixel liquid or in solid, and must
+    FATE_RESTS,       // it is ready to become pixels, or is in pixel liquid or in solid and must
     FATE_MEETS_PIXEL, // it can react with the pixel `at`
     FATE_MEETS_OTHER  // it can react with the particle `other`
 } fate_kind;

@@ -3,10 +3,6 @@
 #include "terrain/edit.h"
 #include "world/exchange.h"
 
-// Pixels keep this far outside a body, and are moved out once they are as far inside it, in px. The gap keeps
-// sand that closes around a body from pushing it.
-static const float SKIN = 0.5F;
-
 static const float DENT_SPEED = 110; // px/s; a slower body only rests on powder
 // A grain that is shoved aside shoves others, so it slows a body as if it weighed this many times as much.
 static const float DENT_INERTIA = 3;
@@ -29,7 +25,7 @@ typedef struct marking {
 static bool mark_body(void *context, const body *body)
 {
     const marking *marking = context;
-    const disc disc = body_disc(body, SKIN);
+    const disc disc = body_disc(body, BODY_SKIN);
     const box part = box_intersect(sl_disc_bounds(disc), marking->pixels);
     for (int32_t y = part.y0; y < part.y1; y++) {
         const box row = sl_disc_row(disc, y);
@@ -48,46 +44,29 @@ void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64
     sl_bodies_visit(&world->bodies, box_grow(marking.pixels, 1), mark_body, &marking);
 }
 
-static bool misses_pixel(void *pixel, const body *body)
-{
-    const vec offset = position_sub(pixel_center(*(const cell *)pixel), body->at);
-    return vec_dot(offset, offset) > square(body->radius + SKIN);
-}
-
-bool sl_is_uncovered(const silt_world *world, cell at)
-{
-    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &at);
-}
-
-bool sl_has_room(const silt_world *world, cell at)
-{
-    return box_holds(world->terrain.bounds, at) && terrain_pixel(&world->terrain, at).material == SILT_AIR &&
-           sl_is_uncovered(world, at);
-}
-
 // The body need not be where the world has it.
 static bool has_room_beside(const silt_world *world, const body *body, cell at)
 {
-    return misses_pixel(&at, body) && sl_has_room(world, at);
+    return !body_covers(body, at) && sl_has_room(world, at);
 }
 
 static bool is_wall(const terrain *terrain, cell at)
 {
-    return !box_holds(terrain->bounds, at) ||
-           terrain->materials.kinds[terrain_pixel(terrain, at).material] == SILT_KIND_SOLID;
+    return kind_at(terrain, at) == SILT_KIND_SOLID;
 }
 
-// Looks for air that a pixel can reach without crossing a wall: along its row out of the body, and then up.
+// Looks for air that a pixel can reach without crossing a wall: along its row to beside the body, and then
+// up.
 static bool find_room(const silt_world *world, const body *body, cell from, int32_t side, cell *room)
 {
     const terrain *terrain = &world->terrain;
-    const box inside = sl_disc_row(body_disc(body, SKIN), from.y);
+    const box inside = sl_disc_bounds(body_disc(body, BODY_SKIN));
     const int32_t spread = (int32_t)(random_at(world->step, from.x, from.y) % WIDEST_SEARCH);
     cell at = from;
     for (int32_t past = 0; past <= spread && !is_wall(terrain, (cell){at.x + side, at.y});) {
         at.x += side;
-        past += !box_holds(inside, at);
-        if (past > 0 && has_room_beside(world, body, at)) {
+        past += at.x < inside.x0 || at.x >= inside.x1;
+        if (has_room_beside(world, body, at)) {
             *room = at;
             return true;
         }
@@ -109,10 +88,11 @@ static bool find_wake(const silt_world *world, const body *body, cell from, cell
     const float across = vec_dot(offset, vec_perp(back)), stride = vec_length(body->moved);
     if (stride == 0 || !terrain_has(&world->terrain, MASK_LIQUID, from))
         return false;
-    const float rim = sqrtf(max_f(square(body->radius + SKIN) - square(across), 0));
+    const float rim = sqrtf(max_f(square(body->radius + BODY_SKIN) - square(across), 0));
     for (int32_t beyond = 0; (float)beyond <= min_f(stride, TILE); beyond++) {
-        *room = position_pixel(position_add(body->at, vec_add(vec_scale(vec_perp(back), across),
-                                                              vec_scale(back, rim + (float)beyond + SKIN))));
+        *room =
+            position_pixel(position_add(body->at, vec_add(vec_scale(vec_perp(back), across),
+                                                          vec_scale(back, rim + (float)beyond + BODY_SKIN))));
         if (is_wall(&world->terrain, *room))
             return false;
         // Over the surface there is no wake to fill.
@@ -187,7 +167,8 @@ void sl_displace_pixels(silt_world *world, const body *body)
     sl_terrain_stir(terrain, box_around(body->at, body->radius + stride + 1));
 
     // Resting powder bears a body, and a little overlap is how it does so. It gives way only deeper in.
-    const disc inner = body_disc(body, -SKIN), core = body_disc(body, -min_f(body->radius / 2, 3 * SKIN));
+    const disc inner = body_disc(body, -BODY_SKIN),
+               core = body_disc(body, -min_f(body->radius / 2, 3 * BODY_SKIN));
     const box bounds = box_intersect(sl_disc_bounds(inner), terrain->bounds);
     for (int32_t y = bounds.y0; y < bounds.y1; y++) {
         const box row = sl_disc_row(inner, y), deep = sl_disc_row(core, y);

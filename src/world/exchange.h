@@ -41,10 +41,40 @@ void sl_splash(silt_world *world);
 // Lifts the pixel liquid that can be reached from an open pixel within `reach` px, and all that rests on it.
 void sl_splash_around(silt_world *world, cell center, int32_t reach);
 
-// Settling: particles into pixels
+// Room for pixels
 
-// A job for sl_particles_visit_fates.
-void sl_meet_fate(void *world, const fate *fate);
+// Pixels keep this far outside a body, and are moved out once they are as far inside it, in px. The gap keeps
+// sand that closes around a body from pushing it.
+#define BODY_SKIN 0.5F
+
+enum {
+    RUBBLE = 1 // the state of a solid pixel that landed as debris
+};
+
+static inline bool body_covers(const body *body, cell at)
+{
+    const vec offset = position_sub(pixel_center(at), body->at);
+    return vec_dot(offset, offset) <= square(body->radius + BODY_SKIN);
+}
+
+// Beyond the world it is solid.
+static inline uint32_t kind_at(const terrain *terrain, cell at)
+{
+    return box_holds(terrain->bounds, at) ? terrain->materials.kinds[terrain_pixel(terrain, at).material]
+                                          : SILT_KIND_SOLID;
+}
+
+static inline bool is_vacant(const terrain *terrain, cell at)
+{
+    return kind_at(terrain, at) == SILT_KIND_AIR;
+}
+
+// Air, a gas or a liquid.
+static inline bool is_fluid(const terrain *terrain, cell at)
+{
+    const uint32_t kind = kind_at(terrain, at);
+    return kind != SILT_KIND_SOLID && kind != SILT_KIND_POWDER;
+}
 
 bool sl_is_uncovered(const silt_world *world, cell at);
 
@@ -53,6 +83,15 @@ bool sl_has_room(const silt_world *world, cell at);
 
 // Finds room over the liquid that a pixel is in, going around what lies on it.
 bool sl_find_surface(const silt_world *world, cell from, cell *room);
+
+// Finds the nearest room by any way through fluid, powder and rubble. It is slow, and takes the number of
+// pixels that it looked at from `budget`.
+bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room);
+
+// Settling: particles into pixels
+
+// Carries out the fates of the particles' last move.
+void sl_meet_fates(silt_world *world);
 
 // Bodies in matter
 

@@ -8,6 +8,7 @@ sources += files(
   'immerse.c',
   'lift.c',
   'particle_api.c',
+  'room.c',
   'settle.c',
   'splash.c',
   'hash.c',

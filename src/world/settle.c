@@ -3,60 +3,12 @@
 #include "world/exchange.h"
 
 enum {
-    LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
-    MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3
+    MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3,
+    // A particle that has waited for this many steps looks for room only once in RETRY_STEPS.
+    PATIENCE = 40,
+    RETRY_STEPS = 16,
+    SEEP_BUDGET = 20000 // pixels in a step
 };
-
-static bool is_vacant(const terrain *terrain, cell at)
-{
-    const uint32_t kind = terrain->materials.kinds[terrain_pixel(terrain, at).material];
-    return box_holds(terrain->bounds, at) && kind == SILT_KIND_AIR;
-}
-
-// Smoke and flame make way.
-static bool is_gas(const terrain *terrain, cell at)
-{
-    return terrain->materials.kinds[terrain_pixel(terrain, at).material] == SILT_KIND_GAS;
-}
-
-// Sets `found` to the nearest pixel of the row, through liquid, that is vacant or has a way up.
-static bool find_way_up(const terrain *terrain, cell from, int32_t *budget, cell *found)
-{
-    bool open[2] = {true, true};
-    for (int32_t distance = 1; (open[0] || open[1]) && (*budget)-- > 0; distance++) {
-        for (int side = 0; side < 2; side++) {
-            const cell at = {from.x + (side ? distance : -distance), from.y}, above = {at.x, at.y - 1};
-            if (!open[side])
-                continue;
-            open[side] = terrain_has(terrain, MASK_LIQUID, at) ||
-                         (is_vacant(terrain, at) && !terrain_has(terrain, MASK_SOLID, at));
-            if (open[side] && (is_vacant(terrain, at) || is_vacant(terrain, above) ||
-                               terrain_has(terrain, MASK_LIQUID, above))) {
-                *found = at;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-bool sl_find_surface(const silt_world *world, cell from, cell *room)
-{
-    const terrain *terrain = &world->terrain;
-    cell at = from;
-    for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
-        if (!terrain_has(terrain, MASK_LIQUID, at) && sl_has_room(world, at)) {
-            *room = at;
-            return true;
-        }
-        const cell above = {at.x, at.y - 1};
-        if (terrain_has(terrain, MASK_LIQUID, above) || is_vacant(terrain, above) || is_gas(terrain, above))
-            at = above;
-        else if (!find_way_up(terrain, at, &budget, &at))
-            return false;
-    }
-    return false;
-}
 
 // Where the next pixel would lie in each column around a particle.
 typedef struct landing {
@@ -65,11 +17,10 @@ typedef struct landing {
     bool firm[MOST_COLUMNS]; // it would have something under it
 } landing;
 
-// Debris sinks through liquid, which it will lift out of its way.
+// Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
 static bool is_passable(const terrain *terrain, cell at, bool liquid)
 {
-    return is_vacant(terrain, at) || is_gas(terrain, at) ||
-           (!liquid && terrain_has(terrain, MASK_LIQUID, at));
+    return is_fluid(terrain, at) && !(liquid && terrain_has(terrain, MASK_LIQUID, at));
 }
 
 static void add_column(const silt_world *world, landing *landing, cell at, bool liquid)
@@ -134,8 +85,9 @@ static void deposit(silt_world *world, uint32_t index)
 {
     particles *particles = &world->particles;
     const particle_load *load = &particles->loads.at[index];
-    const pixel value = {load->look, load->material};
-    const bool liquid = world->terrain.materials.kinds[load->material] == SILT_KIND_LIQUID;
+    const uint32_t kind = world->terrain.materials.kinds[load->material];
+    const pixel value = {look_with_state(load->look, kind == SILT_KIND_SOLID ? RUBBLE : 0), load->material};
+    const bool liquid = kind == SILT_KIND_LIQUID;
     cell at = particle_pixel(&particles->motions.at[index]);
     if (terrain_has(&world->terrain, MASK_SOLID, at) ||
         (liquid && terrain_has(&world->terrain, MASK_LIQUID, at) && !sl_find_surface(world, at, &at)))
@@ -154,6 +106,32 @@ static void deposit(silt_world *world, uint32_t index)
             landing.spots[best] = landing.spots[landing.count];
             landing.firm[best] = landing.firm[landing.count];
         }
+    }
+}
+
+typedef struct settling {
+    silt_world *world;
+    int32_t seep_budget;
+} settling;
+
+// Particles have no size of their own, so sand or debris can close over more of them than would fit. Those
+// seep out. Behind a real wall they wait.
+static void come_to_rest(settling *settling, uint32_t index)
+{
+    silt_world *world = settling->world;
+    particle_load *load = &world->particles.loads.at[index];
+    if (load->calm > PATIENCE && hash_join(world->step, index) % RETRY_STEPS != 0)
+        return;
+    deposit(world, index);
+    if (load->pixels == 0 || load->calm < UINT8_MAX || settling->seep_budget <= 0)
+        return;
+    particle_motion *motion = &world->particles.motions.at[index];
+    cell room;
+    if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
+        *motion = particle_at(pixel_center(room), (vec){0, 0});
+        deposit(world, index);
+    } else {
+        load->calm = PATIENCE;
     }
 }
 
@@ -225,9 +203,10 @@ static void react_with_particle(silt_world *world, uint32_t a, uint32_t b)
     transmute(world, b, count, reaction.into[1]);
 }
 
-void sl_meet_fate(void *context, const fate *fate)
+static void meet_fate(void *context, const fate *fate)
 {
-    silt_world *world = context;
+    settling *settling = context;
+    silt_world *world = settling->world;
     if (world->particles.loads.at[fate->index].pixels == 0)
         return;
     if (fate->kind == FATE_MEETS_PIXEL)
@@ -235,5 +214,10 @@ void sl_meet_fate(void *context, const fate *fate)
     else if (fate->kind == FATE_MEETS_OTHER)
         react_with_particle(world, fate->index, fate->other);
     else
-        deposit(world, fate->index);
+        come_to_rest(settling, fate->index);
+}
+
+void sl_meet_fates(silt_world *world)
+{
+    sl_particles_visit_fates(&world->particles, meet_fate, &(settling){world, SEEP_BUDGET});
 }

@@ -39,7 +39,7 @@ static void move_circles(silt_world *world, const step_rules *rules)
     sl_bodies_step(&world->bodies, rules);
     if (flowing) {
         sl_particles_move(particles, world->config.settle, sl_obstacles_after_step(world));
-        sl_particles_visit_fates(particles, sl_meet_fate, world);
+        sl_meet_fates(world);
     }
 }
 

@@ -1,0 +1,95 @@
+// Finding room for a pixel that has none where it is. No search here crosses a wall.
+#include "world/exchange.h"
+
+enum {
+    LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
+    SEEP_WINDOW = 256,     // px: the side of the square, centred on its start, that seeping stays in
+    COVERED_COST = 8       // a pixel under a body takes as long to look at as this many others
+};
+
+static bool misses_pixel(void *pixel, const body *body)
+{
+    return !body_covers(body, *(const cell *)pixel);
+}
+
+bool sl_is_uncovered(const silt_world *world, cell at)
+{
+    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &at);
+}
+
+bool sl_has_room(const silt_world *world, cell at)
+{
+    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, at);
+}
+
+static bool can_rise(const terrain *terrain, cell from)
+{
+    return is_fluid(terrain, (cell){from.x, from.y - 1});
+}
+
+// Moves `at` to the nearest pixel of its row, through fluid, that has room or a way up.
+static bool find_way_up(const silt_world *world, cell *at, int32_t *budget)
+{
+    bool open[2] = {true, true};
+    for (int32_t distance = 1; (open[0] || open[1]) && (*budget)-- > 0; distance++) {
+        for (int side = 0; side < 2; side++) {
+            const cell next = {at->x + (side ? distance : -distance), at->y};
+            open[side] = open[side] && is_fluid(&world->terrain, next);
+            if (open[side] && (can_rise(&world->terrain, next) || sl_has_room(world, next))) {
+                *at = next;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool sl_find_surface(const silt_world *world, cell from, cell *room)
+{
+    cell at = from;
+    for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
+        if (!terrain_has(&world->terrain, MASK_LIQUID, at) && sl_has_room(world, at)) {
+            *room = at;
+            return true;
+        }
+        if (can_rise(&world->terrain, at))
+            at.y--;
+        else if (!find_way_up(world, &at, &budget))
+            return false;
+    }
+    return false;
+}
+
+static bool is_porous(const terrain *terrain, cell at)
+{
+    const pixel found = terrain_pixel(terrain, at);
+    return box_holds(terrain->bounds, at) &&
+           (terrain->materials.kinds[found.material] != SILT_KIND_SOLID || look_state(found.look) == RUBBLE);
+}
+
+bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room)
+{
+    static const cell STEPS[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    const box window = {from.x - SEEP_WINDOW / 2, from.y - SEEP_WINDOW / 2, from.x + SEEP_WINDOW / 2,
+                        from.y + SEEP_WINDOW / 2};
+    uint64_t seen[SEEP_WINDOW][SEEP_WINDOW / TILE] = {0};
+    ARRAY(cell) queue = {0};
+    bool found = false, going = ARRAY_PUSH(&world->heap, queue, from);
+    for (uint32_t next = 0; going && !found && next < queue.count; next++) {
+        *room = queue.at[next];
+        found = sl_has_room(world, *room);
+        *budget -= is_vacant(&world->terrain, *room) ? COVERED_COST : 1;
+        for (size_t i = 0; i < COUNT_OF(STEPS) && going; i++) {
+            const cell at = {room->x + STEPS[i].x, room->y + STEPS[i].y};
+            if (!box_holds(window, at))
+                continue;
+            uint64_t *word = &seen[at.y - window.y0][(at.x - window.x0) / TILE];
+            const uint64_t own = bit((at.x - window.x0) % TILE);
+            if (!(*word & own) && is_porous(&world->terrain, at))
+                going = ARRAY_PUSH(&world->heap, queue, at);
+            *word |= own;
+        }
+    }
+    ARRAY_FREE(&world->heap, queue);
+    return found;
+}
