@@ -22,7 +22,12 @@ public_headers = include_directories('include')
 
 subdir('src')
 
-if get_option('tools').allowed() and (get_option('tools').enabled() or not meson.is_subproject())
+tools = get_option('tools').disable_auto_if(meson.is_subproject())
+has_tools = dependency('yaml-0.1', required: tools).found() and dependency('libpng', required: tools).found()
+if has_tools
   subdir('tools')
   subdir('tests')
 endif
+
+summary({'silt and the examples': has_tools, 'silt-sandbox': is_variable('sandbox'), 'tests': is_variable('suites')},
+        section: 'Besides the library', bool_yn: true)

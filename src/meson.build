@@ -8,7 +8,8 @@ sources += io_sources
 
 headers = [public_headers, include_directories('.')]
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
-dependencies = [maths, dependency('threads'), xxhash] + io_dependencies
+system_libraries = [maths, dependency('threads')]
+dependencies = system_libraries + compressors + [stb, xxhash]
 arguments = ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']
 
 # A game's debug build would otherwise make its physics ten times slower.
@@ -24,16 +25,24 @@ if host_machine.cpu_family() == 'x86_64'
   )
 endif
 
+# A subproject is linked into its game, and adds nothing to what the game installs.
+installed = not meson.is_subproject()
+
 libsilt = both_libraries(
   'silt', sources, kernels,
   c_args: arguments, include_directories: headers, dependencies: dependencies, link_whole: kernel_libraries,
-  override_options: options, gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true,
+  override_options: options, gnu_symbol_visibility: 'hidden', version: meson.project_version(),
+  install: installed,
 )
 
-install_subdir('../include/silt', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
-  libsilt, name: 'silt', description: 'Destructible pixels, falling sand, liquid and circle bodies',
-)
+if installed
+  install_subdir('../include/silt', install_dir: get_option('includedir'))
+  # Left to itself, meson would also make users link stb and xxHash, which are compiled in.
+  import('pkgconfig').generate(
+    name: 'silt', description: 'Destructible pixels, falling sand, liquid and circle bodies',
+    libraries: ['-L${libdir}', '-lsilt'], libraries_private: system_libraries, requires_private: compressors,
+  )
+endif
 
 # Linked statically, so that programs run from wherever they are installed.
 silt_dep = declare_dependency(

@@ -2,6 +2,8 @@
 # What the scripts share: installing missing packages, and configuring a build. Source it.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # for the scripts that source this
+BUILD=${SILT_BUILD:-$ROOT/build}
 
 # Packages go by their Debian names.
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config
@@ -10,6 +12,20 @@ BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config
 fail() {
     echo "${0##*/}: $*" >&2
     exit 1
+}
+
+# answer_options HELP [ARGUMENT...]: exits if the first argument is --help or --version.
+answer_options() {
+    case ${2:-} in
+    -h | --help) echo "$1" ;;
+    --version) echo "silt $(project_version)" ;;
+    *) return 0 ;;
+    esac
+    exit 0
+}
+
+project_version() {
+    sed -n "s/^  version: '\(.*\)',\$/\1/p" "$ROOT/meson.build"
 }
 
 has_header() {
@@ -31,6 +47,7 @@ has_package() {
     libcriterion-dev) pkg-config --exists criterion ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     lib*-dev) pkg-config --exists "${1%-dev}" ;;
+    python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
     fonts-*) [[ -d /System/Library/Fonts ]] || find /usr/share/fonts -name '*.ttf' | grep . ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

@@ -14,5 +14,9 @@ io_sources = files(
 )
 
 # stb_image is compiled in, because a game's own copy would take the place of a shared one.
-stb = dependency('stb', include_type: 'system').partial_dependency(compile_args: true, includes: true)
-io_dependencies = [stb, dependency('zlib'), dependency('libzstd')]
+# Not every system describes it to pkg-config.
+stb = dependency('stb', include_type: 'system', required: false)
+stb = stb.partial_dependency(compile_args: true, includes: true)
+cc.has_header('stb_image.h', dependencies: stb, required: true)
+
+compressors = [dependency('zlib'), dependency('libzstd')]

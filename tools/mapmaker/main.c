@@ -119,10 +119,14 @@ static bool write_map(const char *folder, const map *map)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        return printf("silt-mapmaker %s\n", silt_version_string()) < 0;
     if (argc != 2 || argv[1][0] == '-') {
         const bool asked = argc == 2 && strcmp(argv[1], "--help") == 0;
         fprintf(asked ? stdout : stderr, "usage: silt-mapmaker FOLDER\n"
-                                         "Writes Silt's maps, their masks and silt.gpl there.\n");
+                                         "Writes Silt's maps, their masks and silt.gpl there.\n\n"
+                                         "Example:\n"
+                                         "  silt-mapmaker maps\n");
         return asked ? EXIT_SUCCESS : EXIT_USAGE;
     }
     bool written = read_builtins() && write_palette(argv[1]);
