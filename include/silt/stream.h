@@ -25,21 +25,25 @@ SILT_API silt_status silt_world_set_memory_budget(silt_world *world, uint64_t by
 SILT_API silt_status silt_world_memory(const silt_world *world, silt_memory *memory, size_t size);
 
 // A region is a rectangle in the world whose sides lie on multiples of SILT_TILE_SIZE or on the world's edge.
-// It holds its pixels, and the particles and bodies whose centres are in it. Unlike a budget, dropping and
-// importing are edits: every copy of a world in lockstep must make the same ones.
+// It holds its pixels, the particles and bodies whose centres are in it, and the joints that have no other
+// body. Unlike a budget, dropping and importing are edits: every copy of a world in lockstep must make the
+// same ones.
 
 /// Writes a region, leaving the world as it is. `buffer`, `capacity` and `size` are as for
 /// silt_snapshot_save.
 SILT_API silt_status silt_region_export(silt_world *world, silt_rect region, void *buffer, size_t capacity,
                                         size_t *size);
 
-/// Removes all that is in a region and frees its memory. `filler` is the material left in its place:
-/// SILT_AIR, or a solid to hold back what lies around.
+/// Removes all that is in a region, steel too, and frees its pixels. `filler` is the material left in its
+/// place: SILT_AIR, or a solid to hold back what lies around.
 SILT_API silt_status silt_region_drop(silt_world *world, silt_rect region, uint32_t filler);
 
-/// Puts an exported region's top-left corner at (x, y), in any world that has its materials' names and its
-/// particle size. It replaces the pixels there and adds the rest. Bodies get new ids and keep their user
-/// data. Bad bytes fail as in silt_snapshot_load.
+/// Puts an exported region's top-left corner at (x, y), where it must be a region too. It replaces the pixels
+/// there and adds the rest, awake. Bodies and joints get new ids and keep their user data.
+///
+/// Fails with SILT_ERROR_ARGUMENT unless the world has the region's particle size, a material of the same
+/// name and kind for each that it uses, and room for its anchors and routes. Bad bytes fail as in
+/// silt_snapshot_load.
 SILT_API silt_status silt_region_import(silt_world *world, int32_t x, int32_t y, const void *bytes,
                                         size_t size);
 

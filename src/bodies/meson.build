@@ -8,6 +8,7 @@ sources += files(
   'sleep.c',
   'sort.c',
   'step.c',
+  'transplant.c',
 )
 kernels += files(
   'advance.c',

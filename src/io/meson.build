@@ -4,6 +4,7 @@ io_sources = files(
   'image.c',
   'layout.c',
   'png.c',
+  'region.c',
   'schema.c',
   'sections.c',
   'snapshot.c',

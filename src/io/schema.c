@@ -205,15 +205,9 @@ static const field BLOCK_FIELDS[] = {
 static const layout BLOCKS = LAYOUT("pressures", NO_LIMIT, BLOCK_FIELDS);
 #undef RECORD
 
-#define RECORD region_facts
-static const field REGION_FIELDS[] = {
-    FIELD(rect.x, 0, SILT_MAX_WORLD_SIZE),
-    FIELD(rect.y, 0, SILT_MAX_WORLD_SIZE),
-    FIELD(rect.width, 0, SILT_MAX_WORLD_SIZE),
-    FIELD(rect.height, 0, SILT_MAX_WORLD_SIZE),
-    FIELD_ANY(particle_size),
-};
-static const layout REGION_FACTS = LAYOUT("measures", 1, REGION_FIELDS);
+#define RECORD silt_rect
+static const field RECT_FIELDS[] = {FIELD_ANY(x), FIELD_ANY(y), FIELD_ANY(width), FIELD_ANY(height)};
+static const layout RECT = LAYOUT("rectangle", 1, RECT_FIELDS);
 #undef RECORD
 
 // Whoever adds to one of these must add its field above.
@@ -244,7 +238,7 @@ const layout *sl_layout(uint32_t name)
         [RECORD_SLOT] = &SLOTS,
         [RECORD_IMPULSE_MEMORY] = &IMPULSES,
         [RECORD_COLOR] = &COLORS,
-        [RECORD_REGION_FACTS] = &REGION_FACTS,
+        [RECORD_RECT] = &RECT,
     };
     return LAYOUTS[name];
 }

@@ -9,12 +9,6 @@ typedef struct counters {
     uint32_t leveling_period, free_slot, free_joint;
 } counters;
 
-// What a region's contents are measured by.
-typedef struct region_facts {
-    silt_rect rect;
-    uint32_t particle_size;
-} region_facts;
-
 typedef enum record_name {
     RECORD_CONFIG = TABLE_COUNT, // before it come the records of the tables, by their names
     RECORD_COUNTERS,
@@ -23,7 +17,7 @@ typedef enum record_name {
     RECORD_SLOT,
     RECORD_IMPULSE_MEMORY,
     RECORD_COLOR,
-    RECORD_REGION_FACTS,
+    RECORD_RECT,
     RECORD_COUNT
 } record_name;
 

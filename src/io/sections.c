@@ -1,12 +1,23 @@
 #include "io/sections.h"
 
-void sl_slot_list_free(slot_list *list, heap *heap)
+#include "bodies/records.h"
+
+typedef ARRAY(silt_material) material_array;
+
+typedef struct slot_list {
+    ARRAY(slot_record) records;
+    ARRAY(impulse_memory) memories; // of the records, in order
+} slot_list;
+
+static void free_slots(slot_list *list, heap *heap)
 {
     ARRAY_FREE(heap, list->records);
     ARRAY_FREE(heap, list->memories);
 }
 
-bool sl_slot_list_add(slot_list *list, const bodies *bodies, uint32_t slot)
+// Writing
+
+static bool list_slot(slot_list *list, const bodies *bodies, uint32_t slot)
 {
     if (!ARRAY_RESIZE(bodies->heap, list->records, list->records.count + 1))
         return false;
@@ -18,13 +29,48 @@ bool sl_slot_list_add(slot_list *list, const bodies *bodies, uint32_t slot)
     return true;
 }
 
-void sl_write_slots(writer *writer, slot_list *list)
+static void write_bodies(writer *writer, const bodies *bodies)
 {
-    sl_write_table(writer, sl_layout(RECORD_SLOT), TABLE_OF(list->records));
-    sl_write_table(writer, sl_layout(RECORD_IMPULSE_MEMORY), TABLE_OF(list->memories));
+    slot_list list = {0};
+    bool listed = ARRAY_RESERVE(bodies->heap, list.records, bodies->places.count);
+    for (uint32_t slot = 0; listed && slot < bodies->places.count; slot++)
+        listed = list_slot(&list, bodies, slot);
+    if (!listed)
+        writer->frame.status = FAIL_MEMORY();
+    sl_write_table(writer, sl_layout(RECORD_SLOT), TABLE_OF(list.records));
+    sl_write_table(writer, sl_layout(RECORD_IMPULSE_MEMORY), TABLE_OF(list.memories));
+    free_slots(&list, bodies->heap);
 }
 
-silt_status sl_read_slots(reader *reader, heap *heap, slot_list *list)
+static void drop_gone_particles(particles *particles)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < particles->loads.count; i++) {
+        particles->motions.at[kept] = particles->motions.at[i];
+        particles->loads.at[kept] = particles->loads.at[i];
+        kept += particles->loads.at[i].pixels > 0;
+    }
+    particles->motions.count = particles->loads.count = kept;
+}
+
+void sl_write_world(writer *writer, silt_world *world)
+{
+    const materials *materials = &world->terrain.materials;
+    const counters counters = {world->step, world->sand.next_leveling, world->sand.leveling_period,
+                               world->bodies.free_slot, world->bodies.parts.free_joint};
+    sl_write_records(writer, sl_layout(RECORD_CONFIG), &world->config, 1);
+    sl_write_records(writer, sl_layout(RECORD_COUNTERS), &counters, 1);
+    sl_write(writer, &materials->count, sizeof materials->count);
+    sl_write_records(writer, sl_layout(RECORD_MATERIAL), materials->defs, materials->count);
+    drop_gone_particles(&world->particles);
+    for (table_name name = 0; name < TABLE_COUNT; name++)
+        sl_write_table(writer, sl_layout(name), world_table(world, name));
+    write_bodies(writer, &world->bodies);
+}
+
+// Reading
+
+static silt_status read_slots(reader *reader, heap *heap, slot_list *list)
 {
     TRY(sl_read_table(reader, sl_layout(RECORD_SLOT), heap, TABLE_OF(list->records)));
     TRY(sl_read_table(reader, sl_layout(RECORD_IMPULSE_MEMORY), heap, TABLE_OF(list->memories)));
@@ -83,7 +129,7 @@ static silt_status check_slots(silt_world *world, const slot_list *list)
     return status;
 }
 
-silt_status sl_load_slots(silt_world *world, const slot_list *list)
+static silt_status load_slots(silt_world *world, const slot_list *list)
 {
     bodies *bodies = &world->bodies;
     TRY(check_slots(world, list));
@@ -107,11 +153,106 @@ silt_status sl_load_slots(silt_world *world, const slot_list *list)
     return sl_check_range("the number of bodies", bodies->count, 0, SILT_MAX_BODIES);
 }
 
-silt_status sl_check_particle(particle_motion motion, particle_load load, box bounds, int32_t size,
-                              uint32_t material_count)
+static silt_status define_materials(materials *materials, const material_array *list)
 {
-    if (!box_holds(bounds, particle_pixel(&motion)))
-        return FAIL(SILT_ERROR_FORMAT, "a particle is beyond its edge");
-    TRY(sl_check_range("a particle's material", load.material, 1, material_count - 1));
-    return sl_check_range("a particle's pixels", load.pixels, 1, size * size);
+    TRY(sl_check_range("the number of materials", list->count, SILT_BUILTIN_MATERIALS, SILT_MAX_MATERIALS));
+    // A material may decay into a later one, so all are named before any decays.
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = SILT_AIR + 1, id; i < list->count; i++) {
+            silt_material material = list->at[i];
+            material.struct_size = sizeof material;
+            material.decays_into = pass == 0 ? SILT_AIR : material.decays_into;
+            TRY(sl_materials_define(materials, &material, &id));
+            if (id != i)
+                return FAIL(SILT_ERROR_FORMAT, "material %s is out of its place", material.name);
+        }
+    }
+    return SILT_OK;
+}
+
+static silt_status read_materials(reader *reader, silt_world *world)
+{
+    material_array list = {0};
+    silt_status status = sl_read_table(reader, sl_layout(RECORD_MATERIAL), &world->heap, TABLE_OF(list));
+    if (status == SILT_OK)
+        status = define_materials(&world->terrain.materials, &list);
+    ARRAY_FREE(&world->heap, list);
+    return status;
+}
+
+// Defining them again, in their own storage, checks them.
+static silt_status define_reactions(materials *materials, heap *heap)
+{
+    const uint32_t count = materials->reactions.count;
+    materials->reactions.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        silt_reaction reaction = materials->reactions.at[i];
+        reaction.struct_size = sizeof reaction;
+        TRY(sl_materials_define_reaction(materials, heap, &reaction));
+    }
+    return SILT_OK;
+}
+
+static silt_status adopt_particles(particles *particles)
+{
+    const terrain *terrain = particles->terrain;
+    if (particles->motions.count != particles->loads.count)
+        return FAIL(SILT_ERROR_FORMAT, "its particles do not add up");
+    for (uint32_t i = 0; i < particles->loads.count; i++) {
+        const particle_load load = particles->loads.at[i];
+        if (!box_holds(terrain->bounds, particle_pixel(&particles->motions.at[i])))
+            return FAIL(SILT_ERROR_FORMAT, "a particle is beyond its edge");
+        TRY(sl_check_range("a particle's material", load.material, 1, terrain->materials.count - 1));
+        TRY(sl_check_range("a particle's pixels", load.pixels, 1, particles->size * particles->size));
+    }
+    const int32_t block_size = BLOCK * 2 * particles->size;
+    const block_memory *memories = particles->memories.at;
+    for (uint32_t i = 0; i < particles->memories.count; i++) {
+        const uint64_t key = memories[i].key;
+        if ((i > 0 && memories[i - 1].key >= key) ||
+            (uint32_t)key > (uint32_t)terrain->bounds.x1 / block_size + 2 ||
+            key >> 32 > (uint32_t)terrain->bounds.y1 / block_size + 2)
+            return FAIL(SILT_ERROR_FORMAT, "its pressures are out of order, or beyond its edge");
+    }
+    particles->living = particles->loads.count;
+    return particles->living == 0 || sl_particles_reserve(particles, 0) ? SILT_OK : FAIL_MEMORY();
+}
+
+static silt_status read_bodies(reader *reader, silt_world *world)
+{
+    slot_list list = {0};
+    silt_status status = read_slots(reader, &world->heap, &list);
+    if (status == SILT_OK)
+        status = load_slots(world, &list);
+    free_slots(&list, &world->heap);
+    return status;
+}
+
+static silt_status read_contents(reader *reader, silt_world *world)
+{
+    counters counters;
+    TRY(sl_read_records(reader, sl_layout(RECORD_COUNTERS), &counters, 1));
+    world->step = counters.step;
+    world->sand.next_leveling = counters.next_leveling;
+    world->sand.leveling_period = counters.leveling_period;
+    world->bodies.free_slot = counters.free_slot;
+    world->bodies.parts.free_joint = counters.free_joint;
+
+    TRY(read_materials(reader, world));
+    for (table_name name = 0; name < TABLE_COUNT; name++)
+        TRY(sl_read_table(reader, sl_layout(name), &world->heap, world_table(world, name)));
+    TRY(define_reactions(&world->terrain.materials, &world->heap));
+    TRY(adopt_particles(&world->particles));
+    return read_bodies(reader, world);
+}
+
+silt_status sl_read_world(reader *reader, const silt_host *host, silt_world **world)
+{
+    silt_world_config config;
+    TRY(sl_read_records(reader, sl_layout(RECORD_CONFIG), &config, 1));
+    config.struct_size = sizeof config;
+    TRY(sl_check_config(&config));
+    // With sound rules, a failure here is the host's and not the file's.
+    TRY(reader->frame.status = silt_world_create(&config, host, world));
+    return read_contents(reader, *world);
 }

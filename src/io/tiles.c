@@ -83,17 +83,15 @@ static silt_status read_layers(reader *reader, layers *layers)
     return SILT_OK;
 }
 
-static silt_status adopt_materials(const tile_sink *sink, subcell cells[TILE])
+static silt_status adopt_materials(const tile_sink *sink, subcell *cell)
 {
     bool wrong = false;
-    for (subcell *cell = cells; cell < cells + TILE; cell++) {
-        for (size_t i = 0; i < sizeof cell->material; i++)
-            wrong |= (cell->material[i] >= sink->material_count) |
-                     ((cell->material[i] == SILT_AIR) & (cell->look[i] != 0));
-        for (size_t i = 0; sink->material_ids && i < sizeof cell->material; i++)
-            cell->material[i] = sink->material_ids[cell->material[i]];
-    }
-    return wrong ? FAIL(SILT_ERROR_FORMAT, "a pixel has no material") : SILT_OK;
+    for (size_t i = 0; i < sizeof cell->material; i++)
+        wrong |= (cell->material[i] >= sink->material_count) |
+                 ((cell->material[i] == SILT_AIR) & (cell->look[i] != 0));
+    if (wrong)
+        return FAIL(SILT_ERROR_FORMAT, "a pixel has no material");
+    return sink->translate ? sink->translate(sink->context, cell->material, sizeof cell->material) : SILT_OK;
 }
 
 static silt_status read_page(reader *reader, const tile_sink *sink, page **place)
@@ -106,7 +104,8 @@ static silt_status read_page(reader *reader, const tile_sink *sink, page **place
     if (!page)
         return FAIL_MEMORY();
     sl_layers_join(&layers, page->cells);
-    TRY(adopt_materials(sink, page->cells));
+    for (int32_t i = 0; i < TILE; i++)
+        TRY(adopt_materials(sink, &page->cells[i]));
     for (int32_t y = 0; y < TILE; y++)
         sl_page_derive_row(page, y, sink->terrain->materials.kinds);
     sl_page_summarize(page);

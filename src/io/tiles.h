@@ -14,7 +14,8 @@ typedef struct tile_sink {
     terrain *terrain; // gives the pages
     cell size;        // of what was stored, in px
     uint32_t material_count;
-    const uint8_t *material_ids; // the terrain's, by the file's; null if they are the same
+    // Changes the file's materials to the terrain's. Null if they are the same.
+    silt_status (*translate)(void *context, uint8_t *materials, size_t count);
     // Shares the page if it wants it. False means no memory.
     bool (*take)(void *context, cell at, page *page);
     void *context;

@@ -76,20 +76,6 @@ void sl_terrain_free_empty_chunks(terrain *terrain)
     }
 }
 
-void sl_terrain_delist(terrain *terrain, tile_list list, box tiles)
-{
-    for (tile **link = &terrain->lists[list]; *link;) {
-        tile *tile = *link;
-        if (box_holds(tiles, tile->at)) {
-            *link = tile->next[list];
-            tile->listed &= (uint8_t) ~(1 << list);
-            tile->stirred &= list != LIST_AWAKE;
-        } else {
-            link = &tile->next[list];
-        }
-    }
-}
-
 void sl_terrain_free(terrain *terrain)
 {
     sl_terrain_forget(terrain);

@@ -208,9 +208,6 @@ static inline tile *terrain_take(terrain *terrain, tile_list list)
     return tile;
 }
 
-// Takes those within a box of tiles off a list.
-void sl_terrain_delist(terrain *terrain, tile_list list, box tiles);
-
 // Where a tile's pixels were written, in its own coordinates.
 typedef struct tile_change {
     uint64_t rows, columns;
