@@ -83,8 +83,8 @@ static int32_t measure_outlets(leveler *leveler, int32_t surface)
     const float seconds = rules->seconds * (float)leveler->period;
     const float rate = DISCHARGE * leveler->automaton->behaviors.of[leveler->material].mobility * seconds;
     int32_t longest = 0;
-    for (outlet *outlet = leveler->outlets.at; outlet < leveler->outlets.at + leveler->outlets.count;
-         outlet++) {
+    for (uint32_t i = 0; i < leveler->outlets.count; i++) {
+        outlet *outlet = &leveler->outlets.at[i];
         const int32_t depth = max_i(outlet->at.y - surface / HEAD_ONE - LEAST_HEAD, 0);
         // All rows round alike, so that the front stays smooth.
         const float rounding = (float)(rules->key & 0xffff) / 0x10000;
