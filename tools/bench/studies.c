@@ -7,6 +7,7 @@
 #include <string.h>
 
 const study STUDIES[] = {
+    {"rollback", 60, study_rollback, NULL},
     {0},
 };
 

@@ -42,6 +42,8 @@ finding *inquiry_add(inquiry *inquiry, const char *engine, uint64_t items);
 typedef silt_status timed_job(void *context);
 silt_status inquiry_time(const inquiry *inquiry, finding *row, timed_job *job, void *context);
 
+silt_status study_rollback(inquiry *inquiry);
+
 static inline void compare_rows(finding *row, const finding *with)
 {
     row->ratio_to = with->engine;
