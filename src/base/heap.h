@@ -51,6 +51,7 @@ bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, s
 #define ARRAY_PUSH(heap, array, ...)                                                                         \
     (ARRAY_RESERVE(heap, array, (array).count + 1) && ((array).at[(array).count++] = (__VA_ARGS__), true))
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): as above
 #define COUNT_OF(items) (sizeof(items) / sizeof *(items))
 
 // Exchanges two variables of one type.

@@ -188,8 +188,8 @@ void sl_set_sort(body_set *set, jobs *jobs, body_place *places, body_place tag)
     if (set->bodies.count == 0)
         return;
     choose_levels(set);
-    sorting sorting = {
-        .set = set, .piece_size = set_piece_size(set->bodies.count), .places = places, .tag = tag};
+    sorting sorting = {.set = set, .piece_size = set_piece_size(set->bodies.count), .tag = tag};
+    sorting.places = places;
     sorting.piece_count = divide_up(set->bodies.count, sorting.piece_size);
     sorting.home_count = max_u(divide_up(set->sorted, sorting.piece_size), 1);
     for (uint32_t p = 0; p < sorting.home_count; p++)

@@ -107,9 +107,10 @@ static void plan_tile(plan *plan, cell at)
     terrain *terrain = plan->terrain;
     tile_edit job = {.tile = sl_terrain_make_tile(terrain, at),
                      .alike = covers == COVERS_ALL_ALIKE && box_contains(part, tile_pixels(at))};
-    plan->failed = !job.tile || !ARRAY_RESERVE(terrain->heap, plan->tiles, plan->tiles.count + 1);
-    if (plan->failed)
+    if (!job.tile || !ARRAY_RESERVE(terrain->heap, plan->tiles, plan->tiles.count + 1)) {
+        plan->failed = true;
         return;
+    }
     if (job.alike)
         job.change = (tile_change){UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
     job.in_place = !job.alike && !plan->packs && job.tile->page->refs == 1 && job.tile->page->cells;

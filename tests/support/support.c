@@ -179,5 +179,5 @@ silt_body_state state_of(const silt_world *world, silt_body body)
 
 double speed_of(silt_body_state state)
 {
-    return hypot(state.velocity.x, state.velocity.y);
+    return hypot((double)state.velocity.x, (double)state.velocity.y);
 }
