@@ -4,6 +4,8 @@
 
 // A body is still while its centre and its rim are slower than this, in px/s.
 static const float STILL_SPEED = 1;
+// And, with nothing under it, while its forces cancel to within this share of gravity, as a float's do.
+static const float STILL_IMBALANCE = 0.01F;
 
 // What a step does to a body, before the terrain has its say.
 typedef struct motion {
@@ -39,12 +41,12 @@ static float longest_side(vec move)
 }
 
 // A body in free fall is not still, however weak gravity is, nor is a kinematic one that moves at all.
-static bool is_still(const body *body, vec acceleration, float seconds)
+static bool is_still(const body *body, vec acceleration, const step_rules *rules)
 {
-    const float stride = longest_side(body->moved),
+    const float seconds = rules->seconds, stride = longest_side(body->moved),
                 limit = body->flags & BODY_KINEMATIC ? 0 : STILL_SPEED * seconds;
     return stride <= limit && fabsf(body->spin) * body->radius * seconds <= limit &&
-           (stride == 0 || longest_side(acceleration) == 0);
+           (stride == 0 || longest_side(acceleration) <= STILL_IMBALANCE * longest_side(rules->gravity));
 }
 
 // Near the terrain, the edges or loose pixels.
@@ -108,7 +110,8 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
         else
             move_carefully(stepper, report, i, motion.acceleration, swept);
 
-        if ((clear && stride > STILL_SPEED * seconds) || !is_still(body, motion.acceleration, seconds)) {
+        if ((clear && stride > STILL_SPEED * seconds) ||
+            !is_still(body, motion.acceleration, &stepper->rules)) {
             body->still_steps = 0;
         } else {
             body->still_steps = (uint8_t)min_u(body->still_steps + 1U, steps_to_sleep);

@@ -9,6 +9,9 @@ enum {
     ESCAPE_REACH = 16            // px: how far a buried particle looks for a way out
 };
 
+// px: how far particles may enter a body. The grid lets liquid through between two that touch, so they must
+// too, or they would be strained out and pile up there.
+static const float BODY_INSET = 0.6F;
 static const float CALM_SECONDS = 0.3F;
 static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F; // the shares of its speed that a hit leaves
 static const float DEBRIS_LANDING_SPEED = 60;                 // px/s
@@ -64,19 +67,29 @@ static blow sweep(const terrain *terrain, particle_motion *motion, vec move)
     return blow;
 }
 
+#define EACH_SUSPECT(body, bodies, suspects)                                                                 \
+    EACH_BIT (body##_first, suspects)                                                                        \
+        for (const obstacle *body = &(bodies)->at[body##_first]; body < &(bodies)->at[(bodies)->count];      \
+             body += SUSPECT_BITS)
+
+static float hull_radius(const obstacle *body)
+{
+    return body->radius - min_f(BODY_INSET, body->radius / 4);
+}
+
 // Bends a move so that it ends outside the bodies. Gives true if it touched one.
-static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, vec *move)
+static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, journey *journey)
 {
     const position start = particle_position(motion);
     bool touched = false;
-    for (uint32_t i = 0; i < bodies->count; i++) {
-        const obstacle *body = &bodies->at[i];
-        const vec before = position_sub(start, body->at), after = vec_add(before, *move);
-        if (vec_dot(after, after) >= square(body->radius))
+    EACH_SUSPECT(body, bodies, journey->suspects)
+    {
+        const vec before = position_sub(start, body->at), after = vec_add(before, journey->move);
+        if (vec_dot(after, after) >= square(hull_radius(body)))
             continue;
         // It leaves on the side that it came in, even if it would have passed the centre.
         const vec normal = vec_unit_or(vec_dot(before, after) < 0 ? before : after, (vec){0, -1});
-        *move = vec_sub(vec_scale(normal, body->radius), before);
+        journey->move = vec_sub(vec_scale(normal, hull_radius(body)), before);
         const float closing = vec_dot(vec_sub(body->velocity, motion->velocity), normal);
         motion->velocity = vec_add_scaled(motion->velocity, normal, max_f(closing, 0));
         touched = true;
@@ -85,17 +98,16 @@ static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, vec *
 }
 
 // A particle that the terrain or another body held inside a body squirts out along whichever axis is open.
-static void squeeze_out(const terrain *terrain, const obstacles *bodies, particle_motion *motion)
+static void squeeze_out(const terrain *terrain, const obstacle *body, particle_motion *motion)
 {
-    for (uint32_t i = 0; i < bodies->count; i++) {
-        for (int axis = 0; axis < 2; axis++) {
-            const vec offset = position_sub(particle_position(motion), bodies->at[i].at);
-            if (vec_dot(offset, offset) >= square(bodies->at[i].radius - 0.25F))
-                break;
-            const float along = axis ? offset.y : offset.x, across = axis ? offset.x : offset.y;
-            const float rim = sqrtf(square(bodies->at[i].radius) - square(across));
-            sweep_axis(terrain, motion, axis, to_units((along < 0 ? -rim : rim) - along), &(blow){0});
-        }
+    const float radius = hull_radius(body);
+    for (int axis = 0; axis < 2; axis++) {
+        const vec offset = position_sub(particle_position(motion), body->at);
+        if (vec_dot(offset, offset) >= square(radius - 0.25F))
+            return;
+        const float along = axis ? offset.y : offset.x, across = axis ? offset.x : offset.y;
+        const float rim = sqrtf(square(radius) - square(across));
+        sweep_axis(terrain, motion, axis, to_units((along < 0 ? -rim : rim) - along), &(blow){0});
     }
 }
 
@@ -193,7 +205,7 @@ static void merge(const surroundings *near, uint32_t index)
     report(near, (fate){.kind = FATE_RESTS, .index = index});
 }
 
-void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool in_bulk)
+void sl_move_carefully(const surroundings *near, uint32_t index, journey journey)
 {
     const fluid *fluid = near->fluid;
     const terrain *terrain = fluid->particles->terrain;
@@ -206,10 +218,10 @@ void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool 
     }
 
     const particle_motion before = *motion;
-    const bool on_body = avoid_bodies(&near->space->obstacles, motion, &move);
-    const blow blow = sweep(terrain, motion, move);
-    if (on_body)
-        squeeze_out(terrain, &near->space->obstacles, motion);
+    const bool on_body = avoid_bodies(&near->space->obstacles, motion, &journey);
+    const blow blow = sweep(terrain, motion, journey.move);
+    EACH_SUSPECT(body, &near->space->obstacles, on_body ? journey.suspects : 0)
+    squeeze_out(terrain, body, motion);
     if (blow.hit)
         rebound(terrain, motion, &blow, substance->liquid);
     const cell at = particle_pixel(motion);
@@ -227,7 +239,7 @@ void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool 
         if (!substance->liquid) {
             motion->velocity =
                 vec_scale(motion->velocity, 1 / (1 + DEBRIS_LIQUID_DRAG * fluid->rules.seconds));
-        } else if (!in_bulk || !stay_afloat(fluid, motion, &before)) {
+        } else if (!journey.in_bulk || !stay_afloat(fluid, motion, &before)) {
             merge(near, index);
             return;
         }

@@ -9,9 +9,19 @@ typedef struct surroundings {
     workspace *space; // with the bodies in `obstacles`
 } surroundings;
 
-// Moves a particle by `move` px, around bodies and as far as the terrain lets it, and reports its fate if it
-// has one. `in_bulk` says that it is part of a body of liquid, and not spray.
-void sl_move_carefully(const surroundings *near, uint32_t index, vec move, bool in_bulk);
+enum {
+    SUSPECT_BITS = 32
+};
+
+// What one particle is about to do.
+typedef struct journey {
+    vec move;          // px
+    uint32_t suspects; // bit i % SUSPECT_BITS is set if it may meet obstacle i
+    bool in_bulk;      // it is part of a body of liquid, and not spray
+} journey;
+
+// Moves a particle around bodies and as far as the terrain lets it, and reports its fate if it has one.
+void sl_move_carefully(const surroundings *near, uint32_t index, journey journey);
 
 // Reports particles of a run that share a cell and can react.
 void sl_find_reacting_pairs(const surroundings *near, span particles);

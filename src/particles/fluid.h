@@ -68,6 +68,7 @@ typedef struct block {
     };
     field velocity[2]; // before gravity and pressure
     field fill;        // the volume here over the room for it: over one half is liquid
+    field crowding;    // the volume of the cell's own particles
     field density;     // 0 without particles
     field pressure;
     field cover[2], shade, source; // by bodies: of the faces, of the cell, and the outflow that they cause

@@ -47,7 +47,8 @@ static void gather_particles(const fluid *fluid, block *block)
         block->volume[2].row[y] = volume.z, block->volume[3].row[y] = volume.w;
         block->momentum[LEFT].row[y] = momentum.x, block->momentum[RIGHT].row[y] = momentum.y;
         block->momentum[UP].row[y] = momentum.z, block->momentum[DOWN].row[y] = momentum.w;
-        block->density.row[y] = ratio(block->mass.row[y], (volume.x + volume.y) + (volume.z + volume.w));
+        block->crowding.row[y] = (volume.x + volume.y) + (volume.z + volume.w);
+        block->density.row[y] = ratio(block->mass.row[y], block->crowding.row[y]);
     }
 }
 

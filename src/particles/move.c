@@ -8,14 +8,32 @@ enum {
 // A particle lighter than its cell drifts up through it, as if it had been free for this many seconds.
 // Without that, liquids that are mixed finer than the grid would never part.
 static const float DRIFT_SECONDS = 0.25F;
+// Pressure cannot see bunching that is finer than two cells. So particles are scattered, at up to this many
+// px/s, from a cell that holds more than this much of its volume.
+static const float CROWDED = 1.3F, SCATTER_SPEED = 30;
+// Per second, in cells less full than this. It stands in for all that stills ripples; without it a tank would
+// slosh for ever.
+static const float SURFACE_DRAG = 0.45F, SURFACE_FILL = 0.85F;
+static const float SUSPECT_MARGIN = 3; // px
 
 // What each cell has for its particles. The first two are by side.
 typedef struct cell_records {
     f32x4 velocities[CELLS]; // at the step's end
     f32x4 changes[CELLS];    // by gravity and pressure
-    f32x4 matter[CELLS];     // how far the grid rules here, from 0 in spray to 1 in bulk; and the density
+    f32x4 matter[CELLS];     // how far the grid rules, from 0 in spray to 1 in bulk; density; scatter; drag
     uint64_t fast;
 } cell_records;
+
+// The density that a row's particles drift against. Where heavy liquid lies on light, each gets a little of
+// the other's, so that they start to trade places even if their border runs between cells.
+LANE_FUNCTION f32x8 ambient_density(const cross *density, const walls *walls, side up, int y)
+{
+    const f32x8 own = density->middle->row[y], above = toward(density, up, y),
+                below = toward(density, up ^ 1, y);
+    return own + (max8(above - own, splat(0)) * walls->open[up].row[y] -
+                  only(is_positive(below), max8(own - below, splat(0))) * walls->open[up ^ 1].row[y]) *
+                     0.25F;
+}
 
 static void record_cells(const fluid *fluid, uint32_t index, cell_records *records)
 {
@@ -23,6 +41,7 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
     const cross velocities[2] = {CROSS(blocks, index, velocity[0]), CROSS(blocks, index, velocity[1])};
     const cross pushes[2] = {CROSS(blocks, index, spread[0]), CROSS(blocks, index, spread[1])};
     const vec fall = vec_scale(fluid->rules.gravity, fluid->rules.seconds);
+    const cross density = CROSS(blocks, index, density);
     records->fast = 0;
     for (int y = 0; y < BLOCK; y++) {
         const i32x8 liquid = is_liquid(block->fill.row[y]);
@@ -46,9 +65,13 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
                    (quad){end_velocity[LEFT], end_velocity[RIGHT], end_velocity[UP], end_velocity[DOWN]});
         store_quad(&records->changes[(size_t)y * BLOCK],
                    (quad){end_change[LEFT], end_change[RIGHT], end_change[UP], end_change[DOWN]});
-        store_quad(
-            &records->matter[(size_t)y * BLOCK],
-            (quad){.x = clamp8(block->fill.row[y] * 4 - 1, splat(0), splat(1)), .y = block->density.row[y]});
+        store_quad(&records->matter[(size_t)y * BLOCK],
+                   (quad){.x = clamp8(block->fill.row[y] * 4 - 1, splat(0), splat(1)),
+                          .y = fall.y < 0 ? ambient_density(&density, block->walls, DOWN, y)
+                                          : ambient_density(&density, block->walls, UP, y),
+                          .z = clamp8(block->crowding.row[y] - CROWDED, splat(0), splat(1)) * SCATTER_SPEED,
+                          .w = only(less(block->fill.row[y], splat(SURFACE_FILL)),
+                                    splat(SURFACE_DRAG * fluid->rules.seconds))});
 
         // Before the pressure, since pixel liquid in the way has just stopped it like a wall.
         const f32x8 u = max8(abs8(face(velocities, LEFT, y)), abs8(face(velocities, RIGHT, y)));
@@ -80,6 +103,12 @@ LANE_FUNCTION substances gather_substances(const fluid *fluid, i32x8 tags)
 LANE_FUNCTION f32x8 lerp8(f32x8 a, f32x8 b, f32x8 share)
 {
     return a + (b - a) * share;
+}
+
+// From -1 to 1, and different for each of eight particles in a row.
+LANE_FUNCTION f32x8 noise(uint32_t start, uint32_t stride)
+{
+    return to_float((i32x8)((u32x8){0, 1, 2, 3, 4, 5, 6, 7} * stride + start * stride)) * 0x1p-31F;
 }
 
 LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, box pixels, uint32_t first,
@@ -117,11 +146,13 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
         vy = lerp8(vy + push_y, grid_y, bulk * own.smoothing);
         const f32x8 ruled = only(liquid, bulk),
                     drift = ratio(own.density - matter.y, max8(own.density, matter.y)) * DRIFT_SECONDS;
-        move_x = lerp8(vx, grid_x + drift * gravity.x, ruled);
-        move_y = lerp8(vy, grid_y + drift * gravity.y, ruled);
-        // Only what is held up feels the drag of viscosity: a lump of lava falls like any other.
+        const uint32_t seed = first + (uint32_t)fluid->rules.key;
+        move_x = lerp8(vx, grid_x + drift * gravity.x + matter.z * noise(seed, 0xc13fa9a9), ruled);
+        move_y = lerp8(vy, grid_y + drift * gravity.y + matter.z * noise(seed, 0x91e10da5), ruled);
+        // Only what is held up feels drag: a lump of lava falls like any other.
         const f32x8 held = min8((abs8(push_x) + abs8(push_y)) * (1 / max_f(vec_length(fall), 1)), splat(1));
-        vx *= 1 - own.drag * held, vy *= 1 - own.drag * held;
+        const f32x8 kept = 1 - max8(own.drag, matter.w) * held;
+        vx *= kept, vy *= kept;
         batch->in_bulk |= (uint64_t)lane_bits(less(splat(0.25F), ruled)) << group * LANES;
     }
     const f32x8 fastest = splat(FASTEST_PARTICLE);
@@ -167,16 +198,19 @@ LANE_FUNCTION i32x8 round_to_units(f32x8 px)
     return to_int(units + choose(less(units, splat(0)), splat(-0.5F), splat(0.5F)));
 }
 
-// A bit for each of eight particles that could touch a body.
-LANE_FUNCTION uint32_t near_bodies(const obstacles *bodies, i32x8 x, i32x8 y)
+// Which bodies eight particles may meet at the ends of their moves, as in a journey. Those a little further
+// off count too, once there is one to be pushed away from.
+LANE_FUNCTION i32x8 find_suspects(const obstacles *bodies, i32x8 x, i32x8 y)
 {
-    i32x8 near = {0};
+    i32x8 touching = {0}, suspects = {0};
     for (uint32_t i = 0; i < bodies->count; i++) {
         const particle_motion center = particle_at(bodies->at[i].at, (vec){0, 0});
-        const f32x8 dx = to_float(x - center.x), dy = to_float(y - center.y);
-        near |= less(dx * dx + dy * dy, splat(square((bodies->at[i].radius + 0.5F) * PARTICLE_ONE)));
+        const f32x8 dx = to_float(x - center.x), dy = to_float(y - center.y), squared = dx * dx + dy * dy;
+        touching |= less(squared, splat(square(bodies->at[i].radius * PARTICLE_ONE)));
+        suspects |= less(squared, splat(square((bodies->at[i].radius + SUSPECT_MARGIN) * PARTICLE_ONE))) &
+                    (int32_t)(1U << i % SUSPECT_BITS);
     }
-    return lane_bits(near);
+    return touching & suspects;
 }
 
 static void move_batch(const surroundings *near, const cell_records *records, box pixels, span own)
@@ -214,7 +248,8 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
             less(move_x * move_x + move_y * move_y, splat(square(CALM_SPEED * fluid->rules.seconds)));
         i32x8 free = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                      less_i(old_y, splat_i(bottom));
-        free &= ~lane_mask(near_bodies(&near->space->obstacles, x, y));
+        const i32x8 suspects = find_suspects(&near->space->obstacles, x, y);
+        free &= is_zero_i(suspects);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
             free &= ~calm; // with nothing to fall onto, it comes to rest anywhere
 
@@ -228,8 +263,10 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
                 loads[lane].calm =
                     calms >> lane & 1 ? (uint8_t)min_u(loads[lane].calm + 1U, UINT8_MAX - 1) : 0;
         EACH_BIT (lane, lane_bits(~free & live))
-            sl_move_carefully(near, first + (uint32_t)lane, (vec){move_x[lane], move_y[lane]},
-                              batch.in_bulk >> (group * LANES + lane) & 1);
+            sl_move_carefully(near, first + (uint32_t)lane,
+                              (journey){{move_x[lane], move_y[lane]},
+                                        (uint32_t)suspects[lane],
+                                        batch.in_bulk >> (group * LANES + lane) & 1});
     }
 }
 

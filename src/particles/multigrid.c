@@ -8,6 +8,8 @@ static const float COARSE_SCALE = 0.5F;
 // The share of the error in volume that is mended in a step, and the largest error that counts. The limit is
 // what keeps liquid calm when it is spawned on top of itself.
 static const float VOLUME_GAIN = 0.1F, WORST_FILL_ERROR = 0.15F;
+// Beside a body the limit is higher by up to this, since particles gather there and the cell has little room.
+static const float WORST_SHADED_ERROR = 1;
 // A cell whose neighbours are all fuller than this is not at the surface, so a lack of liquid in it is an
 // error.
 static const float SUBMERGED_FILL = 0.8F;
@@ -75,7 +77,7 @@ static void assemble(const fluid *fluid, mesh_block *mesh, f32x8 *cells)
         const f32x8 volume = ((room[0].row[y] + room[1].row[y]) + (room[2].row[y] + room[3].row[y])) *
                              (1 - block->shade.row[y]);
         const f32x8 error = clamp8(block->fill.row[y] - 1, only(~at_surface, splat(-WORST_FILL_ERROR)),
-                                   splat(WORST_FILL_ERROR));
+                                   WORST_FILL_ERROR + block->shade.row[y] * WORST_SHADED_ERROR);
         mesh->leak.row[y] = only(active, leak + COMPRESSIBILITY);
         mesh->inverse_diagonal.row[y] = only(active, 1 / (diagonal + COMPRESSIBILITY));
         mesh->residual.row[y] =

@@ -2,7 +2,7 @@
 #include "particles/fluid.h"
 
 // Per second. Water needs a little smoothing, or noise finer than the grid would build up in it.
-static const float WATER_SMOOTHING = 4, VISCOUS_SMOOTHING = 240, VISCOUS_DRAG = 40, DEBRIS_DRAG = 8;
+static const float WATER_SMOOTHING = 6, VISCOUS_SMOOTHING = 240, VISCOUS_DRAG = 40, DEBRIS_DRAG = 8;
 
 void sl_fluid_release(fluid *fluid, heap *heap)
 {

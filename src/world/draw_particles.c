@@ -93,6 +93,39 @@ static bool is_liquid(const canvas *canvas, particle_load load)
     return canvas->world->terrain.materials.kinds[load.material] == SILT_KIND_LIQUID;
 }
 
+// Of the 64 pixels from `first` on, those that are well under the surface of particle liquid.
+static uint64_t submerged_bits(const particles *particles, cell first)
+{
+    const int32_t reach = 2 * particles->size;
+    return sl_particles_wet_bits(particles, first.x, first.y - reach) &
+           sl_particles_wet_bits(particles, first.x - reach, first.y - reach) &
+           sl_particles_wet_bits(particles, first.x + reach, first.y - reach);
+}
+
+// Particles bunch up, and leave gaps between the blobs that are no real bubbles. Those are painted over.
+static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
+{
+    cell window = {-2 * TILE, pixel_under(canvas->view.origin.y, canvas->view.zoom, y)};
+    uint64_t submerged = 0;
+    sample last = {0};
+    for (int32_t x = patch->part.x0; x < patch->part.x1; x++) {
+        const sample sample = patch->samples[y - patch->part.y0][x - patch->part.x0];
+        const cell at = {canvas->columns[x], window.y};
+        last = sample.strongest > 0 ? sample : last;
+        float opacity = clamp_f((sample.sum - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
+        if (opacity < 1 && last.strongest > 0) {
+            if (at.x >= window.x + TILE) {
+                window.x = at.x;
+                submerged = submerged_bits(&canvas->world->particles, window);
+            }
+            opacity = submerged >> (at.x - window.x) & 1 ? 1 : opacity;
+            last.strongest = opacity;
+        }
+        if (opacity > 0 && !terrain_has(&canvas->world->terrain, MASK_SOLID, at))
+            blend_color(canvas, x, y, last.color, (uint32_t)(opacity * 256));
+    }
+}
+
 static void draw_liquid(const canvas *canvas, span bin, box part)
 {
     const particles *particles = &canvas->world->particles;
@@ -111,16 +144,8 @@ static void draw_liquid(const canvas *canvas, span bin, box part)
         any = true;
         add_blob(canvas, &patch, at, particles->loads.at[index]);
     }
-    for (int32_t y = part.y0; y < part.y1 && any; y++) {
-        const int32_t world_y = pixel_under(canvas->view.origin.y, canvas->view.zoom, y);
-        for (int32_t x = part.x0; x < part.x1; x++) {
-            const sample sample = patch.samples[y - part.y0][x - part.x0];
-            const float opacity = clamp_f((sample.sum - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
-            if (opacity > 0 &&
-                !terrain_has(&canvas->world->terrain, MASK_SOLID, (cell){canvas->columns[x], world_y}))
-                blend_color(canvas, x, y, sample.color, (uint32_t)(opacity * 256));
-        }
-    }
+    for (int32_t y = part.y0; y < part.y1 && any; y++)
+        paint_row(canvas, &patch, y);
 }
 
 static void draw_speck(const strip *strip, vec at, particle_load load)

@@ -1,5 +1,9 @@
 // Pixels into particles.
+#include "base/random.h"
 #include "world/exchange.h"
+
+// px. On a perfect lattice, heavy liquid would balance on top of light for ever.
+static const float JITTER = 0.1F;
 
 // Some pixels of one square, all of one material.
 typedef struct parcel {
@@ -42,7 +46,9 @@ static void add_parcel(silt_world *world, const packer *packer, cell corner, par
     EACH_BIT (index, parcel.pixels)
         sum = vec_add(sum, (vec){(float)(index & 7), (float)(index >> 3)});
     const int32_t count = count_bits(parcel.pixels);
-    const position at = position_add(pixel_center(corner), vec_scale(sum, 1 / (float)count));
+    const uint64_t random = random_at(world->config.seed + world->step, corner.x, corner.y);
+    const vec jitter = {JITTER * random_signed(random), JITTER * random_signed(random >> 16)};
+    const position at = position_add(pixel_center(corner), vec_add_scaled(jitter, sum, 1 / (float)count));
     const bool falling =
         terrain_has(&world->terrain, MASK_LOOSE, square_pixel(corner, lowest_bit(parcel.pixels)));
     const vec own = {0,

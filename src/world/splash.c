@@ -36,16 +36,15 @@ static void lift_columns(silt_world *world, int32_t left, int32_t y, uint64_t co
     }
 }
 
-void sl_splash_around(silt_world *world, cell center, int32_t reach)
+static void lift_around(silt_world *world, cell center, int32_t reach, int32_t depth)
 {
     const terrain *terrain = &world->terrain;
-    reach = min_i(reach, LONGEST_REACH);
     if (!may_splash(world) ||
         !sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(cell_box(center), reach)))
         return;
     // The area is whole squares, so that the particles are full.
     const int32_t size = world->particles.size, left = (center.x - reach) & -size;
-    const int32_t top = (center.y - reach) & -size, bottom = (center.y + reach) | (size - 1);
+    const int32_t top = (center.y - depth) & -size, bottom = (center.y + depth) | (size - 1);
     const uint64_t window = bit_span(0, ((center.x + reach) | (size - 1)) + 1 - left);
     uint64_t reached[2 * (LONGEST_REACH + LARGEST_PARTICLE)] = {0};
     for (int32_t step = -1; step <= 1; step += 2) {
@@ -56,6 +55,12 @@ void sl_splash_around(silt_world *world, cell center, int32_t reach)
     }
     for (int32_t y = bottom; y >= top; y--)
         lift_columns(world, left, y, reached[y - top] & terrain_bits(terrain, MASK_LIQUID, left, y));
+}
+
+void sl_splash_around(silt_world *world, cell center, int32_t reach)
+{
+    reach = min_i(reach, LONGEST_REACH);
+    lift_around(world, center, reach, reach);
 }
 
 static uint64_t air_bits(const terrain *terrain, int32_t x, int32_t y)
@@ -166,23 +171,25 @@ static void lift_from_particles(silt_world *world, box pixels)
 
 void sl_splash(silt_world *world)
 {
-    const int32_t width = 2 * world->particles.size, reach = 2 * width + SMALLEST_SQUARE;
+    const int32_t width = 2 * world->particles.size,
+                  depth = min_i(2 * width + SMALLEST_SQUARE, LONGEST_REACH);
     for (uint32_t i = 0; i < world->particles.memories.count; i++) {
         const block_memory *memory = &world->particles.memories.at[i];
         const cell block = key_block(memory->key),
                    corner = {block.x * BLOCK * width, block.y * BLOCK * width};
         const box pixels = {corner.x, corner.y, corner.x + BLOCK * width, corner.y + BLOCK * width};
-        if (!sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_grow(pixels, reach)))
+        if (!sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_grow(pixels, LONGEST_REACH)))
             continue;
         // Particle liquid holds pixel liquid back, and it comes and goes without a pixel changing.
         sl_terrain_stir(&world->terrain, box_grow(pixels, 1));
         if (!may_splash(world) || !memory->wet)
             continue;
+        // A current reaches far sideways, so that a lake that drains does not stand as a cliff behind it.
         EACH_BIT (index, memory->fast)
-            sl_splash_around(world,
-                             (cell){corner.x + index % BLOCK * width + width / 2,
-                                    corner.y + index / BLOCK * width + width / 2},
-                             reach);
+            lift_around(world,
+                        (cell){corner.x + index % BLOCK * width + width / 2,
+                               corner.y + index / BLOCK * width + width / 2},
+                        LONGEST_REACH, depth);
         if (world->config.gravity.y > 0)
             lift_from_particles(world, pixels);
     }
