@@ -10,7 +10,7 @@
 SILT_BEGIN_DECLS
 
 #define SILT_ALL_CATEGORIES UINT32_C(0xffffffff)
-#define SILT_MAX_RANGE 4194304.0F ///< px
+#define SILT_MAX_RANGE 4194304.0F ///< px. The points of a query lie within this of the origin, on each axis.
 
 enum {
     SILT_MAX_BATCH = 16777216,   ///< Rays or seekers in one call.
@@ -42,7 +42,7 @@ enum {
     SILT_HIT_NOTHING,
     SILT_HIT_PIXEL,
     SILT_HIT_BODY,
-    SILT_HIT_PARTICLES ///< Particle liquid, found to the nearest cell of its pressure grid.
+    SILT_HIT_PARTICLES ///< Particle liquid, as of the last step and to a cell of its pressure grid.
 };
 
 typedef struct silt_hit {
@@ -93,8 +93,8 @@ typedef struct silt_pair {
     uint32_t reserved;
 } silt_pair;
 
-/// Lists each pair of bodies that pass `mask` and are at most `gap` px apart, by rising ids. A gap of 0.5
-/// gives the contacts.
+/// Lists each pair of bodies that pass `mask` and are at most `gap` px apart, in an order that is the same
+/// on every machine. A gap of 0.5 gives the contacts.
 SILT_API silt_status silt_query_pairs(const silt_world *world, float gap, uint32_t mask, silt_pair *pairs,
                                       size_t stride, uint32_t capacity, uint32_t *count);
 

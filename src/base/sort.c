@@ -52,3 +52,39 @@ void sl_sort(keyed *items, uint32_t count,
     sl_sort(items + half, count - half, scratch);
     merge_in_place(items, half, count, scratch);
 }
+
+static void exchange(char *a, char *b, size_t size)
+{
+    for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), a += sizeof(uint64_t), b += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, a, sizeof word);
+        memcpy(a, b, sizeof word);
+        memcpy(b, &word, sizeof word);
+    }
+    while (size-- > 0) {
+        const char byte = a[size];
+        a[size] = b[size];
+        b[size] = byte;
+    }
+}
+
+static void sift_down(char *heap, size_t size, size_t parent, size_t count, record_order *precedes)
+{
+    for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
+        child += child + 1 < count && precedes(heap + child * size, heap + (child + 1) * size);
+        if (!precedes(heap + parent * size, heap + child * size))
+            return;
+        exchange(heap + parent * size, heap + child * size, size);
+    }
+}
+
+void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *precedes)
+{
+    char *heap = records;
+    for (size_t parent = count / 2; parent-- > 0;)
+        sift_down(heap, size, parent, count, precedes);
+    for (size_t last = count; last-- > 1;) {
+        exchange(heap, heap + last * size, size);
+        sift_down(heap, size, 0, last, precedes);
+    }
+}

@@ -56,21 +56,24 @@ static void move_carefully(const stepper *stepper, advance_report *report, uint3
     const terrain *terrain = stepper->bodies->terrain;
     body *body = &awake_set(stepper)->bodies.at[index];
     const position start = body->at;
+    const travel travel = {body->moved, acceleration, stepper->clearances.at[index], &report->hits};
     if (body->flags & BODY_KINEMATIC)
         body->at = position_add(start, body->moved);
+    else if (body->flags & BODY_WALKER)
+        sl_move_walker(stepper, body, travel);
     else
-        sl_move_through_terrain(stepper, body, body->moved, acceleration, stepper->clearances.at[index]);
+        sl_move_through_terrain(stepper, body, travel);
 
     if (terrain->walled) {
         const position corner = pixel_corner((cell){terrain->bounds.x1, terrain->bounds.y1});
         body->at.x = body->at.x < 0 ? 0 : body->at.x > corner.x ? corner.x : body->at.x;
         body->at.y = body->at.y < 0 ? 0 : body->at.y > corner.y ? corner.y : body->at.y;
-    } else if (box_is_empty(box_intersect(terrain->bounds, box_around(body->at, body->radius)))) {
+    } else if (has_left(terrain, body)) {
         (void)ARRAY_PUSH(stepper->bodies->heap, report->leavers, body->slot);
         body->at = start; // so that it stays within the grid, even if it could not be listed
     }
     body->moved = position_sub(body->at, start);
-    if (sl_terrain_may_have(terrain, 1 << MASK_LOOSE, swept))
+    if (!(body->flags & BODY_SENSOR) && sl_terrain_may_have(terrain, 1 << MASK_LOOSE, swept))
         (void)ARRAY_PUSH(stepper->bodies->heap, report->stirrers, body->slot);
 }
 
@@ -86,7 +89,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
     body *const bodies = set->bodies.at;
     clearing clearing = {0};
     bool drowsy = false;
-    report->leavers.count = report->stirrers.count = 0;
+    report->leavers.count = report->stirrers.count = report->hits.count = 0;
 
     for (uint32_t i = own.first; i < own.end; i++) {
         body *body = &bodies[i];

@@ -32,7 +32,7 @@ bool sl_cut_bands(stepper *stepper)
     const uint32_t size = min_u(max_u(count / WANTED_BANDS, SMALLEST_BAND), LARGEST_BAND);
     if (!ARRAY_RESIZE(heap, stepper->column_order, columns) ||
         !ARRAY_RESIZE(heap, stepper->column_band, columns) ||
-        !ARRAY_RESERVE_ZEROED(heap, stepper->bands, count / size + 1))
+        !ARRAY_RESERVE_ZEROED(heap, stepper->bands, count / size + 2))
         return false;
 
     uint32_t next[MAX_LEVELS] = {0};
@@ -40,12 +40,13 @@ bool sl_cut_bands(stepper *stepper)
         next[level] = set->levels[level].first_column;
     uint32_t bands = 0, held = size;
     for (uint32_t i = 0; i < columns; i++) {
+        const uint32_t column = next[leftmost_level(set, next)]++;
         if (held >= size) {
+            stepper->bands.at[bands].left = column_left(set, set->columns.at[column]);
             stepper->bands.at[bands].columns.first = i;
             stepper->bands.at[bands].ground = count + bands;
             bands++, held = 0;
         }
-        const uint32_t column = next[leftmost_level(set, next)]++;
         held += set->columns.at[column + 1].first - set->columns.at[column].first;
         stepper->column_order.at[i] = column;
         stepper->column_band.at[column] = bands - 1;
@@ -80,8 +81,8 @@ bool sl_schedule_bands(stepper *stepper)
 {
     heap *heap = stepper->bodies->heap;
     const uint32_t bands = stepper->bands.count;
-    if (!ARRAY_RESERVE(heap, stepper->pass_uses, bands) || !ARRAY_RESERVE(heap, stepper->schedule, bands) ||
-        !ARRAY_RESERVE(heap, stepper->pass_ends, bands))
+    if (!ARRAY_RESERVE(heap, stepper->pass_uses, bands) ||
+        !ARRAY_RESERVE(heap, stepper->schedule, bands + 1) || !ARRAY_RESERVE(heap, stepper->pass_ends, bands))
         return false;
     stepper->pass_ends.count = assign_passes(stepper);
 
@@ -103,5 +104,13 @@ bool sl_schedule_bands(stepper *stepper)
     if (!ARRAY_RESERVE(heap, awake->memories, contacts + stepper->bodies->sets[SET_ASLEEP].memories.count))
         return false;
     awake->memories.count = contacts;
+    return true;
+}
+
+bool sl_bodies_band(const bodies *bodies, uint32_t index, int32_t *left)
+{
+    if (index >= bodies->stepper->bands.count)
+        return false;
+    *left = bodies->stepper->bands.at[index].left;
     return true;
 }

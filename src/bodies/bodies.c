@@ -33,6 +33,10 @@ void sl_bodies_free(bodies *bodies)
     ARRAY_FREE(bodies->heap, bodies->surfaces);
     ARRAY_FREE(bodies->heap, bodies->traits);
     ARRAY_FREE(bodies->heap, bodies->ledger.entries);
+    ARRAY_FREE(bodies->heap, bodies->events);
+#define FREE_PART(name) ARRAY_FREE(bodies->heap, bodies->parts.name);
+    EACH_PART_ARRAY(FREE_PART)
+#undef FREE_PART
 }
 
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count)
@@ -50,6 +54,16 @@ bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count)
            ARRAY_RESERVE_ZEROED(heap, bodies->ledger.entries, slots);
 }
 
+bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
+{
+    for (set_name set = 0; set < SET_COUNT; set++)
+        if (needs->records[set] > 0 && !sl_bodies_reserve(bodies, set, needs->records[set]))
+            return false;
+    parts *parts = &bodies->parts;
+    return ARRAY_RESERVE(bodies->heap, parts->walkers, parts->walkers.count + needs->walkers) &&
+           ARRAY_RESERVE(bodies->heap, parts->watchers, parts->watchers.count + needs->watchers);
+}
+
 static void put_in_set(bodies *bodies, set_name set, const body *body)
 {
     bodies_touch(bodies, body->slot);
@@ -60,19 +74,39 @@ static void put_in_set(bodies *bodies, set_name set, const body *body)
 static void take_from_set(bodies *bodies, uint32_t slot)
 {
     bodies_touch(bodies, slot);
-    sl_set_remove(&bodies->sets[bodies_set_of(bodies, slot)], bodies_index_of(bodies, slot));
+    body_set *set = &bodies->sets[bodies_set_of(bodies, slot)];
+    const uint32_t index = bodies_index_of(bodies, slot);
+    sl_set_remove(set, index);
+    // Projectiles are never sorted, so the last one closes the gap.
+    if (set == &bodies->sets[SET_FLYING]) {
+        set->bodies.at[index] = set->bodies.at[--set->bodies.count];
+        bodies->places.at[set->bodies.at[index].slot] = bodies->places.at[slot];
+    }
     bodies->places.at[slot] = NO_PLACE;
 }
 
 static void wake_around(bodies *bodies, const body *body)
 {
-    sl_bodies_wake_near(bodies, box_around(body->at, body->radius));
+    if (!(body->flags & BODY_GHOSTLY))
+        sl_bodies_wake_near(bodies, box_around(body->at, body->radius));
 }
 
-static void define(bodies *bodies, uint32_t slot, const silt_body_def *def)
+static uint16_t flags_for(const silt_body_def *def)
+{
+    static const uint16_t OF_TYPE[] = {[SILT_BODY_KINEMATIC] = BODY_KINEMATIC,
+                                       [SILT_BODY_WALKER] = BODY_WALKER,
+                                       [SILT_BODY_PROJECTILE] = BODY_PROJECTILE};
+    return (uint16_t)(OF_TYPE[def->type] | (def->sensor ? BODY_SENSOR : 0) |
+                      def->reports << BODY_REPORTS_SHIFT);
+}
+
+// `before` are the flags that the slot's body had, if it had one.
+static void define(bodies *bodies, uint32_t slot, const silt_body_def *def, uint32_t before)
 {
     traits *traits = &bodies->traits.at[slot];
     traits->user_data = def->user_data;
+    traits->shooter = def->shooter;
+    traits->lifetime = def->lifetime;
     traits->density = def->density;
     traits->friction = def->friction;
     traits->damping = def->damping;
@@ -81,8 +115,9 @@ static void define(bodies *bodies, uint32_t slot, const silt_body_def *def)
     traits->type = def->type;
     traits->color = def->color;
     traits->next = NO_SLOT;
+    const float friction = def->type == SILT_BODY_WALKER ? 0 : def->friction; // see walk.c
     bodies->surfaces.at[slot] =
-        (surface){sqrtf(def->friction), def->restitution, def->rolling_resistance, def->mask};
+        (surface){sqrtf(friction), def->restitution, def->rolling_resistance, def->mask};
 
     const bool moves = def->type != SILT_BODY_STATIC, responds = moves && def->type != SILT_BODY_KINEMATIC;
     const body body = {
@@ -94,10 +129,10 @@ static void define(bodies *bodies, uint32_t slot, const silt_body_def *def)
         .inverse_mass = responds ? 1 / (def->density * PI * square(def->radius)) : 0,
         .slot = slot,
         .category = def->category,
-        .flags = (def->type == SILT_BODY_KINEMATIC ? BODY_KINEMATIC : 0) |
-                 (responds && traits_drive(traits) ? BODY_DRIVEN : 0),
+        .flags = flags_for(def) | (responds && traits_drive(traits) ? BODY_DRIVEN : 0),
     };
     put_in_set(bodies, set_for_type(def->type), &body);
+    sl_parts_follow(bodies, slot, before, body.flags);
     if (!moves)
         wake_around(bodies, &body);
 }
@@ -113,26 +148,28 @@ uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def)
         bodies->free_slot = bodies->traits.at[slot].next;
     }
     bodies->count++;
-    define(bodies, slot, def);
+    define(bodies, slot, def, 0);
     return slot;
 }
 
-static void withdraw(bodies *bodies, uint32_t slot)
+// Gives the flags that the body had.
+static uint32_t withdraw(bodies *bodies, uint32_t slot)
 {
     sl_bodies_wake(bodies, slot);
     const body old = *bodies_at(bodies, slot);
     take_from_set(bodies, slot);
     wake_around(bodies, &old);
+    return old.flags;
 }
 
 void sl_bodies_redefine(bodies *bodies, uint32_t slot, const silt_body_def *def)
 {
-    withdraw(bodies, slot);
-    define(bodies, slot, def);
+    define(bodies, slot, def, withdraw(bodies, slot));
 }
 
 void sl_bodies_destroy(bodies *bodies, uint32_t slot)
 {
+    sl_parts_follow(bodies, slot, bodies_at(bodies, slot)->flags, BODY_GONE);
     withdraw(bodies, slot);
     bodies->count--;
     traits *traits = &bodies->traits.at[slot];
@@ -168,7 +205,11 @@ silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
         .category = body->category,
         .mask = surface->mask,
         .color = traits->color,
+        .reports = body->flags >> BODY_REPORTS_SHIFT,
         .user_data = traits->user_data,
+        .shooter = traits->shooter,
+        .lifetime = traits->lifetime,
+        .sensor = !!(body->flags & BODY_SENSOR),
     };
 }
 
@@ -192,17 +233,32 @@ void sl_bodies_sort(bodies *bodies, set_name set)
 
 void sl_bodies_tidy(bodies *bodies)
 {
-    for (set_name name = 0; name < SET_COUNT; name++) {
+    for (set_name name = 0; name < SET_FLYING; name++) {
         const body_set *set = &bodies->sets[name];
         if (set->bodies.count - set->sorted > SHORT_TAIL + set->sorted / TAIL_SHARE)
             sl_bodies_sort(bodies, name);
     }
 }
 
-bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context)
+void sl_bodies_index(bodies *bodies)
 {
-    for (int set = 0; set < SET_COUNT; set++)
-        if (!sl_set_visit(&bodies->sets[set], pixels, visit, context))
+    for (set_name name = 0; name < SET_FLYING; name++)
+        if (bodies->sets[name].sorted < bodies->sets[name].bodies.count)
+            sl_bodies_sort(bodies, name);
+}
+
+bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
+                            void *context)
+{
+    const set_name end = skipped & BODY_PROJECTILE ? SET_FLYING : SET_COUNT;
+    for (set_name set = 0; set < end; set++)
+        if (bodies->sets[set].living > 0 &&
+            !sl_set_visit(&bodies->sets[set], skipped, pixels, visit, context))
             return false;
     return true;
+}
+
+bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context)
+{
+    return sl_bodies_visit_except(bodies, BODY_GHOSTLY, pixels, visit, context);
 }

@@ -36,7 +36,7 @@ typedef struct traits {
     uint64_t user_data;
     silt_body shooter; // may be stale
     float lifetime;    // seconds left; 0 is for ever
-    uint32_t joints;   // how many joint ends are on it
+    uint32_t joints;   // one more than the index of its first joint, or 0
     vec force;
     float torque;
     float density, friction, damping, spin_damping, gravity_scale;
@@ -103,13 +103,39 @@ static inline void bodies_touch(bodies *bodies, uint32_t slot)
 
 static inline set_name set_for_type(uint32_t type)
 {
-    return type == SILT_BODY_STATIC ? SET_STATIC : SET_AWAKE;
+    return type == SILT_BODY_STATIC ? SET_STATIC : type == SILT_BODY_PROJECTILE ? SET_FLYING : SET_AWAKE;
+}
+
+static inline bool bodies_collide(const bodies *bodies, const body *a, const body *b)
+{
+    return a->category & bodies->surfaces.at[b->slot].mask && b->category & bodies->surfaces.at[a->slot].mask;
+}
+
+// Null if the body is no walker.
+static inline walker *bodies_walker(const bodies *bodies, uint32_t slot)
+{
+    return TABLE_FIND(bodies->parts.walkers, slot);
 }
 
 // Makes room for `count` more records in a set. Creating, redefining and moving a
 // body each take one. Room for every sleeper to wake is always kept, so waking cannot fail.
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count);
 bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count);
+
+// The room that some bodies need, to be created or redefined.
+typedef struct body_needs {
+    uint32_t records[SET_COUNT];
+    uint32_t walkers, watchers;
+} body_needs;
+
+static inline void needs_add(body_needs *needs, const silt_body_def *def)
+{
+    needs->records[set_for_type(def->type)]++;
+    needs->walkers += def->type == SILT_BODY_WALKER;
+    needs->watchers += def->sensor || def->reports & SILT_REPORT_LIQUID;
+}
+
+bool sl_bodies_make_room(bodies *bodies, const body_needs *needs);
 
 // These take valid arguments, and cannot fail once there is room.
 uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def);
@@ -125,7 +151,14 @@ void sl_bodies_sort(bodies *bodies, set_name set);
 // Sorts the sets whose unsorted tails have grown long enough to slow queries down.
 void sl_bodies_tidy(bodies *bodies);
 
-// As sl_set_visit, over every set.
+// Sorts every set that has such a tail at all, for a batch of queries.
+void sl_bodies_index(bodies *bodies);
+
+// As sl_set_visit, over every set. Projectiles are found only by trying them all.
+bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
+                            void *context);
+
+// The same for the bodies that take up room.
 bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context);
 
 // Wakes a body's island if it sleeps, and restarts its wait for sleep.
@@ -137,3 +170,35 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules);
 
 // Visits the bodies that moved among loose pixels in the last step, or are about to, in a fixed order.
 void sl_bodies_visit_stirrers(const bodies *bodies, body_visitor *visit, void *context);
+
+// For how many steps a body must be still before it may sleep.
+uint8_t sl_steps_to_sleep(float step_seconds);
+
+// The left edge of one of the last step's bands. False if there were not so many.
+bool sl_bodies_band(const bodies *bodies, uint32_t index, int32_t *left);
+
+// Parts
+
+// Brings the parts into line with a body whose flags have changed. A body that is removed has BODY_GONE
+// alone.
+void sl_parts_follow(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags);
+
+// For parts that come from a file, once their bodies are in place.
+bool sl_parts_are_valid(const bodies *bodies);
+
+// Gives the joint's index, or NO_SLOT if there is no memory. A definition's generation and links are ignored.
+uint32_t sl_joint_create(bodies *bodies, const joint *definition);
+void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition);
+void sl_joint_destroy(bodies *bodies, uint32_t index);
+void sl_joint_wake(bodies *bodies, const joint *joint);
+
+// Replaces a body's route. One of no points removes it, and cannot fail. False means no memory.
+bool sl_route_set(bodies *bodies, route wanted, const silt_point *points);
+
+// Events
+
+// An event at the centre of `subject`. `other` may be null.
+silt_event sl_bodies_event(const bodies *bodies, uint32_t kind, const body *subject, const body *other);
+
+// Puts the step's events in their final order.
+void sl_bodies_sort_events(bodies *bodies);

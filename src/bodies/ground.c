@@ -46,9 +46,11 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     }
 
     push_vector pushes[MAX_PUSHES];
-    const uint32_t count = sl_terrain_pushes(bodies->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    uint32_t count = sl_terrain_pushes(bodies->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
     if (count > 0)
         stepper->clearances.at[index] = max_f(body->radius + pushes[0].separation, 0);
+    if (body->flags & BODY_ON_FOOT)
+        count = sl_level_pushes(stepper, body, pushes, count);
     for (uint32_t i = 0; i < count; i++) {
         // A contact is known from step to step by its direction, and its rank among those that share it.
         uint32_t partner = TERRAIN_PARTNER | octant(pushes[i].normal);
@@ -82,7 +84,7 @@ static void escape(const stepper *stepper, body *body)
     body->at = position_add(body->at, vec_scale(way, stride / max_f(vec_length(way), stride)));
 }
 
-static void bounce(const stepper *stepper, body *body, const sweep_hit *hit)
+static void bounce(const stepper *stepper, body *body, const sweep_hit *hit, event_array *hits)
 {
     vec normal = sl_terrain_normal(stepper->bodies->terrain, MASK_SOLID, hit->pixel, hit->normal);
     // A notch too small to show in the smooth normal still stops what runs straight into it.
@@ -93,6 +95,10 @@ static void bounce(const stepper *stepper, body *body, const sweep_hit *hit)
     if (closing <= 0)
         return;
     const surface mixed = mix_surfaces(stepper->bodies, body, hit->pixel);
+    if (body->flags & BODY_REPORTS_HITS)
+        sl_report_hit(stepper, hits, body, NULL,
+                      (impact){normal, closing, mixed.restitution,
+                               terrain_surface(stepper->bodies->terrain, hit->pixel)});
     const float push = closing * (closing > stepper->bounce_threshold ? 1 + mixed.restitution : 1);
     const vec tangent = vec_perp(normal);
     const float slip = vec_dot(body->velocity, tangent) - body->spin * body->radius;
@@ -101,8 +107,11 @@ static void bounce(const stepper *stepper, body *body, const sweep_hit *hit)
     body->spin -= 2 * grip / body->radius;
 }
 
-void sl_move_through_terrain(const stepper *stepper, body *body, vec move, vec acceleration, float clearance)
+void sl_move_through_terrain(const stepper *stepper, body *body, travel travel)
 {
+    const float clearance = travel.clearance;
+    const vec acceleration = travel.acceleration;
+    vec move = travel.move;
     if (clearance < 0) {
         escape(stepper, body);
         return;
@@ -126,7 +135,7 @@ void sl_move_through_terrain(const stepper *stepper, body *body, vec move, vec a
         seconds *= 1 - hit.share;
         // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
         body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
-        bounce(stepper, body, &hit);
+        bounce(stepper, body, &hit, travel.hits);
         move = vec_scale(vec_add_scaled(body->velocity, acceleration, seconds / 2), seconds);
         body->velocity = vec_add_scaled(body->velocity, acceleration, seconds);
         // The rest of the way leads slightly off the pixel, so that rounding cannot hit it again.

@@ -1,17 +1,28 @@
 sources += files(
+  'audit.c',
   'bands.c',
   'bodies.c',
+  'events.c',
+  'flight.c',
   'ground.c',
+  'joints.c',
+  'parts.c',
   'prepare.c',
   'records.c',
+  'roster.c',
+  'routes.c',
+  'sensors.c',
   'set.c',
   'sleep.c',
   'sort.c',
   'step.c',
   'transplant.c',
+  'walk.c',
 )
 kernels += files(
   'advance.c',
+  'cast.c',
   'pairs.c',
   'solver.c',
+  'targets.c',
 )

@@ -105,7 +105,8 @@ LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t oth
     const body *a = &search->awake->bodies.at[search->index], *b = &cursor->set->bodies.at[other];
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
-    if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) || b->flags & BODY_GONE)
+    if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
+        (a->flags | b->flags) & (BODY_GONE | BODY_SENSOR))
         return;
 
     const vec offset = position_sub(b->at, a->at);

@@ -9,7 +9,7 @@
 #include <silt/joint.h>
 #include <silt/mover.h>
 
-// A joint's id names its index. A free entry is zero but for `generation`, `next_free` and its NO_SLOT ends.
+// A joint's id names its index. A free entry is zero but for `generation`, its link and its NO_SLOT ends.
 typedef struct joint {
     position anchor;
     uint64_t user_data;
@@ -17,10 +17,22 @@ typedef struct joint {
     uint32_t ends[2]; // slots; the second is NO_SLOT for the anchor
     uint32_t kind;
     float length, break_force, hertz, damping_ratio, motor_speed, motor_torque;
-    float force; // of the last substep, for warm starting
+    float forces[2]; // of the last substep, for warm starting; only a pin has a second
     uint32_t generation;
-    uint32_t next_free; // one more than an index, or 0
+    // One more than the index of the next joint on each end's body, or 0. The first also links free entries.
+    uint32_t next[2];
 } joint;
+
+// The ranges that the public headers give.
+#define LONGEST_ARM 4096.0F
+#define LONGEST_JOINT 2097152.0F
+#define SOFTEST_HERTZ 0.01F
+#define STIFFEST_HERTZ 1000.0F
+#define MOST_DAMPING 100.0F
+#define FASTEST_WALK 10000.0F
+#define STEEPEST_SLOPE 80.0F
+#define BRISKEST_WALK 1e6F
+#define LONGEST_LIFETIME 1e6F
 
 typedef enum footing {
     FOOTING_NONE,
@@ -79,4 +91,61 @@ typedef struct parts {
 #define EACH_PART_ARRAY(action)                                                                              \
     action(joints) action(walkers) action(routes) action(watchers) action(route_points) action(overlaps)
 
-_Static_assert(sizeof(joint) == 88 && sizeof(walker) == 64 && sizeof(overlap) == 48, "parts have no padding");
+_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48, "parts have no padding");
+
+// A slot's record in one of the sorted tables, or null.
+#define TABLE_FIND(table, slot)                                                                              \
+    ((__typeof__((table).at))sl_table_find((table).at, sizeof *(table).at, (table).count, slot))
+void *sl_table_find(void *records, size_t size, uint32_t count, uint32_t slot);
+
+static inline silt_joint joint_id(const parts *parts, uint32_t index)
+{
+    return (uint64_t)parts->joints.at[index].generation << 32 | index;
+}
+
+// A rod of no length holds two points together.
+static inline bool joint_is_pin(const joint *joint)
+{
+    return joint->kind == SILT_JOINT_ROD && joint->length < 0.01F;
+}
+
+// Where an offset points once its body has turned.
+static inline vec joint_arm(vec offset, float angle)
+{
+    if (offset.x == 0 && offset.y == 0)
+        return offset;
+    const vec turn = vec_from_angle(angle);
+    return vec_add_scaled(vec_scale(offset, turn.x), vec_perp(offset), turn.y);
+}
+
+extern const silt_gait sl_default_gait;
+
+static inline void walker_set_gait(walker *walker, const silt_gait *gait)
+{
+    walker->step_height = gait->step_height;
+    walker->slope_limit = gait->slope_limit;
+    walker->acceleration = gait->acceleration;
+    walker->air_acceleration = gait->air_acceleration;
+}
+
+// After how many legs a route's count of them starts again. One that is taken once has an idle leg at its
+// end.
+static inline uint32_t route_period(const route *route)
+{
+    if (route->mode == SILT_ROUTE_SHUTTLE)
+        return max_u(2 * (route->count - 1), 1);
+    return route->count + (route->mode == SILT_ROUTE_ONCE);
+}
+
+static inline bool route_has_ended(const route *route)
+{
+    return route->mode == SILT_ROUTE_ONCE && route->leg == route->count;
+}
+
+static inline bool overlap_precedes(const overlap *a, const overlap *b)
+{
+    if (a->sensor == b->sensor)
+        return a->visitor < b->visitor;
+    const uint32_t slot_a = (uint32_t)a->sensor, slot_b = (uint32_t)b->sensor;
+    return slot_a != slot_b ? slot_a < slot_b : a->sensor < b->sensor;
+}

@@ -6,23 +6,6 @@ enum {
     BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner or along a row of balls
 };
 
-static inline __attribute__((always_inline)) void enroll(const stepper *stepper, band *band, uint32_t index)
-{
-    body *body = &awake_set(stepper)->bodies.at[index];
-    if (body->flags & BODY_IN_SOLVER)
-        return;
-    const drive drive = take_drive(stepper, body);
-    body->flags |= BODY_IN_SOLVER;
-    body->memory_count = 0;
-    band->members.at[band->members.count++] = index;
-    stepper->velocities.at[index] =
-        (f32x4){body->velocity.x, body->velocity.y, body->spin * body->radius, body->inverse_mass};
-    stepper->shifts.at[index] = (f32x4){0};
-    stepper->history.at[index] =
-        (f32x4){drive.acceleration.x, drive.acceleration.y, drive.spin_acceleration * body->radius, 0} *
-        stepper->substep_seconds;
-}
-
 // Adds an impulse's effect to `a` and `b`, which are velocities or changes of them. For a uniform disc, an
 // impulse along the tangent changes the speed of the rim twice as much as that of the centre.
 static void apply(const stepper *stepper, const contact *contact, float normal, float tangent, f32x4 *a,
@@ -41,7 +24,7 @@ static bool bounce(const stepper *stepper, contact *contact)
     f32x4 *a = &stepper->velocities.at[contact->a], *b = &stepper->velocities.at[contact->b];
     const vec relative = {(*b)[0] - (*a)[0], (*b)[1] - (*a)[1]};
     const float closing = -vec_dot(relative, contact->normal);
-    if (closing <= stepper->bounce_threshold || closing * stepper->rules.seconds < contact->separation)
+    if (closing <= stepper->bounce_threshold || !closes_gap(stepper, closing, contact->separation))
         return false;
     const float mass = 1 / ((*a)[3] + (*b)[3]);
     const float push = (1 + contact->restitution) * closing * mass, grip = contact->friction * push;
@@ -147,9 +130,7 @@ void sl_prepare_band(void *context, uint32_t block)
     const stepper *stepper = context;
     band *band = running_band(stepper, block);
     body *bodies = awake_set(stepper)->bodies.at;
-    stepper->velocities.at[band->ground] = stepper->shifts.at[band->ground] =
-        stepper->history.at[band->ground] = (f32x4){0};
-    band->members.count = 0;
+    open_band(stepper, band);
     band->rolls = false;
     bool bounces = false;
     for (uint32_t i = 0; i < band->contacts.count; i++) {

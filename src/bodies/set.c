@@ -4,13 +4,9 @@
 
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 {
-    const uint32_t least = column_key(set, level, x0), most = column_key(set, level, x1);
+    const uint32_t most = column_key(set, level, x1), end = set->levels[level].end_column;
     const column *columns = set->columns.at;
-    const uint32_t end = set->levels[level].end_column;
-    span found = {set->levels[level].first_column, 0};
-    for (uint32_t count = end - found.first; count > 1; count -= count / 2)
-        found.first += columns[found.first + count / 2 - 1].key < least ? count / 2 : 0;
-    found.first += found.first < end && columns[found.first].key < least;
+    span found = {set_first_column(set, level, column_key(set, level, x0)), 0};
     for (found.end = found.first; found.end < end && columns[found.end].key <= most;)
         found.end++;
     return found;
@@ -18,20 +14,16 @@ span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 
 uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y)
 {
-    const int32_t above = y - (GRID_Y_SLACK << GRID_SHIFT);
-    uint32_t first = set->columns.at[column].first;
-    for (uint32_t count = set->columns.at[column + 1].first - first; count > 1; count -= count / 2)
-        first += set->y.at[first + count / 2 - 1] < above ? count / 2 : 0;
-    return first;
+    return set_seek_near(set, column, y, 1);
 }
 
-static bool visit_body(const body *body, box pixels, body_visitor *visit, void *context)
+static bool visit_body(const body *body, uint32_t skipped, box pixels, body_visitor *visit, void *context)
 {
     const bool misses = box_is_empty(box_intersect(pixels, box_around(body->at, body->radius)));
-    return misses || body->flags & BODY_GONE || visit(context, body);
+    return misses || body->flags & (BODY_GONE | skipped) || visit(context, body);
 }
 
-bool sl_set_visit(const body_set *set, box pixels, body_visitor *visit, void *context)
+bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context)
 {
     const box grid = {-GRID_OUTSIDE, -GRID_OUTSIDE, SILT_MAX_WORLD_SIZE + GRID_OUTSIDE,
                       SILT_MAX_WORLD_SIZE + GRID_OUTSIDE};
@@ -45,12 +37,12 @@ bool sl_set_visit(const body_set *set, box pixels, body_visitor *visit, void *co
             const uint32_t end = set->columns.at[column + 1].first;
             for (uint32_t i = sl_set_seek(set, column, centers.y0 * (1 << GRID_SHIFT));
                  i < end && set->y.at[i] < below; i++)
-                if (!visit_body(&set->bodies.at[i], pixels, visit, context))
+                if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
                     return false;
         }
     }
     for (uint32_t i = set->sorted; i < set->bodies.count; i++)
-        if (!visit_body(&set->bodies.at[i], pixels, visit, context))
+        if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
             return false;
     return true;
 }
@@ -90,6 +82,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
     set->bodies.at[set->bodies.count] = *body;
     set->class_counts[radius_class(body->radius)]++;
     set->living++;
+    set->reporting += !!(body->flags & BODY_REPORTS_HITS);
     return set->bodies.count++;
 }
 
@@ -99,6 +92,7 @@ void sl_set_remove(body_set *set, uint32_t index)
     body->flags |= BODY_GONE;
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
+    set->reporting -= !!(body->flags & BODY_REPORTS_HITS);
     if (index < set->sorted)
         set->category.at[index] = 0;
 }

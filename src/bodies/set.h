@@ -30,7 +30,9 @@ enum {
     BODY_REPORTS_SHIFT = 8, // the SILT_REPORT_ bits follow
     BODY_REPORTS_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
-    BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT
+    BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
+    BODY_WATCHES = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
+    BODY_GHOSTLY = BODY_SENSOR | BODY_PROJECTILE      // it takes up no room
 };
 
 // All that a step needs of most bodies, in the one cache line that the sort moves.
@@ -87,6 +89,7 @@ typedef struct body_set {
     ARRAY(impulse_memory) memories;
     uint32_t sorted; // the bodies before this index are in the grid
     uint32_t living;
+    uint32_t reporting; // of those, how many report their hits
     uint32_t class_counts[RADIUS_CLASSES];
 
     // The grid. Its arrays can be read a whole vector past their ends.
@@ -131,6 +134,11 @@ static inline float contact_reach(float radius_sum)
     return radius_sum * (1 + CONTACT_MARGIN_PER_RADIUS) + CONTACT_MARGIN;
 }
 
+static inline cell grid_point(position at)
+{
+    return (cell){(int32_t)(at.x >> (32 - GRID_SHIFT)), (int32_t)(at.y >> (32 - GRID_SHIFT))};
+}
+
 // The key of the column that holds the pixel `x`.
 static inline uint32_t column_key(const body_set *set, uint32_t level, int32_t x)
 {
@@ -144,6 +152,27 @@ static inline int32_t column_left(const body_set *set, column column)
     return number * set->levels[column.key >> COLUMN_BITS].width - GRID_OUTSIDE;
 }
 
+// The first of a level's columns whose key is not under `key`, or their end.
+static inline uint32_t set_first_column(const body_set *set, uint32_t level, uint32_t key)
+{
+    const column *columns = set->columns.at;
+    const uint32_t end = set->levels[level].end_column;
+    uint32_t first = set->levels[level].first_column;
+    for (uint32_t count = end - first; count > 1; count -= count / 2)
+        first += columns[first + count / 2 - 1].key < key ? count / 2 : 0;
+    return first + (first < end && columns[first].key < key);
+}
+
+// As sl_set_seek, but it may stop short by up to `slop` bodies.
+static inline uint32_t set_seek_near(const body_set *set, uint32_t column, int32_t y, uint32_t slop)
+{
+    const int32_t above = y - (GRID_Y_SLACK << GRID_SHIFT);
+    uint32_t first = set->columns.at[column].first;
+    for (uint32_t count = set->columns.at[column + 1].first - first; count > slop; count -= count / 2)
+        first += set->y.at[first + count / 2 - 1] < above ? count / 2 : 0;
+    return first;
+}
+
 // The columns of a level that hold centres from pixel `x0` to pixel `x1`, both included.
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1);
 
@@ -151,8 +180,9 @@ span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y);
 
 // Visits each living body whose bounding square may touch a box of pixels, until the visitor gives false.
+// It passes over those that have any of the flags `skipped`.
 typedef bool body_visitor(void *context, const body *body);
-bool sl_set_visit(const body_set *set, box pixels, body_visitor *visit, void *context);
+bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context);
 
 // Makes room for `count` bodies in all, and for sorting them.
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);

@@ -1,5 +1,6 @@
-// Sleep. Bodies that touch form an island, which sleeps when all of it is still and wakes as one. Islands are
-// only worked out now and then, when some body is ready; a sleeping one is remembered as a ring of slots.
+// Sleep. Bodies that touch or are joined form an island, which sleeps when all of it is still and wakes as
+// one. Islands are only worked out now and then, when some body is ready; a sleeping one is remembered as a
+// ring of slots.
 #include "bodies/stepper.h"
 
 #define RESTLESS 0x80000000U
@@ -25,7 +26,7 @@ static bool wake_visited(void *bodies, const body *body)
 void sl_bodies_wake_near(bodies *bodies, box pixels)
 {
     if (bodies->sets[SET_ASLEEP].living > 0)
-        sl_set_visit(&bodies->sets[SET_ASLEEP], box_grow(pixels, 1), wake_visited, bodies);
+        sl_set_visit(&bodies->sets[SET_ASLEEP], 0, box_grow(pixels, 1), wake_visited, bodies);
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t index)
@@ -52,6 +53,11 @@ static void find_islands(const stepper *stepper, uint32_t count)
         for (uint32_t i = 0; i < band->contacts.count; i++)
             if (band->contacts.at[i].b != band->ground)
                 unite(islands, band->contacts.at[i].a, band->contacts.at[i].b);
+    }
+    for (uint32_t i = 0; i < stepper->ties.count; i++) {
+        const uint32_t *ends = stepper->ties.at[i].ends;
+        if (ends[0] < count && ends[1] < count)
+            unite(islands, ends[0], ends[1]);
     }
     const body *bodies = awake_set(stepper)->bodies.at;
     for (uint32_t i = 0; i < count; i++) {

@@ -125,9 +125,11 @@ static const field JOINT_FIELDS[] = {
     FIELD_ANY(damping_ratio),
     FIELD_ANY(motor_speed),
     FIELD_ANY(motor_torque),
-    FIELD_ANY(force),
+    FIELD_ANY(forces[0]),
+    FIELD_ANY(forces[1]),
     FIELD_ANY(generation),
-    FIELD_ANY(next_free),
+    FIELD_ANY(next[0]),
+    FIELD_ANY(next[1]),
 };
 static const layout JOINTS = LAYOUT("joints", 2 * SILT_MAX_JOINTS, JOINT_FIELDS);
 #undef RECORD
@@ -212,7 +214,7 @@ static const layout RECT = LAYOUT("rectangle", 1, RECT_FIELDS);
 
 // Whoever adds to one of these must add its field above.
 _Static_assert(sizeof(silt_world_config) == 64 && sizeof(silt_material) == 92 && sizeof(traits) == 72 &&
-                   sizeof(surface) == 16 && sizeof(impulse_memory) == 16 && sizeof(joint) == 88 &&
+                   sizeof(surface) == 16 && sizeof(impulse_memory) == 16 && sizeof(joint) == 96 &&
                    sizeof(walker) == 64 && sizeof(route) == 24 && sizeof(watcher) == 8 &&
                    sizeof(overlap) == 48 && sizeof(particle_motion) == 16 && sizeof(particle_load) == 8 &&
                    sizeof(block_memory) == 280,

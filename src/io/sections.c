@@ -150,6 +150,8 @@ static silt_status load_slots(silt_world *world, const slot_list *list)
                         record->body.memory_count > 0 ? &list->memories.at[first] : NULL);
     }
     sl_bodies_tidy(bodies);
+    if (!sl_parts_are_valid(bodies))
+        return FAIL(SILT_ERROR_FORMAT, "its joints, walkers, routes or sensors do not suit its bodies");
     return sl_check_range("the number of bodies", bodies->count, 0, SILT_MAX_BODIES);
 }
 

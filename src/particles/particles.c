@@ -56,6 +56,17 @@ uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
     return bits;
 }
 
+int32_t sl_particles_dry_square(const void *context, cell at)
+{
+    const particles *particles = context;
+    const int32_t width = 2 * particles->size;
+    const cell own = {at.x / width, at.y / width};
+    const block_memory *memory = sl_find_memory(particles, block_key((cell){own.x / BLOCK, own.y / BLOCK}));
+    if (!memory || !memory->wet)
+        return BLOCK * width;
+    return memory->wet >> (own.y % BLOCK * BLOCK + own.x % BLOCK) & 1 ? 0 : width;
+}
+
 void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE])
 {
     const int32_t width = 2 * particles->size;

@@ -98,6 +98,9 @@ static inline particle_motion particle_at(position at, vec velocity)
 // The 64 pixels from (x, y) on that lay in particle liquid at the last step, to the nearest cell.
 uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y);
 
+// The side of an aligned square around a pixel that has no such bit, or 0 if the pixel has one.
+int32_t sl_particles_dry_square(const void *context, cell at);
+
 // Sets the same bits for all rows of a tile.
 void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);
 

@@ -1,4 +1,4 @@
-// Circles against solid pixels.
+// Circles and rays against pixels.
 #pragma once
 
 #include "terrain/terrain.h"
@@ -25,6 +25,19 @@ vec sl_terrain_normal(const terrain *terrain, mask_kind mask, cell pixel, vec to
 // The nearest pixel that is not solid, within `reach` px of `from`.
 bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, cell *open);
 
+// Finds a pixel of a mask that is less than `radius` px from `center`.
+bool sl_terrain_overlaps(const terrain *terrain, mask_kind mask, position center, float radius, cell *pixel);
+
+// How far a circle can move straight down and up, in px. Either is negative if it must move the other way.
+typedef struct headroom {
+    float floor, ceiling; // both count downward, so the circle fits unless `floor` is the lesser
+    cell support;         // the pixel of the floor
+} headroom;
+
+// Pixels below the centre are floor, and those above it ceiling. Where there is none, it gives a place just
+// beyond `reach`.
+headroom sl_terrain_headroom(const terrain *terrain, position center, float radius, float reach);
+
 typedef struct sweep_hit {
     float share; // of the way, from 0 to 1
     vec normal;  // from the nearest point of the pixel to the centre
@@ -35,6 +48,38 @@ typedef struct sweep_hit {
 // only if it moves toward them.
 bool sl_terrain_sweep(const terrain *terrain, mask_kind mask, position start, vec move, float radius,
                       sweep_hit *hit);
+
+// The way of a ray, or of a circle.
+typedef struct segment {
+    silt_point from, move;
+    float radius;
+} segment;
+
+static inline silt_point segment_point(const segment *way, double share)
+{
+    return (silt_point){way->from.x + way->move.x * share, way->from.y + way->move.y * share};
+}
+
+typedef struct terrain_hit {
+    double share;
+    vec normal; // of the pixel alone
+    cell pixel;
+    bool inside; // from the start
+} terrain_hit;
+
+// Finds the first pixel of any of the masks in the bit set `masks`, up to the share `limit` of the way.
+bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
+                     terrain_hit *hit);
+
+// The smooth normal of such a hit, for a cast that went in `direction`.
+vec sl_terrain_hit_normal(const terrain *terrain, uint32_t masks, const terrain_hit *hit, vec direction);
+
+// Gives the side of an aligned square around a pixel that is known to be empty: a power of two, or 0.
+typedef int32_t emptiness(const void *context, cell at);
+
+// Casts the centre of `way` through anything else that can be asked about by the pixel.
+bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *way,
+                     double limit, terrain_hit *hit);
 
 // Remembers a box with no solid or loose pixel in it. Circles come sorted down columns, so most are cleared
 // by the box that the one before them found.

@@ -211,6 +211,70 @@ uint32_t sl_terrain_pushes(const terrain *terrain, position center, float radius
     return count;
 }
 
+// The nearest solid pixel to a centre in one row, within `reach` px along it. Gives how far aside it is, or
+// -1.
+static float nearest_in_row(const terrain *terrain, position center, float reach, cell *pixel)
+{
+    const int32_t x = position_pixel(center).x;
+    const float fraction = position_fraction(center).x;
+    const int32_t right = solid_to_right(terrain, x, pixel->y, floor_i(fraction + reach));
+    const int32_t left = right == 0 ? -1 : solid_to_left(terrain, x, pixel->y, -floor_i(fraction - reach));
+    const float to_right = right < 0 ? INFINITY : -axis_offset(right, fraction);
+    const float to_left = left < 0 ? INFINITY : axis_offset(-left, fraction);
+    pixel->x = to_left < to_right ? x - left : x + right;
+    return min_f(to_left, to_right) < reach ? min_f(to_left, to_right) : -1;
+}
+
+// How far a circle can move along y, down for a `side` of 1 and up for -1, up to `most` px.
+static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float most,
+                         cell *met)
+{
+    const float fraction = position_fraction(center).y;
+    // A row is on the side that its middle is on.
+    for (int32_t row = (fraction > 0.5F) - (side < 0);; row += side) {
+        const float ahead = side > 0 ? (float)row - fraction : fraction - (float)row - 1;
+        if (ahead - radius >= most)
+            return most;
+        cell pixel = {0, position_pixel(center).y + row};
+        const float aside = nearest_in_row(terrain, center, radius, &pixel);
+        const float travel = ahead - sqrtf(max_f(square(radius) - square(aside), 0));
+        if (aside >= 0 && travel < most)
+            most = travel, *met = pixel;
+    }
+}
+
+headroom sl_terrain_headroom(const terrain *terrain, position center, float radius, float reach)
+{
+    headroom room = {0};
+    cell roof;
+    room.floor = free_travel(terrain, center, radius, 1, reach + 1, &room.support);
+    room.ceiling = -free_travel(terrain, center, radius, -1, reach + 1, &roof);
+    return room;
+}
+
+bool sl_terrain_overlaps(const terrain *terrain, mask_kind mask, position center, float radius, cell *pixel)
+{
+    if (!sl_terrain_may_have(terrain, 1U << mask, box_around(center, radius)))
+        return false;
+    const cell home = position_pixel(center);
+    const vec fraction = position_fraction(center);
+    for (int32_t row = 0; (float)(row < 0 ? -row : row) < radius + 1; row = row < 0 ? -row : -row - 1) {
+        const float left = square(radius) - square(axis_offset(row, fraction.y));
+        if (left <= 0)
+            continue;
+        const int32_t end = -floor_i(-fraction.x - sqrtf(left));
+        for (int32_t x = floor_i(fraction.x - sqrtf(left)); x < end; x += 64) {
+            const uint64_t bits =
+                terrain_bits(terrain, mask, home.x + x, home.y + row) & bit_span(0, end - x);
+            if (bits) {
+                *pixel = (cell){home.x + x + lowest_bit(bits), home.y + row};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, cell *open)
 {
     int32_t best = reach * reach + 1;

@@ -39,3 +39,6 @@ box sl_disc_bounds(disc disc);
 silt_status sl_terrain_paint(terrain *terrain, box bounds, const disc *within, const silt_brush *brush,
                              uint64_t key);
 silt_status sl_terrain_dig(terrain *terrain, disc disc);
+
+// As silt_terrain_remove_islands, in a box within the world. It adds to `removed`.
+silt_status sl_terrain_remove_islands(terrain *terrain, box inside, uint32_t size, uint32_t *removed);

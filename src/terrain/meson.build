@@ -3,11 +3,13 @@ sources += files(
   'contact.c',
   'edit.c',
   'history.c',
+  'islands.c',
   'materials.c',
   'pack.c',
   'page.c',
   'paint.c',
   'pool.c',
+  'ray.c',
   'sweep.c',
   'terrain.c',
 )

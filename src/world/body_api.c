@@ -35,7 +35,7 @@ static silt_status read_def(const silt_world *world, const void *given, silt_bod
 {
     *def = DEFAULT_DEF;
     TRY(sl_struct_in("def", def, sizeof *def, given));
-    TRY(sl_check_range("type", def->type, SILT_BODY_DYNAMIC, SILT_BODY_STATIC));
+    TRY(sl_check_range("type", def->type, SILT_BODY_DYNAMIC, SILT_BODY_PROJECTILE));
     TRY(check_motion(world, def));
     TRY(sl_check_range("radius", def->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
     TRY(sl_check_range("density", def->density, 0.001F, 1e6));
@@ -45,6 +45,11 @@ static silt_status read_def(const silt_world *world, const void *given, silt_bod
     TRY(sl_check_range("spin_damping", def->spin_damping, 0, 1000));
     TRY(sl_check_range("rolling_resistance", def->rolling_resistance, 0, 1));
     TRY(sl_check_range("gravity_scale", def->gravity_scale, -100, 100));
+    TRY(sl_check_range("reports", def->reports, 0, SILT_REPORT_ALL));
+    TRY(sl_check_range("lifetime", def->lifetime, 0, LONGEST_LIFETIME));
+    TRY(sl_check_range("sensor", def->sensor, 0, 1));
+    if (def->sensor && def->type >= SILT_BODY_WALKER)
+        return FAIL(SILT_ERROR_ARGUMENT, "a walker or a projectile cannot be a sensor");
     return sl_check_range("color", def->color, 0, 0xffffff);
 }
 
@@ -57,11 +62,18 @@ silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot)
                 (unsigned long long)id);
 }
 
+silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_t *slot)
+{
+    *slot = NO_SLOT;
+    return id ? sl_find_body(world, id, slot) : SILT_OK;
+}
+
 // Pixels make way for a body that appears, and close up where one was.
 static void arrive(silt_world *world, uint32_t slot)
 {
     const body body = *bodies_at(&world->bodies, slot);
-    if (sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius)))
+    if (!(body.flags & BODY_GHOSTLY) &&
+        sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius)))
         sl_displace_pixels(world, &body);
 }
 
@@ -69,7 +81,7 @@ static void depart(silt_world *world, uint32_t slot)
 {
     const body *body = bodies_at(&world->bodies, slot);
     const box around = box_around(body->at, body->radius + 2);
-    if (sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
+    if (!(body->flags & BODY_GHOSTLY) && sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
         sl_terrain_stir(&world->terrain, around);
 }
 
@@ -80,12 +92,9 @@ static silt_status finish(silt_world *world)
     return SILT_OK;
 }
 
-static silt_status reserve(silt_world *world, const uint32_t counts[SET_COUNT])
+static silt_status reserve(silt_world *world, const body_needs *needs)
 {
-    for (set_name set = 0; set < SET_COUNT; set++)
-        if (counts[set] > 0 && !sl_bodies_reserve(&world->bodies, set, counts[set]))
-            return FAIL_MEMORY();
-    return SILT_OK;
+    return sl_bodies_make_room(&world->bodies, needs) ? SILT_OK : FAIL_MEMORY();
 }
 
 silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, size_t stride, uint32_t count,
@@ -97,14 +106,14 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
     if (count > 0)
         REQUIRE(defs);
     silt_body_def def;
-    uint32_t counts[SET_COUNT] = {0};
+    body_needs needs = {0};
     for (uint32_t i = 0; i < count; i++) {
         const silt_status status = read_def(world, (const char *)defs + i * stride, &def);
         if (status != SILT_OK)
             return count == 1 ? status : FAIL(status, "body %u: %s", i, silt_error_message());
-        counts[set_for_type(def.type)]++;
+        needs_add(&needs, &def);
     }
-    TRY(reserve(world, counts));
+    TRY(reserve(world, &needs));
     if (!sl_bodies_reserve_slots(&world->bodies, count))
         return FAIL_MEMORY();
 
@@ -158,7 +167,7 @@ static void state_out(const bodies *bodies, uint32_t slot, silt_body_state *stat
         .angle = body->angle,
         .spin = body->spin,
         .radius = body->radius,
-        .awake = bodies_set_of(bodies, slot) == SET_AWAKE,
+        .awake = bodies_set_of(bodies, slot) == SET_AWAKE || body->flags & BODY_PROJECTILE,
     };
     sl_record_out(states, stride, index, &state, sizeof state);
 }
@@ -218,12 +227,13 @@ static void redefine(silt_world *world, uint32_t slot, const silt_body_def *def)
 silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body_def *def)
 {
     ENTER(world);
-    uint32_t slot, counts[SET_COUNT] = {0};
+    uint32_t slot;
+    body_needs needs = {0};
     silt_body_def whole;
     TRY(sl_find_body(world, body, &slot));
     TRY(read_def(world, def, &whole));
-    counts[set_for_type(whole.type)] = 1;
-    TRY(reserve(world, counts));
+    needs_add(&needs, &whole);
+    TRY(reserve(world, &needs));
     redefine(world, slot, &whole);
     return finish(world);
 }
@@ -249,13 +259,14 @@ silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, si
     if (stride < offsetof(silt_body_state, radius) || count > SILT_MAX_BODIES)
         return FAIL(SILT_ERROR_ARGUMENT, "the stride is less than a state, or the count is over %d",
                     SILT_MAX_BODIES);
-    uint32_t slot, counts[SET_COUNT] = {0};
+    uint32_t slot;
+    body_needs needs = {0};
     silt_body_def def;
     for (uint32_t i = 0; i < count; i++) {
         TRY(read_state(world, (const char *)states + i * stride, &slot, &def));
-        counts[set_for_type(def.type)]++;
+        needs_add(&needs, &def);
     }
-    TRY(reserve(world, counts));
+    TRY(reserve(world, &needs));
     for (uint32_t i = 0; i < count; i++) {
         (void)read_state(world, (const char *)states + i * stride, &slot, &def);
         redefine(world, slot, &def);
@@ -272,8 +283,7 @@ silt_status silt_body_set_position(silt_world *world, silt_body body, silt_point
     return silt_bodies_set(world, &state, sizeof state, 1);
 }
 
-// Wakes a body and gives its record, which stays in place until the next call that can sort.
-static body *wake(silt_world *world, uint32_t slot)
+body *sl_wake_body(silt_world *world, uint32_t slot)
 {
     sl_bodies_wake(&world->bodies, slot);
     sl_bodies_tidy(&world->bodies);
@@ -289,7 +299,7 @@ silt_status silt_body_set_velocity(silt_world *world, silt_body body, silt_vec v
     TRY(sl_check_range("spin", spin, -SILT_MAX_SPEED, SILT_MAX_SPEED));
     if (bodies_set_of(&world->bodies, slot) == SET_STATIC)
         return FAIL(SILT_ERROR_ARGUMENT, "a static body has no velocity");
-    struct body *record = wake(world, slot);
+    struct body *record = sl_wake_body(world, slot);
     record->velocity = velocity;
     record->spin = spin;
     return SILT_OK;
@@ -304,7 +314,7 @@ silt_status silt_body_apply_force(silt_world *world, silt_body body, silt_vec fo
     TRY(sl_check_range("torque", torque, -LARGEST_FORCE, LARGEST_FORCE));
     if (bodies_at(&world->bodies, slot)->inverse_mass == 0 || (force.x == 0 && force.y == 0 && torque == 0))
         return SILT_OK;
-    wake(world, slot)->flags |= BODY_DRIVEN;
+    sl_wake_body(world, slot)->flags |= BODY_DRIVEN;
     traits *traits = &world->bodies.traits.at[slot];
     traits->force = vec_add(traits->force, force);
     traits->torque += torque;
@@ -321,7 +331,7 @@ silt_status silt_body_apply_impulse(silt_world *world, silt_body body, silt_vec 
     TRY(sl_check_range("angular_impulse", angular_impulse, -LARGEST_FORCE, LARGEST_FORCE));
     if (bodies_at(&world->bodies, slot)->inverse_mass == 0)
         return SILT_OK;
-    struct body *record = wake(world, slot);
+    struct body *record = sl_wake_body(world, slot);
     record->velocity =
         vec_clamp(vec_add_scaled(record->velocity, impulse, record->inverse_mass), SILT_MAX_SPEED);
     record->spin = clamp_f(record->spin + 2 * angular_impulse * record->inverse_mass / square(record->radius),
@@ -334,6 +344,6 @@ silt_status silt_body_wake(silt_world *world, silt_body body)
     ENTER(world);
     uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    wake(world, slot);
+    sl_wake_body(world, slot);
     return SILT_OK;
 }

@@ -126,7 +126,8 @@ static void draw_strip(void *context, uint32_t block)
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, block);
     if (view->layers & SILT_DRAW_BODIES)
-        sl_bodies_visit(&canvas->world->bodies, box_grow(strip.pixels, 1), draw_body, &strip);
+        sl_bodies_visit_except(&canvas->world->bodies, BODY_SENSOR, box_grow(strip.pixels, 1), draw_body,
+                               &strip);
 }
 
 silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, size_t pitch)

@@ -105,6 +105,12 @@ void sl_feel_particles(void *world, const immersion *immersion);
 // Gives a body the buoyancy and drag of pixel liquid, for the next step.
 void sl_feel_pixel_liquid(silt_world *world, uint32_t slot);
 
+// How many px of a body's height lie in liquid of either form. `material` gets that of pixel liquid, or air.
+float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material);
+
+// Reports the bodies that have entered or left liquid, and asked for that.
+void sl_watch_liquid(silt_world *world);
+
 // Lets a body that is about to hit powder hard make its dent, and slows it.
 void sl_dent_powder(silt_world *world, uint32_t slot);
 

@@ -74,6 +74,8 @@ typedef struct draught {
     float area, pixel_area; // px^2: in either form, and in pixel liquid
     float mass, viscosity;  // sums over that area
     float waterline;        // px: its width at the surface
+    float depth;            // px
+    uint32_t material;      // of the lowest pixel liquid
 } draught;
 
 // The material of the resting pixel liquid beside one end of a row, or air.
@@ -97,6 +99,7 @@ static draught measure_draught(const silt_world *world, const body *body)
     draught draught = {0};
     float unsure =
         0; // rows under wet ones, with other bodies on both sides; they count if a lower one is wet
+    float dry_above = 0;
     uint32_t material = SILT_WATER;
     for (int32_t row = floor_i(fraction.y - body->radius); (float)row < fraction.y + body->radius;
          row += stride) {
@@ -117,6 +120,9 @@ static draught measure_draught(const silt_world *world, const body *body)
         }
         material = found != SILT_AIR ? found : material;
         draught.waterline = draught.area > 0 ? draught.waterline : 2 * half;
+        dry_above = draught.area > 0 ? dry_above : top;
+        draught.depth = bottom - dry_above;
+        draught.material = found != SILT_AIR ? found : draught.material;
         draught.area += unsure;
         draught.pixel_area += found != SILT_AIR ? unsure : 0;
         draught.mass += unsure * terrain->materials.defs[material].density;
@@ -124,6 +130,16 @@ static draught measure_draught(const silt_world *world, const body *body)
         unsure = 0;
     }
     return draught;
+}
+
+float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material)
+{
+    const bool near =
+        world->particles.memories.count > 0 ||
+        sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + SHORE));
+    const draught found = near ? measure_draught(world, body) : (draught){0};
+    *material = found.material;
+    return found.depth;
 }
 
 static bool floats_on_pixels(const draught *draught)

@@ -33,7 +33,7 @@ static bool add_body(void *context, const body *body)
 
 static void gather_bodies(gathering *gathering)
 {
-    sl_bodies_visit(&gathering->world->bodies, gathering->view, add_body, gathering);
+    sl_bodies_visit_except(&gathering->world->bodies, BODY_SENSOR, gathering->view, add_body, gathering);
 }
 
 static void gather_particles(gathering *gathering)

@@ -65,6 +65,8 @@ silt_status silt_world_step(silt_world *world)
     sl_sand_step(&world->sand, &rules);
     sl_sand_visit_detonations(&world->sand, sl_detonate, world);
     sl_world_after_edit(world);
+    sl_watch_liquid(world);
+    sl_bodies_sort_events(&world->bodies);
 
     sl_jobs_end_step(&world->jobs);
     world->step++;

@@ -70,6 +70,12 @@ silt_status sl_check_config(const silt_world_config *config)
     return sl_check_range("sleep", config->sleep, 0, 1);
 }
 
+silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point)
+{
+    TRY(sl_check_range(name, point.x, 0, world->config.width));
+    return sl_check_range(name, point.y, 0, world->config.height);
+}
+
 static silt_status start_parts(silt_world *world, const silt_host *host)
 {
     const silt_world_config *config = &world->config;
@@ -113,6 +119,7 @@ void silt_world_destroy(silt_world *world)
         return;
     sl_world_free_checkpoints(world);
     sl_particles_free(&world->particles);
+    sl_hunt_free(&world->hunt, &world->heap);
     sl_bodies_free(&world->bodies);
     sl_sand_free(&world->sand);
     sl_terrain_free(&world->terrain);
@@ -154,7 +161,7 @@ silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t 
     const silt_stats figures = {
         .step = world->step,
         .bodies = world->bodies.count,
-        .awake_bodies = world->bodies.sets[SET_AWAKE].living,
+        .awake_bodies = world->bodies.sets[SET_AWAKE].living + world->bodies.sets[SET_FLYING].living,
         .awake_tiles = sl_sand_awake_tiles(&world->sand),
         .memory_bytes = world->heap.bytes,
         .threads = world->jobs.threads,

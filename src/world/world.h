@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "bodies/bodies.h"
+#include "bodies/targets.h"
 #include "particles/particles.h"
 #include "sand/sand.h"
 
@@ -23,6 +23,7 @@ struct silt_world {
     sand sand;
     bodies bodies;
     particles particles;
+    hunt hunt;                            // the working memory of silt_find_targets
     ARRAY(struct checkpoint) checkpoints; // oldest first
     silt_checkpoint last_checkpoint;
 };
@@ -47,6 +48,25 @@ void sl_displace_pixels(silt_world *world, const body *body);
 static inline box box_from_rect(silt_rect rect)
 {
     return (box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
+}
+
+// Wakes a body and gives its record, which stays in place until the next call that can sort.
+body *sl_wake_body(silt_world *world, uint32_t slot);
+
+// As sl_find_body, but a null id gives NO_SLOT.
+silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_t *slot);
+
+silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point);
+
+// For the places that queries start from, whose grid coordinates must not overflow.
+silt_status sl_check_in_range(const char *name, silt_point point);
+
+// The terrain masks for some SILT_STOP_ bits.
+static inline uint32_t masks_for_stops(uint32_t stops)
+{
+    return (stops & SILT_STOP_OPAQUE ? 1U << MASK_OPAQUE : 0) |
+           (stops & SILT_STOP_SOLID ? 1U << MASK_SOLID : 0) |
+           (stops & SILT_STOP_LIQUID ? 1U << MASK_LIQUID : 0);
 }
 
 silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);

@@ -1,0 +1,100 @@
+// Sensors. Each step lists what overlaps them, and reports how that list differs from the last.
+#include "bodies/stepper.h"
+
+enum {
+    WATCHERS_PER_BLOCK = 64
+};
+
+typedef struct sensing {
+    const bodies *bodies;
+    const body *sensor;
+    overlap_array *found;
+} sensing;
+
+static bool precedes(const void *a, const void *b)
+{
+    return overlap_precedes(a, b);
+}
+
+static bool note_visitor(void *context, const body *visitor)
+{
+    const sensing *sensing = context;
+    const bodies *bodies = sensing->bodies;
+    const body *sensor = sensing->sensor;
+    const vec offset = position_sub(visitor->at, sensor->at);
+    if (!(visitor->category & bodies->surfaces.at[sensor->slot].mask) ||
+        vec_dot(offset, offset) >= square(sensor->radius + visitor->radius))
+        return true;
+    return ARRAY_PUSH(bodies->heap, *sensing->found,
+                      (overlap){bodies_id(bodies, sensor->slot), bodies_id(bodies, visitor->slot),
+                                bodies->traits.at[sensor->slot].user_data,
+                                bodies->traits.at[visitor->slot].user_data, visitor->at});
+}
+
+static void sense_block(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    const bodies *bodies = stepper->bodies;
+    const span own = block_span(block, WATCHERS_PER_BLOCK, bodies->parts.watchers.count);
+    overlap_array *found = &stepper->outboxes.at[block].overlaps;
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const body *sensor = bodies_at(bodies, bodies->parts.watchers.at[i].slot);
+        if (!(sensor->flags & BODY_SENSOR))
+            continue;
+        const uint32_t first = found->count;
+        sl_bodies_visit(bodies, box_around(sensor->at, sensor->radius), note_visitor,
+                        &(sensing){bodies, sensor, found});
+        if (found->count > first)
+            sl_sort_in_place(found->at + first, sizeof *found->at, found->count - first, precedes);
+    }
+}
+
+static void report_overlap(bodies *bodies, uint32_t kind, const overlap *overlap)
+{
+    const uint32_t visitor = bodies_slot(bodies, overlap->visitor);
+    const position at = visitor == NO_SLOT ? overlap->at : bodies_at(bodies, visitor)->at;
+    (void)ARRAY_PUSH(bodies->heap, bodies->events,
+                     (silt_event){.kind = kind,
+                                  .body = overlap->sensor,
+                                  .other = overlap->visitor,
+                                  .user_data = overlap->sensor_data,
+                                  .other_user_data = overlap->visitor_data,
+                                  .point = position_to_point(at)});
+}
+
+// Both lists are sorted, so one walk along them finds what came and what went.
+static void report_changes(bodies *bodies, const overlap_array *before, const overlap_array *now)
+{
+    for (uint32_t old = 0, new = 0; old < before->count || new < now->count;) {
+        const int order = old == before->count ? 1
+                          : new == now->count  ? -1
+                                               : precedes(&now->at[new], &before->at[old]) -
+                                                    precedes(&before->at[old], &now->at[new]);
+        if (order != 0)
+            report_overlap(bodies, order < 0 ? SILT_EVENT_SENSOR_LEFT : SILT_EVENT_SENSOR_ENTERED,
+                           order < 0 ? &before->at[old] : &now->at[new]);
+        old += order <= 0;
+        new += order >= 0;
+    }
+}
+
+void sl_watch_sensors(stepper *stepper)
+{
+    bodies *bodies = stepper->bodies;
+    const uint32_t blocks = divide_up(bodies->parts.watchers.count, WATCHERS_PER_BLOCK);
+    if (blocks + bodies->parts.overlaps.count == 0 || !sl_open_outboxes(stepper, blocks))
+        return;
+    sl_jobs_run(bodies->jobs, "bodies.sense", sense_block, stepper, blocks);
+    if (bodies->heap->refused)
+        return; // a list that is cut short would report bodies as having left
+    overlap_array *now = &stepper->spare_overlaps;
+    now->count = 0;
+    for (uint32_t block = 0; block < blocks; block++) {
+        const overlap_array *found = &stepper->outboxes.at[block].overlaps;
+        for (uint32_t i = 0; i < found->count; i++)
+            if (!ARRAY_PUSH(bodies->heap, *now, found->at[i]))
+                return;
+    }
+    report_changes(bodies, &bodies->parts.overlaps, now);
+    SWAP(bodies->parts.overlaps, *now);
+}

@@ -1,0 +1,215 @@
+// Rays and long casts through the pixels. A ray crosses each empty chunk, tile or sub-cell in one
+// stride, and a circle is swept only along the stretches that the summaries do not clear.
+#include "terrain/collide.h"
+
+enum {
+    CHUNK = TILE * CHUNK_TILES,
+    LEAN_RADIUS = 3, // px: the patch that tells a floor from a wall
+    STRETCH = CHUNK  // px
+};
+
+// The part of a segment that lies in a box. Its ends are shares of the whole.
+typedef struct passage {
+    double enter, leave;
+    vec exit_normal; // pointing back into the box
+} passage;
+
+static void clip_axis(passage *passage, double from, double move, double least, double most, vec axis)
+{
+    if (move == 0) {
+        passage->leave = from >= least && from <= most ? passage->leave : -1;
+        return;
+    }
+    const double enter = ((move > 0 ? least : most) - from) / move;
+    const double leave = ((move > 0 ? most : least) - from) / move;
+    passage->enter = enter > passage->enter ? enter : passage->enter;
+    if (leave < passage->leave) {
+        passage->leave = leave;
+        passage->exit_normal = vec_scale(axis, move > 0 ? -1 : 1);
+    }
+}
+
+static passage clip(const segment *way, box bounds, double margin, double limit)
+{
+    passage passage = {0, limit, {0, 0}};
+    clip_axis(&passage, way->from.x, way->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
+    clip_axis(&passage, way->from.y, way->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
+    return passage;
+}
+
+typedef struct stoppers {
+    const terrain *terrain;
+    uint32_t masks;
+} stoppers;
+
+static inline int32_t empty_terrain(const void *context, cell at)
+{
+    const uint32_t masks = ((const stoppers *)context)->masks;
+    const tile *tile =
+        terrain_tile(((const stoppers *)context)->terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+    if (!tile)
+        return CHUNK;
+    const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1);
+    uint64_t summary = 0, row = 0;
+    EACH_BIT (mask, masks)
+        summary |= tile->page->summary[mask];
+    if (!summary)
+        return TILE;
+    if (!(summary >> ((y & ~7) + (x >> 3)) & 1))
+        return SUBCELL;
+    EACH_BIT (mask, masks)
+        row |= tile->page->masks[mask][y];
+    return !(row >> x & 1);
+}
+
+// A ray's progress along one axis.
+typedef struct axis {
+    double from, move, rate; // the rate is in shares for each px
+    int32_t at, last;        // the pixel that it is in, and the last of the empty square
+} axis;
+
+static int32_t pixel_at(const axis *axis, double share, int32_t a, int32_t b)
+{
+    // Truncation rounds down here, as anything negative is clamped away.
+    return clamp_i((int32_t)(axis->from + axis->move * share), min_i(a, b), max_i(a, b));
+}
+
+static axis start_axis(double from, double move, double share, int32_t size)
+{
+    axis axis = {from, move, move != 0 ? 1 / move : 0, 0, 0};
+    axis.at = pixel_at(&axis, share, 0, size - 1);
+    return axis;
+}
+
+static double leave_square(axis *axis, int32_t side)
+{
+    axis->last = axis->move > 0 ? axis->at | (side - 1) : axis->at & -side;
+    return axis->move != 0 ? (axis->last + (axis->move > 0) - axis->from) * axis->rate : HUGE_VAL;
+}
+
+static float cross_over(axis *leaving, axis *other, double share)
+{
+    const int32_t direction = leaving->move > 0 ? 1 : -1;
+    leaving->at = leaving->last + direction;
+    other->at = pixel_at(other, share, other->at, other->last);
+    return (float)-direction;
+}
+
+// It moves along one axis at a time, so it cannot slip between pixels that touch at a corner.
+static inline __attribute__((always_inline)) bool walk_ray(box bounds, emptiness *empty_square,
+                                                           const void *context, const segment *way,
+                                                           passage passage, terrain_hit *hit)
+{
+    axis x = start_axis(way->from.x, way->move.x, passage.enter, bounds.x1);
+    axis y = start_axis(way->from.y, way->move.y, passage.enter, bounds.y1);
+    vec face = vec_unit_or((vec){(float)-way->move.x, (float)-way->move.y}, (vec){0, -1});
+    bool at_start = passage.enter == 0;
+    for (double share = passage.enter; share <= passage.leave; at_start = false) {
+        const cell at = {x.at, y.at};
+        if (!box_holds(bounds, at))
+            return false;
+        const int32_t side = empty_square(context, at);
+        if (side == 0) {
+            *hit = (terrain_hit){share, face, at, at_start};
+            return true;
+        }
+        const double across = leave_square(&x, side), down = leave_square(&y, side);
+        share = across < down ? across : down;
+        if (share <= passage.leave)
+            face = across < down ? (vec){cross_over(&x, &y, share), 0} : (vec){0, cross_over(&y, &x, share)};
+    }
+    return false;
+}
+
+bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *way,
+                     double limit, terrain_hit *hit)
+{
+    const passage passage = clip(way, bounds, 0, limit);
+    return passage.enter <= passage.leave && walk_ray(bounds, empty_square, context, way, passage, hit);
+}
+
+static bool sweep_stretch(const terrain *terrain, uint32_t masks, const segment *way, double enter,
+                          double leave, terrain_hit *hit)
+{
+    const position start = position_from_point(segment_point(way, enter));
+    const position end = position_from_point(segment_point(way, leave));
+    if (!sl_terrain_may_have(terrain, masks,
+                             box_union(box_around(start, way->radius), box_around(end, way->radius))))
+        return false;
+    sweep_hit first = {.share = 2}, next;
+    EACH_BIT (mask, masks)
+        if (sl_terrain_sweep(terrain, (mask_kind)mask, start, position_sub(end, start), way->radius, &next) &&
+            next.share < first.share)
+            first = next;
+    if (first.share > 1)
+        return false;
+    *hit = (terrain_hit){enter + (leave - enter) * (double)first.share, first.normal, first.pixel, false};
+    return true;
+}
+
+static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *way, passage passage,
+                        terrain_hit *hit)
+{
+    cell pixel;
+    EACH_BIT (mask, masks) {
+        if (sl_terrain_overlaps(terrain, (mask_kind)mask, position_from_point(way->from), way->radius,
+                                &pixel)) {
+            *hit = (terrain_hit){.pixel = pixel, .inside = true};
+            return true;
+        }
+    }
+    const double span = passage.leave - passage.enter;
+    const int32_t stretches = 1 + (int32_t)((fabs(way->move.x) + fabs(way->move.y)) * span / STRETCH);
+    for (int32_t i = 0; i < stretches; i++)
+        if (sweep_stretch(terrain, masks, way, passage.enter + span * i / stretches,
+                          passage.enter + span * (i + 1) / stretches, hit))
+            return true;
+    return false;
+}
+
+bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
+                     terrain_hit *hit)
+{
+    const cell beyond = {-1, -1};
+    const bool walls = terrain->walled && masks & (1 << MASK_SOLID | 1 << MASK_OPAQUE);
+    const passage passage = clip(way, terrain->bounds, (double)(walls ? -way->radius : way->radius), limit);
+    const bool misses = passage.enter > passage.leave;
+    if (walls && (misses || passage.enter > 0)) {
+        *hit = (terrain_hit){.pixel = beyond, .inside = true};
+        return true;
+    }
+    if (!masks || misses)
+        return false;
+    if (way->radius > 0
+            ? walk_circle(terrain, masks, way, passage, hit)
+            : walk_ray(terrain->bounds, empty_terrain, &(stoppers){terrain, masks}, way, passage, hit))
+        return true;
+    *hit = (terrain_hit){passage.leave, passage.exit_normal, beyond, false};
+    return walls && passage.leave < limit;
+}
+
+// Away from where the pixels around one are. The face of a single pixel would take the riser of a shallow
+// staircase for a wall.
+static vec lean(const terrain *terrain, mask_kind mask, cell pixel)
+{
+    const uint64_t side = bit_span(0, LEAN_RADIUS), window = bit_span(0, 2 * LEAN_RADIUS + 1);
+    int32_t x = 0, y = 0;
+    for (int32_t row = -LEAN_RADIUS; row <= LEAN_RADIUS; row++) {
+        const uint64_t bits = terrain_bits(terrain, mask, pixel.x - LEAN_RADIUS, pixel.y + row) & window;
+        x += count_bits(bits & side) - count_bits(bits >> (LEAN_RADIUS + 1));
+        y += count_bits(bits) * ((row < 0) - (row > 0));
+    }
+    return (vec){(float)x, (float)y};
+}
+
+vec sl_terrain_hit_normal(const terrain *terrain, uint32_t masks, const terrain_hit *hit, vec direction)
+{
+    if (hit->inside || !box_holds(terrain->bounds, hit->pixel))
+        return hit->normal;
+    while (!terrain_has(terrain, (mask_kind)lowest_bit(masks), hit->pixel))
+        masks &= masks - 1;
+    const mask_kind mask = (mask_kind)lowest_bit(masks);
+    const vec away = vec_add_scaled(lean(terrain, mask, hit->pixel), hit->normal, LEAN_RADIUS);
+    const vec normal = sl_terrain_normal(terrain, mask, hit->pixel, vec_unit_or(away, hit->normal));
+    return vec_dot(normal, direction) < 0 ? normal : hit->normal;
+}

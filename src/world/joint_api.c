@@ -1,0 +1,234 @@
+// The public functions of joint.h.
+#include "world/world.h"
+
+static const silt_joint_def DEFAULT_DEF = {
+    .struct_size = sizeof(silt_joint_def),
+    .length = SILT_PRESENT_LENGTH,
+    .break_force = SILT_MAX_FORCE,
+    .hertz = 2,
+    .damping_ratio = 0.3F,
+    .motor_torque = SILT_MAX_FORCE,
+};
+
+void silt_joint_def_init(silt_joint_def *def, size_t size, uint32_t kind)
+{
+    silt_joint_def defaults = DEFAULT_DEF;
+    defaults.kind = kind;
+    sl_struct_out(def, size, &defaults, sizeof defaults);
+}
+
+bool silt_joint_exists(const silt_world *world, silt_joint joint)
+{
+    const uint32_t index = (uint32_t)joint;
+    return world && index < world->bodies.parts.joints.count &&
+           world->bodies.parts.joints.at[index].ends[0] != NO_SLOT &&
+           joint_id(&world->bodies.parts, index) == joint;
+}
+
+static silt_status find(const silt_world *world, silt_joint id, joint **joint)
+{
+    if (!silt_joint_exists(world, id))
+        return FAIL(SILT_ERROR_STALE, "joint %#llx does not exist: it is null, broke or was removed",
+                    (unsigned long long)id);
+    *joint = &world->bodies.parts.joints.at[(uint32_t)id];
+    return SILT_OK;
+}
+
+static position end_of(const bodies *bodies, const joint *joint, int end)
+{
+    if (joint->ends[end] == NO_SLOT)
+        return joint->anchor;
+    const body *body = bodies_at(bodies, joint->ends[end]);
+    return position_add(body->at, joint_arm(joint->offsets[end], body->angle));
+}
+
+static silt_status set_length(const bodies *bodies, joint *joint, float length)
+{
+    if (length == SILT_PRESENT_LENGTH)
+        length = vec_length(position_sub(end_of(bodies, joint, 0), end_of(bodies, joint, 1)));
+    TRY(sl_check_range("length", length, 0, LONGEST_JOINT));
+    const bool was_pin = joint_is_pin(joint);
+    joint->length = length;
+    if (joint_is_pin(joint) != was_pin)
+        joint->forces[0] = joint->forces[1] = 0;
+    return SILT_OK;
+}
+
+static silt_status set_motor(joint *joint, float speed, float torque)
+{
+    TRY(sl_check_range("motor_speed", speed, -SILT_MAX_SPEED, SILT_MAX_SPEED));
+    TRY(sl_check_range("motor_torque", torque, 0, SILT_MAX_FORCE));
+    joint->motor_speed = speed;
+    joint->motor_torque = torque;
+    return SILT_OK;
+}
+
+static silt_status read_ends(const silt_world *world, const silt_joint_def *def, uint32_t ends[2])
+{
+    TRY(sl_find_body(world, def->body, &ends[0]));
+    TRY(sl_find_optional_body(world, def->other, &ends[1]));
+    if (ends[0] == ends[1])
+        return FAIL(SILT_ERROR_ARGUMENT, "a body cannot be joined to itself");
+    for (int end = 0; end < 2; end++)
+        if (ends[end] != NO_SLOT && bodies_set_of(&world->bodies, ends[end]) == SET_FLYING)
+            return FAIL(SILT_ERROR_ARGUMENT, "a projectile cannot have a joint");
+    return SILT_OK;
+}
+
+static silt_status read_def(const silt_world *world, const silt_joint_def *given, joint *joint)
+{
+    silt_joint_def def = DEFAULT_DEF;
+    TRY(sl_struct_in("def", &def, sizeof def, given));
+    TRY(sl_check_range("kind", def.kind, SILT_JOINT_ROD, SILT_JOINT_MOTOR));
+    TRY(sl_check_in_world(world, "anchor", def.anchor));
+    TRY(sl_check_vec("offset", def.offset, LONGEST_ARM));
+    TRY(sl_check_vec("other_offset", def.other_offset, LONGEST_ARM));
+    TRY(sl_check_range("break_force", def.break_force, 0, SILT_MAX_FORCE));
+    TRY(sl_check_range("hertz", def.hertz, SOFTEST_HERTZ, STIFFEST_HERTZ));
+    TRY(sl_check_range("damping_ratio", def.damping_ratio, 0, MOST_DAMPING));
+    *joint = (struct joint){.anchor = position_from_point(def.anchor),
+                            .user_data = def.user_data,
+                            .offsets = {def.offset, def.other ? def.other_offset : (vec){0, 0}},
+                            .kind = def.kind,
+                            .break_force = def.break_force,
+                            .hertz = def.hertz,
+                            .damping_ratio = def.damping_ratio};
+    TRY(read_ends(world, &def, joint->ends));
+    TRY(set_motor(joint, def.motor_speed, def.motor_torque));
+    return set_length(&world->bodies, joint, def.length);
+}
+
+// Bodies have woken.
+static silt_status finish(silt_world *world)
+{
+    sl_bodies_tidy(&world->bodies);
+    return SILT_OK;
+}
+
+silt_status silt_joint_create(silt_world *world, const silt_joint_def *def, silt_joint *joint)
+{
+    ENTER(world);
+    struct joint definition;
+    TRY(read_def(world, def, &definition));
+    const parts *parts = &world->bodies.parts;
+    if (parts->free_joint == 0 && parts->joints.count >= SILT_MAX_JOINTS)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d joints", SILT_MAX_JOINTS);
+    const uint32_t index = sl_joint_create(&world->bodies, &definition);
+    if (index == NO_SLOT)
+        return FAIL_MEMORY();
+    if (joint)
+        *joint = joint_id(parts, index);
+    return finish(world);
+}
+
+silt_status silt_joint_destroy(silt_world *world, silt_joint joint)
+{
+    ENTER(world);
+    struct joint *record;
+    TRY(find(world, joint, &record));
+    sl_joint_destroy(&world->bodies, (uint32_t)joint);
+    return finish(world);
+}
+
+static void state_out(const bodies *bodies, uint32_t index, silt_joint_state *states, size_t stride,
+                      size_t place)
+{
+    const joint *joint = &bodies->parts.joints.at[index];
+    const silt_joint_state state = {
+        .id = joint_id(&bodies->parts, index),
+        .user_data = joint->user_data,
+        .from = position_to_point(end_of(bodies, joint, 0)),
+        .to = position_to_point(end_of(bodies, joint, 1)),
+        .kind = joint->kind,
+        .force =
+            joint_is_pin(joint) ? vec_length((vec){joint->forces[0], joint->forces[1]}) : joint->forces[0],
+    };
+    sl_record_out(states, stride, place, &state, sizeof state);
+}
+
+silt_status silt_joint_get(const silt_world *world, silt_joint joint, silt_joint_state *state, size_t size)
+{
+    ENTER(world);
+    REQUIRE(state);
+    struct joint *record;
+    TRY(find(world, joint, &record));
+    state_out(&world->bodies, (uint32_t)joint, state, size, 0);
+    return SILT_OK;
+}
+
+silt_status silt_joints_get_all(const silt_world *world, silt_joint_state *states, size_t stride,
+                                uint32_t capacity, uint32_t *count)
+{
+    ENTER(world);
+    REQUIRE(count);
+    const parts *parts = &world->bodies.parts;
+    *count = 0;
+    for (uint32_t i = 0; i < parts->joints.count; i++)
+        *count += parts->joints.at[i].ends[0] != NO_SLOT;
+    TRY(sl_check_buffer(states, stride, capacity, *count));
+    for (uint32_t i = 0, place = 0; i < parts->joints.count; i++)
+        if (parts->joints.at[i].ends[0] != NO_SLOT)
+            state_out(&world->bodies, i, states, stride, place++);
+    return SILT_OK;
+}
+
+silt_status silt_joint_get_def(const silt_world *world, silt_joint joint, silt_joint_def *def, size_t size)
+{
+    ENTER(world);
+    REQUIRE(def);
+    struct joint *record;
+    TRY(find(world, joint, &record));
+    const silt_joint_def whole = {
+        .kind = record->kind,
+        .body = bodies_id(&world->bodies, record->ends[0]),
+        .other = record->ends[1] == NO_SLOT ? 0 : bodies_id(&world->bodies, record->ends[1]),
+        .anchor = position_to_point(record->anchor),
+        .offset = record->offsets[0],
+        .other_offset = record->offsets[1],
+        .length = record->length,
+        .break_force = record->break_force,
+        .hertz = record->hertz,
+        .damping_ratio = record->damping_ratio,
+        .motor_speed = record->motor_speed,
+        .motor_torque = record->motor_torque,
+        .user_data = record->user_data,
+    };
+    sl_struct_out(def, size, &whole, sizeof whole);
+    return SILT_OK;
+}
+
+silt_status silt_joint_set_def(silt_world *world, silt_joint joint, const silt_joint_def *def)
+{
+    ENTER(world);
+    struct joint *record, definition;
+    TRY(find(world, joint, &record));
+    TRY(read_def(world, def, &definition));
+    sl_joint_redefine(&world->bodies, (uint32_t)joint, &definition);
+    return finish(world);
+}
+
+silt_status silt_joint_set_length(silt_world *world, silt_joint joint, float length)
+{
+    ENTER(world);
+    struct joint *record;
+    TRY(find(world, joint, &record));
+    const float before = record->length;
+    TRY(set_length(&world->bodies, record, length));
+    if (record->length != before)
+        sl_joint_wake(&world->bodies, record);
+    return finish(world);
+}
+
+silt_status silt_joint_set_motor(silt_world *world, silt_joint joint, float speed, float torque)
+{
+    ENTER(world);
+    struct joint *record;
+    TRY(find(world, joint, &record));
+    if (record->kind != SILT_JOINT_MOTOR)
+        return FAIL(SILT_ERROR_ARGUMENT, "joint %#llx is not a motor", (unsigned long long)joint);
+    const bool changes = speed != record->motor_speed || torque != record->motor_torque;
+    TRY(set_motor(record, speed, torque));
+    if (changes)
+        sl_joint_wake(&world->bodies, record);
+    return finish(world);
+}

@@ -1,0 +1,132 @@
+// The public functions of mover.h.
+#include "terrain/edit.h"
+#include "world/world.h"
+
+static const double LARGEST_SURVEY = 0x1p28; // pixels
+
+void silt_gait_init(silt_gait *gait, size_t size)
+{
+    sl_struct_out(gait, size, &sl_default_gait, sizeof sl_default_gait);
+}
+
+static silt_status find_walker(const silt_world *world, silt_body id, walker **walker)
+{
+    uint32_t slot;
+    TRY(sl_find_body(world, id, &slot));
+    *walker = bodies_walker(&world->bodies, slot);
+    return *walker ? SILT_OK
+                   : FAIL(SILT_ERROR_ARGUMENT, "body %#llx is not a walker", (unsigned long long)id);
+}
+
+silt_status silt_walker_set_gait(silt_world *world, silt_body walker, const silt_gait *gait)
+{
+    ENTER(world);
+    struct walker *record;
+    TRY(find_walker(world, walker, &record));
+    silt_gait whole = sl_default_gait;
+    TRY(sl_struct_in("gait", &whole, sizeof whole, gait));
+    TRY(sl_check_range("step_height", whole.step_height, 0, SILT_MAX_RADIUS));
+    TRY(sl_check_range("slope_limit", whole.slope_limit, 0, STEEPEST_SLOPE));
+    TRY(sl_check_range("acceleration", whole.acceleration, 0, BRISKEST_WALK));
+    TRY(sl_check_range("air_acceleration", whole.air_acceleration, 0, BRISKEST_WALK));
+    walker_set_gait(record, &whole);
+    sl_wake_body(world, record->slot);
+    return SILT_OK;
+}
+
+silt_status silt_walker_get_gait(const silt_world *world, silt_body walker, silt_gait *gait, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(gait);
+    struct walker *record;
+    TRY(find_walker(world, walker, &record));
+    const silt_gait whole = {.step_height = record->step_height,
+                             .slope_limit = record->slope_limit,
+                             .acceleration = record->acceleration,
+                             .air_acceleration = record->air_acceleration};
+    sl_struct_out(gait, size, &whole, sizeof whole);
+    return SILT_OK;
+}
+
+silt_status silt_walker_get(const silt_world *world, silt_body walker, silt_walker_state *state, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(state);
+    struct walker *record;
+    TRY(find_walker(world, walker, &record));
+    silt_walker_state whole = {.speed = record->speed, .blocked = record->blocked};
+    if (record->footing != FOOTING_NONE) {
+        whole.grounded = 1;
+        whole.material = record->material;
+        whole.ground = record->ground;
+        whole.normal = record->normal;
+    }
+    sl_record_out(state, size, 0, &whole, sizeof whole);
+    return SILT_OK;
+}
+
+silt_status silt_walker_walk(silt_world *world, silt_body walker, float speed)
+{
+    ENTER(world);
+    struct walker *record;
+    TRY(find_walker(world, walker, &record));
+    TRY(sl_check_range("speed", speed, -FASTEST_WALK, FASTEST_WALK));
+    if (speed != record->speed)
+        sl_wake_body(world, record->slot);
+    record->speed = speed;
+    return SILT_OK;
+}
+
+silt_status silt_walker_jump(silt_world *world, silt_body walker, float speed)
+{
+    ENTER(world);
+    struct walker *record;
+    TRY(find_walker(world, walker, &record));
+    TRY(sl_check_range("speed", speed, 0, SILT_MAX_SPEED));
+    if (record->footing == FOOTING_NONE)
+        return SILT_OK;
+    record->footing = FOOTING_NONE;
+    sl_wake_body(world, record->slot)->velocity.y = max_f(record->ground_velocity.y - speed, -SILT_MAX_SPEED);
+    return SILT_OK;
+}
+
+silt_status silt_body_set_route(silt_world *world, silt_body body, const silt_point *points, uint32_t count,
+                                float speed, uint32_t mode)
+{
+    ENTER(world);
+    uint32_t slot;
+    TRY(sl_find_body(world, body, &slot));
+    if (!(bodies_at(&world->bodies, slot)->flags & BODY_KINEMATIC))
+        return FAIL(SILT_ERROR_ARGUMENT, "body %#llx is not kinematic", (unsigned long long)body);
+    if (count > SILT_MAX_ROUTE_POINTS)
+        return FAIL(SILT_ERROR_LIMIT, "a route has at most %d points", SILT_MAX_ROUTE_POINTS);
+    if (count > 0)
+        REQUIRE(points);
+    TRY(sl_check_range("speed", speed, 0, SILT_MAX_SPEED));
+    TRY(sl_check_range("mode", mode, SILT_ROUTE_ONCE, SILT_ROUTE_SHUTTLE));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(sl_check_in_world(world, "a point of the route", points[i]));
+    if (!sl_route_set(&world->bodies, (route){.slot = slot, .count = count, .mode = mode, .speed = speed},
+                      points))
+        return FAIL_MEMORY();
+    sl_wake_body(world, slot)->velocity = (vec){0, 0};
+    return SILT_OK;
+}
+
+silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size, uint32_t *removed)
+{
+    ENTER(world);
+    TRY(sl_check_rect(rect));
+    const box inside = box_intersect(box_from_rect(rect), world->terrain.bounds);
+    uint32_t count = 0;
+    if (!box_is_empty(inside)) {
+        if ((double)(inside.x1 - inside.x0) * (inside.y1 - inside.y0) > LARGEST_SURVEY)
+            return FAIL(SILT_ERROR_LIMIT, "islands are looked for in at most %.0f pixels at a time",
+                        LARGEST_SURVEY);
+        TRY(sl_terrain_remove_islands(&world->terrain, inside, size, &count));
+        sl_world_after_edit(world);
+    }
+    if (removed)
+        *removed = count;
+    return SILT_OK;
+}

@@ -1,0 +1,102 @@
+// The public functions of query.h that choose targets.
+#include "world/world.h"
+
+#include <float.h>
+#include <string.h>
+
+void silt_targeting_init(silt_targeting *targeting, size_t size, uint32_t mask)
+{
+    const silt_targeting defaults = {.masks = {mask}, .health_stride = sizeof(silt_health)};
+    sl_struct_out(targeting, size, &defaults, sizeof defaults);
+}
+
+static silt_status check_records(const char *name, const void *records, size_t stride, size_t least,
+                                 uint32_t count)
+{
+    if (count > SILT_MAX_BATCH)
+        return FAIL(SILT_ERROR_LIMIT, "a batch holds at most %d %s", SILT_MAX_BATCH, name);
+    if (count > 0 && (!records || stride < least))
+        return FAIL(SILT_ERROR_ARGUMENT, "%s is null, or its stride is under %zu bytes", name, least);
+    return SILT_OK;
+}
+
+static silt_status read_seeker(const silt_world *world, const void *record, seeker *seeker)
+{
+    silt_seeker given;
+    memcpy(&given, record, sizeof given);
+    TRY(sl_check_in_range("position", given.position));
+    TRY(sl_check_range("range", given.range, 0, SILT_MAX_RANGE));
+    TRY(sl_check_range("damage", given.damage, 0, FLT_MAX));
+    *seeker = (struct seeker){
+        .position = given.position, .target = NO_SLOT, .range = given.range, .damage = given.damage};
+    return sl_find_optional_body(world, given.self, &seeker->self);
+}
+
+static silt_status read_health(const silt_world *world, const void *record, float *healths)
+{
+    silt_health given;
+    memcpy(&given, record, offsetof(silt_health, reserved));
+    uint32_t slot;
+    TRY(sl_find_body(world, given.body, &slot));
+    TRY(sl_check_range("health", given.health, -FLT_MAX, FLT_MAX));
+    healths[slot] = given.health;
+    return SILT_OK;
+}
+
+static silt_status read_healths(silt_world *world, const silt_targeting *targeting)
+{
+    hunt *hunt = &world->hunt;
+    hunt->spreads = targeting->health_count > 0;
+    if (!ARRAY_RESIZE(&world->heap, hunt->healths, hunt->spreads ? world->bodies.places.count : 0))
+        return FAIL_MEMORY();
+    for (uint32_t slot = 0; slot < hunt->healths.count; slot++)
+        hunt->healths.at[slot] = INFINITY;
+    for (uint32_t i = 0; i < targeting->health_count; i++) {
+        const char *record = (const char *)targeting->healths + (size_t)i * targeting->health_stride;
+        const silt_status status = read_health(world, record, hunt->healths.at);
+        if (status != SILT_OK)
+            return FAIL(status, "health %u: %s", i, silt_error_message());
+    }
+    return SILT_OK;
+}
+
+static silt_status read_seekers(silt_world *world, const silt_seeker *seekers, size_t stride, uint32_t count)
+{
+    if (!ARRAY_RESIZE(&world->heap, world->hunt.seekers, count))
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < count; i++) {
+        const silt_status status =
+            read_seeker(world, (const char *)seekers + i * stride, &world->hunt.seekers.at[i]);
+        if (status != SILT_OK)
+            return FAIL(status, "seeker %u: %s", i, silt_error_message());
+    }
+    return SILT_OK;
+}
+
+silt_status silt_find_targets(silt_world *world, const silt_targeting *targeting, const silt_seeker *seekers,
+                              size_t stride, uint32_t count, silt_body *targets)
+{
+    ENTER(world);
+    silt_targeting rules;
+    silt_targeting_init(&rules, sizeof rules, 0);
+    TRY(sl_struct_in("targeting", &rules, sizeof rules, targeting));
+    TRY(sl_check_range("stops", rules.stops, 0, SILT_STOP_OPAQUE | SILT_STOP_SOLID));
+    TRY(check_records("seekers", seekers, stride, sizeof *seekers, count));
+    TRY(check_records("healths", rules.healths, rules.health_stride, offsetof(silt_health, reserved),
+                      rules.health_count));
+    if (count > 0)
+        REQUIRE(targets);
+    TRY(read_seekers(world, seekers, stride, count));
+    TRY(read_healths(world, &rules));
+
+    hunt *hunt = &world->hunt;
+    hunt->bodies = &world->bodies;
+    hunt->hiding = masks_for_stops(rules.stops);
+    if (count > 0 && !sl_hunt(hunt, rules.masks))
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = hunt->seekers.at[i].target;
+        targets[i] = slot == NO_SLOT ? 0 : bodies_id(&world->bodies, slot);
+    }
+    return SILT_OK;
+}
