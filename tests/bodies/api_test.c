@@ -172,7 +172,7 @@ Test(bodies, wild_arguments_are_refused)
     REFUSED(world, silt_body_create(world, &def, NULL), "position");
     def = ball(100, 100, SILT_MAX_RADIUS + 1);
     REFUSED(world, silt_body_create(world, &def, NULL), "radius");
-    def.type = SILT_BODY_STATIC + 1;
+    def.type = SILT_BODY_PROJECTILE + 1;
     REFUSED(world, silt_body_create(world, &def, NULL), "type");
     REFUSED(world, silt_body_create(world, NULL, NULL), "def");
     run(world, 1);
