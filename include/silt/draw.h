@@ -11,7 +11,8 @@ enum {
     SILT_DRAW_TERRAIN = 2,    ///< With the glow of burning things.
     SILT_DRAW_BODIES = 4,
     SILT_DRAW_PARTICLES = 8,
-    SILT_DRAW_ALL = 15
+    SILT_DRAW_JOINTS = 16,
+    SILT_DRAW_ALL = 31
 };
 
 typedef struct silt_view {

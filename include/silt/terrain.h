@@ -61,6 +61,11 @@ SILT_API silt_status silt_terrain_read_rgba(const silt_world *world, silt_rect r
 SILT_API silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint32_t capacity,
                                                uint32_t *count);
 
+/// Lists the tiles that the next step will visit, in no set order. Fails with SILT_ERROR_BUFFER, still giving
+/// `count`, if that is over `capacity`.
+SILT_API silt_status silt_terrain_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
+                                              uint32_t *count);
+
 SILT_END_DECLS
 
 #endif

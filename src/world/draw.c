@@ -125,6 +125,8 @@ static void draw_strip(void *context, uint32_t block)
     }
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, block);
+    if (view->layers & SILT_DRAW_JOINTS)
+        sl_draw_joints(&strip);
     if (view->layers & SILT_DRAW_BODIES)
         sl_bodies_visit_except(&canvas->world->bodies, BODY_SENSOR, box_grow(strip.pixels, 1), draw_body,
                                &strip);

@@ -29,6 +29,7 @@ typedef struct strip {
 // Gives false if memory runs out.
 bool sl_bin_particles(canvas *canvas, heap *heap, uint32_t strips);
 void sl_draw_particles(const strip *strip, uint32_t index);
+void sl_draw_joints(const strip *strip);
 
 // The world pixel under the middle of a picture pixel, along one axis. Far ones all count as just outside.
 static inline int32_t pixel_under(double origin, float zoom, int32_t index)

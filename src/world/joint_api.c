@@ -34,7 +34,7 @@ static silt_status find(const silt_world *world, silt_joint id, joint **joint)
     return SILT_OK;
 }
 
-static position end_of(const bodies *bodies, const joint *joint, int end)
+position sl_joint_end(const bodies *bodies, const joint *joint, int end)
 {
     if (joint->ends[end] == NO_SLOT)
         return joint->anchor;
@@ -45,7 +45,7 @@ static position end_of(const bodies *bodies, const joint *joint, int end)
 static silt_status set_length(const bodies *bodies, joint *joint, float length)
 {
     if (length == SILT_PRESENT_LENGTH)
-        length = vec_length(position_sub(end_of(bodies, joint, 0), end_of(bodies, joint, 1)));
+        length = vec_length(position_sub(sl_joint_end(bodies, joint, 0), sl_joint_end(bodies, joint, 1)));
     TRY(sl_check_range("length", length, 0, LONGEST_JOINT));
     const bool was_pin = joint_is_pin(joint);
     joint->length = length;
@@ -137,8 +137,8 @@ static void state_out(const bodies *bodies, uint32_t index, silt_joint_state *st
     const silt_joint_state state = {
         .id = joint_id(&bodies->parts, index),
         .user_data = joint->user_data,
-        .from = position_to_point(end_of(bodies, joint, 0)),
-        .to = position_to_point(end_of(bodies, joint, 1)),
+        .from = position_to_point(sl_joint_end(bodies, joint, 0)),
+        .to = position_to_point(sl_joint_end(bodies, joint, 1)),
         .kind = joint->kind,
         .force =
             joint_is_pin(joint) ? vec_length((vec){joint->forces[0], joint->forces[1]}) : joint->forces[0],

@@ -5,6 +5,7 @@ sources += files(
   'checkpoint.c',
   'displace.c',
   'draw.c',
+  'draw_joints.c',
   'draw_particles.c',
   'event_api.c',
   'immerse.c',

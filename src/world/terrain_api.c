@@ -162,17 +162,49 @@ silt_status silt_terrain_write(silt_world *world, silt_rect rect, const silt_pix
     return SILT_OK;
 }
 
+// Gives false for a tile beyond the world.
+static bool tile_rect(const silt_world *world, const tile *tile, silt_rect *rect)
+{
+    const box pixels = box_intersect(tile_pixels(tile->at), world->terrain.bounds);
+    *rect = (silt_rect){pixels.x0, pixels.y0, pixels.x1 - pixels.x0, pixels.y1 - pixels.y0};
+    return !box_is_empty(pixels);
+}
+
 silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint32_t capacity, uint32_t *count)
 {
     REQUIRE(world);
     REQUIRE(rects);
     REQUIRE(count);
     *count = 0;
-    for (const tile *tile; *count < capacity && (tile = terrain_take(&world->terrain, LIST_CHANGED));) {
-        const box pixels = box_intersect(tile_pixels(tile->at), world->terrain.bounds);
-        if (!box_is_empty(pixels))
-            rects[(*count)++] =
-                (silt_rect){pixels.x0, pixels.y0, pixels.x1 - pixels.x0, pixels.y1 - pixels.y0};
+    silt_rect rect;
+    for (const tile *tile; *count < capacity && (tile = terrain_take(&world->terrain, LIST_CHANGED));)
+        if (tile_rect(world, tile, &rect))
+            rects[(*count)++] = rect;
+    return SILT_OK;
+}
+
+// With null `rects` it only counts.
+static uint32_t list_awake_tiles(const silt_world *world, silt_rect *rects)
+{
+    uint32_t count = 0;
+    silt_rect rect;
+    for (const tile *tile = world->terrain.lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE]) {
+        if (!tile_rect(world, tile, &rect))
+            continue;
+        if (rects)
+            rects[count] = rect;
+        count++;
     }
+    return count;
+}
+
+silt_status silt_terrain_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
+                                     uint32_t *count)
+{
+    REQUIRE(world);
+    REQUIRE(count);
+    *count = list_awake_tiles(world, NULL);
+    TRY(sl_check_buffer(rects, sizeof *rects, capacity, *count));
+    list_awake_tiles(world, rects);
     return SILT_OK;
 }
