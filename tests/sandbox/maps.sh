@@ -13,7 +13,10 @@ if ! diff "$maps/silt.gpl" "$fresh/silt.gpl"; then
     exit 1
 fi
 
+# The cave is made smaller, to spare time and memory.
+sed 's/^size: .*/size: [1000, 1000]/' "$maps/cave.yaml" >"$fresh/cave.yaml"
 for scene in "$maps"/*.yaml; do
+    [[ $scene != */cave.yaml ]] || scene=$fresh/cave.yaml
     if ! notices=$("$silt" run "$scene" --steps 90 2>&1 >/dev/null) || [[ -n $notices ]]; then
         echo "$scene does not run cleanly: $notices"
         exit 1

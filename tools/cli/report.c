@@ -15,6 +15,8 @@ typedef struct report {
     silt_stats stats;
     uint64_t hash;
     run_figures figures;
+    const probe *probes;
+    size_t probe_count;
 } report;
 
 // Without /proc, the peak is the nearest figure that there is.
@@ -34,6 +36,54 @@ double resident_mib(void)
     (void)fclose(file);
     return resident_pages ? strtod(resident_pages, NULL) * (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MIB
                           : peak_mib();
+}
+
+// Null unless it hit a pixel.
+static const char *material_hit(const report *report, const silt_hit *hit, silt_material *material)
+{
+    const bool known = hit->what == SILT_HIT_PIXEL &&
+                       silt_material_get(report->world, hit->material, material, sizeof *material) == SILT_OK;
+    return known ? material->name : NULL;
+}
+
+static void print_json_probe(output *out, const report *report, const probe *probe)
+{
+    const silt_hit *hit = &probe->hit;
+    if (probe->is_ray && hit->what == SILT_HIT_NOTHING) {
+        output_print(out, "{\"hit\": false}");
+        return;
+    }
+    output_print(out, "{");
+    if (probe->is_ray) {
+        output_print(out, "\"hit\": true, \"at\": [%.4f, %.4f], \"normal\": [%.4f, %.4f], \"material\": ",
+                     hit->point.x, hit->point.y, hit->normal.x, hit->normal.y);
+        silt_material material;
+        if (material_hit(report, hit, &material))
+            output_json_string(out, material.name);
+        else
+            output_print(out, "null");
+        output_print(out, ", ");
+    }
+    if (hit->body)
+        output_print(out, "\"body\": %" PRIu64 "}", probe->index);
+    else
+        output_print(out, "\"body\": null}");
+}
+
+static void print_text_probe(output *out, const report *report, const probe *probe)
+{
+    const silt_hit *hit = &probe->hit;
+    silt_material material;
+    output_print(out, "%-10s", probe->is_ray ? "ray" : "nearest");
+    if (hit->body)
+        output_print(out, "body %" PRIu64, probe->index);
+    else if (material_hit(report, hit, &material))
+        output_print(out, "%s", material.name);
+    else
+        output_print(out, "%s", hit->what == SILT_HIT_PARTICLES ? "particles" : "nothing");
+    if (hit->what != SILT_HIT_NOTHING)
+        output_print(out, " at %.4f, %.4f", hit->point.x, hit->point.y);
+    output_print(out, "\n");
 }
 
 static void print_json(output *out, const report *report)
@@ -56,7 +106,12 @@ static void print_json(output *out, const report *report)
         output_json_string(out, material.name);
         output_print(out, ": %u", id);
     }
-    output_print(out, "},\n \"probes\": []}\n");
+    output_print(out, "},\n \"probes\": [");
+    for (size_t i = 0; i < report->probe_count; i++) {
+        output_print(out, "%s\n  ", i ? "," : "");
+        print_json_probe(out, report, &report->probes[i]);
+    }
+    output_print(out, "]}\n");
 }
 
 static void print_text(output *out, const report *report)
@@ -71,6 +126,8 @@ static void print_text(output *out, const report *report)
                  stats->threads, stats->threads == 1 ? "" : "s", simd_name(stats->simd));
     output_print(out, "resident  %.1f MiB\n", report->figures.resident_mib);
     output_print(out, "hash      %016" PRIx64 "\n", report->hash);
+    for (size_t i = 0; i < report->probe_count; i++)
+        print_text_probe(out, report, &report->probes[i]);
 }
 
 static bool warn_of_excess(const silt_world *world)
@@ -84,9 +141,11 @@ static bool warn_of_excess(const silt_world *world)
     return true;
 }
 
-bool report_print(silt_world *world, run_figures figures, bool json)
+bool report_print(const scene *scene, run_figures figures, bool json)
 {
+    silt_world *world = scene_world(scene);
     report report = {.world = world, .hash = silt_world_hash(world), .figures = figures};
+    report.probes = scene_probes(scene, &report.probe_count);
     if (!check_library(silt_world_get_config(world, &report.config, sizeof report.config)) ||
         !check_library(silt_world_stats(world, &report.stats, sizeof report.stats)) || !warn_of_excess(world))
         return false;

@@ -12,4 +12,4 @@ typedef struct run_figures {
 // The memory that this process holds now.
 double resident_mib(void);
 
-bool report_print(silt_world *world, run_figures figures, bool json);
+bool report_print(const scene *scene, run_figures figures, bool json);

@@ -1,6 +1,7 @@
 // `silt run`: steps a scene or a map, writes what was asked for on the way, and reports.
 #include "cli/camera.h"
 #include "cli/dump.h"
+#include "cli/events.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -14,7 +15,7 @@ typedef struct run_settings {
     scene_options input;
     uint32_t steps;
     bool json;
-    const char *dump, *save, *trace, *picture, *frames;
+    const char *dump, *save, *events, *trace, *picture, *frames;
     uint32_t dump_every, dump_parts, frame_every;
     camera camera;
 } run_settings;
@@ -27,6 +28,7 @@ typedef struct run {
     uint64_t stepping_ns;
     uint32_t frames_written;
     trace trace;
+    event_log events;
 } run;
 
 static const option_spec OPTIONS[] = {
@@ -40,6 +42,8 @@ static const option_spec OPTIONS[] = {
                   run_settings, dump_every, 1, UINT32_MAX),
     OPTION("dump-parts", "LIST", "of bodies,particles,materials,colors (default: all)", parse_dump_parts,
            run_settings, dump_parts),
+    OPTION("events", "FILE", "write every event as CSV: step,kind,body,other,x,y", parse_path, run_settings,
+           events),
     OPTION("save", "FILE", "write a snapshot of the last state, to go on from later", parse_path,
            run_settings, save),
     OPTION("picture", "FILE", "draw the last state, with its bodies, as a PNG", parse_path, run_settings,
@@ -85,7 +89,8 @@ static bool take_step(run *run)
         return false;
     run->stepping_ns += time.length_ns;
     run->step++;
-    return trace_add_step(&run->trace, run->world, run->step, time.start_ns);
+    return trace_add_step(&run->trace, run->world, run->step, time.start_ns) &&
+           event_log_add_step(&run->events, run->world, run->step);
 }
 
 // Tries every place that will be written to, so that a wrong path does not cost a long run.
@@ -100,6 +105,7 @@ static bool prepare(run *run)
     return (!settings->dump || dump_prepare(run->world, settings->dump, settings->dump_parts)) &&
            (!settings->frames || check_file(output_make_folder(settings->frames), settings->frames)) &&
            check_writable(settings->save) && check_writable(settings->picture) &&
+           (!settings->events || event_log_open(&run->events, settings->events)) &&
            (!settings->trace || trace_open(&run->trace, run->world, settings->trace));
 }
 
@@ -124,10 +130,11 @@ static bool run_scene(scene *scene, const run_settings *settings)
         .ms_per_step = settings->steps ? (double)run.stepping_ns / NS_PER_MS / settings->steps : 0,
         .resident_mib = resident_mib(),
     };
+    ok = event_log_close(&run.events, ok);
     return trace_close(&run.trace, ok) && (!settings->save || save(run.world, settings->save)) &&
            record(&run, false) &&
            (!settings->picture || camera_shoot(&settings->camera, run.world, settings->picture)) &&
-           report_print(run.world, figures, settings->json);
+           report_print(scene, figures, settings->json);
 }
 
 static const char *find_idle_option(const run_settings *settings)

@@ -15,11 +15,6 @@ static const uint32_t STRATA[] = {0xa8683c, 0xc08850, 0x96583c, 0x7c5a58, 0x6464
 static const uint32_t SAND_BANDS[] = {0xf0d08a, 0xe8b060, 0xf6e4b4, 0xdc8c50};
 static const uint32_t SHADOW = 0x1c1628, SKYLIGHT = 0xffeccc;
 
-static float stepped(float value, float steps)
-{
-    return floorf(value * steps) / steps;
-}
-
 static uint32_t wood_grain(uint32_t color, int x, int y)
 {
     return shade(color, 0.9F + 0.3F * stepped(grain((x + 3 * y) / 9, y / 2), 3));
@@ -61,51 +56,19 @@ const pen GUNPOWDER = {SILT_GUNPOWDER, 0x46424c, .texture = speckle};
 const pen MASONRY = {SILT_STONE, 0xa8a49c, .texture = bricks};
 const pen BANDED_SAND = {SILT_SAND, 0, sand_bands, true};
 
-typedef struct cobble {
-    spot centre;
-    float tone;  // 0 to 1, the same all over one stone
-    float inset; // px from its edge, roughly
-} cobble;
-
-// The stone that covers a pixel, in a Voronoi pattern of flattened cells.
-static cobble cobble_at(int x, int y, float size)
-{
-    const float squash = 1.6F;
-    const spot p = {(float)x / size, (float)y * squash / size};
-    cobble nearest = {0};
-    float least = INFINITY, second = INFINITY;
-    for (int row = (int)p.y - 1; row <= (int)p.y + 1; row++) {
-        for (int column = (int)p.x - 1; column <= (int)p.x + 1; column++) {
-            const spot seed = {(float)column + grain(column, row), (float)row + grain(row + 999, column)};
-            const float distance = hypotf(seed.x - p.x, seed.y - p.y);
-            second = fminf(second, fmaxf(distance, least));
-            if (distance < least)
-                nearest = (cobble){{seed.x * size, seed.y * size / squash}, .tone = grain(column + 77, row)};
-            least = fminf(least, distance);
-        }
-    }
-    nearest.inset = (second - least) * size / 2;
-    return nearest;
-}
-
 static dot rock_at(int x, int y, float top, float depth)
 {
-    const cobble stone = cobble_at(x, y, 30);
+    const cobble stone = cobble_at(x, y, 30, NO_PERIOD);
     const float level = stone.centre.y + 34 * swell(stone.centre.x, stone.centre.y / 2, 260) - top;
     const int count = LENGTH_OF(STRATA);
     const float stratum = level / (depth - top) * (float)count;
     const uint32_t color = STRATA[(int)fminf(fmaxf(stratum, 0), (float)count - 1)];
-    float brightness = 0.9F + 0.3F * stepped(stone.tone, 3);
-    if (stone.inset < 0.9F)
-        brightness = 0.66F;
-    else if (stone.inset < 2.6F)
-        brightness += (float)y < stone.centre.y ? 0.14F : -0.12F;
-    return (dot){shade(color, brightness), SILT_STONE};
+    return (dot){shade(color, cobble_brightness(stone, y)), SILT_STONE};
 }
 
 static dot soil_at(int x, int y)
 {
-    const cobble pebble = cobble_at(x, y, 13);
+    const cobble pebble = cobble_at(x, y, 13, NO_PERIOD);
     if (pebble.tone > 0.84F && pebble.inset > 1.3F)
         return (dot){(float)y < pebble.centre.y ? 0xa08870 : 0x80695a, SILT_DIRT};
     return (dot){swell((float)x, 3 * (float)y, 24) > 0.2F ? 0x6e4630 : 0x5e3a2a, SILT_DIRT};

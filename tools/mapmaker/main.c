@@ -20,10 +20,9 @@ typedef struct map {
 } map;
 
 static const map MAPS[] = {
-    {"mine", 1280, 800, draw_mine},
-    {"hourglass", 640, 400, draw_hourglass},
-    {"forest", 640, 400, draw_forest},
-    {"dam", 640, 400, draw_dam},
+    {"mine", 1280, 800, draw_mine},    {"hourglass", 640, 400, draw_hourglass},
+    {"forest", 640, 400, draw_forest}, {"dam", 1280, 640, draw_dam},
+    {"hills", 1280, 800, draw_hills},  {"battle", 1600, 1000, draw_battlefield},
 };
 
 static silt_material builtins[SILT_BUILTIN_MATERIALS];

@@ -1,6 +1,6 @@
 mapmaker = executable(
   'silt-mapmaker',
-  files('ground.c', 'main.c', 'mine.c', 'props.c', 'sheet.c', 'vignettes.c'),
+  files('battlefield.c', 'ground.c', 'landscapes.c', 'main.c', 'mine.c', 'props.c', 'sheet.c', 'vignettes.c'),
   include_directories: tool_headers,
   dependencies: [silt_dep, common_dep, dependency('libpng')],
 )

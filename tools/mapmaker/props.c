@@ -141,6 +141,22 @@ void hang_lamp(sheet *sheet, spot at)
     draw_box(sheet, moved(flame, 0, 3), 1, 5, (pen){SILT_GLASS, .color = 0xfffbe0});
 }
 
+void build_cottage(sheet *sheet, spot at, int width, uint32_t roof)
+{
+    const spot foot = landing(sheet, at, 1), eaves = moved(foot, 0, -0.55F * (float)width);
+    const float half = (float)width / 2;
+    const pen tiles = {SILT_WOOD, roof, .texture = MASONRY.texture};
+    draw_box(sheet, moved(foot, 0, 8), width / 2 + 1, 12, shaded(MASONRY, 0.8F));
+    draw_box(sheet, moved(foot, 0, -4), width / 2, (int)(foot.y - eaves.y) - 3,
+             (pen){SILT_WOOD, .color = 0xe8dcc0});
+    draw_box(sheet, moved(eaves, half / 2, 0), 3, width * 2 / 5, MASONRY);
+    draw_triangle(sheet, moved(eaves, -half - 6, 2), moved(eaves, half + 6, 2), moved(eaves, 0, -0.9F * half),
+                  tiles);
+    draw_box(sheet, moved(foot, -half / 2, -4), 4, 15, shaded(TIMBER, 0.7F));
+    draw_box(sheet, moved(foot, half / 3, -9), 6, 11, shaded(TIMBER, 0.6F));
+    draw_box(sheet, moved(foot, half / 3, -10), 5, 9, (pen){SILT_GLASS, .color = 0xffc850});
+}
+
 void place_cart(sheet *sheet, spot at, pen load)
 {
     const spot foot = landing(sheet, at, 1), bed = moved(foot, 0, -6);

@@ -28,6 +28,7 @@ void plant_mushroom(sheet *sheet, spot at, float height, uint32_t color);
 void grow_crystals(sheet *sheet, spot at, int direction, float size, uint32_t color);
 void hang_stalactites(sheet *sheet, spot from, float width, float longest);
 void hang_lamp(sheet *sheet, spot at);
+void build_cottage(sheet *sheet, spot at, int width, uint32_t roof);
 void place_cart(sheet *sheet, spot at, pen load);
 void place_keg(sheet *sheet, spot at);
 
@@ -37,3 +38,5 @@ void draw_mine(sheet *sheet);
 void draw_hourglass(sheet *sheet);
 void draw_forest(sheet *sheet);
 void draw_dam(sheet *sheet);
+void draw_hills(sheet *sheet);
+void draw_battlefield(sheet *sheet);

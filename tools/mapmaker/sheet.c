@@ -1,8 +1,5 @@
-// Shapes, noise and colour arithmetic for drawing maps.
+// Shapes for drawing maps.
 #include "sheet.h"
-
-#define STB_PERLIN_IMPLEMENTATION
-#include <stb/stb_perlin.h>
 
 dot *sheet_at(const sheet *sheet, int x, int y)
 {
@@ -80,38 +77,4 @@ void draw_oval(sheet *sheet, spot centre, spot radii, float roughness, pen pen)
             if (hypotf(((float)x - centre.x) / radii.x, ((float)y - centre.y) / radii.y) <
                 1 + wander(x, y, roughness) / least)
                 draw_dot(sheet, x, y, pen);
-}
-
-float grain(int x, int y)
-{
-    uint32_t bits = (uint32_t)x * 0x9e3779b1U + (uint32_t)y * 0x85ebca77U + 1;
-    bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
-    bits = (bits ^ bits >> 13) * 0x297a2d39U;
-    return (float)(bits >> 8) / (float)(1 << 24);
-}
-
-float swell(float x, float y, float size)
-{
-    // Perlin noise keeps to about two thirds of its range, and is zero on whole coordinates.
-    return 1.5F * stb_perlin_noise3(x / size, y / size, 0.37F, 0, 0, 0);
-}
-
-static uint32_t mix(uint32_t a, float a_weight, uint32_t b, float b_weight)
-{
-    uint32_t color = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        const float channel = (float)(a >> shift & 0xff) * a_weight + (float)(b >> shift & 0xff) * b_weight;
-        color |= (uint32_t)fminf(fmaxf(channel, 0), 0xff) << shift;
-    }
-    return color;
-}
-
-uint32_t shade(uint32_t color, float brightness)
-{
-    return mix(color, brightness, 0, 0);
-}
-
-uint32_t blend(uint32_t from, uint32_t to, float share)
-{
-    return mix(from, 1 - share, to, share);
 }

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "common/basics.h"
+#include "common/texture.h"
 
-#include <math.h>
 #include <silt/silt.h>
-
-typedef struct spot {
-    float x, y;
-} spot;
 
 typedef struct dot {
     uint32_t color;
@@ -44,12 +40,3 @@ void draw_triangle(sheet *sheet, spot a, spot b, spot c, pen pen);
 // A line with round ends, whose edge wanders by about `roughness` px.
 void draw_line(sheet *sheet, spot from, spot to, float radius, float roughness, pen pen);
 void draw_oval(sheet *sheet, spot centre, spot radii, float roughness, pen pen);
-
-// From 0 to 1, and unrelated from one place to the next.
-float grain(int x, int y);
-
-// About -1 to 1, and smooth over `size` px.
-float swell(float x, float y, float size);
-
-uint32_t shade(uint32_t color, float brightness);
-uint32_t blend(uint32_t from, uint32_t to, float share);

@@ -63,20 +63,3 @@ void draw_forest(sheet *sheet)
             plant_pine(sheet, at, 104 + 70 * grain(tree, 6));
     }
 }
-
-void draw_dam(sheet *sheet)
-{
-    static const spot SKYLINE[] = {{0, 96},    {36, 104},  {120, 280}, {300, 304},
-                                   {400, 340}, {570, 346}, {640, 270}};
-    draw_ground(sheet, SKYLINE, (int)LENGTH_OF(SKYLINE), 520);
-    model_ground(sheet);
-    plant_grass(sheet, 0, 40);
-    plant_grass(sheet, 352, sheet->width);
-    plant_pine(sheet, (spot){18, 0}, 60);
-    plant_pine(sheet, (spot){622, 0}, 70);
-    plant_oak(sheet, (spot){560, 0}, 56);
-    draw_rect(sheet, (silt_rect){280, 104, 24, 226}, MASONRY);
-    draw_triangle(sheet, (spot){303, 120}, (spot){303, 330}, (spot){352, 330}, MASONRY);
-    draw_beam(sheet, (spot){278, 103}, (spot){306, 103}, 3, MASONRY);
-    draw_rect(sheet, (silt_rect){0, 120, 280, 200}, WATER);
-}

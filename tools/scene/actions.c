@@ -2,6 +2,7 @@
 #include "scene/actions.h"
 
 #define STRONGEST_PUSH 1e18
+#define FASTEST_WALK 1e4
 
 static silt_status paint(scene *scene, const action *action)
 {
@@ -44,6 +45,29 @@ static silt_status remove_body(scene *scene, const action *action)
     return silt_body_destroy(scene->world, action->with.body);
 }
 
+static silt_status walk(scene *scene, const action *action)
+{
+    return silt_walker_walk(scene->world, action->with.body, action->with.speed);
+}
+
+static silt_status jump(scene *scene, const action *action)
+{
+    return silt_walker_jump(scene->world, action->with.body, action->with.speed);
+}
+
+static silt_status remove_islands(scene *scene, const action *action)
+{
+    return silt_terrain_remove_islands(scene->world, action->with.rect, action->with.size, NULL);
+}
+
+static bool read_walker(reader *in, const field *field, const node *value, void *slot)
+{
+    silt_walker_state state;
+    return read_body(in, field, value, slot) &&
+           (silt_walker_get(in->world, *(silt_body *)slot, &state, sizeof state) == SILT_OK ||
+            FAIL_AT(in, value, "body %s is not a walker: give it type: walker", node_text(&in->doc, value)));
+}
+
 static void start_action(action *action, const action_kind *kind)
 {
     action->perform = kind->perform;
@@ -69,6 +93,9 @@ static bool read_kind(reader *in, const field *field, const node *value, void *s
 #define ANGULAR_FIELD(key, most) FIELD(key, read_float, action, with.angular, WITHIN(most))
 #define PUSH_FIELDS                                                                                          \
     FIELDS(BODY_FIELD, LINEAR_FIELD("linear", STRONGEST_PUSH), ANGULAR_FIELD("angular", STRONGEST_PUSH))
+#define WALKER_FIELDS(least)                                                                                 \
+    FIELDS(FIELD("body", read_walker, action, with.body, .required = true),                                  \
+           FIELD("speed", read_float, action, with.speed, RANGE(least, FASTEST_WALK), .required = true))
 
 static const field ACTION_FIELDS[] = {
     TIMING_FIELDS,
@@ -83,7 +110,19 @@ static const field ACTION_FIELDS[] = {
         FIELDS(BODY_FIELD, LINEAR_FIELD("velocity", SILT_MAX_SPEED), ANGULAR_FIELD("spin", FASTEST_SPIN))),
     OWN_KIND("move", move, FIELDS(BODY_FIELD, PLACE_FIELD("to"))),
     OWN_KIND("remove", remove_body, FIELDS(BODY_FIELD)),
+    KIND("spawn", &SPAWN_ACTION),
+    OWN_KIND("walk", walk, WALKER_FIELDS(-FASTEST_WALK)),
+    OWN_KIND("jump", jump, WALKER_FIELDS(0)),
+    KIND("reel", &REEL_ACTION),
+    KIND("motor", &MOTOR_ACTION),
+    KIND("cut", &CUT_ACTION),
+    KIND("ray", &RAY_ACTION),
+    KIND("nearest", &NEAREST_ACTION),
+    OWN_KIND("remove_islands", remove_islands,
+             FIELDS(RECT_FIELD,
+                    FIELD("size", read_uint32, action, with.size, RANGE(1, UINT32_MAX), .required = true))),
     KIND("explode", &EXPLODE_ACTION),
+    KIND("craters", &CRATERS_ACTION),
     KIND("pour", &POUR_ACTION),
     KIND("lift", &LIFT_ACTION),
     KIND("push", &PUSH_ACTION),
@@ -148,9 +187,10 @@ bool scene_act(scene *scene, scene_message *error)
     scene->step = stats.step;
     for (const action *action = scene->actions; action < scene->actions + scene->action_count; action++) {
         const silt_status status = is_due(action, scene->step) ? action->perform(scene, action) : SILT_OK;
-        // A body that has left the world is no mistake in the scene.
+        // A body that has left the world, or a joint that has broken, is no mistake in the scene.
         if (status != SILT_OK && status != SILT_ERROR_STALE)
-            return DOCUMENT_FAIL(&doc, action->line, "%s", silt_error_message());
+            return DOCUMENT_FAIL(&doc, action->line, "%s",
+                                 status == SILT_ERROR_MEMORY ? "out of memory" : silt_error_message());
     }
     return true;
 }

@@ -1,41 +1,87 @@
-// A scene's `bodies`. Each gets its index, which counts them in order, as its user data.
-#include "scene/sections.h"
+// A scene's `bodies`, and the action that adds one. Each gets its index, which counts them in order, as its
+// user data.
+#include "scene/actions.h"
 
-#include <math.h>
+#include "common/texture.h"
 
-static const char *const TYPES[] = {[SILT_BODY_DYNAMIC] = "dynamic",
-                                    [SILT_BODY_KINEMATIC] = "kinematic",
-                                    [SILT_BODY_STATIC] = "static",
-                                    NULL};
+#include <stdlib.h>
+
+static const char *const TYPES[] = {
+    [SILT_BODY_DYNAMIC] = "dynamic", [SILT_BODY_KINEMATIC] = "kinematic",   [SILT_BODY_STATIC] = "static",
+    [SILT_BODY_WALKER] = "walker",   [SILT_BODY_PROJECTILE] = "projectile", NULL};
+// In the order of the SILT_REPORT_ bits.
+static const char *const REPORTS[] = {"hits", "liquid", "end", NULL};
+static const char *const ROUTE_MODES[] = {
+    [SILT_ROUTE_ONCE] = "once", [SILT_ROUTE_LOOP] = "loop", [SILT_ROUTE_SHUTTLE] = "shuttle", NULL};
+
+typedef struct route {
+    const node *points; // null if there is no route
+    float speed;
+    uint32_t mode;
+} route;
 
 // An entry of the list is a grid of like bodies, most often of one.
 typedef struct body_entry {
     silt_body_def def;
+    color_list colors;
+    silt_gait gait;
+    route route;
     int32_t grid[2];
     silt_point spacing; // NaN for the diameter
+    float jitter, shrink;
 } body_entry;
 
-#define PROPERTY(name, low, high) FIELD(#name, read_float, body_entry, def.name, RANGE(low, high))
+#define GAIT_FIELD(name, most) FIELD(#name, read_float, silt_gait, name, RANGE(0, most))
+
+static const field GAIT_FIELDS[] = {
+    GAIT_FIELD(step_height, SILT_MAX_RADIUS),
+    GAIT_FIELD(slope_limit, 80),
+    GAIT_FIELD(acceleration, 1e6),
+    GAIT_FIELD(air_acceleration, 1e6),
+    {0},
+};
+
+static const field ROUTE_FIELDS[] = {
+    FIELD("points", read_node, route, points, .required = true),
+    FIELD("speed", read_float, route, speed, RANGE(0, SILT_MAX_SPEED), .required = true),
+    FIELD("mode", read_choice, route, mode, .words = ROUTE_MODES),
+    {0},
+};
+
+// clang-format off
+// The keys of a silt_body_def that is the member `def` of `owner`.
+#define PROPERTY(owner, name, low, high) FIELD(#name, read_float, owner, def.name, RANGE(low, high))
+#define DEFINITION_FIELDS(owner)                                                                             \
+    PROPERTY(owner, radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS),                                               \
+    FIELD("velocity", read_vec, owner, def.velocity, WITHIN(SILT_MAX_SPEED)),                                \
+    PROPERTY(owner, friction, 0, 100),                                                                       \
+    PROPERTY(owner, restitution, 0, 1),                                                                      \
+    PROPERTY(owner, density, 0.001, 1e6),                                                                    \
+    PROPERTY(owner, angle, -1e6, 1e6),                                                                       \
+    PROPERTY(owner, spin, -FASTEST_SPIN, FASTEST_SPIN),                                                      \
+    PROPERTY(owner, damping, 0, 1000),                                                                       \
+    PROPERTY(owner, spin_damping, 0, 1000),                                                                  \
+    PROPERTY(owner, rolling_resistance, 0, 1),                                                               \
+    PROPERTY(owner, gravity_scale, -100, 100),                                                               \
+    FIELD("category", read_uint32, owner, def.category, ANY_BITS),                                           \
+    FIELD("mask", read_uint32, owner, def.mask, ANY_BITS),                                                   \
+    FIELD("type", read_choice, owner, def.type, .words = TYPES),                                             \
+    FIELD("sensor", read_switch, owner, def.sensor),                                                         \
+    FIELD("reports", read_choices, owner, def.reports, .words = REPORTS),                                    \
+    FIELD("shooter", read_body, owner, def.shooter),                                                         \
+    PROPERTY(owner, lifetime, 0, 1e6)
+// clang-format on
 
 static const field BODY_FIELDS[] = {
     FIELD("at", read_point, body_entry, def.position, WITHIN(FARTHEST_PLACE)),
-    PROPERTY(radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS),
-    FIELD("velocity", read_vec, body_entry, def.velocity, WITHIN(SILT_MAX_SPEED)),
-    PROPERTY(friction, 0, 100),
-    PROPERTY(restitution, 0, 1),
-    PROPERTY(density, 0.001, 1e6),
-    PROPERTY(angle, -1e6, 1e6),
-    PROPERTY(spin, -FASTEST_SPIN, FASTEST_SPIN),
-    PROPERTY(damping, 0, 1000),
-    PROPERTY(spin_damping, 0, 1000),
-    PROPERTY(rolling_resistance, 0, 1),
-    PROPERTY(gravity_scale, -100, 100),
-    FIELD("category", read_uint32, body_entry, def.category, RANGE(0, UINT32_MAX)),
-    FIELD("mask", read_uint32, body_entry, def.mask, RANGE(0, UINT32_MAX)),
-    FIELD("color", read_color, body_entry, def.color),
-    FIELD("type", read_choice, body_entry, def.type, .words = TYPES),
+    DEFINITION_FIELDS(body_entry),
+    FIELD("color", read_colors, body_entry, colors),
+    FIELD("gait", read_nested, body_entry, gait, .detail = GAIT_FIELDS),
+    FIELD("route", read_nested, body_entry, route, .detail = ROUTE_FIELDS),
     FIELD("grid", read_int_pair, body_entry, grid, RANGE(1, SILT_MAX_BODIES)),
     FIELD("spacing", read_point, body_entry, spacing, WITHIN(SILT_MAX_WORLD_SIZE)),
+    FIELD("jitter", read_float, body_entry, jitter, RANGE(0, SILT_MAX_WORLD_SIZE)),
+    FIELD("shrink", read_float, body_entry, shrink, RANGE(0, 1)),
     {0},
 };
 
@@ -48,25 +94,64 @@ static bool make_room(reader *in, const node *item, uint64_t added)
     return reserve_items(&in->doc, &scene->bodies, &scene->body_capacity, wanted, sizeof *scene->bodies);
 }
 
-static bool create_grid(reader *in, const node *item, const body_entry *entry)
+// Each copy in a grid follows the route at its own distance from the first.
+static bool set_route(reader *in, const route *route, silt_body body, silt_point shift)
 {
-    const double diameter = 2.0 * entry->def.radius;
-    const silt_point spacing = isnan(entry->spacing.x) ? (silt_point){diameter, diameter} : entry->spacing;
-    if (!make_room(in, item, (uint64_t)entry->grid[0] * (uint64_t)entry->grid[1]))
+    static const field POINT = {.key = "a point of route", WITHIN(FARTHEST_PLACE)};
+    if (!expect_kind(in, "points", route->points, NODE_LIST))
         return false;
-    scene *scene = in->scene;
-    silt_body_def def = entry->def;
-    for (int32_t row = 0; row < entry->grid[1]; row++) {
-        for (int32_t column = 0; column < entry->grid[0]; column++) {
-            def.position.x = entry->def.position.x + column * spacing.x;
-            def.position.y = entry->def.position.y + row * spacing.y;
-            def.user_data = scene->body_count;
-            if (!expect_ok(in, item, silt_body_create(in->world, &def, &scene->bodies[scene->body_count])))
-                return false;
-            scene->body_count++;
-        }
+    silt_point *points = calloc(node_child_count(route->points) + 1, sizeof *points);
+    bool ok = points || FAIL_AT(in, route->points, "out of memory");
+    uint32_t count = 0;
+    EACH_ITEM (item, route->points) {
+        silt_point point;
+        ok = ok && read_point(in, &POINT, item, &point);
+        if (ok)
+            points[count++] = (silt_point){point.x + shift.x, point.y + shift.y};
     }
-    return true;
+    ok = ok && expect_ok(in, route->points,
+                         silt_body_set_route(in->world, body, points, count, route->speed, route->mode));
+    free(points);
+    return ok;
+}
+
+static bool create_copy(reader *in, const node *item, const body_entry *entry, int32_t column, int32_t row)
+{
+    scene *scene = in->scene;
+    const int index = (int)scene->body_count;
+    const silt_point shift = {column * entry->spacing.x + entry->jitter * (2 * grain(index, 0) - 1),
+                              row * entry->spacing.y + entry->jitter * (2 * grain(index, 1) - 1)};
+    silt_body_def def = entry->def;
+    def.position = (silt_point){def.position.x + shift.x, def.position.y + shift.y};
+    def.radius = fmaxf(def.radius * (1 - entry->shrink * grain(index, 2)), SILT_MIN_RADIUS);
+    def.color =
+        gradient(entry->colors.at, entry->colors.count, (float)column / fmaxf((float)entry->grid[0] - 1, 1));
+    def.user_data = scene_new_index(scene);
+    silt_body *body = &scene->bodies[scene->body_count++];
+    return expect_ok(in, item, silt_body_create(in->world, &def, body)) &&
+           (def.type != SILT_BODY_WALKER ||
+            expect_ok(in, item, silt_walker_set_gait(in->world, *body, &entry->gait))) &&
+           (!entry->route.points || set_route(in, &entry->route, *body, shift));
+}
+
+static bool check_key_suits_type(reader *in, const node *item, const char *key, uint32_t type,
+                                 uint32_t wanted)
+{
+    const node *value = type == wanted ? NULL : find_value(in, item, key);
+    return !value || FAIL_AT(in, value, "%s needs type: %s", key, TYPES[wanted]);
+}
+
+static bool create_grid(reader *in, const node *item, body_entry *entry)
+{
+    if (isnan(entry->spacing.x))
+        entry->spacing = (silt_point){2.0 * entry->def.radius, 2.0 * entry->def.radius};
+    bool ok = check_key_suits_type(in, item, "gait", entry->def.type, SILT_BODY_WALKER) &&
+              check_key_suits_type(in, item, "route", entry->def.type, SILT_BODY_KINEMATIC) &&
+              make_room(in, item, (uint64_t)entry->grid[0] * (uint64_t)entry->grid[1]);
+    for (int32_t row = 0; ok && row < entry->grid[1]; row++)
+        for (int32_t column = 0; ok && column < entry->grid[0]; column++)
+            ok = create_copy(in, item, entry, column, row);
+    return ok;
 }
 
 bool load_bodies(reader *in, const node *value)
@@ -76,7 +161,9 @@ bool load_bodies(reader *in, const node *value)
         return false;
     body_entry defaults = {.grid = {1, 1}, .spacing = {NAN, NAN}};
     silt_body_def_init(&defaults.def, sizeof defaults.def);
+    silt_gait_init(&defaults.gait, sizeof defaults.gait);
     defaults.def.position = (silt_point){config.width / 2.0, config.height / 2.0};
+    defaults.colors = (color_list){{defaults.def.color}, 1};
     EACH_ITEM (item, value) {
         body_entry entry = defaults;
         if (!read_fields(in, "a body", BODY_FIELDS, item, &entry) || !create_grid(in, item, &entry))
@@ -87,13 +174,27 @@ bool load_bodies(reader *in, const node *value)
 
 bool read_body(reader *in, const field *field, const node *value, void *slot)
 {
-    const scene *scene = in->scene;
-    if (scene->body_count == 0)
-        return FAIL_AT(in, value, "%s names a body, and the scene has none", field->key);
-    const struct field known = {.key = field->key, RANGE(0, scene->body_count - 1)};
     uint32_t index;
-    if (!read_uint32(in, &known, value, &index))
+    if (!read_index(in, field, value, "body", in->scene->body_count, &index))
         return false;
-    *(silt_body *)slot = scene->bodies[index];
+    *(silt_body *)slot = in->scene->bodies[index];
     return true;
 }
+
+static silt_status spawn(scene *scene, const action *action)
+{
+    silt_body_def def = action->def;
+    def.user_data = scene_new_index(scene);
+    return silt_body_create(scene->world, &def, NULL);
+}
+
+static void default_to_ball(action *action)
+{
+    silt_body_def_init(&action->def, sizeof action->def);
+}
+
+const action_kind SPAWN_ACTION = {
+    spawn,
+    FIELDS(FIELD("at", read_point, action, def.position, WITHIN(FARTHEST_PLACE), .required = true),
+           DEFINITION_FIELDS(action), FIELD("color", read_color, action, def.color)),
+    .set_defaults = default_to_ball};

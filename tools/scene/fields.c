@@ -9,7 +9,7 @@
 #include <strings.h>
 
 enum {
-    MAX_FIELDS = 32,
+    MAX_FIELDS = 48,
     COLOR_DIGITS = 6
 };
 
@@ -103,6 +103,11 @@ bool read_fields(reader *in, const char *what, const field *fields, const node *
     return true;
 }
 
+bool read_nested(reader *in, const field *field, const node *value, void *slot)
+{
+    return read_fields(in, field->key, field->detail, value, slot);
+}
+
 bool read_node(reader *in, const field *field, const node *value, void *slot)
 {
     (void)in, (void)field;
@@ -163,6 +168,15 @@ bool read_uint32(reader *in, const field *field, const node *value, void *slot)
     return true;
 }
 
+bool read_index(reader *in, const field *field, const node *value, const char *noun, uint32_t count,
+                uint32_t *index)
+{
+    if (count == 0)
+        return FAIL_AT(in, value, "%s names a %s, and the scene has none so far", field->key, noun);
+    const struct field known = {.key = field->key, RANGE(0, count - 1)};
+    return read_uint32(in, &known, value, index);
+}
+
 static bool has_hex_prefix(const char *text)
 {
     return strncasecmp(text, "0x", 2) == 0;
@@ -217,6 +231,19 @@ bool read_choice(reader *in, const field *field, const node *value, void *slot)
     return false;
 }
 
+bool read_choices(reader *in, const field *field, const node *value, void *slot)
+{
+    uint32_t *bits = slot, place;
+    *bits = 0;
+    for (const node *word = value + (value->kind == NODE_LIST); word < node_next(value);
+         word = node_next(word)) {
+        if (!read_choice(in, field, word, &place))
+            return false;
+        *bits |= 1U << place;
+    }
+    return true;
+}
+
 bool parse_color(const char *text, uint32_t *color)
 {
     text += has_hex_prefix(text) ? 2 : *text == '#';
@@ -232,6 +259,19 @@ bool read_color(reader *in, const field *field, const node *value, void *slot)
            refuse(in, field->key, value,
                   value->kind == NODE_NULL ? "a colour in quotes, since a bare # starts a comment"
                                            : "a colour of six hex digits, such as \"ff8800\"");
+}
+
+bool read_colors(reader *in, const field *field, const node *value, void *slot)
+{
+    color_list *colors = slot;
+    const bool is_list = value->kind == NODE_LIST;
+    colors->count = is_list ? node_child_count(value) : 1;
+    if (colors->count == 0 || colors->count > MAX_GRADIENT_COLORS)
+        return FAIL_AT(in, value, "%s must list from 1 to %d colours", field->key, MAX_GRADIENT_COLORS);
+    for (uint32_t i = 0; i < colors->count; i++)
+        if (!read_color(in, field, &value[is_list + i], &colors->at[i]))
+            return false;
+    return true;
 }
 
 bool read_material(reader *in, const field *field, const node *value, void *slot)

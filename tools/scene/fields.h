@@ -36,6 +36,8 @@ struct field {
 #define RANGE(low, high) .least = (low), .most = (high)
 #define WITHIN(size) RANGE(-(size), size)
 
+#define ANY_BITS RANGE(0, UINT32_MAX)
+
 // Places may lie far outside the world, as the centre of a large brush does.
 #define FARTHEST_PLACE 1e8
 #define STRONGEST_GRAVITY 1e5
@@ -70,7 +72,21 @@ bool expect_ok(reader *in, const node *at, silt_status status);
 // Takes "rrggbb", with or without a # or 0x.
 bool parse_color(const char *text, uint32_t *color);
 
+// An index into a list of `count` things that are each called a `noun`.
+bool read_index(reader *in, const field *field, const node *value, const char *noun, uint32_t count,
+                uint32_t *index);
+
+enum {
+    MAX_GRADIENT_COLORS = 16
+};
+
+typedef struct color_list {
+    uint32_t at[MAX_GRADIENT_COLORS];
+    uint32_t count;
+} color_list;
+
 // The comments give the type of the slot.
+field_reader read_nested;   // a struct, from a mapping of the fields that `detail` points to
 field_reader read_node;     // const node *, for a value that is read later
 field_reader read_text;     // const char *, which lives as long as the document
 field_reader read_double;   // double
@@ -81,7 +97,9 @@ field_reader read_uint64;   // uint64_t; the range is ignored
 field_reader read_switch;   // uint32_t: 0 or 1
 field_reader read_flag;     // flag_changes
 field_reader read_choice;   // uint32_t: the place of the word in `words`
+field_reader read_choices;  // uint32_t: from one word or a list, a bit for the place of each
 field_reader read_color;    // uint32_t
+field_reader read_colors;   // color_list, from one colour or a list
 field_reader read_material; // uint32_t
 field_reader read_point;    // silt_point
 field_reader read_vec;      // silt_vec

@@ -13,7 +13,6 @@ enum {
 #define FASTEST_PARTICLE 30000
 
 #define MATERIAL_FIELD FIELD("material", read_material, action, with.material)
-#define RECT_FIELD FIELD("rect", read_rect, action, with.rect, WITHIN(FARTHEST_PLACE), .required = true)
 #define VELOCITY_FIELD LINEAR_FIELD("velocity", FASTEST_PARTICLE)
 
 static void default_to_water(action *action)
@@ -178,13 +177,30 @@ static void default_to_blast(action *action)
 }
 
 #define BLAST_FIELD(name, most) FIELD(#name, read_float, action, blast.name, RANGE(0, most))
+#define BLAST_FIELDS                                                                                         \
+    FIELD("radius", read_float, action, blast.radius, RANGE(0, LARGEST_BLAST), .required = true),            \
+        BLAST_FIELD(debris, 1), BLAST_FIELD(power, 1), BLAST_FIELD(speed, 100), BLAST_FIELD(push, 100)
 
 const action_kind EXPLODE_ACTION = {
     explode,
     FIELDS(FIELD("at", read_point, action, blast.center, WITHIN(FARTHEST_PLACE), .required = true),
-           FIELD("radius", read_float, action, blast.radius, RANGE(0, LARGEST_BLAST), .required = true),
-           BLAST_FIELD(debris, 1), BLAST_FIELD(power, 1), BLAST_FIELD(speed, 100), BLAST_FIELD(push, 100)),
+           BLAST_FIELDS),
     .set_defaults = default_to_blast};
+
+static silt_status explode_at_hits(scene *scene, const action *action)
+{
+    silt_blast blast = action->blast;
+    silt_status status = SILT_OK;
+    silt_event hit;
+    for (uint32_t next = 0; status == SILT_OK && next_shot_hit(scene->world, &next, &hit);) {
+        blast.center = hit.point;
+        if (!hit.other)
+            status = silt_explode(scene->world, &blast, NULL, NULL, 0, 0, NULL);
+    }
+    return status;
+}
+
+const action_kind CRATERS_ACTION = {explode_at_hits, FIELDS(BLAST_FIELDS), .set_defaults = default_to_blast};
 
 static silt_status lift(scene *scene, const action *action)
 {

@@ -13,7 +13,8 @@
 typedef struct outline {
     silt_world_config config;
     int32_t size[2]; // zeros if it is the map's
-    const node *materials, *reactions, *map, *paint, *bodies, *particles, *emitters, *drains, *actions;
+    const node *materials, *reactions, *cave, *map, *paint, *bodies, *joints, *particles, *emitters, *drains,
+        *armies, *actions;
 } outline;
 
 static const char *const EDGES[] = {[SILT_EDGES_SOLID] = "solid", [SILT_EDGES_OPEN] = "open", NULL};
@@ -53,12 +54,15 @@ static const field SCENE_FIELDS[] = {
     FIELD("particle_limit", read_uint32, outline, config.particle_limit, RANGE(0, SILT_MAX_PARTICLES)),
     SECTION(materials, read_mapping),
     SECTION(reactions, read_list),
+    SECTION(cave, read_mapping),
     SECTION(map, read_node),
     SECTION(paint, read_list),
     SECTION(bodies, read_list),
+    SECTION(joints, read_list),
     SECTION(particles, read_list),
     SECTION(emitters, read_list),
     SECTION(drains, read_list),
+    SECTION(armies, read_list),
     SECTION(actions, read_list),
     {0},
 };
@@ -148,7 +152,8 @@ static bool load_section(reader *in, section_loader *load, const node *value)
 static bool load_ground(reader *in, const scene_options *options, const outline *outline, map *map)
 {
     return create_world(in, options, outline, map) && load_section(in, load_materials, outline->materials) &&
-           load_section(in, load_reactions, outline->reactions) && (!map->image || map_stamp(in, map));
+           load_section(in, load_reactions, outline->reactions) &&
+           load_section(in, load_cave, outline->cave) && (!map->image || map_stamp(in, map));
 }
 
 static bool load_contents(reader *in, const outline *outline)
@@ -157,9 +162,10 @@ static bool load_contents(reader *in, const outline *outline)
         section_loader *load;
         const node *value;
     } sections[] = {
-        {load_paint, outline->paint},         {load_bodies, outline->bodies},
-        {load_particles, outline->particles}, {load_emitters, outline->emitters},
-        {load_drains, outline->drains},       {load_actions, outline->actions},
+        {load_paint, outline->paint},       {load_bodies, outline->bodies},
+        {load_joints, outline->joints},     {load_particles, outline->particles},
+        {load_emitters, outline->emitters}, {load_drains, outline->drains},
+        {load_armies, outline->armies},     {load_actions, outline->actions},
     };
     for (size_t i = 0; i < LENGTH_OF(sections); i++)
         if (!load_section(in, sections[i].load, sections[i].value))
@@ -214,6 +220,8 @@ void scene_close(scene *scene)
     silt_world_destroy(scene->world);
     free(scene->actions);
     free(scene->bodies);
+    free(scene->joints);
+    free(scene->probes);
     for (size_t i = 0; i < MAX_SCENE_FILES; i++)
         free(scene->files[i]);
     free(scene);
@@ -227,6 +235,11 @@ silt_world *scene_world(const scene *scene)
 const char *scene_file(const scene *scene, uint32_t index)
 {
     return index < MAX_SCENE_FILES ? scene->files[index] : NULL;
+}
+
+uint64_t scene_new_index(scene *scene)
+{
+    return scene->next_index++;
 }
 
 bool scene_step(scene *scene, scene_message *error)

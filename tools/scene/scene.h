@@ -39,6 +39,19 @@ silt_world *scene_world(const scene *scene);
 // The paths of the files that were read, the input first. Null past the last.
 const char *scene_file(const scene *scene, uint32_t index);
 
+// An index that no body has had, for the user data of a new one.
+uint64_t scene_new_index(scene *scene);
+
+// The answer to a `ray` or a `nearest`, which fills in only `hit.body`.
+typedef struct probe {
+    bool is_ray;
+    silt_hit hit;
+    uint64_t index; // of hit.body
+} probe;
+
+// Those so far, in order.
+const probe *scene_probes(const scene *scene, size_t *count);
+
 // Call both, in this order: one takes a step, and the other does the actions that are then due. They are
 // apart so that a caller can time the step alone.
 bool scene_step(scene *scene, scene_message *error);

@@ -16,15 +16,21 @@ struct scene {
     uint32_t body_count;
     size_t body_capacity;
     uint64_t next_index; // runs ahead of body_count once actions make bodies
+    silt_joint *joints;  // by index
+    uint32_t joint_count;
+    size_t joint_capacity;
+    probe *probes;
+    size_t probe_count, probe_capacity;
     action *actions;
     size_t action_count, action_capacity;
     uint64_t step; // the steps that the world had taken when its actions were last done
 };
 
-// Each of these reads one top-level key into the reader's world. The value is a list, but for materials.
+// Each of these reads one top-level key into the reader's world. The value is a list, but for materials and
+// cave.
 typedef bool section_loader(reader *in, const node *value);
-section_loader load_materials, load_reactions, load_paint, load_bodies, load_particles, load_emitters,
-    load_drains, load_actions;
+section_loader load_materials, load_reactions, load_cave, load_paint, load_bodies, load_joints,
+    load_particles, load_emitters, load_drains, load_armies, load_actions;
 
 // A body's index, as a silt_body.
 field_reader read_body;
