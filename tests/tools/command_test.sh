@@ -101,6 +101,37 @@ test_particles_are_counted_and_dumped() {
     same "$(grep -cE '^1[0-7]\.[0-9]{4},1[0-3]\.[0-9]{4},3\.0000,0\.0000,11,4$' drop/0/particles.csv)" 8
 }
 
+test_events_and_probes_name_bodies_by_index_even_after_a_snapshot() {
+    cat >shot.yaml <<'SCENE'
+size: [300, 100]
+gravity: [0, 0]
+bodies:
+  - {at: [100, 50], radius: 10, type: static, sensor: true}
+  - {at: [200, 20], type: static}
+  - {at: [10, 20], radius: 1, velocity: [600, 0], type: projectile}
+  - {at: [10, 50], velocity: [600, 0]}
+  - {at: [10, 80], radius: 1, velocity: [600, 0], type: projectile}
+actions: [{ray: {from: [50, 20], to: [250, 20]}}, {ray: {from: [1, 1], to: [2, 2]}}, {nearest: {at: [0, 45]}}]
+SCENE
+    expect 0 run shot.yaml --steps 40 --events straight.csv --json
+    holds out '\{"hit": true, "at": \[196.0000, 20.0000\], .*"material": null, "body": 1\},'
+    holds out '\{"hit": false\},'
+    holds out '\{"body": 3\}\]'
+    same "$(cut -d, -f2-4 straight.csv | xargs)" "kind,body,other sensor_entered,0,3 sensor_left,0,3 hit,2,1 hit,4,"
+    expect 0 run shot.yaml --steps 2 --save shot.silt
+    expect 0 run shot.silt --steps 38 --events resumed.csv
+    cmp straight.csv resumed.csv
+    expect 1 run shot.yaml --events missing/events.csv
+    holds err '^missing/events.csv: '
+}
+
+test_bench_gets_the_same_answers_every_way() {
+    expect 0 bench rays targets layers pairs battle --steps 1 --json
+    same "$(grep -oE '"same_answers": [0-9]+' out | sort -u)" '"same_answers": 10000'
+    same "$(grep -oE '"pairs": [1-9][0-9]+' out | uniq -c | awk '{print $1}')" 2
+    holds out '"shots_in_flight": 2[0-9]{4}'
+}
+
 test_memory_budget_leaves_the_hash_alone_and_warns_if_it_is_too_small() {
     echo '{size: [2000, 2000], paint: [{rect: [0, 0, 2000, 2000], fill: 0.9}]}' >large.yaml
     expect 0 run large.yaml --steps 2 --json

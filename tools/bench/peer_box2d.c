@@ -110,4 +110,4 @@ static void destroy(void *context)
     free(sim);
 }
 
-const peer BOX2D_PEER = {"box2d", describe, takes, create, step, position, destroy};
+const peer BOX2D_PEER = {"box2d", describe, takes, create, step, position, destroy, NULL};

@@ -1,6 +1,8 @@
 // Chipmunk2D as a peer.
 #include "bench/peers.h"
 
+#include "common/basics.h"
+
 #include <chipmunk/chipmunk.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +13,7 @@ static const double HASH_CELL = 12, AREA_PER_HASH_SLOT = 25;
 
 typedef struct simulation {
     cpSpace *space;
-    uint32_t count; // the walls come first
+    uint32_t walls, count; // the walls come first
     cpShape *shapes[];
 } simulation;
 
@@ -40,9 +42,11 @@ static bool has_assertions(void)
 
 static void describe(char note[PEER_NOTE_SIZE])
 {
-    (void)snprintf(note, PEER_NOTE_SIZE,
-                   "Chipmunk %s from %s, assertions %s; spatial hash, 10 iterations, no sleep",
-                   cpVersionString, peer_library("cpSpaceStep"), has_assertions() ? "on" : "off");
+    (void)snprintf(
+        note, PEER_NOTE_SIZE,
+        "Chipmunk %s from %s, assertions %s; spatial hash, 10 iterations, no sleep; queries on the "
+        "fastest of its tree and three hashes",
+        cpVersionString, peer_library("cpSpaceStep"), has_assertions() ? "on" : "off");
 }
 
 // Chipmunk multiplies the two shapes' values, where Silt takes the geometric mean of the frictions.
@@ -58,14 +62,32 @@ static bool takes(const circle_box *box, uint32_t threads)
     return !box->particle_size && threads == 1;
 }
 
+static simulation *create_space(uint32_t walls, uint32_t circles)
+{
+    simulation *sim = calloc(1, sizeof *sim + (walls + (size_t)circles) * sizeof(cpShape *));
+    (void)has_assertions();
+    if (sim) {
+        sim->space = cpSpaceNew();
+        sim->walls = walls;
+    }
+    return sim;
+}
+
+static cpShape *create_circle(const simulation *sim, const circle *circle)
+{
+    const double mass = cpAreaForCircle(0, circle->radius);
+    cpBody *body = cpBodyNew(mass, cpMomentForCircle(mass, 0, circle->radius, cpvzero));
+    cpBodySetPosition(body, cpv(circle->at.x, circle->at.y));
+    cpBodySetVelocity(body, cpv(circle->velocity.x, circle->velocity.y));
+    return cpCircleShapeNew(cpSpaceAddBody(sim->space, body), circle->radius, cpvzero);
+}
+
 static void *create(const circle_box *box, uint32_t threads)
 {
     (void)threads;
-    simulation *sim = calloc(1, sizeof *sim + (PEER_WALLS + (size_t)box->count) * sizeof(cpShape *));
+    simulation *sim = create_space(PEER_WALLS, box->count);
     if (!sim)
         return NULL;
-    (void)has_assertions();
-    sim->space = cpSpaceNew();
     cpSpaceSetGravity(sim->space, cpv(0, box->gravity));
     cpSpaceUseSpatialHash(sim->space, HASH_CELL,
                           (int)((double)box->width * box->height / AREA_PER_HASH_SLOT));
@@ -75,14 +97,8 @@ static void *create(const circle_box *box, uint32_t threads)
         add_shape(sim, cpBoxShapeNew2(cpSpaceGetStaticBody(sim->space), bounds, 0), WALL_FRICTION,
                   box->restitution);
     }
-    for (const circle *circle = box->circles; circle < box->circles + box->count; circle++) {
-        const double mass = cpAreaForCircle(0, circle->radius);
-        cpBody *body = cpBodyNew(mass, cpMomentForCircle(mass, 0, circle->radius, cpvzero));
-        cpBodySetPosition(body, cpv(circle->at.x, circle->at.y));
-        cpBodySetVelocity(body, cpv(circle->velocity.x, circle->velocity.y));
-        cpSpaceAddBody(sim->space, body);
-        add_shape(sim, cpCircleShapeNew(body, circle->radius, cpvzero), box->friction, box->restitution);
-    }
+    for (const circle *circle = box->circles; circle < box->circles + box->count; circle++)
+        add_shape(sim, create_circle(sim, circle), box->friction, box->restitution);
     return sim;
 }
 
@@ -104,11 +120,57 @@ static void destroy(void *context)
     simulation *sim = context;
     cpSpaceFree(sim->space);
     for (uint32_t i = 0; i < sim->count; i++) {
-        if (i >= PEER_WALLS)
+        if (i >= sim->walls)
             cpBodyFree(cpShapeGetBody(sim->shapes[i]));
         cpShapeFree(sim->shapes[i]);
     }
     free(sim);
 }
 
-const peer CHIPMUNK_PEER = {"chipmunk", describe, takes, create, step, position, destroy};
+// Its tree, which has no cells, and its spatial hash at three sizes.
+static const double QUERY_CELLS[] = {0, 12, 30, 80};
+
+static void *create_index(const circle *circles, uint32_t count, uint32_t kind)
+{
+    enum {
+        SLOTS_PER_CIRCLE = 10 // as its manual advises
+    };
+    simulation *sim = create_space(0, count);
+    if (!sim)
+        return NULL;
+    if (QUERY_CELLS[kind] > 0)
+        cpSpaceUseSpatialHash(sim->space, QUERY_CELLS[kind], (int)count * SLOTS_PER_CIRCLE);
+    for (uint32_t i = 0; i < count; i++) {
+        cpShape *shape = create_circle(sim, &circles[i]);
+        cpShapeSetFilter(shape, cpShapeFilterNew(CP_NO_GROUP, circles[i].category, CP_ALL_CATEGORIES));
+        cpShapeSetUserData(shape, &sim->shapes[i]);
+        add_shape(sim, shape, 0, 0);
+    }
+    return sim;
+}
+
+static uint32_t place_of(const simulation *sim, const cpShape *shape)
+{
+    return shape ? (uint32_t)((cpShape **)cpShapeGetUserData(shape) - sim->shapes) : NO_CIRCLE;
+}
+
+static uint32_t cast(void *index, silt_point from, silt_point to)
+{
+    const simulation *sim = index;
+    cpSegmentQueryInfo hit;
+    return place_of(sim, cpSpaceSegmentQueryFirst(sim->space, cpv(from.x, from.y), cpv(to.x, to.y), 0,
+                                                  CP_SHAPE_FILTER_ALL, &hit));
+}
+
+static uint32_t nearest(void *index, silt_point at, float range_to_edge, uint32_t mask)
+{
+    const simulation *sim = index;
+    const cpShapeFilter filter = cpShapeFilterNew(CP_NO_GROUP, CP_ALL_CATEGORIES, mask);
+    cpPointQueryInfo found;
+    return place_of(sim,
+                    cpSpacePointQueryNearest(sim->space, cpv(at.x, at.y), range_to_edge, filter, &found));
+}
+
+static const peer_queries QUERIES = {LENGTH_OF(QUERY_CELLS), create_index, cast, nearest, destroy};
+
+const peer CHIPMUNK_PEER = {"chipmunk", describe, takes, create, step, position, destroy, &QUERIES};

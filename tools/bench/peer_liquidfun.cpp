@@ -105,4 +105,4 @@ void destroy(void *context)
 
 } // namespace
 
-const peer LIQUIDFUN_PEER = {"liquidfun", describe, takes, create, step, position, destroy};
+const peer LIQUIDFUN_PEER = {"liquidfun", describe, takes, create, step, position, destroy, nullptr};

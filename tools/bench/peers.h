@@ -11,6 +11,18 @@ enum {
 
 #define PEER_STEP_SECONDS (1.0F / 60)
 
+#define NO_CIRCLE UINT32_MAX
+
+// Each query gives the place of a circle in the list, or NO_CIRCLE.
+typedef struct peer_queries {
+    uint32_t index_kinds;
+    // Gives null if memory runs out.
+    void *(*create)(const circle *circles, uint32_t count, uint32_t index_kind);
+    uint32_t (*cast)(void *index, silt_point from, silt_point to);
+    uint32_t (*nearest)(void *index, silt_point at, float range_to_edge, uint32_t mask);
+    void (*destroy)(void *index);
+} peer_queries;
+
 typedef struct peer {
     const char *name;
     // Says how it was built, as far as the library tells, and how it is set up.
@@ -22,6 +34,7 @@ typedef struct peer {
     void (*step)(void *simulation);
     silt_point (*position)(const void *simulation, uint32_t index);
     void (*destroy)(void *simulation);
+    const peer_queries *queries; // or null
 } peer;
 
 // Those that were installed when this program was built. The list ends with null.

@@ -7,6 +7,11 @@
 #include <string.h>
 
 const study STUDIES[] = {
+    {"rays", 10, .run = study_rays},
+    {"targets", 10, .run = study_targets},
+    {"battle", 120, study_battle, .yardstick = "swarm"},
+    {"layers", 5, .run = study_layers},
+    {"pairs", 5, .run = study_pairs},
     {"rollback", 60, study_rollback, NULL},
     {0},
 };
@@ -27,6 +32,18 @@ silt_status inquiry_create_world(inquiry *inquiry, const silt_world_config *conf
         status = silt_world_stats(*world, &stats, sizeof stats);
     inquiry->simd = stats.simd;
     return status;
+}
+
+silt_status inquiry_create_field(inquiry *inquiry, int32_t width, int32_t height, silt_world **world)
+{
+    silt_world_config config;
+    silt_world_config_init(&config, sizeof config);
+    config.width = width;
+    config.height = height;
+    config.edges = SILT_EDGES_OPEN;
+    config.gravity.y = 0;
+    config.sleep = 0;
+    return inquiry_create_world(inquiry, &config, world);
 }
 
 finding *inquiry_add(inquiry *inquiry, const char *engine, uint64_t items)

@@ -35,6 +35,8 @@ const study *study_find(const char *name);
 
 // Makes a world on the inquiry's host. The caller destroys it.
 silt_status inquiry_create_world(inquiry *inquiry, const silt_world_config *config, silt_world **world);
+// The same, for a world seen from above: no gravity, no sleep and open edges.
+silt_status inquiry_create_field(inquiry *inquiry, int32_t width, int32_t height, silt_world **world);
 
 finding *inquiry_add(inquiry *inquiry, const char *engine, uint64_t items);
 
@@ -49,3 +51,9 @@ static inline void compare_rows(finding *row, const finding *with)
     row->ratio_to = with->engine;
     row->ratio = row->ms_per_step / with->ms_per_step;
 }
+
+silt_status study_rays(inquiry *inquiry);
+silt_status study_targets(inquiry *inquiry);
+silt_status study_battle(inquiry *inquiry);
+silt_status study_layers(inquiry *inquiry);
+silt_status study_pairs(inquiry *inquiry);

@@ -8,6 +8,7 @@ typedef struct circle {
     silt_point at;
     silt_vec velocity;
     float radius;
+    uint32_t category; // for queries
 } circle;
 
 // Bodies or particles in a closed box whose top-left corner is the origin, in terms that any engine can

@@ -288,19 +288,25 @@ const command BENCH_COMMAND = {
     .operands = "[SCENE...]",
     .most_operands = INT_MAX,
     .summary = "Time the benchmark scenes, beside other engines that are installed",
-    .details = "Scenes (default: all):\n"
-               "  pile       20,000 bodies settle, 50 deep\n"
-               "  swarm      100,000 elastic bodies bounce without gravity\n"
-               "  dam        100,000 particles of water, 100 deep, run out over a floor\n"
-               "  rain       77,000 grains of sand fall\n"
-               "  water      as many pixels of water fall, and level out through joined tanks\n"
-               "  fire       a forest of as many pixels burns\n"
-               "  avalanche  2.8 million grains fall\n"
-               "  rollback   checkpoints, hashes and snapshots of 100 million pixels with one active screen\n\n"
-               "Examples:\n"
-               "  silt bench\n"
-               "  silt bench pile swarm --threads 1,2 --peers box2d\n"
-               "  silt bench swarm --scale 1,10 --peers none --json\n",
+    .details =
+        "Scenes (default: all):\n"
+        "  pile       20,000 bodies settle, 50 deep\n"
+        "  swarm      100,000 elastic bodies bounce without gravity\n"
+        "  dam        100,000 particles of water, 100 deep, run out over a floor\n"
+        "  rain       77,000 grains of sand fall\n"
+        "  water      as many pixels of water fall, and level out through joined tanks\n"
+        "  fire       a forest of as many pixels burns\n"
+        "  avalanche  2.8 million grains fall\n"
+        "  rays       10,000 rays among 10,000 bodies\n"
+        "  targets    10,000 bodies each find their nearest enemy\n"
+        "  battle     10,000 units choose targets, with 20,000 shots in flight\n"
+        "  layers     rays through terrain: every pixel, then chunks, sub-cells and threads\n"
+        "  pairs      the contacts among 10,000 bodies: all pairs, then the grid\n"
+        "  rollback   checkpoints, hashes and snapshots of 100 million pixels with one active screen\n\n"
+        "Examples:\n"
+        "  silt bench\n"
+        "  silt bench pile swarm --threads 1,2 --peers box2d\n"
+        "  silt bench swarm --scale 1,10 --peers none --json\n",
     .options = OPTIONS,
     .main = bench_main,
 };
