@@ -15,6 +15,17 @@ SDL_FPoint camera_to_screen(const camera *camera, silt_point place)
                         (float)(camera->port.y + (place.y - camera->origin.y) * camera->zoom)};
 }
 
+silt_rect camera_view(const camera *camera, float margin)
+{
+    // What is smaller than a screen pixel is drawn as large as one.
+    const double reach = margin + 1 + 2 / camera->zoom, most = 2.0 * SILT_MAX_WORLD_SIZE;
+    const double left = fmax(camera->origin.x - reach, -most), top = fmax(camera->origin.y - reach, -most);
+    return (silt_rect){
+        (int32_t)left, (int32_t)top,
+        (int32_t)(fmin(camera->origin.x + camera->port.w / (double)camera->zoom + reach, most) - left),
+        (int32_t)(fmin(camera->origin.y + camera->port.h / (double)camera->zoom + reach, most) - top)};
+}
+
 bool camera_equals(const camera *a, const camera *b)
 {
     return SDL_RectEquals(&a->port, &b->port) && a->origin.x == b->origin.x && a->origin.y == b->origin.y &&

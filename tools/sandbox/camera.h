@@ -12,6 +12,8 @@ typedef struct camera {
 
 silt_point camera_to_world(const camera *camera, SDL_FPoint screen);
 SDL_FPoint camera_to_screen(const camera *camera, silt_point place);
+// The pixels in view and within `margin` of it.
+silt_rect camera_view(const camera *camera, float margin);
 bool camera_equals(const camera *a, const camera *b);
 
 // Drags the world by that many screen pixels.

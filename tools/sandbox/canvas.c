@@ -4,6 +4,10 @@
 enum {
     BYTES_PER_PIXEL = 4,
     CHANGES_AT_ONCE = 256,
+    BLOB_REACH = 2,  // particle sizes: how far from its centre liquid may be drawn
+    JOINT_REACH = 4, // px to each side of a joint's line
+    // Each call of silt_draw sifts all the particles, at about the cost of drawing this many pixels for each.
+    PIXELS_PER_PARTICLE = 2,
     EDGE_MARGIN = 2 // screen pixels: smoothed edges and the smallest bodies reach past their bounds
 };
 
@@ -18,6 +22,10 @@ void canvas_close(canvas *canvas)
         SDL_DestroyTexture(canvas->texture);
     free(canvas->rgba);
     free(canvas->cells);
+    free(canvas->pieces);
+    free(canvas->bodies.at);
+    free(canvas->particles.at);
+    free(canvas->joints.at);
     *canvas = (struct canvas){0};
 }
 
@@ -27,10 +35,11 @@ static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height
     canvas->columns = (width + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->rows = (height + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->cells = calloc((size_t)canvas->columns * canvas->rows, sizeof(canvas_cell));
+    canvas->pieces = calloc((size_t)canvas->columns * canvas->rows, sizeof(SDL_Rect));
     canvas->rgba = calloc((size_t)width * height, BYTES_PER_PIXEL);
     canvas->texture =
         SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, width, height);
-    if (canvas->cells && canvas->rgba && canvas->texture)
+    if (canvas->cells && canvas->pieces && canvas->rgba && canvas->texture)
         return true;
     canvas_close(canvas);
     return false;
@@ -60,24 +69,70 @@ static uint64_t hash_in(uint64_t hash, double value)
     return hash ^ hash >> 32;
 }
 
-// Sums of hashes catch a body that moved, came or went, with no need to match it with its former self.
-static void mark_bodies(canvas *canvas, const survey *survey)
+// Sums of hashes catch a thing that moved, came or went, with no need to match it with its former self. It
+// lies within `reach` of the line between two places, which are measured from the camera.
+static void add_thing(canvas *canvas, silt_vec from, silt_vec to, float reach, uint64_t hash)
 {
-    for (uint32_t i = 0; i < survey->body_count; i++) {
-        const silt_body_state *body = &survey->bodies[i];
-        const silt_point at = body->position;
-        const double radius = body->radius;
-        const uint64_t hash = hash_in(hash_in(hash_in(hash_in(body->id, at.x), at.y), body->angle), radius);
-        const cell_range range =
-            cells_under(canvas, (silt_point){at.x - radius, at.y - radius}, 2 * radius, 2 * radius);
-        for (int y = range.y0; y < range.y1; y++)
-            for (int x = range.x0; x < range.x1; x++)
-                canvas->cells[y * canvas->columns + x].bodies += hash;
+    const silt_point origin = canvas->camera.origin;
+    const silt_point corner = {origin.x + SDL_min(from.x, to.x) - reach,
+                               origin.y + SDL_min(from.y, to.y) - reach};
+    const cell_range range =
+        cells_under(canvas, corner, fabsf(to.x - from.x) + 2 * reach, fabsf(to.y - from.y) + 2 * reach);
+    hash = hash_in(hash_in(hash_in(hash_in(hash, from.x), from.y), to.x), to.y);
+    for (int y = range.y0; y < range.y1; y++)
+        for (int x = range.x0; x < range.x1; x++)
+            canvas->cells[y * canvas->columns + x].things += hash;
+}
+
+static silt_status list_things(canvas *canvas, const silt_world *world, float particle_reach)
+{
+    const silt_point origin = canvas->camera.origin;
+    const silt_rect view = camera_view(&canvas->camera, particle_reach);
+    silt_status bodies, particles, joints;
+    do
+        bodies = silt_bodies_read_sprites(world, origin, view, canvas->bodies.at, sizeof(silt_sprite),
+                                          canvas->bodies.capacity, &canvas->bodies.count);
+    while (LIST_GREW(canvas->bodies, bodies));
+    do
+        particles =
+            silt_particles_read_sprites(world, origin, view, canvas->particles.at, sizeof(silt_sprite),
+                                        canvas->particles.capacity, &canvas->particles.count);
+    while (LIST_GREW(canvas->particles, particles));
+    do
+        joints = silt_joints_get_all(world, canvas->joints.at, sizeof(silt_joint_state),
+                                     canvas->joints.capacity, &canvas->joints.count);
+    while (LIST_GREW(canvas->joints, joints));
+    return bodies != SILT_OK ? bodies : particles != SILT_OK ? particles : joints;
+}
+
+static silt_vec from_camera(const canvas *canvas, silt_point place)
+{
+    return (silt_vec){(float)(place.x - canvas->camera.origin.x), (float)(place.y - canvas->camera.origin.y)};
+}
+
+static void mark_things(canvas *canvas, const stage *stage)
+{
+    const float particle_reach = (float)(BLOB_REACH * stage->survey.config.particle_size);
+    notice_check(stage->notice, list_things(canvas, stage_world(stage), particle_reach));
+    for (uint32_t i = 0; i < canvas->bodies.count; i++) {
+        const silt_sprite *body = &canvas->bodies.at[i];
+        add_thing(canvas, body->position, body->position, body->radius,
+                  hash_in(hash_in(body->body, body->angle), body->radius));
+    }
+    for (uint32_t i = 0; i < canvas->particles.count; i++) {
+        const silt_sprite *particle = &canvas->particles.at[i];
+        add_thing(canvas, particle->position, particle->position, particle_reach,
+                  hash_in(particle->color, particle->radius));
+    }
+    for (uint32_t i = 0; i < canvas->joints.count; i++) {
+        const silt_joint_state *joint = &canvas->joints.at[i];
+        add_thing(canvas, from_camera(canvas, joint->from), from_camera(canvas, joint->to), JOINT_REACH,
+                  joint->id);
     }
     for (int i = 0; i < canvas->columns * canvas->rows; i++) {
         canvas_cell *cell = &canvas->cells[i];
-        *cell = (canvas_cell){.bodies_drawn = cell->bodies,
-                              .dirty = canvas->spoilt || cell->bodies != cell->bodies_drawn};
+        *cell = (canvas_cell){.things_drawn = cell->things,
+                              .dirty = canvas->spoilt || cell->things != cell->things_drawn};
     }
 }
 
@@ -120,27 +175,68 @@ static cell_range next_piece(const canvas *canvas, int x, int y)
     return piece;
 }
 
-static silt_status draw_piece(canvas *canvas, silt_world *world, cell_range piece)
+static SDL_Rect pixels_of(const canvas *canvas, cell_range piece)
 {
-    const camera *camera = &canvas->camera;
-    SDL_Rect rect = {piece.x0 * CANVAS_CELL_SIZE, piece.y0 * CANVAS_CELL_SIZE, 0, 0};
-    rect.w = SDL_min(piece.x1 * CANVAS_CELL_SIZE, camera->port.w) - rect.x;
-    rect.h = SDL_min(piece.y1 * CANVAS_CELL_SIZE, camera->port.h) - rect.y;
-    for (int y = piece.y0; y < piece.y1; y++)
-        for (int x = piece.x0; x < piece.x1; x++)
-            canvas->cells[y * canvas->columns + x] = (canvas_cell){
-                .bodies_drawn = canvas->cells[y * canvas->columns + x].bodies_drawn, .drawn = true};
+    const int x = piece.x0 * CANVAS_CELL_SIZE, y = piece.y0 * CANVAS_CELL_SIZE;
+    return (SDL_Rect){x, y, SDL_min(piece.x1 * CANVAS_CELL_SIZE, canvas->camera.port.w) - x,
+                      SDL_min(piece.y1 * CANVAS_CELL_SIZE, canvas->camera.port.h) - y};
+}
 
+// Turns the dirty cells into `pieces`, and gives their count.
+static int list_pieces(canvas *canvas)
+{
+    int count = 0;
+    for (int top = 0; top < canvas->rows; top++) {
+        for (cell_range piece = next_piece(canvas, 0, top); piece.x0 < piece.x1;
+             piece = next_piece(canvas, piece.x1, top)) {
+            canvas->pieces[count++] = pixels_of(canvas, piece);
+            for (int y = piece.y0; y < piece.y1; y++)
+                for (int x = piece.x0; x < piece.x1; x++)
+                    canvas->cells[y * canvas->columns + x].dirty = false;
+        }
+    }
+    return count;
+}
+
+static int pitch_of(const canvas *canvas)
+{
+    return canvas->camera.port.w * BYTES_PER_PIXEL;
+}
+
+static uint8_t *corner_of(const canvas *canvas, SDL_Rect rect)
+{
+    return canvas->rgba + (size_t)rect.y * pitch_of(canvas) + (size_t)rect.x * BYTES_PER_PIXEL;
+}
+
+static void draw_rect(canvas *canvas, const stage *stage, SDL_Rect rect)
+{
     silt_view view;
     silt_view_init(&view, sizeof view, rect.w, rect.h);
-    view.zoom = camera->zoom;
-    view.origin = (silt_point){camera->origin.x + rect.x / (double)view.zoom,
-                               camera->origin.y + rect.y / (double)view.zoom};
-    const int pitch = camera->port.w * BYTES_PER_PIXEL;
-    uint8_t *corner = canvas->rgba + (size_t)rect.y * pitch + (size_t)rect.x * BYTES_PER_PIXEL;
-    const silt_status status = silt_draw(world, &view, corner, (size_t)pitch);
-    SDL_UpdateTexture(canvas->texture, &rect, corner, pitch);
-    return status;
+    view.zoom = canvas->camera.zoom;
+    view.origin = (silt_point){canvas->camera.origin.x + rect.x / (double)view.zoom,
+                               canvas->camera.origin.y + rect.y / (double)view.zoom};
+    const silt_status status =
+        silt_draw(stage_world(stage), &view, corner_of(canvas, rect), (size_t)pitch_of(canvas));
+    canvas->spoilt |= !notice_check(stage->notice, status);
+}
+
+static void draw_pieces(canvas *canvas, const stage *stage)
+{
+    const int64_t call_cost = (int64_t)stage->survey.stats.particles * PIXELS_PER_PARTICLE;
+    SDL_Rect bounds = {0};
+    int64_t cost_apart = 0;
+    for (const SDL_Rect *piece = canvas->pieces; piece < canvas->pieces + canvas->piece_count; piece++) {
+        SDL_UnionRect(&bounds, piece, &bounds);
+        cost_apart += call_cost + (int64_t)piece->w * piece->h;
+    }
+    const bool at_once = call_cost + (int64_t)bounds.w * bounds.h < cost_apart;
+    if (at_once)
+        draw_rect(canvas, stage, bounds);
+    for (const SDL_Rect *piece = canvas->pieces; piece < canvas->pieces + canvas->piece_count; piece++) {
+        if (!at_once)
+            draw_rect(canvas, stage, *piece);
+        SDL_UpdateTexture(canvas->texture, piece, corner_of(canvas, *piece), pitch_of(canvas));
+    }
 }
 
 void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera, stage *stage)
@@ -153,15 +249,11 @@ void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera,
     }
     canvas->spoilt |= !camera_equals(camera, &canvas->camera);
     canvas->camera = *camera;
-    mark_bodies(canvas, &stage->survey);
+    mark_things(canvas, stage);
     mark_terrain(canvas, stage_world(stage));
     canvas->spoilt = false;
-
-    for (int y = 0; y < canvas->rows; y++)
-        for (cell_range piece = next_piece(canvas, 0, y); piece.x0 < piece.x1;
-             piece = next_piece(canvas, piece.x1, y))
-            if (!notice_check(stage->notice, draw_piece(canvas, stage_world(stage), piece)))
-                canvas->spoilt = true;
+    canvas->piece_count = list_pieces(canvas);
+    draw_pieces(canvas, stage);
 }
 
 void canvas_show(const canvas *canvas, SDL_Renderer *renderer, const camera *camera)

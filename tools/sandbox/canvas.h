@@ -9,9 +9,9 @@ enum {
 };
 
 typedef struct canvas_cell {
-    uint64_t bodies, bodies_drawn; // sums of the hashes of the bodies in it: now, and in the picture
-    bool dirty;                    // it has yet to be drawn
-    bool drawn;                    // by the last update
+    uint64_t things,
+        things_drawn; // sums of the hashes of its bodies, particles and joints: now, and in the picture
+    bool dirty;       // it has yet to be drawn
 } canvas_cell;
 
 typedef struct canvas {
@@ -20,6 +20,10 @@ typedef struct canvas {
     uint8_t *rgba;
     canvas_cell *cells;
     int columns, rows;
+    SDL_Rect *pieces; // that the last update uploaded
+    int piece_count;
+    LIST(silt_sprite) bodies, particles; // in view
+    LIST(silt_joint_state) joints;
     bool spoilt; // set this to have everything drawn again
 } canvas;
 

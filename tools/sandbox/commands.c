@@ -6,14 +6,19 @@ static const float ZOOM_NOTCHES_PER_DOUBLING = 4;
 
 void choose_tool(sandbox *sandbox, int tool)
 {
-    sandbox->hand.gesture.tool = tool;
+    gesture *gesture = &sandbox->hand.gesture;
+    const char *const *variants = TOOLS[tool].variants;
+    if (variants && tool == gesture->tool)
+        gesture->variant = variants[gesture->variant + 1] ? gesture->variant + 1 : 0;
+    gesture->tool = tool;
     sandbox->hand.pressed = false;
 }
 
 void choose_material(sandbox *sandbox, int material)
 {
     sandbox->hand.gesture.material = (uint32_t)material;
-    choose_tool(sandbox, TOOL_PAINT);
+    if (sandbox->hand.gesture.tool != TOOL_POUR)
+        choose_tool(sandbox, TOOL_PAINT);
 }
 
 static void next_material(sandbox *sandbox, int direction)
@@ -73,13 +78,46 @@ static void restart(sandbox *sandbox, int unused)
     stage_request(&sandbox->stage, sandbox->stage.path);
 }
 
+static void go_back(sandbox *sandbox, int moment, const char *if_none)
+{
+    if (moment < 0)
+        notice_news(&sandbox->notice, "%s", if_none);
+    else
+        notice_check(&sandbox->notice,
+                     history_go_back(&sandbox->hand.history, stage_world(&sandbox->stage), moment));
+}
+
 static void undo(sandbox *sandbox, int unused)
 {
     (void)unused;
-    if (sandbox->hand.history.count == 0)
-        notice_news(&sandbox->notice, "Nothing to undo");
-    else
-        notice_check(&sandbox->notice, history_undo(&sandbox->hand.history, stage_world(&sandbox->stage)));
+    go_back(sandbox, history_last_stroke(&sandbox->hand.history), "Nothing to undo");
+}
+
+static void rewind_time(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    sandbox->stage.paused = true;
+    sandbox->stage.single_steps = 0;
+    go_back(sandbox, history_moment_before(&sandbox->hand.history, sandbox->stage.survey.stats.step),
+            "Nothing earlier is kept");
+}
+
+static void save(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    sandbox->stage.save_requested = true;
+}
+
+static void load(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    stage_request_saved(&sandbox->stage);
+}
+
+static void leap(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    notice_check(&sandbox->notice, walker_leap(&sandbox->hand, stage_world(&sandbox->stage)));
 }
 
 static void add_threads(sandbox *sandbox, int more)
@@ -126,6 +164,7 @@ void open_scene(sandbox *sandbox, int scene)
 void dismiss(sandbox *sandbox, int unused)
 {
     (void)unused;
+    sandbox->hand.lamp.lit &= sandbox->dialog != DIALOG_NONE;
     sandbox->dialog = DIALOG_NONE;
     notice_dismiss(&sandbox->notice);
 }
@@ -139,7 +178,15 @@ static void quit(sandbox *sandbox, int unused)
 const command COMMANDS[] = {
     {SDLK_SPACE, "Space", "Pause or go on", "Pause", .action = {.run = toggle_pause}},
     {SDLK_n, "N", "Take one step", "Step", {.run = take_steps, 1}, .repeats = true},
-    {SDLK_z, "Z", "Undo the last stroke", "Undo", {undo, .needs_world = true}, .repeats = true},
+    {SDLK_z, "Z", "Go back to before the last stroke", "Undo", {undo, .needs_world = true}, .repeats = true},
+    {SDLK_BACKSPACE,
+     "Backspace",
+     "Rewind; hold it to go further",
+     "Rewind",
+     {rewind_time, .needs_world = true},
+     .repeats = true},
+    {SDLK_F5, "F5", "Save a snapshot", "Save", .action = {save, .needs_world = true}},
+    {SDLK_F9, "F9", "Load the last snapshot", "Load", .action = {load, .needs_world = true}},
     {SDLK_r, "R", "Start again from the file", "Restart", .action = {.run = restart}},
     {SDLK_o, "O", "Open a scene from the menu", "Scenes", .action = {.run = toggle_dialog, DIALOG_SCENES}},
     {SDLK_h, "H, F1", "Show this help", "Help", .action = {.run = toggle_dialog, DIALOG_HELP}},
@@ -149,6 +196,7 @@ const command COMMANDS[] = {
     {SDLK_COMMA, ",  .", "Previous or next material", .action = {.run = next_material, -1}, true},
     {SDLK_PERIOD, .action = {.run = next_material, 1}, true},
     {SDLK_i, "I", "Pick the material under the pointer", .action = {.run = pick_material}},
+    {SDLK_w, "W", "Make the walker jump", .action = {leap, .needs_world = true}},
     {SDLK_MINUS, "-  +", "Zoom out or in", .action = {.run = zoom, -1}, true},
     {SDLK_EQUALS, .action = {.run = zoom, 1}, true},
     {SDLK_PLUS, .action = {.run = zoom, 1}, true},
@@ -159,7 +207,7 @@ const command COMMANDS[] = {
     {SDLK_PAGEUP, .action = {add_threads, 1, true}},
     {SDLK_F11, "F11", "Full screen", .action = {.run = toggle_full_screen}},
     {SDLK_F12, "F12", "Save a screenshot", .action = {ask_for_screenshot, .needs_world = true}},
-    {SDLK_ESCAPE, "Esc", "Close a panel or a message", .action = {.run = dismiss}},
+    {SDLK_ESCAPE, "Esc", "Close a panel, or put the light out", .action = {.run = dismiss}},
     {SDLK_q, "Ctrl+Q", "Quit", .action = {.run = quit}, .with_control = true},
 };
 const int COMMAND_COUNT = LENGTH_OF(COMMANDS);

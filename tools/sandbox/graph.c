@@ -70,7 +70,7 @@ static float top_of_scale(const graph *graph)
     return top;
 }
 
-static uint32_t color_of(int series)
+uint32_t graph_color(int series)
 {
     return COLORS[(size_t)series % LENGTH_OF(COLORS)];
 }
@@ -84,7 +84,7 @@ static void draw_plot(const graph *graph, const ink *ink, SDL_FRect plot)
         for (int series = 0; series < graph->series_count; series++) {
             bar.h = sample_at(graph, age)[series] / top * plot.h;
             bar.y -= bar.h;
-            ink_rect(ink, bar, color_of(series));
+            ink_rect(ink, bar, graph_color(series));
         }
     }
     char label[32];
@@ -115,7 +115,7 @@ void graph_draw(const graph *graph, const ink *ink, SDL_FRect area)
     for (int series = 0; series < graph->series_count; series++) {
         const SDL_FRect swatch = {line.x, line.y + (LINE_HEIGHT - SWATCH_SIZE) / 2.0F, SWATCH_SIZE,
                                   SWATCH_SIZE};
-        ink_rect(ink, swatch, color_of(series));
+        ink_rect(ink, swatch, graph_color(series));
         draw_figure(ink, (SDL_FRect){line.x + 2 * SWATCH_SIZE, line.y, line.w - 2 * SWATCH_SIZE, line.h},
                     graph->names[series], mean_of(graph, series));
         line.y += LINE_HEIGHT;

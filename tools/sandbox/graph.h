@@ -24,3 +24,6 @@ float graph_step_milliseconds(const graph *graph);
 
 // Draws it in the top right corner of `area`.
 void graph_draw(const graph *graph, const ink *ink, SDL_FRect area);
+
+// One of many colours that can be told apart.
+uint32_t graph_color(int series);

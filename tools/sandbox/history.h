@@ -1,28 +1,32 @@
-// Undo. Each edit is kept as what it replaced, and the edits of one stroke are undone together.
+// Undo and rewind. Both go back to a checkpoint: one is taken before each stroke, and one every few steps.
 #pragma once
 
 #include "kit.h"
 
-typedef struct history_entry history_entry;
+enum {
+    HISTORY_MAX_MOMENTS = 512
+};
 
+typedef struct moment {
+    silt_checkpoint checkpoint;
+    uint64_t step;
+    bool before_stroke;
+} moment;
+
+// A zeroed history is empty. Its checkpoints go with their world.
 typedef struct history {
-    history_entry *entries;
-    size_t count, capacity;
-    size_t bytes;
-    uint32_t stroke; // raise this to start a new one
+    moment moments[HISTORY_MAX_MOMENTS]; // oldest first
+    int count;
+    uint64_t first_bytes; // that the world held without it
 } history;
 
-// Paints a disc, or digs it if `brush` is null.
-silt_status history_dab(history *history, silt_world *world, silt_point centre, float radius,
-                        const silt_brush *brush);
+// Keeps the present moment, unless it is too soon after the last.
+silt_status history_pass_time(history *history, silt_world *world);
+silt_status history_begin_stroke(history *history, silt_world *world);
 
-silt_status history_create_body(history *history, silt_world *world, const silt_body_def *def);
-silt_status history_destroy_body(history *history, silt_world *world, silt_body body);
+// Each gives the place of the moment that it would go back to, or -1.
+int history_last_stroke(const history *history);
+int history_moment_before(const history *history, uint64_t step);
 
-// Call it before changing a body.
-silt_status history_keep_body(history *history, const silt_world *world, silt_body body);
-
-// Takes back the last stroke. What fails to be undone stays in the history.
-silt_status history_undo(history *history, silt_world *world);
-
-void history_clear(history *history);
+// Restores a moment, and forgets all after it.
+silt_status history_go_back(history *history, silt_world *world, int place);

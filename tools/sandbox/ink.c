@@ -32,6 +32,13 @@ void ink_rect(const ink *ink, SDL_FRect rect, uint32_t color)
         SDL_RenderFillRect(ink->renderer, &pixels);
 }
 
+void ink_frame(const ink *ink, SDL_FRect rect, uint32_t color)
+{
+    const SDL_Rect pixels = pixels_of(ink, rect);
+    use_color(ink, color);
+    SDL_RenderDrawRect(ink->renderer, &pixels);
+}
+
 void ink_rounded(const ink *ink, SDL_FRect rect, uint32_t color)
 {
     const SDL_Rect box = pixels_of(ink, rect);

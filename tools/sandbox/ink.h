@@ -29,6 +29,7 @@ typedef struct ink {
 } ink;
 
 void ink_rect(const ink *ink, SDL_FRect rect, uint32_t color);
+void ink_frame(const ink *ink, SDL_FRect rect, uint32_t color);
 void ink_rounded(const ink *ink, SDL_FRect rect, uint32_t color);
 void ink_line(const ink *ink, SDL_FPoint from, SDL_FPoint to, uint32_t color);
 void ink_ring(const ink *ink, SDL_FPoint centre, float radius, uint32_t color);

@@ -27,6 +27,9 @@ void input_run_orders(sandbox *sandbox)
         stage_survey(&sandbox->stage);
     }
     sandbox->order_count = 0;
+    const uint8_t *held = SDL_GetKeyboardState(NULL);
+    const int direction = held[SDL_GetScancodeFromKey(SDLK_d)] - held[SDL_GetScancodeFromKey(SDLK_a)];
+    notice_check(&sandbox->notice, walker_stride(&sandbox->hand, stage_world(&sandbox->stage), direction));
 }
 
 void input_drop_gestures(sandbox *sandbox)
@@ -46,13 +49,15 @@ static void perform(sandbox *sandbox, action action)
         action.run(sandbox, action.argument);
 }
 
-static void extend_stroke(sandbox *sandbox, bool begins)
+static void extend_stroke(sandbox *sandbox, bool begins, bool ends)
 {
     gesture *gesture = &sandbox->hand.gesture;
     const silt_point place = camera_to_world(&sandbox->camera, sandbox->pointer);
+    gesture->start = begins ? place : gesture->start;
     gesture->from = begins ? place : gesture->to;
     gesture->to = place;
     gesture->begins = begins;
+    gesture->ends = ends;
     queue(sandbox, (order){.gesture = *gesture});
 }
 
@@ -108,7 +113,7 @@ static void click(sandbox *sandbox, const SDL_MouseButtonEvent *event)
     } else if (down && button) {
         perform(sandbox, button->action);
     } else if (down || sandbox->hand.pressed) {
-        extend_stroke(sandbox, down);
+        extend_stroke(sandbox, down, !down);
         sandbox->hand.pressed = down;
     }
 }
@@ -182,5 +187,5 @@ void input_poll(sandbox *sandbox)
         handle(sandbox, &event);
     pan_by_keys(sandbox);
     if (sandbox->hand.pressed)
-        extend_stroke(sandbox, false);
+        extend_stroke(sandbox, false, false);
 }

@@ -16,8 +16,8 @@ static const double FRAME_SECONDS = 1.0 / 60;
 
 static const char USAGE[] = "usage: silt-sandbox [INPUT] [--frames N] [--screenshot FILE]\n";
 static const char HELP[] = "\n"
-                           "Opens INPUT, a scene or a map image, in a window. Without it, opens the demo.\n"
-                           "Press H there for the keys.\n"
+                           "Opens INPUT, a scene, a map image or a snapshot, in a window.\n"
+                           "Without it, opens the demo. Press H there for the keys.\n"
                            "\n"
                            "  --frames N         end after N frames, of one step each\n"
                            "  --screenshot FILE  save the last frame as a PNG\n"
@@ -74,12 +74,17 @@ static void greet_world(sandbox *sandbox, stage_event event)
 {
     hand_reset(&sandbox->hand);
     if (sandbox->hand.gesture.material >= sandbox->stage.survey.material_count)
-        sandbox->hand.gesture.material = SILT_SAND;
+        sandbox->hand.gesture.material = SILT_WATER;
     input_drop_gestures(sandbox);
     sandbox->graph = (graph){0};
     sandbox->canvas.spoilt = true;
     // A map that is being painted beside the sandbox stays where the user was looking.
     sandbox->camera.fitted |= event == STAGE_OPENED;
+}
+
+static void remember_world(sandbox *sandbox)
+{
+    notice_check(&sandbox->notice, history_pass_time(&sandbox->hand.history, stage_world(&sandbox->stage)));
 }
 
 static void probe_pointer(sandbox *sandbox)
@@ -100,10 +105,14 @@ static void visit_world(sandbox *sandbox, stage_event event)
         graph_record(&sandbox->graph, &sandbox->stage.survey);
     else if (event != STAGE_UNCHANGED)
         greet_world(sandbox, event);
+    if (event != STAGE_UNCHANGED)
+        remember_world(sandbox);
     input_run_orders(sandbox);
     window_lay_out(sandbox);
     probe_pointer(sandbox);
     canvas_update(&sandbox->canvas, sandbox->ink.renderer, &sandbox->camera, &sandbox->stage);
+    overlays_note(sandbox);
+    notice_check(&sandbox->notice, lamp_cast(&sandbox->hand.lamp, stage_world(&sandbox->stage)));
     stage_resume(&sandbox->stage);
 }
 
@@ -135,6 +144,7 @@ static void rest(const sandbox *sandbox, double frame_start)
 
 static bool run(sandbox *sandbox, const arguments *arguments)
 {
+    remember_world(sandbox);
     sandbox->stage.lockstep = arguments->frames > 0;
     if (sandbox->stage.lockstep)
         stage_resume(&sandbox->stage);
@@ -158,13 +168,13 @@ static bool open_and_run(sandbox *sandbox, const arguments *arguments)
         return false;
     }
     sandbox->camera.fitted = true;
-    sandbox->hand.gesture = (gesture){.tool = TOOL_DIG, .material = SILT_SAND, .radius = FIRST_BRUSH_RADIUS};
+    sandbox->hand.gesture = (gesture){.tool = TOOL_DIG, .material = SILT_WATER, .radius = FIRST_BRUSH_RADIUS};
     const char *input = arguments->input ? arguments->input : sandbox->catalog.demo;
     const bool ran = stage_open(&sandbox->stage, input, &sandbox->notice) && window_open(sandbox) &&
                      run(sandbox, arguments);
     window_close(sandbox);
     stage_close(&sandbox->stage);
-    hand_reset(&sandbox->hand);
+    free(sandbox->marks);
     free(sandbox->orders);
     return ran;
 }

@@ -9,8 +9,8 @@ sandbox = executable(
   'silt-sandbox',
   files(
     'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c', 'font.c', 'graph.c', 'hand.c', 'history.c',
-    'ink.c', 'input.c', 'main.c', 'notice.c', 'overlays.c', 'panels.c', 'sidebar.c', 'stage.c', 'truetype.c',
-    'watch.c', 'window.c', 'worker.c',
+    'ink.c', 'input.c', 'lamp.c', 'main.c', 'marks.c', 'notice.c', 'overlays.c', 'panels.c', 'sidebar.c',
+    'stage.c', 'toys.c', 'truetype.c', 'watch.c', 'window.c', 'worker.c',
   ),
   c_args: [
     '-DMAPS_BESIDE_PROGRAM="@0@"'.format('..' / maps_directory),

@@ -5,9 +5,9 @@
 
 enum {
     NOTICE_WIDTH = 720,
-    HELP_WIDTH = 780,
+    HELP_WIDTH = 820,
     KEY_WIDTH = 112,
-    MENU_WIDTH = 560,
+    MENU_WIDTH = 680,
     MENU_ROW_HEIGHT = 52,
     DIALOG_PADDING = 24,
     DIALOG_TITLE_HEIGHT = 40
@@ -27,8 +27,8 @@ static const char *const MOUSE_HELP[][2] = {
 static void describe_state(const sandbox *sandbox, char *text, size_t size)
 {
     const stage *stage = &sandbox->stage;
-    if (stage_loading(stage))
-        snprintf(text, size, "Opening %.64s", base_name(stage_loading(stage)));
+    if (stage->job.path[0])
+        snprintf(text, size, "%s %.64s", stage->job.saves ? "Saving" : "Opening", base_name(stage->job.path));
     else if (stage->paused)
         snprintf(text, size, "Paused");
     else if (stage->speed < SLOWED_BELOW && !stage->lockstep)
@@ -61,9 +61,10 @@ static void draw_status(sandbox *sandbox)
     status_field(ink, &bar, COLOR_ACCENT, text);
     snprintf(text, sizeof text,
              "step %" PRIu64 "     %.2f ms on %u thread%s     %" PRIu64 " bodies, %" PRIu64
-             " awake     %" PRIu64 " awake tiles",
+             " awake     %" PRIu64 " particles     %" PRIu64 " awake tiles",
              stats->step, (double)graph_step_milliseconds(&sandbox->graph), stats->threads,
-             stats->threads == 1 ? "" : "s", stats->bodies, stats->awake_bodies, stats->awake_tiles);
+             stats->threads == 1 ? "" : "s", stats->bodies, stats->awake_bodies, stats->particles,
+             stats->awake_tiles);
     status_field(ink, &bar, COLOR_TEXT, text);
 
     const silt_point place = camera_to_world(&sandbox->camera, sandbox->pointer);
@@ -125,9 +126,10 @@ static void draw_help(sandbox *sandbox)
     int right_lines = 0;
     for (int i = 0; i < COMMAND_COUNT; i++)
         right_lines += COMMANDS[i].help != NULL;
-    const float pitch = LINE_HEIGHT + 2;
-    const SDL_FRect room =
-        draw_dialog(sandbox, "Help", HELP_WIDTH, (float)SDL_max(left_lines, right_lines) * pitch);
+    const float lines = (float)SDL_max(left_lines, right_lines);
+    const float pitch =
+        fminf(LINE_HEIGHT + 2, (sandbox->area.h - DIALOG_TITLE_HEIGHT - DIALOG_PADDING) / lines);
+    const SDL_FRect room = draw_dialog(sandbox, "Help", HELP_WIDTH, lines * pitch);
 
     SDL_FRect line = {room.x, room.y, room.w / 2, pitch};
     for (size_t i = 0; i < LENGTH_OF(MOUSE_HELP); i++)

@@ -35,6 +35,19 @@ typedef struct button {
     action action;
 } button;
 
+typedef enum mark_shape {
+    MARK_LINE,
+    MARK_BOX,
+    MARK_FRAME
+} mark_shape;
+
+// A part of an overlay, between two places in the world.
+typedef struct mark {
+    silt_point from, to;
+    uint32_t color;
+    mark_shape shape;
+} mark;
+
 typedef enum dialog {
     DIALOG_NONE,
     DIALOG_HELP,
@@ -68,6 +81,8 @@ struct sandbox {
     dialog dialog;
     int chosen_scene;
     uint32_t overlays; // a bit for each row of OVERLAYS
+    mark *marks;
+    size_t mark_count, mark_capacity;
     bool wants_screenshot, quit;
 };
 
@@ -114,16 +129,26 @@ void input_drop_gestures(sandbox *sandbox);
 
 // overlays.c. To add one, write its function and give it a row in OVERLAYS.
 
+typedef silt_status overlay_note(sandbox *sandbox, silt_world *world);
+
+// It has one of the two functions.
 typedef struct overlay {
     SDL_Keycode key;
     const char *name, *help;
     void (*draw)(const sandbox *sandbox);
+    overlay_note *note;
 } overlay;
 
 extern const overlay OVERLAYS[];
 extern const int OVERLAY_COUNT;
 
+// The world must be free, and the canvas up to date.
+void overlays_note(sandbox *sandbox);
 void overlays_draw(const sandbox *sandbox);
+
+// marks.c
+
+overlay_note note_awake_tiles, note_contacts, note_pushes, note_workers, note_velocities;
 
 // buttons.c
 

@@ -3,11 +3,11 @@
 
 enum {
     COLUMNS = 2,
-    GAP = 4,
+    GAP = 3,
     PADDING = 7,
-    ROW_HEIGHT = 26,
-    HEADING_HEIGHT = 26,
-    TITLE_HEIGHT = 32,
+    ROW_HEIGHT = 23,
+    HEADING_HEIGHT = 23,
+    TITLE_HEIGHT = 26,
     SWATCH_SIZE = 12,
     INNER_WIDTH = SIDEBAR_WIDTH - 2 * MARGIN
 };
@@ -47,7 +47,8 @@ static void keyed_button(flow *flow, const char *label, SDL_Keycode key, action 
     const SDL_FRect cell = next_cell(flow);
     button_draw(flow->sandbox, cell, action, chosen);
     ink_text(&flow->sandbox->ink, inset(cell, PADDING, 0), chosen ? COLOR_ACCENT : COLOR_TEXT, label);
-    ink_text_right(&flow->sandbox->ink, inset(cell, PADDING, 0), COLOR_FAINT, SDL_GetKeyName(key));
+    ink_text_right(&flow->sandbox->ink, inset(cell, PADDING, 0), COLOR_FAINT,
+                   key == SDLK_BACKSPACE ? "Bksp" : SDL_GetKeyName(key));
 }
 
 static void draw_brush_size(flow *flow)
@@ -64,10 +65,11 @@ static void draw_material(flow *flow, uint32_t id)
 {
     sandbox *sandbox = flow->sandbox;
     const silt_material *material = &sandbox->stage.survey.materials[id];
+    const int tool = sandbox->hand.gesture.tool;
     const bool chosen = id == sandbox->hand.gesture.material;
     const SDL_FRect cell = next_cell(flow);
     button_draw(sandbox, cell, (action){.run = choose_material, (int)id},
-                chosen && sandbox->hand.gesture.tool == TOOL_PAINT);
+                chosen && (tool == TOOL_PAINT || tool == TOOL_POUR));
     const SDL_FRect swatch = {cell.x + GAP + 1, cell.y + (cell.h - SWATCH_SIZE) / 2, SWATCH_SIZE,
                               SWATCH_SIZE};
     ink_rounded(&sandbox->ink, swatch, material->color | COLOR_OPAQUE);
@@ -90,8 +92,9 @@ void sidebar_draw(sandbox *sandbox)
 
     heading(&flow, "TOOLS");
     for (int i = 0; i < TOOL_COUNT; i++)
-        keyed_button(&flow, TOOLS[i].name, TOOLS[i].key, (action){.run = choose_tool, i},
-                     i == sandbox->hand.gesture.tool);
+        keyed_button(&flow,
+                     TOOLS[i].variants ? TOOLS[i].variants[sandbox->hand.gesture.variant] : TOOLS[i].name,
+                     TOOLS[i].key, (action){.run = choose_tool, i}, i == sandbox->hand.gesture.tool);
     draw_brush_size(&flow);
     heading(&flow, "MATERIALS");
     for (uint32_t id = 0; id < sandbox->stage.survey.material_count; id++)

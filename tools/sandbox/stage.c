@@ -5,11 +5,21 @@
 static const double MAX_OWED_SECONDS = 0.1;
 static const double STEPPING_SECONDS = 0.012; // a job takes no further step after this, so it can be drawn
 static const double SPEED_SMOOTHING_SECONDS = 1;
+static const char SNAPSHOT_EXTENSION[] = "silt";
 
 static void open_job(void *context)
 {
     stage *stage = context;
     stage->job.opened = scene_open(stage->job.path, &stage->options, &stage->job.message);
+}
+
+static void save_job(void *context)
+{
+    stage *stage = context;
+    stage_job *job = &stage->job;
+    job->failed = silt_snapshot_save_file(stage_world(stage), job->path) != SILT_OK;
+    if (job->failed)
+        SDL_strlcpy(job->message.text, silt_error_message(), sizeof job->message.text);
 }
 
 static void step_job(void *context)
@@ -57,7 +67,17 @@ static stage_event finish_opening(stage *stage)
     stage->scene = job->opened;
     SDL_strlcpy(stage->path, job->path, PATH_SIZE);
     watch_own_files(stage, same_file);
-    return same_file ? STAGE_RELOADED : STAGE_OPENED;
+    return same_file || strcmp(job->path, stage->saved) == 0 ? STAGE_RELOADED : STAGE_OPENED;
+}
+
+static void finish_saving(stage *stage)
+{
+    if (stage->job.failed) {
+        notice_error(stage->notice, "%s", stage->job.message.text);
+        return;
+    }
+    SDL_strlcpy(stage->saved, stage->job.path, sizeof stage->saved);
+    notice_news(stage->notice, "Saved %s", stage->saved);
 }
 
 static stage_event finish_stepping(stage *stage)
@@ -79,7 +99,9 @@ bool stage_wait(stage *stage, uint32_t milliseconds, stage_event *event)
     *event = STAGE_UNCHANGED;
     if (!worker_wait(&stage->worker, stage->lockstep ? SDL_MUTEX_MAXWAIT : milliseconds))
         return false;
-    if (stage->job.path[0])
+    if (stage->job.saves)
+        finish_saving(stage);
+    else if (stage->job.path[0])
         *event = finish_opening(stage);
     else if (stage->job.steps > 0)
         *event = finish_stepping(stage);
@@ -108,6 +130,13 @@ static uint32_t steps_due(stage *stage)
 
 void stage_resume(stage *stage)
 {
+    if (stage->save_requested) {
+        stage->save_requested = false;
+        stage->job.saves = true;
+        numbered_name(stage->job.path, SNAPSHOT_EXTENSION, 0);
+        worker_start(&stage->worker, save_job, stage);
+        return;
+    }
     if (!stage->requested[0] && watch_poll(&stage->own_files))
         stage_request(stage, stage->path);
     if (!stage->requested[0] && watch_poll(&stage->refused_file))
@@ -124,21 +153,6 @@ void stage_resume(stage *stage)
         worker_start(&stage->worker, step_job, stage);
 }
 
-static void survey_bodies(survey *survey, const silt_world *world, notice *notice)
-{
-    silt_body_state *bodies =
-        with_room(survey->bodies, &survey->body_capacity, survey->stats.bodies, sizeof *bodies);
-    survey->body_count = 0;
-    if (!bodies) {
-        notice_error(notice, "There is no memory to list the bodies");
-        return;
-    }
-    survey->bodies = bodies;
-    uint32_t count = 0;
-    if (silt_bodies_get_all(world, bodies, sizeof *bodies, (uint32_t)survey->stats.bodies, &count) == SILT_OK)
-        survey->body_count = count;
-}
-
 void stage_survey(stage *stage)
 {
     const silt_world *world = stage_world(stage);
@@ -151,7 +165,6 @@ void stage_survey(stage *stage)
     if (silt_profile_phases(world, survey->phases, sizeof(silt_phase_time), MAX_PHASES,
                             &survey->phase_count) != SILT_OK)
         survey->phase_count = 0;
-    survey_bodies(survey, world, stage->notice);
 }
 
 bool stage_open(stage *stage, const char *path, notice *notice)
@@ -180,7 +193,6 @@ void stage_close(stage *stage)
         scene_close(stage->job.opened);
     if (stage->scene)
         scene_close(stage->scene);
-    free(stage->survey.bodies);
 }
 
 void stage_request(stage *stage, const char *path)
@@ -188,9 +200,14 @@ void stage_request(stage *stage, const char *path)
     SDL_strlcpy(stage->requested, path, PATH_SIZE);
 }
 
-const char *stage_loading(const stage *stage)
+void stage_request_saved(stage *stage)
 {
-    return stage->job.path[0] ? stage->job.path : NULL;
+    char earlier[NAME_SIZE];
+    numbered_name(earlier, SNAPSHOT_EXTENSION, 1);
+    if (stage->saved[0] || access(earlier, F_OK) == 0)
+        stage_request(stage, stage->saved[0] ? stage->saved : earlier);
+    else
+        notice_news(stage->notice, "Nothing has been saved in this folder");
 }
 
 silt_world *stage_world(const stage *stage)

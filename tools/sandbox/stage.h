@@ -1,7 +1,7 @@
 // The world on show: opening it, stepping it in time with the clock, and reloading it.
 //
-// Steps and loads run on a worker. The world is the main thread's only between a stage_wait that gives true
-// and the next stage_resume. At other times the window is drawn from the survey, which is a copy.
+// Steps, loads and saves run on a worker. The world is the main thread's only between a stage_wait that gives
+// true and the next stage_resume. At other times the window is drawn from the survey, which is a copy.
 #pragma once
 
 #include "notice.h"
@@ -17,9 +17,6 @@ typedef struct survey {
     silt_stats stats;
     silt_material materials[SILT_MAX_MATERIALS];
     uint32_t material_count;
-    silt_body_state *bodies;
-    uint32_t body_count;
-    size_t body_capacity;
     silt_phase_time phases[MAX_PHASES];
     uint32_t phase_count;
 } survey;
@@ -28,12 +25,13 @@ typedef struct survey {
 typedef enum stage_event {
     STAGE_UNCHANGED,
     STAGE_STEPPED,
-    STAGE_RELOADED, // a new world from the same file
+    STAGE_RELOADED, // a new world from the same file, or the snapshot just saved
     STAGE_OPENED    // a new world from another file
 } stage_event;
 
 typedef struct stage_job {
-    char path[PATH_SIZE]; // to open; empty when the job is to step
+    char path[PATH_SIZE]; // to open or save; empty when the job is to step
+    bool saves;
     scene *opened;
     uint32_t steps;
     bool failed;
@@ -44,6 +42,8 @@ typedef struct stage {
     scene *scene;
     char path[PATH_SIZE];
     char requested[PATH_SIZE]; // to open as soon as the worker is free
+    bool save_requested;
+    char saved[NAME_SIZE]; // the last snapshot
     scene_options options;
     survey survey;
 
@@ -66,8 +66,8 @@ void stage_close(stage *stage);
 // Asks for another world. The present one stays if that fails.
 void stage_request(stage *stage, const char *path);
 
-// The path being opened, or null.
-const char *stage_loading(const stage *stage);
+// Asks for the last snapshot: of this sitting, or else of an earlier one.
+void stage_request_saved(stage *stage);
 
 // Gives whether the world is free, after waiting at most that long, and if so what became of it.
 bool stage_wait(stage *stage, uint32_t milliseconds, stage_event *event);

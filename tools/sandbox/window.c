@@ -3,7 +3,6 @@
 #include "sandbox.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum {
     VIEW_WIDTH = 1280, // points; the demo map fits it pixel for pixel
@@ -112,25 +111,20 @@ void window_draw(sandbox *sandbox)
     if (!camera_equals(&sandbox->camera, &sandbox->canvas.camera))
         ink_rect(&sandbox->ink, sandbox->area, COLOR_VOID);
     canvas_show(&sandbox->canvas, sandbox->ink.renderer, &sandbox->camera);
+    lamp_draw(&sandbox->hand.lamp, sandbox->ink.renderer, &sandbox->camera);
     overlays_draw(sandbox);
     sandbox->button_count = 0;
     sidebar_draw(sandbox);
     panels_draw(sandbox);
 }
 
-static const char *unused_name(char *name, size_t size)
-{
-    unsigned number = 0;
-    do {
-        snprintf(name, size, "silt-%u.png", ++number);
-    } while (access(name, F_OK) == 0);
-    return name;
-}
-
 bool window_save(sandbox *sandbox, const char *path)
 {
-    char name[32];
-    path = path ? path : unused_name(name, sizeof name);
+    char name[NAME_SIZE];
+    if (!path) {
+        numbered_name(name, "png", 0);
+        path = name;
+    }
     int width = 1, height = 1;
     SDL_GetRendererOutputSize(sandbox->ink.renderer, &width, &height);
     SDL_Surface *shot = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
