@@ -99,7 +99,8 @@ SILT_API silt_status silt_body_get(const silt_world *world, silt_body body, silt
 SILT_API silt_status silt_body_get_def(const silt_world *world, silt_body body, silt_body_def *def,
                                        size_t size);
 
-/// Changes any of a body's properties, its type and radius too. It keeps its id, and wakes.
+/// Replaces all of a body's properties, its position, type and radius too, so start from silt_body_get_def.
+/// It keeps its id, and wakes.
 SILT_API silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body_def *def);
 
 /// Reads the bodies named, in that order.

@@ -1,11 +1,15 @@
 /// The types and conventions that the whole API shares.
 ///
-/// A call that can fail returns a silt_status, and a failed call changes nothing. NaN and infinity are
-/// refused everywhere.
+/// A call that can fail returns a silt_status. A failed call changes nothing, but for a step that runs out of
+/// memory and a call that reaches the particle limit. NaN and infinity are refused everywhere.
 ///
 /// A struct that starts with `struct_size` may grow in later versions. Fill it with its init function,
 /// passing `sizeof`, then change the fields you care about; zero never selects a default. Arrays of
-/// records go with a `stride`: the `sizeof` of one record as your program was compiled.
+/// records go with a `stride`: the `sizeof` of one record as your program was compiled. A `size` beside
+/// a struct to be filled is its `sizeof` too. Set `reserved` fields to 0.
+///
+/// A call that lists things into a buffer always gives their `count`, and fails with SILT_ERROR_BUFFER if
+/// that is over `capacity`. With a capacity of 0 the buffer may be null.
 #ifndef SILT_CORE_H
 #define SILT_CORE_H
 

@@ -16,7 +16,7 @@ enum {
     SILT_EVENT_JOINT_BROKEN,   ///< `joint`, from `body` to `other`, is gone. Always reported.
     SILT_EVENT_LIQUID_ENTERED, ///< A quarter of `body`'s height has come to be in liquid.
     SILT_EVENT_LIQUID_LEFT,    ///< None of it is any more.
-    SILT_EVENT_KINDS
+    SILT_EVENT_KIND_COUNT
 };
 
 /// Its ids may be stale by the time it is read, so it carries their user data too.
@@ -34,8 +34,8 @@ typedef struct silt_event {
 
 /// Reads the last step's events, ordered by kind and then by `body`; the order is the same on every machine.
 /// Fails with SILT_ERROR_BUFFER, still giving `count`, if that is over `capacity`.
-SILT_API silt_status silt_events_read(const silt_world *world, silt_event *events, size_t stride,
-                                      uint32_t capacity, uint32_t *count);
+SILT_API silt_status silt_events_get_all(const silt_world *world, silt_event *events, size_t stride,
+                                         uint32_t capacity, uint32_t *count);
 
 /// The same events one at a time, for a loop that needs no buffer. They stay until the next step.
 SILT_API uint32_t silt_event_count(const silt_world *world);

@@ -7,8 +7,9 @@
 SILT_BEGIN_DECLS
 
 enum {
-    SILT_MAX_IMAGE_AREA = 16384 * 16384, ///< Pixels in one image, of any shape. Stamp several for more.
-    SILT_AIR_COLOR_NONE = 0x1000000,     ///< No colour is air.
+    /// Pixels in one image, of any shape. A 16-bit PNG may have only half as many. Stamp several for more.
+    SILT_MAX_IMAGE_AREA = 16384 * 16384,
+    SILT_AIR_COLOR_NONE = 0x1000000, ///< No colour is air.
     /// Magenta is air. If that leaves no air at all and the top-left pixel is pure black or white, that
     /// colour is air.
     SILT_AIR_COLOR_GUESS = 0x1000001

@@ -64,7 +64,7 @@ SILT_API silt_status silt_joint_get(const silt_world *world, silt_joint joint, s
 SILT_API silt_status silt_joint_get_def(const silt_world *world, silt_joint joint, silt_joint_def *def,
                                         size_t size);
 
-/// Changes any of a joint's properties. It keeps its id.
+/// Replaces all of a joint's properties, so start from silt_joint_get_def. It keeps its id.
 SILT_API silt_status silt_joint_set_def(silt_world *world, silt_joint joint, const silt_joint_def *def);
 
 /// Reels a joint in or out. Taking up length moves the bodies without throwing them.

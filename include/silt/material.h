@@ -62,7 +62,7 @@ typedef struct silt_material {
     uint32_t flags;                     ///< SILT_PIXEL_ flags for new pixels.
     float color_noise;                  ///< 0 to 1: how far the brightness of new pixels varies.
     float glow;                         ///< 0 to 1: light added when drawing.
-    float density;                      ///< Over 0, up to 1000. Denser pixels sink through lighter liquid.
+    float density;                      ///< 0.000001 to 1000. Denser pixels sink through lighter liquid.
     float friction;                     ///< 0 to 100.
     float restitution;                  ///< 0 to 1.
     float hardness;                     ///< 0 to 1: see silt_blast's `power`.
@@ -80,7 +80,7 @@ typedef struct silt_reaction {
     uint32_t struct_size;
     uint32_t between[2];
     uint32_t into[2];
-    float chance; ///< 0 to 1.
+    float chance; ///< 0 to 1. Default: 1.
 } silt_reaction;
 
 /// Fills `material` with the defaults for a kind. It still needs a name.
@@ -92,6 +92,8 @@ SILT_API silt_status silt_material_define(silt_world *world, const silt_material
 
 SILT_API silt_status silt_material_get(const silt_world *world, uint32_t id, silt_material *material,
                                        size_t size);
+
+/// Fails with SILT_ERROR_ARGUMENT if no material has the name.
 SILT_API silt_status silt_material_find(const silt_world *world, const char *name, uint32_t *id);
 
 /// Ids run from 0 to one less than this.
@@ -102,6 +104,7 @@ SILT_API void silt_reaction_init(silt_reaction *reaction, size_t size);
 /// Adds a reaction, or replaces the one between the same two materials. A chance of 0 turns it off.
 SILT_API silt_status silt_reaction_define(silt_world *world, const silt_reaction *reaction);
 
+/// Indices run from 0 to one less than this, in the order of definition.
 SILT_API uint32_t silt_reaction_count(const silt_world *world);
 SILT_API silt_status silt_reaction_get(const silt_world *world, uint32_t index, silt_reaction *reaction,
                                        size_t size);

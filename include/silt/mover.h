@@ -55,12 +55,6 @@ enum {
 SILT_API silt_status silt_body_set_route(silt_world *world, silt_body body, const silt_point *points,
                                          uint32_t count, float speed, uint32_t mode);
 
-/// Removes the specks that digging leaves: islands of fewer than `size` solid pixels, joined at edges or
-/// corners, that lie wholly in `rect` and are wholly destructible. Powder is no part of an island. `rect` may
-/// cover up to 2^28 pixels of the world. `removed`, which may be null, gets the number of pixels.
-SILT_API silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size,
-                                                 uint32_t *removed);
-
 SILT_END_DECLS
 
 #endif

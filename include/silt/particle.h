@@ -5,7 +5,7 @@
 /// makes nor loses a pixel. silt_world_config says when it happens by itself.
 ///
 /// Calls that make particles stop at the world's `particle_limit`. They then fail with SILT_ERROR_LIMIT, but
-/// keep what they made and say how much that was: the one case in which a failed call changes something.
+/// keep what they made and say how much that was.
 #ifndef SILT_PARTICLE_H
 #define SILT_PARTICLE_H
 

@@ -23,15 +23,20 @@ typedef struct silt_trace_block {
 
 /// Reads the last step's phases, in the order they first ran. Fails with SILT_ERROR_BUFFER, still giving
 /// `count`, if that is over `capacity`.
-SILT_API silt_status silt_profile_phases(const silt_world *world, silt_phase_time *phases, size_t stride,
-                                         uint32_t capacity, uint32_t *count);
+SILT_API silt_status silt_profile_get_phases(const silt_world *world, silt_phase_time *phases, size_t stride,
+                                             uint32_t capacity, uint32_t *count);
 
 /// Turns the timing of single blocks on or off. It costs two clock readings a block.
 SILT_API silt_status silt_profile_set_tracing(silt_world *world, bool tracing);
 
-/// Reads the last step's blocks, by run. `capacity` and `count` are as for silt_profile_phases.
-SILT_API silt_status silt_profile_blocks(const silt_world *world, silt_trace_block *blocks, size_t stride,
-                                         uint32_t capacity, uint32_t *count);
+/// Reads the last step's blocks, by run. `capacity` and `count` are as for silt_profile_get_phases.
+SILT_API silt_status silt_profile_get_blocks(const silt_world *world, silt_trace_block *blocks, size_t stride,
+                                             uint32_t capacity, uint32_t *count);
+
+/// The last step cut the awake bodies into upright bands. This lists their left edges, rising. Band i was
+/// block i of the phase "bodies.pairs" in silt_profile_get_blocks, which names its worker.
+SILT_API silt_status silt_profile_get_bands(const silt_world *world, int32_t *lefts, uint32_t capacity,
+                                            uint32_t *count);
 
 SILT_END_DECLS
 

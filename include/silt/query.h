@@ -108,10 +108,10 @@ SILT_API silt_status silt_query_material(const silt_world *world, silt_point at,
 /// How many px of a body's height have liquid of either form beside them: from 0 to its diameter.
 SILT_API silt_status silt_query_depth(const silt_world *world, silt_body body, float *depth);
 
-/// Finds the nearest place in the world, a whole number of px from `near` along each axis and within `range`,
+/// Finds the nearest place in the world, a whole number of px from `at` along each axis and within `range`,
 /// where a circle overlaps no solid pixel and no body that passes `mask`. A tie goes up, then left.
-SILT_API silt_status silt_query_free_place(const silt_world *world, silt_point near, float radius,
-                                           float range, uint32_t mask, silt_point *place, bool *found);
+SILT_API silt_status silt_query_free_place(const silt_world *world, silt_point at, float radius, float range,
+                                           uint32_t mask, silt_point *place, bool *found);
 
 /// One way in which the terrain pushes on a circle.
 typedef struct silt_push {
@@ -123,11 +123,6 @@ typedef struct silt_push {
 /// Lists the surfaces within half a pixel of a circle, nearest first: none if its centre is buried.
 SILT_API silt_status silt_query_pushes(const silt_world *world, silt_point center, float radius,
                                        silt_push *pushes, size_t stride, uint32_t capacity, uint32_t *count);
-
-/// The last step cut the awake bodies into upright bands. This lists their left edges, rising. Band i was
-/// block i of the phase "bodies.pairs" in silt_profile_blocks, which names its worker.
-SILT_API silt_status silt_query_bands(const silt_world *world, int32_t *lefts, uint32_t capacity,
-                                      uint32_t *count);
 
 // Targets
 

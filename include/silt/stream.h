@@ -22,7 +22,7 @@ typedef struct silt_memory {
 SILT_API silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes);
 
 /// Fills `memory`, of `size` bytes.
-SILT_API silt_status silt_world_memory(const silt_world *world, silt_memory *memory, size_t size);
+SILT_API silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size);
 
 // A region is a rectangle in the world whose sides lie on multiples of SILT_TILE_SIZE or on the world's edge.
 // It holds its pixels, the particles and bodies whose centres are in it, and the joints that have no other

@@ -44,6 +44,12 @@ SILT_API silt_status silt_terrain_paint_circle(silt_world *world, silt_point cen
 /// Removes the destructible pixels within `radius` px of `center` and wakes what rested on them.
 SILT_API silt_status silt_terrain_dig(silt_world *world, silt_point center, float radius);
 
+/// Removes the specks that digging leaves: islands of fewer than `size` solid pixels, joined at edges or
+/// corners, that lie wholly in `rect` and are wholly destructible. Powder is no part of an island. `rect` may
+/// cover up to 2^28 pixels of the world. `removed`, which may be null, gets the number of pixels.
+SILT_API silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size,
+                                                 uint32_t *removed);
+
 /// Copies pixels out. Those beyond the world read as air.
 SILT_API silt_status silt_terrain_read(const silt_world *world, silt_rect rect, silt_pixel *pixels,
                                        size_t pitch);
@@ -63,8 +69,8 @@ SILT_API silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rec
 
 /// Lists the tiles that the next step will visit, in no set order. Fails with SILT_ERROR_BUFFER, still giving
 /// `count`, if that is over `capacity`.
-SILT_API silt_status silt_terrain_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
-                                              uint32_t *count);
+SILT_API silt_status silt_terrain_get_awake_tiles(const silt_world *world, silt_rect *rects,
+                                                  uint32_t capacity, uint32_t *count);
 
 SILT_END_DECLS
 

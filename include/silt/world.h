@@ -71,10 +71,11 @@ typedef struct silt_world_config {
 typedef struct silt_stats {
     uint64_t step; ///< Steps taken.
     uint64_t bodies, awake_bodies;
+    uint64_t particles;
     uint64_t awake_tiles;  ///< The 64x64 tiles that the next step will visit.
     uint64_t memory_bytes; ///< Held from the allocator.
-    uint32_t threads, simd;
-    uint64_t particles;
+    uint32_t threads;
+    uint32_t simd; ///< The level in use, so never SILT_SIMD_AUTO.
 } silt_stats;
 
 SILT_API void silt_host_init(silt_host *host, size_t size);
@@ -89,8 +90,8 @@ SILT_API void silt_world_destroy(silt_world *world);
 
 /// Advances the world by one step.
 ///
-/// SILT_ERROR_MEMORY is the one failure that does change the world: it is valid and has all its matter,
-/// but part of the step was skipped, so it no longer matches other copies in lockstep.
+/// After SILT_ERROR_MEMORY the world is valid and has all its matter, but part of the step was skipped, so
+/// it no longer matches other copies in lockstep.
 SILT_API silt_status silt_world_step(silt_world *world);
 
 /// Changes gravity, and wakes everything that it acts on.
@@ -103,7 +104,7 @@ SILT_API silt_status silt_world_set_threads(silt_world *world, uint32_t threads)
 SILT_API silt_status silt_world_get_config(const silt_world *world, silt_world_config *config, size_t size);
 
 /// Fills `stats`, of `size` bytes.
-SILT_API silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t size);
+SILT_API silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, size_t size);
 
 /// A hash of the terrain's colours and of all state that the next step depends on. Only tiles written
 /// since the last call are read again. Gives 0 for a null world.

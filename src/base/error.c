@@ -54,10 +54,12 @@ silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, co
         return FAIL(SILT_ERROR_ARGUMENT, "%s is null", name);
     uint32_t size;
     memcpy(&size, given, sizeof size);
-    if (size <= sizeof size || size > known_size)
-        return FAIL(SILT_ERROR_ARGUMENT,
-                    "%s has struct_size %u, where this library knows %zu: use its init function", name, size,
-                    known_size);
+    // The size of a pointer is an easy slip, and every field that the caller set would be ignored.
+    if (size <= sizeof(void *) || size > known_size)
+        return FAIL(
+            SILT_ERROR_ARGUMENT,
+            "%s has struct_size %u, where this library knows %zu: give its init function the struct's sizeof",
+            name, size, known_size);
     memcpy((char *)defaults + sizeof size, (const char *)given + sizeof size, size - sizeof size);
     return SILT_OK;
 }

@@ -25,8 +25,8 @@ void sl_watch_liquid(silt_world *world)
     }
 }
 
-silt_status silt_events_read(const silt_world *world, silt_event *events, size_t stride, uint32_t capacity,
-                             uint32_t *count)
+silt_status silt_events_get_all(const silt_world *world, silt_event *events, size_t stride, uint32_t capacity,
+                                uint32_t *count)
 {
     REQUIRE(world);
     const event_array *known = &world->bodies.events;
@@ -51,7 +51,7 @@ silt_status silt_event_get(const silt_world *world, uint32_t index, silt_event *
 
 const char *silt_event_name(uint32_t kind)
 {
-    static const char *const NAMES[SILT_EVENT_KINDS] = {
+    static const char *const NAMES[SILT_EVENT_KIND_COUNT] = {
         [SILT_EVENT_HIT] = "hit",
         [SILT_EVENT_SENSOR_ENTERED] = "sensor_entered",
         [SILT_EVENT_SENSOR_LEFT] = "sensor_left",
@@ -61,7 +61,7 @@ const char *silt_event_name(uint32_t kind)
         [SILT_EVENT_LIQUID_ENTERED] = "liquid_entered",
         [SILT_EVENT_LIQUID_LEFT] = "liquid_left",
     };
-    return kind < SILT_EVENT_KINDS ? NAMES[kind] : NULL;
+    return kind < SILT_EVENT_KIND_COUNT ? NAMES[kind] : NULL;
 }
 
 static bool any_body_moves(const body_set *set, uint32_t mask, uint32_t steps)

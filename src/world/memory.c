@@ -29,7 +29,7 @@ silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes)
     return SILT_OK;
 }
 
-silt_status silt_world_memory(const silt_world *world, silt_memory *memory, size_t size)
+silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size)
 {
     REQUIRE(world);
     REQUIRE(memory);

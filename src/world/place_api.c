@@ -46,12 +46,12 @@ silt_status silt_query_pushes(const silt_world *world, silt_point center, float 
 
 typedef struct placing {
     const silt_world *world;
-    position near;
+    position start;
     float radius;
     uint32_t mask;
     int32_t limit; // the square of the range, or of the distance to the best place so far
     bool found;
-    cell best; // from `near`
+    cell best; // from `start`
 
     position tried;
     int32_t side;
@@ -103,7 +103,7 @@ static void search_side(placing *placing, int32_t row, int32_t side)
     placing->side = side;
     for (int32_t x = 0; x * x + row * row <= placing->limit;
          x += side * max_i((int32_t)placing->blocked, 1)) {
-        placing->tried = position_add(placing->near, (vec){(float)x, (float)row});
+        placing->tried = position_add(placing->start, (vec){(float)x, (float)row});
         placing->blocked = 0;
         if (box_holds(placing->world->terrain.bounds, position_pixel(placing->tried)) && is_free(placing)) {
             keep_if_better(placing, (cell){x, row});
@@ -112,17 +112,17 @@ static void search_side(placing *placing, int32_t row, int32_t side)
     }
 }
 
-silt_status silt_query_free_place(const silt_world *world, silt_point near, float radius, float range,
+silt_status silt_query_free_place(const silt_world *world, silt_point at, float radius, float range,
                                   uint32_t mask, silt_point *place, bool *found)
 {
     ENTER(world);
     REQUIRE(place);
     REQUIRE(found);
-    TRY(sl_check_in_range("near", near));
+    TRY(sl_check_in_range("at", at));
     TRY(sl_check_range("radius", radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
     TRY(sl_check_range("range", range, 0, SILT_MAX_PLACE_RANGE));
     placing placing = {.world = world,
-                       .near = position_from_point(near),
+                       .start = position_from_point(at),
                        .radius = radius,
                        .mask = mask,
                        .limit = (int32_t)((double)range * (double)range)};
@@ -131,6 +131,6 @@ silt_status silt_query_free_place(const silt_world *world, silt_point near, floa
         search_side(&placing, row, 1);
     }
     *found = placing.found;
-    *place = (silt_point){near.x + placing.best.x, near.y + placing.best.y};
+    *place = (silt_point){at.x + placing.best.x, at.y + placing.best.y};
     return SILT_OK;
 }

@@ -231,7 +231,8 @@ silt_status silt_query_nearest(const silt_world *world, silt_point at, float ran
     return SILT_OK;
 }
 
-silt_status silt_query_bands(const silt_world *world, int32_t *lefts, uint32_t capacity, uint32_t *count)
+silt_status silt_profile_get_bands(const silt_world *world, int32_t *lefts, uint32_t capacity,
+                                   uint32_t *count)
 {
     REQUIRE(world);
     REQUIRE(count);

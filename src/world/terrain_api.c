@@ -198,8 +198,8 @@ static uint32_t list_awake_tiles(const silt_world *world, silt_rect *rects)
     return count;
 }
 
-silt_status silt_terrain_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
-                                     uint32_t *count)
+silt_status silt_terrain_get_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
+                                         uint32_t *count)
 {
     REQUIRE(world);
     REQUIRE(count);

@@ -154,7 +154,7 @@ silt_status silt_world_get_config(const silt_world *world, silt_world_config *co
     return SILT_OK;
 }
 
-silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t size)
+silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, size_t size)
 {
     REQUIRE(world);
     REQUIRE(stats);
@@ -172,8 +172,8 @@ silt_status silt_world_stats(const silt_world *world, silt_stats *stats, size_t 
     return SILT_OK;
 }
 
-silt_status silt_profile_phases(const silt_world *world, silt_phase_time *phases, size_t stride,
-                                uint32_t capacity, uint32_t *count)
+silt_status silt_profile_get_phases(const silt_world *world, silt_phase_time *phases, size_t stride,
+                                    uint32_t capacity, uint32_t *count)
 {
     REQUIRE(world);
     const profile *profile = &world->jobs.profile;
@@ -188,8 +188,8 @@ silt_status silt_profile_set_tracing(silt_world *world, bool tracing)
     return SILT_OK;
 }
 
-silt_status silt_profile_blocks(const silt_world *world, silt_trace_block *blocks, size_t stride,
-                                uint32_t capacity, uint32_t *count)
+silt_status silt_profile_get_blocks(const silt_world *world, silt_trace_block *blocks, size_t stride,
+                                    uint32_t capacity, uint32_t *count)
 {
     REQUIRE(world);
     const profile *profile = &world->jobs.profile;

@@ -148,7 +148,7 @@ silt_status busy_create(const silt_host *host, silt_world **world)
 silt_status busy_step(silt_world *world)
 {
     silt_stats stats;
-    TRY(silt_world_stats(world, &stats, sizeof stats));
+    TRY(silt_world_get_stats(world, &stats, sizeof stats));
     if (stats.step % 40 == 20)
         TRY(silt_terrain_dig(world, (silt_point){(double)(stats.step * 3 % 600), 370}, 18));
     if (stats.step % 25 == 10)

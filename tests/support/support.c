@@ -59,7 +59,7 @@ void run(silt_world *world, int steps)
 silt_stats stats_of(const silt_world *world)
 {
     silt_stats stats;
-    OK(silt_world_stats(world, &stats, sizeof stats));
+    OK(silt_world_get_stats(world, &stats, sizeof stats));
     return stats;
 }
 

@@ -131,6 +131,7 @@ Test(world, bad_settings_are_named)
     NO_WORLD_WITH(config, step_seconds, NAN, "step_seconds");
     NO_WORLD_WITH(config, gravity.y, INFINITY, "gravity");
     NO_WORLD_WITH(config, struct_size, 0, "struct_size");
+    NO_WORLD_WITH(config, struct_size, sizeof(void *), "struct_size");
     NO_WORLD_WITH(host, threads, SILT_MAX_THREADS + 1, "threads");
     NO_WORLD_WITH(host, simd, 9, "simd");
 }
@@ -221,12 +222,12 @@ Test(world, the_trace_has_every_block_of_every_phase)
     static silt_phase_time phases[64];
     static silt_trace_block blocks[4096];
     uint32_t phase_count = 0, block_count = 0, expected = 0;
-    OK(silt_profile_phases(world, phases, sizeof *phases, LENGTH(phases), &phase_count));
+    OK(silt_profile_get_phases(world, phases, sizeof *phases, LENGTH(phases), &phase_count));
     for (uint32_t i = 0; i < phase_count; i++)
         expected += phases[i].blocks;
-    cr_assert_eq(silt_profile_blocks(world, blocks, sizeof *blocks, 1, &block_count), SILT_ERROR_BUFFER);
+    cr_assert_eq(silt_profile_get_blocks(world, blocks, sizeof *blocks, 1, &block_count), SILT_ERROR_BUFFER);
     cr_assert(expected > 1 && block_count == expected);
-    OK(silt_profile_blocks(world, blocks, sizeof *blocks, LENGTH(blocks), &block_count));
+    OK(silt_profile_get_blocks(world, blocks, sizeof *blocks, LENGTH(blocks), &block_count));
     for (uint32_t i = 0; i < block_count; i++)
         cr_assert(blocks[i].worker < 3 && blocks[i].start_ns > 0 && blocks[i].end_ns >= blocks[i].start_ns);
     silt_world_destroy(world);

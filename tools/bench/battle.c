@@ -66,7 +66,7 @@ static silt_status fight(void *context)
     for (int side = 0; side < SIDES && status == SILT_OK; side++)
         status = army_command(&battle->armies[side], battle->world, &battle->next_index);
     silt_stats stats = {0};
-    (void)silt_world_stats(battle->world, &stats, sizeof stats);
+    (void)silt_world_get_stats(battle->world, &stats, sizeof stats);
     battle->shots += stats.bodies - UNITS;
     battle->steps++;
     return status;

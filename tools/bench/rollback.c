@@ -139,7 +139,7 @@ static silt_status add_changed_bytes(silt_world *world, uint64_t *bytes)
     for (uint32_t count = 1; count > 0; *bytes += count * TILE_BYTES)
         ATTEMPT(silt_terrain_take_changes(world, &tile, 1, &count));
     silt_stats stats;
-    ATTEMPT(silt_world_stats(world, &stats, sizeof stats));
+    ATTEMPT(silt_world_get_stats(world, &stats, sizeof stats));
     *bytes += stats.awake_bodies * BODY_BYTES + stats.particles * PARTICLE_BYTES;
     return SILT_OK;
 }
@@ -154,7 +154,7 @@ static silt_status weigh_checkpoints(silt_world *world, finding *row)
         ATTEMPT(silt_world_step(world));
         ATTEMPT(silt_checkpoint_take(world, &held[i]));
         ATTEMPT(add_changed_bytes(world, &changed_bytes));
-        ATTEMPT(silt_world_memory(world, i < RING ? &halfway : &memory, sizeof memory));
+        ATTEMPT(silt_world_get_memory(world, i < RING ? &halfway : &memory, sizeof memory));
         changed_bytes = i < RING ? 0 : changed_bytes;
     }
     row->evidence = (evidence){"bytes_per_changed_byte", "adds ", "x the changes", 2,

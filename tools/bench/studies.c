@@ -29,7 +29,7 @@ silt_status inquiry_create_world(inquiry *inquiry, const silt_world_config *conf
     silt_stats stats = {0};
     silt_status status = silt_world_create(config, &inquiry->host, world);
     if (status == SILT_OK)
-        status = silt_world_stats(*world, &stats, sizeof stats);
+        status = silt_world_get_stats(*world, &stats, sizeof stats);
     inquiry->simd = stats.simd;
     return status;
 }

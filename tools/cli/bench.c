@@ -114,7 +114,7 @@ static bool time_scene(trial *trial, scene *scene, finding *row)
         row->ms_per_step += (double)time.length_ns / NS_PER_MS / row->steps;
     }
     silt_stats stats;
-    if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
+    if (!check_library(silt_world_get_stats(world, &stats, sizeof stats)))
         return false;
     trial->simd = stats.simd;
     row->hash = silt_world_hash(world);

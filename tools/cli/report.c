@@ -133,7 +133,7 @@ static void print_text(output *out, const report *report)
 static bool warn_of_excess(const silt_world *world)
 {
     silt_memory memory;
-    if (!check_library(silt_world_memory(world, &memory, sizeof memory)))
+    if (!check_library(silt_world_get_memory(world, &memory, sizeof memory)))
         return false;
     if (memory.excess > 0)
         complain("silt: warning: the memory budget of %.0f MiB cannot be met: the world holds %.1f MiB",
@@ -147,7 +147,8 @@ bool report_print(const scene *scene, run_figures figures, bool json)
     report report = {.world = world, .hash = silt_world_hash(world), .figures = figures};
     report.probes = scene_probes(scene, &report.probe_count);
     if (!check_library(silt_world_get_config(world, &report.config, sizeof report.config)) ||
-        !check_library(silt_world_stats(world, &report.stats, sizeof report.stats)) || !warn_of_excess(world))
+        !check_library(silt_world_get_stats(world, &report.stats, sizeof report.stats)) ||
+        !warn_of_excess(world))
         return false;
     output out;
     output_wrap(&out, stdout);

@@ -98,7 +98,7 @@ static bool prepare(run *run)
 {
     const run_settings *settings = run->settings;
     silt_stats stats;
-    if (!check_library(silt_world_stats(run->world, &stats, sizeof stats)))
+    if (!check_library(silt_world_get_stats(run->world, &stats, sizeof stats)))
         return false;
     run->step = stats.step;
     run->last_step = stats.step + settings->steps;

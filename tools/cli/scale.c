@@ -62,7 +62,7 @@ static bool add_step_times(scaling *scaling, const silt_world *world, uint64_t s
 {
     silt_phase_time phases[MAX_SCALING_PHASES];
     uint32_t count;
-    if (!check_library(silt_profile_phases(world, phases, sizeof *phases, MAX_SCALING_PHASES, &count)))
+    if (!check_library(silt_profile_get_phases(world, phases, sizeof *phases, MAX_SCALING_PHASES, &count)))
         return false;
     run->mean += ms_per_step(scaling, step_ns);
     run->outside += ms_per_step(scaling, step_ns);
@@ -77,7 +77,7 @@ static bool time_pass(scaling *scaling, scene *scene, scaling_run *run)
 {
     silt_world *world = scene_world(scene);
     silt_stats stats;
-    if (!check_library(silt_world_stats(world, &stats, sizeof stats)))
+    if (!check_library(silt_world_get_stats(world, &stats, sizeof stats)))
         return false;
     scaling->simd = stats.simd;
     double *times = calloc(scaling->steps, sizeof *times);

@@ -11,7 +11,7 @@ bool read_blocks(const silt_world *world, block_list *blocks)
 {
     for (;;) {
         const silt_status status =
-            silt_profile_blocks(world, blocks->at, sizeof *blocks->at, blocks->capacity, &blocks->count);
+            silt_profile_get_blocks(world, blocks->at, sizeof *blocks->at, blocks->capacity, &blocks->count);
         if (status != SILT_ERROR_BUFFER)
             return check_library(status);
         free(blocks->at);
@@ -25,7 +25,7 @@ bool read_blocks(const silt_world *world, block_list *blocks)
 bool trace_open(trace *trace, silt_world *world, const char *path)
 {
     silt_stats stats;
-    if (!check_library(silt_world_stats(world, &stats, sizeof stats)) ||
+    if (!check_library(silt_world_get_stats(world, &stats, sizeof stats)) ||
         !check_library(silt_profile_set_tracing(world, true)) ||
         !check_file(output_open(&trace->out, path), path))
         return false;

@@ -156,7 +156,7 @@ static silt_status command_unit(const muster *muster, uint32_t place, uint64_t *
 silt_status army_command(const army *army, silt_world *world, uint64_t *next_index)
 {
     silt_stats stats = {0};
-    silt_status status = silt_world_stats(world, &stats, sizeof stats);
+    silt_status status = silt_world_get_stats(world, &stats, sizeof stats);
     const size_t room = stats.bodies + 1;
     muster muster = {army,
                      world,

@@ -6,7 +6,7 @@
 static silt_stats stats_of(const silt_world *world)
 {
     silt_stats stats = {0};
-    (void)silt_world_stats(world, &stats, sizeof stats);
+    (void)silt_world_get_stats(world, &stats, sizeof stats);
     return stats;
 }
 

@@ -120,7 +120,7 @@ static uint64_t linger(silt_world *world, uint64_t most_bytes)
     for (uint32_t count = 1; count > 0;)
         must(silt_terrain_take_changes(world, &changed, 1, &count));
     silt_memory memory;
-    must(silt_world_memory(world, &memory, sizeof memory));
+    must(silt_world_get_memory(world, &memory, sizeof memory));
     return memory.bytes > most_bytes ? memory.bytes : most_bytes;
 }
 

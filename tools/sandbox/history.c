@@ -31,7 +31,7 @@ static int least_missed(const history *history)
 static silt_stats stats_of(const silt_world *world)
 {
     silt_stats stats = {0};
-    silt_world_stats(world, &stats, sizeof stats);
+    silt_world_get_stats(world, &stats, sizeof stats);
     return stats;
 }
 

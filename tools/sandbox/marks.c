@@ -49,7 +49,7 @@ silt_status note_awake_tiles(sandbox *sandbox, silt_world *world)
     LIST(silt_rect) tiles = {0};
     silt_status status;
     do
-        status = silt_terrain_awake_tiles(world, tiles.at, tiles.capacity, &tiles.count);
+        status = silt_terrain_get_awake_tiles(world, tiles.at, tiles.capacity, &tiles.count);
     while (LIST_GREW(tiles, status));
     for (uint32_t i = 0; i < tiles.count; i++) {
         const silt_rect tile = tiles.at[i];
@@ -148,11 +148,12 @@ silt_status note_workers(sandbox *sandbox, silt_world *world)
     LIST(silt_trace_block) blocks = {0};
     silt_status status;
     do
-        status = silt_query_bands(world, lefts.at, lefts.capacity, &lefts.count);
+        status = silt_profile_get_bands(world, lefts.at, lefts.capacity, &lefts.count);
     while (LIST_GREW(lefts, status));
     if (lefts.count > 0) {
         do
-            status = silt_profile_blocks(world, blocks.at, sizeof *blocks.at, blocks.capacity, &blocks.count);
+            status =
+                silt_profile_get_blocks(world, blocks.at, sizeof *blocks.at, blocks.capacity, &blocks.count);
         while (LIST_GREW(blocks, status));
     }
     uint32_t first = 0;

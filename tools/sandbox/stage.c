@@ -158,12 +158,12 @@ void stage_survey(stage *stage)
     const silt_world *world = stage_world(stage);
     survey *survey = &stage->survey;
     silt_world_get_config(world, &survey->config, sizeof survey->config);
-    silt_world_stats(world, &survey->stats, sizeof survey->stats);
+    silt_world_get_stats(world, &survey->stats, sizeof survey->stats);
     survey->material_count = silt_material_count(world);
     for (uint32_t id = 0; id < survey->material_count; id++)
         silt_material_get(world, id, &survey->materials[id], sizeof(silt_material));
-    if (silt_profile_phases(world, survey->phases, sizeof(silt_phase_time), MAX_PHASES,
-                            &survey->phase_count) != SILT_OK)
+    if (silt_profile_get_phases(world, survey->phases, sizeof(silt_phase_time), MAX_PHASES,
+                                &survey->phase_count) != SILT_OK)
         survey->phase_count = 0;
 }
 

@@ -182,7 +182,7 @@ bool scene_act(scene *scene, scene_message *error)
     silt_stats stats;
     if (scene->action_count == 0)
         return true;
-    if (silt_world_stats(scene->world, &stats, sizeof stats) != SILT_OK)
+    if (silt_world_get_stats(scene->world, &stats, sizeof stats) != SILT_OK)
         return DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
     scene->step = stats.step;
     for (const action *action = scene->actions; action < scene->actions + scene->action_count; action++) {
