@@ -4,6 +4,7 @@ if not criterion.found()
 endif
 
 test_sources = files(
+  'support/busy.c',
   'support/support.c',
 )
 test_dependencies = [silt_dep, criterion]

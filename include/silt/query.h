@@ -130,12 +130,12 @@ typedef struct silt_seeker {
     silt_point position;
     silt_body self; ///< Never its own target. May be null.
     float range;    ///< px to a target's centre.
-    float damage;   ///< 0 or more: what it will take from its target's health.
+    float damage;   ///< 0 to 1e20: what it will take from its target's health.
 } silt_seeker;
 
 typedef struct silt_health {
     silt_body body;
-    float health;
+    float health; ///< Within +-1e20. At 0 or under, the body is doomed already.
     uint32_t reserved;
 } silt_health;
 

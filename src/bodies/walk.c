@@ -58,7 +58,7 @@ static void steer(const stepper *stepper, walker *walker, body *body)
 {
     const float seconds = stepper->rules.seconds;
     body->flags &= (uint16_t)~BODY_ON_FOOT;
-    if (walker->footing == FOOTING_TERRAIN) {
+    if (walker->footing == FOOTING_TERRAIN && body->velocity.y >= -LIFT_SPEED) {
         body->flags |= BODY_ON_FOOT;
         body->velocity.x = approach(body->velocity.x, walker->speed, walker->acceleration * seconds);
     } else if (walker->footing == FOOTING_BODY) {

@@ -18,6 +18,9 @@ static const float ROUGHNESS = 1.0F;
 // Normals whose dot product is over this belong to one surface: they are within 3 degrees.
 static const float SAME_SURFACE = 0.9986F;
 
+// Of pixels that stop a circle within this many px of each other, it rests on the one most squarely under it.
+static const float SAME_HEIGHT = 0.01F;
+
 // Coordinates for following a surface: `along` it, and `up` out of it.
 typedef struct frame {
     const terrain *terrain;
@@ -233,13 +236,13 @@ static float free_travel(const terrain *terrain, position center, float radius, 
     // A row is on the side that its middle is on.
     for (int32_t row = (fraction > 0.5F) - (side < 0);; row += side) {
         const float ahead = side > 0 ? (float)row - fraction : fraction - (float)row - 1;
-        if (ahead - radius >= most)
+        if (ahead - radius >= most + SAME_HEIGHT)
             return most;
         cell pixel = {0, position_pixel(center).y + row};
         const float aside = nearest_in_row(terrain, center, radius, &pixel);
         const float travel = ahead - sqrtf(max_f(square(radius) - square(aside), 0));
-        if (aside >= 0 && travel < most)
-            most = travel, *met = pixel;
+        if (aside >= 0 && travel < most + SAME_HEIGHT)
+            most = min_f(most, travel), *met = pixel;
     }
 }
 

@@ -1,8 +1,9 @@
 // The public functions of query.h that choose targets.
 #include "world/world.h"
 
-#include <float.h>
 #include <string.h>
+
+static const double MOST_HEALTH = 1e20;
 
 void silt_targeting_init(silt_targeting *targeting, size_t size, uint32_t mask)
 {
@@ -26,7 +27,7 @@ static silt_status read_seeker(const silt_world *world, const void *record, seek
     memcpy(&given, record, sizeof given);
     TRY(sl_check_in_range("position", given.position));
     TRY(sl_check_range("range", given.range, 0, SILT_MAX_RANGE));
-    TRY(sl_check_range("damage", given.damage, 0, FLT_MAX));
+    TRY(sl_check_range("damage", given.damage, 0, MOST_HEALTH));
     *seeker = (struct seeker){
         .position = given.position, .target = NO_SLOT, .range = given.range, .damage = given.damage};
     return sl_find_optional_body(world, given.self, &seeker->self);
@@ -38,7 +39,7 @@ static silt_status read_health(const silt_world *world, const void *record, floa
     memcpy(&given, record, offsetof(silt_health, reserved));
     uint32_t slot;
     TRY(sl_find_body(world, given.body, &slot));
-    TRY(sl_check_range("health", given.health, -FLT_MAX, FLT_MAX));
+    TRY(sl_check_range("health", given.health, -MOST_HEALTH, MOST_HEALTH));
     healths[slot] = given.health;
     return SILT_OK;
 }
