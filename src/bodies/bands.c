@@ -70,8 +70,9 @@ static uint32_t assign_passes(stepper *stepper)
         for (uint32_t touched = band->touches.first; touched < band->touches.end; touched++)
             taken |= uses[touched];
         band->pass = ~taken ? (uint32_t)lowest_bit(~taken) : max_u(passes, SHARED_PASSES);
-        for (uint32_t touched = band->touches.first; ~taken && touched < band->touches.end; touched++)
-            uses[touched] |= bit((int32_t)band->pass);
+        const uint64_t first_free = ~taken & (taken + 1);
+        for (uint32_t touched = band->touches.first; touched < band->touches.end; touched++)
+            uses[touched] |= first_free;
         passes = max_u(passes, band->pass + 1);
     }
     return passes;

@@ -82,6 +82,7 @@ bool sl_set_repack_memories(body_set *set, heap *heap, uint32_t extra)
         if (body->flags & BODY_GONE)
             continue;
         for (uint32_t m = 0; m < body->memory_count; m++)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with any memory, the reserve was not 0
             packed.at[packed.count + m] = set->memories.at[body->first_memory + m];
         body->first_memory = packed.count;
         packed.count += body->memory_count;
