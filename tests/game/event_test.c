@@ -144,9 +144,9 @@ Test(events, thousands_leave_the_world_in_one_step_and_are_reported_in_order)
     }
     run(world, 1);
     uint32_t count;
-    REFUSED_WITH(world, silt_events_read(world, events, sizeof *events, 5, &count), SILT_ERROR_BUFFER,
+    REFUSED_WITH(world, silt_events_get_all(world, events, sizeof *events, 5, &count), SILT_ERROR_BUFFER,
                  "6000");
-    OK(silt_events_read(world, events, sizeof *events, count, &count));
+    OK(silt_events_get_all(world, events, sizeof *events, count, &count));
     cr_assert_eq(stats_of(world).bodies, 0);
     for (uint32_t i = 1; i < count; i++)
         cr_assert(events[i].kind == SILT_EVENT_WORLD_LEFT && events[i - 1].body < events[i].body);

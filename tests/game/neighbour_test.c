@@ -199,10 +199,10 @@ Test(neighbours, bands_rise_and_match_the_blocks_that_found_pairs)
     run(world, 1);
     int32_t lefts[8];
     uint32_t count;
-    OK(silt_query_bands(world, lefts, LENGTH(lefts), &count));
+    OK(silt_profile_get_bands(world, lefts, LENGTH(lefts), &count));
     silt_phase_time phases[32];
     uint32_t phase_count, blocks = 0;
-    OK(silt_profile_phases(world, phases, sizeof *phases, LENGTH(phases), &phase_count));
+    OK(silt_profile_get_phases(world, phases, sizeof *phases, LENGTH(phases), &phase_count));
     for (uint32_t i = 0; i < phase_count; i++)
         blocks += strcmp(phases[i].name, "bodies.pairs") == 0 ? phases[i].blocks : 0;
     cr_assert(count == blocks && count > 1 && lefts[0] <= 10);

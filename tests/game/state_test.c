@@ -12,7 +12,7 @@ static uint64_t play(silt_world *world, int steps, uint32_t *kinds)
     for (int step = 0; step < steps; step++) {
         uint32_t count;
         OK(busy_step(world));
-        OK(silt_events_read(world, events, sizeof *events, LENGTH(events), &count));
+        OK(silt_events_get_all(world, events, sizeof *events, LENGTH(events), &count));
         for (size_t i = 0; i < count * sizeof *events; i++)
             hash = hash * 1099511628211U + ((const unsigned char *)events)[i];
         for (uint32_t i = 0; i < count; i++)
