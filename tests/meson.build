@@ -10,7 +10,7 @@ test_sources = files(
 test_dependencies = [silt_dep, criterion]
 
 fs = import('fs')
-foreach suite : ['base', 'terrain', 'sand', 'bodies', 'particles', 'game', 'world', 'state', 'io', 'tools', 'sandbox']
+foreach suite : ['base', 'terrain', 'sand', 'bodies', 'particles', 'game', 'world', 'state', 'io', 'tools', 'sandbox', 'fuzz']
   if fs.exists(suite / 'meson.build')
     subdir(suite)
   endif

@@ -38,6 +38,9 @@ has_package() {
     gcc) command -v "${CC:-cc}" ;;
     ninja-build) command -v ninja ;;
     xvfb) command -v xvfb-run ;;
+    qemu-user) command -v qemu-aarch64 ;;
+    gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header stdio.h ;;
     libc6-dev) has_header stdio.h ;;
     libstb-dev) has_header stb/stb_image.h || pkg-config --exists stb ;;
     libchipmunk-dev) has_header chipmunk/chipmunk.h ;;

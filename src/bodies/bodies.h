@@ -192,7 +192,8 @@ void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition);
 void sl_joint_destroy(bodies *bodies, uint32_t index);
 void sl_joint_wake(bodies *bodies, const joint *joint);
 
-// Replaces a body's route. One of no points removes it, and cannot fail. False means no memory.
+// Replaces a body's route. One of no points removes it, and cannot fail. False means no memory. With
+// `points` null, the caller fills them in.
 bool sl_route_set(bodies *bodies, route wanted, const silt_point *points);
 
 // Events

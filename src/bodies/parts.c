@@ -73,7 +73,7 @@ bool sl_route_set(bodies *bodies, route wanted, const silt_point *points)
     wanted.first = place < parts->routes.count ? parts->routes.at[place].first : parts->route_points.count;
     splice(parts->route_points.at, sizeof(position), &parts->route_points.count, wanted.first, removed, NULL,
            wanted.count);
-    for (uint32_t i = 0; i < wanted.count; i++)
+    for (uint32_t i = 0; points && i < wanted.count; i++)
         parts->route_points.at[wanted.first + i] = position_from_point(points[i]);
     for (uint32_t i = place; i < parts->routes.count; i++)
         parts->routes.at[i].first += wanted.count - removed;

@@ -1,0 +1,237 @@
+// Snapshots: that a loaded world goes on as the original, and that nothing but a whole one loads.
+#include "twins.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static silt_status load_status(const uint8_t *bytes, size_t size)
+{
+    const silt_host host = host_with(1, SILT_NO_BUDGET);
+    silt_world *world = NULL;
+    const silt_status status = silt_snapshot_load(bytes, size, &host, &world);
+    if ((status == SILT_OK) != (world != NULL))
+        cr_assert_fail("a world comes with success, and only then");
+    silt_world_destroy(world);
+    return status;
+}
+
+static silt_world *small_world(void)
+{
+    silt_world *world = new_world(100, 70);
+    paint(world, SILT_SAND, 50, 10, 30, 8);
+    add(world, ball(20, 20, 5));
+    run(world, 3);
+    return world;
+}
+
+Test(snapshot, world_saved_in_mid_collapse_matches_the_original_for_1000_steps)
+{
+    silt_world *original = showcase_at(host_with(1, SILT_NO_BUDGET), 45);
+    silt_host other = host_with(2, SILT_NO_BUDGET);
+    other.simd = SILT_SIMD_BASELINE;
+    silt_world *loaded = copy_of(original, other);
+    for (int round = 0; round < 20; round++) {
+        assert_same(original, loaded);
+        play(original, 50);
+        play(loaded, 50);
+    }
+    assert_same(original, loaded);
+    assert_same_pixels(original, whole(original), loaded, whole(loaded));
+    silt_world_destroy(original);
+    silt_world_destroy(loaded);
+}
+
+Test(snapshot, world_reloaded_at_every_step_matches_one_that_never_is)
+{
+    const silt_host host = host_with(1, SILT_NO_BUDGET);
+    silt_world *original = showcase_at(host, 0), *relay = showcase_at(host, 0);
+    for (int step = 0; step < 100; step++) {
+        silt_world *next = copy_of(relay, host);
+        silt_world_destroy(relay);
+        relay = next;
+        play(original, 1);
+        play(relay, 1);
+        assert_same(original, relay);
+    }
+    silt_world_destroy(original);
+    silt_world_destroy(relay);
+}
+
+Test(snapshot, ids_and_the_order_of_free_slots_are_kept)
+{
+    silt_world *original = new_world(200, 200);
+    silt_body bodies[5];
+    for (int i = 0; i < 5; i++)
+        bodies[i] = add(original, ball(20 + 20 * i, 50, 4));
+    OK(silt_body_destroy(original, bodies[3]));
+    OK(silt_body_destroy(original, bodies[1]));
+    silt_world *loaded = copy_of(original, host_with(1, SILT_NO_BUDGET));
+    cr_assert_eq(state_of(loaded, bodies[4]).position.x, 100);
+    for (int i = 0; i < 3; i++)
+        cr_assert_eq(add(loaded, ball(9, 9, 1)), add(original, ball(9, 9, 1)));
+    cr_assert_not(silt_body_exists(loaded, bodies[1]));
+    silt_world_destroy(original);
+    silt_world_destroy(loaded);
+}
+
+Test(snapshot, equal_worlds_give_equal_bytes_whatever_their_history)
+{
+    silt_world *plain = showcase_at(host_with(1, SILT_NO_BUDGET), 60),
+               *tight = showcase_at(host_with(2, 0), 60);
+    const silt_checkpoint checkpoint = take(tight);
+    play(tight, 30);
+    OK(silt_checkpoint_restore(tight, checkpoint));
+    const saved a = save(plain), b = save(tight);
+    cr_assert(a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0);
+    free(a.bytes);
+    free(b.bytes);
+    silt_world_destroy(plain);
+    silt_world_destroy(tight);
+}
+
+Test(snapshot, painted_floor_of_the_largest_world_stays_small_in_the_file_and_after)
+{
+    silt_world *world = new_world(SILT_MAX_WORLD_SIZE, SILT_MAX_WORLD_SIZE);
+    paint(world, SILT_DIRT, 0, SILT_MAX_WORLD_SIZE - 128, SILT_MAX_WORLD_SIZE, 128);
+    const saved file = save(world);
+    cr_assert_lt(file.size, 200000);
+    silt_world *loaded = copy_of(world, host_with(1, SILT_NO_BUDGET));
+    assert_same(world, loaded);
+    cr_assert_leq(memory_of(loaded).plain_tiles, 2);
+    free(file.bytes);
+    silt_world_destroy(world);
+    silt_world_destroy(loaded);
+}
+
+Test(snapshot, material_that_decays_into_a_later_one_is_kept)
+{
+    silt_world *world = new_world(64, 64);
+    const uint32_t first = define(world, "Bud", SILT_KIND_SOLID, 1);
+    silt_material material;
+    OK(silt_material_get(world, first, &material, sizeof material));
+    material.decays_into = define(world, "bloom", SILT_KIND_POWDER, 1);
+    OK(silt_material_define(world, &material, NULL));
+    silt_world *loaded = copy_of(world, host_with(1, SILT_NO_BUDGET));
+    assert_same(world, loaded);
+    silt_world_destroy(world);
+    silt_world_destroy(loaded);
+}
+
+Test(snapshot, every_cut_is_reported_as_cut_and_every_wrong_byte_as_damage)
+{
+    silt_world *world = small_world();
+    const saved file = save(world);
+    size_t cuts = 0, flips = 0;
+    for (size_t i = 0; i < file.size; i++) {
+        cuts +=
+            load_status(file.bytes, i) == SILT_ERROR_TRUNCATED && strstr(silt_error_message(), "cut short");
+        file.bytes[i] ^= 1 << i % 8;
+        flips += silt_snapshot_recognize(file.bytes, file.size) &&
+                 load_status(file.bytes, file.size) == SILT_ERROR_FORMAT &&
+                 strstr(silt_error_message(), "damaged");
+        file.bytes[i] ^= 1 << i % 8;
+    }
+    cr_assert_eq(cuts, file.size);
+    cr_assert_eq(flips, file.size);
+    OK(load_status(file.bytes, file.size));
+
+    uint8_t *longer = realloc(file.bytes, file.size + 1);
+    cr_assert_eq(load_status(longer, file.size + 1), SILT_ERROR_FORMAT);
+    free(longer);
+    silt_world_destroy(world);
+}
+
+Test(snapshot, newer_version_and_other_files_are_told_apart)
+{
+    silt_world *world = small_world();
+    const saved file = save(world);
+    file.bytes[8] = 2;
+    const uint64_t checksum = XXH3_64bits(file.bytes, 16);
+    memcpy(file.bytes + 16, &checksum, sizeof checksum);
+    cr_assert_eq(load_status(file.bytes, file.size), SILT_ERROR_VERSION);
+    cr_assert_not_null(strstr(silt_error_message(), "version 2"));
+
+    const uint8_t png[] = "\x89PNG\r\n\x1a\n";
+    cr_assert_not(silt_snapshot_recognize(png, sizeof png));
+    cr_assert_eq(load_status(png, sizeof png), SILT_ERROR_FORMAT);
+    cr_assert_not_null(strstr(silt_error_message(), "not a Silt snapshot"));
+    free(file.bytes);
+    silt_world_destroy(world);
+}
+
+Test(snapshot, bad_host_is_not_blamed_on_the_snapshot)
+{
+    silt_world *world = small_world(), *loaded = NULL;
+    const saved file = save(world);
+    const silt_host host = host_with(0, SILT_NO_BUDGET);
+    cr_assert_eq(silt_snapshot_load(file.bytes, file.size, &host, &loaded), SILT_ERROR_ARGUMENT);
+    free(file.bytes);
+    silt_world_destroy(world);
+}
+
+// Criterion gives each test a process of its own.
+static void enter_empty_folder(char *pattern)
+{
+    cr_assert(mkdtemp(pattern) && chdir(pattern) == 0);
+}
+
+// Gives how many files there were.
+static int remove_folder(const char *path)
+{
+    int count = 0;
+    DIR *folder = opendir(".");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        count += unlink(entry->d_name) == 0;
+    cr_assert(folder && closedir(folder) == 0 && rmdir(path) == 0);
+    return count;
+}
+
+Test(snapshot, save_that_runs_out_of_room_leaves_the_old_file_and_no_other)
+{
+    char folder[] = "/tmp/silt-XXXXXX";
+    enter_empty_folder(folder);
+    silt_world *old = small_world(), *large = showcase_at(host_with(1, SILT_NO_BUDGET), 0), *loaded = NULL;
+    OK(silt_snapshot_save_file(old, "a.silt"));
+
+    struct rlimit usual;
+    cr_assert(getrlimit(RLIMIT_FSIZE, &usual) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max});
+    const silt_status status = silt_snapshot_save_file(large, "a.silt");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    cr_assert_eq(status, SILT_ERROR_IO);
+    cr_assert_not_null(strstr(silt_error_message(), "a.silt: "));
+
+    OK(silt_snapshot_load_file("a.silt", NULL, &loaded));
+    assert_same(old, loaded);
+    cr_assert_eq(remove_folder(folder), 1);
+    silt_world_destroy(old);
+    silt_world_destroy(large);
+    silt_world_destroy(loaded);
+}
+
+Test(snapshot, saving_through_a_link_keeps_the_link_and_the_permissions)
+{
+    char folder[] = "/tmp/silt-XXXXXX";
+    enter_empty_folder(folder);
+    silt_world *world = small_world(), *loaded = NULL;
+    OK(silt_snapshot_save_file(world, "real"));
+    cr_assert(chmod("real", 0600) == 0 && symlink("real", "link") == 0);
+    run(world, 5);
+    OK(silt_snapshot_save_file(world, "link"));
+
+    struct stat facts;
+    cr_assert(stat("real", &facts) == 0 && (facts.st_mode & 0777) == 0600);
+    OK(silt_snapshot_load_file("real", NULL, &loaded));
+    assert_same(world, loaded);
+    cr_assert_eq(silt_snapshot_save_file(world, "nowhere/a.silt"), SILT_ERROR_IO);
+    cr_assert_eq(silt_snapshot_load_file("absent", NULL, &loaded), SILT_ERROR_IO);
+    cr_assert_eq(remove_folder(folder), 2);
+    silt_world_destroy(world);
+    silt_world_destroy(loaded);
+}
