@@ -1,4 +1,6 @@
 # Hills: a sprung car crosses a bridge, and a machine walks on six legs
+materials:
+  wood: {solid: false} # the trees are a backdrop
 map: {image: hills.png, mask: hills-mask.png, palette: true}
 substeps: 16
 bodies:
@@ -87,6 +89,7 @@ joints:
   - {body: 17, other: 4, other_offset: [14.3, -4.4]}
   - {body: 18, other: 4, other_offset: [-11, -10.2]}
   - {body: 19, other: 4, other_offset: [-3.3, 14.6]}
+  - {kind: motor, body: 32, count: 6} # brakes, or its feet would roll
   # The bridge
   - {body: 38, anchor: [556, 247]}
   - {body: 38, other: 39, count: 21}

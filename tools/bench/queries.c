@@ -15,6 +15,8 @@ enum {
     TEAMS = 2
 };
 
+static const double TIE = 0.01; // px
+
 // Body i belongs to the team in its category, and asks question i.
 typedef struct quiz {
     bool of_rays;
@@ -101,6 +103,19 @@ static silt_body silt_answer(const quiz *quiz, uint32_t i)
     return quiz->of_rays ? quiz->hits[i].body : quiz->targets[i];
 }
 
+// Silt keeps places in fixed point, so of two targets that are all but equally near it may pick the other.
+static bool agrees(const quiz *quiz, uint32_t i)
+{
+    const silt_body own = silt_answer(quiz, i);
+    if (quiz->of_rays || !own || quiz->answers[i] == NO_CIRCLE)
+        return own == (quiz->answers[i] == NO_CIRCLE ? 0 : quiz->bodies[quiz->answers[i]]);
+    silt_body_state target = {0};
+    (void)silt_body_get(quiz->world, own, &target, sizeof target);
+    const silt_point at = quiz->seekers[i].position, other = quiz->circles[quiz->answers[i]].at;
+    return fabs(hypot(target.position.x - at.x, target.position.y - at.y) -
+                hypot(other.x - at.x, other.y - at.y)) < TIE;
+}
+
 // The peer gets the fastest of its kinds of index.
 static silt_status time_peer(inquiry *inquiry, quiz *quiz, const peer *peer)
 {
@@ -119,7 +134,7 @@ static silt_status time_peer(inquiry *inquiry, quiz *quiz, const peer *peer)
     }
     uint32_t same = 0;
     for (uint32_t i = 0; i < COUNT; i++)
-        same += silt_answer(quiz, i) == (quiz->answers[i] == NO_CIRCLE ? 0 : quiz->bodies[quiz->answers[i]]);
+        same += agrees(quiz, i);
     best->evidence = (evidence){"same_answers", "", " the same", 0, same};
     compare_rows(best, &inquiry->rows[0]);
     return SILT_OK;

@@ -50,6 +50,16 @@ static void carve_hill_cavern(sheet *sheet)
     }
 }
 
+// The scene makes wood a backdrop, so the car drives past them.
+static void plant_hill_trees(sheet *sheet)
+{
+    static const float PLACES[] = {22, 236, 292, 352, 470, 822, 930, 1000, 1058, 1190, 1256};
+    plant_grass(sheet, 0, 552);
+    plant_grass(sheet, 768, sheet->width);
+    for (int i = 0; i < (int)LENGTH_OF(PLACES); i++)
+        (i % 3 == 1 ? plant_oak : plant_pine)(sheet, (spot){PLACES[i], 0}, 64 + 46 * grain(i, 8));
+}
+
 void draw_hills(sheet *sheet)
 {
     static const spot SKYLINE[] = {{0, 200},   {70, 250},  {200, 256}, {350, 206},  {470, 240},  {560, 244},
@@ -60,8 +70,7 @@ void draw_hills(sheet *sheet)
     model_ground(sheet);
     draw_rect(sheet, (silt_rect){560, 312, 200, 70}, WATER);
     draw_rect(sheet, (silt_rect){1070, 716, 170, 60}, WATER);
-    plant_pine(sheet, (spot){14, 0}, 84);
-    plant_pine(sheet, (spot){1266, 0}, 90);
+    plant_hill_trees(sheet);
     hang_stalactites(sheet, (spot){110, 560}, 260, 44);
     hang_stalactites(sheet, (spot){800, 560}, 280, 44);
     grow_crystals(sheet, (spot){450, 560}, -1, 40, 0xd080ff);

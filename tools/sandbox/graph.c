@@ -6,13 +6,14 @@ enum {
     PLOT_WIDTH = GRAPH_SAMPLES * BAR_WIDTH,
     PLOT_HEIGHT = 80,
     SWATCH_SIZE = 8,
+    MAX_SHOWN = 11,   // phases; the rest are summed
     MEAN_SAMPLES = 30 // enough for the figures to hold still and be read
 };
 
-static const uint32_t COLORS[] = {0xff5aa9f0, 0xfff0c674, 0xff6fd08c, 0xfff07178, 0xffb490f5,
-                                  0xff4fd6d0, 0xfff59a56, 0xffee8fd0, 0xffb5d45a, 0xff8894d8,
-                                  0xffc49a7c, 0xffc8ccd8, 0xff2f6fb8, 0xffb08a28, 0xff2f8f5a,
-                                  0xffb03c50, 0xff7a50c0, 0xff2a8f94, 0xffb86020, 0xff707888};
+static const uint32_t COLORS[MAX_SHOWN] = {0xff5aa9f0, 0xfff0c674, 0xff6fd08c, 0xfff07178,
+                                           0xffb490f5, 0xff4fd6d0, 0xfff59a56, 0xffee8fd0,
+                                           0xffb5d45a, 0xff4868d0, 0xffc49a7c};
+static const uint32_t COLOR_REST = 0xff707888;
 
 static int series_of(graph *graph, const char *name)
 {
@@ -56,35 +57,64 @@ float graph_step_milliseconds(const graph *graph)
     return sum;
 }
 
+static float total_at(const graph *graph, int age)
+{
+    float total = 0;
+    for (int series = 0; series < graph->series_count; series++)
+        total += sample_at(graph, age)[series];
+    return total;
+}
+
 // A power of two, so that the scale seldom changes.
 static float top_of_scale(const graph *graph)
 {
     float top = 1;
-    for (int age = 0; age < GRAPH_SAMPLES; age++) {
-        float total = 0;
-        for (int series = 0; series < graph->series_count; series++)
-            total += sample_at(graph, age)[series];
-        while (top < total)
+    for (int age = 0; age < GRAPH_SAMPLES; age++)
+        while (top < total_at(graph, age))
             top *= 2;
-    }
     return top;
 }
 
-uint32_t graph_color(int series)
+uint32_t graph_color(int place)
 {
-    return COLORS[(size_t)series % LENGTH_OF(COLORS)];
+    return COLORS[(size_t)place % LENGTH_OF(COLORS)];
 }
 
-static void draw_plot(const graph *graph, const ink *ink, SDL_FRect plot)
+// The costliest phases over all the samples, in the order in which they were first seen.
+typedef struct legend {
+    int series[MAX_SHOWN];
+    int count;
+} legend;
+
+static legend choose_shown(const graph *graph)
 {
-    const float top = top_of_scale(graph);
+    float sums[GRAPH_SERIES] = {0};
+    for (int age = 0; age < GRAPH_SAMPLES; age++)
+        for (int series = 0; series < graph->series_count; series++)
+            sums[series] += sample_at(graph, age)[series];
+    legend legend = {0};
+    for (int series = 0; series < graph->series_count && legend.count < MAX_SHOWN; series++) {
+        int costlier = 0;
+        for (int other = 0; other < graph->series_count; other++)
+            costlier += sums[other] > sums[series];
+        if (costlier < MAX_SHOWN && sums[series] > 0)
+            legend.series[legend.count++] = series;
+    }
+    return legend;
+}
+
+static void draw_plot(const graph *graph, const legend *legend, const ink *ink, SDL_FRect plot)
+{
+    const float top = top_of_scale(graph), foot = plot.y + plot.h;
     ink_rect(ink, plot, COLOR_VOID);
     for (int age = 0; age < GRAPH_SAMPLES; age++) {
-        SDL_FRect bar = {plot.x + plot.w - (float)((age + 1) * BAR_WIDTH), plot.y + plot.h, BAR_WIDTH, 0};
-        for (int series = 0; series < graph->series_count; series++) {
-            bar.h = sample_at(graph, age)[series] / top * plot.h;
+        const float whole = total_at(graph, age) / top * plot.h;
+        SDL_FRect bar = {plot.x + plot.w - (float)((age + 1) * BAR_WIDTH), foot, BAR_WIDTH, 0};
+        ink_rect(ink, (SDL_FRect){bar.x, foot - whole, BAR_WIDTH, whole}, COLOR_REST);
+        for (int place = 0; place < legend->count; place++) {
+            bar.h = sample_at(graph, age)[legend->series[place]] / top * plot.h;
             bar.y -= bar.h;
-            ink_rect(ink, bar, graph_color(series));
+            ink_rect(ink, bar, graph_color(place));
         }
     }
     char label[32];
@@ -100,24 +130,34 @@ static void draw_figure(const ink *ink, SDL_FRect line, const char *name, float 
     ink_text_right(ink, line, COLOR_FAINT, figure);
 }
 
+static void draw_key(const ink *ink, SDL_FRect *line, uint32_t color, const char *name, float milliseconds)
+{
+    ink_rect(ink,
+             (SDL_FRect){line->x, line->y + (LINE_HEIGHT - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE},
+             color);
+    draw_figure(ink, (SDL_FRect){line->x + 2 * SWATCH_SIZE, line->y, line->w - 2 * SWATCH_SIZE, line->h},
+                name, milliseconds);
+    line->y += LINE_HEIGHT;
+}
+
 void graph_draw(const graph *graph, const ink *ink, SDL_FRect area)
 {
+    const legend legend = choose_shown(graph);
     const float width = PLOT_WIDTH + 2 * MARGIN;
-    const float height = (float)(PLOT_HEIGHT + (graph->series_count + 1) * LINE_HEIGHT + 3 * MARGIN);
+    const float height = (float)(PLOT_HEIGHT + (legend.count + 2) * LINE_HEIGHT + 3 * MARGIN);
     const SDL_FRect card = {area.x + area.w - width - MARGIN, area.y + MARGIN, width, height};
     ink_rounded(ink, card, COLOR_CARD);
 
+    float rest = graph_step_milliseconds(graph);
     SDL_FRect line = {card.x + MARGIN, card.y + MARGIN / 2.0F, PLOT_WIDTH, LINE_HEIGHT};
-    draw_figure(ink, line, "Time per step", graph_step_milliseconds(graph));
+    draw_figure(ink, line, "Time per step", rest);
     line.y += LINE_HEIGHT + MARGIN / 2.0F;
-    draw_plot(graph, ink, (SDL_FRect){line.x, line.y, PLOT_WIDTH, PLOT_HEIGHT});
+    draw_plot(graph, &legend, ink, (SDL_FRect){line.x, line.y, PLOT_WIDTH, PLOT_HEIGHT});
     line.y += PLOT_HEIGHT + MARGIN;
-    for (int series = 0; series < graph->series_count; series++) {
-        const SDL_FRect swatch = {line.x, line.y + (LINE_HEIGHT - SWATCH_SIZE) / 2.0F, SWATCH_SIZE,
-                                  SWATCH_SIZE};
-        ink_rect(ink, swatch, graph_color(series));
-        draw_figure(ink, (SDL_FRect){line.x + 2 * SWATCH_SIZE, line.y, line.w - 2 * SWATCH_SIZE, line.h},
-                    graph->names[series], mean_of(graph, series));
-        line.y += LINE_HEIGHT;
+    for (int place = 0; place < legend.count; place++) {
+        const int series = legend.series[place];
+        draw_key(ink, &line, graph_color(place), graph->names[series], mean_of(graph, series));
+        rest -= mean_of(graph, series);
     }
+    draw_key(ink, &line, COLOR_REST, "other phases", fmaxf(rest, 0));
 }

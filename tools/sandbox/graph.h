@@ -6,7 +6,7 @@
 
 enum {
     GRAPH_SAMPLES = 120,
-    GRAPH_SERIES = 32 // further phases are counted with the last
+    GRAPH_SERIES = MAX_PHASES // further phases are counted with the last
 };
 
 typedef struct graph {
@@ -26,4 +26,4 @@ float graph_step_milliseconds(const graph *graph);
 void graph_draw(const graph *graph, const ink *ink, SDL_FRect area);
 
 // One of many colours that can be told apart.
-uint32_t graph_color(int series);
+uint32_t graph_color(int place);

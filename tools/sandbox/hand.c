@@ -97,10 +97,10 @@ static silt_status shine(hand *hand, stage *stage, const gesture *gesture)
     return SILT_OK;
 }
 
-static const char *const LINKS[] = {[SILT_JOINT_ROD] = "Rod",
-                                    [SILT_JOINT_ROPE] = "Rope",
-                                    [SILT_JOINT_SPRING] = "Spring",
-                                    [SILT_JOINT_MOTOR] = "Motor",
+static const char *const LINKS[] = {[SILT_JOINT_ROD] = "Link rod",
+                                    [SILT_JOINT_ROPE] = "Link rope",
+                                    [SILT_JOINT_SPRING] = "Link spring",
+                                    [SILT_JOINT_MOTOR] = "Link motor",
                                     NULL};
 
 const tool TOOLS[] = {
@@ -112,7 +112,7 @@ const tool TOOLS[] = {
     {SDLK_6, "Drag", "Pull or throw the nearest body", .use = drag_body},
     {SDLK_7, "Blast", "Set off an explosion", .use = blast},
     [TOOL_POUR] = {SDLK_8, "Pour", "Pour the chosen material as particles", .use = pour},
-    {SDLK_9, "Link", "Link bodies; again for rope, spring, motor", link_bodies, LINKS, .aims = true},
+    {SDLK_9, "Link", "Drag between bodies; 9 again for other kinds", link_bodies, LINKS, .aims = true},
     {SDLK_0, "Light", "Shine a light, which passes through glass", shine, .harmless = true},
     {SDLK_e, "Shoot", "Press, and drag to aim", shoot, .aims = true},
     {SDLK_m, "Walker", "Place one; A and D walk it", .use = place_walker},

@@ -4,13 +4,13 @@
 #include "common/texture.h"
 
 enum {
-    GLOW_WIDTH = 512, // stretched over the view, which softens the shadows
-    GLOW_HEIGHT = 320
+    GLOW_WIDTH = 640, // stretched over the view, which softens the shadows
+    GLOW_HEIGHT = 400
 };
 
 static const float SOAK = 14; // px that light sinks into what it hits, so that lit faces show
-static const uint32_t DARK = 0x34384c, BRIGHT = 0xfff4dc;
-static const SDL_Color HAZE = {130, 104, 56, 255}; // lit air would otherwise stay as dark as it is drawn
+static const uint32_t DARK = 0x545a74, BRIGHT = 0xfff4dc;
+static const SDL_Color HAZE = {112, 88, 44, 255}; // lit air would otherwise stay as dark as it is drawn
 
 silt_status lamp_cast(lamp *lamp, silt_world *world)
 {

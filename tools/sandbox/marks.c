@@ -8,9 +8,10 @@ enum {
 static const float CONTACT_GAP = 0.5F;       // px, as in the solver
 static const double VELOCITY_SECONDS = 0.05; // a body's line shows where it will be after this long
 static const double PUSH_POINTS = 14, CONTACT_POINTS = 1;
-static const double WORKER_SQUARE = 0.62; // of a body's radius
+static const double WORKER_SQUARE = 0.8; // of a body's radius
 static const uint32_t COLOR_AWAKE = 0x48ff5040, COLOR_AWAKE_EDGE = 0xc0ff7060, COLOR_VELOCITY = 0xe0ffffff,
                       COLOR_CONTACT = 0xffffffff, COLOR_OVERLAP = 0xffff3030, COLOR_PUSH = 0xff40ffe0;
+static const uint32_t BAND_OPACITY = 0x70ffffff;
 static const char BAND_PHASE[] = "bodies.pairs";
 
 static void add(sandbox *sandbox, mark_shape shape, silt_point from, silt_point to, uint32_t color)
@@ -139,7 +140,8 @@ static void note_bands(sandbox *sandbox, const silt_world *world, const int32_t 
     }
     for (uint32_t i = 1; i < count; i++)
         add(sandbox, MARK_LINE, (silt_point){lefts[i], 0},
-            (silt_point){lefts[i], sandbox->stage.survey.config.height}, graph_color((int)blocks[i].worker));
+            (silt_point){lefts[i], sandbox->stage.survey.config.height},
+            graph_color((int)blocks[i].worker) & BAND_OPACITY);
 }
 
 silt_status note_workers(sandbox *sandbox, silt_world *world)

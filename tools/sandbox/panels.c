@@ -5,7 +5,7 @@
 
 enum {
     NOTICE_WIDTH = 720,
-    HELP_WIDTH = 820,
+    HELP_WIDTH = 860,
     KEY_WIDTH = 112,
     MENU_WIDTH = 680,
     MENU_ROW_HEIGHT = 52,
@@ -119,6 +119,14 @@ static void help_line(const ink *ink, SDL_FRect *line, const char *key, const ch
     line->y += line->h;
 }
 
+static void named_help_line(const ink *ink, SDL_FRect *line, SDL_Keycode key, const char *name,
+                            const char *help)
+{
+    char label[NAME_SIZE];
+    snprintf(label, sizeof label, "%s   %s", SDL_GetKeyName(key), name);
+    help_line(ink, line, label, help);
+}
+
 static void draw_help(sandbox *sandbox)
 {
     const ink *ink = &sandbox->ink;
@@ -136,10 +144,10 @@ static void draw_help(sandbox *sandbox)
         help_line(ink, &line, MOUSE_HELP[i][0], MOUSE_HELP[i][1]);
     line.y += pitch;
     for (int i = 0; i < TOOL_COUNT; i++)
-        help_line(ink, &line, SDL_GetKeyName(TOOLS[i].key), TOOLS[i].help);
+        named_help_line(ink, &line, TOOLS[i].key, TOOLS[i].name, TOOLS[i].help);
     line.y += pitch;
     for (int i = 0; i < OVERLAY_COUNT; i++)
-        help_line(ink, &line, SDL_GetKeyName(OVERLAYS[i].key), OVERLAYS[i].help);
+        named_help_line(ink, &line, OVERLAYS[i].key, OVERLAYS[i].name, OVERLAYS[i].help);
 
     line = (SDL_FRect){room.x + room.w / 2 + MARGIN, room.y, room.w / 2, pitch};
     for (int i = 0; i < COMMAND_COUNT; i++)
