@@ -1,4 +1,4 @@
-# Great cave: 100 million pixels, made as it opens. Zoom in, and dig under a lake
+# Cave: 100 million pixels, made as it opens. Zoom in, and dig under a lake
 size: [10000, 10000]
 seed: 3
 cave: {sky: 500}

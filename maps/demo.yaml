@@ -1,4 +1,4 @@
-# The mine: balls, sand and water fall through caves and galleries
+# Mine: balls, sand and water fall through caves and galleries
 map: {image: mine.png, mask: mine-mask.png, palette: true}
 bodies:
   # Each stripe is two grids of unlike sizes, set a little apart, so that the balls cannot lock in a lattice.

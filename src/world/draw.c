@@ -39,14 +39,24 @@ silt_status silt_view_fit(silt_view *view, silt_rect rect)
     return SILT_OK;
 }
 
-static void draw_background(const canvas *canvas, int32_t y, int32_t world_y)
+static void draw_background(const strip *strip)
 {
+    const canvas *canvas = strip->canvas;
+    const box bounds = canvas->world->terrain.bounds;
     const uint32_t inside = (canvas->view.background & 0xff000000) | swap_red_blue(canvas->view.background);
     const uint32_t beyond = (inside & 0xff000000) | (inside >> 1 & 0x7f7f7f);
-    for (int32_t x = 0; x < canvas->view.width; x++)
-        put_color(canvas, x, y,
-                  box_holds(canvas->world->terrain.bounds, (cell){canvas->columns[x], world_y}) ? inside
-                                                                                                : beyond);
+    bool was_within = false;
+    for (int32_t y = strip->part.y0; y < strip->part.y1; y++) {
+        const int32_t world_y = strip->rows[y - strip->part.y0];
+        const bool is_within = world_y >= bounds.y0 && world_y < bounds.y1;
+        if (y > strip->part.y0 && is_within == was_within)
+            memcpy(row_at(canvas, y), row_at(canvas, y - 1), (size_t)canvas->view.width * 4);
+        else
+            for (int32_t x = 0; x < canvas->view.width; x++)
+                put_color(canvas, x, y,
+                          box_holds(bounds, (cell){canvas->columns[x], world_y}) ? inside : beyond);
+        was_within = is_within;
+    }
 }
 
 // Burning things are drawn brighter than they are stored, and gases thin out as they age.
@@ -63,20 +73,50 @@ static void draw_special(const canvas *canvas, int32_t x, int32_t y, pixel value
     blend_color(canvas, x, y, color, opacity);
 }
 
-static void draw_terrain(const canvas *canvas, int32_t y, int32_t world_y)
+// `part` is of the picture.
+static void draw_page(const strip *strip, const page *shared, box part)
 {
-    const terrain *terrain = &canvas->world->terrain;
-    for (int32_t x = 0; x < canvas->view.width;) {
-        const int32_t tile_x = canvas->columns[x] >> TILE_SHIFT;
-        const page *page = terrain_page(terrain, tile_x, world_y >> TILE_SHIFT);
-        for (; x < canvas->view.width && canvas->columns[x] >> TILE_SHIFT == tile_x; x++) {
-            if (page == terrain->air)
-                continue;
-            const pixel value = page_pixel(page, canvas->columns[x] & (TILE - 1), world_y & (TILE - 1));
+    // These are copies because a write to the picture could otherwise have changed any of them.
+    const canvas *canvas = strip->canvas;
+    const page page = {.cells = shared->cells, .packed = shared->packed};
+    const int32_t *columns = canvas->columns;
+    for (int32_t y = part.y0; y < part.y1; y++) {
+        const int32_t down = strip->rows[y - strip->part.y0] & (TILE - 1);
+        uint8_t *row = row_at(canvas, y);
+        for (int32_t x = part.x0; x < part.x1; x++) {
+            const pixel value = page_pixel(&page, columns[x] & (TILE - 1), down);
+            const uint32_t color = value.look | 0xff000000;
             if (canvas->special[value.material])
                 draw_special(canvas, x, y, value);
             else if (value.material != SILT_AIR)
-                put_color(canvas, x, y, value.look | 0xff000000);
+                memcpy(row + (size_t)x * 4, &color, sizeof color);
+        }
+    }
+}
+
+// Where the run of `places` that share a tile with the one at `first` ends.
+static int32_t end_of_tile(const int32_t *places, int32_t first, int32_t count)
+{
+    int32_t end = first + 1;
+    while (end < count && places[end] >> TILE_SHIFT == places[first] >> TILE_SHIFT)
+        end++;
+    return end;
+}
+
+// Tile by tile: from afar every pixel is a cache miss, and those of one tile can be waited for together.
+static void draw_terrain(const strip *strip)
+{
+    const canvas *canvas = strip->canvas;
+    const terrain *terrain = &canvas->world->terrain;
+    const int32_t top = strip->part.y0, height = strip->part.y1 - top;
+    for (int32_t y = 0, y_end; y < height; y = y_end) {
+        y_end = end_of_tile(strip->rows, y, height);
+        for (int32_t x = 0, x_end; x < canvas->view.width; x = x_end) {
+            x_end = end_of_tile(canvas->columns, x, canvas->view.width);
+            const page *page =
+                terrain_page(terrain, canvas->columns[x] >> TILE_SHIFT, strip->rows[y] >> TILE_SHIFT);
+            if (page != terrain->air)
+                draw_page(strip, page, (box){x, top + y, x_end, top + y_end});
         }
     }
 }
@@ -88,19 +128,19 @@ static bool draw_body(void *context, const body *body)
     const canvas *canvas = strip->canvas;
     const vec center = canvas_point(canvas, body->at);
     const float radius = max_f(body->radius * canvas->view.zoom, 0.6F);
-    const vec dot = vec_scale(vec_from_angle(body->angle), 0.6F * radius);
+    const bool dotted = radius >= 4;
+    const vec dot = dotted ? vec_scale(vec_from_angle(body->angle), 0.6F * radius) : (vec){0, 0};
+    const float shading = 0.2F / radius;
     const uint32_t color = swap_red_blue(canvas->world->bodies.traits.at[body->slot].color);
-    const box part = box_intersect(strip->part, box_about(center, radius + 1));
+    const box part = box_intersect(strip->part, box_about(center, radius));
     for (int32_t y = part.y0; y < part.y1; y++) {
         for (int32_t x = part.x0; x < part.x1; x++) {
             const vec offset = vec_sub((vec){(float)x + 0.5F, (float)y + 0.5F}, center);
-            const float cover = min_f(radius + 0.5F - vec_length(offset), 1);
-            if (cover <= 0)
-                continue;
+            const float cover = clamp_f(radius + 0.5F - vec_length(offset), 0, 1);
             const float marked =
-                radius < 4 ? 0 : clamp_f(0.17F * radius + 0.5F - vec_length(vec_sub(offset, dot)), 0, 1);
+                !dotted ? 0 : clamp_f(0.17F * radius + 0.5F - vec_length(vec_sub(offset, dot)), 0, 1);
             const float shade =
-                clamp_f(0.15F + 0.2F * (offset.y + 0.4F * offset.x) / radius + 0.35F * marked, 0, 1);
+                clamp_f(0.15F + shading * (offset.y + 0.4F * offset.x) + 0.35F * marked, 0, 1);
             blend_color(canvas, x, y, mix_colors(color, 0, (uint32_t)(shade * 256)), (uint32_t)(cover * 256));
         }
     }
@@ -116,13 +156,12 @@ static void draw_strip(void *context, uint32_t block)
     strip.pixels = (box){canvas->columns[0], pixel_under(view->origin.y, view->zoom, strip.part.y0 - 2),
                          canvas->columns[view->width - 1] + 1,
                          pixel_under(view->origin.y, view->zoom, strip.part.y1 + 1) + 1};
-    for (int32_t y = strip.part.y0; y < strip.part.y1; y++) {
-        const int32_t world_y = pixel_under(view->origin.y, view->zoom, y);
-        if (view->layers & SILT_DRAW_BACKGROUND)
-            draw_background(canvas, y, world_y);
-        if (view->layers & SILT_DRAW_TERRAIN)
-            draw_terrain(canvas, y, world_y);
-    }
+    for (int32_t y = strip.part.y0; y < strip.part.y1; y++)
+        strip.rows[y - strip.part.y0] = pixel_under(view->origin.y, view->zoom, y);
+    if (view->layers & SILT_DRAW_BACKGROUND)
+        draw_background(&strip);
+    if (view->layers & SILT_DRAW_TERRAIN)
+        draw_terrain(&strip);
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, block);
     if (view->layers & SILT_DRAW_JOINTS)

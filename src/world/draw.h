@@ -22,8 +22,9 @@ typedef struct canvas {
 // One block's rows.
 typedef struct strip {
     const canvas *canvas;
-    box part;   // of the picture
-    box pixels; // of the world
+    box part;                 // of the picture
+    box pixels;               // of the world
+    int32_t rows[STRIP_ROWS]; // the world's y under each
 } strip;
 
 // Gives false if memory runs out.
@@ -52,9 +53,14 @@ static inline vec canvas_point(const canvas *canvas, position at)
                  (float)(point.y - canvas->view.origin.y) * canvas->view.zoom};
 }
 
+static inline uint8_t *row_at(const canvas *canvas, int32_t y)
+{
+    return canvas->rgba + (size_t)y * canvas->pitch;
+}
+
 static inline void put_color(const canvas *canvas, int32_t x, int32_t y, uint32_t color)
 {
-    memcpy(canvas->rgba + (size_t)y * canvas->pitch + (size_t)x * 4, &color, sizeof color);
+    memcpy(row_at(canvas, y) + (size_t)x * 4, &color, sizeof color);
 }
 
 // `share` is that of `b`, from 0 to 256.
@@ -68,7 +74,7 @@ static inline uint32_t mix_colors(uint32_t a, uint32_t b, uint32_t share)
 static inline void blend_color(const canvas *canvas, int32_t x, int32_t y, uint32_t color, uint32_t opacity)
 {
     uint32_t under;
-    memcpy(&under, canvas->rgba + (size_t)y * canvas->pitch + (size_t)x * 4, sizeof under);
+    memcpy(&under, row_at(canvas, y) + (size_t)x * 4, sizeof under);
     put_color(canvas, x, y, mix_colors(under, color | 0xff000000, opacity));
 }
 

@@ -9,7 +9,7 @@ shift 3
 source "$(dirname "$0")/driver.sh"
 
 SKIPPED=77
-CLAY=c06030 ARMOUR=8090a0 DUST=e0d040 ERROR_RED='8[0-9a-f]2[0-9a-f][23][0-9a-f]'
+CLAY=c06030 ARMOUR=8090a0 DUST=e0d040 WATER=3278dc ERROR_RED='8[0-9a-f]2[0-9a-f][23][0-9a-f]'
 
 # A floor of clay with a plate of armour in it. Their colours are exact, having no noise.
 write_yard() {
@@ -73,10 +73,10 @@ test_paint_hangs_while_paused_and_falls_by_single_steps() {
 
 test_sidebar_buttons_choose_tools() {
     start_in_yard
-    point_in_window 160 86 && xdotool click 1
+    point_in_window 160 76 && xdotool click 1
     click 100 100
     eventually shows_other_than 100 198 "$air"
-    point_in_window 60 86 && xdotool click 1
+    point_in_window 60 76 && xdotool click 1
     click 100 250 && shoot
     expect 100 250 "$air" "the floor under the Dig button's tool"
     quit
@@ -101,6 +101,107 @@ test_bodies_are_made_dragged_erased_and_undone() {
     quit
 }
 
+test_a_blast_throws_debris_and_a_tap_pours_particles() {
+    start_in_yard
+    pause
+    point 20 20 && shoot
+    local before
+    before=$(view)
+    press 8 && click 100 60 && point 20 20 && shoot
+    expect 100 62 $WATER "the poured water"
+    press 7 && click 500 200 && press space
+    eventually shows 500 206 "$air"
+    eventually shows 100 62 "$air"
+    pause
+    press z z && point 20 20 && shoot
+    same "$(view)" "$before" "the view, with both undone"
+    quit
+}
+
+test_a_rope_holds_a_boulder_up_and_a_shot_flies() {
+    start_in_yard
+    pause
+    press 5 && click 100 100 && click 200 100
+    press 9 9 && drag 1 100 100 100 20
+    press e && drag 1 400 100 450 100 && point 20 20 && shoot
+    expect_not 100 50 "$air" "the rope"
+    expect_not 400 100 "$air" "the shot"
+    press space
+    eventually shows_other_than 200 190 "$air"
+    expect_not 100 105 "$air" "the boulder that hangs"
+    expect 400 100 "$air" "where the shot was"
+    quit
+}
+
+test_a_walker_walks_while_its_key_is_held() {
+    start_in_yard
+    press m && click 560 190 && point 20 20
+    xdotool keydown d
+    eventually shows_other_than 632 192 "$air"
+    xdotool keyup d
+    quit
+}
+
+test_light_passes_glass_and_stops_at_clay() {
+    start_in_yard '  - {material: glass, rect: [250, 0, 20, 200]}
+  - {material: clay, rect: [370, 0, 20, 200]}'
+    press 0 && click 320 100 && point 20 20 && shoot
+    local dark
+    dark=$(color 420 100)
+    ((16#$(color 220 100) > 16#$air && 16#$dark < 16#$air)) || fail "lit $(color 220 100), shaded $dark"
+    press Escape && shoot
+    expect 220 100 "$air" "the air, with the light out"
+    quit
+}
+
+rewinds_to() {
+    press BackSpace
+    shows "$@"
+}
+
+test_rewind_and_a_snapshot_bring_the_past_back() {
+    start_in_yard '  - {material: dust, rect: [100, 20, 20, 20]}'
+    eventually shows 110 198 $DUST
+    eventually rewinds_to 110 20 $DUST
+    eventually titled 'yard.yaml \(paused\)'
+    press F5
+    eventually logged '^Saved silt-1.silt'
+    click 100 250 && shoot
+    expect 100 250 "$air" "a hole dug after saving"
+    press F9
+    eventually titled 'silt-1.silt \(paused\)'
+    shoot
+    expect 100 250 $CLAY "the floor as it was saved"
+    expect 110 20 $DUST "the dust as it was saved"
+    quit
+}
+
+# overlay_marks KEY X Y WIDTH HEIGHT: it changes that part of the world, and turning it off changes it back.
+overlay_marks() {
+    local part=($((SIDEBAR_WIDTH + ZOOM * $2)) $((ZOOM * $3)) $((ZOOM * $4)) $((ZOOM * $5))) plain
+    plain=$("$PROBE" "$shot" "${part[@]}")
+    press "$1" && shoot
+    [[ $("$PROBE" "$shot" "${part[@]}") != "$plain" ]] || fail "overlay $1 shows nothing"
+    press "$1" && shoot
+    same "$("$PROBE" "$shot" "${part[@]}")" "$plain" "the view without overlay $1"
+}
+
+test_overlays_mark_tiles_contacts_pushes_and_workers() {
+    start_in_yard 'sleep: false
+bodies: [{at: [100, 190], grid: [1, 2], spacing: [0, -20], radius: 10}]'
+    local plain
+    plain=$(color 100 170)
+    press b
+    eventually shows_other_than 100 170 "$plain"
+    press b
+    pause
+    click 500 250 && point 20 20 && shoot
+    overlay_marks t 450 200 10 10
+    overlay_marks k 97 177 6 6
+    overlay_marks p 97 194 6 6
+    quit
+}
+
 test_the_view_pans_zooms_and_fits() {
     start_in_yard
     drag 3 100 100 200 150 && shoot
@@ -117,7 +218,9 @@ test_the_view_pans_zooms_and_fits() {
 test_redrawing_only_changes_gives_the_whole_picture() {
     start_in_yard '  - {material: water, rect: [400, 20, 60, 100]}
   - {material: sand, rect: [200, 20, 60, 100]}
-bodies: [{at: [20, 20], grid: [12, 8], spacing: [11, 11], velocity: [90, 0]}]'
+bodies: [{at: [20, 20], grid: [12, 8], spacing: [11, 11], velocity: [90, 0]}]
+particles: [{rect: [500, 20, 40, 40], velocity: [-200, 0]}, {material: gravel, rect: [570, 20, 20, 20]}]
+joints: [{kind: spring, body: 11, anchor: [300, 10]}, {kind: rope, body: 95, anchor: [10, 150]}]'
     point 20 380
     pause
     press --repeat 20 n
@@ -129,6 +232,8 @@ bodies: [{at: [20, 20], grid: [12, 8], spacing: [11, 11], velocity: [90, 0]}]'
     done
     press plus && shoot && press f && shoot
     same "$(view)" "$partial" "the view, drawn afresh"
+    drag 3 100 100 137 121 && shoot && drag 3 137 121 100 100 && point 20 380 && shoot
+    same "$(view)" "$partial" "the view, panned away and back"
     quit
 }
 
@@ -152,7 +257,7 @@ test_a_repainted_map_reloads_its_scene() {
     echo 'map: level.png' >level.yaml
     start level.yaml level.yaml
     cp "$MAPS/dam.png" level.png
-    eventually shows 200 200 3278dc
+    eventually shows 150 150 $WATER
     quit
 }
 
@@ -176,7 +281,7 @@ test_overlays_help_and_threads_answer_their_keys() {
 
 test_it_opens_the_demo_and_the_menu_opens_others() {
     start demo.yaml
-    press o Down Down Return
+    press o Down Down Down Down Return
     eventually titled forest.yaml
     quit
 }

@@ -34,8 +34,8 @@ bool camera_equals(const camera *a, const camera *b)
 
 void camera_pan(camera *camera, float dx, float dy)
 {
-    camera->origin.x -= dx / camera->zoom;
-    camera->origin.y -= dy / camera->zoom;
+    camera->origin.x -= (double)dx / camera->zoom;
+    camera->origin.y -= (double)dy / camera->zoom;
     camera->fitted = false;
 }
 

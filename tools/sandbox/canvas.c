@@ -11,6 +11,8 @@ enum {
     EDGE_MARGIN = 2 // screen pixels: smoothed edges and the smallest bodies reach past their bounds
 };
 
+static const double WHOLE_PIXEL_ERROR = 1e-4;
+
 // The cells [x0, x1) x [y0, y1).
 typedef struct cell_range {
     int x0, y0, x1, y1;
@@ -32,6 +34,7 @@ void canvas_close(canvas *canvas)
 static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height)
 {
     canvas_close(canvas);
+    canvas->spoilt = true;
     canvas->columns = (width + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->rows = (height + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->cells = calloc((size_t)canvas->columns * canvas->rows, sizeof(canvas_cell));
@@ -132,7 +135,7 @@ static void mark_things(canvas *canvas, const stage *stage)
     for (int i = 0; i < canvas->columns * canvas->rows; i++) {
         canvas_cell *cell = &canvas->cells[i];
         *cell = (canvas_cell){.things_drawn = cell->things,
-                              .dirty = canvas->spoilt || cell->things != cell->things_drawn};
+                              .dirty = cell->dirty || canvas->spoilt || cell->things != cell->things_drawn};
     }
 }
 
@@ -232,11 +235,55 @@ static void draw_pieces(canvas *canvas, const stage *stage)
     const bool at_once = call_cost + (int64_t)bounds.w * bounds.h < cost_apart;
     if (at_once)
         draw_rect(canvas, stage, bounds);
-    for (const SDL_Rect *piece = canvas->pieces; piece < canvas->pieces + canvas->piece_count; piece++) {
-        if (!at_once)
-            draw_rect(canvas, stage, *piece);
-        SDL_UpdateTexture(canvas->texture, piece, corner_of(canvas, *piece), pitch_of(canvas));
+    for (int i = 0; i < canvas->piece_count && !at_once; i++)
+        draw_rect(canvas, stage, canvas->pieces[i]);
+}
+
+// Marks the cells that a rectangle of the picture touches.
+static void mark_pixels(canvas *canvas, SDL_Rect rect)
+{
+    const int past = CANVAS_CELL_SIZE - 1;
+    for (int y = cell_at(rect.y, canvas->rows); y < cell_at(rect.y + rect.h + past, canvas->rows); y++)
+        for (int x = cell_at(rect.x, canvas->columns); x < cell_at(rect.x + rect.w + past, canvas->columns);
+             x++)
+            canvas->cells[y * canvas->columns + x].dirty = true;
+}
+
+static void move_pixels(canvas *canvas, SDL_Rect kept, SDL_Point shift)
+{
+    for (int row = 0; row < kept.h; row++) {
+        const int y = shift.y > 0 ? kept.y + kept.h - 1 - row : kept.y + row;
+        memmove(corner_of(canvas, (SDL_Rect){.x = kept.x, .y = y}),
+                corner_of(canvas, (SDL_Rect){.x = kept.x - shift.x, .y = y - shift.y}),
+                (size_t)kept.w * BYTES_PER_PIXEL);
     }
+}
+
+// After a pan by whole pixels, moves the picture and marks only what is new to the view or had things in it.
+static bool scroll(canvas *canvas, const camera *camera)
+{
+    const SDL_Rect whole = {0, 0, camera->port.w, camera->port.h};
+    const double dx = (canvas->camera.origin.x - camera->origin.x) * camera->zoom,
+                 dy = (canvas->camera.origin.y - camera->origin.y) * camera->zoom;
+    if (canvas->spoilt || camera->zoom != canvas->camera.zoom || fabs(dx) >= whole.w || fabs(dy) >= whole.h ||
+        fabs(dx - round(dx)) + fabs(dy - round(dy)) > WHOLE_PIXEL_ERROR)
+        return false;
+    const SDL_Point shift = {(int)round(dx), (int)round(dy)};
+    SDL_Rect kept = {0};
+    SDL_IntersectRect(&whole, &(SDL_Rect){shift.x, shift.y, whole.w, whole.h}, &kept);
+    move_pixels(canvas, kept, shift);
+    if (shift.x)
+        mark_pixels(canvas, (SDL_Rect){shift.x > 0 ? 0 : kept.w, 0, abs(shift.x), whole.h});
+    if (shift.y)
+        mark_pixels(canvas, (SDL_Rect){0, shift.y > 0 ? 0 : kept.h, whole.w, abs(shift.y)});
+    for (int i = 0; i < canvas->columns * canvas->rows; i++) {
+        if (canvas->cells[i].things_drawn)
+            mark_pixels(canvas, (SDL_Rect){i % canvas->columns * CANVAS_CELL_SIZE + shift.x,
+                                           i / canvas->columns * CANVAS_CELL_SIZE + shift.y, CANVAS_CELL_SIZE,
+                                           CANVAS_CELL_SIZE});
+        canvas->cells[i].things_drawn = 0;
+    }
+    return true;
 }
 
 void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera, stage *stage)
@@ -247,13 +294,19 @@ void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera,
         notice_error(stage->notice, "Cannot make a picture of %d x %d pixels", port.w, port.h);
         return;
     }
-    canvas->spoilt |= !camera_equals(camera, &canvas->camera);
+    const bool moved = !camera_equals(camera, &canvas->camera), scrolled = moved && scroll(canvas, camera);
+    canvas->spoilt |= moved && !scrolled;
     canvas->camera = *camera;
     mark_things(canvas, stage);
     mark_terrain(canvas, stage_world(stage));
     canvas->spoilt = false;
     canvas->piece_count = list_pieces(canvas);
     draw_pieces(canvas, stage);
+    if (scrolled)
+        SDL_UpdateTexture(canvas->texture, NULL, canvas->rgba, pitch_of(canvas));
+    for (int i = 0; i < canvas->piece_count && !scrolled; i++)
+        SDL_UpdateTexture(canvas->texture, &canvas->pieces[i], corner_of(canvas, canvas->pieces[i]),
+                          pitch_of(canvas));
 }
 
 void canvas_show(const canvas *canvas, SDL_Renderer *renderer, const camera *camera)

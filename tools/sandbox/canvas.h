@@ -20,7 +20,7 @@ typedef struct canvas {
     uint8_t *rgba;
     canvas_cell *cells;
     int columns, rows;
-    SDL_Rect *pieces; // that the last update uploaded
+    SDL_Rect *pieces; // that the last update drew
     int piece_count;
     LIST(silt_sprite) bodies, particles; // in view
     LIST(silt_joint_state) joints;

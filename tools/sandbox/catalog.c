@@ -27,6 +27,11 @@ static void describe(catalog_scene *scene)
         fclose(file);
 }
 
+static int by_title(const void *a, const void *b)
+{
+    return strcmp(((const catalog_scene *)a)->title, ((const catalog_scene *)b)->title);
+}
+
 static bool read_folder(catalog *catalog, const char *folder)
 {
     if (!join(catalog->demo, folder, DEMO) || access(catalog->demo, R_OK) != 0) {
@@ -42,6 +47,7 @@ static bool read_folder(catalog *catalog, const char *folder)
         free(entries[i]);
     }
     free(entries);
+    qsort(catalog->scenes, (size_t)catalog->count, sizeof *catalog->scenes, by_title);
     return true;
 }
 

@@ -98,8 +98,10 @@ static void move_pointer(sandbox *sandbox, int x, int y)
 {
     const SDL_FPoint pointer = {(float)x * sandbox->pixels_per_window_unit,
                                 (float)y * sandbox->pixels_per_window_unit};
+    // By whole screen pixels, so that the canvas can keep what stays in view.
     if (sandbox->panning)
-        camera_pan(&sandbox->camera, pointer.x - sandbox->pointer.x, pointer.y - sandbox->pointer.y);
+        camera_pan(&sandbox->camera, roundf(pointer.x) - roundf(sandbox->pointer.x),
+                   roundf(pointer.y) - roundf(sandbox->pointer.y));
     sandbox->pointer = pointer;
 }
 
@@ -169,7 +171,7 @@ static SDL_Point held_arrows(void)
 static void pan_by_keys(sandbox *sandbox)
 {
     const SDL_Point arrows = held_arrows();
-    const float pace = PAN_POINTS_PER_FRAME * sandbox->ink.scale;
+    const float pace = roundf(PAN_POINTS_PER_FRAME * sandbox->ink.scale);
     if ((arrows.x || arrows.y) && sandbox->dialog == DIALOG_NONE)
         camera_pan(&sandbox->camera, (float)-arrows.x * pace, (float)-arrows.y * pace);
 }

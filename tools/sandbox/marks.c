@@ -7,7 +7,7 @@ enum {
 
 static const float CONTACT_GAP = 0.5F;       // px, as in the solver
 static const double VELOCITY_SECONDS = 0.05; // a body's line shows where it will be after this long
-static const double PUSH_POINTS = 14, CONTACT_POINTS = 1;
+static const double PUSH_POINTS = 14, CONTACT_POINTS = 1, WORKER_POINTS = 6;
 static const double WORKER_SQUARE = 0.8; // of a body's radius
 static const uint32_t COLOR_AWAKE = 0x48ff5040, COLOR_AWAKE_EDGE = 0xc0ff7060, COLOR_VELOCITY = 0xe0ffffff,
                       COLOR_CONTACT = 0xffffffff, COLOR_OVERLAP = 0xffff3030, COLOR_PUSH = 0xff40ffe0;
@@ -135,7 +135,8 @@ static void note_bands(sandbox *sandbox, const silt_world *world, const int32_t 
     for (uint32_t i = 0; i < sandbox->canvas.bodies.count; i++) {
         const silt_body_state body = body_in_view(sandbox, world, i);
         if (body.awake)
-            add_square(sandbox, body.position, body.radius * WORKER_SQUARE,
+            add_square(sandbox, body.position,
+                       fmin(body.radius * WORKER_SQUARE, in_world_pixels(sandbox, WORKER_POINTS)),
                        graph_color((int)blocks[band_at(lefts, count, body.previous_position.x)].worker));
     }
     for (uint32_t i = 1; i < count; i++)
