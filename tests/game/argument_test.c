@@ -24,7 +24,7 @@ static void refuse_queries(silt_world *world, float wild)
     REFUSED(world, silt_query_nearest(world, nowhere, 1, 1, 0, &body), "at");
     REFUSED(world, silt_query_nearest(world, HERE, wild, 1, 0, &body), "range");
     REFUSED(world, silt_query_material(world, nowhere, &count), "at");
-    REFUSED(world, silt_query_free_place(world, nowhere, 1, 1, 1, &place, &found), "near");
+    REFUSED(world, silt_query_free_place(world, nowhere, 1, 1, 1, &place, &found), "at");
     REFUSED(world, silt_query_free_place(world, HERE, wild, 1, 1, &place, &found), "radius");
     REFUSED(world, silt_query_free_place(world, HERE, 1, wild, 1, &place, &found), "range");
     REFUSED(world, silt_query_pushes(world, HERE, wild, NULL, 0, 0, &count), "radius");
