@@ -86,7 +86,7 @@ uint64_t sl_particles_hash(const particles *particles)
     } living;
     uint32_t count = 0;
     for (uint32_t i = 0; i <= particles->motions.count; i++) {
-        if (count == COUNT_OF(living.loads) || i == particles->motions.count) {
+        if (count == COUNT_OF(living.loads) || (i == particles->motions.count && count > 0)) {
             hash = sl_digest(hash, living.motions, count * sizeof *living.motions);
             hash = sl_digest(hash, living.loads, count * sizeof *living.loads);
             count = 0;

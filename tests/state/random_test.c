@@ -1,7 +1,7 @@
 // Random calls on two worlds. One is left in peace. The other is saved and loaded, rolled back, packed and
 // moved between thread counts, and must never show it.
 //
-// SILT_SEEDS=N tries N seeds in place of the usual few.
+// SILT_SEEDS=44 or SILT_SEEDS=0-999 tries those seeds in place of the usual few.
 #include "calls.h"
 
 #include <stdlib.h>
@@ -70,17 +70,23 @@ static void take_detour(trial *trial)
         OK(silt_checkpoint_release(trial->shaken, start));
 }
 
-static void shake(trial *trial)
+// Says what it did.
+static const char *shake(trial *trial)
 {
     const int32_t roll = pick(&trial->seed, 0, 19);
-    if (roll < 2)
+    if (roll < 2) {
         reload(trial);
-    else if (roll < 6)
+        return "loading";
+    }
+    if (roll < 6) {
         take_detour(trial);
-    else if (roll < 8)
+        return "restoring";
+    }
+    if (roll < 8)
         OK(silt_world_set_memory_budget(trial->shaken, roll == 6 ? 0 : SILT_NO_BUDGET));
-    else if (roll == 8)
+    if (roll == 8)
         OK(silt_world_set_threads(trial->shaken, (uint32_t)pick(&trial->seed, 1, 3)));
+    return "changing the host";
 }
 
 static void compare(const trial *trial, const char *after)
@@ -199,8 +205,7 @@ static void try_seed(trial *trial)
     trial->shaken = begin(trial->number, &metered);
     for (int turn = 0; turn < TURNS; turn++) {
         call_both(trial);
-        shake(trial);
-        compare(trial, "shaking");
+        compare(trial, shake(trial));
         // A long run lets things fall asleep.
         const int steps = turn % 60 == 30 ? 50 : pick(&trial->seed, 0, 2);
         run(trial->calm, steps);
@@ -216,11 +221,12 @@ static void try_seed(trial *trial)
 
 Test(random, calls_saves_and_restores_keep_the_invariants)
 {
-    const char *wanted = getenv("SILT_SEEDS");
-    const long seeds = wanted ? strtol(wanted, NULL, 10) : USUAL_SEEDS;
-    for (int number = 0; number < seeds; number++) {
+    char *range = getenv("SILT_SEEDS");
+    const long first = range ? strtol(range, &range, 10) : 0;
+    const long last = !range ? USUAL_SEEDS - 1 : *range == '-' ? strtol(range + 1, NULL, 10) : first;
+    for (long number = first; number <= last; number++) {
         static trial trial;
-        trial = (struct trial){.seed = (uint64_t)number * 7919, .number = number};
+        trial = (struct trial){.seed = (uint64_t)number * 7919, .number = (int)number};
         try_seed(&trial);
     }
 }

@@ -80,6 +80,20 @@ Test(snapshot, ids_and_the_order_of_free_slots_are_kept)
     silt_world_destroy(loaded);
 }
 
+Test(snapshot, particles_that_were_just_drained_are_no_part_of_the_hash)
+{
+    // They are hashed 256 at a time, and exactly that many are left.
+    silt_world *world = new_world(64, 64);
+    OK(silt_particles_fill(world, (silt_rect){0, 0, 32, 32}, SILT_WATER, (silt_vec){0, 0}, NULL));
+    OK(silt_particles_fill(world, (silt_rect){40, 0, 8, 8}, SILT_WATER, (silt_vec){0, 0}, NULL));
+    OK(silt_particles_drain(world, (silt_rect){40, 0, 8, 8}, NULL));
+    const uint64_t hash = silt_world_hash(world);
+    silt_world *loaded = copy_of(world, host_with(1, SILT_NO_BUDGET));
+    cr_assert(stats_of(loaded).particles == 256 && silt_world_hash(loaded) == hash);
+    silt_world_destroy(world);
+    silt_world_destroy(loaded);
+}
+
 Test(snapshot, equal_worlds_give_equal_bytes_whatever_their_history)
 {
     silt_world *plain = showcase_at(host_with(1, SILT_NO_BUDGET), 60),
