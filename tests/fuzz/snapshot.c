@@ -96,3 +96,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     free(file);
     return 0;
 }
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+
+// A byte put in or taken out shifts every later field, and the first check then refuses the input. So most
+// mutations only overwrite, and more often near the start, where the records come before the pixels.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    static const uint8_t TELLING[] = {0,    1,    2,    3,    4,    0x3f, 0x40, 0x47,
+                                      0x4b, 0x60, 0x7e, 0x7f, 0x80, 0xcb, 0xfe, 0xff};
+    if (size < 2 || rand_r(&seed) % 4 == 0)
+        return LLVMFuzzerMutate(data, size, most);
+    const size_t reach = 1 + (size_t)rand_r(&seed) % size;
+    uint8_t *byte = &data[(size_t)rand_r(&seed) % reach];
+    const int roll = rand_r(&seed);
+    *byte = roll & 1 ? TELLING[(size_t)(roll >> 1) % sizeof TELLING] : *byte ^ 1 << (roll >> 1) % 8;
+    return size;
+}
