@@ -131,6 +131,13 @@ view() {
     "$PROBE" "$shot" "$SIDEBAR_WIDTH" 0 1280 700
 }
 
+# looks_like SHOT WHAT: smooth edges are rounded differently in pieces than in a whole picture.
+looks_like() {
+    local difference
+    difference=$("$PROBE" "$shot" "$SIDEBAR_WIDTH" 0 1280 700 "$1")
+    ((difference <= 2)) || fail "$2 differs by $difference"
+}
+
 logged() {
     grep -q -- "$1" log
 }

@@ -1,5 +1,7 @@
-// Reads a screenshot for sandbox.sh: its size, the colour of a pixel, or a checksum of a rectangle.
+// Reads a screenshot for sandbox.sh: its size, the colour of a pixel, a checksum of a rectangle, or the
+// most by which a channel there differs in another screenshot of the same size.
 #include <png.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -8,6 +10,35 @@ enum {
     CHANNELS = 3
 };
 
+// Null if it cannot be read.
+static unsigned char *read_rgb(png_image *image, const char *path)
+{
+    *image = (png_image){.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_file(image, path))
+        return NULL;
+    image->format = PNG_FORMAT_RGB;
+    unsigned char *rgb = calloc((size_t)image->width * image->height, CHANNELS);
+    if (rgb && png_image_finish_read(image, NULL, rgb, 0, NULL))
+        return rgb;
+    free(rgb);
+    return NULL;
+}
+
+static int compare(const png_image *image, const unsigned char *rgb, const size_t rect[4], const char *path)
+{
+    png_image second;
+    unsigned char *other = read_rgb(&second, path);
+    const bool alike = other && second.width == image->width && second.height == image->height;
+    int most = 0;
+    for (size_t y = rect[1]; alike && y < rect[1] + rect[3]; y++) {
+        const size_t first = (y * image->width + rect[0]) * CHANNELS;
+        for (size_t i = first; i < first + rect[2] * CHANNELS; i++)
+            most = abs(rgb[i] - other[i]) > most ? abs(rgb[i] - other[i]) : most;
+    }
+    free(other);
+    return alike && printf("%d\n", most) > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static int answer(const png_image *image, const unsigned char *rgb, int count, char **words)
 {
     size_t rect[4] = {0, 0, 1, 1};
@@ -15,6 +46,8 @@ static int answer(const png_image *image, const unsigned char *rgb, int count, c
         rect[i] = strtoul(words[i], NULL, 10);
     if (rect[0] + rect[2] > image->width || rect[1] + rect[3] > image->height)
         return EXIT_FAILURE;
+    if (count == 5)
+        return compare(image, rgb, rect, words[4]);
     const size_t pitch = (size_t)image->width * CHANNELS;
     const unsigned char *corner = rgb + rect[1] * pitch + rect[0] * CHANNELS;
     uLong sum = 0;
@@ -32,16 +65,13 @@ static int answer(const png_image *image, const unsigned char *rgb, int count, c
 
 int main(int argc, char **argv)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    if (argc < 2 || !png_image_begin_read_from_file(&image, argv[1])) {
-        fprintf(stderr, "usage: probe PNG [X Y [WIDTH HEIGHT]]\n%s\n", image.message);
+    png_image image = {0};
+    unsigned char *rgb = argc > 1 ? read_rgb(&image, argv[1]) : NULL;
+    if (!rgb) {
+        fprintf(stderr, "usage: probe PNG [X Y [WIDTH HEIGHT [OTHER_PNG]]]\n%s\n", image.message);
         return EXIT_FAILURE;
     }
-    image.format = PNG_FORMAT_RGB;
-    unsigned char *rgb = calloc((size_t)image.width * image.height, CHANNELS);
-    const int status = rgb && png_image_finish_read(&image, NULL, rgb, 0, NULL)
-                           ? answer(&image, rgb, argc - 2, argv + 2)
-                           : EXIT_FAILURE;
+    const int status = answer(&image, rgb, argc - 2, argv + 2);
     free(rgb);
     return status;
 }

@@ -230,10 +230,11 @@ joints: [{kind: spring, body: 11, anchor: [300, 10]}, {kind: rope, body: 95, anc
         partial=$(view)
         sleep 0.5
     done
+    partial=$shot
     press plus && shoot && press f && shoot
-    same "$(view)" "$partial" "the view, drawn afresh"
+    looks_like "$partial" "the view, drawn afresh"
     drag 3 100 100 137 121 && shoot && drag 3 137 121 100 100 && point 20 380 && shoot
-    same "$(view)" "$partial" "the view, panned away and back"
+    looks_like "$partial" "the view, panned away and back"
     quit
 }
 

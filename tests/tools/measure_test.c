@@ -20,10 +20,22 @@ Test(measure, serial_share_is_the_longest_blocks_and_the_time_outside)
     for (uint32_t i = 0; i < 8; i++)
         blocks[i] = (silt_trace_block){"a", i / 2 * 100, i / 2 * 100 + 100, 0, i % 2};
     schedule schedule = {0};
-    schedule_add_step(&schedule, blocks, 9, 600);
+    schedule_add_step(&schedule, blocks, 9, time_outside(blocks, 9, 600));
     cr_expect_float_eq(serial_share(&schedule), (100 + 50 + 150) / 1000.0, 1e-9);
     cr_expect_float_eq(projected_speedup(&schedule, 0), 1000.0 / (200 + 50 + 150), 1e-9);
     cr_expect_float_eq(projected_speedup(&schedule, PROJECTIONS - 1), 1 / serial_share(&schedule), 1e-9);
+}
+
+Test(measure, repeats_keep_the_shortest_of_each_time)
+{
+    const uint64_t first[] = {5, 90, 7, 8}, second[] = {60, 6, 7, 3}, expected[] = {5, 6, 7, 3};
+    shortest_times times = {0};
+    for (int i = 0; i < 4; i++)
+        cr_expect_eq(keep_shortest(&times, first[i]), first[i]);
+    times.next = 0;
+    for (int i = 0; i < 4; i++)
+        cr_expect_eq(keep_shortest(&times, second[i]), expected[i]);
+    free(times.at);
 }
 
 Test(measure, overlap_counts_only_pairs_that_touch)

@@ -232,3 +232,38 @@ Test(world, the_trace_has_every_block_of_every_phase)
         cr_assert(blocks[i].worker < 3 && blocks[i].start_ns > 0 && blocks[i].end_ns >= blocks[i].start_ns);
     silt_world_destroy(world);
 }
+
+Test(world, draws_a_rod_along_its_whole_length_and_only_on_its_layer)
+{
+    silt_world *world = new_weightless_world(SIDE, SIDE);
+    silt_joint_def rod;
+    silt_joint_def_init(&rod, sizeof rod, SILT_JOINT_ROD);
+    rod.body = add(world, ball(10, 10, 1));
+    rod.anchor = (silt_point){120, 120};
+    OK(silt_joint_create(world, &rod, NULL));
+    silt_view view = square_view();
+    draw(world, view);
+    for (int i = 14; i < 120; i++)
+        cr_assert(color_at(i, i) != 0x000080 && color_at(i + 4, i) == 0x000080, "at %d", i);
+    cr_expect_eq(color_at(123, 123), 0x000080);
+    view.layers &= ~SILT_DRAW_JOINTS;
+    draw(world, view);
+    cr_expect_eq(color_at(60, 60), 0x000080);
+    silt_world_destroy(world);
+}
+
+Test(world, lists_the_tiles_that_are_awake)
+{
+    silt_world *world = new_cells(100, SIDE);
+    paint(world, SILT_SAND, 80, 90, 2, 2);
+    silt_rect tile;
+    uint32_t count;
+    cr_expect_eq(silt_terrain_get_awake_tiles(world, NULL, 0, &count), SILT_ERROR_BUFFER);
+    cr_assert_eq(count, 1);
+    OK(silt_terrain_get_awake_tiles(world, &tile, 1, &count));
+    cr_expect(tile.x == 64 && tile.y == 64 && tile.width == 36 && tile.height == 64);
+    run_until_rest(world, 10 * RATE);
+    OK(silt_terrain_get_awake_tiles(world, NULL, 0, &count));
+    cr_expect_eq(count, 0);
+    silt_world_destroy(world);
+}

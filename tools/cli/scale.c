@@ -29,7 +29,7 @@ static const option_spec OPTIONS[] = {
                   scale_settings, steps, 1, MAX_STEPS),
     RANGED_OPTION("threads", "LIST", "such as 1,2,4 (default: doubling up to every usable core)",
                   parse_number_list, scale_settings, threads, 1, SILT_MAX_THREADS),
-    RANGED_OPTION("repeat", "N", "time each count N times and keep the fastest (default: 1)", parse_number,
+    RANGED_OPTION("repeat", "N", "keep the fastest of N runs, and of each block (default: 1)", parse_number,
                   scale_settings, repeat, 1, 1000),
     OPTION("json", NULL, "print one JSON object in place of the table", parse_flag, scale_settings, json),
     OPTION("csv", "FILE", "also write the figures as CSV", parse_path, scale_settings, csv),
@@ -96,9 +96,13 @@ static bool time_pass(scaling *scaling, scene *scene, scaling_run *run)
     return ok;
 }
 
-static void add_step_blocks(scaling *scaling, const block_list *blocks, uint64_t step_ns, scaling_run *run)
+static void add_step_blocks(scaling *scaling, block_list *blocks, uint64_t step_ns, scaling_run *run)
 {
-    schedule_add_step(&run->schedule, blocks->at, blocks->count, step_ns);
+    const uint64_t outside =
+        keep_shortest(&scaling->shortest, time_outside(blocks->at, blocks->count, step_ns));
+    for (silt_trace_block *block = blocks->at; block < blocks->at + blocks->count; block++)
+        block->end_ns = block->start_ns + keep_shortest(&scaling->shortest, block->end_ns - block->start_ns);
+    schedule_add_step(&run->schedule, blocks->at, blocks->count, outside);
     for (uint32_t first = 0, length; first < blocks->count; first += length) {
         length = blocks_in_run(blocks->at + first, blocks->count - first);
         run->longest_blocks[place_of_phase(scaling, blocks->at[first].phase)] +=
@@ -108,6 +112,9 @@ static void add_step_blocks(scaling *scaling, const block_list *blocks, uint64_t
 
 static bool trace_pass(scaling *scaling, scene *scene, scaling_run *run)
 {
+    scaling->shortest.next = 0;
+    run->schedule = (schedule){0};
+    memset(run->longest_blocks, 0, sizeof run->longest_blocks);
     block_list blocks = {0};
     bool ok = check_library(silt_profile_set_tracing(scene_world(scene), true));
     for (uint32_t step = 0; ok && step < scaling->steps; step++) {
@@ -134,7 +141,7 @@ static bool make_pass(scaling *scaling, scene_options options, pass *pass, scali
 static bool measure(scaling *scaling, const scale_settings *settings)
 {
     scaling->run_count = settings->threads.count;
-    progress_start("scaling", (uint64_t)scaling->steps * scaling->run_count * (settings->repeat + 1));
+    progress_start("scaling", (uint64_t)scaling->steps * scaling->run_count * settings->repeat * 2);
     for (uint32_t round = 0; round < settings->repeat; round++) {
         for (size_t i = 0; i < scaling->run_count; i++) {
             scaling_run run = {.threads = settings->threads.at[i]};
@@ -144,9 +151,12 @@ static bool measure(scaling *scaling, const scale_settings *settings)
                 scaling->runs[i] = run;
         }
     }
-    for (size_t i = 0; i < scaling->run_count; i++)
-        if (!make_pass(scaling, settings->input, trace_pass, &scaling->runs[i]))
-            return false;
+    for (size_t i = 0; i < scaling->run_count; i++) {
+        scaling->shortest.count = 0;
+        for (uint32_t round = 0; round < settings->repeat; round++)
+            if (!make_pass(scaling, settings->input, trace_pass, &scaling->runs[i]))
+                return false;
+    }
     progress_erase();
     return true;
 }
@@ -198,6 +208,7 @@ static exit_status scale_main(int count, char **arguments)
     scaling->cores = cores;
     scaling->steps = settings.steps ? settings.steps : workload ? workload->steps : DEFAULT_STEPS;
     const bool ok = measure(scaling, &settings) && publish(scaling, &settings);
+    free(scaling->shortest.at);
     free(scaling);
     return exit_status_of(ok);
 }

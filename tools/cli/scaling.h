@@ -30,6 +30,7 @@ typedef struct scaling {
     size_t phase_count;
     scaling_run runs[MAX_LISTED];
     size_t run_count;
+    shortest_times shortest; // of the count being traced
 } scaling;
 
 // These two are over the first run.

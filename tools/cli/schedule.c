@@ -1,6 +1,8 @@
 // Replays traced blocks on imaginary cores.
 #include "cli/schedule.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_CORES = 4 << (PROJECTIONS - 1)
 };
@@ -44,29 +46,57 @@ static uint64_t replay(const silt_trace_block *blocks, uint32_t count, uint32_t 
     return end;
 }
 
-// Gives the time from the run's first start to its last end.
-static uint64_t add_run(schedule *schedule, const silt_trace_block *blocks, uint32_t count)
+// From the run's first start to its last end.
+static uint64_t span_of(const silt_trace_block *blocks, uint32_t count)
 {
     uint64_t start = UINT64_MAX, end = 0;
     for (uint32_t i = 0; i < count; i++) {
         start = blocks[i].start_ns < start ? blocks[i].start_ns : start;
         end = larger(end, blocks[i].end_ns);
-        schedule->in_blocks += length_of(&blocks[i]);
     }
-    schedule->longest_blocks += longest_block(blocks, count);
-    for (size_t i = 0; i < PROJECTIONS; i++)
-        schedule->projected[i] += replay(blocks, count, projected_cores(i));
     return end - start;
 }
 
-void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint32_t count, uint64_t step_ns)
+uint64_t time_outside(const silt_trace_block *blocks, uint32_t count, uint64_t step_ns)
 {
     uint64_t in_phases = 0;
     for (uint32_t first = 0, length; first < count; first += length) {
         length = blocks_in_run(blocks + first, count - first);
-        in_phases += add_run(schedule, blocks + first, length);
+        in_phases += span_of(blocks + first, length);
     }
-    schedule->outside += larger(step_ns, in_phases) - in_phases;
+    return larger(step_ns, in_phases) - in_phases;
+}
+
+void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint32_t count,
+                       uint64_t outside_ns)
+{
+    schedule->outside += outside_ns;
+    for (uint32_t i = 0; i < count; i++)
+        schedule->in_blocks += length_of(&blocks[i]);
+    for (uint32_t first = 0, length; first < count; first += length) {
+        length = blocks_in_run(blocks + first, count - first);
+        schedule->longest_blocks += longest_block(blocks + first, length);
+        for (size_t i = 0; i < PROJECTIONS; i++)
+            schedule->projected[i] += replay(blocks + first, length, projected_cores(i));
+    }
+}
+
+// Without memory for them, the later times of the series stay as they are measured.
+uint64_t keep_shortest(shortest_times *times, uint64_t ns)
+{
+    const size_t place = times->next++;
+    if (place < times->count)
+        return times->at[place] = ns < times->at[place] ? ns : times->at[place];
+    if (place == times->capacity) {
+        uint64_t *grown = realloc(times->at, (2 * place + 1) * sizeof *grown);
+        if (grown) {
+            times->at = grown;
+            times->capacity = 2 * place + 1;
+        }
+    }
+    if (place == times->count && place < times->capacity)
+        times->at[times->count++] = ns;
+    return ns;
 }
 
 static double total_work(const schedule *schedule)

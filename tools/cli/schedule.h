@@ -24,7 +24,21 @@ typedef struct schedule {
 uint32_t blocks_in_run(const silt_trace_block *blocks, uint32_t count);
 uint64_t longest_block(const silt_trace_block *blocks, uint32_t count);
 
-void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint32_t count, uint64_t step_ns);
+// The part of a step in which no phase was running.
+uint64_t time_outside(const silt_trace_block *blocks, uint32_t count, uint64_t step_ns);
+
+void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint32_t count,
+                       uint64_t outside_ns);
+
+// The shortest that each of a series of times has been. Every run of an input has the same blocks, and one
+// interrupt in any of them would pass for a long block. A zeroed series is empty; free `at`.
+typedef struct shortest_times {
+    uint64_t *at;
+    size_t count, capacity;
+    size_t next; // set this to 0 to go through the series again
+} shortest_times;
+
+uint64_t keep_shortest(shortest_times *times, uint64_t ns);
 
 // The part of the work that no number of cores can shorten: each phase's longest block, and all time outside
 // blocks. Its inverse bounds the speed-up.
