@@ -27,10 +27,12 @@ enum {
     BODY_WALKER = 32,
     BODY_ON_FOOT = 64, // a walker that began the last step standing on the terrain
     BODY_PROJECTILE = 128,
-    BODY_REPORTS_SHIFT = 8, // the SILT_REPORT_ bits follow
+    BODY_AFLOAT = 256,      // its force for the next step holds the buoyancy of pixel liquid
+    BODY_REPORTS_SHIFT = 9, // the SILT_REPORT_ bits follow
     BODY_REPORTS_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
+
     BODY_WATCHES = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
     BODY_GHOSTLY = BODY_SENSOR | BODY_PROJECTILE      // it takes up no room
 };

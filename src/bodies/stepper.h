@@ -275,6 +275,7 @@ static inline drive take_drive(const stepper *stepper, body *body)
     body->spin /= 1 + traits->spin_damping * seconds;
     traits->force = (vec){0, 0};
     traits->torque = 0;
+    body->flags &= (uint16_t)~BODY_AFLOAT;
     if (!traits_drive(traits))
         body->flags &= (uint16_t)~BODY_DRIVEN;
     return drive;

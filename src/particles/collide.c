@@ -142,8 +142,10 @@ static bool stay_afloat(const fluid *fluid, particle_motion *motion, const parti
         const bool near = abs(now.x - was.x) + abs(now.y - was.y) <= 2 || i == 2;
         if (!near || terrain_has(terrain, MASK_LIQUID, ways[i]) || terrain_has(terrain, MASK_SOLID, ways[i]))
             continue;
-        motion->x = i == 0 ? motion->x : before->x;
-        motion->y = i == 1 ? motion->y : before->y;
+        if (i != 0)
+            motion->x = before->x, motion->velocity.x = 0;
+        if (i != 1)
+            motion->y = before->y, motion->velocity.y = 0;
         return true;
     }
     // The surface has risen over it, as the particles beside it became pixels.
@@ -169,6 +171,19 @@ static bool is_supported(const fluid *fluid, cell at, bool liquid)
     return false;
 }
 
+static bool lies_on_body(const surroundings *near, const particle_motion *motion, uint32_t suspects)
+{
+    const float drop = (float)near->fluid->particles->size;
+    EACH_SUSPECT(body, &near->space->obstacles, suspects)
+    {
+        const vec under = vec_add(position_sub(particle_position(motion), body->at), (vec){0, drop});
+        if (under.y < drop && vec_length(under) < body->radius + drop &&
+            vec_length(body->velocity) < CALM_SPEED)
+            return true;
+    }
+    return false;
+}
+
 static void look_for_reaction(const surroundings *near, uint32_t index, cell at)
 {
     const fluid *fluid = near->fluid;
@@ -179,16 +194,17 @@ static void look_for_reaction(const surroundings *near, uint32_t index, cell at)
 
 // Debris lands once a hit leaves it slow, and liquid once it has been calm for a while. Both need something
 // to lie on.
-static bool comes_to_rest(const fluid *fluid, uint32_t index, bool hit, bool on_body)
+static bool comes_to_rest(const surroundings *near, uint32_t index, bool hit, uint32_t suspects)
 {
+    const fluid *fluid = near->fluid;
     const particle_motion *motion = &fluid->particles->motions.at[index];
     const particle_load *load = &fluid->particles->loads.at[index];
     const bool liquid = fluid->substances[load->material].liquid;
     const bool calm = (float)load->calm >= min_f(CALM_SECONDS / fluid->rules.seconds, UINT8_MAX);
     const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
     return fluid->settle && (calm || stopped) &&
-           (fluid->rules.gravity.y <= 0 || on_body || is_supported(fluid, particle_pixel(motion), liquid) ||
-            load->calm == UINT8_MAX);
+           (fluid->rules.gravity.y <= 0 || is_supported(fluid, particle_pixel(motion), liquid) ||
+            lies_on_body(near, motion, suspects) || load->calm == UINT8_MAX);
 }
 
 static uint8_t calmer(uint8_t calm)
@@ -203,6 +219,15 @@ static void merge(const surroundings *near, uint32_t index)
     particles->motions.at[index].velocity = (vec){0, 0};
     particles->loads.at[index].calm = calmer(particles->loads.at[index].calm);
     report(near, (fate){.kind = FATE_RESTS, .index = index});
+}
+
+// In the crack between a body and pixel liquid, particles would circle for ever.
+static bool is_in_crack(const terrain *terrain, cell at, uint32_t suspects)
+{
+    uint64_t liquid = 0;
+    for (int32_t y = at.y - 1; y <= at.y + 1 && suspects; y++)
+        liquid |= terrain_bits(terrain, MASK_LIQUID, at.x - 1, y);
+    return liquid & bit_span(0, 3);
 }
 
 void sl_move_carefully(const surroundings *near, uint32_t index, journey journey)
@@ -235,6 +260,10 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
     else if (substance->reacts && blow.hit)
         look_for_reaction(near, index, blow.pixel);
 
+    if (substance->liquid && fluid->settle && is_in_crack(terrain, at, journey.suspects)) {
+        merge(near, index);
+        return;
+    }
     if (terrain_has(terrain, MASK_LIQUID, at)) {
         if (!substance->liquid) {
             motion->velocity =
@@ -246,7 +275,7 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
     }
     const vec moved = position_sub(particle_position(motion), particle_position(&before));
     load->calm = vec_length(moved) < CALM_SPEED * fluid->rules.seconds ? calmer(load->calm) : 0;
-    if (comes_to_rest(fluid, index, blow.hit, on_body))
+    if (comes_to_rest(near, index, blow.hit, journey.suspects))
         report(near, (fate){.kind = FATE_RESTS, .index = index});
 }
 

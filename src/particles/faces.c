@@ -7,6 +7,10 @@ static const float NEAREST_SURFACE = 0.1F;
 // The weight of the faces beside one. It only tells where no particle is, in a bubble.
 static const float BESIDE_WEIGHT = 1.0F / 512;
 
+// A cell is deep under this many others, and over this pressure in any case. It then counts as at least this
+// full.
+static const float DEEP_CELLS = 3, LEAST_DEEP_PRESSURE = 10, DEEP_FILL = 0.85F;
+
 // The sums at the top and bottom corners of a row of cells, over them and the cells that they open onto
 // sideways.
 typedef struct edges {
@@ -43,7 +47,6 @@ static void find_fill(const block *blocks, block *own)
         room[i] =
             sum_edges(left->walls->room, middle->walls->room, right->walls->room, middle->walls, y, unshaded);
     }
-    i32x8 liquid = {0};
     for (int y = 0; y < BLOCK; y++) {
         const i32x8 up = is_positive(own->walls->open[UP].row[y]),
                     down = is_positive(own->walls->open[DOWN].row[y]);
@@ -51,9 +54,25 @@ static void find_fill(const block *blocks, block *own)
                                      (volume[y + 1].bottom + only(down, volume[y + 2].top)),
                                  (room[y + 1].top + only(up, room[y].bottom)) +
                                      (room[y + 1].bottom + only(down, room[y + 2].top)));
-        liquid |= is_liquid(own->fill.row[y]);
     }
-    own->liquid = lane_bits(liquid) != 0;
+}
+
+// A cell that was deep in the last step stays liquid, even if its particles have just become pixels or been
+// pushed away. Taken for air, it would implode.
+static void find_liquid(const fluid *fluid, block *block)
+{
+    const block_memory *last = sl_find_memory(fluid->particles, block->key);
+    const float deep =
+        max_f(DEEP_CELLS * vec_length(fluid->rules.gravity) * fluid->rules.seconds, LEAST_DEEP_PRESSURE);
+    i32x8 liquid = {0};
+    for (size_t y = 0; y < BLOCK; y++) {
+        const f32x8 pressure = last ? load8(&last->pressure[y * BLOCK]) : splat(0);
+        block->fill.row[y] =
+            max8(block->fill.row[y],
+                 only(less(max8(block->density.row[y], splat(1)) * deep, pressure), splat(DEEP_FILL)));
+        liquid |= is_liquid(block->fill.row[y]);
+    }
+    block->liquid = lane_bits(liquid) != 0;
 }
 
 static void find_velocities(block *blocks, uint32_t index)
@@ -88,6 +107,7 @@ void KERNEL(sl_find_faces)(void *context, uint32_t job)
     const span own = job_blocks(fluid, job);
     for (uint32_t i = own.first; i < own.end; i++) {
         find_fill(fluid->blocks.at, &fluid->blocks.at[i]);
+        find_liquid(fluid, &fluid->blocks.at[i]);
         find_velocities(fluid->blocks.at, i);
     }
 }

@@ -76,9 +76,14 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
         // Before the pressure, since pixel liquid in the way has just stopped it like a wall.
         const f32x8 u = max8(abs8(face(velocities, LEFT, y)), abs8(face(velocities, RIGHT, y)));
         const f32x8 v = max8(abs8(face(velocities, UP, y)), abs8(face(velocities, DOWN, y)));
-        records->fast |= (uint64_t)lane_bits(liquid & less(splat(square(FAST_SPEED)), u * u + v * v))
+        const i32x8 full = less(splat(0.5F), block->crowding.row[y]) & ~is_positive(block->shade.row[y]);
+        records->fast |= (uint64_t)lane_bits(full & less(splat(square(FAST_SPEED)), u * u + v * v))
                          << y * BLOCK;
     }
+    // A squirt through a crack, one cell wide, is no current.
+    const uint64_t fast = records->fast, first_column = UINT64_MAX / 0xff;
+    records->fast &=
+        ((fast << 1 & ~first_column) | (fast & ~first_column) >> 1) & (fast << BLOCK | fast >> BLOCK);
 }
 
 // The new velocities and the moves of some particles.
@@ -198,17 +203,18 @@ LANE_FUNCTION i32x8 round_to_units(f32x8 px)
     return to_int(units + choose(less(units, splat(0)), splat(-0.5F), splat(0.5F)));
 }
 
-// Which bodies eight particles may meet at the ends of their moves, as in a journey. Those a little further
-// off count too, once there is one to be pushed away from.
-LANE_FUNCTION i32x8 find_suspects(const obstacles *bodies, i32x8 x, i32x8 y)
+// Which bodies eight particles may meet at the ends of their moves, as in a journey: none, unless one is
+// within `reach` px.
+LANE_FUNCTION i32x8 find_suspects(const obstacles *bodies, i32x8 x, i32x8 y, f32x8 reach)
 {
     i32x8 touching = {0}, suspects = {0};
     for (uint32_t i = 0; i < bodies->count; i++) {
         const particle_motion center = particle_at(bodies->at[i].at, (vec){0, 0});
         const f32x8 dx = to_float(x - center.x), dy = to_float(y - center.y), squared = dx * dx + dy * dy;
-        touching |= less(squared, splat(square(bodies->at[i].radius * PARTICLE_ONE)));
-        suspects |= less(squared, splat(square((bodies->at[i].radius + SUSPECT_MARGIN) * PARTICLE_ONE))) &
-                    (int32_t)(1U << i % SUSPECT_BITS);
+        const f32x8 inner = (bodies->at[i].radius + reach) * PARTICLE_ONE,
+                    outer = inner + SUSPECT_MARGIN * PARTICLE_ONE;
+        touching |= less(squared, inner * inner);
+        suspects |= less(squared, outer * outer) & (int32_t)(1U << i % SUSPECT_BITS);
     }
     return touching & suspects;
 }
@@ -248,7 +254,10 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
             less(move_x * move_x + move_y * move_y, splat(square(CALM_SPEED * fluid->rules.seconds)));
         i32x8 free = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                      less_i(old_y, splat_i(bottom));
-        const i32x8 suspects = find_suspects(&near->space->obstacles, x, y);
+        // A calm particle may come to rest on a body that it does not touch.
+        const i32x8 suspects =
+            find_suspects(&near->space->obstacles, x, y,
+                          choose(calm, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
         free &= is_zero_i(suspects);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
             free &= ~calm; // with nothing to fall onto, it comes to rest anywhere

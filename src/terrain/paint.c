@@ -2,6 +2,13 @@
 #include "base/random.h"
 #include "terrain/edit.h"
 
+// Without SSE4, floor() is a call.
+static int32_t round_down(double value)
+{
+    const int32_t whole = (int32_t)value;
+    return whole - (value < whole);
+}
+
 box sl_disc_row(disc disc, int32_t y)
 {
     const double dy = y + 0.5 - disc.center.y;
@@ -9,7 +16,7 @@ box sl_disc_row(disc disc, int32_t y)
     if (half_squared < 0)
         return (box){0};
     const double half = sqrt(half_squared);
-    return (box){(int32_t)ceil(disc.center.x - half - 0.5), y, (int32_t)floor(disc.center.x + half - 0.5) + 1,
+    return (box){-round_down(-(disc.center.x - half - 0.5)), y, round_down(disc.center.x + half - 0.5) + 1,
                  y + 1};
 }
 

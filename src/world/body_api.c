@@ -73,8 +73,10 @@ static void arrive(silt_world *world, uint32_t slot)
 {
     const body body = *bodies_at(&world->bodies, slot);
     if (!(body.flags & BODY_GHOSTLY) &&
-        sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius)))
-        sl_displace_pixels(world, &body);
+        sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius))) {
+        sl_wake_pixels(world, &body);
+        sl_evict_pixels(world, &body);
+    }
 }
 
 static void depart(silt_world *world, uint32_t slot)

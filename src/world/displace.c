@@ -3,13 +3,16 @@
 #include "terrain/edit.h"
 #include "world/exchange.h"
 
-static const float DENT_SPEED = 110; // px/s; a slower body only rests on powder
+static const float LARGEST_PEBBLE = 10; // px: the radius up to which liquid always drips past a body
+static const float DENT_SPEED = 110;    // px/s; a slower body only rests on powder
 // A grain that is shoved aside shoves others, so it slows a body as if it weighed this many times as much.
 static const float DENT_INERTIA = 3;
 
 enum {
     HIGHEST_LIFT = 4096, // px: how far a displaced pixel looks upward for room
-    WIDEST_SEARCH = 16   // px: and how far to each side
+    WIDEST_SEARCH = 16,  // px: and how far to each side
+    LONGEST_DRIP = 40,   // px
+    DRIPS = 6            // tried for a body in a step
 };
 
 static disc body_disc(const body *body, float skin)
@@ -25,7 +28,8 @@ typedef struct marking {
 static bool mark_body(void *context, const body *body)
 {
     const marking *marking = context;
-    const disc disc = body_disc(body, BODY_SKIN);
+    // A skin would take most of the room that liquid has between small bodies.
+    const disc disc = body_disc(body, body->flags & BODY_AFLOAT ? 0 : BODY_SKIN);
     const box part = box_intersect(sl_disc_bounds(disc), marking->pixels);
     for (int32_t y = part.y0; y < part.y1; y++) {
         const box row = sl_disc_row(disc, y);
@@ -45,9 +49,9 @@ void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64
 }
 
 // The body need not be where the world has it.
-static bool has_room_beside(const silt_world *world, const body *body, cell at)
+static bool has_room_beside(const silt_world *world, const body *body, cell at, float skin)
 {
-    return !body_covers(body, at) && sl_has_room(world, at);
+    return !body_covers(body, at, skin) && is_vacant(&world->terrain, at) && sl_is_uncovered(world, at, skin);
 }
 
 static bool is_wall(const terrain *terrain, cell at)
@@ -61,18 +65,19 @@ static bool find_room(const silt_world *world, const body *body, cell from, int3
 {
     const terrain *terrain = &world->terrain;
     const box inside = sl_disc_bounds(body_disc(body, BODY_SKIN));
+    const float skin = terrain_has(terrain, MASK_LIQUID, from) ? 0 : BODY_SKIN;
     const int32_t spread = (int32_t)(random_at(world->step, from.x, from.y) % WIDEST_SEARCH);
     cell at = from;
     for (int32_t past = 0; past <= spread && !is_wall(terrain, (cell){at.x + side, at.y});) {
         at.x += side;
         past += at.x < inside.x0 || at.x >= inside.x1;
-        if (has_room_beside(world, body, at)) {
+        if (has_room_beside(world, body, at, skin)) {
             *room = at;
             return true;
         }
     }
     for (at.y--; from.y - at.y < HIGHEST_LIFT && !is_wall(terrain, at); at.y--) {
-        if (has_room_beside(world, body, at)) {
+        if (has_room_beside(world, body, at, skin)) {
             *room = at;
             return true;
         }
@@ -103,17 +108,49 @@ static bool find_wake(const silt_world *world, const body *body, cell from, cell
     return false;
 }
 
+// A large body that touches the terrain may be a plug.
+static bool lets_drip(const silt_world *world, const body *body)
+{
+    return body->inverse_mass > 0 && world->config.gravity.y > 0 &&
+           (body->radius <= LARGEST_PEBBLE ||
+            !sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID, box_around(body->at, body->radius + 1)));
+}
+
+// Looks along a random downward line from a pixel of liquid, past bodies and other liquid.
+static bool find_room_below(const silt_world *world, const body *body, cell from, cell *room)
+{
+    const terrain *terrain = &world->terrain;
+    const uint64_t random = random_at(~world->step, from.x, from.y);
+    const int32_t side = random & 1 ? 1 : -1, run = (1 << (random >> 1 & 3)) / 2 + 1;
+    *room = from;
+    for (int32_t i = 0; i < (int32_t)(2 * body->radius) + LONGEST_DRIP; i++) {
+        *room = i % run == 0 ? (cell){room->x, room->y + 1} : (cell){room->x + side, room->y};
+        if (terrain_has(terrain, MASK_LIQUID, *room))
+            continue;
+        if (!is_vacant(terrain, *room))
+            return false;
+        if (has_room_beside(world, body, *room, 0))
+            return !(sl_particles_wet_bits(&world->particles, room->x, room->y) & 1);
+    }
+    return false;
+}
+
+static bool move_pixel(terrain *terrain, cell from, cell to)
+{
+    return sl_terrain_make_writable(terrain, from) &&
+           sl_terrain_set(terrain, to, terrain_pixel(terrain, from)) &&
+           sl_terrain_set(terrain, from, (pixel){0, SILT_AIR});
+}
+
 // With no room in reach the pixel stays, and is tried again while the body moves.
 static bool evict(silt_world *world, const body *body, cell from)
 {
-    terrain *terrain = &world->terrain;
     const int32_t side = position_sub(pixel_center(from), body->at).x < 0 ? -1 : 1;
     cell room;
-    return (find_wake(world, body, from, &room) || find_room(world, body, from, side, &room) ||
-            find_room(world, body, from, -side, &room)) &&
-           sl_terrain_make_writable(terrain, from) &&
-           sl_terrain_set(terrain, room, terrain_pixel(terrain, from)) &&
-           sl_terrain_set(terrain, from, (pixel){0, SILT_AIR});
+    const bool drips = terrain_has(&world->terrain, MASK_LIQUID, from) && lets_drip(world, body);
+    return ((drips && find_room_below(world, body, from, &room)) || find_wake(world, body, from, &room) ||
+            find_room(world, body, from, side, &room) || find_room(world, body, from, -side, &room)) &&
+           move_pixel(&world->terrain, from, room);
 }
 
 // Moves the resting powder out of a body's way, and gives its mass.
@@ -160,26 +197,59 @@ void sl_dent_powder(silt_world *world, uint32_t slot)
         real->velocity = vec_scale(ahead, speed);
 }
 
-void sl_displace_pixels(silt_world *world, const body *body)
+void sl_wake_pixels(silt_world *world, const body *body)
 {
-    terrain *terrain = &world->terrain;
     const float stride = min_f(max_f(fabsf(body->moved.x), fabsf(body->moved.y)), TILE);
-    sl_terrain_stir(terrain, box_around(body->at, body->radius + stride + 1));
+    sl_terrain_stir(&world->terrain, box_around(body->at, body->radius + stride + 1));
+}
 
-    // Resting powder bears a body, and a little overlap is how it does so. It gives way only deeper in.
+// Moves `at` on, row by row, to the next pixel that should not be inside a body. Resting powder bears a body,
+// and a little overlap is how it does so, so that counts only deeper in.
+static bool find_intruder(const terrain *terrain, const body *body, cell *at)
+{
     const disc inner = body_disc(body, -BODY_SKIN),
                core = body_disc(body, -min_f(body->radius / 2, 3 * BODY_SKIN));
     const box bounds = box_intersect(sl_disc_bounds(inner), terrain->bounds);
-    for (int32_t y = bounds.y0; y < bounds.y1; y++) {
-        const box row = sl_disc_row(inner, y), deep = sl_disc_row(core, y);
-        for (int32_t x = row.x0; x < row.x1; x += TILE) {
+    for (int32_t y = max_i(at->y, bounds.y0); y < bounds.y1; y++) {
+        const box row = sl_disc_row(inner, y);
+        for (int32_t x = y == at->y ? at->x + 1 : row.x0; x < row.x1; x += TILE) {
             const uint64_t loose = terrain_bits(terrain, MASK_LOOSE, x, y) & bit_span(0, row.x1 - x);
             if (!loose)
                 continue;
-            const uint64_t bearing =
-                terrain_bits(terrain, MASK_SOLID, x, y) & ~bit_span(deep.x0 - x, deep.x1 - x);
-            EACH_BIT (i, loose & ~bearing)
-                evict(world, body, (cell){x + i, y});
+            const box deep = sl_disc_row(core, y);
+            const uint64_t intruders =
+                loose & (~terrain_bits(terrain, MASK_SOLID, x, y) | bit_span(deep.x0 - x, deep.x1 - x));
+            if (intruders) {
+                *at = (cell){x + lowest_bit(intruders), y};
+                return true;
+            }
         }
+    }
+    return false;
+}
+
+bool sl_holds_pixels(const terrain *terrain, const body *body)
+{
+    return find_intruder(terrain, body, &(cell){0, -1});
+}
+
+void sl_evict_pixels(silt_world *world, const body *body)
+{
+    for (cell at = {0, -1}; find_intruder(&world->terrain, body, &at);)
+        evict(world, body, at);
+}
+
+void sl_drip_past(silt_world *world, const body *body)
+{
+    if (!lets_drip(world, body))
+        return;
+    for (uint64_t i = 0; i < DRIPS; i++) {
+        const float across = body->radius * random_signed(hash_join(world->step * DRIPS + i, body->slot));
+        const float rim = sqrtf(square(body->radius) - square(across));
+        const cell top = position_pixel(position_add(body->at, (vec){across, -rim - 1}));
+        cell room;
+        if (terrain_has(&world->terrain, MASK_LIQUID, top) &&
+            !(find_room_below(world, body, top, &room) && move_pixel(&world->terrain, top, room)))
+            return;
     }
 }

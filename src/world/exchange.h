@@ -43,18 +43,18 @@ void sl_splash_around(silt_world *world, cell center, int32_t reach);
 
 // Room for pixels
 
-// Pixels keep this far outside a body, and are moved out once they are as far inside it, in px. The gap keeps
-// sand that closes around a body from pushing it.
+// Powder keeps this far outside a body, so that sand which closes around one does not push it, and any pixel
+// is moved out once it is as far inside, in px.
 #define BODY_SKIN 0.5F
 
 enum {
     RUBBLE = 1 // the state of a solid pixel that landed as debris
 };
 
-static inline bool body_covers(const body *body, cell at)
+static inline bool body_covers(const body *body, cell at, float skin)
 {
     const vec offset = position_sub(pixel_center(at), body->at);
-    return vec_dot(offset, offset) <= square(body->radius + BODY_SKIN);
+    return vec_dot(offset, offset) <= square(body->radius + skin);
 }
 
 // Beyond the world it is solid.
@@ -76,9 +76,9 @@ static inline bool is_fluid(const terrain *terrain, cell at)
     return kind != SILT_KIND_SOLID && kind != SILT_KIND_POWDER;
 }
 
-bool sl_is_uncovered(const silt_world *world, cell at);
+bool sl_is_uncovered(const silt_world *world, cell at, float skin);
 
-// Air that no body covers.
+// Air that no body covers, with no skin.
 bool sl_has_room(const silt_world *world, cell at);
 
 // Finds room over the liquid that a pixel is in, going around what lies on it.
@@ -102,14 +102,35 @@ obstacle_source sl_obstacles_after_step(const silt_world *world);
 // A job for sl_particles_visit_immersions.
 void sl_feel_particles(void *world, const immersion *immersion);
 
-// Gives a body the buoyancy and drag of pixel liquid, for the next step.
-void sl_feel_pixel_liquid(silt_world *world, uint32_t slot);
+// How much of a body lies under the level of the liquid beside it.
+typedef struct draught {
+    float area, pixel_area; // px^2: in either form, and in pixel liquid
+    float mass, viscosity;  // sums over that area
+    float waterline;        // px^2 more for each px that it sinks; in a crowd the level rises too
+    float depth;            // px
+    uint32_t material;      // of the lowest pixel liquid, or air
+} draught;
+
+draught sl_measure_draught(const silt_world *world, const body *body);
+
+// Gives a body the buoyancy and drag of pixel liquid, for the next step, and lets it splash.
+void sl_feel_pixel_liquid(silt_world *world, uint32_t slot, draught draught);
 
 // How many px of a body's height lie in liquid of either form. `material` gets that of pixel liquid, or air.
 float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material);
 
 // Reports the bodies that have entered or left liquid, and asked for that.
 void sl_watch_liquid(silt_world *world);
+
+// Does all that is here for the bodies that the last step moved among loose pixels.
+void sl_stir(silt_world *world);
+
+// True if a body has pixels inside it that should not be.
+bool sl_holds_pixels(const terrain *terrain, const body *body);
+
+// Lets a pixel of liquid that lies on a body drip to any room under it. Touching circles are watertight, so a
+// raft or a heap would otherwise carry ponds, and float on them.
+void sl_drip_past(silt_world *world, const body *body);
 
 // Lets a body that is about to hit powder hard make its dent, and slows it.
 void sl_dent_powder(silt_world *world, uint32_t slot);

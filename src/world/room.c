@@ -7,19 +7,25 @@ enum {
     COVERED_COST = 8       // a pixel under a body takes as long to look at as this many others
 };
 
-static bool misses_pixel(void *pixel, const body *body)
+typedef struct probe {
+    cell at;
+    float skin;
+} probe;
+
+static bool misses_pixel(void *context, const body *body)
 {
-    return !body_covers(body, *(const cell *)pixel);
+    const probe *probe = context;
+    return !body_covers(body, probe->at, probe->skin);
 }
 
-bool sl_is_uncovered(const silt_world *world, cell at)
+bool sl_is_uncovered(const silt_world *world, cell at, float skin)
 {
-    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &at);
+    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, skin});
 }
 
 bool sl_has_room(const silt_world *world, cell at)
 {
-    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, at);
+    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, at, 0);
 }
 
 static bool can_rise(const terrain *terrain, cell from)

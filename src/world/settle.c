@@ -12,42 +12,51 @@ enum {
 
 // Where the next pixel would lie in each column around a particle.
 typedef struct landing {
+    bool near_bodies;
     int32_t count;
     cell spots[MOST_COLUMNS];
     bool firm[MOST_COLUMNS]; // it would have something under it
 } landing;
 
 // Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
-static bool is_passable(const terrain *terrain, cell at, bool liquid)
+static bool can_take(const silt_world *world, const landing *landing, cell at, bool liquid)
 {
-    return is_fluid(terrain, at) && !(liquid && terrain_has(terrain, MASK_LIQUID, at));
+    return is_fluid(&world->terrain, at) && !(liquid && terrain_has(&world->terrain, MASK_LIQUID, at)) &&
+           (!landing->near_bodies || sl_is_uncovered(world, at, liquid ? 0 : BODY_SKIN));
 }
 
 static void add_column(const silt_world *world, landing *landing, cell at, bool liquid)
 {
     const terrain *terrain = &world->terrain;
     const int32_t reach = world->config.gravity.y > 0 ? 3 * world->particles.size + 2 : 0, start = at.y;
-    while (start - at.y < reach && liquid && terrain_has(terrain, MASK_LIQUID, at))
+    while (start - at.y < reach && is_fluid(terrain, at) && !can_take(world, landing, at, liquid))
         at.y--;
-    if (!is_passable(terrain, at, liquid))
+    if (!can_take(world, landing, at, liquid))
         return;
-    while (at.y - start < reach && is_passable(terrain, (cell){at.x, at.y + 1}, liquid))
+    while (at.y - start < reach && can_take(world, landing, (cell){at.x, at.y + 1}, liquid))
         at.y++;
-    landing->firm[landing->count] = !is_passable(terrain, (cell){at.x, at.y + 1}, liquid);
+    landing->firm[landing->count] = !can_take(world, landing, (cell){at.x, at.y + 1}, liquid);
     landing->spots[landing->count++] = at;
+}
+
+static bool stop_at_once(void *context, const body *body)
+{
+    (void)context, (void)body;
+    return false;
 }
 
 // Nearer columns come first, so that they win ties.
 static landing survey_landing(const silt_world *world, cell at, bool liquid)
 {
-    landing landing = {0};
+    const box around = box_grow(cell_box(at), 4 * world->particles.size + 4);
+    landing landing = {.near_bodies = !sl_bodies_visit(&world->bodies, around, stop_at_once, NULL)};
     add_column(world, &landing, at, liquid);
     bool open[2] = {true, true};
     const int32_t first = random_at(world->step, at.x, at.y) & 1 ? 1 : -1;
     for (int32_t distance = 1; distance <= world->particles.size + 1; distance++) {
         for (int side = 0; side < 2; side++) {
             const cell next = {at.x + (side ? -first : first) * distance, at.y};
-            open[side] = open[side] && is_passable(&world->terrain, next, false);
+            open[side] = open[side] && is_fluid(&world->terrain, next);
             if (open[side])
                 add_column(world, &landing, next, liquid);
         }
@@ -90,14 +99,13 @@ static void deposit(silt_world *world, uint32_t index)
     const bool liquid = kind == SILT_KIND_LIQUID;
     cell at = particle_pixel(&particles->motions.at[index]);
     if (terrain_has(&world->terrain, MASK_SOLID, at) ||
-        (liquid && terrain_has(&world->terrain, MASK_LIQUID, at) && !sl_find_surface(world, at, &at)))
+        (liquid && !sl_has_room(world, at) && !sl_find_surface(world, at, &at)))
         return;
 
     landing landing = survey_landing(world, at, liquid);
     for (int32_t best; load->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
         cell *spot = &landing.spots[best];
-        if (is_passable(&world->terrain, *spot, liquid) && sl_is_uncovered(world, *spot) &&
-            place_pixel(world, *spot, value)) {
+        if (can_take(world, &landing, *spot, liquid) && place_pixel(world, *spot, value)) {
             particles_unload(particles, index, 1);
             spot->y--;
             landing.firm[best] = world->config.gravity.y > 0;

@@ -19,15 +19,6 @@ void sl_world_after_edit(silt_world *world)
     sl_world_meet_budget(world);
 }
 
-static bool stir(void *context, const body *body)
-{
-    silt_world *world = context;
-    sl_feel_pixel_liquid(world, body->slot);
-    sl_displace_pixels(world, body);
-    sl_dent_powder(world, body->slot);
-    return true;
-}
-
 // The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
 // them.
 static void move_circles(silt_world *world, const step_rules *rules)
@@ -61,7 +52,7 @@ silt_status silt_world_step(silt_world *world)
     sl_splash(world);
     sl_world_after_edit(world);
     move_circles(world, &rules);
-    sl_bodies_visit_stirrers(&world->bodies, stir, world);
+    sl_stir(world);
     sl_sand_step(&world->sand, &rules);
     sl_sand_visit_detonations(&world->sand, sl_detonate, world);
     sl_world_after_edit(world);

@@ -42,8 +42,9 @@ void sl_world_free_checkpoints(silt_world *world);
 // A cover_source for the world's bodies and particles.
 void sl_mark_cover(const void *world, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
 
-// Wakes the pixels around a body that has moved or appeared, and moves those that are inside it out.
-void sl_displace_pixels(silt_world *world, const body *body);
+// For a body that has moved or appeared: wakes the pixels around it, and moves those that are inside it out.
+void sl_wake_pixels(silt_world *world, const body *body);
+void sl_evict_pixels(silt_world *world, const body *body);
 
 static inline box box_from_rect(silt_rect rect)
 {

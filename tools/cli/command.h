@@ -35,7 +35,7 @@ typedef struct command {
     exit_status (*main)(int count, char **arguments);
 } command;
 
-extern const command RUN_COMMAND, SCALE_COMMAND, BENCH_COMMAND;
+extern const command RUN_COMMAND, SCALE_COMMAND, BENCH_COMMAND, VALIDATE_COMMAND;
 
 typedef struct operands {
     char **at;

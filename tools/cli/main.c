@@ -4,7 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND, NULL};
+static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND, &VALIDATE_COMMAND,
+                                          NULL};
 
 static bool print_overview(FILE *stream)
 {
@@ -13,7 +14,7 @@ static bool print_overview(FILE *stream)
     output_print(&out, "Usage: silt COMMAND [options]\n\n"
                        "Runs worlds of destructible pixels, falling sand and circles, without a window.\n\n");
     for (size_t i = 0; COMMANDS[i]; i++)
-        output_print(&out, "  %-7s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        output_print(&out, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     output_print(&out, "\nExamples:\n"
                        "  silt run cave.png --steps 300 --picture after.png\n"
                        "  silt scale pile --threads 1,2,4\n"
