@@ -183,6 +183,8 @@ Test(scene, mistake_is_named_with_its_line)
         {"paint: &a [*a]", "alias"},
         {"paint: [[[[[[[[[[[[[[[[[[[[", "nested"},
         {"\tseed: 1", "tab"},
+        {"seed:\xc2\xa0 1\nsleep: true", "non-breaking"},
+        {"// a note\nseed: 1", "starts with #"},
         {"# H\xf6hle", "UTF-8"},
         {"--- {seed: 1}", "second"},
     };

@@ -28,7 +28,7 @@ void canvas_close(canvas *canvas)
     free(canvas->bodies.at);
     free(canvas->particles.at);
     free(canvas->joints.at);
-    *canvas = (struct canvas){0};
+    memset(canvas, 0, sizeof *canvas);
 }
 
 static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height)

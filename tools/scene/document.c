@@ -186,6 +186,32 @@ static bool take_event(builder *builder, const yaml_event_t *event)
     }
 }
 
+// What other formats and word processors leave in a file. The parser stumbles on these a line or two later.
+static const struct stray {
+    const char *bytes, *advice;
+} STRAYS[] = {
+    {"\xc2\xa0", "here is a non-breaking space: replace it with a plain one"},
+    {"// ", "a comment in a scene starts with #, not //"},
+};
+
+// Gives false if there is none between those lines.
+static bool report_stray(const document *doc, const source *source, size_t first, size_t last)
+{
+    uint32_t line = 1;
+    bool in_comment = false;
+    for (size_t i = 0; i < source->size && line <= last; line += source->bytes[i++] == '\n') {
+        in_comment = source->bytes[i] == '#' || (in_comment && source->bytes[i] != '\n');
+        for (size_t n = 0; line >= first && !in_comment && n < LENGTH_OF(STRAYS); n++) {
+            const size_t length = strlen(STRAYS[n].bytes);
+            if (length <= source->size - i && memcmp(&source->bytes[i], STRAYS[n].bytes, length) == 0) {
+                document_report(doc, line, "%s", STRAYS[n].advice);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool report_syntax(const document *doc, const yaml_parser_t *parser, const source *source)
 {
     if (parser->error == YAML_MEMORY_ERROR)
@@ -203,6 +229,8 @@ static bool report_syntax(const document *doc, const yaml_parser_t *parser, cons
         return DOCUMENT_FAIL(doc, line, "YAML is indented with spaces, and here is a tab");
     if (next == '`' || next == '@')
         return DOCUMENT_FAIL(doc, line, "nothing in YAML may start with %c", next);
+    if (report_stray(doc, source, parser->context ? parser->context_mark.line + 1 : 1, line))
+        return false;
     if (!parser->context)
         return DOCUMENT_FAIL(doc, line, "%s", parser->problem);
     return DOCUMENT_FAIL(doc, line, "%s, %s from line %zu", parser->problem, parser->context,
