@@ -80,7 +80,7 @@ def dead_links(page: Path) -> Iterator[str]:
 def unknown_names(page: Path) -> set[str]:
     """Names that look like the API's, but that no source file has."""
     name = re.compile(r"\b(?:silt|SILT)_\w*[A-Za-z0-9]\b")
-    sources = [*ROOT.glob("include/silt/*.h"), *ROOT.glob("tools/**/*.[chs]*"), ROOT / "src/meson.build"]
+    sources = [*ROOT.glob("include/silt/*.h"), *ROOT.glob("tools/**/*.[chs]*"), *ROOT.glob("tests/**/*.c")]
     known = {found for source in sources for found in name.findall(source.read_text())}
     return set(name.findall(page.read_text())) - known
 

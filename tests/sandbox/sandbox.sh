@@ -223,14 +223,8 @@ particles: [{rect: [500, 20, 40, 40], velocity: [-200, 0]}, {material: gravel, r
 joints: [{kind: spring, body: 11, anchor: [300, 10]}, {kind: rope, body: 95, anchor: [10, 150]}]'
     point 20 380
     pause
-    press --repeat 20 n
-    local partial
-    # Single steps are taken one a frame, so wait until two pictures agree.
-    until shoot && [[ $(view) == "${partial:-}" ]]; do
-        partial=$(view)
-        sleep 0.5
-    done
-    partial=$shot
+    press --repeat 20 n && shoot
+    local partial=$shot
     press plus && shoot && press f && shoot
     looks_like "$partial" "the view, drawn afresh"
     drag 3 100 100 137 121 && shoot && drag 3 137 121 100 100 && point 20 380 && shoot

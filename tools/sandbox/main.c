@@ -126,9 +126,11 @@ static void draw_frame(sandbox *sandbox)
     else
         window_lay_out(sandbox);
     window_draw(sandbox);
-    if (sandbox->wants_screenshot)
+    // A screenshot shows the single steps that were asked for before it.
+    if (sandbox->wants_screenshot && !(sandbox->stage.paused && sandbox->stage.worker.busy)) {
         window_save(sandbox, NULL);
-    sandbox->wants_screenshot = false;
+        sandbox->wants_screenshot = false;
+    }
 }
 
 // Not every display holds a program to its refresh rate, and a still picture needs no frames at all.
