@@ -28,10 +28,13 @@ LANE_FUNCTION motion solved_motion(const stepper *stepper, body *body, uint32_t 
     const f32x4 velocity = stepper->velocities.at[index], shift = stepper->shifts.at[index];
     const float inverse_radius = 1 / body->radius;
     body->flags &= (uint16_t)~BODY_IN_SOLVER;
-    return (motion){{shift[0], shift[1]},
+    // A stiff spring can fling a body far and stop it again within one step, so its speed does not bound
+    // this.
+    const float farthest = SILT_MAX_SPEED * stepper->rules.seconds;
+    return (motion){vec_clamp((vec){shift[0], shift[1]}, farthest),
                     {velocity[0], velocity[1]},
                     {0, 0},
-                    shift[2] * inverse_radius,
+                    clamp_f(shift[2] * inverse_radius, -farthest, farthest),
                     velocity[2] * inverse_radius};
 }
 

@@ -159,6 +159,8 @@ void sl_remember_band(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const band *band = running_band(stepper, block);
+    if (band->contacts.count == 0)
+        return;
     impulse_memory *memories = &awake_set(stepper)->memories.at[band->first_memory];
     for (uint32_t i = 0; i < band->contacts.count; i++) {
         const contact *contact = &band->contacts.at[i];

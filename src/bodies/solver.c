@@ -84,7 +84,8 @@ void KERNEL(sl_solve_band)(void *context, uint32_t block)
     f32x4 *velocities = stepper->velocities.at;
     const softness soft = stepper->softness;
     const float rate = 1 / stepper->substep_seconds;
-    for (batch *batch = band->batches.at, *end = batch + band->batches.count; batch < end; batch++) {
+    batch *batch = band->batches.at;
+    for (uint32_t left = band->batches.count; left > 0; left--, batch++) {
         quad a = gather_quad(velocities, batch->a), b = gather_quad(velocities, batch->b);
         const i32x8 apart = less(splat(0), batch->separation);
         const f32x8 bias = choose(apart, batch->separation * rate,
@@ -105,7 +106,8 @@ void KERNEL(sl_relax_band)(void *context, uint32_t block)
     const f32x4 *shifts = stepper->shifts.at;
     rolling_batch *rolling = band->rolls ? band->rolling.at : NULL;
     const float rate = 1 / stepper->substep_seconds;
-    for (batch *batch = band->batches.at, *end = batch + band->batches.count; batch < end; batch++) {
+    batch *batch = band->batches.at;
+    for (uint32_t left = band->batches.count; left > 0; left--, batch++) {
         const quad shift_a = gather_quad(shifts, batch->a), shift_b = gather_quad(shifts, batch->b);
         batch->separation = batch->first_separation + along_normal(batch, &shift_a, &shift_b);
 

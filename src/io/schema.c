@@ -11,6 +11,7 @@
 #define FARTHEST (0x1p27 * 0x1p32) // a position
 #define FASTEST 1e7                // px/s or rad/s, and px in one step
 #define LIGHTEST 1e4               // an inverse mass
+#define HARDEST 1e24               // an impulse
 #define NO_LIMIT UINT32_MAX
 
 #define RECORD silt_world_config
@@ -105,8 +106,12 @@ static const layout SLOTS = LAYOUT("bodies", 2 * SILT_MAX_BODIES, SLOT_FIELDS);
 #undef RECORD
 
 #define RECORD impulse_memory
-static const field IMPULSE_FIELDS[] = {FIELD_ANY(partner), FIELD_ANY(normal), FIELD_ANY(tangent),
-                                       FIELD_ANY(rolling)};
+static const field IMPULSE_FIELDS[] = {
+    FIELD_ANY(partner),
+    FIELD(normal, -HARDEST, HARDEST),
+    FIELD(tangent, -HARDEST, HARDEST),
+    FIELD(rolling, -HARDEST, HARDEST),
+};
 static const layout IMPULSES = LAYOUT("contacts", NO_LIMIT, IMPULSE_FIELDS);
 #undef RECORD
 
@@ -219,6 +224,9 @@ _Static_assert(sizeof(silt_world_config) == 64 && sizeof(silt_material) == 92 &&
                    sizeof(overlap) == 48 && sizeof(particle_motion) == 16 && sizeof(particle_load) == 8 &&
                    sizeof(block_memory) == 280,
                "every field of the state is stored");
+
+_Static_assert(BODY_AFLOAT == 256 && BODY_REPORTS_SHIFT == 9 && SET_NONE == 4,
+               "flags and sets are stored as they are");
 
 const layout *sl_layout(uint32_t name)
 {

@@ -2,6 +2,8 @@
 
 #include "bodies/records.h"
 
+static const float MASS_ROUNDING = 1e-5F; // a share
+
 typedef ARRAY(silt_material) material_array;
 
 typedef struct slot_list {
@@ -129,6 +131,22 @@ static silt_status check_slots(silt_world *world, const slot_list *list)
     return status;
 }
 
+static silt_status check_settings(const bodies *bodies)
+{
+    for (uint32_t slot = 0; slot < bodies->places.count; slot++) {
+        if (bodies->places.at[slot] == NO_PLACE)
+            continue;
+        const silt_body_def def = sl_bodies_describe(bodies, slot);
+        const float inverse_mass = bodies_at(bodies, slot)->inverse_mass;
+        if (sl_check_body_settings(&def) != SILT_OK)
+            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, silt_error_message());
+        if (inverse_mass > 0 &&
+            fabsf(inverse_mass * def.density * PI * square(def.radius) - 1) > MASS_ROUNDING)
+            return FAIL(SILT_ERROR_FORMAT, "body %u: its mass does not suit its size and density", slot);
+    }
+    return SILT_OK;
+}
+
 static silt_status load_slots(silt_world *world, const slot_list *list)
 {
     bodies *bodies = &world->bodies;
@@ -150,6 +168,7 @@ static silt_status load_slots(silt_world *world, const slot_list *list)
                         record->body.memory_count > 0 ? &list->memories.at[first] : NULL);
     }
     sl_bodies_tidy(bodies);
+    TRY(check_settings(bodies));
     if (!sl_parts_are_valid(bodies))
         return FAIL(SILT_ERROR_FORMAT, "its joints, walkers, routes or sensors do not suit its bodies");
     return sl_check_range("the number of bodies", bodies->count, 0, SILT_MAX_BODIES);

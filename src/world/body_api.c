@@ -31,12 +31,9 @@ static silt_status check_motion(const silt_world *world, const silt_body_def *de
     return sl_check_range("spin", def->spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
 }
 
-static silt_status read_def(const silt_world *world, const void *given, silt_body_def *def)
+silt_status sl_check_body_settings(const silt_body_def *def)
 {
-    *def = DEFAULT_DEF;
-    TRY(sl_struct_in("def", def, sizeof *def, given));
     TRY(sl_check_range("type", def->type, SILT_BODY_DYNAMIC, SILT_BODY_PROJECTILE));
-    TRY(check_motion(world, def));
     TRY(sl_check_range("radius", def->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
     TRY(sl_check_range("density", def->density, 0.001F, 1e6));
     TRY(sl_check_range("friction", def->friction, 0, 100));
@@ -51,6 +48,14 @@ static silt_status read_def(const silt_world *world, const void *given, silt_bod
     if (def->sensor && def->type >= SILT_BODY_WALKER)
         return FAIL(SILT_ERROR_ARGUMENT, "a walker or a projectile cannot be a sensor");
     return sl_check_range("color", def->color, 0, 0xffffff);
+}
+
+static silt_status read_def(const silt_world *world, const void *given, silt_body_def *def)
+{
+    *def = DEFAULT_DEF;
+    TRY(sl_struct_in("def", def, sizeof *def, given));
+    TRY(check_motion(world, def));
+    return sl_check_body_settings(def);
 }
 
 silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot)

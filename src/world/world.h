@@ -73,5 +73,8 @@ static inline uint32_t masks_for_stops(uint32_t stops)
 position sl_joint_end(const bodies *bodies, const joint *joint, int end);
 
 silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);
+// Checks all of a definition but its place and motion.
+silt_status sl_check_body_settings(const silt_body_def *def);
+
 silt_status sl_check_config(const silt_world_config *config);
 silt_status sl_check_rect(silt_rect rect);

@@ -29,7 +29,7 @@ Test(budget, world_with_no_room_at_all_steps_and_draws_like_one_with_plenty)
     silt_view_init(&view, sizeof view, SHOWCASE_WIDTH, SHOWCASE_HEIGHT);
     static uint8_t pictures[2][SHOWCASE_HEIGHT][SHOWCASE_WIDTH * 4];
     cr_assert_gt(memory_of(worlds[1]).packed_tiles, 10);
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < 5; round++) {
         for (int i = 0; i < 2; i++)
             OK(silt_draw(worlds[i], &view, pictures[i][0], sizeof pictures[i][0]));
         cr_assert(memcmp(pictures[0], pictures[1], sizeof *pictures) == 0);

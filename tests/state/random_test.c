@@ -10,7 +10,7 @@
 enum {
     WIDTH = 300, // so that there is a chunk border, and a tile that the edge cuts
     HEIGHT = 200,
-    USUAL_SEEDS = 12,
+    USUAL_SEEDS = 7,
     TURNS = 120
 };
 

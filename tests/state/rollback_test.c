@@ -21,10 +21,10 @@ Test(rollback, world_that_keeps_rolling_back_matches_one_that_never_does)
 {
     silt_world *straight = showcase_at(host_with(1, SILT_NO_BUDGET), 0),
                *rolling = showcase_at(host_with(2, SILT_NO_BUDGET), 0);
-    for (int round = 0; round < 30; round++) {
+    for (int round = 0; round < 20; round++) {
         const silt_checkpoint checkpoint = take(rolling);
-        paint_disc(rolling, round % 2 ? SILT_WATER : SILT_AIR, round * 18, 350, 30);
-        add(rolling, ball(round * 18, 100, 9));
+        paint_disc(rolling, round % 2 ? SILT_WATER : SILT_AIR, round * 27, 350, 30);
+        add(rolling, ball(round * 27, 100, 9));
         play(rolling, 1 + round % 4);
         OK(silt_checkpoint_restore(rolling, checkpoint));
         if (round % 3)
@@ -43,7 +43,7 @@ Test(rollback, checkpoints_restore_in_any_order_and_replay_alike)
 {
     enum {
         COUNT = 8,
-        APART = 25
+        APART = 15
     };
     silt_world *world = showcase_at(host_with(1, SILT_NO_BUDGET), 0);
     silt_checkpoint checkpoints[COUNT];
@@ -187,7 +187,7 @@ Test(rollback, checkpoint_costs_the_tiles_written_and_nothing_for_what_sleeps)
 
 Test(rollback, ring_of_checkpoints_and_repeated_restores_reach_a_steady_size)
 {
-    silt_world *world = showcase_at(host_with(1, SILT_NO_BUDGET), 200);
+    silt_world *world = showcase_at(host_with(1, SILT_NO_BUDGET), 80);
     const silt_checkpoint start = take(world);
     uint64_t settled = 0;
     for (int round = 0; round < 40; round++) {

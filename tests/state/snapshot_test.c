@@ -32,14 +32,21 @@ static silt_world *small_world(void)
 
 Test(snapshot, world_saved_in_mid_collapse_matches_the_original_for_1000_steps)
 {
-    silt_world *original = showcase_at(host_with(1, SILT_NO_BUDGET), 45);
+    silt_world *original = new_world(2 * DIORAMA_SIZE, DIORAMA_SIZE);
+    OK(showcase_furnish(original));
+    sprinkle(original, SILT_GRAVEL, (silt_rect){140, 20, 30, 80}, 0.9F);
+    paint(original, SILT_WATER, 210, 60, 40, 68);
+    for (int i = 0; i < 40; i++)
+        add(original, ball(180 + i % 4 * 7 + i * 0.01, 120 - (i - i % 4) * 2, 3));
+    run(original, 20);
+    cr_assert(stats_of(original).awake_bodies > 40 && stats_of(original).awake_tiles > 2);
     silt_host other = host_with(2, SILT_NO_BUDGET);
     other.simd = SILT_SIMD_BASELINE;
     silt_world *loaded = copy_of(original, other);
     for (int round = 0; round < 20; round++) {
         assert_same(original, loaded);
-        play(original, 50);
-        play(loaded, 50);
+        run(original, 50);
+        run(loaded, 50);
     }
     assert_same(original, loaded);
     assert_same_pixels(original, whole(original), loaded, whole(loaded));
