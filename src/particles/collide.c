@@ -1,12 +1,12 @@
 #include "particles/collide.h"
 
+#include "base/random.h"
 #include "terrain/collide.h"
 
 #include <stdlib.h>
 
 enum {
-    WALL_GAP = PARTICLE_ONE / 4, // a particle stops this short of a pixel
-    ESCAPE_REACH = 16            // px: how far a buried particle looks for a way out
+    WALL_GAP = PARTICLE_ONE / 4 // a particle stops this short of a pixel
 };
 
 // px: how far particles may enter a body. The grid lets liquid through between two that touch, so they must
@@ -121,16 +121,6 @@ static void rebound(const terrain *terrain, particle_motion *motion, const blow 
             vec_add_scaled(vec_scale(motion->velocity, DEBRIS_SLIP), normal, closing * DEBRIS_BOUNCE);
 }
 
-// Something has been laid over the particle. Gives false if there is no way out.
-static bool escape(const terrain *terrain, particle_motion *motion)
-{
-    cell open;
-    if (!sl_terrain_nearest_open(terrain, particle_pixel(motion), ESCAPE_REACH, &open))
-        return false;
-    *motion = particle_at(pixel_center(open), (vec){0, 0});
-    return true;
-}
-
 // Slow bulk liquid is only resting on the pixel liquid, or leaning on it, and is set back. Gives false if it
 // has to join it.
 static bool stay_afloat(const fluid *fluid, particle_motion *motion, const particle_motion *before)
@@ -182,6 +172,20 @@ static bool lies_on_body(const surroundings *near, const particle_motion *motion
             return true;
     }
     return false;
+}
+
+// The grid holds liquid a little off what it lies against, so a particle feels for that: downward on half of
+// the steps, and else any way.
+static cell feel_around(const fluid *fluid, uint32_t index, cell at)
+{
+    static const cell WAYS[] = {{0, 1}, {0, 1}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}};
+    const terrain *terrain = fluid->particles->terrain;
+    const cell way = WAYS[hash_join(fluid->rules.key, index) % COUNT_OF(WAYS)];
+    for (int32_t i = 0;
+         i < fluid->width && !terrain_has(terrain, MASK_LIQUID, at) && !terrain_has(terrain, MASK_SOLID, at);
+         i++)
+        at = (cell){at.x + way.x, at.y + way.y};
+    return at;
 }
 
 static void look_for_reaction(const surroundings *near, uint32_t index, cell at)
@@ -237,7 +241,7 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
     particle_motion *motion = &fluid->particles->motions.at[index];
     particle_load *load = &fluid->particles->loads.at[index];
     const substance *substance = &fluid->substances[load->material];
-    if (terrain_has(terrain, MASK_SOLID, particle_pixel(motion)) && !escape(terrain, motion)) {
+    if (terrain_has(terrain, MASK_SOLID, particle_pixel(motion))) {
         merge(near, index);
         return;
     }
@@ -255,10 +259,11 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
         near->space->lost++;
         return;
     }
-    if (substance->reacts && terrain_has(terrain, MASK_LOOSE, at))
-        look_for_reaction(near, index, at);
-    else if (substance->reacts && blow.hit)
-        look_for_reaction(near, index, blow.pixel);
+    if (substance->reacts) {
+        if (terrain_has(terrain, MASK_LOOSE, at) && !terrain_has(terrain, MASK_LIQUID, at))
+            look_for_reaction(near, index, at);
+        look_for_reaction(near, index, blow.hit ? blow.pixel : feel_around(fluid, index, at));
+    }
 
     if (substance->liquid && fluid->settle && is_in_crack(terrain, at, journey.suspects)) {
         merge(near, index);

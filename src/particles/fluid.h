@@ -148,8 +148,6 @@ typedef struct fluid {
     bool settle;
     int32_t width, shift; // of a cell: in px, and the logarithm of that
 
-    ARRAY(particle_motion) spare_motions;
-    ARRAY(particle_load) spare_loads;
     ARRAY(uint16_t) destinations; // each particle's, in its piece's list
     ARRAY(keyed) order, scratch;
     ARRAY(run) runs;
@@ -179,6 +177,9 @@ typedef struct fluid {
 void sl_fluid_release(fluid *fluid, heap *heap);
 
 const block_memory *sl_find_memory(const particles *particles, uint64_t key);
+
+// Makes room for this many blocks after block 0. What they held is lost.
+bool sl_reserve_blocks(fluid *fluid, uint32_t count);
 
 // The phases, in order. Those with a `bool` give false when memory runs out.
 bool sl_sort_particles(fluid *fluid);

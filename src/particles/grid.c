@@ -120,19 +120,25 @@ static bool assign_walls(fluid *fluid)
     return true;
 }
 
+// A tenth to spare saves growing in every step.
+bool sl_reserve_blocks(fluid *fluid, uint32_t count)
+{
+    if (count < fluid->blocks.capacity)
+        return true;
+    ARRAY_FREE(fluid->heap, fluid->blocks);
+    if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1))
+        return false;
+    fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
+    return true;
+}
+
 bool sl_build_grid(fluid *fluid)
 {
     if (!choose_keys(fluid))
         return false;
     const uint32_t count = fluid->order.count;
-    // Nothing in a block outlives its step, so growing need not copy. A tenth to spare saves growing every
-    // step.
-    if (count + 1 > fluid->blocks.capacity) {
-        ARRAY_FREE(fluid->heap, fluid->blocks);
-        if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1))
-            return false;
-        fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
-    }
+    if (!sl_reserve_blocks(fluid, count))
+        return false;
     fluid->blocks.count = count + 1;
     sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_terrain, fluid,
                 divide_up(count, 4 * BLOCKS_PER_JOB));

@@ -235,8 +235,7 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
     const box reach = batch_reach(&batch, groups, pixels, fluid->width);
     const span clear = clear_rows(fluid->particles->terrain, reach);
     const int32_t top = (reach.y0 + (int32_t)clear.first + 1) * PARTICLE_ONE;
-    const int32_t bottom =
-        (reach.y0 + (int32_t)clear.end - (fluid->settle ? fluid->width : 1)) * PARTICLE_ONE;
+    const int32_t bottom = (reach.y0 + (int32_t)clear.end - fluid->width) * PARTICLE_ONE;
     near->space->obstacles.count = 0;
     if (fluid->source.find)
         fluid->source.find(fluid->source.context, reach, &near->space->obstacles);

@@ -122,13 +122,25 @@ static bool place_destinations(fluid *fluid, uint32_t pieces)
     return true;
 }
 
+// The grid's blocks are idle during the sort, and lend their memory. A second pair of arrays would add a
+// quarter to the liquid's.
+static particle_motion *staged_motions(const fluid *fluid)
+{
+    return (particle_motion *)&fluid->blocks.at[1];
+}
+
+static particle_load *staged_loads(const fluid *fluid)
+{
+    return (particle_load *)&staged_motions(fluid)[fluid->particles->living];
+}
+
 static void scatter_piece(void *context, uint32_t piece)
 {
     const fluid *fluid = context;
     const particle_motion *motions = fluid->particles->motions.at;
     const particle_load *loads = fluid->particles->loads.at;
-    particle_motion *new_motions = fluid->spare_motions.at;
-    particle_load *new_loads = fluid->spare_loads.at;
+    particle_motion *new_motions = staged_motions(fluid);
+    particle_load *new_loads = staged_loads(fluid);
     const uint16_t *destinations = fluid->destinations.at;
     keyed *places = fluid->workspaces.at[piece].destinations.at;
     const span own = block_span(piece, PIECE, fluid->particles->motions.count);
@@ -141,13 +153,39 @@ static void scatter_piece(void *context, uint32_t piece)
     }
 }
 
+static void return_piece(void *context, uint32_t piece)
+{
+    const fluid *fluid = context;
+    const particles *particles = fluid->particles;
+    const span own = block_span(piece, PIECE, particles->living);
+    const size_t count = own.end - own.first;
+    memcpy(&particles->motions.at[own.first], &staged_motions(fluid)[own.first],
+           count * sizeof(particle_motion));
+    memcpy(&particles->loads.at[own.first], &staged_loads(fluid)[own.first], count * sizeof(particle_load));
+}
+
+// While the particles are staged, arrays that are too roomy can be replaced without a copy.
+static void trim_arrays(particles *own, heap *heap)
+{
+    const uint32_t snug = own->living + own->living / 16 + PIECE;
+    if (own->motions.capacity <= snug + snug / 16)
+        return;
+    particles fresh = {0};
+    if (ARRAY_RESERVE(heap, fresh.motions, snug) && ARRAY_RESERVE(heap, fresh.loads, snug)) {
+        SWAP(own->motions, fresh.motions);
+        SWAP(own->loads, fresh.loads);
+    }
+    ARRAY_FREE(heap, fresh.motions);
+    ARRAY_FREE(heap, fresh.loads);
+}
+
 bool sl_sort_particles(fluid *fluid)
 {
     particles *particles = fluid->particles;
     jobs *jobs = particles->terrain->jobs;
     const uint32_t count = particles->motions.count, pieces = divide_up(count, PIECE);
-    if (!ARRAY_RESERVE(fluid->heap, fluid->spare_motions, count + LANES) ||
-        !ARRAY_RESERVE(fluid->heap, fluid->spare_loads, count + LANES) ||
+    const uint32_t per_block = sizeof(block) / (sizeof(particle_motion) + sizeof(particle_load));
+    if (!sl_reserve_blocks(fluid, divide_up(count, per_block)) ||
         !ARRAY_RESERVE(fluid->heap, fluid->destinations, count) ||
         !ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces, pieces))
         return false;
@@ -155,10 +193,8 @@ bool sl_sort_particles(fluid *fluid)
     if (fluid->heap->refused || !place_destinations(fluid, pieces))
         return false;
     sl_jobs_run(jobs, "particles.sort", scatter_piece, fluid, pieces);
-    SWAP(particles->motions.at, fluid->spare_motions.at);
-    SWAP(particles->motions.capacity, fluid->spare_motions.capacity);
-    SWAP(particles->loads.at, fluid->spare_loads.at);
-    SWAP(particles->loads.capacity, fluid->spare_loads.capacity);
+    trim_arrays(particles, fluid->heap);
+    sl_jobs_run(jobs, "particles.sort", return_piece, fluid, divide_up(particles->living, PIECE));
     particles->motions.count = particles->loads.count = particles->living;
     return true;
 }

@@ -15,8 +15,7 @@ void sl_fluid_release(fluid *fluid, heap *heap)
     }
     for (int level = 0; level < MOST_MESHES; level++)
         ARRAY_FREE(heap, fluid->meshes[level].blocks);
-    ARRAY_FREE(heap, fluid->spare_motions);
-    ARRAY_FREE(heap, fluid->spare_loads);
+
     ARRAY_FREE(heap, fluid->destinations);
     ARRAY_FREE(heap, fluid->order);
     ARRAY_FREE(heap, fluid->scratch);

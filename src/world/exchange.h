@@ -84,6 +84,10 @@ bool sl_has_room(const silt_world *world, cell at);
 // Finds room over the liquid that a pixel is in, going around what lies on it.
 bool sl_find_surface(const silt_world *world, cell from, cell *room);
 
+// Finds the way out of solid pixels: straight up through powder and rubble, and out of anything else by the
+// shortest.
+bool sl_dig_out(const terrain *terrain, cell from, cell *open);
+
 // Finds the nearest room by any way through fluid, powder and rubble. It is slow, and takes the number of
 // pixels that it looked at from `budget`.
 bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room);

@@ -1,8 +1,11 @@
-// Finding room for a pixel that has none where it is. No search here crosses a wall.
+// Finding room for a pixel that has none where it is.  No search here crosses a wall that it did not start
+// in.
+#include "terrain/collide.h"
 #include "world/exchange.h"
 
 enum {
     LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
+    ESCAPE_REACH = 16,     // px
     SEEP_WINDOW = 256,     // px: the side of the square, centred on its start, that seeping stays in
     COVERED_COST = 8       // a pixel under a body takes as long to look at as this many others
 };
@@ -71,6 +74,16 @@ static bool is_porous(const terrain *terrain, cell at)
     const pixel found = terrain_pixel(terrain, at);
     return box_holds(terrain->bounds, at) &&
            (terrain->materials.kinds[found.material] != SILT_KIND_SOLID || look_state(found.look) == RUBBLE);
+}
+
+bool sl_dig_out(const terrain *terrain, cell from, cell *open)
+{
+    if (!is_porous(terrain, from))
+        return sl_terrain_nearest_open(terrain, from, ESCAPE_REACH, open);
+    for (*open = from; from.y - open->y < LONGEST_CLIMB && is_porous(terrain, *open); open->y--)
+        if (!terrain_has(terrain, MASK_SOLID, *open))
+            return true;
+    return false;
 }
 
 bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room)

@@ -2,11 +2,15 @@
 #include "base/random.h"
 #include "world/exchange.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3,
     // A particle that has waited for this many steps looks for room only once in RETRY_STEPS.
     PATIENCE = 40,
     RETRY_STEPS = 16,
+    LONGEST_ROLL = 48,  // hops
+    SOAK = 2,           // px
     SEEP_BUDGET = 20000 // pixels in a step
 };
 
@@ -90,6 +94,31 @@ static bool place_pixel(silt_world *world, cell at, pixel value)
     return sl_terrain_set(terrain, at, value);
 }
 
+// The first spot that lies over a drop, or at least 45 degrees under the nearest one. -1 if there is none.
+static int32_t way_down(const landing *landing)
+{
+    for (int32_t i = 0; i < landing->count; i++) {
+        const cell spot = landing->spots[i], own = landing->spots[0];
+        if (!landing->firm[i] || (i > 0 && spot.y - own.y >= abs(spot.x - own.x)))
+            return i;
+    }
+    return -1;
+}
+
+// Debris rolls off anything steep, or it would build towers. Gives false if it is still on its way down.
+static bool roll(silt_world *world, uint32_t index, landing *landing)
+{
+    particle_motion *motion = &world->particles.motions.at[index];
+    for (int32_t hop = 0; hop < LONGEST_ROLL; hop++) {
+        const int32_t way = way_down(landing);
+        if (way < 0)
+            return true;
+        *motion = particle_at(pixel_center(landing->spots[way]), (vec){0, 0});
+        *landing = survey_landing(world, landing->spots[way], false);
+    }
+    return false;
+}
+
 static void deposit(silt_world *world, uint32_t index)
 {
     particles *particles = &world->particles;
@@ -103,6 +132,8 @@ static void deposit(silt_world *world, uint32_t index)
         return;
 
     landing landing = survey_landing(world, at, liquid);
+    if (!liquid && kind != SILT_KIND_GAS && world->config.gravity.y > 0 && !roll(world, index, &landing))
+        return;
     for (int32_t best; load->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
         cell *spot = &landing.spots[best];
         if (can_take(world, &landing, *spot, liquid) && place_pixel(world, *spot, value)) {
@@ -130,11 +161,17 @@ static void come_to_rest(settling *settling, uint32_t index)
     particle_load *load = &world->particles.loads.at[index];
     if (load->calm > PATIENCE && hash_join(world->step, index) % RETRY_STEPS != 0)
         return;
+    particle_motion *motion = &world->particles.motions.at[index];
+    cell room;
+    if (terrain_has(&world->terrain, MASK_SOLID, particle_pixel(motion)) &&
+        sl_dig_out(&world->terrain, particle_pixel(motion), &room)) {
+        *motion = particle_at(pixel_center(room), (vec){0, 0});
+        if (!world->config.settle || world->terrain.materials.kinds[load->material] == SILT_KIND_LIQUID)
+            return;
+    }
     deposit(world, index);
     if (load->pixels == 0 || load->calm < UINT8_MAX || settling->seep_budget <= 0)
         return;
-    particle_motion *motion = &world->particles.motions.at[index];
-    cell room;
     if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
         deposit(world, index);
@@ -170,11 +207,12 @@ static bool reacts(silt_world *world, uint32_t a, uint32_t b, uint64_t place, si
            sl_particles_reserve(&world->particles, 2);
 }
 
-// The particle stands for a square of pixels, so that many around the one that it met get their chance.
+// The particle stands for a square of pixels, and soaks into cracks that it cannot enter, so the pixels
+// around the one that it met get their chance too.
 static void react_with_pixels(silt_world *world, uint32_t index, cell met)
 {
     terrain *terrain = &world->terrain;
-    const int32_t size = world->particles.size;
+    const int32_t size = world->particles.size + 2 * SOAK;
     const uint32_t met_material = terrain_pixel(terrain, met).material;
     for (int32_t i = 0;
          i < size * size && world->particles.loads.at[index].pixels > 0 && met_material != SILT_AIR; i++) {

@@ -1,0 +1,82 @@
+// Explosions.
+#include "pools.h"
+
+Test(blast, carves_by_hardness_and_reports_what_it_removed)
+{
+    const uint32_t materials[] = {SILT_DIRT, SILT_STONE, SILT_STEEL};
+    for (size_t i = 0; i < LENGTH(materials); i++) {
+        silt_world *world = new_world(200, 200);
+        paint(world, materials[i], 0, 0, 200, 200);
+        silt_material material;
+        OK(silt_material_get(world, materials[i], &material, sizeof material));
+        const double reach = materials[i] == SILT_STEEL ? 0 : 50 * fmin(2 - 2 * (double)material.hardness, 1);
+        const silt_tally removed = explode(world, 100, 100, 50, 0);
+        cr_assert_eq(removed.pixels[materials[i]], (uint64_t)count_of(world, SILT_AIR));
+        NEAR(count_of(world, SILT_AIR), M_PI * reach * reach, 40);
+        cr_assert_eq(stats_of(world).particles, 0);
+        silt_world_destroy(world);
+    }
+}
+
+Test(blast, throws_its_share_as_debris)
+{
+    silt_world *world = new_world(200, 200);
+    paint(world, SILT_DIRT, 0, 100, 200, 100);
+    const silt_tally removed = explode(world, 100, 100, 40, 0.25F);
+    const crowd debris = crowd_of(world, SILT_DIRT);
+    NEAR(debris.pixels / (double)removed.pixels[SILT_DIRT], 0.25, 0.03);
+    NEAR(debris.mean_speed, 5 * 40, 20);
+    silt_world_destroy(world);
+}
+
+Test(blast, everything_lands_again_though_debris_buries_spray)
+{
+    for (int i = 0; i < 3; i++) {
+        silt_world *world = new_world(400, 300);
+        paint(world, SILT_DIRT, 0, 200, 400, 100);
+        paint(world, SILT_WATER, 150, 200, 50, 30);
+        paint(world, SILT_SAND, 210, 200, 50, 30);
+        explode(world, 196 + 5 * i, 218, 40, 1);
+        run_until_settled(world, 60 * RATE);
+        cr_assert_eq(count_of(world, SILT_WATER), 1500);
+        cr_assert_eq(count_of(world, SILT_SAND), 1500);
+        cr_assert_eq(count_of(world, SILT_DIRT), 40000 - 3000);
+        silt_world_destroy(world);
+    }
+}
+
+Test(blast, pushes_and_reports_what_is_within_two_radii)
+{
+    silt_world *world = new_weightless_world(400, 400);
+    const silt_body near = add(world, ball(235, 200, 5)), far = add(world, ball(200, 290, 5));
+    emit(world, SILT_WATER, (silt_point){170, 200}, (silt_vec){0, 0});
+    silt_blast blast;
+    silt_blast_init(&blast, sizeof blast, (silt_point){200, 200}, 30);
+    silt_blast_hit hit;
+    uint32_t count;
+    REFUSED_WITH(world, silt_explode(world, &blast, NULL, &hit, sizeof hit, 0, &count), SILT_ERROR_BUFFER,
+                 "1");
+    cr_assert_eq(count, 1);
+
+    OK(silt_explode(world, &blast, NULL, &hit, sizeof hit, 1, &count));
+    cr_assert_eq(hit.body, near);
+    NEAR(hit.exposure, 0.5, 1e-4);
+    NEAR(state_of(world, near).velocity.x, (double)hit.impulse.x / (M_PI * 25), 1e-2);
+    NEAR(state_of(world, near).velocity.x, 75, 1e-2);
+    NEAR(speed_of(state_of(world, far)), 0, 0);
+    run(world, 10);
+    cr_assert_lt(crowd_of(world, SILT_WATER).x, 165);
+    silt_world_destroy(world);
+}
+
+Test(blast, lit_gunpowder_blows_a_crater)
+{
+    silt_world *world = new_world(200, 200);
+    paint(world, SILT_DIRT, 0, 100, 200, 100);
+    paint(world, SILT_GUNPOWDER, 85, 100, 30, 20);
+    paint(world, SILT_FIRE, 95, 98, 10, 2);
+    run(world, 5 * RATE);
+    cr_assert_eq(amount_of(world, SILT_GUNPOWDER), 0);
+    cr_assert_lt(amount_of(world, SILT_DIRT), 20000 - 600 - 100);
+    silt_world_destroy(world);
+}

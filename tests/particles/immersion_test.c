@@ -1,0 +1,135 @@
+// Bodies in liquid.
+#include "pools.h"
+#include "validate/experiments.h"
+
+#include <stdlib.h>
+
+static silt_body add_float(silt_world *world, double x, double y, float radius, float density)
+{
+    silt_body_def def = ball(x, y, radius);
+    def.density = density;
+    return add(world, def);
+}
+
+Test(immersion, disc_floats_at_archimedes_draught_in_both_forms)
+{
+    for (int i = 0; i < 4; i++) {
+        outcome draught;
+        OK(float_disc(i & 1 ? 0.2F : 0.7F, i & 2, &draught));
+        NEAR(draught.measured, draught.expected, 0.03);
+    }
+}
+
+Test(immersion, very_light_body_stays_on_the_water)
+{
+    for (int as_particles = 0; as_particles < 2; as_particles++) {
+        silt_world *world = new_tank(160, 160, 2);
+        (as_particles ? pour : paint)(world, SILT_WATER, 0, 100, 160, 60);
+        const silt_body bubble = add_float(world, 80, 80, 10, 0.005F);
+        run(world, 3 * RATE);
+        for (int step = 0; step < 3 * RATE; step++) {
+            run(world, 1);
+            NEAR(state_of(world, bubble).position.y, 90, 4);
+        }
+        silt_world_destroy(world);
+    }
+}
+
+Test(immersion, float_sleeps_and_follows_the_level_down)
+{
+    silt_world *world = new_cells(200, 200);
+    paint(world, SILT_WATER, 0, 100, 200, 100);
+    const silt_body cork = add_float(world, 100, 80, 10, 0.5F);
+    run_until_settled(world, 20 * RATE);
+    NEAR(state_of(world, cork).position.y, 100 - M_PI * 50 / 200, 1);
+    paint(world, SILT_AIR, 0, 150, 200, 50);
+    run_until_settled(world, 30 * RATE);
+    NEAR(state_of(world, cork).position.y, 150 - M_PI * 50 / 200, 1);
+    silt_world_destroy(world);
+}
+
+static double mean_height_of_raft(silt_world *world, int steps)
+{
+    silt_body floats[48];
+    for (int i = 0; i < 48; i++) {
+        const int row = i / 8;
+        floats[i] = add_float(world, 8 + i % 8 * 11 + row % 3, 15 + row * 10, 4, 0.5F);
+    }
+    run(world, steps);
+    double mean = 0;
+    for (size_t i = 0; i < LENGTH(floats); i++)
+        mean += state_of(world, floats[i]).position.y / 48;
+    return mean;
+}
+
+Test(immersion, raft_of_touching_floats_lies_half_under_in_both_forms)
+{
+    for (int as_particles = 0; as_particles < 2; as_particles++) {
+        silt_world *world = new_tank(100, 140, 2);
+        (as_particles ? pour : paint)(world, SILT_WATER, 0, 80, 100, 60);
+        NEAR(mean_height_of_raft(world, 25 * RATE), 80 - 48 * M_PI * 8 / 100, 3.5);
+        cr_assert_eq(amount_of(world, SILT_WATER), 6000);
+        silt_world_destroy(world);
+    }
+}
+
+Test(immersion, stone_splashes_and_the_lake_closes_over_it)
+{
+    silt_world *world = new_world(200, 240);
+    paint(world, SILT_WATER, 0, 160, 200, 80);
+    const silt_body stone = add_float(world, 100, 20, 12, 3);
+    run(world, RATE + 5);
+    cr_assert_gt(crowd_in(world, SILT_WATER, (silt_rect){0, 0, 200, 150}).pixels, 30);
+    run_until_settled(world, 60 * RATE);
+    NEAR(state_of(world, stone).position.y, 228, 1);
+    const census lake = count_in(world, SILT_WATER, whole(world));
+    cr_assert_eq(lake.count, 16000);
+    NEAR(lake.top, 160 - M_PI * 144 / 200, 1.5);
+    silt_world_destroy(world);
+}
+
+Test(immersion, current_carries_a_float)
+{
+    silt_world *world = new_tank(1200, 100, 4);
+    OK(silt_particles_fill(world, (silt_rect){0, 40, 900, 60}, SILT_WATER, (silt_vec){80, 0}, NULL));
+    const silt_body cork = add_float(world, 450, 40, 10, 0.5F);
+    run(world, RATE);
+    NEAR(state_of(world, cork).velocity.x, 70, 15);
+    silt_world_destroy(world);
+}
+
+Test(immersion, jet_from_any_angle_leaves_nothing_inside_a_body)
+{
+    silt_world *world = new_tank(400, 400, 2);
+    OK(silt_world_set_gravity(world, (silt_vec){0, 0}));
+    silt_body_def def = ball(200, 200, 25);
+    def.type = SILT_BODY_STATIC;
+    add(world, def);
+    for (int step = 0; step < 2 * RATE; step++) {
+        const double x = cos(step * 0.06), y = sin(step * 0.06);
+        const silt_rect nozzle = {194 + (int32_t)(60 * x), 194 + (int32_t)(60 * y), 12, 12};
+        OK(silt_particles_fill(world, nozzle, SILT_WATER, (silt_vec){(float)(-700 * x), (float)(-700 * y)},
+                               NULL));
+        run(world, 1);
+        uint32_t count;
+        silt_particle *particles = read_particles(world, (silt_rect){170, 170, 60, 60}, &count);
+        for (uint32_t i = 0; i < count; i++)
+            cr_assert_geq(hypot(particles[i].position.x - 200, particles[i].position.y - 200), 24);
+        free(particles);
+    }
+    cr_assert_gt(stats_of(world).particles, 4000);
+    silt_world_destroy(world);
+}
+
+Test(immersion, boulder_plugs_a_drain)
+{
+    silt_world *world = new_cells(120, 160);
+    paint(world, SILT_STONE, 0, 100, 120, 6);
+    paint(world, SILT_AIR, 52, 100, 16, 6);
+    add_float(world, 60, 82, 20, 5);
+    run(world, RATE);
+    paint(world, SILT_WATER, 0, 10, 120, 40);
+    run(world, 10 * RATE);
+    cr_assert_lt(count_in(world, SILT_WATER, (silt_rect){0, 106, 120, 54}).count, 50);
+    silt_world_destroy(world);
+}
