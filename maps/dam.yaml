@@ -1,11 +1,20 @@
 # Dam: a blast breaches the wall, and the lake bursts out as particles
 map: {image: dam.png, mask: dam-mask.png, palette: true}
 bodies:
-  - {at: [770, 440], grid: [14, 7], spacing: [12, 12], radius: 5.5, shrink: 0.3, jitter: 0.4, density: 0.4,
-     color: ["ff6b6b", "ffa94d", "ffe066"]}
+  # 0 to 39 are lanterns, strung from the dam across the valley.
+  - {at: [484, 104], grid: [40, 1], spacing: [20, 0], radius: 4.5, density: 0.5, damping: 1,
+     color: ["ffe066", "ff6b6b", "b197fc", "38d9d9", "69db7c", "ffe066"]}
+  - {at: [740, 400], grid: [22, 11], spacing: [10, 10], radius: 4.6, shrink: 0.3, jitter: 0.4, density: 0.4,
+     color: ["ff5a6b", "ff9a3d", "ffe066", "69db7c"]}
+joints:
+  - {kind: rope, body: 0, anchor: [464, 104]}
+  - {kind: rope, body: 0, other: 1, count: 39}
+  - {kind: rope, body: 39, anchor: [1280, 104], length: 26}
 actions:
-  - {step: 60, explode: {at: [486, 300], radius: 34, debris: 0.6}}
-  - {step: 68, explode: {at: [448, 296], radius: 34, debris: 0.6}}
-  - {step: 150, explode: {at: [454, 238], radius: 38, debris: 0.5}}
-  - {step: 158, explode: {at: [446, 180], radius: 36, debris: 0.5}}
-  - {step: 166, explode: {at: [444, 124], radius: 34, debris: 0.5}}
+  - {step: 60, explode: {at: [486, 310], radius: 32, debris: 0.6}}
+  - {step: 68, explode: {at: [448, 306], radius: 32, debris: 0.6}}
+  - {step: 170, paint: {material: ember, circle: [1236, 290, 6]}}
+  - {step: 322, explode: {at: [460, 256], radius: 52, debris: 0.5}}
+  - {step: 328, explode: {at: [450, 188], radius: 42, debris: 0.8}}
+  - {step: 334, explode: {at: [444, 126], radius: 36, debris: 1}}
+  - {step: 334, cut: {joint: 0}}

@@ -223,6 +223,8 @@ particles: [{rect: [500, 20, 40, 40], velocity: [-200, 0]}, {material: gravel, r
 joints: [{kind: spring, body: 11, anchor: [300, 10]}, {kind: rope, body: 95, anchor: [10, 150]}]'
     point 20 380
     pause
+    press r
+    eventually logged Reloaded
     press --repeat 20 n && shoot
     local partial=$shot
     press plus && shoot && press f && shoot

@@ -18,22 +18,28 @@ typedef struct cell_range {
     int x0, y0, x1, y1;
 } cell_range;
 
-void canvas_close(canvas *canvas)
+static void free_picture(canvas *canvas)
 {
     if (canvas->texture)
         SDL_DestroyTexture(canvas->texture);
     free(canvas->rgba);
     free(canvas->cells);
     free(canvas->pieces);
+    *canvas =
+        (struct canvas){.bodies = canvas->bodies, .particles = canvas->particles, .joints = canvas->joints};
+}
+
+void canvas_close(canvas *canvas)
+{
+    free_picture(canvas);
     free(canvas->bodies.at);
     free(canvas->particles.at);
     free(canvas->joints.at);
-    memset(canvas, 0, sizeof *canvas);
 }
 
 static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height)
 {
-    canvas_close(canvas);
+    free_picture(canvas);
     canvas->spoilt = true;
     canvas->columns = (width + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->rows = (height + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
@@ -44,7 +50,7 @@ static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height
         SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, width, height);
     if (canvas->cells && canvas->pieces && canvas->rgba && canvas->texture)
         return true;
-    canvas_close(canvas);
+    free_picture(canvas);
     return false;
 }
 

@@ -165,7 +165,9 @@ silt_status link_bodies(hand *hand, stage *stage, const gesture *gesture)
     silt_joint_def_init(&def, sizeof def, (uint32_t)gesture->variant);
     def.body = first ? first : second;
     def.other = second == def.body ? 0 : second;
-    def.anchor = first ? gesture->to : gesture->start;
+    const silt_point place = first ? gesture->to : gesture->start;
+    def.anchor = (silt_point){SDL_clamp(place.x, 0, stage->survey.config.width),
+                              SDL_clamp(place.y, 0, stage->survey.config.height)};
     const silt_status status =
         def.kind == SILT_JOINT_MOTOR ? size_motor(world, &def, gesture->to.x >= gesture->start.x) : SILT_OK;
     return status == SILT_OK ? silt_joint_create(world, &def, NULL) : status;
