@@ -37,6 +37,7 @@ has_package() {
     case $1 in
     gcc) command -v "${CC:-cc}" ;;
     ninja-build) command -v ninja ;;
+    llvm) command -v llvm-symbolizer ;;
     xvfb) command -v xvfb-run ;;
     qemu-user) command -v qemu-aarch64 ;;
     gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;

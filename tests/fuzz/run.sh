@@ -7,7 +7,8 @@ source "$(dirname "$0")/../../tools/setup.sh"
 HELP="usage: tests/fuzz/run.sh [map] [scene] [snapshot] [-OPTION...]
 
 Fuzzes the readers named, or all three, for ten minutes each. Options go to libFuzzer, in place of that time.
-The corpus and any input that fails stay in build-fuzz/work.
+The corpus and any input that fails stay in build-fuzz/work. SILT_BUILD names another build to use, by
+Clang with sanitizers and coverage.
 
 Examples:
   tests/fuzz/run.sh snapshot
@@ -27,7 +28,7 @@ done
 
 need_build_packages libcriterion-dev clang
 need libclang-rt-dev
-build=$ROOT/build-fuzz
+build=$(realpath --canonicalize-missing "${SILT_BUILD:-$ROOT/build-fuzz}")
 [[ -f $build/build.ninja ]] ||
     CC=clang configure "$build" -Dtests=enabled -Dsandbox=disabled -Doptimization=1 -Db_lundef=false \
         -Db_sanitize=address,undefined -Dc_args='-gline-tables-only -fsanitize=fuzzer-no-link'

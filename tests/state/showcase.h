@@ -4,15 +4,9 @@
 // checkpoint. Its own arithmetic is exact, so only the library's can differ from one machine to the next.
 #pragma once
 
-#include <silt/silt.h>
+#include "../../tools/common/attempt.h"
 
-// Returns from the calling function if `call` fails.
-#define ATTEMPT(call)                                                                                        \
-    do {                                                                                                     \
-        const silt_status attempt_status = (call);                                                           \
-        if (attempt_status != SILT_OK)                                                                       \
-            return attempt_status;                                                                           \
-    } while (0)
+#include <silt/silt.h>
 
 enum {
     SHOWCASE_WIDTH = 600,

@@ -1,11 +1,6 @@
 #include "busy.h"
 
-#define TRY(call)                                                                                            \
-    do {                                                                                                     \
-        const silt_status status = (call);                                                                   \
-        if (status != SILT_OK)                                                                               \
-            return status;                                                                                   \
-    } while (0)
+#include "../../tools/common/attempt.h"
 
 enum {
     BALLS = 900,
@@ -40,7 +35,7 @@ static silt_status add_balls(silt_world *world)
         def.damping = i % 13 == 0 ? 0.5F : 0;
         def.reports = i % 4 == 0 ? SILT_REPORT_ALL : 0;
         def.type = i == 890 ? SILT_BODY_STATIC : i == 880 ? SILT_BODY_KINEMATIC : SILT_BODY_DYNAMIC;
-        TRY(silt_body_create(world, &def, NULL));
+        ATTEMPT(silt_body_create(world, &def, NULL));
     }
     return SILT_OK;
 }
@@ -63,12 +58,12 @@ static silt_status add_chain(silt_world *world)
     for (uint32_t i = 0; i < LINKS; i++) {
         const silt_body_def link = body_at(SILT_BODY_DYNAMIC, 420 + 8 * i, 190, 3);
         silt_joint_def_init(&joint, sizeof joint, i % SILT_JOINT_MOTOR);
-        TRY(silt_body_create(world, &link, &joint.body));
+        ATTEMPT(silt_body_create(world, &link, &joint.body));
         joint.other = above;
         joint.anchor = (silt_point){412, 190};
         joint.offset.x = i == 0 ? -8 : 0;
         joint.break_force = i == 9 ? 60000 : SILT_MAX_FORCE;
-        TRY(silt_joint_create(world, &joint, NULL));
+        ATTEMPT(silt_joint_create(world, &joint, NULL));
         above = joint.body;
     }
     joint.kind = SILT_JOINT_MOTOR;
@@ -82,15 +77,15 @@ static silt_status add_movers(silt_world *world)
     for (int i = 0; i < 3; i++) {
         silt_body_def walker = body_at(SILT_BODY_WALKER, 100 + 150 * i, 364, 5);
         walker.category = WALKER_CATEGORY;
-        TRY(silt_body_create(world, &walker, &body));
-        TRY(silt_walker_walk(world, body, i == 1 ? -40 : 30));
+        ATTEMPT(silt_body_create(world, &walker, &body));
+        ATTEMPT(silt_walker_walk(world, body, i == 1 ? -40 : 30));
     }
     silt_body_def sensor = body_at(SILT_BODY_STATIC, 300, 280, 40);
     sensor.sensor = 1;
-    TRY(silt_body_create(world, &sensor, NULL));
+    ATTEMPT(silt_body_create(world, &sensor, NULL));
     const silt_body_def lift = body_at(SILT_BODY_KINEMATIC, 30, 280, 12);
     const silt_point stops[] = {{30, 200}, {60, 260}, {30, 280}};
-    TRY(silt_body_create(world, &lift, &body));
+    ATTEMPT(silt_body_create(world, &lift, &body));
     return silt_body_set_route(world, body, stops, 3, 90, SILT_ROUTE_SHUTTLE);
 }
 
@@ -107,21 +102,21 @@ static silt_status fire(silt_world *world)
     targeting.stops = SILT_STOP_OPAQUE;
     for (int i = 0; i < GUNS; i++)
         seekers[i] = (silt_seeker){.position = {2 + 4 * i, 4}, .range = 400};
-    TRY(silt_find_targets(world, &targeting, seekers, sizeof *seekers, GUNS, targets));
+    ATTEMPT(silt_find_targets(world, &targeting, seekers, sizeof *seekers, GUNS, targets));
     for (int i = 0; i < GUNS; i++) {
         silt_body_state target = {.position = {300, 399}};
         if (targets[i])
-            TRY(silt_body_get(world, targets[i], &target, sizeof target));
+            ATTEMPT(silt_body_get(world, targets[i], &target, sizeof target));
         silt_ray_init(&rays[i], sizeof *rays, seekers[i].position, target.position);
         rays[i].stops = SILT_STOP_ALL;
         rays[i].radius = (float)(i % 3);
     }
-    TRY(silt_cast_batch(world, rays, sizeof *rays, GUNS, hits, sizeof *hits));
+    ATTEMPT(silt_cast_batch(world, rays, sizeof *rays, GUNS, hits, sizeof *hits));
     for (int i = 0; i < GUNS; i += 5) {
         silt_body_def shot = body_at(SILT_BODY_PROJECTILE, rays[i].from.x, rays[i].from.y, 0.5F);
         shot.velocity = (silt_vec){(float)(hits[i].point.x - shot.position.x), (float)hits[i].point.y};
         shot.lifetime = 0.7F;
-        TRY(silt_body_create(world, &shot, NULL));
+        ATTEMPT(silt_body_create(world, &shot, NULL));
     }
     return SILT_OK;
 }
@@ -133,25 +128,25 @@ silt_status busy_create(const silt_host *host, silt_world **world)
     config.width = 600;
     config.height = 400;
     *world = NULL;
-    TRY(silt_world_create(&config, host, world));
+    ATTEMPT(silt_world_create(&config, host, world));
     for (size_t i = 0; i < sizeof PAINT / sizeof *PAINT; i++) {
         silt_brush brush;
         silt_brush_init(&brush, sizeof brush, PAINT[i].material);
         brush.fill = PAINT[i].fill;
-        TRY(silt_terrain_paint_rect(*world, PAINT[i].rect, &brush));
+        ATTEMPT(silt_terrain_paint_rect(*world, PAINT[i].rect, &brush));
     }
-    TRY(add_balls(*world));
-    TRY(add_chain(*world));
+    ATTEMPT(add_balls(*world));
+    ATTEMPT(add_chain(*world));
     return add_movers(*world);
 }
 
 silt_status busy_step(silt_world *world)
 {
     silt_stats stats;
-    TRY(silt_world_get_stats(world, &stats, sizeof stats));
+    ATTEMPT(silt_world_get_stats(world, &stats, sizeof stats));
     if (stats.step % 40 == 20)
-        TRY(silt_terrain_dig(world, (silt_point){(double)(stats.step * 3 % 600), 370}, 18));
+        ATTEMPT(silt_terrain_dig(world, (silt_point){(double)(stats.step * 3 % 600), 370}, 18));
     if (stats.step % 25 == 10)
-        TRY(fire(world));
+        ATTEMPT(fire(world));
     return silt_world_step(world);
 }

@@ -5,17 +5,11 @@
 // no checkpoint, as the yardstick.
 #include "bench/studies.h"
 
+#include "common/attempt.h"
 #include "common/basics.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define ATTEMPT(call)                                                                                        \
-    do {                                                                                                     \
-        const silt_status attempt_status = (call);                                                           \
-        if (attempt_status != SILT_OK)                                                                       \
-            return attempt_status;                                                                           \
-    } while (0)
 
 enum {
     SIDE = 10000,

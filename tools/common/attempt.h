@@ -1,0 +1,12 @@
+// Passing a failure on.
+#pragma once
+
+#include <silt/core.h>
+
+// Returns from the calling function if `call` fails.
+#define ATTEMPT(call)                                                                                        \
+    do {                                                                                                     \
+        const silt_status attempt_status = (call);                                                           \
+        if (attempt_status != SILT_OK)                                                                       \
+            return attempt_status;                                                                           \
+    } while (0)
