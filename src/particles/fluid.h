@@ -295,4 +295,4 @@ LANE_FUNCTION f32x8 passage(f32x8 open, f32x8 cover)
     return only(less(splat(0.02F), share), share);
 }
 
-#define EACH_SIDE(side) _Pragma("GCC unroll 4") for (int side = LEFT; side <= DOWN; side++)
+#define EACH_SIDE(side) _Pragma("GCC unroll 4") for (int side = LEFT; (side) <= DOWN; (side)++)

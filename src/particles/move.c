@@ -89,8 +89,27 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
 // The new velocities and the moves of some particles.
 typedef struct batch {
     f32x8 move_x[BATCH / LANES], move_y[BATCH / LANES], velocity_x[BATCH / LANES], velocity_y[BATCH / LANES];
+    i32x8 x[BATCH / LANES], y[BATCH / LANES]; // before the moves
     uint64_t in_bulk;
 } batch;
+
+// Up to eight particles, and zeros after them.
+typedef struct octet {
+    quad motion;
+    i32x8 tags;
+} octet;
+
+// What lies past them may be another worker's, so it is not read.
+LANE_FUNCTION octet load_octet(const particles *particles, uint32_t first, uint32_t count)
+{
+    if (count == LANES)
+        return (octet){load_quad(&particles->motions.at[first]), load_tags(&particles->loads.at[first])};
+    particle_motion motions[LANES] = {0};
+    particle_load loads[LANES] = {0};
+    memcpy(motions, &particles->motions.at[first], count * sizeof *motions);
+    memcpy(loads, &particles->loads.at[first], count * sizeof *loads);
+    return (octet){load_quad(motions), load_tags(loads)};
+}
 
 // The substances of eight particles.
 typedef struct substances {
@@ -117,14 +136,15 @@ LANE_FUNCTION f32x8 noise(uint32_t start, uint32_t stride)
 }
 
 LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, box pixels, uint32_t first,
-                               i32x8 live, batch *batch, int group)
+                               uint32_t count, batch *batch, int group)
 {
     const float seconds = fluid->rules.seconds, per_unit = 1 / (float)(fluid->width * PARTICLE_ONE);
     const vec gravity = fluid->rules.gravity, fall = vec_scale(gravity, seconds);
-    const quad motion = load_quad(&fluid->particles->motions.at[first]);
-    const i32x8 tags = load_tags(&fluid->particles->loads.at[first]) & live,
-                cells = tag_cell(tags) & CELL_INDEX;
-    f32x8 vx = only(live, motion.z) + fall.x, vy = only(live, motion.w) + fall.y;
+    const i32x8 live = lane_mask((1U << count) - 1);
+    const octet particles = load_octet(fluid->particles, first, count);
+    const quad motion = particles.motion;
+    const i32x8 tags = particles.tags, cells = tag_cell(tags) & CELL_INDEX;
+    f32x8 vx = motion.z + fall.x, vy = motion.w + fall.y;
     f32x8 move_x = vx, move_y = vy;
 
     if (records) {
@@ -134,12 +154,12 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
                    change = gather_quad(records->changes, index);
         const quad matter = gather_quad(records->matter, index);
         const substances own = gather_substances(fluid, tags);
-        const f32x8 x = clamp8(to_float(((i32x8)motion.x & live) - pixels.x0 * PARTICLE_ONE) * per_unit -
-                                   to_float(cells & 7),
-                               splat(0), splat(1));
-        const f32x8 y = clamp8(to_float(((i32x8)motion.y & live) - pixels.y0 * PARTICLE_ONE) * per_unit -
-                                   to_float(cells >> 3),
-                               splat(0), splat(1));
+        const f32x8 x =
+            clamp8(to_float((i32x8)motion.x - pixels.x0 * PARTICLE_ONE) * per_unit - to_float(cells & 7),
+                   splat(0), splat(1));
+        const f32x8 y =
+            clamp8(to_float((i32x8)motion.y - pixels.y0 * PARTICLE_ONE) * per_unit - to_float(cells >> 3),
+                   splat(0), splat(1));
         const i32x8 in_cell = is_zero_i(tag_cell(tags) & CELL_NONE) & live,
                     liquid = is_zero_i(tag_cell(tags) & ~CELL_INDEX) & live;
         const f32x8 bulk = only(in_cell, matter.x), grid_x = lerp8(velocity.x, velocity.y, x),
@@ -160,6 +180,7 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
         vx *= kept, vy *= kept;
         batch->in_bulk |= (uint64_t)lane_bits(less(splat(0.25F), ruled)) << group * LANES;
     }
+    batch->x[group] = (i32x8)motion.x, batch->y[group] = (i32x8)motion.y;
     const f32x8 fastest = splat(FASTEST_PARTICLE);
     batch->velocity_x[group] = clamp8(vx, -fastest, fastest);
     batch->velocity_y[group] = clamp8(vy, -fastest, fastest);
@@ -227,8 +248,7 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
     batch.in_bulk = 0;
     for (int group = 0; group < groups; group++) {
         const uint32_t first = own.first + (uint32_t)group * LANES;
-        interpolate(fluid, records, pixels, first, lane_mask((1U << min_u(own.end - first, LANES)) - 1),
-                    &batch, group);
+        interpolate(fluid, records, pixels, first, min_u(own.end - first, LANES), &batch, group);
     }
 
     // A sliver's particles lie up to a cell outside their block.
@@ -245,9 +265,9 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
         particle_motion *motions = &fluid->particles->motions.at[first];
         particle_load *loads = &fluid->particles->loads.at[first];
         const i32x8 live = lane_mask((1U << count) - 1);
-        const quad old = load_quad(motions);
+
         const f32x8 move_x = batch.move_x[group], move_y = batch.move_y[group];
-        const i32x8 old_x = (i32x8)old.x & live, old_y = (i32x8)old.y & live;
+        const i32x8 old_x = batch.x[group], old_y = batch.y[group];
         const i32x8 x = old_x + round_to_units(move_x), y = old_y + round_to_units(move_y);
         const i32x8 calm =
             less(move_x * move_x + move_y * move_y, splat(square(CALM_SPEED * fluid->rules.seconds)));

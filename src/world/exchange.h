@@ -103,8 +103,8 @@ void sl_meet_fates(silt_world *world);
 obstacle_source sl_obstacles_before_step(const silt_world *world);
 obstacle_source sl_obstacles_after_step(const silt_world *world);
 
-// A job for sl_particles_visit_immersions.
-void sl_feel_particles(void *world, const immersion *immersion);
+// A job for sl_particles_visit_immersions, whose context is the world.
+void sl_feel_particles(void *context, const immersion *immersion);
 
 // How much of a body lies under the level of the liquid beside it.
 typedef struct draught {

@@ -107,7 +107,7 @@ static void find_breaches(silt_world *world, const tile *tile, breaches *found)
     const terrain *terrain = &world->terrain;
     const int32_t side = max_i(2 * world->particles.size, SMALLEST_SQUARE), stride = side / 2,
                   left = tile->at.x * TILE;
-    const uint64_t sampled = UINT64_MAX / bit_span(0, stride);
+    const uint64_t sampled = UINT64_MAX / (bit(stride) - 1);
     const uint64_t *liquid = tile->page->masks[MASK_LIQUID], *solid = tile->page->masks[MASK_SOLID];
     for (int32_t row = 0; row < TILE; row++) {
         if (!liquid[row])
@@ -130,6 +130,27 @@ static void find_breaches(silt_world *world, const tile *tile, breaches *found)
     }
 }
 
+// A deep breach draws on the lake for about twice its depth to each side, and the surface would cave in over
+// it if that stayed pixels. Half of the budget is kept for the jet.
+static void lift_breach(silt_world *world, cell at)
+{
+    const terrain *terrain = &world->terrain;
+    int32_t depth = 0;
+    while (terrain_has(terrain, MASK_LIQUID, (cell){at.x, at.y - depth}))
+        depth++;
+    sl_splash_around(world, at, LONGEST_REACH);
+    for (int32_t side = -1; side <= 1; side += 2) {
+        for (int32_t distance = 1; distance < 2 * depth; distance++) {
+            const cell next = {at.x + side * distance, at.y - distance / 3};
+            if (terrain_has(terrain, MASK_SOLID, next) ||
+                world->particles.living >= splash_packer(world).limit / 2)
+                break;
+            if (terrain_has(terrain, MASK_LIQUID, next))
+                lift_around(world, next, LONGEST_REACH, 0);
+        }
+    }
+}
+
 static void lift_unsupported(silt_world *world)
 {
     breaches found = {0};
@@ -142,8 +163,8 @@ static void lift_unsupported(silt_world *world)
         for (uint32_t i = 0; i < found.count; i++) {
             const cell at = {(int32_t)(uint32_t)found.at[i].key,
                              SILT_MAX_WORLD_SIZE - (int32_t)(found.at[i].key >> 32)};
-            if (terrain_has(&world->terrain, MASK_LIQUID, at))
-                sl_splash_around(world, at, LONGEST_REACH);
+            if (terrain_has(&world->terrain, MASK_LIQUID, at) && may_splash(world))
+                lift_breach(world, at);
         }
     }
     ARRAY_FREE(&world->heap, found);
