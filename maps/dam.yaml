@@ -11,9 +11,9 @@ joints:
   - {kind: rope, body: 0, other: 1, count: 39}
   - {kind: rope, body: 39, anchor: [1280, 104], length: 26}
 actions:
-  - {step: 60, explode: {at: [486, 310], radius: 32, debris: 0.6}}
-  - {step: 68, explode: {at: [448, 306], radius: 32, debris: 0.6}}
-  - {step: 170, paint: {material: ember, circle: [1236, 290, 6]}}
+  - {step: 60, explode: {at: [486, 308], radius: 38, debris: 0.3}}
+  - {step: 68, explode: {at: [448, 304], radius: 38, debris: 0.3}}
+  - {step: 130, paint: {material: ember, circle: [1236, 290, 6]}}
   - {step: 322, explode: {at: [460, 256], radius: 52, debris: 0.5}}
   - {step: 328, explode: {at: [450, 188], radius: 42, debris: 0.8}}
   - {step: 334, explode: {at: [444, 126], radius: 36, debris: 1}}

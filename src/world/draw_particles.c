@@ -3,7 +3,11 @@
 #include "world/draw.h"
 
 enum {
-    PATCH_WIDTH = 256 // picture columns summed at a time
+    PATCH_WIDTH = 256, // picture columns summed at a time
+    // A gap takes its colour from up to this many columns to its left. A patch sums those too, so that it
+    // does not matter where a picture or a patch begins.
+    LEAD = 24,
+    SPAN = 4 // columns of a blob that are added at once
 };
 
 // A blob's radius, in particle widths. Wide enough to bridge the gaps in liquid that is not evenly packed.
@@ -11,6 +15,8 @@ static const float BLOB_RADIUS = 1.7F;
 // Liquid at rest sums to 1 inside and to one half at its surface. The cut is a little lower, so lone drops
 // show.
 static const float SURFACE_LEVEL = 0.25F, EDGE_SOFTNESS = 0.08F;
+// Fast liquid is drawn paler, as if it had air in it. Slow liquid looks just like its pixels. In px/s.
+static const float CALM_SPEED = 60, FOAMING_SPEED = 480;
 
 // In picture pixels; never so small that it could fall between them.
 static float blob_radius(const canvas *canvas)
@@ -24,8 +30,8 @@ static span strips_of(const canvas *canvas, uint32_t index)
     const particles *particles = &canvas->world->particles;
     const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
     const float reach = blob_radius(canvas), height = (float)canvas->view.height;
-    if (particles->loads.at[index].pixels == 0 || at.x < -reach || at.x > (float)canvas->view.width + reach ||
-        at.y < -reach || at.y >= height + reach)
+    if (particles->loads.at[index].pixels == 0 || at.x < -reach - LEAD ||
+        at.x > (float)canvas->view.width + reach || at.y < -reach || at.y >= height + reach)
         return (span){0, 0};
     return (span){(uint32_t)max_f(at.y - reach, 0) / STRIP_ROWS,
                   (uint32_t)min_f(at.y + reach, height - 1) / STRIP_ROWS + 1};
@@ -50,16 +56,17 @@ bool sl_bin_particles(canvas *canvas, heap *heap, uint32_t strips)
     return true;
 }
 
-// What the blobs add up to in one picture pixel. The nearest gives the colour, so that two liquids keep a
+// What the blobs add up to in each picture pixel. The nearest gives the colour, so that two liquids keep a
 // border.
-typedef struct sample {
-    float sum, strongest;
-    uint32_t color;
-} sample;
+typedef struct patch_row {
+    float sum[LEAD + PATCH_WIDTH + SPAN], foam[LEAD + PATCH_WIDTH + SPAN],
+        strongest[LEAD + PATCH_WIDTH + SPAN];
+    uint32_t color[LEAD + PATCH_WIDTH + SPAN];
+} patch_row;
 
 typedef struct patch {
     box part;
-    sample samples[STRIP_ROWS][PATCH_WIDTH];
+    patch_row rows[STRIP_ROWS];
 } patch;
 
 static uint32_t particle_color(const canvas *canvas, particle_load load)
@@ -68,7 +75,22 @@ static uint32_t particle_color(const canvas *canvas, particle_load load)
     return glow > 0 ? glowing(load.look, (uint32_t)(glow * 16) * 16) : load.look;
 }
 
-static void add_blob(const canvas *canvas, patch *patch, vec at, particle_load load)
+// `left` is the first column's distance from the blob, and `rest` is 1 - dy^2 / r^2.
+static inline void add_span(patch_row *row, int32_t first, float left, float rest, float per_radius,
+                            float weight, float foam, uint32_t color)
+{
+    for (int32_t i = 0; i < SPAN; i++) {
+        const float nearness = rest - square(left + (float)i) * per_radius;
+        const float falloff = square((nearness + fabsf(nearness)) / 2), strongest = row->strongest[first + i];
+        const uint32_t wins = -(uint32_t)(falloff > strongest);
+        row->sum[first + i] += weight * falloff;
+        row->foam[first + i] += weight * falloff * foam;
+        row->color[first + i] = (color & wins) | (row->color[first + i] & ~wins);
+        row->strongest[first + i] = max_f(falloff, strongest);
+    }
+}
+
+static void add_blob(const canvas *canvas, patch *patch, vec at, vec velocity, particle_load load)
 {
     const float radius = blob_radius(canvas), per_radius = 1 / square(radius);
     // The kernel (1 - d^2 / r^2)^2 covers pi r^2 / 3. Far out, a blob is larger than its particle, but must
@@ -76,16 +98,21 @@ static void add_blob(const canvas *canvas, patch *patch, vec at, particle_load l
     const float weight = max_f((float)load.pixels * square(canvas->view.zoom), 0.6F) * 3 / PI * per_radius;
     const uint32_t color = particle_color(canvas, load);
     const box part = box_intersect(patch->part, box_about(at, radius));
-    for (int32_t y = part.y0; y < part.y1; y++) {
-        for (int32_t x = part.x0; x < part.x1; x++) {
-            const float falloff = square(
-                max_f(1 - (square((float)x + 0.5F - at.x) + square((float)y + 0.5F - at.y)) * per_radius, 0));
-            sample *sample = &patch->samples[y - patch->part.y0][x - patch->part.x0];
-            sample->sum += weight * falloff;
-            sample->color = falloff > sample->strongest ? color : sample->color;
-            sample->strongest = max_f(falloff, sample->strongest);
-        }
-    }
+    const float foam = clamp_f((vec_length(velocity) - CALM_SPEED) / (FOAMING_SPEED - CALM_SPEED), 0, 1);
+    for (int32_t y = part.y0; y < part.y1; y++)
+        for (int32_t x = part.x0; x < part.x1; x += SPAN)
+            add_span(&patch->rows[y - patch->part.y0], x - patch->part.x0, (float)x + 0.5F - at.x,
+                     1 - square((float)y + 0.5F - at.y) * per_radius, per_radius, weight, foam, color);
+}
+
+// Thin liquid foams most.
+static uint32_t foamy_color(const patch_row *row, int32_t column)
+{
+    if (row->foam[column] == 0)
+        return row->color[column];
+    const float sum = row->sum[column], foam = row->foam[column] / sum;
+    const uint32_t pale = glowing(row->color[column], (uint32_t)(foam * 170));
+    return mix_colors(pale, 0xffffff, (uint32_t)(foam * clamp_f(1.2F - sum, 0.1F, 1) * 220));
 }
 
 static bool is_liquid(const canvas *canvas, particle_load load)
@@ -107,22 +134,26 @@ static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
 {
     cell window = {-2 * TILE, pixel_under(canvas->view.origin.y, canvas->view.zoom, y)};
     uint64_t submerged = 0;
-    sample last = {0};
-    for (int32_t x = patch->part.x0; x < patch->part.x1; x++) {
-        const sample sample = patch->samples[y - patch->part.y0][x - patch->part.x0];
+    const patch_row *row = &patch->rows[y - patch->part.y0];
+    int32_t source = -LEAD - 1; // the last column that a blob reached
+    for (int32_t column = 0; column < LEAD; column++)
+        source = row->sum[column] > 0 ? column : source;
+    for (int32_t x = patch->part.x0 + LEAD; x < patch->part.x1; x++) {
+        const int32_t column = x - patch->part.x0;
+        source = row->sum[column] > 0 ? column : source;
+        if (column - source > LEAD)
+            continue;
         const cell at = {canvas->columns[x], window.y};
-        last = sample.strongest > 0 ? sample : last;
-        float opacity = clamp_f((sample.sum - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
-        if (opacity < 1 && last.strongest > 0) {
+        float opacity = clamp_f((row->sum[column] - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
+        if (opacity < 1) {
             if (at.x >= window.x + TILE) {
                 window.x = at.x;
                 submerged = submerged_bits(&canvas->world->particles, window);
             }
             opacity = submerged >> (at.x - window.x) & 1 ? 1 : opacity;
-            last.strongest = opacity;
         }
         if (opacity > 0 && !terrain_has(&canvas->world->terrain, MASK_SOLID, at))
-            blend_color(canvas, x, y, last.color, (uint32_t)(opacity * 256));
+            blend_color(canvas, x, y, foamy_color(row, source), (uint32_t)(opacity * 256));
     }
 }
 
@@ -140,9 +171,9 @@ static void draw_liquid(const canvas *canvas, span bin, box part)
             !is_liquid(canvas, particles->loads.at[index]))
             continue;
         if (!any)
-            memset(patch.samples, 0, sizeof patch.samples);
+            memset(patch.rows, 0, sizeof patch.rows);
         any = true;
-        add_blob(canvas, &patch, at, particles->loads.at[index]);
+        add_blob(canvas, &patch, at, particles->motions.at[index].velocity, particles->loads.at[index]);
     }
     for (int32_t y = part.y0; y < part.y1 && any; y++)
         paint_row(canvas, &patch, y);
@@ -165,9 +196,9 @@ void sl_draw_particles(const strip *strip, uint32_t index)
     const particles *particles = &canvas->world->particles;
     const span bin = {index > 0 ? canvas->bin_ends.at[index - 1] : 0, canvas->bin_ends.at[index]};
     for (int32_t left = 0; left < canvas->view.width; left += PATCH_WIDTH)
-        draw_liquid(
-            canvas, bin,
-            (box){left, strip->part.y0, min_i(left + PATCH_WIDTH, canvas->view.width), strip->part.y1});
+        draw_liquid(canvas, bin,
+                    (box){left - LEAD, strip->part.y0, min_i(left + PATCH_WIDTH, canvas->view.width),
+                          strip->part.y1});
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t particle = canvas->binned.at[i];
         if (!is_liquid(canvas, particles->loads.at[particle]))

@@ -20,6 +20,10 @@ static void add_sprite(gathering *gathering, const silt_sprite *sprite)
 static bool add_body(void *context, const body *body)
 {
     gathering *gathering = context;
+    if (!gathering->sprites) {
+        gathering->count++; // without the cache misses of looking up its colour and id
+        return true;
+    }
     const bodies *bodies = &gathering->world->bodies;
     const vec at = position_sub(body->at, gathering->camera);
     add_sprite(gathering, &(silt_sprite){.position = at,

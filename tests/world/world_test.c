@@ -267,3 +267,26 @@ Test(world, lists_the_tiles_that_are_awake)
     cr_expect_eq(count, 0);
     silt_world_destroy(world);
 }
+
+Test(world, draws_fast_liquid_paler_and_the_same_in_strips_as_whole)
+{
+    silt_world *world = new_world(SIDE, SIDE);
+    OK(silt_particles_fill(world, (silt_rect){0, 40, 50, 88}, SILT_WATER, (silt_vec){0, 0}, NULL));
+    OK(silt_particles_fill(world, (silt_rect){80, 60, 40, 40}, SILT_WATER, (silt_vec){-400, 0}, NULL));
+    silt_view view = square_view();
+    draw(world, view);
+    cr_expect_eq(color_at(25, 80), 0x3278dc);
+    cr_expect_gt(picture[80][100][1], picture[80][25][1] + 20);
+
+    run(world, 40);
+    draw(world, view);
+    static uint8_t strips[SIDE][SIDE][4];
+    view.width = 4;
+    for (int x = 0; x < SIDE; x += view.width) {
+        view.origin.x = x;
+        OK(silt_draw(world, &view, strips[0][x], sizeof strips[0]));
+    }
+    for (size_t i = 0; i < sizeof picture; i++)
+        cr_assert_leq(abs(((uint8_t *)picture)[i] - ((uint8_t *)strips)[i]), 3, "at byte %zu", i);
+    silt_world_destroy(world);
+}
