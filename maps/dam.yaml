@@ -14,7 +14,7 @@ actions:
   - {step: 60, explode: {at: [486, 308], radius: 38, debris: 0.3}}
   - {step: 68, explode: {at: [448, 304], radius: 38, debris: 0.3}}
   - {step: 130, paint: {material: ember, circle: [1236, 290, 6]}}
-  - {step: 322, explode: {at: [460, 256], radius: 52, debris: 0.5}}
-  - {step: 328, explode: {at: [450, 188], radius: 42, debris: 0.8}}
-  - {step: 334, explode: {at: [444, 126], radius: 36, debris: 1}}
-  - {step: 334, cut: {joint: 0}}
+  - {step: 252, explode: {at: [460, 256], radius: 52, debris: 0.5}}
+  - {step: 258, explode: {at: [450, 188], radius: 42, debris: 0.8}}
+  - {step: 264, explode: {at: [444, 126], radius: 36, debris: 1}}
+  - {step: 264, cut: {joint: 0}}
