@@ -29,11 +29,9 @@ void sl_set_message(const char *format, ...)
     memcpy(message, text, strlen(text) + 1);
 }
 
-silt_status sl_check_range(const char *name, double value, double least, double most)
+void sl_set_range_message(const char *name, double value, double least, double most)
 {
-    if (value >= least && value <= most)
-        return SILT_OK;
-    return FAIL(SILT_ERROR_ARGUMENT, "%s is %.7g, not from %.7g to %.7g", name, value, least, most);
+    sl_set_message("%s is %.7g, not from %.7g to %.7g", name, value, least, most);
 }
 
 silt_status sl_check_point(const char *name, silt_point point)
@@ -71,11 +69,6 @@ void sl_struct_out(void *out, size_t size, const void *known, size_t known_size)
         return;
     sl_record_out(out, size, 0, known, known_size);
     memcpy(out, &struct_size, sizeof struct_size);
-}
-
-void sl_record_out(void *array, size_t stride, size_t index, const void *known, size_t known_size)
-{
-    memcpy((char *)array + index * stride, known, stride < known_size ? stride : known_size);
 }
 
 silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity, uint32_t count)

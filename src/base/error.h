@@ -3,6 +3,8 @@
 
 #include <silt/core.h>
 
+#include <string.h>
+
 // Returns from the calling function if `call` fails.
 #define TRY(call)                                                                                            \
     do {                                                                                                     \
@@ -25,8 +27,17 @@
 // Arguments may include silt_error_message() itself, to put something before it.
 void sl_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+__attribute__((cold)) void sl_set_range_message(const char *name, double value, double least, double most);
+
 // Refuses NaN too.
-silt_status sl_check_range(const char *name, double value, double least, double most);
+static inline silt_status sl_check_range(const char *name, double value, double least, double most)
+{
+    if (value >= least && value <= most)
+        return SILT_OK;
+    sl_set_range_message(name, value, least, most);
+    return SILT_ERROR_ARGUMENT;
+}
+
 silt_status sl_check_point(const char *name, silt_point point);
 silt_status sl_check_vec(const char *name, silt_vec vec, double most);
 
@@ -37,7 +48,15 @@ silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, co
 // Copies such a struct to the caller, and sets its size.
 void sl_struct_out(void *out, size_t size, const void *known, size_t known_size);
 // Copies a plain record to place `index` of the caller's array.
-void sl_record_out(void *array, size_t stride, size_t index, const void *known, size_t known_size);
+static inline void sl_record_out(void *array, size_t stride, size_t index, const void *known,
+                                 size_t known_size)
+{
+    // The usual case has a constant size, and so needs no call.
+    if (stride >= known_size)
+        memcpy((char *)array + index * stride, known, known_size);
+    else
+        memcpy((char *)array + index * stride, known, stride);
+}
 
 // Checks an array for `count` records to be written to.
 silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity, uint32_t count);

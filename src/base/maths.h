@@ -64,6 +64,12 @@ static inline uint32_t divide_up(uint32_t count, uint32_t size)
     return (count + size - 1) / size;
 }
 
+// `value` or 0. Compilers make a branch of a conditional, which a binary search would mispredict.
+static inline uint32_t only_if(bool condition, uint32_t value)
+{
+    return value & -(uint32_t)condition;
+}
+
 // Bits
 
 static inline uint64_t bit(int32_t index)

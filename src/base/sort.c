@@ -88,3 +88,28 @@ void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *
         sift_down(heap, size, 0, last, precedes);
     }
 }
+
+// Moves the numbers that have `bit` clear to the front, and gives their count. It takes no branch on them.
+static uint32_t split_by_bit(uint64_t *numbers, uint32_t count, uint64_t bit)
+{
+    uint32_t clear = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t number = numbers[i];
+        numbers[i] = numbers[clear];
+        numbers[clear] = number;
+        clear += !(number & bit);
+    }
+    return clear;
+}
+
+void sl_sort_numbers(uint64_t *numbers, uint32_t count) // NOLINT(misc-no-recursion): a level for each bit
+{
+    uint64_t differing = 0;
+    for (uint32_t i = 1; i < count; i++)
+        differing |= numbers[i] ^ numbers[0];
+    if (differing == 0)
+        return;
+    const uint32_t clear = split_by_bit(numbers, count, UINT64_C(1) << (63 - __builtin_clzll(differing)));
+    sl_sort_numbers(numbers, clear);
+    sl_sort_numbers(numbers + clear, count - clear);
+}

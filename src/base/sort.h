@@ -19,3 +19,6 @@ void sl_merge(const keyed *a, uint32_t a_count, const keyed *b, uint32_t b_count
 // Sorts records of any size without taking memory, which qsort may. It is not stable.
 typedef bool record_order(const void *first, const void *second);
 void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *precedes);
+
+// The same for plain numbers, several times faster.
+void sl_sort_numbers(uint64_t *numbers, uint32_t count);

@@ -1,8 +1,12 @@
 // Casting against the bodies: a kernel.
 //
-// The cast takes the columns in the order that it crosses them, and stops at the first that lies beyond its
+// A cast takes the columns in the order that it crosses them, and stops at the first that lies beyond its
 // best hit. In each it tries eight bodies at once against a corridor around its line, and only those inside
 // get the exact test. That test decides alone, so no result depends on where the columns' borders are.
+//
+// One cast alone would wait on a mispredicted branch or a cache miss in nearly every column. So many go in
+// step, a column each in every round. What they sight is queued, and those that are done are dropped, without
+// a branch.
 #include "bodies/cast.h"
 
 #include "base/lanes.h"
@@ -10,15 +14,42 @@
 // The corridor is wider by this many px, and by a share of its length, to cover rounding.
 static const float ROUNDING = 0.05F, ROUNDING_PER_PX = 1e-6F;
 
+// Lengths are in grid units. Along x they count from the start in the direction of the cast.
 typedef struct corridor {
-    const bodies *bodies;
-    body_cast *cast;
-    cell start; // in grid units
-    vec move, direction;
-    float length, width; // px; the width is to each side, and without the other body's radius
+    alignas(CACHE_LINE) cell start;
+    vec direction;
+    float width; // to each side, without the other body's radius
+    float run, slope;
+    float best; // the share of its hit so far
+    uint32_t mask;
+    int32_t heading; // 1 or -1
+
+    // In the level that it is crossing.
+    uint32_t column; // the next
+    int32_t home;    // the key of the one that it starts in
+    float near;      // to the near edge of that one, less `reach`
+    float pitch;     // from one key to the next
+    float reach;     // `width`, and the largest radius
 } corridor;
 
-static bool is_met(const bodies *bodies, const body_cast *cast, const body *other)
+// The stretch of a column that a corridor passes.
+typedef struct probe {
+    uint32_t cast;
+    int32_t top, bottom;
+    uint32_t first, end;
+    uint32_t unsure; // of the bodies from `first` on, how many may be above the top
+    uint32_t lanes;
+} probe;
+
+typedef struct volley {
+    const bodies *bodies;
+    const body_set *set;
+    body_cast *casts;
+    corridor corridors[MOST_CASTS];
+    probe probes[MOST_CASTS], sightings[MOST_CASTS];
+} volley;
+
+LANE_FUNCTION bool is_met(const bodies *bodies, const body_cast *cast, const body *other)
 {
     if (other->flags & (BODY_GONE | BODY_SENSOR) || other->slot == cast->ignored)
         return false;
@@ -29,95 +60,230 @@ static bool is_met(const bodies *bodies, const body_cast *cast, const body *othe
 LANE_FUNCTION void try_body(const bodies *bodies, body_cast *cast, const body *other)
 {
     const segment *way = &cast->way;
-    const bool in_mid_move = cast->shot && vec_dot(other->moved, other->moved) <= square(cast->slack);
-    const silt_point moved = {in_mid_move ? (double)other->moved.x : 0,
-                              in_mid_move ? (double)other->moved.y : 0};
     const silt_point center = position_to_point(other->at);
-    const silt_point to = {center.x - moved.x - way->from.x, center.y - moved.y - way->from.y};
-    const silt_point move = {way->move.x - moved.x, way->move.y - moved.y};
+    silt_point to = {center.x - way->from.x, center.y - way->from.y}, move = way->move;
+    if (cast->shot && vec_dot(other->moved, other->moved) <= square(cast->slack)) {
+        const silt_point moved = {(double)other->moved.x, (double)other->moved.y};
+        to = (silt_point){to.x - moved.x, to.y - moved.y};
+        move = (silt_point){move.x - moved.x, move.y - moved.y};
+    }
     const double radii = (double)way->radius + (double)other->radius;
     const double gap = to.x * to.x + to.y * to.y - radii * radii;
-    double share = 0;
-    if (gap >= 0) {
-        const double closing = to.x * move.x + to.y * move.y, aside = to.x * move.y - to.y * move.x;
-        const double discriminant = radii * radii * (move.x * move.x + move.y * move.y) - aside * aside;
-        if (closing <= 0 || discriminant < 0)
-            return;
-        share = gap / (closing + sqrt(discriminant));
-    }
+    const double closing = to.x * move.x + to.y * move.y, aside = to.x * move.y - to.y * move.x;
+    const double discriminant = radii * radii * (move.x * move.x + move.y * move.y) - aside * aside;
+    if (gap >= 0 && (closing <= 0 || discriminant < 0))
+        return;
+    const double share = gap < 0 ? 0 : gap / (closing + sqrt(discriminant));
     const bool sooner =
         share < cast->share || (share == cast->share && (!cast->hit || other->slot < cast->hit->slot));
     if (sooner && is_met(bodies, cast, other)) {
         cast->share = share;
         cast->hit = other;
+        __builtin_prefetch(&bodies->traits.at[other->slot].generation); // for its id
     }
 }
 
-// Tries the bodies of a column from `top` to `bottom`, in px below the start.
-LANE_FUNCTION void try_column(const corridor *corridor, const body_set *set, uint32_t column, float top,
-                              float bottom)
+LANE_FUNCTION void try_sighting(volley *volley, const probe *seen)
 {
-    const int32_t lowest =
-        (int32_t)(corridor->start.y + (int64_t)(bottom / GRID_UNIT)) + (GRID_Y_SLACK << GRID_SHIFT);
-    const uint32_t end = set->columns.at[column + 1].first;
-    uint32_t first =
-        set_seek_near(set, column, (int32_t)(corridor->start.y + (int64_t)(top / GRID_UNIT)), LANES / 2);
-    const vec unit = vec_scale(corridor->direction, GRID_UNIT);
-    const float half = corridor->length / 2;
-    do {
-        const f32x8 x = to_float(load8_i(set->x.at + first) - corridor->start.x);
-        const f32x8 y = to_float(load8_i(set->y.at + first) - corridor->start.y);
-        const f32x8 reach = load8(set->radius.at + first) + corridor->width;
-        const i32x8 inside = less(abs8(x * unit.y - y * unit.x), reach) &
-                             less(abs8(x * unit.x + y * unit.y - half), reach + half) &
-                             ~is_zero_i(load8_i(set->category.at + first) & (int32_t)corridor->cast->mask);
-        EACH_BIT (lane, lane_bits(inside) & ((1U << min_u(end - first, LANES)) - 1))
-            try_body(corridor->bodies, corridor->cast, &set->bodies.at[first + (uint32_t)lane]);
-        first += LANES;
-    } while ((first < end) & (set->y.at[first - 1] <= lowest));
+    body_cast *cast = &volley->casts[seen->cast];
+    EACH_BIT (lane, seen->lanes)
+        try_body(volley->bodies, cast, &volley->set->bodies.at[seen->first + (uint32_t)lane]);
+    volley->corridors[seen->cast].best = (float)cast->share;
 }
 
-LANE_FUNCTION void try_level(const corridor *corridor, const body_set *set, uint32_t index)
+// How far eight bodies are from a corridor's line.
+LANE_FUNCTION f32x8 aside(const corridor *corridor, const body_set *set, uint32_t first)
+{
+    const f32x8 x = to_float(load8_i(set->x.at + first) - corridor->start.x);
+    const f32x8 y = to_float(load8_i(set->y.at + first) - corridor->start.y);
+    return abs8(x * corridor->direction.y - y * corridor->direction.x);
+}
+
+// Which of a probe's first eight bodies would be in the corridor if they were the largest of their level.
+LANE_FUNCTION uint32_t sight(const corridor *corridor, const body_set *set, const probe *probe)
+{
+    const i32x8 y = load8_i(set->y.at + probe->first);
+    const i32x8 inside = less(aside(corridor, set, probe->first), splat(corridor->reach)) &
+                         less_i(splat_i(probe->top), y) & less_i(y, splat_i(probe->bottom));
+    return lane_bits(inside) & ((1U << min_u(probe->end - probe->first, LANES)) - 1);
+}
+
+// Which of those sighted really are, and pass the mask.
+LANE_FUNCTION uint32_t confirm(const corridor *corridor, const body_set *set, const probe *seen)
+{
+    const f32x8 reach = load8(set->radius.at + seen->first) / GRID_UNIT + corridor->width;
+    return seen->lanes & lane_bits(less(aside(corridor, set, seen->first), reach)) &
+           ~lane_bits(is_zero_i(load8_i(set->category.at + seen->first) & (int32_t)corridor->mask));
+}
+
+LANE_FUNCTION bool reaches_past(const body_set *set, const probe *probe)
+{
+    return set->y.at[probe->first + LANES - 1] < probe->bottom + (GRID_Y_SLACK << GRID_SHIFT) &&
+           probe->first + LANES < probe->end;
+}
+
+// In a crowd, or for a steep cast, a stretch has more than eight bodies.
+LANE_FUNCTION void try_the_rest(volley *volley, probe rest)
+{
+    const corridor *corridor = &volley->corridors[rest.cast];
+    do {
+        rest.first += LANES;
+        rest.lanes = sight(corridor, volley->set, &rest);
+        rest.lanes = confirm(corridor, volley->set, &rest);
+        try_sighting(volley, &rest);
+    } while (reaches_past(volley->set, &rest));
+}
+
+// Gives the new length of the queue.
+LANE_FUNCTION uint32_t queue(volley *volley, uint32_t length, const probe *seen, uint32_t lanes)
+{
+    volley->sightings[length].cast = seen->cast;
+    volley->sightings[length].first = seen->first;
+    volley->sightings[length].lanes = lanes;
+    return length + (lanes != 0);
+}
+
+// Binary searches, all in step, until a few vectors hold what is left.
+LANE_FUNCTION void seek_tops(volley *volley, uint32_t count)
+{
+    const int32_t *ys = volley->set->y.at;
+    uint32_t longest = 0;
+    for (const probe *probe = volley->probes; probe < volley->probes + count; probe++)
+        longest = max_u(longest, probe->unsure);
+    for (; longest > GRID_OVERRUN; longest -= longest / 2) {
+        for (probe *probe = volley->probes; probe < volley->probes + count; probe++) {
+            const uint32_t half = probe->unsure / 2;
+            probe->first +=
+                only_if(ys[probe->first + half] < probe->top - (GRID_Y_SLACK << GRID_SHIFT), half);
+            probe->unsure -= half;
+        }
+    }
+    for (probe *probe = volley->probes; probe < volley->probes + count; probe++) {
+        uint64_t above = 0;
+        for (uint32_t i = 0; i < GRID_OVERRUN; i += LANES)
+            above |= (uint64_t)lane_bits(less_i(load8_i(ys + probe->first + i), splat_i(probe->top))) << i;
+        probe->first = min_u(probe->first + (uint32_t)lowest_bit(~above), probe->end);
+    }
+}
+
+LANE_FUNCTION void try_probes(volley *volley, uint32_t count)
+{
+    const body_set *set = volley->set;
+    uint32_t sighted = 0, confirmed = 0;
+    seek_tops(volley, count);
+    for (const probe *probe = volley->probes; probe < volley->probes + count; probe++) {
+        sighted = queue(volley, sighted, probe, sight(&volley->corridors[probe->cast], set, probe));
+        if (reaches_past(set, probe))
+            try_the_rest(volley, *probe);
+    }
+    for (const probe *seen = volley->sightings; seen < volley->sightings + sighted; seen++) {
+        const uint32_t lanes = confirm(&volley->corridors[seen->cast], set, seen);
+        __builtin_prefetch(&set->bodies.at[seen->first + (uint32_t)lowest_bit(seen->lanes)]);
+        confirmed = queue(volley, confirmed, seen, lanes);
+    }
+    for (const probe *seen = volley->sightings; seen < volley->sightings + confirmed; seen++)
+        try_sighting(volley, seen);
+}
+
+// Turns a probe to its corridor's next column. False if there is none, or nothing there could be hit sooner.
+LANE_FUNCTION bool advance(corridor *corridor, const column *columns, span level, probe *probe)
+{
+    const uint32_t next = corridor->column;
+    const column *own = &columns[min_u(next, level.end - 1)];
+    const float near = corridor->near + (float)((int32_t)own->key - corridor->home) * corridor->pitch;
+    const float far = near + fabsf(corridor->pitch) + 2 * corridor->reach,
+                limit = corridor->run * corridor->best;
+    // Compilers would branch to clamp `near` at 0.
+    const float entry = min_f((near + fabsf(near)) / 2, limit) * corridor->slope,
+                exit = min_f(far, limit) * corridor->slope;
+    probe->top = (int32_t)(corridor->start.y + (int64_t)(min_f(entry, exit) - corridor->reach));
+    probe->bottom = (int32_t)(corridor->start.y + (int64_t)(max_f(entry, exit) + corridor->reach));
+    probe->first = own[0].first;
+    probe->end = own[1].first;
+    probe->unsure = own[1].first - own[0].first;
+    corridor->column = next + (uint32_t)corridor->heading;
+    return (next - level.first < level.end - level.first) & (near <= limit);
+}
+
+LANE_FUNCTION void enter_level(corridor *corridor, const body_set *set, uint32_t index)
 {
     const level *level = &set->levels[index];
-    const float reach = level->largest + corridor->width;
-    const bool leftward = corridor->move.x < 0;
-    const int32_t home = corridor->start.x >> GRID_SHIFT, behind = (int32_t)reach + 1;
-    const uint32_t key = column_key(set, index, leftward ? home + behind : home - behind);
-    // Along x it counts in the direction of the cast, from the start.
-    const float run = fabsf(corridor->move.x), rate = 1 / max_f(run, 1e-3F);
-    const float fraction = (float)(corridor->start.x & ((1 << GRID_SHIFT) - 1)) * GRID_UNIT;
-    const uint32_t stride = leftward ? UINT32_MAX : 1;
-    for (uint32_t column = set_first_column(set, index, key + leftward) - leftward;
-         column - level->first_column < level->end_column - level->first_column; column += stride) {
-        const float left = (float)(column_left(set, set->columns.at[column]) - home) - fraction;
-        const float near = leftward ? -left - (float)level->width : left, best = (float)corridor->cast->share;
-        if (near - reach > run * best)
-            return;
-        const float a = corridor->move.y * clamp_f((near - reach) * rate, 0, 1);
-        const float b = corridor->move.y * clamp_f((near + (float)level->width + reach) * rate, 0, best);
-        try_column(corridor, set, column, min_f(a, b) - reach, max_f(a, b) + reach);
+    const int32_t heading = corridor->heading, leftward = heading < 0;
+    corridor->reach = corridor->width + level->largest / GRID_UNIT;
+    const uint32_t key =
+        column_key(set, index, (corridor->start.x - heading * (int32_t)corridor->reach) >> GRID_SHIFT);
+    const int32_t edge = column_left(set, (column){key, 0}) + leftward * level->width;
+    corridor->column = level->first_column;
+    corridor->home = (int32_t)key;
+    corridor->near = (float)((edge * (1 << GRID_SHIFT) - corridor->start.x) * heading) - corridor->reach;
+    corridor->pitch = (float)(heading * level->width) / GRID_UNIT;
+}
+
+// Brings each corridor to the first column that is not behind it. These binary searches go in step too.
+LANE_FUNCTION void seek_columns(volley *volley, span level, uint32_t count)
+{
+    const column *columns = volley->set->columns.at;
+    corridor *const end = volley->corridors + count;
+    for (uint32_t unsure = level.end - level.first; unsure > 1; unsure -= unsure / 2)
+        for (corridor *each = volley->corridors; each < end; each++)
+            each->column +=
+                only_if((int32_t)columns[each->column + unsure / 2].key <= each->home, unsure / 2);
+    for (corridor *each = volley->corridors; each < end; each++) {
+        const bool behind = ((int32_t)columns[each->column].key - each->home) * each->heading < 0;
+        each->column += only_if(behind, (uint32_t)each->heading);
     }
 }
 
-void KERNEL(sl_cast_bodies)(const bodies *bodies, body_cast *cast)
+LANE_FUNCTION void cross_level(volley *volley, uint32_t level, uint32_t count)
+{
+    const body_set *set = volley->set;
+    const span columns = {set->levels[level].first_column, set->levels[level].end_column};
+    uint32_t active = 0;
+    for (uint32_t cast = 0; cast < count; cast++) {
+        enter_level(&volley->corridors[cast], set, level);
+        volley->probes[active].cast = cast;
+        active += volley->corridors[cast].mask != 0;
+    }
+    seek_columns(volley, columns, count);
+    while (active > 0) {
+        probe *kept = volley->probes;
+        for (uint32_t i = 0; i < active; i++) {
+            const uint32_t cast = kept->cast = volley->probes[i].cast;
+            kept += advance(&volley->corridors[cast], set->columns.at, columns, kept);
+        }
+        active = (uint32_t)(kept - volley->probes);
+        try_probes(volley, active);
+    }
+}
+
+LANE_FUNCTION void open_corridor(corridor *corridor, const body_cast *cast)
 {
     const vec move = {(float)cast->way.move.x, (float)cast->way.move.y};
-    const float length = vec_length(move);
-    const corridor corridor = {
-        .bodies = bodies,
-        .cast = cast,
-        .start = grid_point(position_from_point(cast->way.from)),
-        .move = move,
-        .direction = vec_unit_or(move, (vec){1, 0}),
-        .length = length,
-        .width = cast->way.radius + cast->slack + ROUNDING + ROUNDING_PER_PX * length,
-    };
+    corridor->start = grid_point(position_from_point(cast->way.from));
+    corridor->direction = vec_unit_or(move, (vec){1, 0});
+    corridor->width =
+        (cast->way.radius + cast->slack + ROUNDING + ROUNDING_PER_PX * vec_length(move)) / GRID_UNIT;
+    corridor->run = fabsf(move.x) / GRID_UNIT + 1; // never 0, so that an upright cast has a slope too
+    corridor->slope = move.y / GRID_UNIT / corridor->run;
+    corridor->best = 1;
+    corridor->mask = cast->mask;
+    corridor->heading = 1 - 2 * (move.x < 0);
+}
+
+void KERNEL(sl_cast_bodies)(const bodies *bodies, body_cast *casts, uint32_t count)
+{
+    volley volley;
+    volley.bodies = bodies;
+    volley.casts = casts;
+    for (uint32_t cast = 0; cast < count; cast++)
+        open_corridor(&volley.corridors[cast], &casts[cast]);
     for (const body_set *set = bodies->sets; set < bodies->sets + SET_FLYING; set++) {
+        volley.set = set;
         for (uint32_t level = 0; level < set->level_count; level++)
-            try_level(&corridor, set, level);
+            cross_level(&volley, level, count);
         for (uint32_t i = set->sorted; i < set->bodies.count; i++)
-            if (set->bodies.at[i].category & cast->mask)
-                try_body(bodies, cast, &set->bodies.at[i]);
+            for (uint32_t cast = 0; cast < count; cast++)
+                if (set->bodies.at[i].category & casts[cast].mask)
+                    try_body(bodies, &casts[cast], &set->bodies.at[i]);
     }
 }

@@ -3,10 +3,6 @@
 #include "bodies/cast.h"
 #include "bodies/stepper.h"
 
-enum {
-    SHOTS_PER_BLOCK = 256
-};
-
 // A body that moves further than this in a step, in px, is met where it ends. Otherwise one fast body would
 // widen the search of every shot.
 static const float LONGEST_DODGE = 32;
@@ -21,20 +17,27 @@ static silt_event hit_event(const bodies *bodies, const body *shot, const body *
     return event;
 }
 
-// Moves a shot, and gives true with the event if it hits something.
-static bool fly(const stepper *stepper, body *shot, vec move, silt_event *event)
+// Accelerates a shot, and readies the cast along its way.
+static void launch(const stepper *stepper, body *shot, body_cast *cast)
 {
-    const bodies *bodies = stepper->bodies;
+    const float seconds = stepper->rules.seconds;
+    const vec acceleration = take_drive(stepper, shot).acceleration, before = shot->velocity;
+    shot->velocity = vec_clamp(vec_add_scaled(before, acceleration, seconds), SILT_MAX_SPEED);
+    shot->angle = wrap_angle(shot->angle + shot->spin * seconds);
+    shot->moved = vec_scale(vec_add(before, shot->velocity), seconds / 2);
+    cast_init(cast, position_to_point(shot->at), (silt_point){(double)shot->moved.x, (double)shot->moved.y},
+              shot->radius, stepper->bodies->surfaces.at[shot->slot].mask);
+    cast->shot = shot;
+    cast->slack = stepper->longest_move;
+}
+
+// Moves a shot that has been cast against the bodies, and gives true with the event if it hits something.
+static bool fly(const bodies *bodies, body *shot, const body_cast *cast, silt_event *event)
+{
     const terrain *terrain = bodies->terrain;
     const position start = shot->at;
-    body_cast cast = {.way = {position_to_point(start), {(double)move.x, (double)move.y}, shot->radius},
-                      .mask = bodies->surfaces.at[shot->slot].mask,
-                      .ignored = NO_SLOT,
-                      .shot = shot,
-                      .slack = stepper->longest_move,
-                      .share = 1};
-    cast_bodies(bodies, &cast);
-    shot->moved = vec_scale(move, (float)cast.share);
+    const vec move = shot->moved;
+    shot->moved = vec_scale(move, (float)cast->share);
     shot->at = position_add(start, shot->moved);
 
     const box swept = box_union(box_around(start, shot->radius), box_around(shot->at, shot->radius));
@@ -48,11 +51,11 @@ static bool fly(const stepper *stepper, body *shot, vec move, silt_event *event)
         event->material = terrain_surface(terrain, hit.pixel);
         return true;
     }
-    if (!cast.hit)
+    if (!cast->hit)
         return false;
     const vec apart =
-        vec_add_scaled(position_sub(shot->at, cast.hit->at), cast.hit->moved, 1 - (float)cast.share);
-    *event = hit_event(bodies, shot, cast.hit, vec_unit_or(apart, (vec){0, -1}));
+        vec_add_scaled(position_sub(shot->at, cast->hit->at), cast->hit->moved, 1 - (float)cast->share);
+    *event = hit_event(bodies, shot, cast->hit, vec_unit_or(apart, (vec){0, -1}));
     return true;
 }
 
@@ -74,16 +77,25 @@ static void fly_block(void *context, uint32_t block)
     const stepper *stepper = context;
     bodies *bodies = stepper->bodies;
     const body_set *flying = &bodies->sets[SET_FLYING];
-    const span own = block_span(block, SHOTS_PER_BLOCK, flying->bodies.count);
-    const float seconds = stepper->rules.seconds;
+    const span own = block_span(block, MOST_CASTS, flying->bodies.count);
+    body *shots = &flying->bodies.at[own.first];
+    const uint32_t count = own.end - own.first;
+    // Shots come in no order, so what they keep by slot is far apart.
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&bodies->traits.at[shots[i].slot].lifetime);
+        __builtin_prefetch(&bodies->traits.at[shots[i].slot].gravity_scale);
+        __builtin_prefetch(&bodies->surfaces.at[shots[i].slot]);
+    }
+    body_cast casts[MOST_CASTS];
+    for (uint32_t i = 0; i < count; i++)
+        launch(stepper, &shots[i], &casts[i]);
+    cast_bodies(bodies, casts, count);
+
     event_array *endings = &stepper->outboxes.at[block].events;
-    for (body *shot = &flying->bodies.at[own.first]; shot < flying->bodies.at + own.end; shot++) {
+    for (body *shot = shots; shot < shots + count; shot++) {
         const position start = shot->at;
-        const vec before = shot->velocity, acceleration = take_drive(stepper, shot).acceleration;
-        shot->velocity = vec_clamp(vec_add_scaled(shot->velocity, acceleration, seconds), SILT_MAX_SPEED);
-        shot->angle = wrap_angle(shot->angle + shot->spin * seconds);
         silt_event event;
-        if (!fly(stepper, shot, vec_scale(vec_add(before, shot->velocity), seconds / 2), &event)) {
+        if (!fly(bodies, shot, &casts[shot - shots], &event)) {
             const bool left = has_left(bodies->terrain, shot);
             if (!left && !expires(stepper, shot))
                 continue;
@@ -113,7 +125,7 @@ static void end_flight(bodies *bodies, const silt_event *event)
 void sl_fly_projectiles(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t blocks = divide_up(bodies->sets[SET_FLYING].bodies.count, SHOTS_PER_BLOCK);
+    const uint32_t blocks = divide_up(bodies->sets[SET_FLYING].bodies.count, MOST_CASTS);
     if (blocks == 0 || !sl_open_outboxes(stepper, blocks))
         return;
     float longest = 0;

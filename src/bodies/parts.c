@@ -23,7 +23,7 @@ static uint32_t place_of(const void *records, size_t size, uint32_t count, uint3
 {
     uint32_t first = 0;
     for (uint32_t left = count; left > 1; left -= left / 2)
-        first += slot_at(records, size, first + left / 2 - 1) < slot ? left / 2 : 0;
+        first += only_if(slot_at(records, size, first + left / 2 - 1) < slot, left / 2);
     return first + (first < count && slot_at(records, size, first) < slot);
 }
 

@@ -1,12 +1,14 @@
 #include "bodies/set.h"
 
-#include "base/lanes.h"
-
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 {
-    const uint32_t most = column_key(set, level, x1), end = set->levels[level].end_column;
+    const uint32_t least = column_key(set, level, x0), most = column_key(set, level, x1);
     const column *columns = set->columns.at;
-    span found = {set_first_column(set, level, column_key(set, level, x0)), 0};
+    const uint32_t end = set->levels[level].end_column;
+    span found = {set->levels[level].first_column, 0};
+    for (uint32_t count = end - found.first; count > 1; count -= count / 2)
+        found.first += only_if(columns[found.first + count / 2 - 1].key < least, count / 2);
+    found.first += found.first < end && columns[found.first].key < least;
     for (found.end = found.first; found.end < end && columns[found.end].key <= most;)
         found.end++;
     return found;
@@ -14,7 +16,8 @@ span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 
 uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y)
 {
-    return set_seek_near(set, column, y, 1);
+    const span own = {set->columns.at[column].first, set->columns.at[column + 1].first};
+    return seek_y(set->y.at, own, y - (GRID_Y_SLACK << GRID_SHIFT), 1);
 }
 
 static bool visit_body(const body *body, uint32_t skipped, box pixels, body_visitor *visit, void *context)
@@ -49,7 +52,7 @@ bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visito
 
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
 {
-    const uint32_t padded = count + LANES;
+    const uint32_t padded = count + GRID_OVERRUN;
     return ARRAY_RESERVE(heap, set->bodies, count) && ARRAY_RESERVE(heap, set->spare, count) &&
            ARRAY_RESERVE_ZEROED(heap, set->x, padded) && ARRAY_RESERVE_ZEROED(heap, set->y, padded) &&
            ARRAY_RESERVE_ZEROED(heap, set->radius, padded) &&

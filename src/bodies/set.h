@@ -67,6 +67,7 @@ enum {
     GRID_SHIFT = 8,      // the grid's coordinates are in 1/256 px
     GRID_OUTSIDE = 1024, // px: how far beyond the world a body may be
     GRID_Y_SLACK = 2,    // px: a column is sorted by y only to this precision
+    GRID_OVERRUN = 32,   // entries that can be read past the ends of the grid's arrays
     COLUMN_BITS = 19
 };
 
@@ -94,7 +95,7 @@ typedef struct body_set {
     uint32_t reporting; // of those, how many report their hits
     uint32_t class_counts[RADIUS_CLASSES];
 
-    // The grid. Its arrays can be read a whole vector past their ends.
+    // The grid.
     ARRAY(int32_t) x, y;
     ARRAY(float) radius;
     index_array category;
@@ -154,24 +155,13 @@ static inline int32_t column_left(const body_set *set, column column)
     return number * set->levels[column.key >> COLUMN_BITS].width - GRID_OUTSIDE;
 }
 
-// The first of a level's columns whose key is not under `key`, or their end.
-static inline uint32_t set_first_column(const body_set *set, uint32_t level, uint32_t key)
+// Where in a stretch of rising `ys` the first is that is not less than `y`, or up to `slop` places before
+// that.
+static inline uint32_t seek_y(const int32_t *ys, span stretch, int32_t y, uint32_t slop)
 {
-    const column *columns = set->columns.at;
-    const uint32_t end = set->levels[level].end_column;
-    uint32_t first = set->levels[level].first_column;
-    for (uint32_t count = end - first; count > 1; count -= count / 2)
-        first += columns[first + count / 2 - 1].key < key ? count / 2 : 0;
-    return first + (first < end && columns[first].key < key);
-}
-
-// As sl_set_seek, but it may stop short by up to `slop` bodies.
-static inline uint32_t set_seek_near(const body_set *set, uint32_t column, int32_t y, uint32_t slop)
-{
-    const int32_t above = y - (GRID_Y_SLACK << GRID_SHIFT);
-    uint32_t first = set->columns.at[column].first;
-    for (uint32_t count = set->columns.at[column + 1].first - first; count > slop; count -= count / 2)
-        first += set->y.at[first + count / 2 - 1] < above ? count / 2 : 0;
+    uint32_t first = stretch.first;
+    for (uint32_t count = stretch.end - first; count > slop; count -= count / 2)
+        first += only_if(ys[first + count / 2 - 1] < y, count / 2);
     return first;
 }
 

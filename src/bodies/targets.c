@@ -76,20 +76,11 @@ LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
     }
 }
 
-// The place in a slab of the first member that is not above `y`, or of one at most `slop` before it.
-LANE_FUNCTION uint32_t seek(const roster *roster, span members, int32_t y, uint32_t slop)
-{
-    uint32_t first = members.first;
-    for (uint32_t count = members.end - first; count > slop; count -= count / 2)
-        first += roster->y.at[first + count / 2 - 1] < y ? count / 2 : 0;
-    return first;
-}
-
 // `aside` is the square of the least distance along x.
 LANE_FUNCTION void try_slab(search *search, span members, float aside)
 {
     const roster *roster = &search->hunt->roster;
-    const uint32_t middle = max_u(seek(roster, members, search->at.y, 2), members.first + 3) - 3;
+    const uint32_t middle = max_u(seek_y(roster->y.at, members, search->at.y, 2), members.first + 3) - 3;
     uint32_t next = middle;
     do {
         try_eight(search, next, members.end - next);
@@ -116,7 +107,7 @@ static uint32_t find_target(const hunt *hunt, const seeker *seeker)
     const uint32_t count = hunt->roster.slabs.count;
     uint32_t right = 0;
     for (uint32_t rest = count; rest > 1; rest -= rest / 2)
-        right += slabs[right + rest / 2 - 1].right < search.at.x ? rest / 2 : 0;
+        right += only_if(slabs[right + rest / 2 - 1].right < search.at.x, rest / 2);
     // It works outward, always to the nearer side.
     for (uint32_t left = right;;) {
         const float to_left =
@@ -147,7 +138,7 @@ void KERNEL(sl_seek_targets)(void *context, uint32_t block)
 static void strike_off(const roster *roster, uint32_t slot)
 {
     span *members = &roster->slabs.at[roster->homes.at[slot]].members;
-    uint32_t place = seek(roster, *members, roster->points.at[slot].y, 1);
+    uint32_t place = seek_y(roster->y.at, *members, roster->points.at[slot].y, 1);
     while (roster->slots.at[place] != slot)
         place++;
     const size_t bytes = (--members->end - place) * sizeof(uint32_t);

@@ -62,7 +62,7 @@ static inline silt_point segment_point(const segment *way, double share)
 
 typedef struct terrain_hit {
     double share;
-    vec normal; // of the pixel alone
+    vec normal; // of the pixel alone; zero if it is inside
     cell pixel;
     bool inside; // from the start
 } terrain_hit;

@@ -1,9 +1,10 @@
-// Rays and long casts through the pixels. A ray crosses each empty chunk, tile or sub-cell in one
+// Rays and long casts through the pixels. A ray crosses each empty region, chunk, tile or sub-cell in one
 // stride, and a circle is swept only along the stretches that the summaries do not clear.
 #include "terrain/collide.h"
 
 enum {
     CHUNK = TILE * CHUNK_TILES,
+    REGION = CHUNK * REGION_CHUNKS,
     LEAN_RADIUS = 3, // px: the patch that tells a floor from a wall
     STRETCH = CHUNK  // px
 };
@@ -11,27 +12,33 @@ enum {
 // The part of a segment that lies in a box. Its ends are shares of the whole.
 typedef struct passage {
     double enter, leave;
-    vec exit_normal; // pointing back into the box
+    vec entry_normal, exit_normal; // pointing back along the segment; zero for an end of it
 } passage;
 
 static void clip_axis(passage *passage, double from, double move, double least, double most, vec axis)
 {
+    if ((from > least) & (from < most) & (from + move > least) & (from + move < most))
+        return;
     if (move == 0) {
         passage->leave = from >= least && from <= most ? passage->leave : -1;
         return;
     }
     const double enter = ((move > 0 ? least : most) - from) / move;
     const double leave = ((move > 0 ? most : least) - from) / move;
-    passage->enter = enter > passage->enter ? enter : passage->enter;
+    const vec back = vec_scale(axis, move > 0 ? -1 : 1);
+    if (enter > passage->enter) {
+        passage->enter = enter;
+        passage->entry_normal = back;
+    }
     if (leave < passage->leave) {
         passage->leave = leave;
-        passage->exit_normal = vec_scale(axis, move > 0 ? -1 : 1);
+        passage->exit_normal = back;
     }
 }
 
 static passage clip(const segment *way, box bounds, double margin, double limit)
 {
-    passage passage = {0, limit, {0, 0}};
+    passage passage = {.leave = limit};
     clip_axis(&passage, way->from.x, way->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
     clip_axis(&passage, way->from.y, way->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
     return passage;
@@ -45,8 +52,11 @@ typedef struct stoppers {
 static inline int32_t empty_terrain(const void *context, cell at)
 {
     const uint32_t masks = ((const stoppers *)context)->masks;
-    const tile *tile =
-        terrain_tile(((const stoppers *)context)->terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+    const terrain *terrain = ((const stoppers *)context)->terrain;
+    if (!terrain->regions[(uint32_t)(at.y + CHUNK) / REGION * DIRECTORY_REGIONS +
+                          (uint32_t)(at.x + CHUNK) / REGION])
+        return REGION;
+    const tile *tile = terrain_tile(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     if (!tile)
         return CHUNK;
     const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1);
@@ -83,7 +93,8 @@ static axis start_axis(double from, double move, double share, int32_t size)
 
 static double leave_square(axis *axis, int32_t side)
 {
-    axis->last = axis->move > 0 ? axis->at | (side - 1) : axis->at & -side;
+    // Regions begin one chunk before the world.
+    axis->last = ((axis->at + CHUNK) & -side) - CHUNK + (int32_t)only_if(axis->move > 0, (uint32_t)side - 1);
     return axis->move != 0 ? (axis->last + (axis->move > 0) - axis->from) * axis->rate : HUGE_VAL;
 }
 
@@ -102,7 +113,7 @@ static inline __attribute__((always_inline)) bool walk_ray(box bounds, emptiness
 {
     axis x = start_axis(way->from.x, way->move.x, passage.enter, bounds.x1);
     axis y = start_axis(way->from.y, way->move.y, passage.enter, bounds.y1);
-    vec face = vec_unit_or((vec){(float)-way->move.x, (float)-way->move.y}, (vec){0, -1});
+    vec face = passage.entry_normal;
     bool at_start = passage.enter == 0;
     for (double share = passage.enter; share <= passage.leave; at_start = false) {
         const cell at = {x.at, y.at};
@@ -184,8 +195,10 @@ bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way,
             ? walk_circle(terrain, masks, way, passage, hit)
             : walk_ray(terrain->bounds, empty_terrain, &(stoppers){terrain, masks}, way, passage, hit))
         return true;
+    if (!walls || passage.leave >= limit)
+        return false;
     *hit = (terrain_hit){passage.leave, passage.exit_normal, beyond, false};
-    return walls && passage.leave < limit;
+    return true;
 }
 
 // Away from where the pixels around one are. The face of a single pixel would take the riser of a shallow

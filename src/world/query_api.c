@@ -82,11 +82,6 @@ static bool list_id(void *context, silt_body body, uint64_t user_data)
     return true;
 }
 
-static bool id_precedes(const void *a, const void *b)
-{
-    return *(const silt_body *)a < *(const silt_body *)b;
-}
-
 static silt_status open_list(id_list *list, silt_body *ids, uint32_t capacity, const uint32_t *count)
 {
     REQUIRE(count);
@@ -99,7 +94,7 @@ static silt_status close_list(const id_list *list, uint32_t *count)
 {
     *count = list->count;
     TRY(sl_check_buffer(list->ids, sizeof *list->ids, list->capacity, list->count));
-    sl_sort_in_place(list->ids, sizeof *list->ids, list->count, id_precedes);
+    sl_sort_numbers(list->ids, list->count);
     return SILT_OK;
 }
 
@@ -154,8 +149,7 @@ static bool list_pair(void *context, const body *other)
 
 static bool partner_precedes(const void *first, const void *second)
 {
-    return id_precedes((const char *)first + offsetof(silt_pair, b),
-                       (const char *)second + offsetof(silt_pair, b));
+    return ((const silt_pair *)first)->b < ((const silt_pair *)second)->b;
 }
 
 silt_status silt_query_pairs(const silt_world *world, float gap, uint32_t mask, silt_pair *pairs,

@@ -60,7 +60,11 @@ silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_
 silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point);
 
 // For the places that queries start from, whose grid coordinates must not overflow.
-silt_status sl_check_in_range(const char *name, silt_point point);
+static inline silt_status sl_check_in_range(const char *name, silt_point point)
+{
+    TRY(sl_check_range(name, point.x, -SILT_MAX_RANGE, SILT_MAX_RANGE));
+    return sl_check_range(name, point.y, -SILT_MAX_RANGE, SILT_MAX_RANGE);
+}
 
 // The terrain masks for some SILT_STOP_ bits.
 static inline uint32_t masks_for_stops(uint32_t stops)
