@@ -14,27 +14,29 @@
 // The corridor is wider by this many px, and by a share of its length, to cover rounding.
 static const float ROUNDING = 0.05F, ROUNDING_PER_PX = 1e-6F;
 
-// Lengths are in grid units. Along x they count from the start in the direction of the cast.
+// Lengths are in grid units, from the start. Along x they count in the direction of the cast.
 typedef struct corridor {
-    alignas(CACHE_LINE) cell start;
+    cell start;
     vec direction;
-    float width; // to each side, without the other body's radius
-    float run, slope;
-    float best; // the share of its hit so far
+    float slope;
     uint32_t mask;
     int32_t heading; // 1 or -1
 
     // In the level that it is crossing.
-    uint32_t column; // the next
-    int32_t home;    // the key of the one that it starts in
-    float near;      // to the near edge of that one, less `reach`
-    float pitch;     // from one key to the next
-    float reach;     // `width`, and the largest radius
+    float reach;        // to each side, with the level's largest radius
+    uint32_t column;    // the next
+    int32_t home;       // the key of the one that it starts in
+    float near, pitch;  // to the near edge of that one, less `reach`; and from one key to the next
+    float limit;        // to its best hit so far
+    float upper, lower; // the ends of its stretch of a column, from its line at the near edge
+    float top, bottom;  // of all of it up to its best hit
+    float width;        // `reach` without that radius
+    vec move;
 } corridor;
 
 // The stretch of a column that a corridor passes.
 typedef struct probe {
-    uint32_t cast;
+    corridor *corridor;
     int32_t top, bottom;
     uint32_t first, end;
     uint32_t unsure; // of the bodies from `first` on, how many may be above the top
@@ -83,82 +85,87 @@ LANE_FUNCTION void try_body(const bodies *bodies, body_cast *cast, const body *o
     }
 }
 
-LANE_FUNCTION void try_sighting(volley *volley, const probe *seen)
+LANE_FUNCTION void end_at(corridor *corridor, double share)
 {
-    body_cast *cast = &volley->casts[seen->cast];
-    EACH_BIT (lane, seen->lanes)
-        try_body(volley->bodies, cast, &volley->set->bodies.at[seen->first + (uint32_t)lane]);
-    volley->corridors[seen->cast].best = (float)cast->share;
+    const float fall = corridor->move.y * (float)share;
+    corridor->limit = corridor->move.x * (float)share;
+    corridor->top = (fall - fabsf(fall)) / 2 - corridor->reach;
+    corridor->bottom = (fall + fabsf(fall)) / 2 + corridor->reach;
 }
 
-// How far eight bodies are from a corridor's line.
-LANE_FUNCTION f32x8 aside(const corridor *corridor, const body_set *set, uint32_t first)
+LANE_FUNCTION void try_sighting(const volley *volley, const probe *seen)
 {
-    const f32x8 x = to_float(load8_i(set->x.at + first) - corridor->start.x);
-    const f32x8 y = to_float(load8_i(set->y.at + first) - corridor->start.y);
+    body_cast *cast = &volley->casts[seen->corridor - volley->corridors];
+    EACH_BIT (lane, seen->lanes)
+        try_body(volley->bodies, cast, &volley->set->bodies.at[seen->first + (uint32_t)lane]);
+    end_at(seen->corridor, cast->share);
+}
+
+// How far a probe's first eight bodies are from its line.
+LANE_FUNCTION f32x8 aside(const int32_t *xs, const int32_t *ys, const probe *probe)
+{
+    const corridor *corridor = probe->corridor;
+    const f32x8 x = to_float(load8_i(xs + probe->first) - corridor->start.x);
+    const f32x8 y = to_float(load8_i(ys + probe->first) - corridor->start.y);
     return abs8(x * corridor->direction.y - y * corridor->direction.x);
 }
 
-// Which of a probe's first eight bodies would be in the corridor if they were the largest of their level.
-LANE_FUNCTION uint32_t sight(const corridor *corridor, const body_set *set, const probe *probe)
+// Which of them would be in the corridor if they were the largest of their level.
+LANE_FUNCTION uint32_t sight(const int32_t *xs, const int32_t *ys, const probe *probe)
 {
-    const i32x8 y = load8_i(set->y.at + probe->first);
-    const i32x8 inside = less(aside(corridor, set, probe->first), splat(corridor->reach)) &
-                         less_i(splat_i(probe->top), y) & less_i(y, splat_i(probe->bottom));
-    return lane_bits(inside) & ((1U << min_u(probe->end - probe->first, LANES)) - 1);
+    return lane_bits(less(aside(xs, ys, probe), splat(probe->corridor->reach)) &
+                     less_i(load8_i(ys + probe->first), splat_i(probe->bottom)) &
+                     less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)(probe->end - probe->first))));
 }
 
 // Which of those sighted really are, and pass the mask.
-LANE_FUNCTION uint32_t confirm(const corridor *corridor, const body_set *set, const probe *seen)
+LANE_FUNCTION uint32_t confirm(const body_set *set, const probe *seen)
 {
-    const f32x8 reach = load8(set->radius.at + seen->first) / GRID_UNIT + corridor->width;
-    return seen->lanes & lane_bits(less(aside(corridor, set, seen->first), reach)) &
-           ~lane_bits(is_zero_i(load8_i(set->category.at + seen->first) & (int32_t)corridor->mask));
+    const f32x8 reach = load8(set->radius.at + seen->first) / GRID_UNIT + seen->corridor->width;
+    return seen->lanes & lane_bits(less(aside(set->x.at, set->y.at, seen), reach)) &
+           ~lane_bits(is_zero_i(load8_i(set->category.at + seen->first) & (int32_t)seen->corridor->mask));
 }
 
-LANE_FUNCTION bool reaches_past(const body_set *set, const probe *probe)
+LANE_FUNCTION bool reaches_past(const int32_t *ys, const probe *probe)
 {
-    return set->y.at[probe->first + LANES - 1] < probe->bottom + (GRID_Y_SLACK << GRID_SHIFT) &&
-           probe->first + LANES < probe->end;
+    // One branch, which is seldom taken; the end of a column alone comes often.
+    return only_if(probe->first + LANES < probe->end,
+                   ys[probe->first + LANES - 1] < probe->bottom + (GRID_Y_SLACK << GRID_SHIFT));
 }
 
 // In a crowd, or for a steep cast, a stretch has more than eight bodies.
-LANE_FUNCTION void try_the_rest(volley *volley, probe rest)
+static __attribute__((noinline)) void try_the_rest(const volley *volley, probe *rest)
 {
-    const corridor *corridor = &volley->corridors[rest.cast];
+    const body_set *set = volley->set;
     do {
-        rest.first += LANES;
-        rest.lanes = sight(corridor, volley->set, &rest);
-        rest.lanes = confirm(corridor, volley->set, &rest);
-        try_sighting(volley, &rest);
-    } while (reaches_past(volley->set, &rest));
+        rest->first += LANES;
+        rest->lanes = sight(set->x.at, set->y.at, rest);
+        rest->lanes = confirm(set, rest);
+        try_sighting(volley, rest);
+    } while (reaches_past(set->y.at, rest));
 }
 
-// Gives the new length of the queue.
-LANE_FUNCTION uint32_t queue(volley *volley, uint32_t length, const probe *seen, uint32_t lanes)
+// Gives the new end of the queue.
+LANE_FUNCTION probe *queue(probe *end, const probe *seen, uint32_t lanes)
 {
-    volley->sightings[length].cast = seen->cast;
-    volley->sightings[length].first = seen->first;
-    volley->sightings[length].lanes = lanes;
-    return length + (lanes != 0);
+    end->corridor = seen->corridor;
+    end->first = seen->first;
+    end->lanes = lanes;
+    return end + (lanes != 0);
 }
 
 // Binary searches, all in step, until a few vectors hold what is left.
-LANE_FUNCTION void seek_tops(volley *volley, uint32_t count)
+LANE_FUNCTION void seek_tops(const int32_t *ys, probe *probes, const probe *end, uint32_t longest)
 {
-    const int32_t *ys = volley->set->y.at;
-    uint32_t longest = 0;
-    for (const probe *probe = volley->probes; probe < volley->probes + count; probe++)
-        longest = max_u(longest, probe->unsure);
     for (; longest > GRID_OVERRUN; longest -= longest / 2) {
-        for (probe *probe = volley->probes; probe < volley->probes + count; probe++) {
+        for (probe *probe = probes; probe < end; probe++) {
             const uint32_t half = probe->unsure / 2;
             probe->first +=
                 only_if(ys[probe->first + half] < probe->top - (GRID_Y_SLACK << GRID_SHIFT), half);
             probe->unsure -= half;
         }
     }
-    for (probe *probe = volley->probes; probe < volley->probes + count; probe++) {
+    for (probe *probe = probes; probe < end; probe++) {
         uint64_t above = 0;
         for (uint32_t i = 0; i < GRID_OVERRUN; i += LANES)
             above |= (uint64_t)lane_bits(less_i(load8_i(ys + probe->first + i), splat_i(probe->top))) << i;
@@ -166,57 +173,55 @@ LANE_FUNCTION void seek_tops(volley *volley, uint32_t count)
     }
 }
 
-LANE_FUNCTION void try_probes(volley *volley, uint32_t count)
+LANE_FUNCTION void try_probes(volley *volley, const probe *end)
 {
     const body_set *set = volley->set;
-    uint32_t sighted = 0, confirmed = 0;
-    seek_tops(volley, count);
-    for (const probe *probe = volley->probes; probe < volley->probes + count; probe++) {
-        sighted = queue(volley, sighted, probe, sight(&volley->corridors[probe->cast], set, probe));
-        if (reaches_past(set, probe))
-            try_the_rest(volley, *probe);
+    const int32_t *xs = set->x.at, *ys = set->y.at;
+    probe *sighted = volley->sightings, *confirmed = volley->sightings;
+    for (probe *probe = volley->probes; probe < end; probe++) {
+        sighted = queue(sighted, probe, sight(xs, ys, probe));
+        if (__builtin_expect(reaches_past(ys, probe), 0))
+            try_the_rest(volley, probe);
     }
-    for (const probe *seen = volley->sightings; seen < volley->sightings + sighted; seen++) {
-        const uint32_t lanes = confirm(&volley->corridors[seen->cast], set, seen);
+    for (const probe *seen = volley->sightings; seen < sighted; seen++) {
         __builtin_prefetch(&set->bodies.at[seen->first + (uint32_t)lowest_bit(seen->lanes)]);
-        confirmed = queue(volley, confirmed, seen, lanes);
+        confirmed = queue(confirmed, seen, confirm(set, seen));
     }
-    for (const probe *seen = volley->sightings; seen < volley->sightings + confirmed; seen++)
+    for (const probe *seen = volley->sightings; seen < confirmed; seen++)
         try_sighting(volley, seen);
 }
 
-// Turns a probe to its corridor's next column. False if there is none, or nothing there could be hit sooner.
+// Turns a probe to a corridor's next column. False if there is none, or nothing there could be hit sooner.
 LANE_FUNCTION bool advance(corridor *corridor, const column *columns, span level, probe *probe)
 {
     const uint32_t next = corridor->column;
     const column *own = &columns[min_u(next, level.end - 1)];
     const float near = corridor->near + (float)((int32_t)own->key - corridor->home) * corridor->pitch;
-    const float far = near + fabsf(corridor->pitch) + 2 * corridor->reach,
-                limit = corridor->run * corridor->best;
-    // Compilers would branch to clamp `near` at 0.
-    const float entry = min_f((near + fabsf(near)) / 2, limit) * corridor->slope,
-                exit = min_f(far, limit) * corridor->slope;
-    probe->top = (int32_t)(corridor->start.y + (int64_t)(min_f(entry, exit) - corridor->reach));
-    probe->bottom = (int32_t)(corridor->start.y + (int64_t)(max_f(entry, exit) + corridor->reach));
+    const float line = near * corridor->slope;
+    corridor->column = next + (uint32_t)corridor->heading;
+    probe->corridor = corridor;
+    probe->top = (int32_t)(corridor->start.y + (int64_t)max_f(line + corridor->upper, corridor->top));
+    probe->bottom = (int32_t)(corridor->start.y + (int64_t)min_f(line + corridor->lower, corridor->bottom));
     probe->first = own[0].first;
     probe->end = own[1].first;
-    probe->unsure = own[1].first - own[0].first;
-    corridor->column = next + (uint32_t)corridor->heading;
-    return (next - level.first < level.end - level.first) & (near <= limit);
+    probe->unsure = probe->end - probe->first;
+    return (next - level.first < level.end - level.first) & (near <= corridor->limit);
 }
 
 LANE_FUNCTION void enter_level(corridor *corridor, const body_set *set, uint32_t index)
 {
     const level *level = &set->levels[index];
     const int32_t heading = corridor->heading, leftward = heading < 0;
-    corridor->reach = corridor->width + level->largest / GRID_UNIT;
-    const uint32_t key =
-        column_key(set, index, (corridor->start.x - heading * (int32_t)corridor->reach) >> GRID_SHIFT);
+    const float reach = corridor->reach = corridor->width + level->largest / GRID_UNIT;
+    const uint32_t key = column_key(set, index, (corridor->start.x - heading * (int32_t)reach) >> GRID_SHIFT);
     const int32_t edge = column_left(set, (column){key, 0}) + leftward * level->width;
+    const float fall = ((float)level->width / GRID_UNIT + 2 * reach) * corridor->slope;
     corridor->column = level->first_column;
     corridor->home = (int32_t)key;
-    corridor->near = (float)((edge * (1 << GRID_SHIFT) - corridor->start.x) * heading) - corridor->reach;
+    corridor->near = (float)((edge * (1 << GRID_SHIFT) - corridor->start.x) * heading) - reach;
     corridor->pitch = (float)(heading * level->width) / GRID_UNIT;
+    corridor->upper = (fall - fabsf(fall)) / 2 - reach;
+    corridor->lower = (fall + fabsf(fall)) / 2 + reach;
 }
 
 // Brings each corridor to the first column that is not behind it. These binary searches go in step too.
@@ -238,21 +243,26 @@ LANE_FUNCTION void cross_level(volley *volley, uint32_t level, uint32_t count)
 {
     const body_set *set = volley->set;
     const span columns = {set->levels[level].first_column, set->levels[level].end_column};
-    uint32_t active = 0;
+    const column *all = set->columns.at;
+    probe *end = volley->probes;
     for (uint32_t cast = 0; cast < count; cast++) {
-        enter_level(&volley->corridors[cast], set, level);
-        volley->probes[active].cast = cast;
-        active += volley->corridors[cast].mask != 0;
+        corridor *corridor = end->corridor = &volley->corridors[cast];
+        enter_level(corridor, set, level);
+        end_at(corridor, volley->casts[cast].share);
+        end += corridor->mask != 0;
     }
     seek_columns(volley, columns, count);
-    while (active > 0) {
+    while (end > volley->probes) {
         probe *kept = volley->probes;
-        for (uint32_t i = 0; i < active; i++) {
-            const uint32_t cast = kept->cast = volley->probes[i].cast;
-            kept += advance(&volley->corridors[cast], set->columns.at, columns, kept);
+        uint32_t longest = 0;
+        for (const probe *each = volley->probes; each < end; each++) {
+            const bool goes_on = advance(each->corridor, all, columns, kept);
+            longest = max_u(longest, kept->unsure);
+            kept += goes_on;
         }
-        active = (uint32_t)(kept - volley->probes);
-        try_probes(volley, active);
+        end = kept;
+        seek_tops(set->y.at, volley->probes, end, longest);
+        try_probes(volley, end);
     }
 }
 
@@ -263,9 +273,9 @@ LANE_FUNCTION void open_corridor(corridor *corridor, const body_cast *cast)
     corridor->direction = vec_unit_or(move, (vec){1, 0});
     corridor->width =
         (cast->way.radius + cast->slack + ROUNDING + ROUNDING_PER_PX * vec_length(move)) / GRID_UNIT;
-    corridor->run = fabsf(move.x) / GRID_UNIT + 1; // never 0, so that an upright cast has a slope too
-    corridor->slope = move.y / GRID_UNIT / corridor->run;
-    corridor->best = 1;
+    // The run is never 0, so that an upright cast has a slope too.
+    corridor->move = (vec){fabsf(move.x) / GRID_UNIT + 1, move.y / GRID_UNIT};
+    corridor->slope = corridor->move.y / corridor->move.x;
     corridor->mask = cast->mask;
     corridor->heading = 1 - 2 * (move.x < 0);
 }

@@ -67,7 +67,7 @@ enum {
     GRID_SHIFT = 8,      // the grid's coordinates are in 1/256 px
     GRID_OUTSIDE = 1024, // px: how far beyond the world a body may be
     GRID_Y_SLACK = 2,    // px: a column is sorted by y only to this precision
-    GRID_OVERRUN = 32,   // entries that can be read past the ends of the grid's arrays
+    GRID_OVERRUN = 48,   // entries that can be read past the ends of the grid's arrays
     COLUMN_BITS = 19
 };
 
