@@ -1,4 +1,5 @@
 sources += files(
+  'copy.c',
   'digest.c',
   'error.c',
   'heap.c',

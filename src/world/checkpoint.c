@@ -1,14 +1,8 @@
 // Checkpoints: the public functions of rollback.h that take, restore and release them.
+#include "base/copy.h"
 #include "bodies/records.h"
 #include "terrain/history.h"
 #include "world/tables.h"
-
-// A copy of a plain array, which checkpoints share for as long as it stays the same. Null is an empty one.
-typedef struct copy {
-    uint32_t refs;
-    size_t size;
-    unsigned char bytes[];
-} copy;
 
 typedef struct checkpoint {
     silt_checkpoint id;
@@ -18,41 +12,8 @@ typedef struct checkpoint {
     trie_node *pixels;
     awake_tiles awake;
     bodies_version bodies;
-    copy *materials, *tables[TABLE_COUNT];
+    copy materials, tables[TABLE_COUNT];
 } checkpoint;
-
-static size_t copy_size(const copy *copy)
-{
-    return copy ? copy->size : 0;
-}
-
-static bool copy_equals(const copy *copy, const void *bytes, size_t size)
-{
-    return copy_size(copy) == size && (!copy || memcmp(copy->bytes, bytes, size) == 0);
-}
-
-static bool make_copy(heap *heap, const void *bytes, size_t size, copy *earlier, copy **made)
-{
-    if (size == 0)
-        return true;
-    if (earlier && copy_equals(earlier, bytes, size)) {
-        earlier->refs++;
-        *made = earlier;
-        return true;
-    }
-    *made = sl_alloc(heap, sizeof **made + size);
-    if (!*made)
-        return false;
-    **made = (copy){1, size};
-    memcpy((*made)->bytes, bytes, size);
-    return true;
-}
-
-static void release_copy(heap *heap, copy *copy)
-{
-    if (copy && --copy->refs == 0)
-        sl_free(heap, copy, sizeof *copy + copy->size);
-}
 
 bool sl_list_awake_tiles(const terrain *terrain, awake_tiles *tiles)
 {
@@ -86,9 +47,9 @@ static void free_checkpoint(silt_world *world, checkpoint *point)
     sl_terrain_release_version(&world->terrain, point->pixels);
     ARRAY_FREE(&world->heap, point->awake);
     sl_bodies_release_version(&world->bodies, &point->bodies);
-    release_copy(&world->heap, point->materials);
+    sl_copy_free(&world->heap, &point->materials);
     for (table_name name = 0; name < TABLE_COUNT; name++)
-        release_copy(&world->heap, point->tables[name]);
+        sl_copy_free(&world->heap, &point->tables[name]);
 }
 
 void sl_world_free_checkpoints(silt_world *world)
@@ -104,12 +65,12 @@ static bool fill(silt_world *world, checkpoint *point, const checkpoint *earlier
     const materials *materials = &world->terrain.materials;
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
-        if (!make_copy(&world->heap, table_items(table), table_bytes(table), earlier->tables[name],
-                       &point->tables[name]))
+        if (!sl_copy_make(&world->heap, table_items(table), table_bytes(table), &earlier->tables[name],
+                          &point->tables[name]))
             return false;
     }
-    return make_copy(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
-                     earlier->materials, &point->materials) &&
+    return sl_copy_make(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
+                        &earlier->materials, &point->materials) &&
            sl_list_awake_tiles(&world->terrain, &point->awake) &&
            sl_terrain_keep(&world->terrain, &point->pixels) && sl_bodies_keep(&world->bodies, &point->bodies);
 }
@@ -151,12 +112,12 @@ static silt_status find(const silt_world *world, silt_checkpoint id, checkpoint 
 
 static void restore_materials(materials *materials, const checkpoint *point)
 {
-    if (copy_equals(point->materials, materials->defs, materials->count * sizeof *materials->defs) &&
-        copy_equals(point->tables[TABLE_REACTIONS], materials->reactions.at,
-                    materials->reactions.count * sizeof *materials->reactions.at))
+    if (sl_copy_equals(&point->materials, materials->defs, materials->count * sizeof *materials->defs) &&
+        sl_copy_equals(&point->tables[TABLE_REACTIONS], materials->reactions.at,
+                       materials->reactions.count * sizeof *materials->reactions.at))
         return;
-    memcpy(materials->defs, point->materials->bytes, point->materials->size);
-    materials->count = (uint32_t)(point->materials->size / sizeof *materials->defs);
+    sl_copy_out(&point->materials, materials->defs);
+    materials->count = (uint32_t)(point->materials.size / sizeof *materials->defs);
     for (uint32_t id = 0; id < materials->count; id++)
         materials->kinds[id] = (uint8_t)materials->defs[id].kind;
     materials->revision++;
@@ -165,13 +126,12 @@ static void restore_materials(materials *materials, const checkpoint *point)
 // A table held each checkpoint's items once, but a step may since have traded its storage for a smaller one.
 static bool reserve_tables(silt_world *world, const checkpoint *point)
 {
-    const uint32_t particles =
-        (uint32_t)(copy_size(point->tables[TABLE_PARTICLE_LOADS]) / sizeof(particle_load));
+    const uint32_t particles = (uint32_t)(point->tables[TABLE_PARTICLE_LOADS].size / sizeof(particle_load));
     if (!sl_particles_reserve(&world->particles, particles - min_u(particles, world->particles.loads.count)))
         return false;
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
-        if (!table_reserve(table, &world->heap, copy_size(point->tables[name]) / table.item_size))
+        if (!table_reserve(table, &world->heap, point->tables[name].size / table.item_size))
             return false;
     }
     return true;
@@ -181,10 +141,8 @@ static void restore_tables(silt_world *world, const checkpoint *point)
 {
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
-        const copy *copy = point->tables[name];
-        *table.count = (uint32_t)(copy_size(copy) / table.item_size);
-        if (copy)
-            memcpy(table_items(table), copy->bytes, copy->size);
+        *table.count = (uint32_t)(point->tables[name].size / table.item_size);
+        sl_copy_out(&point->tables[name], table_items(table));
     }
 }
 

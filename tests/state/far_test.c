@@ -91,7 +91,7 @@ static rest pool_at(int32_t corner)
     rest mean = {0};
     for (uint32_t i = 0; i < count; i++) {
         mean.height += (corner + 200 - particles[i].position.y) / count;
-        mean.speed += hypot(particles[i].velocity.x, particles[i].velocity.y) / count;
+        mean.speed += hypotf(particles[i].velocity.x, particles[i].velocity.y) / count;
     }
     silt_world_destroy(world);
     return mean;

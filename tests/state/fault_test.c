@@ -14,6 +14,7 @@ typedef struct rig {
     uint32_t threads;
     bool strained; // a checkpoint shares its pages, and they are packed
     meter meter;
+    silt_checkpoint start;
 } rig;
 
 static rig rig_at(int steps)
@@ -34,8 +35,7 @@ static silt_world *set_up(rig *rig)
     host.memory_budget = rig->strained ? 0 : SILT_NO_BUDGET;
     silt_world *world = NULL;
     OK(silt_snapshot_load(rig->file.bytes, rig->file.size, &host, &world));
-    if (rig->strained)
-        take(world);
+    rig->start = rig->strained ? take(world) : 0;
     return world;
 }
 
@@ -236,6 +236,11 @@ static void starve_each_allocation_of_a_step(rig *rig)
         const silt_tally left = matter_of(world);
         cr_assert(memcmp(&left, &matter, sizeof left) == 0, "matter is lost at allocation %d", granted);
         silt_world_destroy(copy);
+        if (rig->start) {
+            OK(silt_checkpoint_restore(world, rig->start));
+            run(world, 1);
+            cr_assert_eq(silt_world_hash(world), stepped, "rolling back did not mend allocation %d", granted);
+        }
         tear_down(rig, world, "stepping");
     }
     cr_assert_gt(granted, 50);

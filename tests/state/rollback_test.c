@@ -111,7 +111,7 @@ Test(rollback, ray_sees_a_restored_checkpoint_and_a_loaded_snapshot_at_once)
 
     OK(silt_checkpoint_restore(world, checkpoint));
     silt_world *both[] = {world, copy_of(world, host_with(1, 0))};
-    for (size_t i = 0; i < LENGTH(both); i++) {
+    for (size_t i = 0; i < 2; i++) {
         cr_assert_eq(cast_down(both[i], 50).body, body);
         NEAR(cast_down(both[i], 150).point.y, 100, 1e-3);
         silt_world_destroy(both[i]);
@@ -136,6 +136,26 @@ Test(rollback, checkpoint_of_moving_circles_costs_under_one_and_a_half_times_the
     take(world);
     const uint64_t moving = BODIES * BODY_BYTES + stats_of(world).particles * PARTICLE_BYTES;
     NEAR((double)(memory_of(world).bytes - before) / (double)moving, 1.25, 0.25);
+    silt_world_destroy(world);
+}
+
+Test(rollback, joints_that_sleep_cost_nothing_while_another_swings)
+{
+    silt_world *world = new_world(4096, 64);
+    silt_joint_def def;
+    silt_joint_def_init(&def, sizeof def, SILT_JOINT_ROD);
+    for (int i = 0; i < 1000; i++) {
+        def.anchor = (silt_point){4 + 4 * i, 10};
+        def.body = add(world, ball(def.anchor.x, 30, 1));
+        OK(silt_joint_create(world, &def, NULL));
+    }
+    run_until_rest(world, 5 * RATE);
+    OK(silt_body_set_velocity(world, def.body, (silt_vec){20, 0}, 0));
+    take(world);
+    run(world, 1);
+    const uint64_t before = memory_of(world).bytes;
+    take(world);
+    cr_assert_lt(memory_of(world).bytes - before, 8192, "all the joints take 96,000 bytes");
     silt_world_destroy(world);
 }
 
