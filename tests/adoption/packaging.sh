@@ -42,7 +42,9 @@ install_the_archive() {
     quietly meson setup --native-file bare.ini release origin
     quietly meson dist -C release --no-tests --formats gztar
     tar -xf "release/meson-dist/silt-$VERSION.tar.gz"
-    quietly meson setup --native-file bare.ini --prefix "$PWD/prefix" --libdir lib library "silt-$VERSION"
+    # Optimising would only make this slower. The subproject is optimised.
+    quietly meson setup --native-file bare.ini --prefix "$PWD/prefix" --libdir lib --optimization 0 \
+        library "silt-$VERSION"
     quietly meson install -C library
     rm -r release library "silt-$VERSION"
 }
