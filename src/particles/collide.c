@@ -179,12 +179,17 @@ static bool lies_on_body(const surroundings *near, const particle_motion *motion
 static cell feel_around(const fluid *fluid, uint32_t index, cell at)
 {
     static const cell WAYS[] = {{0, 1}, {0, 1}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}};
-    const terrain *terrain = fluid->particles->terrain;
     const cell way = WAYS[hash_join(fluid->rules.key, index) % COUNT_OF(WAYS)];
-    for (int32_t i = 0;
-         i < fluid->width && !terrain_has(terrain, MASK_LIQUID, at) && !terrain_has(terrain, MASK_SOLID, at);
-         i++)
-        at = (cell){at.x + way.x, at.y + way.y};
+    const page *page = NULL;
+    for (int32_t i = 0; i < fluid->width; i++) {
+        const cell next = {at.x + way.x, at.y + way.y};
+        page = page ? page : terrain_page(fluid->particles->terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+        const int32_t row = at.y & (TILE - 1);
+        if ((page->masks[MASK_LIQUID][row] | page->masks[MASK_SOLID][row]) >> (at.x & (TILE - 1)) & 1)
+            break;
+        page = ((at.x ^ next.x) | (at.y ^ next.y)) >> TILE_SHIFT ? NULL : page;
+        at = next;
+    }
     return at;
 }
 

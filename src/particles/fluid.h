@@ -97,7 +97,8 @@ typedef struct mesh_block {
 enum {
     MOST_MESHES = 12,
     MESH_BLOCKS_PER_JOB = 8,
-    BLOCKS_PER_JOB = 4
+    BLOCKS_PER_JOB = 4,
+    RUNS_PER_JOB = 2
 };
 
 typedef struct mesh {
@@ -109,6 +110,7 @@ typedef struct run {
     uint64_t key;
     span particles;
     uint32_t block;
+    bool has_pressure;
 } run;
 
 // How a body's motion makes liquid flow out of one cell on its rim. The cell's pressure pushes it by the

@@ -1,10 +1,6 @@
 // Choosing the blocks of the grid: those that hold enough liquid to have pressure, and the ring around them.
 #include "particles/walls.h"
 
-enum {
-    FEWEST_PARTICLES = 3 // in a block; fewer cannot fill half of a cell and its surroundings
-};
-
 #define NEXT_ROW (UINT64_C(1) << 32)
 
 void sl_link_blocks(const uint64_t *keys, uint32_t *near, size_t stride, uint32_t count)
@@ -28,14 +24,6 @@ void sl_link_blocks(const uint64_t *keys, uint32_t *near, size_t stride, uint32_
 #undef NEAR
 }
 
-static bool has_pressure(const fluid *fluid, const run *run)
-{
-    uint32_t count = 0;
-    for (uint32_t i = run->particles.first; i < run->particles.end && count < FEWEST_PARTICLES; i++)
-        count += fluid->particles->loads.at[i].cell <= CELL_INDEX;
-    return count == FEWEST_PARTICLES;
-}
-
 // Leaves the keys in `order`, sorted. The area is widened first, and then merged with itself a row up and
 // down.
 static bool choose_keys(fluid *fluid)
@@ -47,7 +35,7 @@ static bool choose_keys(fluid *fluid)
     for (uint32_t i = 0; i < fluid->runs.count; i++) {
         const uint64_t middle = fluid->runs.at[i].key;
         const cell at = key_block(middle);
-        if (at.x < 0 || at.y < 0 || !has_pressure(fluid, &fluid->runs.at[i]))
+        if (at.x < 0 || at.y < 0 || !fluid->runs.at[i].has_pressure)
             continue;
         for (uint64_t key = middle - 1; key <= middle + 1; key++)
             if (count == 0 || key > wide[count - 1].key)
@@ -160,5 +148,5 @@ bool sl_build_grid(fluid *fluid)
     sl_link_blocks(&blocks->key, blocks->near, sizeof *blocks, count + 1);
     return ARRAY_RESIZE(fluid->heap, fluid->next_memories, count) &&
            ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
-                                divide_up(max_u(count, fluid->runs.count), BLOCKS_PER_JOB));
+                                max_u(block_jobs(fluid), divide_up(fluid->runs.count, RUNS_PER_JOB)));
 }

@@ -313,7 +313,7 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
     const fluid *fluid = context;
     const surroundings near = {fluid, &fluid->workspaces.at[job]};
     near.space->fates.count = near.space->lost = 0;
-    const span runs = block_span(job, BLOCKS_PER_JOB, fluid->runs.count);
+    const span runs = block_span(job, RUNS_PER_JOB, fluid->runs.count);
     for (const run *run = &fluid->runs.at[runs.first]; run < &fluid->runs.at[runs.end]; run++) {
         cell_records records;
         if (run->block) {

@@ -4,8 +4,9 @@
 
 enum {
     PIECE = 512,
-    LOOK_BACK = 12,     // destinations searched before one is listed again
-    CACHED_SHAPES = 128 // a power of two
+    FEWEST_PARTICLES = 3, // for pressure in a block; fewer cannot fill half of a cell and its surroundings
+    LOOK_BACK = 12,       // destinations searched before one is listed again
+    CACHED_SHAPES = 128   // a power of two
 };
 
 // Finds particles' cells. Neighbours in the order are neighbours in space, so it remembers.
@@ -153,15 +154,20 @@ static void scatter_piece(void *context, uint32_t piece)
     }
 }
 
-static void return_piece(void *context, uint32_t piece)
+static void return_runs(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const particles *particles = fluid->particles;
-    const span own = block_span(piece, PIECE, particles->living);
-    const size_t count = own.end - own.first;
-    memcpy(&particles->motions.at[own.first], &staged_motions(fluid)[own.first],
-           count * sizeof(particle_motion));
-    memcpy(&particles->loads.at[own.first], &staged_loads(fluid)[own.first], count * sizeof(particle_load));
+    const span own = block_span(job, RUNS_PER_JOB, fluid->runs.count);
+    for (run *run = &fluid->runs.at[own.first]; run < &fluid->runs.at[own.end]; run++) {
+        const size_t first = run->particles.first, count = run->particles.end - first;
+        memcpy(&particles->motions.at[first], &staged_motions(fluid)[first], count * sizeof(particle_motion));
+        memcpy(&particles->loads.at[first], &staged_loads(fluid)[first], count * sizeof(particle_load));
+        uint32_t liquid = 0;
+        for (size_t i = first; i < first + count && liquid < FEWEST_PARTICLES; i++)
+            liquid += particles->loads.at[i].cell <= CELL_INDEX;
+        run->has_pressure = liquid == FEWEST_PARTICLES;
+    }
 }
 
 // While the particles are staged, arrays that are too roomy can be replaced without a copy.
@@ -194,7 +200,7 @@ bool sl_sort_particles(fluid *fluid)
         return false;
     sl_jobs_run(jobs, "particles.sort", scatter_piece, fluid, pieces);
     trim_arrays(particles, fluid->heap);
-    sl_jobs_run(jobs, "particles.sort", return_piece, fluid, divide_up(particles->living, PIECE));
+    sl_jobs_run(jobs, "particles.sort", return_runs, fluid, divide_up(fluid->runs.count, RUNS_PER_JOB));
     particles->motions.count = particles->loads.count = particles->living;
     return true;
 }

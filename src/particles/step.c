@@ -161,7 +161,7 @@ void sl_particles_move(particles *particles, bool settle, obstacle_source source
     jobs *jobs = particles->terrain->jobs;
     fluid->settle = settle;
     fluid->source = source;
-    fluid->fate_spaces = divide_up(fluid->runs.count, BLOCKS_PER_JOB);
+    fluid->fate_spaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
     sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid, fluid->fate_spaces);
     for (uint32_t job = 0; job < fluid->fate_spaces; job++)
         particles->living -= fluid->workspaces.at[job].lost;

@@ -19,20 +19,23 @@ typedef struct sand_row {
 
 typedef struct sand_tile {
     sand_row rows[TILE];
-    uint64_t cover[TILE];   // under a body or beyond the walls: nothing may enter
-    uint64_t wet[TILE];     // in particle liquid: no liquid may enter
-    uint64_t moved[TILE];   // may not move again in this step
-    uint64_t written[TILE]; // in this step
-    subcell *cells;
-    tile *tile;
+    uint64_t cover[TILE];         // under a body or beyond the walls: nothing may enter
+    uint64_t wet[TILE];           // in particle liquid: no liquid may enter
+    uint64_t moved[TILE];         // may not move again in this step
+    uint64_t written[TILE];       // in this step
     struct sand_tile *near[3][3]; // by row and column, with itself in the middle; only while awake
-    uint64_t opened;              // the last opening that it was part of
+    cell blast;                   // where one of its pixels set off an explosive in this step
+    bool aged;
+    // The rest is one cache line, for the serial parts of the step.
+    alignas(CACHE_LINE) subcell *cells;
+    tile *tile;
+    uint64_t opened; // the last opening that it was part of
     tile_change change;
-    cell blast;         // where one of its pixels set off an explosive in this step
-    float blast_radius; // 0 if none did
+    float blast_radius; // 0 if there was no blast
     bool awake;
     bool lively; // it had a pixel in PLANE_LIVELY as the step began
-    bool aged;
+
+    bool filled;   // it has a pixel that is not air, as the step ends
     bool restless; // something could have happened, had chance allowed
 } sand_tile;
 

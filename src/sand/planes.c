@@ -74,8 +74,9 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
         erase_outside(terrain, tile);
 
     tile_change change = {0};
-    uint64_t bearing[TILE] = {0}, stirred = 0;
+    uint64_t bearing[TILE] = {0}, stirred = 0, filled = 0;
     for (int32_t y = 0; y < TILE; y++) {
+        filled |= tile->rows[y].planes[PLANE_FILLED];
         if (!tile->written[y])
             continue;
         const uint64_t *planes = tile->rows[y].planes;
@@ -100,4 +101,5 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
         change.columns |= bit(TILE / 2);
     }
     tile->change = change;
+    tile->filled = filled != 0;
 }

@@ -70,14 +70,31 @@ static bool any_lively(const automaton *automaton)
     return false;
 }
 
+// An awake tile knows its neighbours, and whether they are air, which saves finding and searching their
+// pages.
+static void note_change(terrain *terrain, const sand_tile *open)
+{
+    if (!open->awake) {
+        sl_terrain_note_change(terrain, open->tile, open->change);
+        return;
+    }
+    const box near = sl_terrain_mark_change(terrain, open->tile, open->change);
+    for (int32_t y = near.y0; y < near.y1; y++) {
+        for (int32_t x = near.x0; x < near.x1; x++) {
+            const sand_tile *other = open->near[y - open->tile->at.y + 1][x - open->tile->at.x + 1];
+            if (other->filled || other == open) {
+                terrain_enlist(terrain, LIST_AWAKE, other->tile);
+                other->tile->stirred |= open->change.stirred;
+            }
+        }
+    }
+}
+
 static void note_changes(automaton *automaton)
 {
-    terrain *terrain = automaton->sand->terrain;
-    for (uint32_t i = 0; i < automaton->open.count; i++) {
-        sand_tile *open = automaton->open.at[i];
-        if (open->change.rows)
-            sl_terrain_note_change(terrain, open->tile, open->change);
-    }
+    for (uint32_t i = 0; i < automaton->open.count; i++)
+        if (automaton->open.at[i]->change.rows)
+            note_change(automaton->sand->terrain, automaton->open.at[i]);
 }
 
 // A tile sleeps once a step has passed in which nothing could happen there, and its liquid is level.

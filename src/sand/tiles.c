@@ -173,11 +173,17 @@ static sand_tile *open_tile(automaton *automaton, cell at)
 
 static bool open_around(automaton *automaton, const tile *tile)
 {
-    sand_tile *middle = open_tile(automaton, tile->at);
+    // The tile opened last is usually the one above, which has found six of the nine already.
+    const sand_tile *last =
+        automaton->awake.count > 0 ? automaton->awake.at[automaton->awake.count - 1] : NULL;
+    const bool follows = last && last->near[2][1]->tile == tile;
+    sand_tile *middle = follows ? last->near[2][1] : open_tile(automaton, tile->at);
     if (!middle || !ARRAY_PUSH(automaton->sand->terrain->heap, automaton->awake, middle))
         return false;
     middle->awake = true;
-    for (int32_t row = 0; row < 3; row++) {
+    if (follows)
+        memcpy(middle->near, &last->near[1], 2 * sizeof *middle->near);
+    for (int32_t row = follows ? 2 : 0; row < 3; row++) {
         for (int32_t column = 0; column < 3; column++) {
             middle->near[row][column] =
                 open_tile(automaton, (cell){tile->at.x + column - 1, tile->at.y + row - 1});

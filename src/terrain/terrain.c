@@ -242,7 +242,7 @@ void sl_terrain_stir(terrain *terrain, box pixels)
     sl_terrain_visit(terrain, tiles_of(pixels), stir_tile, terrain);
 }
 
-void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
+box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->page->hashed = false;
     tile->disturbed |= change.disturbed;
@@ -259,7 +259,12 @@ void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
                         tile->at.y - (lowest_bit(change.rows) < WAKE_REACH_Y),
                         tile->at.x + 1 + (highest_bit(change.columns) >= TILE - WAKE_REACH_X),
                         tile->at.y + 1 + (highest_bit(change.rows) >= TILE - WAKE_REACH_Y)};
-    const box near = box_intersect(around, tiles_of(terrain->bounds));
+    return box_intersect(around, tiles_of(terrain->bounds));
+}
+
+void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
+{
+    const box near = sl_terrain_mark_change(terrain, tile, change);
     for (int32_t y = near.y0; y < near.y1; y++)
         for (int32_t x = near.x0; x < near.x1; x++)
             wake_tile(terrain, terrain_tile(terrain, x, y), change.stirred);

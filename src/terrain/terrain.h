@@ -219,6 +219,9 @@ typedef struct tile_change {
 // change is near, and marks it for redrawing and hashing.
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change);
 
+// The same, but it leaves the caller to wake those of the tiles that it gives which are not air.
+box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change);
+
 // Takes the memory for writing a pixel, so that sl_terrain_set cannot fail there.
 bool sl_terrain_make_writable(terrain *terrain, cell at);
 

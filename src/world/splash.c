@@ -8,6 +8,7 @@
 #include "world/exchange.h"
 
 enum {
+    SHORELINE_BITS = 32,
     SMALLEST_SQUARE = 4, // px; drops and gaps under this, or under a cell, stay pixels
     LONGEST_REACH = 24   // px; so that an area fits in one word, however it is aligned
 };
@@ -190,30 +191,62 @@ static void lift_from_particles(silt_world *world, box pixels)
     }
 }
 
-void sl_splash(silt_world *world)
+static box memory_pixels(const particles *particles, uint32_t index)
 {
+    const cell block = key_block(particles->memories.at[index].key);
+    const int32_t side = BLOCK * 2 * particles->size;
+    return (box){block.x * side, block.y * side, block.x * side + side, block.y * side + side};
+}
+
+// The blocks of the particles' grid that are near pixel liquid: a bit for each.
+typedef struct shoreline {
+    const silt_world *world;
+    index_array words;
+} shoreline;
+
+static void find_shoreline(void *context, uint32_t word)
+{
+    const shoreline *shoreline = context;
+    const particles *particles = &shoreline->world->particles;
+    const span own = block_span(word, SHORELINE_BITS, particles->memories.count);
+    uint32_t bits = 0;
+    for (uint32_t i = own.first; i < own.end; i++)
+        bits |= (uint32_t)sl_terrain_may_have(&shoreline->world->terrain, 1 << MASK_LIQUID,
+                                              box_grow(memory_pixels(particles, i), LONGEST_REACH))
+                << (i - own.first);
+    shoreline->words.at[word] = bits;
+}
+
+static void meet_particles(silt_world *world, uint32_t index)
+{
+    const block_memory *memory = &world->particles.memories.at[index];
+    const box pixels = memory_pixels(&world->particles, index);
+    // Particle liquid holds pixel liquid back, and it comes and goes without a pixel changing.
+    sl_terrain_stir(&world->terrain, box_grow(pixels, 1));
+    if (!may_splash(world) || !memory->wet)
+        return;
+    // A current reaches far sideways, so that a lake that drains does not stand as a cliff behind it.
     const int32_t width = 2 * world->particles.size,
                   depth = min_i(2 * width + SMALLEST_SQUARE, LONGEST_REACH);
-    for (uint32_t i = 0; i < world->particles.memories.count; i++) {
-        const block_memory *memory = &world->particles.memories.at[i];
-        const cell block = key_block(memory->key),
-                   corner = {block.x * BLOCK * width, block.y * BLOCK * width};
-        const box pixels = {corner.x, corner.y, corner.x + BLOCK * width, corner.y + BLOCK * width};
-        if (!sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_grow(pixels, LONGEST_REACH)))
-            continue;
-        // Particle liquid holds pixel liquid back, and it comes and goes without a pixel changing.
-        sl_terrain_stir(&world->terrain, box_grow(pixels, 1));
-        if (!may_splash(world) || !memory->wet)
-            continue;
-        // A current reaches far sideways, so that a lake that drains does not stand as a cliff behind it.
-        EACH_BIT (index, memory->fast)
-            lift_around(world,
-                        (cell){corner.x + index % BLOCK * width + width / 2,
-                               corner.y + index / BLOCK * width + width / 2},
-                        LONGEST_REACH, depth);
-        if (world->config.gravity.y > 0)
-            lift_from_particles(world, pixels);
-    }
+    EACH_BIT (i, memory->fast)
+        lift_around(
+            world,
+            (cell){pixels.x0 + i % BLOCK * width + width / 2, pixels.y0 + i / BLOCK * width + width / 2},
+            LONGEST_REACH, depth);
+    if (world->config.gravity.y > 0)
+        lift_from_particles(world, pixels);
+}
+
+void sl_splash(silt_world *world)
+{
+    shoreline shoreline = {.world = world};
+    if (ARRAY_RESIZE(&world->heap, shoreline.words,
+                     divide_up(world->particles.memories.count, SHORELINE_BITS)))
+        sl_jobs_run(&world->jobs, "world.shoreline", find_shoreline, &shoreline, shoreline.words.count);
+    for (uint32_t word = 0; word < shoreline.words.count; word++)
+        EACH_BIT (i, shoreline.words.at[word])
+            meet_particles(world, word * SHORELINE_BITS + (uint32_t)i);
+    ARRAY_FREE(&world->heap, shoreline.words);
     if (may_splash(world) && world->config.gravity.y > 0)
         lift_unsupported(world);
 }
