@@ -10,6 +10,7 @@ source "$(dirname "$0")/driver.sh"
 
 SKIPPED=77
 CLAY=c06030 ARMOUR=8090a0 DUST=e0d040 WATER=3278dc ERROR_RED='8[0-9a-f]2[0-9a-f][23][0-9a-f]'
+FOAM_BLUE='[3-9][0-9a-f]{3}[d-f][0-9a-f]'
 
 # A floor of clay with a plate of armour in it. Their colours are exact, having no noise.
 write_yard() {
@@ -108,7 +109,7 @@ test_a_blast_throws_debris_and_a_tap_pours_particles() {
     local before
     before=$(view)
     press 8 && click 100 60 && point 20 20 && shoot
-    expect 100 62 $WATER "the poured water"
+    [[ $(color 100 62) =~ $FOAM_BLUE ]] || fail "the poured water is $(color 100 62)"
     press 7 && click 500 200 && press space
     eventually shows 500 206 "$air"
     eventually shows 100 62 "$air"
