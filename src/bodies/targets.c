@@ -1,8 +1,23 @@
 // Searching a roster: kernels.
+//
+// A seeker that faces a crowd behind a wall would cast a ray at each. So once several have been hidden, it
+// takes the straight run of pixels that hid the last as a shadow, and drops all within that eight at a time.
 #include "bodies/targets.h"
 
 #include "base/lanes.h"
 #include "terrain/collide.h"
+
+enum {
+    HIDDEN_BEFORE_SHADOWS = 4,
+    SHADOWS = 4,         // the newest are kept
+    LONGEST_SCREEN = 256 // px to each side of the pixel that was hit
+};
+
+// All that lies between two edges and behind a screen, in grid units from the seeker.
+typedef struct shadow {
+    vec first, second; // clockwise
+    vec depth;         // a point's dot product with this is 1 on the screen
+} shadow;
 
 typedef struct search {
     const hunt *hunt;
@@ -11,7 +26,18 @@ typedef struct search {
     float best; // the square of a distance, in grid units
     uint32_t target;
     cell blocker; // the pixel that last hid a candidate
+    uint32_t hidden, shadow_count;
+    shadow shadows[SHADOWS];
 } search;
+
+static bool hides(const hunt *hunt, cell pixel)
+{
+    const terrain *terrain = hunt->bodies->terrain;
+    EACH_BIT (mask, hunt->hiding)
+        if (terrain_has(terrain, (mask_kind)mask, pixel))
+            return true;
+    return false;
+}
 
 // What hid one candidate is likely to hide the next, and one pixel of it is cheaper to try than a ray.
 static bool is_behind_blocker(const search *search, const segment *way)
@@ -22,12 +48,45 @@ static bool is_behind_blocker(const search *search, const segment *way)
         const double share = axis ? down : across;
         if (!(share > 0 && share < 1))
             continue;
-        const cell pixel = position_pixel(position_from_point(segment_point(way, share)));
-        EACH_BIT (mask, search->hunt->hiding)
-            if (terrain_has(search->hunt->bodies->terrain, (mask_kind)mask, pixel))
-                return true;
+        if (hides(search->hunt, position_pixel(position_from_point(segment_point(way, share)))))
+            return true;
     }
     return false;
+}
+
+// From the seeker to the middle of the last pixel of the run that leads away from the blocker by `stride`.
+static vec screen_end(const search *search, cell stride)
+{
+    cell end = search->blocker;
+    for (int i = 0; i < LONGEST_SCREEN && hides(search->hunt, (cell){end.x + stride.x, end.y + stride.y});
+         i++)
+        end = (cell){end.x + stride.x, end.y + stride.y};
+    const cell middle = grid_point(pixel_center(end));
+    return (vec){(float)(middle.x - search->at.x), (float)(middle.y - search->at.y)};
+}
+
+// Its edges pass through the middles of pixels, so no rounding can make it hide what a ray would reach.
+static void add_shadow(search *search, const segment *way)
+{
+    const bool upright = fabs(way->move.x) > fabs(way->move.y);
+    const vec a = screen_end(search, (cell){-!upright, -upright}),
+              b = screen_end(search, (cell){!upright, upright});
+    const float distance = upright ? a.x : a.y;
+    if (fabsf(distance) < 1 / GRID_UNIT || (a.x == b.x && a.y == b.y))
+        return;
+    const bool clockwise = (distance > 0) == upright;
+    search->shadows[search->shadow_count++ % SHADOWS] = (shadow){
+        clockwise ? a : b, clockwise ? b : a, upright ? (vec){1 / distance, 0} : (vec){0, 1 / distance}};
+}
+
+LANE_FUNCTION i32x8 in_shadow(const search *search, f32x8 x, f32x8 y)
+{
+    i32x8 dark = {0};
+    for (const shadow *each = search->shadows; each < search->shadows + min_u(search->shadow_count, SHADOWS);
+         each++)
+        dark |= less(x * each->first.y, y * each->first.x) & less(y * each->second.x, x * each->second.y) &
+                less(splat(1), x * each->depth.x + y * each->depth.y);
+    return dark;
 }
 
 static bool is_hidden(search *search, uint32_t slot)
@@ -35,12 +94,17 @@ static bool is_hidden(search *search, uint32_t slot)
     const bodies *bodies = search->hunt->bodies;
     const silt_point from = search->seeker->position, to = position_to_point(bodies_at(bodies, slot)->at);
     const segment way = {from, {to.x - from.x, to.y - from.y}, 0};
-    if (search->blocker.x >= 0 && is_behind_blocker(search, &way))
+    if (search->blocker.x >= 0 && is_behind_blocker(search, &way) &&
+        ++search->hidden % HIDDEN_BEFORE_SHADOWS != 0)
         return true;
     terrain_hit hit;
     if (!sl_terrain_cast(bodies->terrain, search->hunt->hiding, &way, 1, &hit))
         return false;
     search->blocker = hit.pixel;
+    if (hit.inside)
+        search->best = -1; // it can see nothing at all
+    else if (search->hidden++ >= HIDDEN_BEFORE_SHADOWS && box_holds(bodies->terrain->bounds, hit.pixel))
+        add_shadow(search, &way);
     return true;
 }
 
@@ -59,7 +123,7 @@ LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
     const f32x8 y = to_float(load8_i(roster->y.at + first) - search->at.y);
     const i32x8 eligible = less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)count)) &
                            ~is_zero_i(load8_i(roster->slots.at + first) ^ (int32_t)search->seeker->self);
-    f32x8 distances = choose(eligible, x * x + y * y, splat(INFINITY));
+    f32x8 distances = choose(eligible & ~in_shadow(search, x, y), x * x + y * y, splat(INFINITY));
     for (float least; (least = least_lane(distances)) <= search->best;) {
         const i32x8 nearest = ~less(splat(least), distances);
         EACH_BIT (lane, lane_bits(nearest)) {
@@ -72,7 +136,7 @@ LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
         }
         if (search->best == least)
             return;
-        distances = choose(nearest, splat(INFINITY), distances);
+        distances = choose(nearest | in_shadow(search, x, y), splat(INFINITY), distances);
     }
 }
 
@@ -97,12 +161,14 @@ LANE_FUNCTION void try_slab(search *search, span members, float aside)
 
 static uint32_t find_target(const hunt *hunt, const seeker *seeker)
 {
-    search search = {hunt,
-                     seeker,
-                     grid_point(position_from_point(seeker->position)),
-                     square(seeker->range / GRID_UNIT),
-                     NO_SLOT,
-                     {-1, -1}};
+    search search; // its shadows are not worth zeroing
+    search.hunt = hunt;
+    search.seeker = seeker;
+    search.at = grid_point(position_from_point(seeker->position));
+    search.best = square(seeker->range / GRID_UNIT);
+    search.target = NO_SLOT;
+    search.blocker = (cell){-1, -1};
+    search.hidden = search.shadow_count = 0;
     const slab *slabs = hunt->roster.slabs.at;
     const uint32_t count = hunt->roster.slabs.count;
     uint32_t right = 0;

@@ -78,7 +78,15 @@ static bool leaves_room(void *context, const body *body)
 static bool is_free(placing *placing)
 {
     const terrain *terrain = &placing->world->terrain;
-    cell pixel;
+    cell pixel = position_pixel(placing->tried);
+    if (terrain_has(terrain, MASK_SOLID, pixel)) {
+        const uint64_t open =
+            ~terrain_bits(terrain, MASK_SOLID, pixel.x - (placing->side < 0 ? 63 : 0), pixel.y);
+        placing->blocked = (float)(!open               ? 64
+                                   : placing->side < 0 ? 63 - highest_bit(open)
+                                                       : lowest_bit(open));
+        return false;
+    }
     if (!sl_terrain_overlaps(terrain, MASK_SOLID, placing->tried, placing->radius, &pixel))
         return sl_bodies_visit(&placing->world->bodies, box_around(placing->tried, placing->radius),
                                leaves_room, placing);

@@ -45,6 +45,24 @@ Test(events, two_bodies_meet_once_and_bounce_in_full_wherever_the_step_ends)
     }
 }
 
+Test(events, a_walker_that_leans_on_a_wall_or_a_post_hits_it_at_most_once)
+{
+    for (int i = 0; i < 20; i++) {
+        silt_world *world = new_world(200, 100);
+        if (i % 2)
+            paint(world, SILT_STONE, 100, 0, 10, 100);
+        else
+            add(world, of_type(SILT_BODY_STATIC, 110, 92, 10));
+        const silt_body walker =
+            add_reporting(world, of_type(SILT_BODY_WALKER, 50 + 0.1 * i, 92, 8), SILT_REPORT_HITS);
+        OK(silt_walker_walk(world, walker, 60));
+        const uint32_t hits = run_logging(world, 2 * RATE, SILT_EVENT_HIT).count;
+        cr_assert_leq(hits, 1, "%u hits in case %d", hits, i);
+        NEAR(position_of(world, walker).x, 92, 0.3);
+        silt_world_destroy(world);
+    }
+}
+
 Test(events, a_rolling_ball_reports_nothing)
 {
     silt_world *world = new_world(600, 300);

@@ -105,6 +105,27 @@ Test(targets, batches_choose_as_brute_force_does_by_priority_sight_and_health)
     }
 }
 
+Test(targets, seekers_behind_long_walls_find_what_shows_through_the_gaps)
+{
+    for (uint64_t seed = 0; seed < TWIN_SEEDS; seed++) {
+        twin *twin = twin_create(seed);
+        for (int32_t at = 40; at < TWIN_SIZE; at += 60) {
+            paint(twin->world, SILT_STONE, twin->rect.x + at, twin->rect.y, 1 + at % 7, TWIN_SIZE);
+            paint(twin->world, SILT_STONE, twin->rect.x, twin->rect.y + at, TWIN_SIZE, 1);
+        }
+        sprinkle(twin->world, SILT_AIR, twin->rect, 0.05F);
+        batch batch;
+        fill_batch(twin, &batch);
+        for (int i = 0; i < SEEKERS; i++)
+            batch.seekers[i].range = 400;
+        batch.rules.stops = SILT_STOP_OPAQUE;
+        batch.rules.healths = batch.healths;
+        batch.rules.health_count = twin->count;
+        compare_with_twin(twin, &batch);
+        twin_destroy(twin);
+    }
+}
+
 Test(targets, a_single_query_agrees_with_the_batch)
 {
     for (uint64_t seed = 0; seed < TWIN_SEEDS; seed++) {

@@ -49,6 +49,11 @@ static void draw_soldier(screen *screen, const match *match, uint32_t index)
 static void draw(screen *screen, const match *match)
 {
     screen_draw_world(screen, match->world, SKY);
+    if (match->rope) {
+        silt_joint_state rope;
+        must(silt_joint_get(match->world, match->rope, &rope, sizeof rope));
+        screen_line(screen, rope.from, rope.to, INK);
+    }
     for (uint32_t i = 0; i < SOLDIERS; i++)
         if (match->soldiers[i].body)
             draw_soldier(screen, match, i);

@@ -6,9 +6,10 @@
 #include <math.h>
 
 enum {
-    SWING_STEPS = 50,
-    MOVING_STEPS = 60,
-    AIMING_STEP = 150, // by when it has come to a stand
+    CLIMBING_STEPS = 50,
+    SWING_STEPS = 85,
+    WALKING_STEPS = 30,
+    AIMING_STEP = 200, // by when it has come to a stand
     ARC_PIECES = 60
 };
 
@@ -75,10 +76,10 @@ static uint32_t move(const match *match, const soldier *soldier)
 {
     silt_point hold;
     if (match->rope)
-        return match->phase_steps < SWING_STEPS ? KEY_UP : KEY_R;
+        return match->phase_steps < CLIMBING_STEPS ? KEY_UP : match->phase_steps < SWING_STEPS ? 0 : KEY_R;
     if (match->phase_steps == 0 && match->turn < 2 && match_find_hold(match, soldier, &hold))
         return KEY_R;
-    return match->phase_steps < MOVING_STEPS / 2 ? key_toward(match->turn % 3 ? -1 : 1) : 0;
+    return match->phase_steps < WALKING_STEPS ? key_toward(match->turn % 3 ? -1 : 1) : 0;
 }
 
 uint32_t computer_keys(const match *match, plan *plan)
