@@ -7,6 +7,10 @@ enum {
     KIND_SHIFT = SLOT_BITS + 32
 };
 
+// A contact remembers only its last substep. One that bore earlier in the step remembers this, which moves
+// nothing, or a body that is driven against a wall would strike it anew in every step.
+static const float TOKEN_IMPULSE = 1e-12F;
+
 silt_event sl_bodies_event(const bodies *bodies, uint32_t kind, const body *subject, const body *other)
 {
     return (silt_event){.kind = kind,
@@ -46,13 +50,15 @@ static uint32_t material_toward(const terrain *terrain, const body *body, vec di
 // A contact is a hit in the one step in which it first bears, however its gap and the substeps fall.
 static bool is_struck(const stepper *stepper, const band *band, uint32_t index, float closing)
 {
-    const contact *contact = &band->contacts.at[index];
-    if (closing <= stepper->bounce_threshold || contact->impulses.normal > 0)
+    if (closing <= stepper->bounce_threshold)
         return false;
+    const contact *contact = &band->contacts.at[index];
     const f32x4 after = stepper->velocities.at[contact->a] - stepper->velocities.at[contact->b];
-    return awake_set(stepper)->memories.at[band->first_memory + index].normal > 0 ||
-           (closes_gap(stepper, closing, contact->separation) &&
-            vec_dot((vec){after[0], after[1]}, contact->normal) < closing / 2);
+    float *borne = &awake_set(stepper)->memories.at[band->first_memory + index].normal;
+    if (closes_gap(stepper, closing, contact->separation) &&
+        vec_dot((vec){after[0], after[1]}, contact->normal) < closing / 2)
+        *borne = max_f(*borne, TOKEN_IMPULSE);
+    return *borne > 0 && contact->impulses.normal == 0;
 }
 
 // The bodies' records still hold the velocities from before the solver.
