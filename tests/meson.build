@@ -9,11 +9,10 @@ test_sources = files(
 )
 test_dependencies = [silt_dep, criterion]
 
-fs = import('fs')
-foreach suite : ['base', 'terrain', 'sand', 'bodies', 'particles', 'game', 'world', 'state', 'io', 'tools', 'sandbox', 'fuzz']
-  if fs.exists(suite / 'meson.build')
-    subdir(suite)
-  endif
+foreach suite : [
+  'base', 'terrain', 'sand', 'bodies', 'particles', 'game', 'world', 'state', 'io', 'tools', 'sandbox', 'fuzz',
+]
+  subdir(suite)
 endforeach
 
 suites = executable('suites', test_sources, dependencies: test_dependencies)

@@ -3,6 +3,7 @@
 
 #include "support/support.h"
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): items may be pointers
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 // The call fails with `status`, its message has `word` in it, and the world is as it was.

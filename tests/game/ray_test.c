@@ -58,7 +58,7 @@ static void compare_with_twin(const twin *twin, const silt_ray *ray, const silt_
     cr_assert_eq(hit->started_inside, first == 0);
     if (first > 0 && first <= 1) {
         NEAR(distance(hit->point, hit->center), ray->radius, 0.001);
-        NEAR(hypot(hit->normal.x, hit->normal.y), 1, 0.001);
+        NEAR(hypotf(hit->normal.x, hit->normal.y), 1, 0.001);
     }
 }
 
@@ -90,7 +90,7 @@ Test(rays, the_normal_of_a_staircase_is_that_of_its_ramp)
         const double x = 100 + i * 0.37;
         const silt_hit hit = cast(world, i % 2 ? ray_between(x, 10, x, 190) : ray_between(10, x, 390, x));
         cr_assert_eq(hit.material, SILT_STONE);
-        NEAR(atan2(-hit.normal.x, -hit.normal.y), atan(0.25), 0.06);
+        NEAR(atan2f(-hit.normal.x, -hit.normal.y), atan(0.25), 0.06);
     }
     silt_world_destroy(world);
 }

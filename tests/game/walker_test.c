@@ -103,7 +103,7 @@ Test(walkers, a_walker_climbs_up_to_its_slope_limit_and_stands_there_without_cre
         NEAR(distance(position_of(world, walker), stop), 0, 0.001);
         const silt_vec normal = walker_state(world, walker).normal;
         if (degrees < 40)
-            NEAR(atan2(-normal.x, -normal.y) * 180 / M_PI, degrees, 4);
+            NEAR(atan2f(-normal.x, -normal.y) * 180 / M_PI, degrees, 4);
         silt_world_destroy(world);
     }
 }
