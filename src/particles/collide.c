@@ -139,8 +139,8 @@ static bool stay_afloat(const fluid *fluid, particle_motion *motion, const parti
         return true;
     }
     // The surface has risen over it, as the particles beside it became pixels.
-    for (cell at = {was.x, was.y - 1}; was.y - at.y <= fluid->width && !terrain_has(terrain, MASK_SOLID, at);
-         at.y--) {
+    for (cell at = {was.x, was.y - 1};
+         at.y >= max_i(was.y - fluid->width, 0) && !terrain_has(terrain, MASK_SOLID, at); at.y--) {
         if (!terrain_has(terrain, MASK_LIQUID, at)) {
             motion->x = before->x;
             motion->y = at.y * PARTICLE_ONE + PARTICLE_ONE / 2;

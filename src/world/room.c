@@ -79,7 +79,8 @@ static bool is_porous(const terrain *terrain, cell at)
 bool sl_dig_out(const terrain *terrain, cell from, cell *open)
 {
     if (!is_porous(terrain, from))
-        return sl_terrain_nearest_open(terrain, from, ESCAPE_REACH, open);
+        return sl_terrain_nearest_open(terrain, from, ESCAPE_REACH, open) &&
+               box_holds(terrain->bounds, *open);
     for (*open = from; from.y - open->y < LONGEST_CLIMB && is_porous(terrain, *open); open->y--)
         if (!terrain_has(terrain, MASK_SOLID, *open))
             return true;

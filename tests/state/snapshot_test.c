@@ -101,6 +101,21 @@ Test(snapshot, particles_that_were_just_drained_are_no_part_of_the_hash)
     silt_world_destroy(loaded);
 }
 
+Test(snapshot, particle_buried_beside_an_open_edge_never_makes_a_file_that_does_not_load)
+{
+    silt_world_config config = config_for(64, 64);
+    config.edges = SILT_EDGES_OPEN;
+    silt_world *world = world_from(&config, 1);
+    paint(world, SILT_STEEL, 0, 40, 64, 24);
+    const silt_particle drop = {{30, 63}, {0, 0}, SILT_MATERIAL_COLOR, SILT_WATER, 1};
+    OK(silt_particles_emit(world, &drop, sizeof drop, 1, NULL));
+    for (int step = 0; step < 5; step++) {
+        run(world, 1);
+        silt_world_destroy(copy_of(world, host_with(1, SILT_NO_BUDGET)));
+    }
+    silt_world_destroy(world);
+}
+
 Test(snapshot, equal_worlds_give_equal_bytes_whatever_their_history)
 {
     silt_world *plain = showcase_at(host_with(1, SILT_NO_BUDGET), 60),
