@@ -3,8 +3,8 @@
 
 // Enough bands to feed many cores, and none too small to fill its batches.
 enum {
-    WANTED_BANDS = 128,
-    SMALLEST_BAND = 128,
+    WANTED_BANDS = 256,
+    SMALLEST_BAND = 80,
     LARGEST_BAND = 2048,
     SHARED_PASSES = 64 // a band that fits none of these gets a pass to itself
 };

@@ -195,7 +195,7 @@ static inline bool set_is_tidy(const body_set *set)
 // How many bodies go in one block of a phase that treats them one by one.
 static inline uint32_t set_piece_size(uint32_t count)
 {
-    return min_u(max_u(count / 128, 128), 1024);
+    return min_u(max_u(count / 256, 96), 1024);
 }
 
 // Sorts the set, drops the bodies that are gone, and records each one's new place, with `tag` for the set.

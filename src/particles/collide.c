@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum {
+    WEDGED_STEPS = 256,
     WALL_GAP = PARTICLE_ONE / 4 // a particle stops this short of a pixel
 };
 
@@ -209,16 +210,13 @@ static bool comes_to_rest(const surroundings *near, uint32_t index, bool hit, ui
     const particle_motion *motion = &fluid->particles->motions.at[index];
     const particle_load *load = &fluid->particles->loads.at[index];
     const bool liquid = fluid->substances[load->material].liquid;
-    const bool calm = (float)load->calm >= min_f(CALM_SECONDS / fluid->rules.seconds, UINT8_MAX);
+    const bool calm = (float)load->calm >= min_f(CALM_SECONDS / fluid->rules.seconds, LONGEST_CALM);
     const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
+    // One that has long been still on nothing that can be seen may be wedged between things.
+    const bool wedged = load->calm >= LONGEST_CALM && hash_join(fluid->rules.key, index) % WEDGED_STEPS == 0;
     return fluid->settle && (calm || stopped) &&
            (fluid->rules.gravity.y <= 0 || is_supported(fluid, particle_pixel(motion), liquid) ||
-            lies_on_body(near, motion, suspects) || load->calm == UINT8_MAX);
-}
-
-static uint8_t calmer(uint8_t calm)
-{
-    return (uint8_t)min_u(calm + 1U, UINT8_MAX);
+            lies_on_body(near, motion, suspects) || wedged);
 }
 
 // If there turns out to be no room, the particle waits where it is.

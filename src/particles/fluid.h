@@ -218,7 +218,7 @@ static inline box block_pixels(const fluid *fluid, uint64_t key)
     return (box){at.x * size, at.y * size, at.x * size + size, at.y * size + size};
 }
 
-// The second words of eight particles' loads, from which the next three take a byte each.
+// The second words of eight particles' loads, from which the next four take a byte each.
 LANE_FUNCTION i32x8 load_tags(const particle_load *loads)
 {
     f32x8 words[2];
@@ -235,6 +235,11 @@ LANE_FUNCTION i32x8 tag_material(i32x8 tags)
 LANE_FUNCTION i32x8 tag_pixels(i32x8 tags)
 {
     return tags >> 8 & 0xff;
+}
+
+LANE_FUNCTION i32x8 tag_calm(i32x8 tags)
+{
+    return tags >> 16 & 0xff;
 }
 
 LANE_FUNCTION i32x8 tag_cell(i32x8 tags)

@@ -89,7 +89,7 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
 // The new velocities and the moves of some particles.
 typedef struct batch {
     f32x8 move_x[BATCH / LANES], move_y[BATCH / LANES], velocity_x[BATCH / LANES], velocity_y[BATCH / LANES];
-    i32x8 x[BATCH / LANES], y[BATCH / LANES]; // before the moves
+    i32x8 x[BATCH / LANES], y[BATCH / LANES], calm[BATCH / LANES]; // before the moves
     uint64_t in_bulk;
 } batch;
 
@@ -181,6 +181,7 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
         batch->in_bulk |= (uint64_t)lane_bits(less(splat(0.25F), ruled)) << group * LANES;
     }
     batch->x[group] = (i32x8)motion.x, batch->y[group] = (i32x8)motion.y;
+    batch->calm[group] = tag_calm(tags);
     const f32x8 fastest = splat(FASTEST_PARTICLE);
     batch->velocity_x[group] = clamp8(vx, -fastest, fastest);
     batch->velocity_y[group] = clamp8(vy, -fastest, fastest);
@@ -285,11 +286,10 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
         store_quad(moved, (quad){(f32x8)choose_i(free, x, old_x), (f32x8)choose_i(free, y, old_y),
                                  batch.velocity_x[group], batch.velocity_y[group]});
         memcpy(motions, moved, count == LANES ? sizeof moved : count * sizeof *moved);
-        const uint32_t calms = lane_bits(calm);
-        for (uint32_t lane = 0; lane < count && fluid->settle; lane++)
-            if (free[lane])
-                loads[lane].calm =
-                    calms >> lane & 1 ? (uint8_t)min_u(loads[lane].calm + 1U, UINT8_MAX - 1) : 0;
+        const i32x8 was = batch.calm[group],
+                    counting = choose_i(calm, ~is_zero_i(~was & LONGEST_CALM), ~is_zero_i(was));
+        EACH_BIT (lane, lane_bits(counting & free & live))
+            loads[lane].calm = calm[lane] ? calmer(loads[lane].calm) : 0;
         EACH_BIT (lane, lane_bits(~free & live))
             sl_move_carefully(near, first + (uint32_t)lane,
                               (journey){{move_x[lane], move_y[lane]},

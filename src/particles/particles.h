@@ -22,9 +22,21 @@ typedef struct particle_load {
     uint32_t look; // of its pixels, without state
     uint8_t material;
     uint8_t pixels; // 0: the particle is gone, and the next step drops it
-    uint8_t calm;   // for how many steps it has hardly moved
-    uint8_t cell;   // scratch, set by each step before it is read
+    uint8_t
+        calm; // for how many steps it has hardly moved; from WAITING on, for how many it has found no room
+    uint8_t cell; // scratch, set by each step before it is read
 } particle_load;
+
+enum {
+    LONGEST_CALM = 127,
+    WAITING = 128
+};
+
+// One step later. Each of the two counts stops at its end.
+static inline uint8_t calmer(uint8_t calm)
+{
+    return calm + ((calm & LONGEST_CALM) != LONGEST_CALM);
+}
 
 // What one step leaves the next about a block of the grid. The masks have a bit for each cell, row by row.
 typedef struct block_memory {

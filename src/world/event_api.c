@@ -90,7 +90,7 @@ uint32_t silt_world_motion(const silt_world *world, uint32_t mask)
     const uint32_t steps = sl_steps_to_sleep(world->config.step_seconds);
     return (any_body_moves(&world->bodies.sets[SET_AWAKE], mask, steps) ? SILT_MOVING_BODIES : 0) |
            (any_body_moves(&world->bodies.sets[SET_FLYING], mask, steps) ? SILT_MOVING_PROJECTILES : 0) |
-           (any_particle_moves(&world->particles, min_u(steps, UINT8_MAX - 1)) ? SILT_MOVING_PARTICLES : 0) |
+           (any_particle_moves(&world->particles, min_u(steps, LONGEST_CALM)) ? SILT_MOVING_PARTICLES : 0) |
            (world->terrain.lists[LIST_AWAKE] ? SILT_MOVING_PIXELS : 0);
 }
 

@@ -6,9 +6,7 @@
 
 enum {
     MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3,
-    // A particle that has waited for this many steps looks for room only once in RETRY_STEPS.
-    PATIENCE = 40,
-    RETRY_STEPS = 16,
+    RETRY_STEPS = 16,   // a particle that has waited this long looks for room only this often
     LONGEST_ROLL = 48,  // hops
     SOAK = 2,           // px
     SEEP_BUDGET = 20000 // pixels in a step
@@ -159,7 +157,7 @@ static void come_to_rest(settling *settling, uint32_t index)
 {
     silt_world *world = settling->world;
     particle_load *load = &world->particles.loads.at[index];
-    if (load->calm > PATIENCE && hash_join(world->step, index) % RETRY_STEPS != 0)
+    if (load->calm >= WAITING + RETRY_STEPS && hash_join(world->step, index) % RETRY_STEPS != 0)
         return;
     particle_motion *motion = &world->particles.motions.at[index];
     cell room;
@@ -170,13 +168,14 @@ static void come_to_rest(settling *settling, uint32_t index)
             return;
     }
     deposit(world, index);
+    load->calm = (uint8_t)max_u(load->calm, WAITING);
     if (load->pixels == 0 || load->calm < UINT8_MAX || settling->seep_budget <= 0)
         return;
     if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
         deposit(world, index);
     } else {
-        load->calm = PATIENCE;
+        load->calm = WAITING;
     }
 }
 

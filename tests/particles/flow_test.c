@@ -37,6 +37,17 @@ Test(flow, splash_dies_down_to_the_same_volume)
     silt_world_destroy(world);
 }
 
+Test(flow, still_tank_counts_as_at_rest)
+{
+    silt_world *world = new_tank(64, 64, 2);
+    pour(world, SILT_WATER, 0, 32, 64, 32);
+    run(world, 1);
+    cr_assert(!silt_world_at_rest(world));
+    run(world, RATE);
+    cr_assert(silt_world_at_rest(world));
+    silt_world_destroy(world);
+}
+
 Test(flow, thin_wall_holds_liquid_and_pressure_at_every_offset_and_size)
 {
     for (int32_t i = 0; i < 8; i++) {
