@@ -67,6 +67,12 @@ void sl_free(heap *heap, void *memory, size_t size)
     unlock(heap);
 }
 
+void sl_heap_trim(const heap *heap)
+{
+    if (heap->allocator.release == libc_release)
+        sl_trim_malloc();
+}
+
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)
 {
     size_t grown = (size_t)*capacity + *capacity / 2 + 8;

@@ -24,6 +24,9 @@ void *sl_alloc(heap *heap, size_t size);
 void *sl_alloc_zeroed(heap *heap, size_t size);
 void sl_free(heap *heap, void *memory, size_t size);
 
+// To be called after very many small blocks have been freed, which the C library would keep resident.
+void sl_heap_trim(const heap *heap);
+
 // A growing array. A zeroed one is empty.
 #define ARRAY(type)                                                                                          \
     struct {                                                                                                 \

@@ -10,6 +10,9 @@ bool sl_has_avx2(void);
 // Lets another thread have this core.
 void sl_yield(void);
 
+// Returns malloc's free pages to the system, where there is a way to.
+void sl_trim_malloc(void);
+
 // Eases a spin loop for the core's other thread.
 static inline void cpu_relax(void)
 {

@@ -2,7 +2,8 @@
 #include "sand/automaton.h"
 
 enum {
-    MOST_SPARE_TILES = 256
+    MOST_SPARE_TILES = 256,
+    MASS_CLOSING = 4096 // tiles at once, as when a large new map falls asleep
 };
 
 static bool has_lively(const automaton *automaton, const page *page)
@@ -260,6 +261,8 @@ void sl_close_tiles(automaton *automaton)
         else
             sl_free(terrain->heap, open, sizeof *open);
     }
+    if (automaton->open.count - kept > MASS_CLOSING)
+        sl_heap_trim(terrain->heap);
     automaton->open.count = kept;
     if (kept > 0)
         (void)ARRAY_RESERVE(terrain->heap, automaton->spare, MOST_SPARE_TILES);
