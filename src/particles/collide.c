@@ -68,10 +68,9 @@ static blow sweep(const terrain *terrain, particle_motion *motion, vec move)
     return blow;
 }
 
-#define EACH_SUSPECT(body, bodies, suspects)                                                                 \
-    EACH_BIT (body##_first, suspects)                                                                        \
-        for (const obstacle *body = &(bodies)->at[body##_first]; body < &(bodies)->at[(bodies)->count];      \
-             body += SUSPECT_BITS)
+#define EACH_SUSPECT(index, bodies, suspects)                                                                \
+    EACH_BIT (index##_first, suspects)                                                                       \
+        for (uint32_t index = (uint32_t)index##_first; (index) < (bodies)->count; (index) += SUSPECT_BITS)
 
 static float hull_radius(const obstacle *body)
 {
@@ -83,8 +82,8 @@ static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, journ
 {
     const position start = particle_position(motion);
     bool touched = false;
-    EACH_SUSPECT(body, bodies, journey->suspects)
-    {
+    EACH_SUSPECT (i, bodies, journey->suspects) {
+        const obstacle *body = &bodies->at[i];
         const vec before = position_sub(start, body->at), after = vec_add(before, journey->move);
         if (vec_dot(after, after) >= square(hull_radius(body)))
             continue;
@@ -165,8 +164,8 @@ static bool is_supported(const fluid *fluid, cell at, bool liquid)
 static bool lies_on_body(const surroundings *near, const particle_motion *motion, uint32_t suspects)
 {
     const float drop = (float)near->fluid->particles->size;
-    EACH_SUSPECT(body, &near->space->obstacles, suspects)
-    {
+    EACH_SUSPECT (i, &near->space->obstacles, suspects) {
+        const obstacle *body = &near->space->obstacles.at[i];
         const vec under = vec_add(position_sub(particle_position(motion), body->at), (vec){0, drop});
         if (under.y < drop && vec_length(under) < body->radius + drop &&
             vec_length(body->velocity) < CALM_SPEED)
@@ -252,8 +251,8 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
     const particle_motion before = *motion;
     const bool on_body = avoid_bodies(&near->space->obstacles, motion, &journey);
     const blow blow = sweep(terrain, motion, journey.move);
-    EACH_SUSPECT(body, &near->space->obstacles, on_body ? journey.suspects : 0)
-    squeeze_out(terrain, body, motion);
+    EACH_SUSPECT (i, &near->space->obstacles, on_body ? journey.suspects : 0)
+        squeeze_out(terrain, &near->space->obstacles.at[i], motion);
     if (blow.hit)
         rebound(terrain, motion, &blow, substance->liquid);
     const cell at = particle_pixel(motion);

@@ -302,4 +302,5 @@ LANE_FUNCTION f32x8 passage(f32x8 open, f32x8 cover)
     return only(less(splat(0.02F), share), share);
 }
 
-#define EACH_SIDE(side) _Pragma("GCC unroll 4") for (int side = LEFT; (side) <= DOWN; (side)++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable
+#define EACH_SIDE(side) _Pragma("GCC unroll 4") for (int side = LEFT; side <= DOWN; side++)

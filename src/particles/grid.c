@@ -114,7 +114,7 @@ bool sl_reserve_blocks(fluid *fluid, uint32_t count)
     if (count < fluid->blocks.capacity)
         return true;
     ARRAY_FREE(fluid->heap, fluid->blocks);
-    if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1))
+    if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1) || !fluid->blocks.at)
         return false;
     fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
     return true;

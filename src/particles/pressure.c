@@ -17,7 +17,7 @@ static bool start_mesh(fluid *fluid, mesh *mesh, uint32_t count)
 {
     if (count + 1 > mesh->blocks.capacity) {
         ARRAY_FREE(fluid->heap, mesh->blocks);
-        if (!ARRAY_RESERVE(fluid->heap, mesh->blocks, count + count / 10 + 1))
+        if (!ARRAY_RESERVE(fluid->heap, mesh->blocks, count + count / 10 + 1) || !mesh->blocks.at)
             return false;
         mesh->blocks.at[0] = (mesh_block){0};
     }

@@ -40,7 +40,7 @@ void sl_world_after_step(silt_world *world);
 void sl_world_free_checkpoints(silt_world *world);
 
 // A cover_source for the world's bodies and particles.
-void sl_mark_cover(const void *world, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
+void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
 
 // For a body that has moved or appeared: wakes the pixels around it, and moves those that are inside it out.
 void sl_wake_pixels(silt_world *world, const body *body);
