@@ -178,8 +178,8 @@ static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *w
     return false;
 }
 
-bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
-                     terrain_hit *hit)
+static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint32_t masks, const segment *way,
+                                                   double limit, terrain_hit *hit)
 {
     const cell beyond = {-1, -1};
     const bool walls = terrain->walled && masks & (1 << MASK_SOLID | 1 << MASK_OPAQUE);
@@ -199,6 +199,22 @@ bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way,
         return false;
     *hit = (terrain_hit){passage.leave, passage.exit_normal, beyond, false};
     return true;
+}
+
+// A short ray in the open mostly ends in the empty square that it starts in, which takes no division to see.
+static bool stays_in_the_open(const terrain *terrain, uint32_t masks, const segment *way, double limit)
+{
+    const cell from = position_pixel(position_from_point(way->from));
+    const cell to = position_pixel(position_from_point(segment_point(way, limit)));
+    return way->radius == 0 && box_holds(terrain->bounds, from) && box_holds(terrain->bounds, to) &&
+           (((from.x + CHUNK) ^ (to.x + CHUNK)) | ((from.y + CHUNK) ^ (to.y + CHUNK))) <
+               empty_terrain(&(stoppers){terrain, masks}, from);
+}
+
+bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
+                     terrain_hit *hit)
+{
+    return !stays_in_the_open(terrain, masks, way, limit) && cast_in_full(terrain, masks, way, limit, hit);
 }
 
 // Away from where the pixels around one are. The face of a single pixel would take the riser of a shallow
