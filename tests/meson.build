@@ -19,4 +19,4 @@ suites = executable('suites', test_sources, dependencies: test_dependencies)
 test('suites', suites, timeout: 900)
 
 # Criterion cannot run under ThreadSanitizer, so this one is a plain program.
-test('race', executable('race', 'race.c', 'support/busy.c', dependencies: silt_dep), timeout: 600)
+test('race', executable('race', 'race.c', 'support/busy.c', dependencies: [silt_dep, dependency('threads')]), timeout: 600)

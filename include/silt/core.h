@@ -9,7 +9,8 @@
 /// a struct to be filled is its `sizeof` too. Set `reserved` fields to 0.
 ///
 /// A call that lists things into a buffer always gives their `count`, and fails with SILT_ERROR_BUFFER if
-/// that is over `capacity`. With a capacity of 0 the buffer may be null.
+/// that is over `capacity`. With a capacity of 0 the buffer may be null. silt_terrain_take_changes is
+/// no such call: it empties a queue, as far as the buffer allows.
 #ifndef SILT_CORE_H
 #define SILT_CORE_H
 

@@ -1,7 +1,8 @@
 /// Asking what is where: rays, neighbours and targets.
 ///
-/// Queries see every edit at once and never change the simulation. They do not see projectiles. A body passes
-/// a `mask` if its category shares a bit with it. Of two bodies equally near, the same one wins everywhere.
+/// Queries see every edit of pixels and bodies at once, and never change the simulation. They do not see
+/// projectiles. A body passes a `mask` if its category shares a bit with it. Of two bodies equally near, the
+/// same one wins everywhere.
 #ifndef SILT_QUERY_H
 #define SILT_QUERY_H
 
@@ -106,6 +107,7 @@ SILT_API silt_status silt_query_nearest(const silt_world *world, silt_point at, 
 SILT_API silt_status silt_query_material(const silt_world *world, silt_point at, uint32_t *material);
 
 /// How many px of a body's height have liquid of either form beside them: from 0 to its diameter.
+/// It sees particles as of the last step.
 SILT_API silt_status silt_query_depth(const silt_world *world, silt_body body, float *depth);
 
 /// Finds the nearest place in the world, a whole number of px from `at` along each axis and within `range`,

@@ -2,6 +2,7 @@
 ///
 /// A checkpoint shares all that has not changed with the world and with other checkpoints, so taking or
 /// restoring one costs what changed. Only one taken while the world has no other visits every tile and body.
+/// Joints, walkers and routes share memory too, but all of them are compared or copied each time.
 #ifndef SILT_ROLLBACK_H
 #define SILT_ROLLBACK_H
 

@@ -76,9 +76,9 @@ static void locate_piece(void *context, uint32_t piece)
             enter_tile(&locator, tile);
         cell home = {pixel.x >> shift, pixel.y >> shift};
         uint32_t flags = fluid->substances[loads[i].material].liquid ? 0 : CELL_DEBRIS;
-        if (locator.cut >> ((pixel.y & (TILE - SUBCELL)) + (pixel.x >> 3 & 7)) & 1 && !flags) {
+        if (locator.cut >> ((pixel.y & (TILE - SUBCELL)) + (pixel.x >> 3 & 7)) & 1) {
             cell found = home;
-            flags = find_cut_cell(&locator, pixel, &found) ? 0 : CELL_NONE;
+            flags |= find_cut_cell(&locator, pixel, &found) ? 0 : CELL_NONE;
             home = found;
         }
         loads[i].cell = (uint8_t)(flags | (uint32_t)((home.y & 7) * BLOCK + (home.x & 7)));

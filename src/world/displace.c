@@ -7,10 +7,13 @@ static const float LARGEST_PEBBLE = 10; // px: the radius up to which liquid alw
 static const float DENT_SPEED = 110;    // px/s; a slower body only rests on powder
 // A grain that is shoved aside shoves others, so it slows a body as if it weighed this many times as much.
 static const float DENT_INERTIA = 3;
+// Steps that the dent is made ahead. With only one, the body could reach its end and be stopped there.
+static const float DENT_LEAD = 1.75F;
 
 enum {
     HIGHEST_LIFT = 4096, // px: how far a displaced pixel looks upward for room
     WIDEST_SEARCH = 16,  // px: and how far to each side
+    MOST_FAILURES = 24,  // of such searches for one body in a step, since each is long
     LONGEST_DRIP = 40,   // px
     DRIPS = 6            // tried for a body in a step
 };
@@ -103,7 +106,9 @@ static bool find_wake(const silt_world *world, const body *body, cell from, cell
         // Over the surface there is no wake to fill.
         if (sl_has_room(world, *room) &&
             terrain_bits(&world->terrain, MASK_LIQUID, room->x - 2, room->y) & bit_span(0, 5))
-            return true;
+            return !sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID,
+                                        box_union(cell_box(from), cell_box(*room))) ||
+                   sl_way_is_clear(&world->terrain, from, *room, SILT_AIR);
     }
     return false;
 }
@@ -154,7 +159,7 @@ static bool evict(silt_world *world, const body *body, cell from)
 }
 
 // Moves the resting powder out of a body's way, and gives its mass.
-static float shove_powder(silt_world *world, const body *body)
+static float shove_powder(silt_world *world, const body *body, int32_t *failures)
 {
     const terrain *terrain = &world->terrain;
     const disc disc = body_disc(body, 0);
@@ -167,11 +172,29 @@ static float shove_powder(silt_world *world, const body *body)
                              bit_span(0, row.x1 - x)) {
                 const float density =
                     terrain->materials.defs[terrain_pixel(terrain, (cell){x + i, y}).material].density;
-                mass += evict(world, body, (cell){x + i, y}) ? density : 0;
+                if (*failures < MOST_FAILURES && evict(world, body, (cell){x + i, y}))
+                    mass += density;
+                else
+                    ++*failures;
             }
         }
     }
     return mass;
+}
+
+// True if a body reaches well into solid pixels that are not powder.
+static bool is_in_wall(const terrain *terrain, const body *body)
+{
+    const disc disc = body_disc(body, -min_f(body->radius / 4, 3 * BODY_SKIN));
+    const box bounds = sl_disc_bounds(disc);
+    for (int32_t y = bounds.y0; y < bounds.y1; y++) {
+        const box row = sl_disc_row(disc, y);
+        for (int32_t x = row.x0; x < row.x1; x += TILE)
+            if (terrain_bits(terrain, MASK_SOLID, x, y) & ~terrain_bits(terrain, MASK_LOOSE, x, y) &
+                bit_span(0, row.x1 - x))
+                return true;
+    }
+    return is_wall(terrain, position_pixel(body->at));
 }
 
 void sl_dent_powder(silt_world *world, uint32_t slot)
@@ -184,13 +207,15 @@ void sl_dent_powder(silt_world *world, uint32_t slot)
     body ghost = *real;
     const vec ahead = vec_scale(real->velocity, 1 / speed);
     const float first_speed = speed;
-    for (float seconds = 0; seconds < world->config.step_seconds && speed > DENT_SPEED;) {
+    int32_t failures = 0;
+    for (float seconds = 0; seconds < DENT_LEAD * world->config.step_seconds && speed > DENT_SPEED &&
+                            failures < MOST_FAILURES;) {
         ghost.at = position_add(ghost.at, ahead);
-        if (is_wall(&world->terrain,
-                    position_pixel(position_add(ghost.at, vec_scale(ahead, ghost.radius - 1)))))
-            break;
-        if (sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID, box_around(ghost.at, ghost.radius)))
-            speed /= 1 + DENT_INERTIA * shove_powder(world, &ghost) * real->inverse_mass;
+        if (sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID, box_around(ghost.at, ghost.radius))) {
+            if (is_in_wall(&world->terrain, &ghost))
+                break;
+            speed /= 1 + DENT_INERTIA * shove_powder(world, &ghost, &failures) * real->inverse_mass;
+        }
         seconds += 1 / speed;
     }
     if (speed < first_speed)
@@ -235,8 +260,9 @@ bool sl_holds_pixels(const terrain *terrain, const body *body)
 
 void sl_evict_pixels(silt_world *world, const body *body)
 {
-    for (cell at = {0, -1}; find_intruder(&world->terrain, body, &at);)
-        evict(world, body, at);
+    int32_t failures = 0;
+    for (cell at = {0, -1}; failures < MOST_FAILURES && find_intruder(&world->terrain, body, &at);)
+        failures += !evict(world, body, at);
 }
 
 void sl_drip_past(silt_world *world, const body *body)

@@ -28,6 +28,7 @@ static silt_status read_view(const silt_view *given, silt_view *view)
 
 silt_status silt_view_fit(silt_view *view, silt_rect rect)
 {
+    STANDARD_FLOATS;
     silt_view whole;
     TRY(read_view(view, &whole));
     TRY(sl_check_rect(rect));

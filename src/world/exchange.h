@@ -48,7 +48,7 @@ void sl_splash_around(silt_world *world, cell center, int32_t reach);
 #define BODY_SKIN 0.5F
 
 enum {
-    RUBBLE = 1 // the state of a solid pixel that landed as debris
+    RUBBLE = 1 // the state of a solid pixel that landed as debris, unless it has a lifetime and so an age
 };
 
 static inline bool body_covers(const body *body, cell at, float skin)
@@ -81,6 +81,9 @@ bool sl_is_uncovered(const silt_world *world, cell at, float skin);
 // Air that no body covers, with no skin.
 bool sl_has_room(const silt_world *world, cell at);
 
+// True if a line of pixels that share edges joins two, with no solid material on it but `excepted`.
+bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted);
+
 // Finds room over the liquid that a pixel is in, going around what lies on it.
 bool sl_find_surface(const silt_world *world, cell from, cell *room);
 
@@ -93,6 +96,19 @@ bool sl_dig_out(const terrain *terrain, cell from, cell *open);
 bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room);
 
 // Settling: particles into pixels
+
+// Makes pixels of as much of a particle as there is room for.
+void sl_deposit(silt_world *world, uint32_t index);
+
+// The explosives that reactions have changed, to go off once the fates are done.
+typedef struct fuses {
+    uint32_t count;
+    cell places[32];
+    float radii[32];
+} fuses;
+
+void sl_react_with_pixels(silt_world *world, fuses *lit, uint32_t index, cell met);
+void sl_react_with_particle(silt_world *world, fuses *lit, uint32_t a, uint32_t b);
 
 // Carries out the fates of the particles' last move.
 void sl_meet_fates(silt_world *world);

@@ -1,4 +1,5 @@
 // Bodies in liquid: what the particles see of them, and the buoyancy and drag that either form gives them.
+#include "base/sort.h"
 #include "world/exchange.h"
 
 // Per second, as shares of the displaced liquid's mass.
@@ -40,14 +41,16 @@ static bool add_obstacle(void *context, const body *body)
     return ARRAY_PUSH(world->terrain.heap, *finding->found, seen);
 }
 
+static bool slot_precedes(const void *first, const void *second)
+{
+    return ((const obstacle *)first)->slot < ((const obstacle *)second)->slot;
+}
+
 static void find_obstacles(finding finding, box pixels)
 {
     sl_bodies_visit(&finding.world->bodies, pixels, add_obstacle, &finding);
     // Bodies that are not yet in the grid come in no fixed order, and sums over them must.
-    obstacle *found = finding.found->at;
-    for (uint32_t i = 1; i < finding.found->count; i++)
-        for (uint32_t j = i; j > 0 && found[j - 1].slot > found[j].slot; j--)
-            SWAP(found[j - 1], found[j]);
+    sl_sort_in_place(finding.found->at, sizeof(obstacle), finding.found->count, slot_precedes);
 }
 
 static void find_before_step(const void *context, box pixels, obstacles *found)

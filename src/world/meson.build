@@ -27,5 +27,6 @@ sources += files(
   'stir.c',
   'target_api.c',
   'terrain_api.c',
+  'transmute.c',
   'world.c',
 )

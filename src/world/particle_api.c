@@ -123,8 +123,7 @@ static bool each_strip(silt_world *world, const harvest *harvest, strip_action *
 
 static bool pack_and_own(silt_world *world, const packer *packer, strip_choice *choice)
 {
-    const bool whole = sl_pack_strip(world, packer, choice);
-    return sl_own_strip(&world->terrain, choice) && whole;
+    return sl_own_strip(&world->terrain, choice) && sl_pack_strip(world, packer, choice);
 }
 
 // Packs the pixels without removing any. If memory runs out, it takes the particles back.
@@ -143,6 +142,14 @@ static silt_status pack(silt_world *world, const harvest *harvest, strip_action 
     return world->heap.refused ? FAIL_MEMORY() : whole ? SILT_OK : fail_limit(world, *taken);
 }
 
+static silt_status check_area(box bounds)
+{
+    if (!box_is_empty(bounds) &&
+        (int64_t)(bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0) > SILT_MAX_IMAGE_AREA)
+        return FAIL(SILT_ERROR_ARGUMENT, "one fill or lift covers at most %d pixels", SILT_MAX_IMAGE_AREA);
+    return SILT_OK;
+}
+
 silt_status silt_particles_fill(silt_world *world, silt_rect rect, uint32_t material, silt_vec velocity,
                                 uint32_t *taken)
 {
@@ -156,6 +163,7 @@ silt_status silt_particles_fill(silt_world *world, silt_rect rect, uint32_t mate
         .rect = rect,
         .bounds = box_intersect(box_from_rect(rect), world->terrain.bounds),
         .packer = {material, given_velocity, &velocity, world->config.particle_limit, NULL}};
+    TRY(check_area(harvest.bounds));
     return pack(world, &harvest, sl_pack_strip, true, taken);
 }
 
@@ -173,10 +181,7 @@ silt_status silt_terrain_lift(silt_world *world, silt_rect rect, const uint8_t *
                        mask,
                        pitch,
                        {SILT_AIR, given_velocity, &velocity, world->config.particle_limit, NULL}};
-    if (!box_is_empty(harvest.bounds) &&
-        (int64_t)(harvest.bounds.x1 - harvest.bounds.x0) * (harvest.bounds.y1 - harvest.bounds.y0) >
-            SILT_MAX_IMAGE_AREA)
-        return FAIL(SILT_ERROR_ARGUMENT, "one lift covers at most %d pixels", SILT_MAX_IMAGE_AREA);
+    TRY(check_area(harvest.bounds));
     // A rehearsal takes all the memory.
     uint32_t taken;
     if (pack(world, &harvest, pack_and_own, false, &taken) == SILT_ERROR_MEMORY)

@@ -3,6 +3,8 @@
 #include "terrain/collide.h"
 #include "world/exchange.h"
 
+#include <stdlib.h>
+
 enum {
     LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
     ESCAPE_REACH = 16,     // px
@@ -29,6 +31,19 @@ bool sl_is_uncovered(const silt_world *world, cell at, float skin)
 bool sl_has_room(const silt_world *world, cell at)
 {
     return is_vacant(&world->terrain, at) && sl_is_uncovered(world, at, 0);
+}
+
+bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted)
+{
+    const int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
+    for (int32_t x = 0, y = 0; x + y < across + down;) {
+        *((2 * x + 1) * down < (2 * y + 1) * across ? &x : &y) += 1;
+        const cell at = {from.x + (to.x < from.x ? -x : x), from.y + (to.y < from.y ? -y : y)};
+        if (kind_at(terrain, at) == SILT_KIND_SOLID &&
+            (excepted == SILT_AIR || terrain_pixel(terrain, at).material != excepted))
+            return false;
+    }
+    return true;
 }
 
 static bool can_rise(const terrain *terrain, cell from)
@@ -72,8 +87,8 @@ bool sl_find_surface(const silt_world *world, cell from, cell *room)
 static bool is_porous(const terrain *terrain, cell at)
 {
     const pixel found = terrain_pixel(terrain, at);
-    return box_holds(terrain->bounds, at) &&
-           (terrain->materials.kinds[found.material] != SILT_KIND_SOLID || look_state(found.look) == RUBBLE);
+    return kind_at(terrain, at) != SILT_KIND_SOLID ||
+           (look_state(found.look) == RUBBLE && terrain->materials.defs[found.material].lifetime == 0);
 }
 
 bool sl_dig_out(const terrain *terrain, cell from, cell *open)

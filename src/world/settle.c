@@ -1,4 +1,4 @@
-// Particles into pixels, and their reactions. A particle that finds no room keeps its pixels and waits.
+// Particles into pixels. A particle that finds no room keeps its pixels and waits.
 #include "base/random.h"
 #include "world/exchange.h"
 
@@ -8,7 +8,6 @@ enum {
     MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3,
     RETRY_STEPS = 16,   // a particle that has waited this long looks for room only this often
     LONGEST_ROLL = 48,  // hops
-    SOAK = 2,           // px
     SEEP_BUDGET = 20000 // pixels in a step
 };
 
@@ -117,7 +116,7 @@ static bool roll(silt_world *world, uint32_t index, landing *landing)
     return false;
 }
 
-static void deposit(silt_world *world, uint32_t index)
+void sl_deposit(silt_world *world, uint32_t index)
 {
     particles *particles = &world->particles;
     const particle_load *load = &particles->loads.at[index];
@@ -149,6 +148,7 @@ static void deposit(silt_world *world, uint32_t index)
 typedef struct settling {
     silt_world *world;
     int32_t seep_budget;
+    fuses lit;
 } settling;
 
 // Particles have no size of their own, so sand or debris can close over more of them than would fit. Those
@@ -167,85 +167,16 @@ static void come_to_rest(settling *settling, uint32_t index)
         if (!world->config.settle || world->terrain.materials.kinds[load->material] == SILT_KIND_LIQUID)
             return;
     }
-    deposit(world, index);
+    sl_deposit(world, index);
     load->calm = (uint8_t)max_u(load->calm, WAITING);
     if (load->pixels == 0 || load->calm < UINT8_MAX || settling->seep_budget <= 0)
         return;
     if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
-        deposit(world, index);
+        sl_deposit(world, index);
     } else {
         load->calm = WAITING;
     }
-}
-
-// Turns some of a particle's pixels into another material. A gas becomes pixels at once, if there is room.
-static void transmute(silt_world *world, uint32_t index, uint32_t count, uint32_t into)
-{
-    particles *particles = &world->particles;
-    if (into == particles->loads.at[index].material)
-        return;
-    particles_unload(particles, index, count);
-    if (into == SILT_AIR)
-        return;
-    const particle_motion motion = particles->motions.at[index];
-    const pixel value = sl_material_pixel(&world->terrain.materials, into, particle_pixel(&motion));
-    particles_add(particles, motion,
-                  (particle_load){.look = value.look, .material = (uint8_t)into, .pixels = (uint8_t)count});
-    if (world->terrain.materials.kinds[into] == SILT_KIND_GAS)
-        deposit(world, particles->motions.count - 1);
-}
-
-// Checks that a reaction happens now, and that there is room for its products.
-static bool reacts(silt_world *world, uint32_t a, uint32_t b, uint64_t place, silt_reaction *reaction)
-{
-    const uint64_t random = hash_join(hash_join(world->config.seed, ~world->step), place);
-    return sl_particles_reaction(&world->particles, a, b, reaction) &&
-           happens(chance_of(reaction->chance), random) &&
-           world->particles.living + 2 <= world->config.particle_limit &&
-           sl_particles_reserve(&world->particles, 2);
-}
-
-// The particle stands for a square of pixels, and soaks into cracks that it cannot enter, so the pixels
-// around the one that it met get their chance too.
-static void react_with_pixels(silt_world *world, uint32_t index, cell met)
-{
-    terrain *terrain = &world->terrain;
-    const int32_t size = world->particles.size + 2 * SOAK;
-    const uint32_t met_material = terrain_pixel(terrain, met).material;
-    for (int32_t i = 0;
-         i < size * size && world->particles.loads.at[index].pixels > 0 && met_material != SILT_AIR; i++) {
-        const cell at = {met.x + i % size - size / 2, met.y + i / size - size / 2};
-        const pixel old = terrain_pixel(terrain, at);
-        silt_reaction reaction;
-        if (old.material != met_material || !reacts(world, world->particles.loads.at[index].material,
-                                                    old.material, random_at(index, at.x, at.y), &reaction))
-            continue;
-        const bool changes = reaction.into[1] != old.material;
-        const bool guarded =
-            reaction.between[1] == SILT_ANY_DESTRUCTIBLE ||
-            (changes && terrain->materials.defs[old.material].flags & SILT_PIXEL_DESTRUCTIBLE);
-        if ((guarded && !(old.look & LOOK_DESTRUCTIBLE)) ||
-            (changes &&
-             !sl_terrain_set(terrain, at, sl_material_pixel(&terrain->materials, reaction.into[1], at))))
-            continue;
-        transmute(world, index, 1, reaction.into[0]);
-    }
-}
-
-static void react_with_particle(silt_world *world, uint32_t a, uint32_t b)
-{
-    const particle_load first = world->particles.loads.at[a], second = world->particles.loads.at[b];
-    const uint32_t count = min_u(first.pixels, second.pixels);
-    silt_reaction reaction;
-    if (count == 0 || !reacts(world, first.material, second.material, (uint64_t)a << 32 | b, &reaction))
-        return;
-    const particle_load *eaten = reaction.between[0] == SILT_ANY_DESTRUCTIBLE ? &first : &second;
-    if ((reaction.between[0] == SILT_ANY_DESTRUCTIBLE || reaction.between[1] == SILT_ANY_DESTRUCTIBLE) &&
-        !(eaten->look & LOOK_DESTRUCTIBLE))
-        return;
-    transmute(world, a, count, reaction.into[0]);
-    transmute(world, b, count, reaction.into[1]);
 }
 
 static void meet_fate(void *context, const fate *fate)
@@ -255,14 +186,17 @@ static void meet_fate(void *context, const fate *fate)
     if (world->particles.loads.at[fate->index].pixels == 0)
         return;
     if (fate->kind == FATE_MEETS_PIXEL)
-        react_with_pixels(world, fate->index, fate->at);
+        sl_react_with_pixels(world, &settling->lit, fate->index, fate->at);
     else if (fate->kind == FATE_MEETS_OTHER)
-        react_with_particle(world, fate->index, fate->other);
+        sl_react_with_particle(world, &settling->lit, fate->index, fate->other);
     else
         come_to_rest(settling, fate->index);
 }
 
 void sl_meet_fates(silt_world *world)
 {
-    sl_particles_visit_fates(&world->particles, meet_fate, &(settling){world, SEEP_BUDGET});
+    settling settling = {.world = world, .seep_budget = SEEP_BUDGET};
+    sl_particles_visit_fates(&world->particles, meet_fate, &settling);
+    for (uint32_t i = 0; i < settling.lit.count; i++)
+        sl_detonate(world, settling.lit.places[i], settling.lit.radii[i]);
 }

@@ -174,6 +174,31 @@ Test(exchange, spray_puts_out_fire)
     NEAR(wood_left_after_fire(false), 0, 30);
 }
 
+Test(exchange, acid_spares_steel_debris_and_what_steel_shields)
+{
+    silt_world *world = new_tank(64, 100, 4);
+    paint(world, SILT_DIRT, 0, 60, 64, 40);
+    paint(world, SILT_STEEL, 0, 62, 64, 1);
+    pour(world, SILT_ACID, 0, 30, 64, 28);
+    pour(world, SILT_STEEL, 20, 10, 8, 8);
+    run(world, 5 * RATE);
+    cr_assert_lt(count_in(world, SILT_DIRT, (silt_rect){0, 60, 64, 2}).count, 32);
+    cr_assert_eq(count_in(world, SILT_DIRT, (silt_rect){0, 63, 64, 37}).count, 64 * 37);
+    cr_assert_eq(amount_of(world, SILT_STEEL), 64 + 64);
+    silt_world_destroy(world);
+}
+
+Test(exchange, drop_of_lava_sets_off_one_grain_of_gunpowder)
+{
+    silt_world *world = new_tank(100, 100, 2);
+    paint(world, SILT_DIRT, 0, 60, 100, 40);
+    paint(world, SILT_GUNPOWDER, 50, 60, 1, 1);
+    emit(world, SILT_LAVA, (silt_point){50.5, 50}, (silt_vec){0, 0});
+    run(world, RATE);
+    cr_assert_lt(amount_of(world, SILT_DIRT), 3900);
+    silt_world_destroy(world);
+}
+
 // Blasts, pours, lifts and bodies in random terrain.
 static uint64_t churn(uint64_t seed, uint32_t threads)
 {

@@ -133,3 +133,56 @@ Test(immersion, boulder_plugs_a_drain)
     cr_assert_lt(count_in(world, SILT_WATER, (silt_rect){0, 106, 120, 54}).count, 50);
     silt_world_destroy(world);
 }
+
+static double sinking_speed(uint32_t liquid, float density)
+{
+    silt_world *world = new_cells(100, 600);
+    paint(world, liquid, 0, 20, 100, 580);
+    const silt_body stone = add_float(world, 50, 60, 8, 2 * density);
+    run(world, 2 * RATE);
+    const double speed = state_of(world, stone).velocity.y;
+    run(world, RATE / 2);
+    NEAR(state_of(world, stone).velocity.y, speed, 0.1 * speed);
+    silt_world_destroy(world);
+    return speed;
+}
+
+Test(immersion, stone_reaches_a_terminal_speed_that_falls_with_viscosity)
+{
+    const double water = sinking_speed(SILT_WATER, 1), oil = sinking_speed(SILT_OIL, 0.8F);
+    cr_assert_lt(oil, 0.8 * water);
+    cr_assert_lt(sinking_speed(SILT_LAVA, 2.4F), oil / 3);
+}
+
+static double depth_in_sand(float speed)
+{
+    silt_world *world = new_world(200, 200);
+    paint(world, SILT_SAND, 0, 120, 200, 80);
+    const silt_body shot = add_float(world, 100, 100, 10, 8);
+    OK(silt_body_set_velocity(world, shot, (silt_vec){0, speed}, 0));
+    run_until_settled(world, 20 * RATE);
+    cr_assert_eq(count_of(world, SILT_SAND), 16000);
+    const double depth = state_of(world, shot).position.y - 110;
+    silt_world_destroy(world);
+    return depth;
+}
+
+Test(immersion, only_a_hard_landing_dents_sand)
+{
+    NEAR(depth_in_sand(0), 0, 1);
+    NEAR(depth_in_sand(500), 30, 22);
+}
+
+Test(immersion, paddle_moves_no_water_through_a_thin_wall)
+{
+    silt_world *world = new_cells(200, 100);
+    paint(world, SILT_STEEL, 99, 0, 1, 100);
+    paint(world, SILT_WATER, 100, 30, 100, 70);
+    silt_body_def def = ball(70, 60, 10);
+    def.type = SILT_BODY_KINEMATIC;
+    def.velocity.x = 60;
+    add(world, def);
+    run(world, RATE);
+    cr_assert_eq(count_in(world, SILT_WATER, (silt_rect){100, 0, 100, 100}).count, 7000);
+    silt_world_destroy(world);
+}

@@ -203,6 +203,11 @@ test_bench_gives_the_hash_of_the_same_run() {
     same "$(grep -cE '^[a-z]+ +silt +(7[6-9]|8[0-5])[0-9]{3} ' out)" 3
 }
 
+test_validate_prints_its_tables_and_draws_the_dam_break() {
+    expect 0 validate --svg dam.svg
+    same "$(grep -c 'ratio$' out) $(grep -c '<circle' dam.svg)" "5 13"
+}
+
 for name in $(compgen -A function test_); do
     "$name"
     echo "ok $name"
