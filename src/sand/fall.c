@@ -168,6 +168,15 @@ LANE_FUNCTION uint64_t row_hollow(const sand_row *row)
     return ~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS] | row->planes[PLANE_FALLING];
 }
 
+// A large fall does not fit the cache, and a row's pixels lie too far apart for the processor to foresee. So
+// with each row, a like share of the next tile up is fetched.
+LANE_FUNCTION void prefetch_share(const sand_tile *next, int32_t y)
+{
+    __builtin_prefetch(&next->rows[y], 1);
+    for (size_t offset = 0; offset < sizeof(subcell); offset += CACHE_LINE)
+        __builtin_prefetch((const char *)&next->cells[y] + offset, 1);
+}
+
 static void fall_tile(const automaton *automaton, sand_tile *tile)
 {
     line lines[TILE + LONGEST_FALL];
@@ -178,6 +187,8 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         const uint64_t fallers = row_fallers(row) & ~tile->moved[y];
         if (!fallers)
             continue;
+        if (row->planes[PLANE_FALLING])
+            prefetch_share(tile->near[0][1], y);
         const uint64_t open = automaton->falls ? open_to(&lines[y], &lines[y + 1]) : 0;
         if (fallers & open)
             fall(automaton, &lines[y], fallers & open);

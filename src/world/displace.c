@@ -52,9 +52,10 @@ void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64
 }
 
 // The body need not be where the world has it.
-static bool has_room_beside(const silt_world *world, const body *body, cell at, float skin)
+static bool has_room_beside(const silt_world *world, const body *body, cover_search *search, cell at)
 {
-    return !body_covers(body, at, skin) && is_vacant(&world->terrain, at) && sl_is_uncovered(world, at, skin);
+    return !body_covers(body, at, search->skin) && is_vacant(&world->terrain, at) &&
+           sl_is_uncovered(world, search, at);
 }
 
 static bool is_wall(const terrain *terrain, cell at)
@@ -68,19 +69,19 @@ static bool find_room(const silt_world *world, const body *body, cell from, int3
 {
     const terrain *terrain = &world->terrain;
     const box inside = sl_disc_bounds(body_disc(body, BODY_SKIN));
-    const float skin = terrain_has(terrain, MASK_LIQUID, from) ? 0 : BODY_SKIN;
+    cover_search search = {.skin = terrain_has(terrain, MASK_LIQUID, from) ? 0 : BODY_SKIN};
     const int32_t spread = (int32_t)(random_at(world->step, from.x, from.y) % WIDEST_SEARCH);
     cell at = from;
     for (int32_t past = 0; past <= spread && !is_wall(terrain, (cell){at.x + side, at.y});) {
         at.x += side;
         past += at.x < inside.x0 || at.x >= inside.x1;
-        if (has_room_beside(world, body, at, skin)) {
+        if (has_room_beside(world, body, &search, at)) {
             *room = at;
             return true;
         }
     }
     for (at.y--; from.y - at.y < HIGHEST_LIFT && !is_wall(terrain, at); at.y--) {
-        if (has_room_beside(world, body, at, skin)) {
+        if (has_room_beside(world, body, &search, at)) {
             *room = at;
             return true;
         }
@@ -127,6 +128,7 @@ static bool find_room_below(const silt_world *world, const body *body, cell from
     const terrain *terrain = &world->terrain;
     const uint64_t random = random_at(~world->step, from.x, from.y);
     const int32_t side = random & 1 ? 1 : -1, run = (1 << (random >> 1 & 3)) / 2 + 1;
+    cover_search search = {0};
     *room = from;
     for (int32_t i = 0; i < (int32_t)(2 * body->radius) + LONGEST_DRIP; i++) {
         *room = i % run == 0 ? (cell){room->x, room->y + 1} : (cell){room->x + side, room->y};
@@ -134,7 +136,7 @@ static bool find_room_below(const silt_world *world, const body *body, cell from
             continue;
         if (!is_vacant(terrain, *room))
             return false;
-        if (has_room_beside(world, body, *room, 0))
+        if (has_room_beside(world, body, &search, *room))
             return !(sl_particles_wet_bits(&world->particles, room->x, room->y) & 1);
     }
     return false;

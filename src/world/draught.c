@@ -91,7 +91,11 @@ static bool cover_slices(void *context, const body *body)
 {
     survey *survey = context;
     const disc disc = {position_to_point(body->at), body->radius};
-    for (slice *slice = survey->slices; slice < &survey->slices[survey->count]; slice++) {
+    const box bounds = sl_disc_bounds(disc);
+    for (slice *slice = survey->slices; slice < &survey->slices[survey->count] && slice->y < bounds.y1;
+         slice++) {
+        if (slice->y < bounds.y0)
+            continue;
         const box row = sl_disc_row(disc, slice->y);
         const int32_t left = slice->left + 1 - SHORE;
         if (!box_is_empty(row))

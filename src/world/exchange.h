@@ -76,7 +76,14 @@ static inline bool is_fluid(const terrain *terrain, cell at)
     return kind != SILT_KIND_SOLID && kind != SILT_KIND_POWDER;
 }
 
-bool sl_is_uncovered(const silt_world *world, cell at, float skin);
+// For asking about one pixel after another, which are mostly under the same body. It holds until a body
+// changes.
+typedef struct cover_search {
+    float skin;
+    const body *last; // that covered one
+} cover_search;
+
+bool sl_is_uncovered(const silt_world *world, cover_search *search, cell at);
 
 // Air that no body covers, with no skin.
 bool sl_has_room(const silt_world *world, cell at);

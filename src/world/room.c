@@ -14,23 +14,27 @@ enum {
 
 typedef struct probe {
     cell at;
-    float skin;
+    cover_search *search;
 } probe;
 
 static bool misses_pixel(void *context, const body *body)
 {
     const probe *probe = context;
-    return !body_covers(body, probe->at, probe->skin);
+    if (!body_covers(body, probe->at, probe->search->skin))
+        return true;
+    probe->search->last = body;
+    return false;
 }
 
-bool sl_is_uncovered(const silt_world *world, cell at, float skin)
+bool sl_is_uncovered(const silt_world *world, cover_search *search, cell at)
 {
-    return sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, skin});
+    return !(search->last && body_covers(search->last, at, search->skin)) &&
+           sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, search});
 }
 
 bool sl_has_room(const silt_world *world, cell at)
 {
-    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, at, 0);
+    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, &(cover_search){0}, at);
 }
 
 bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted)
@@ -70,9 +74,10 @@ static bool find_way_up(const silt_world *world, cell *at, int32_t *budget)
 
 bool sl_find_surface(const silt_world *world, cell from, cell *room)
 {
+    cover_search search = {0};
     cell at = from;
     for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
-        if (!terrain_has(&world->terrain, MASK_LIQUID, at) && sl_has_room(world, at)) {
+        if (is_vacant(&world->terrain, at) && sl_is_uncovered(world, &search, at)) {
             *room = at;
             return true;
         }

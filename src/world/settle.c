@@ -14,16 +14,17 @@ enum {
 // Where the next pixel would lie in each column around a particle.
 typedef struct landing {
     bool near_bodies;
+    cover_search cover;
     int32_t count;
     cell spots[MOST_COLUMNS];
     bool firm[MOST_COLUMNS]; // it would have something under it
 } landing;
 
 // Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
-static bool can_take(const silt_world *world, const landing *landing, cell at, bool liquid)
+static bool can_take(const silt_world *world, landing *landing, cell at, bool liquid)
 {
     return is_fluid(&world->terrain, at) && !(liquid && terrain_has(&world->terrain, MASK_LIQUID, at)) &&
-           (!landing->near_bodies || sl_is_uncovered(world, at, liquid ? 0 : BODY_SKIN));
+           (!landing->near_bodies || sl_is_uncovered(world, &landing->cover, at));
 }
 
 static void add_column(const silt_world *world, landing *landing, cell at, bool liquid)
@@ -50,7 +51,8 @@ static bool stop_at_once(void *context, const body *body)
 static landing survey_landing(const silt_world *world, cell at, bool liquid)
 {
     const box around = box_grow(cell_box(at), 4 * world->particles.size + 4);
-    landing landing = {.near_bodies = !sl_bodies_visit(&world->bodies, around, stop_at_once, NULL)};
+    landing landing = {.near_bodies = !sl_bodies_visit(&world->bodies, around, stop_at_once, NULL),
+                       .cover.skin = liquid ? 0 : BODY_SKIN};
     add_column(world, &landing, at, liquid);
     bool open[2] = {true, true};
     const int32_t first = random_at(world->step, at.x, at.y) & 1 ? 1 : -1;

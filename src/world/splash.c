@@ -184,7 +184,7 @@ static void lift_from_particles(silt_world *world, box pixels)
                 hanging &=
                     air_bits(terrain, left, y + 1) & sl_particles_wet_bits(&world->particles, left, y + 1);
             EACH_BIT (x, hanging)
-                if (!sl_is_uncovered(world, (cell){left + x, y + 1}, BODY_SKIN))
+                if (!sl_is_uncovered(world, &(cover_search){.skin = BODY_SKIN}, (cell){left + x, y + 1}))
                     hanging &= ~bit(x); // it lies on a body
             lift_columns(world, left, y, hanging);
         }
