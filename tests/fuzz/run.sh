@@ -7,7 +7,7 @@ source "$(dirname "$0")/../../tools/setup.sh"
 HELP="usage: tests/fuzz/run.sh [map] [scene] [snapshot] [-OPTION...]
 
 Fuzzes the readers named, or all three, for ten minutes each. Options go to libFuzzer, in place of that time.
-The corpus and any input that fails stay in build-fuzz/work. SILT_BUILD names another build to use, by
+The corpus and any input that fails stay in build-fuzz/scratch. SILT_BUILD names another build to use, by
 Clang with sanitizers and coverage.
 
 Examples:
@@ -34,8 +34,8 @@ build=$(realpath --canonicalize-missing "${SILT_BUILD:-$ROOT/build-fuzz}")
         -Db_sanitize=address,undefined -Dc_args='-gline-tables-only -fsanitize=fuzzer-no-link'
 log=$(ninja -C "$build" tests/fuzz/seeds "${targets[@]/#/tests/fuzz/}") || fail "the build failed:"$'\n'"$log"
 
-mkdir -p "$build"/work/{map,scene,snapshot}
-cd "$build/work"
+mkdir -p "$build"/scratch/{map,scene,snapshot}
+cd "$build/scratch"
 ../tests/fuzz/seeds
 cp "$ROOT/maps/hourglass-mask.png" map
 cp map/3-8-0.png map.png
