@@ -148,7 +148,7 @@ Test(scene_game, mistake_is_named_with_its_line)
         {"joints: [{body: 0}]\nbodies: [{}]", "other or anchor"},
         {"joints: [{body: 0, other: 1, anchor: [1, 1]}]\nbodies: [{}, {}]", "not both"},
         {"joints: [{body: 0, other: 1, count: 2}]\nbodies: [{}, {}]", "past the last"},
-        {"joints: [{body: 0, other: 0}]\nbodies: [{}]", ""},
+        {"joints: [{body: 0, other: 0}]\nbodies: [{}]", "itself"},
         {"actions: [{step: 99, walk: {body: 0, speed: 1}}]\nbodies: [{}]", "not a walker"},
     };
     expect_mistakes(MISTAKES, LENGTH_OF(MISTAKES));

@@ -74,7 +74,7 @@ Test(scene_particles, mistake_is_named_with_its_line)
     static const mistake MISTAKES[] = {
         {"particle_size: 3", "1, 2, 4 or 8"},
         {"particles: [{material: water}]", "rect"},
-        {"particles: [{material: air, rect: [0, 0, 2, 2]}]", ""},
+        {"particles: [{material: air, rect: [0, 0, 2, 2]}]", "cannot be air"},
         {"materials: {tnt: {blast_radius: 300}}", "blast_radius"},
         {"emitters: [{at: [1, 1], width: 0}]", "width"},
         {"emitters: [{at: [1, 1], velocity: [0, 0]}]", "velocity"},

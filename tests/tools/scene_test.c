@@ -172,7 +172,7 @@ Test(scene, mistake_is_named_with_its_line)
         {"materials: {a: {color: #ff0000\n}}", "quotes"},
         {"reactions: [{between: [sand, water], into: [air, air], chance: 2}]", "chance"},
         {"bodies: [{radius: 0}]", "radius"},
-        {"bodies: [{at: [99999, 0]}]", ""},
+        {"bodies: [{at: [99999, 0]}]", "99999"},
         {"bodies: [{grid: [4000, 4000]}]", "at most"},
         {"actions: [{step: 1}]", "something to do"},
         {"actions: [{step: 2, until: 1, gravity: [0, 0]}]", "until"},
