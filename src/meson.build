@@ -1,13 +1,16 @@
 # Each folder adds to these. Kernels are compiled once for each SIMD level.
 sources = files()
 kernels = files()
-foreach part : ['base', 'jobs', 'terrain', 'sand', 'bodies', 'particles', 'world', 'io']
+foreach part : [
+  'base', 'platform', 'jobs', 'terrain', 'sand', 'particles', 'bodies', 'coupling', 'world', 'state', 'image',
+  'render', 'api',
+]
   subdir(part)
 endforeach
-sources += io_sources
 
 headers = [public_headers, include_directories('.')]
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+compressors = [dependency('zlib'), dependency('libzstd')]
 system_libraries = [maths, dependency('threads')]
 dependencies = system_libraries + compressors + [stb, xxhash]
 arguments = ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']

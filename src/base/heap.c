@@ -1,7 +1,7 @@
 #include "base/heap.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "platform/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/lanes.h"
-#include "bodies/bodies.h"
+#include "bodies/store/bodies.h"
 #include "terrain/collide.h"
 
 typedef struct contact {

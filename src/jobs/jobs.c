@@ -1,7 +1,7 @@
 #include "jobs/jobs.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "platform/system.h"
 #include "jobs/pool.h"
 
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "jobs/pool.h"
 
 #include "base/error.h"
-#include "base/system.h"
+#include "platform/system.h"
 
 #include <pthread.h>
 #include <stdalign.h>

@@ -1,6 +1,6 @@
 // The order of a step.
 #include "base/random.h"
-#include "world/exchange.h"
+#include "coupling/exchange.h"
 
 void sl_world_after_edit(silt_world *world)
 {

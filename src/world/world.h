@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/system.h"
-#include "bodies/targets.h"
+#include "platform/system.h"
+#include "bodies/query/targets.h"
 #include "particles/particles.h"
 #include "sand/sand.h"
 

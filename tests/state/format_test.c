@@ -1,5 +1,5 @@
 // The manual's description of the file format, against the layouts that the library reads and writes by.
-#include "io/schema.h"
+#include "state/schema.h"
 
 #include <criterion/criterion.h>
 

@@ -1,0 +1,101 @@
+#include "bodies/store/set.h"
+
+span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
+{
+    const uint32_t least = column_key(set, level, x0), most = column_key(set, level, x1);
+    const column *columns = set->columns.at;
+    const uint32_t end = set->levels[level].end_column;
+    span found = {set->levels[level].first_column, 0};
+    for (uint32_t count = end - found.first; count > 1; count -= count / 2)
+        found.first += only_if(columns[found.first + count / 2 - 1].key < least, count / 2);
+    found.first += found.first < end && columns[found.first].key < least;
+    for (found.end = found.first; found.end < end && columns[found.end].key <= most;)
+        found.end++;
+    return found;
+}
+
+uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y)
+{
+    const span own = {set->columns.at[column].first, set->columns.at[column + 1].first};
+    return seek_y(set->y.at, own, y - (GRID_Y_SLACK << GRID_SHIFT), 1);
+}
+
+static bool visit_body(const body *body, uint32_t skipped, box pixels, body_visitor *visit, void *context)
+{
+    const bool misses = box_is_empty(box_intersect(pixels, box_around(body->at, body->radius)));
+    return misses || body->flags & (BODY_GONE | skipped) || visit(context, body);
+}
+
+bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context)
+{
+    const box grid = {-GRID_OUTSIDE, -GRID_OUTSIDE, SILT_MAX_WORLD_SIZE + GRID_OUTSIDE,
+                      SILT_MAX_WORLD_SIZE + GRID_OUTSIDE};
+    for (uint32_t level = 0; level < set->level_count; level++) {
+        const box centers = box_intersect(box_grow(pixels, (int32_t)set->levels[level].largest + 1), grid);
+        if (box_is_empty(centers))
+            continue;
+        const span columns = sl_set_columns(set, level, centers.x0, centers.x1 - 1);
+        const int32_t below = (centers.y1 + GRID_Y_SLACK) * (1 << GRID_SHIFT);
+        for (uint32_t column = columns.first; column < columns.end; column++) {
+            const uint32_t end = set->columns.at[column + 1].first;
+            for (uint32_t i = sl_set_seek(set, column, centers.y0 * (1 << GRID_SHIFT));
+                 i < end && set->y.at[i] < below; i++)
+                if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
+                    return false;
+        }
+    }
+    for (uint32_t i = set->sorted; i < set->bodies.count; i++)
+        if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
+            return false;
+    return true;
+}
+
+bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
+{
+    const uint32_t padded = count + GRID_OVERRUN;
+    return ARRAY_RESERVE(heap, set->bodies, count) && ARRAY_RESERVE(heap, set->spare, count) &&
+           ARRAY_RESERVE_ZEROED(heap, set->x, padded) && ARRAY_RESERVE_ZEROED(heap, set->y, padded) &&
+           ARRAY_RESERVE_ZEROED(heap, set->radius, padded) &&
+           ARRAY_RESERVE_ZEROED(heap, set->category, padded) &&
+           ARRAY_RESERVE(heap, set->columns, count + 1) && ARRAY_RESERVE(heap, set->keys, count) &&
+           ARRAY_RESERVE(heap, set->entries, count) && ARRAY_RESERVE(heap, set->arrivals, count) &&
+           ARRAY_RESERVE(heap, set->scratch, count) &&
+           ARRAY_RESERVE(heap, set->pieces, count / set_piece_size(0) + 1);
+}
+
+void sl_set_free(body_set *set, heap *heap)
+{
+    ARRAY_FREE(heap, set->bodies);
+    ARRAY_FREE(heap, set->memories);
+    ARRAY_FREE(heap, set->x);
+    ARRAY_FREE(heap, set->y);
+    ARRAY_FREE(heap, set->radius);
+    ARRAY_FREE(heap, set->category);
+    ARRAY_FREE(heap, set->columns);
+    ARRAY_FREE(heap, set->spare);
+    ARRAY_FREE(heap, set->keys);
+    ARRAY_FREE(heap, set->entries);
+    ARRAY_FREE(heap, set->arrivals);
+    ARRAY_FREE(heap, set->scratch);
+    ARRAY_FREE(heap, set->pieces);
+}
+
+uint32_t sl_set_append(body_set *set, const body *body)
+{
+    set->bodies.at[set->bodies.count] = *body;
+    set->class_counts[radius_class(body->radius)]++;
+    set->living++;
+    set->reporting += !!(body->flags & BODY_REPORTS_HITS);
+    return set->bodies.count++;
+}
+
+void sl_set_remove(body_set *set, uint32_t index)
+{
+    body *body = &set->bodies.at[index];
+    body->flags |= BODY_GONE;
+    set->class_counts[radius_class(body->radius)]--;
+    set->living--;
+    set->reporting -= !!(body->flags & BODY_REPORTS_HITS);
+    if (index < set->sorted)
+        set->category.at[index] = 0;
+}

@@ -1,0 +1,240 @@
+#include "bodies/store/transplant.h"
+
+#include "base/error.h"
+#include "bodies/store/records.h"
+
+#include <stdlib.h>
+
+typedef struct search {
+    heap *heap;
+    box pixels;
+    selection *found;
+} search;
+
+static bool select_body(void *context, const body *body)
+{
+    const search *search = context;
+    return !box_holds(search->pixels, position_pixel(body->at)) ||
+           ARRAY_PUSH(search->heap, *search->found, (keyed){.key = body->slot});
+}
+
+bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection)
+{
+    // The second half of the array is the sort's scratch.
+    if (!sl_bodies_visit_except(bodies, 0, pixels, select_body, &(search){bodies->heap, pixels, selection}) ||
+        !ARRAY_RESERVE(bodies->heap, *selection, 2 * selection->count + 1))
+        return false;
+    sl_sort(selection->at, selection->count, selection->at + selection->count);
+    return true;
+}
+
+typedef struct transplant {
+    bodies *to;
+    const bodies *from;
+    position shift;
+    selection chosen; // the values are the slots of the copies
+} transplant;
+
+static int compare_slot(const void *slot, const void *entry)
+{
+    const uint64_t wanted = *(const uint32_t *)slot, key = ((const keyed *)entry)->key;
+    return (wanted > key) - (wanted < key);
+}
+
+// NO_SLOT for a body that stays behind.
+static uint32_t copy_of(const transplant *job, uint32_t slot)
+{
+    const keyed *entry = bsearch(&slot, job->chosen.at, job->chosen.count, sizeof *entry, compare_slot);
+    return entry ? entry->value : NO_SLOT;
+}
+
+// Null for one that is stale or stays behind.
+static silt_body id_of_copy(const transplant *job, silt_body id)
+{
+    const uint32_t slot = copy_of(job, bodies_slot(job->from, id));
+    return slot == NO_SLOT ? 0 : bodies_id(job->to, slot);
+}
+
+static position shifted(const transplant *job, position at)
+{
+    return (position){at.x + job->shift.x, at.y + job->shift.y};
+}
+
+static bool is_chosen(const transplant *job, uint32_t slot)
+{
+    return copy_of(job, slot) != NO_SLOT;
+}
+
+static bool comes_along(const transplant *job, const joint *joint)
+{
+    return is_chosen(job, joint->ends[0]) && (joint->ends[1] == NO_SLOT || is_chosen(job, joint->ends[1]));
+}
+
+static bool is_anchored(const joint *joint)
+{
+    return joint->ends[1] == NO_SLOT && joint->kind != SILT_JOINT_MOTOR;
+}
+
+// Making room
+
+static silt_status check_point(const transplant *job, const char *name, position at)
+{
+    const box bounds = job->to->terrain->bounds;
+    const silt_point point = position_to_point(shifted(job, at));
+    if (point.x >= 0 && point.y >= 0 && point.x <= bounds.x1 && point.y <= bounds.y1)
+        return SILT_OK;
+    return FAIL(SILT_ERROR_ARGUMENT, "%s would be at (%g, %g), outside the world", name, point.x, point.y);
+}
+
+static silt_status reserve_joints(const transplant *job)
+{
+    const parts *from = &job->from->parts;
+    parts *to = &job->to->parts;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < from->joints.count; i++) {
+        const joint *joint = &from->joints.at[i];
+        if (!comes_along(job, joint))
+            continue;
+        count++;
+        if (is_anchored(joint))
+            TRY(check_point(job, "a joint's anchor", joint->anchor));
+    }
+    for (uint32_t link = to->free_joint; link != 0 && count > 0; link = to->joints.at[link - 1].next[0])
+        count--;
+    if (count > 0 && to->joints.count + count > SILT_MAX_JOINTS)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d joints", SILT_MAX_JOINTS);
+    return ARRAY_RESERVE(job->to->heap, to->joints, to->joints.count + count) ? SILT_OK : FAIL_MEMORY();
+}
+
+static silt_status reserve_routes(const transplant *job)
+{
+    const parts *from = &job->from->parts;
+    parts *to = &job->to->parts;
+    size_t routes = to->routes.count, points = to->route_points.count;
+    for (uint32_t i = 0; i < from->routes.count; i++) {
+        const route *route = &from->routes.at[i];
+        if (!is_chosen(job, route->slot))
+            continue;
+        routes++;
+        points += route->count;
+        for (uint32_t point = route->first; point < route->first + route->count; point++)
+            TRY(check_point(job, "a point of a route", from->route_points.at[point]));
+    }
+    heap *heap = job->to->heap;
+    return ARRAY_RESERVE(heap, to->routes, routes) && ARRAY_RESERVE(heap, to->route_points, points)
+               ? SILT_OK
+               : FAIL_MEMORY();
+}
+
+static silt_status reserve(const transplant *job)
+{
+    if (job->chosen.count > SILT_MAX_BODIES - job->to->count)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d bodies", SILT_MAX_BODIES);
+    TRY(reserve_joints(job));
+    TRY(reserve_routes(job));
+    arrivals arrivals = {.slots = job->to->places.count + job->chosen.count};
+    body_needs needs = {0};
+    for (uint32_t i = 0; i < job->chosen.count; i++) {
+        const uint32_t slot = (uint32_t)job->chosen.at[i].key;
+        const silt_body_def def = sl_bodies_describe(job->from, slot);
+        needs_add(&needs, &def);
+        arrivals.memories[set_for_type(def.type)] += bodies_at(job->from, slot)->memory_count;
+    }
+    return sl_bodies_expect(job->to, &arrivals) && sl_bodies_make_room(job->to, &needs) ? SILT_OK
+                                                                                        : FAIL_MEMORY();
+}
+
+// Copying, which then cannot fail
+
+static uint32_t copy_body(const transplant *job, uint32_t slot)
+{
+    silt_body_def def = sl_bodies_describe(job->from, slot);
+    def.position = position_to_point(shifted(job, bodies_at(job->from, slot)->at));
+    return sl_bodies_create(job->to, &def);
+}
+
+// Copies what a definition does not say, and what names other bodies.
+static void copy_state(const transplant *job, uint32_t slot, uint32_t copy_slot)
+{
+    slot_record original;
+    const impulse_memory *memories = sl_bodies_record(job->from, slot, &original);
+    body *copy = bodies_at(job->to, copy_slot);
+    copy->flags = original.body.flags;
+    traits *traits = &job->to->traits.at[copy_slot];
+    traits->force = original.traits.force;
+    traits->torque = original.traits.torque;
+    traits->shooter = id_of_copy(job, original.traits.shooter);
+
+    body_set *set = &job->to->sets[bodies_set_of(job->to, copy_slot)];
+    copy->first_memory = set->memories.count;
+    for (uint32_t i = 0; i < original.body.memory_count; i++) {
+        impulse_memory memory = memories[i];
+        if (!(memory.partner & TERRAIN_PARTNER))
+            memory.partner = copy_of(job, memory.partner);
+        if (memory.partner == NO_SLOT)
+            continue;
+        set->memories.at[set->memories.count++] = memory;
+        copy->memory_count++;
+    }
+}
+
+static void copy_parts(const transplant *job, uint32_t slot, uint32_t copy_slot)
+{
+    const parts *from = &job->from->parts;
+    parts *to = &job->to->parts;
+    const walker *walker = TABLE_FIND(from->walkers, slot);
+    if (walker) {
+        struct walker *copy = TABLE_FIND(to->walkers, copy_slot);
+        *copy = *walker;
+        copy->slot = copy_slot;
+        copy->ground = id_of_copy(job, walker->ground);
+    }
+    const watcher *watcher = TABLE_FIND(from->watchers, slot);
+    if (watcher)
+        TABLE_FIND(to->watchers, copy_slot)->wet = watcher->wet;
+    const route *route = TABLE_FIND(from->routes, slot);
+    if (route) {
+        struct route copy = *route;
+        copy.slot = copy_slot;
+        (void)sl_route_set(job->to, copy, NULL);
+        position *points = &to->route_points.at[TABLE_FIND(to->routes, copy_slot)->first];
+        for (uint32_t i = 0; i < route->count; i++)
+            points[i] = shifted(job, from->route_points.at[route->first + i]);
+    }
+}
+
+static void copy_joints(const transplant *job)
+{
+    for (uint32_t i = 0; i < job->from->parts.joints.count; i++) {
+        joint copy = job->from->parts.joints.at[i];
+        if (!comes_along(job, &copy))
+            continue;
+        copy.anchor = is_anchored(&copy) ? shifted(job, copy.anchor) : (position){0, 0};
+        for (int end = 0; end < 2; end++)
+            copy.ends[end] = copy_of(job, copy.ends[end]);
+        (void)sl_joint_create(job->to, &copy);
+    }
+}
+
+static void copy_all(const transplant *job)
+{
+    keyed *chosen = job->chosen.at;
+    for (uint32_t i = 0; i < job->chosen.count; i++)
+        chosen[i].value = copy_body(job, (uint32_t)chosen[i].key);
+    for (uint32_t i = 0; i < job->chosen.count; i++) {
+        copy_state(job, (uint32_t)chosen[i].key, chosen[i].value);
+        copy_parts(job, (uint32_t)chosen[i].key, chosen[i].value);
+    }
+    copy_joints(job);
+    sl_bodies_tidy(job->to);
+}
+
+silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift)
+{
+    transplant job = {.to = to, .from = from, .shift = pixel_corner(shift)};
+    const silt_status status = sl_bodies_select(from, pixels, &job.chosen) ? reserve(&job) : FAIL_MEMORY();
+    if (status == SILT_OK)
+        copy_all(&job);
+    ARRAY_FREE(from->heap, job.chosen);
+    return status;
+}

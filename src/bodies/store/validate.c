@@ -1,0 +1,151 @@
+// Checking parts that come from a file, so that no later step or call can stumble over them.
+#include "bodies/store/bodies.h"
+
+#include <string.h>
+
+static bool lives(const bodies *bodies, uint32_t slot)
+{
+    return slot < bodies->places.count && bodies->places.at[slot] != NO_PLACE;
+}
+
+static bool within(float value, float least, float most)
+{
+    return value >= least && value <= most;
+}
+
+static bool vec_within(vec value, float most)
+{
+    return within(value.x, -most, most) && within(value.y, -most, most);
+}
+
+static bool is_in_world(const bodies *bodies, position at)
+{
+    return box_holds(box_grow(bodies->terrain->bounds, 1), position_pixel(at));
+}
+
+// Every record is of a living body that has one of `flags`.
+static bool table_is_valid(const bodies *bodies, const void *records, size_t size, uint32_t count,
+                           uint32_t flags)
+{
+    for (uint32_t i = 0, least = 0; i < count; i++) {
+        uint32_t slot;
+        memcpy(&slot, (const char *)records + i * size, sizeof slot);
+        if (slot < least || !lives(bodies, slot) || !(bodies_at(bodies, slot)->flags & flags))
+            return false;
+        least = slot + 1;
+    }
+    return true;
+}
+
+#define TABLE_IS_VALID(bodies, table, flags)                                                                 \
+    table_is_valid(bodies, (table).at, sizeof *(table).at, (table).count, flags)
+
+static bool body_is_valid(const bodies *bodies, uint32_t slot)
+{
+    const uint32_t flags = bodies_at(bodies, slot)->flags;
+    const traits *traits = &bodies->traits.at[slot];
+    return traits->type <= SILT_BODY_PROJECTILE && flags >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
+           !(flags & BODY_SENSOR && flags & (BODY_WALKER | BODY_PROJECTILE)) &&
+           !(flags & BODY_WALKER) == (traits->type != SILT_BODY_WALKER) &&
+           !(flags & BODY_PROJECTILE) == (traits->type != SILT_BODY_PROJECTILE) &&
+           !(flags & BODY_PROJECTILE) == (bodies_set_of(bodies, slot) != SET_FLYING) &&
+           (flags & BODY_WALKER ? bodies_walker(bodies, slot) != NULL : !(flags & BODY_ON_FOOT)) &&
+           (!(flags & BODY_WATCHES) || TABLE_FIND(bodies->parts.watchers, slot)) &&
+           within(traits->lifetime, 0, LONGEST_LIFETIME);
+}
+
+static bool joint_is_valid(const bodies *bodies, const joint *joint)
+{
+    for (int end = 0; end < 2; end++) {
+        const uint32_t slot = joint->ends[end];
+        if ((slot != NO_SLOT && (!lives(bodies, slot) || bodies_set_of(bodies, slot) == SET_FLYING)) ||
+            !vec_within(joint->offsets[end], LONGEST_ARM) || !within(joint->forces[end], -1e30F, 1e30F))
+            return false;
+    }
+    return joint->ends[0] != joint->ends[1] && joint->kind <= SILT_JOINT_MOTOR &&
+           (joint->ends[1] != NO_SLOT || joint->next[1] == 0) && is_in_world(bodies, joint->anchor) &&
+           within(joint->length, 0, LONGEST_JOINT) && within(joint->break_force, 0, SILT_MAX_FORCE) &&
+           within(joint->motor_torque, 0, SILT_MAX_FORCE) &&
+           within(joint->hertz, SOFTEST_HERTZ, STIFFEST_HERTZ) &&
+           within(joint->damping_ratio, 0, MOST_DAMPING) &&
+           within(joint->motor_speed, -SILT_MAX_SPEED, SILT_MAX_SPEED);
+}
+
+// Each body's list has only its own joints, and together the lists have all `ends`. A loop would have more.
+static bool lists_hold(const bodies *bodies, uint32_t ends)
+{
+    for (uint32_t slot = 0; slot < bodies->traits.count; slot++) {
+        for (uint32_t link = bodies->traits.at[slot].joints; link != 0; ends--) {
+            if (ends == 0 || link > bodies->parts.joints.count)
+                return false;
+            const joint *joint = &bodies->parts.joints.at[link - 1];
+            if (joint->ends[0] != slot && joint->ends[1] != slot)
+                return false;
+            link = joint->next[joint->ends[0] != slot];
+        }
+    }
+    return ends == 0;
+}
+
+static bool joints_are_valid(const bodies *bodies)
+{
+    const parts *parts = &bodies->parts;
+    for (uint32_t next = parts->free_joint, seen = 0; next != 0; next = parts->joints.at[next - 1].next[0])
+        if (next > parts->joints.count || parts->joints.at[next - 1].ends[0] != NO_SLOT ||
+            ++seen > parts->joints.count)
+            return false;
+    uint32_t ends = 0;
+    for (uint32_t i = 0; i < parts->joints.count; i++) {
+        const joint *joint = &parts->joints.at[i];
+        if (joint->ends[0] == NO_SLOT ? joint->ends[1] != NO_SLOT : !joint_is_valid(bodies, joint))
+            return false;
+        ends += (joint->ends[0] != NO_SLOT) + (joint->ends[1] != NO_SLOT);
+    }
+    return lists_hold(bodies, ends);
+}
+
+static bool walker_is_valid(const walker *walker)
+{
+    return walker->footing <= FOOTING_BODY && vec_within(walker->normal, 2) &&
+           vec_within(walker->ground_velocity, 2 * SILT_MAX_SPEED) &&
+           within(walker->speed, -FASTEST_WALK, FASTEST_WALK) &&
+           within(walker->step_height, 0, SILT_MAX_RADIUS) &&
+           within(walker->slope_limit, 0, STEEPEST_SLOPE) && within(walker->acceleration, 0, BRISKEST_WALK) &&
+           within(walker->air_acceleration, 0, BRISKEST_WALK) &&
+           within(walker->climbed, 0, 2 * SILT_MAX_RADIUS) &&
+           within(walker->descended, 0, 2 * SILT_MAX_RADIUS) && walker->material < SILT_MAX_MATERIALS;
+}
+
+static bool routes_are_valid(const bodies *bodies)
+{
+    const parts *parts = &bodies->parts;
+    uint64_t points = 0;
+    for (uint32_t i = 0; i < parts->routes.count; i++) {
+        const route *route = &parts->routes.at[i];
+        if (route->first != points || route->count - 1 >= SILT_MAX_ROUTE_POINTS ||
+            route->mode > SILT_ROUTE_SHUTTLE || route->leg >= route_period(route) ||
+            !within(route->speed, 0, SILT_MAX_SPEED))
+            return false;
+        points += route->count;
+    }
+    for (uint32_t i = 0; i < parts->route_points.count; i++)
+        if (!is_in_world(bodies, parts->route_points.at[i]))
+            return false;
+    return points == parts->route_points.count;
+}
+
+bool sl_parts_are_valid(const bodies *bodies)
+{
+    const parts *parts = &bodies->parts;
+    bool valid = TABLE_IS_VALID(bodies, parts->walkers, BODY_WALKER) &&
+                 TABLE_IS_VALID(bodies, parts->routes, BODY_KINEMATIC) &&
+                 TABLE_IS_VALID(bodies, parts->watchers, BODY_WATCHES) && joints_are_valid(bodies) &&
+                 routes_are_valid(bodies);
+    for (uint32_t slot = 0; valid && slot < bodies->places.count; slot++)
+        valid = !lives(bodies, slot) || body_is_valid(bodies, slot);
+    for (uint32_t i = 0; valid && i < parts->walkers.count; i++)
+        valid = walker_is_valid(&parts->walkers.at[i]);
+    for (uint32_t i = 1; valid && i < parts->overlaps.count; i++)
+        valid = overlap_precedes(&parts->overlaps.at[i - 1], &parts->overlaps.at[i]);
+    return valid;
+}

@@ -1,0 +1,153 @@
+// PNG files: checks every chunk, and keeps a palette image's indices.
+#include "base/error.h"
+#include "image/stb.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    SIGNATURE_SIZE = 8,
+    CHUNK_FRAME = 12, // the length and the type before the data, and the CRC after
+    HEADER_SIZE = 13,
+    HEADER_END = SIGNATURE_SIZE + CHUNK_FRAME + HEADER_SIZE,
+    // Places in the file.
+    AT_WIDTH = 16,
+    AT_HEIGHT = 20,
+    AT_DEPTH = 24,
+    AT_COLOR_TYPE = 25,
+
+    DEFLATE_BEST_RATIO = 1032,
+    SURPLUS_ALLOWED = 1 << 20 // bytes: some encoders pad their data
+};
+
+enum {
+    COLOR_GREY = 0,
+    COLOR_RGB = 2,
+    COLOR_PALETTE = 3,
+    COLOR_GREY_ALPHA = 4,
+    COLOR_RGBA = 6
+};
+
+// What the chunks hold.
+typedef struct contents {
+    bytes palette, alphas;
+    size_t data_start; // of the first IDAT chunk in the file
+    size_t data_size;  // of all of them
+} contents;
+
+static uint32_t big_32(const uint8_t *at)
+{
+    return __builtin_bswap32(little_32(at));
+}
+
+static bool is_type(const uint8_t *chunk, const char *type)
+{
+    return memcmp(chunk + 4, type, 4) == 0;
+}
+
+static silt_status check_chunk(bytes file, size_t start, bytes *data)
+{
+    const uint8_t *chunk = file.at + start;
+    if (file.size - start < CHUNK_FRAME || big_32(chunk) > file.size - start - CHUNK_FRAME)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is cut short, in the chunk at byte %zu", start);
+    *data = (bytes){chunk + 8, big_32(chunk)};
+    if (crc32_z(0, chunk + 4, 4 + data->size) != big_32(data->at + data->size))
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: the chunk at byte %zu has a wrong CRC", start);
+    if (is_type(chunk, "CgBI"))
+        return FAIL(SILT_ERROR_FORMAT, "this PNG was rewritten for iOS: use the original");
+    if (is_type(chunk, "IHDR") ? start != SIGNATURE_SIZE || data->size != HEADER_SIZE
+                               : start == SIGNATURE_SIZE)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: it must start with its one header");
+    return SILT_OK;
+}
+
+static silt_status survey(bytes file, contents *found)
+{
+    for (size_t start = SIGNATURE_SIZE;;) {
+        bytes data;
+        TRY(check_chunk(file, start, &data));
+        const uint8_t *chunk = file.at + start;
+        if (is_type(chunk, "IEND"))
+            return found->data_size ? SILT_OK : FAIL(SILT_ERROR_FORMAT, "the PNG has no pixel data");
+        if (is_type(chunk, "PLTE"))
+            found->palette = data;
+        if (is_type(chunk, "tRNS"))
+            found->alphas = data;
+        if (is_type(chunk, "IDAT") && !found->data_size)
+            found->data_start = start;
+        if (is_type(chunk, "IDAT"))
+            found->data_size += data.size;
+        start += CHUNK_FRAME + data.size;
+    }
+}
+
+// Zero for a pair that PNG does not have.
+static uint32_t bits_per_pixel(uint32_t color_type, uint32_t depth)
+{
+    const bool packed = depth == 1 || depth == 2 || depth == 4, whole = depth == 8 || depth == 16;
+    switch (color_type) {
+    case COLOR_GREY:
+        return packed || whole ? depth : 0;
+    case COLOR_PALETTE:
+        return packed || depth == 8 ? depth : 0;
+    case COLOR_GREY_ALPHA:
+        return whole ? 2 * depth : 0;
+    case COLOR_RGB:
+        return whole ? 3 * depth : 0;
+    case COLOR_RGBA:
+        return whole ? 4 * depth : 0;
+    default:
+        return 0;
+    }
+}
+
+// stb_image gives only colours, and two indices may share one. Told that the image is grey, it gives the
+// indices instead, stretched to fill a byte.
+static silt_status decode_indexed(silt_image *image, bytes file, const contents *found, size_t cap)
+{
+    const size_t count = found->palette.size / 3;
+    if (count == 0 || count > PALETTE_SIZE || found->palette.size % 3 != 0)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: its palette is missing or has a wrong length");
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *color = &found->palette.at[3 * i];
+        image->palette[i] =
+            rgba_of(color[0], color[1], color[2], i < found->alphas.size ? found->alphas.at[i] : UINT8_MAX);
+    }
+
+    uint8_t head[HEADER_END];
+    memcpy(head, file.at, sizeof head);
+    head[AT_COLOR_TYPE] = COLOR_GREY;
+    image->indexed = true;
+    TRY(sl_stb_decode(image, (bytes){head, sizeof head},
+                      (bytes){file.at + found->data_start, file.size - found->data_start}, cap));
+    const size_t area = image_area(image);
+    for (size_t i = 0; i < area; i++)
+        image->pixels[i] >>= 8 - head[AT_DEPTH];
+    return SILT_OK;
+}
+
+silt_status sl_png_decode(silt_image *image, bytes file)
+{
+    contents found = {0};
+    TRY(survey(file, &found));
+    const uint32_t depth = file.at[AT_DEPTH], color_type = file.at[AT_COLOR_TYPE];
+    const uint32_t bits = bits_per_pixel(color_type, depth);
+    if (!bits)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: there is no colour type %u of depth %u",
+                    color_type, depth);
+    TRY(sl_image_set_size(image, big_32(file.at + AT_WIDTH), big_32(file.at + AT_HEIGHT)));
+    const size_t area = image_area(image);
+    if (area * bits / 8 > found.data_size * DEFLATE_BEST_RATIO)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: it has too little data for %d x %d pixels",
+                    image->width, image->height);
+    if (depth == 16 && area > SILT_MAX_IMAGE_AREA / 2)
+        return FAIL(SILT_ERROR_LIMIT, "a PNG of 16 bits may have at most %d pixels: save it with 8",
+                    SILT_MAX_IMAGE_AREA / 2);
+
+    // stb_image doubles its buffers until they fit the compressed data, and the rows with their filter bytes.
+    const size_t rows_size = area * RGBA_SIZE * (depth == 16 ? 2 : 1) + 2 * (size_t)image->height;
+    const size_t cap = 2 * (rows_size + found.data_size) + SURPLUS_ALLOWED;
+    if (color_type == COLOR_PALETTE)
+        return decode_indexed(image, file, &found, cap);
+    return sl_stb_decode(image, file, (bytes){0}, cap);
+}

@@ -1,0 +1,4 @@
+sources += files(
+  'replace.c',
+  'system.c',
+)

@@ -1,0 +1,6 @@
+sources += files(
+  'draw.c',
+  'joints.c',
+  'particles.c',
+  'sprites.c',
+)

@@ -1,0 +1,49 @@
+// Keeping a world within its memory budget, and saying what it holds.
+#include "bodies/store/records.h"
+#include "terrain/history.h"
+#include "world/world.h"
+
+void sl_world_meet_budget(silt_world *world)
+{
+    // Phases of a step hold pointers into pages.
+    if (!world->jobs.profile.in_step)
+        sl_page_pool_trim(&world->terrain.pool);
+}
+
+void sl_world_after_step(silt_world *world)
+{
+    // This waits for a step, so that releasing the only checkpoint just before taking the next costs nothing.
+    if (world->checkpoints.count == 0) {
+        sl_terrain_forget(&world->terrain);
+        sl_bodies_forget(&world->bodies);
+    }
+    world->terrain.pool.step++;
+    sl_world_meet_budget(world);
+}
+
+silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes)
+{
+    REQUIRE(world);
+    world->terrain.pool.budget = bytes;
+    sl_world_meet_budget(world);
+    return SILT_OK;
+}
+
+silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(memory);
+    const page_pool *pool = &world->terrain.pool;
+    const uint64_t bytes = world->heap.bytes;
+    const silt_memory figures = {
+        .bytes = bytes,
+        .budget = pool->budget,
+        .excess = bytes > pool->budget ? bytes - pool->budget : 0,
+        .plain_tiles = pool->plain_count,
+        .packed_tiles = pool->packed_count,
+        .packed_bytes = pool->packed_bytes,
+        .checkpoints = world->checkpoints.count,
+    };
+    sl_record_out(memory, size, 0, &figures, sizeof figures);
+    return SILT_OK;
+}

@@ -1,0 +1,24 @@
+// The pixels of a snapshot or a region: a list of the tiles that are not air.
+//
+// Both sides keep the pages last seen in a few numbered places, and a tile like one of those only names it.
+// So a painted floor is one page in the file, and one again in the world that loads it.
+#pragma once
+
+#include "state/frame.h"
+#include "terrain/terrain.h"
+
+// Stores the tiles of a box of pixels, counted from its corner, which must be a tile's.
+void sl_write_tiles(writer *writer, terrain *terrain, box pixels);
+
+typedef struct tile_sink {
+    terrain *terrain; // gives the pages
+    cell size;        // of what was stored, in px
+    uint32_t material_count;
+    // Changes the file's materials to the terrain's. Null if they are the same.
+    silt_status (*translate)(void *context, uint8_t *materials, size_t count);
+    // Shares the page if it wants it. False means no memory.
+    bool (*take)(void *context, cell at, page *page);
+    void *context;
+} tile_sink;
+
+silt_status sl_read_tiles(reader *reader, const tile_sink *sink);
