@@ -43,7 +43,7 @@ silt_status sl_check_body_settings(const silt_body_def *def)
     TRY(sl_check_range("rolling_resistance", def->rolling_resistance, 0, 1));
     TRY(sl_check_range("gravity_scale", def->gravity_scale, -100, 100));
     TRY(sl_check_range("reports", def->reports, 0, SILT_REPORT_ALL));
-    TRY(sl_check_range("lifetime", def->lifetime, 0, LONGEST_LIFETIME));
+    TRY(sl_check_range("lifetime", def->lifetime, 0, MAX_LIFETIME));
     TRY(sl_check_range("sensor", def->sensor, 0, 1));
     if (def->sensor && def->type >= SILT_BODY_WALKER)
         return FAIL(SILT_ERROR_ARGUMENT, "a walker or a projectile cannot be a sensor");
@@ -77,7 +77,7 @@ silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_
 static void arrive(silt_world *world, uint32_t slot)
 {
     const body body = *bodies_at(&world->bodies, slot);
-    if (!(body.flags & BODY_GHOSTLY) &&
+    if (!(body.flags & BODY_INTANGIBLE) &&
         sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius))) {
         sl_wake_pixels(world, &body);
         sl_evict_pixels(world, &body);
@@ -88,14 +88,14 @@ static void depart(silt_world *world, uint32_t slot)
 {
     const body *body = bodies_at(&world->bodies, slot);
     const box around = box_around(body->at, body->radius + 2);
-    if (!(body->flags & BODY_GHOSTLY) && sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
-        sl_terrain_stir(&world->terrain, around);
+    if (!(body->flags & BODY_INTANGIBLE) && sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
+        sl_terrain_wake(&world->terrain, around);
 }
 
 static silt_status finish(silt_world *world)
 {
     sl_world_after_edit(world);
-    sl_bodies_tidy(&world->bodies);
+    sl_bodies_sort_if_stale(&world->bodies);
     return SILT_OK;
 }
 
@@ -134,7 +134,7 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
         if (bodies)
             bodies[i] = bodies_id(&world->bodies, slots.at[i]);
     }
-    sl_bodies_tidy(&world->bodies);
+    sl_bodies_sort_if_stale(&world->bodies);
     for (uint32_t i = 0; i < count; i++)
         arrive(world, slots.at[i]);
     ARRAY_FREE(&world->heap, slots);
@@ -167,7 +167,7 @@ static void state_out(const bodies *bodies, uint32_t slot, silt_body_state *stat
     const body *body = bodies_at(bodies, slot);
     const silt_body_state state = {
         .id = bodies_id(bodies, slot),
-        .user_data = bodies->traits.at[slot].user_data,
+        .user_data = bodies->cold.at[slot].user_data,
         .position = position_to_point(body->at),
         .previous_position = position_to_point(position_add(body->at, vec_scale(body->moved, -1))),
         .velocity = body->velocity,
@@ -277,7 +277,7 @@ silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, si
     for (uint32_t i = 0; i < count; i++) {
         (void)read_state(world, (const char *)states + i * stride, &slot, &def);
         redefine(world, slot, &def);
-        sl_bodies_tidy(&world->bodies);
+        sl_bodies_sort_if_stale(&world->bodies);
     }
     return finish(world);
 }
@@ -293,7 +293,7 @@ silt_status silt_body_set_position(silt_world *world, silt_body body, silt_point
 body *sl_wake_body(silt_world *world, uint32_t slot)
 {
     sl_bodies_wake(&world->bodies, slot);
-    sl_bodies_tidy(&world->bodies);
+    sl_bodies_sort_if_stale(&world->bodies);
     return bodies_at(&world->bodies, slot);
 }
 
@@ -322,9 +322,9 @@ silt_status silt_body_apply_force(silt_world *world, silt_body body, silt_vec fo
     if (bodies_at(&world->bodies, slot)->inverse_mass == 0 || (force.x == 0 && force.y == 0 && torque == 0))
         return SILT_OK;
     sl_wake_body(world, slot)->flags |= BODY_DRIVEN;
-    traits *traits = &world->bodies.traits.at[slot];
-    traits->force = vec_add(traits->force, force);
-    traits->torque += torque;
+    cold_data *cold = &world->bodies.cold.at[slot];
+    cold->force = vec_add(cold->force, force);
+    cold->torque += torque;
     return SILT_OK;
 }
 

@@ -7,8 +7,8 @@ static const float WET_SHARE = 0.25F;
 void sl_watch_liquid(silt_world *world)
 {
     bodies *bodies = &world->bodies;
-    for (uint32_t i = 0; i < bodies->parts.watchers.count; i++) {
-        watcher *watcher = &bodies->parts.watchers.at[i];
+    for (uint32_t i = 0; i < bodies->components.watchers.count; i++) {
+        watcher *watcher = &bodies->components.watchers.at[i];
         const body *body = bodies_at(bodies, watcher->slot);
         if (!(body->flags & BODY_REPORTS_LIQUID))
             continue;
@@ -68,7 +68,7 @@ static bool any_body_moves(const body_set *set, uint32_t mask, uint32_t steps)
 {
     for (uint32_t i = 0; i < set->bodies.count; i++) {
         const body *body = &set->bodies.at[i];
-        if (!(body->flags & BODY_GONE) && body->category & mask && body->still_steps < steps)
+        if (!(body->flags & BODY_REMOVED) && body->category & mask && body->still_steps < steps)
             return true;
     }
     return false;
@@ -76,8 +76,8 @@ static bool any_body_moves(const body_set *set, uint32_t mask, uint32_t steps)
 
 static bool any_particle_moves(const particles *particles, uint32_t steps)
 {
-    for (uint32_t i = 0; i < particles->loads.count; i++)
-        if (particles->loads.at[i].pixels > 0 && particles->loads.at[i].calm < steps)
+    for (uint32_t i = 0; i < particles->payloads.count; i++)
+        if (particles->payloads.at[i].pixels > 0 && particles->payloads.at[i].rest_steps < steps)
             return true;
     return false;
 }
@@ -89,8 +89,8 @@ uint32_t silt_world_motion(const silt_world *world, uint32_t mask)
     STANDARD_FLOATS;
     const uint32_t steps = sl_steps_to_sleep(world->config.step_seconds);
     return (any_body_moves(&world->bodies.sets[SET_AWAKE], mask, steps) ? SILT_MOVING_BODIES : 0) |
-           (any_body_moves(&world->bodies.sets[SET_FLYING], mask, steps) ? SILT_MOVING_PROJECTILES : 0) |
-           (any_particle_moves(&world->particles, min_u(steps, LONGEST_CALM)) ? SILT_MOVING_PARTICLES : 0) |
+           (any_body_moves(&world->bodies.sets[SET_PROJECTILES], mask, steps) ? SILT_MOVING_PROJECTILES : 0) |
+           (any_particle_moves(&world->particles, min_u(steps, MAX_REST_STEPS)) ? SILT_MOVING_PARTICLES : 0) |
            (world->terrain.lists[LIST_AWAKE] ? SILT_MOVING_PIXELS : 0);
 }
 

@@ -20,9 +20,9 @@ void silt_joint_def_init(silt_joint_def *def, size_t size, uint32_t kind)
 bool silt_joint_exists(const silt_world *world, silt_joint joint)
 {
     const uint32_t index = (uint32_t)joint;
-    return world && index < world->bodies.parts.joints.count &&
-           world->bodies.parts.joints.at[index].ends[0] != NO_SLOT &&
-           joint_id(&world->bodies.parts, index) == joint;
+    return world && index < world->bodies.components.joints.count &&
+           world->bodies.components.joints.at[index].ends[0] != NO_SLOT &&
+           joint_id(&world->bodies.components, index) == joint;
 }
 
 static silt_status find(const silt_world *world, silt_joint id, joint **joint)
@@ -30,7 +30,7 @@ static silt_status find(const silt_world *world, silt_joint id, joint **joint)
     if (!silt_joint_exists(world, id))
         return FAIL(SILT_ERROR_STALE, "joint %#llx does not exist: it is null, broke or was removed",
                     (unsigned long long)id);
-    *joint = &world->bodies.parts.joints.at[(uint32_t)id];
+    *joint = &world->bodies.components.joints.at[(uint32_t)id];
     return SILT_OK;
 }
 
@@ -46,7 +46,7 @@ static silt_status set_length(const bodies *bodies, joint *joint, float length)
 {
     if (length == SILT_PRESENT_LENGTH)
         length = vec_length(position_sub(sl_joint_end(bodies, joint, 0), sl_joint_end(bodies, joint, 1)));
-    TRY(sl_check_range("length", length, 0, LONGEST_JOINT));
+    TRY(sl_check_range("length", length, 0, MAX_JOINT_LENGTH));
     const bool was_pin = joint_is_pin(joint);
     joint->length = length;
     if (joint_is_pin(joint) != was_pin)
@@ -70,7 +70,7 @@ static silt_status read_ends(const silt_world *world, const silt_joint_def *def,
     if (ends[0] == ends[1])
         return FAIL(SILT_ERROR_ARGUMENT, "a body cannot be joined to itself");
     for (int end = 0; end < 2; end++)
-        if (ends[end] != NO_SLOT && bodies_set_of(&world->bodies, ends[end]) == SET_FLYING)
+        if (ends[end] != NO_SLOT && bodies_set_of(&world->bodies, ends[end]) == SET_PROJECTILES)
             return FAIL(SILT_ERROR_ARGUMENT, "a projectile cannot have a joint");
     return SILT_OK;
 }
@@ -81,11 +81,11 @@ static silt_status read_def(const silt_world *world, const silt_joint_def *given
     TRY(sl_struct_in("def", &def, sizeof def, given));
     TRY(sl_check_range("kind", def.kind, SILT_JOINT_ROD, SILT_JOINT_MOTOR));
     TRY(sl_check_in_world(world, "anchor", def.anchor));
-    TRY(sl_check_vec("offset", def.offset, LONGEST_ARM));
-    TRY(sl_check_vec("other_offset", def.other_offset, LONGEST_ARM));
+    TRY(sl_check_vec("offset", def.offset, MAX_JOINT_OFFSET));
+    TRY(sl_check_vec("other_offset", def.other_offset, MAX_JOINT_OFFSET));
     TRY(sl_check_range("break_force", def.break_force, 0, SILT_MAX_FORCE));
-    TRY(sl_check_range("hertz", def.hertz, SOFTEST_HERTZ, STIFFEST_HERTZ));
-    TRY(sl_check_range("damping_ratio", def.damping_ratio, 0, MOST_DAMPING));
+    TRY(sl_check_range("hertz", def.hertz, MIN_JOINT_HERTZ, MAX_JOINT_HERTZ));
+    TRY(sl_check_range("damping_ratio", def.damping_ratio, 0, MAX_DAMPING_RATIO));
     *joint = (struct joint){.anchor = position_from_point(def.anchor),
                             .user_data = def.user_data,
                             .offsets = {def.offset, def.other ? def.other_offset : (vec){0, 0}},
@@ -101,7 +101,7 @@ static silt_status read_def(const silt_world *world, const silt_joint_def *given
 // Bodies have woken.
 static silt_status finish(silt_world *world)
 {
-    sl_bodies_tidy(&world->bodies);
+    sl_bodies_sort_if_stale(&world->bodies);
     return SILT_OK;
 }
 
@@ -110,14 +110,14 @@ silt_status silt_joint_create(silt_world *world, const silt_joint_def *def, silt
     ENTER(world);
     struct joint definition;
     TRY(read_def(world, def, &definition));
-    const parts *parts = &world->bodies.parts;
-    if (parts->free_joint == 0 && parts->joints.count >= SILT_MAX_JOINTS)
+    const components *components = &world->bodies.components;
+    if (components->free_joint == 0 && components->joints.count >= SILT_MAX_JOINTS)
         return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d joints", SILT_MAX_JOINTS);
     const uint32_t index = sl_joint_create(&world->bodies, &definition);
     if (index == NO_SLOT)
         return FAIL_MEMORY();
     if (joint)
-        *joint = joint_id(parts, index);
+        *joint = joint_id(components, index);
     return finish(world);
 }
 
@@ -133,9 +133,9 @@ silt_status silt_joint_destroy(silt_world *world, silt_joint joint)
 static void state_out(const bodies *bodies, uint32_t index, silt_joint_state *states, size_t stride,
                       size_t place)
 {
-    const joint *joint = &bodies->parts.joints.at[index];
+    const joint *joint = &bodies->components.joints.at[index];
     const silt_joint_state state = {
-        .id = joint_id(&bodies->parts, index),
+        .id = joint_id(&bodies->components, index),
         .user_data = joint->user_data,
         .from = position_to_point(sl_joint_end(bodies, joint, 0)),
         .to = position_to_point(sl_joint_end(bodies, joint, 1)),
@@ -161,13 +161,13 @@ silt_status silt_joints_get_all(const silt_world *world, silt_joint_state *state
 {
     ENTER(world);
     REQUIRE(count);
-    const parts *parts = &world->bodies.parts;
+    const components *components = &world->bodies.components;
     *count = 0;
-    for (uint32_t i = 0; i < parts->joints.count; i++)
-        *count += parts->joints.at[i].ends[0] != NO_SLOT;
+    for (uint32_t i = 0; i < components->joints.count; i++)
+        *count += components->joints.at[i].ends[0] != NO_SLOT;
     TRY(sl_check_buffer(states, stride, capacity, *count));
-    for (uint32_t i = 0, place = 0; i < parts->joints.count; i++)
-        if (parts->joints.at[i].ends[0] != NO_SLOT)
+    for (uint32_t i = 0, place = 0; i < components->joints.count; i++)
+        if (components->joints.at[i].ends[0] != NO_SLOT)
             state_out(&world->bodies, i, states, stride, place++);
     return SILT_OK;
 }

@@ -17,7 +17,7 @@ silt_status silt_material_define(silt_world *world, const silt_material *materia
     TRY(sl_struct_in("material", &whole, sizeof whole, material));
     TRY(sl_materials_define(materials, &whole, id));
     if (materials->count == count)
-        sl_terrain_stir(&world->terrain, world->terrain.bounds); // what was at rest may not be now
+        sl_terrain_wake(&world->terrain, world->terrain.bounds); // what was at rest may not be now
     return SILT_OK;
 }
 
@@ -58,7 +58,7 @@ silt_status silt_reaction_define(silt_world *world, const silt_reaction *reactio
     silt_reaction whole = DEFAULT_REACTION;
     TRY(sl_struct_in("reaction", &whole, sizeof whole, reaction));
     TRY(sl_materials_define_reaction(&world->terrain.materials, &world->heap, &whole));
-    sl_terrain_stir(&world->terrain, world->terrain.bounds);
+    sl_terrain_wake(&world->terrain, world->terrain.bounds);
     return SILT_OK;
 }
 

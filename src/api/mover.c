@@ -26,9 +26,9 @@ silt_status silt_walker_set_gait(silt_world *world, silt_body walker, const silt
     silt_gait whole = sl_default_gait;
     TRY(sl_struct_in("gait", &whole, sizeof whole, gait));
     TRY(sl_check_range("step_height", whole.step_height, 0, SILT_MAX_RADIUS));
-    TRY(sl_check_range("slope_limit", whole.slope_limit, 0, STEEPEST_SLOPE));
-    TRY(sl_check_range("acceleration", whole.acceleration, 0, BRISKEST_WALK));
-    TRY(sl_check_range("air_acceleration", whole.air_acceleration, 0, BRISKEST_WALK));
+    TRY(sl_check_range("slope_limit", whole.slope_limit, 0, MAX_SLOPE_LIMIT));
+    TRY(sl_check_range("acceleration", whole.acceleration, 0, MAX_WALK_ACCELERATION));
+    TRY(sl_check_range("air_acceleration", whole.air_acceleration, 0, MAX_WALK_ACCELERATION));
     walker_set_gait(record, &whole);
     sl_wake_body(world, record->slot);
     return SILT_OK;
@@ -70,7 +70,7 @@ silt_status silt_walker_walk(silt_world *world, silt_body walker, float speed)
     ENTER(world);
     struct walker *record;
     TRY(find_walker(world, walker, &record));
-    TRY(sl_check_range("speed", speed, -FASTEST_WALK, FASTEST_WALK));
+    TRY(sl_check_range("speed", speed, -MAX_WALK_SPEED, MAX_WALK_SPEED));
     if (speed != record->speed)
         sl_wake_body(world, record->slot);
     record->speed = speed;

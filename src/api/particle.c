@@ -19,11 +19,11 @@ static silt_status check_matter(const silt_world *world, uint32_t material, silt
     TRY(sl_materials_check_id(&world->terrain.materials, "material", material));
     if (material == SILT_AIR)
         return FAIL(SILT_ERROR_ARGUMENT, "a particle's material cannot be air");
-    return sl_check_vec("velocity", velocity, FASTEST_PARTICLE);
+    return sl_check_vec("velocity", velocity, MAX_PARTICLE_SPEED);
 }
 
 static silt_status read_particle(const silt_world *world, const void *given, particle_motion *motion,
-                                 particle_load *load)
+                                 particle_payload *payload)
 {
     silt_particle particle;
     memcpy(&particle, given, sizeof particle);
@@ -33,12 +33,13 @@ static silt_status read_particle(const silt_world *world, const void *given, par
     TRY(sl_check_range("color", particle.color, 0, SILT_MATERIAL_COLOR));
     TRY(sl_check_range("pixels", particle.pixels, 1, world->particles.size * world->particles.size));
     *motion = particle_at(position_from_point(particle.position), particle.velocity);
-    uint32_t look =
-        sl_material_pixel(&world->terrain.materials, particle.material, particle_pixel(motion)).look;
+    uint32_t packed_color =
+        sl_material_pixel(&world->terrain.materials, particle.material, particle_pixel(motion)).packed_color;
     if (particle.color != SILT_MATERIAL_COLOR)
-        look = (look & ~(uint32_t)LOOK_COLOR) | swap_red_blue(particle.color);
-    *load = (particle_load){
-        .look = look, .material = (uint8_t)particle.material, .pixels = (uint8_t)particle.pixels};
+        packed_color = (packed_color & ~(uint32_t)PACKED_RGB) | swap_red_blue(particle.color);
+    *payload = (particle_payload){.packed_color = packed_color,
+                                  .material = (uint8_t)particle.material,
+                                  .pixels = (uint8_t)particle.pixels};
     return SILT_OK;
 }
 
@@ -51,16 +52,16 @@ silt_status silt_particles_emit(silt_world *world, const silt_particle *particle
     if (count > 0 && (!particles || stride < sizeof *particles))
         return FAIL(SILT_ERROR_ARGUMENT, "particles is null, or its stride is less than a particle");
     particle_motion motion;
-    particle_load load;
+    particle_payload payload;
     for (uint32_t i = 0; i < count; i++)
-        if (read_particle(world, (const char *)particles + i * stride, &motion, &load) != SILT_OK)
+        if (read_particle(world, (const char *)particles + i * stride, &motion, &payload) != SILT_OK)
             return FAIL(SILT_ERROR_ARGUMENT, "particle %u: %s", i, silt_error_message());
     const uint32_t fitting = min_u(count, room_left(world));
     if (!sl_particles_reserve(&world->particles, fitting))
         return FAIL_MEMORY();
     for (uint32_t i = 0; i < fitting; i++)
-        if (read_particle(world, (const char *)particles + i * stride, &motion, &load) == SILT_OK)
-            particles_add(&world->particles, motion, load);
+        if (read_particle(world, (const char *)particles + i * stride, &motion, &payload) == SILT_OK)
+            particles_add(&world->particles, motion, payload);
     if (taken)
         *taken = fitting;
     return fitting == count ? SILT_OK : fail_limit(world, fitting);
@@ -94,7 +95,7 @@ static uint64_t choose_row(const silt_world *world, const harvest *harvest, int3
     EACH_BIT (x, within) {
         const bool wanted = !harvest->mask || harvest->mask[(size_t)(y - harvest->rect.y) * harvest->pitch +
                                                             (size_t)(left + x - harvest->rect.x)];
-        if (wanted && row[x].look & LOOK_DESTRUCTIBLE &&
+        if (wanted && row[x].packed_color & PACKED_DESTRUCTIBLE &&
             terrain->materials.kinds[row[x].material] != SILT_KIND_GAS)
             chosen |= bit(x);
     }
@@ -137,7 +138,7 @@ static silt_status pack(silt_world *world, const harvest *harvest, strip_action 
     *taken = world->heap.refused ? 0 : particles->motions.count - count;
     if (world->heap.refused || !keep) {
         particles->living -= particles->motions.count - count;
-        particles->motions.count = particles->loads.count = count;
+        particles->motions.count = particles->payloads.count = count;
     }
     return world->heap.refused ? FAIL_MEMORY() : whole ? SILT_OK : fail_limit(world, *taken);
 }
@@ -172,7 +173,7 @@ silt_status silt_terrain_lift(silt_world *world, silt_rect rect, const uint8_t *
 {
     ENTER(world);
     TRY(sl_check_rect(rect));
-    TRY(sl_check_vec("velocity", velocity, FASTEST_PARTICLE));
+    TRY(sl_check_vec("velocity", velocity, MAX_PARTICLE_SPEED));
     if (mask && pitch < (size_t)rect.width)
         return FAIL(SILT_ERROR_ARGUMENT, "pitch is %zu bytes, less than a row of %d pixels", pitch,
                     rect.width);
@@ -196,7 +197,7 @@ silt_status silt_terrain_lift(silt_world *world, silt_rect rect, const uint8_t *
 
 static bool is_within(const particles *particles, uint32_t index, box pixels)
 {
-    return particles->loads.at[index].pixels > 0 &&
+    return particles->payloads.at[index].pixels > 0 &&
            box_holds(pixels, particle_pixel(&particles->motions.at[index]));
 }
 
@@ -214,7 +215,7 @@ silt_status silt_particles_count(const silt_world *world, silt_rect rect, uint32
             continue;
         found++;
         if (carried)
-            carried->pixels[particles->loads.at[i].material] += particles->loads.at[i].pixels;
+            carried->pixels[particles->payloads.at[i].material] += particles->payloads.at[i].pixels;
     }
     if (count)
         *count = found;
@@ -228,7 +229,7 @@ silt_status silt_particles_drain(silt_world *world, silt_rect rect, silt_tally *
     particles *particles = &world->particles;
     for (uint32_t i = 0; i < particles->motions.count; i++)
         if (is_within(particles, i, box_from_rect(rect)))
-            particles_unload(particles, i, particles->loads.at[i].pixels);
+            particles_take_pixels(particles, i, particles->payloads.at[i].pixels);
     return SILT_OK;
 }
 
@@ -242,10 +243,10 @@ silt_status silt_particles_read(const silt_world *world, silt_rect rect, silt_pa
     for (uint32_t i = 0, written = 0; i < own->motions.count; i++) {
         if (!is_within(own, i, box_from_rect(rect)))
             continue;
-        const particle_load load = own->loads.at[i];
+        const particle_payload payload = own->payloads.at[i];
         const silt_particle particle = {position_to_point(particle_position(&own->motions.at[i])),
-                                        own->motions.at[i].velocity, swap_red_blue(load.look), load.material,
-                                        load.pixels};
+                                        own->motions.at[i].velocity, swap_red_blue(payload.packed_color),
+                                        payload.material, payload.pixels};
         sl_record_out(particles, stride, written++, &particle, sizeof particle);
     }
     return SILT_OK;
@@ -266,8 +267,8 @@ void sl_push_particles(silt_world *world, uint32_t count, position center, float
             continue;
         const vec gain =
             vec_add_scaled(uniform, vec_unit_or(offset, (vec){0, -1}), outward * (1 - distance / radius));
-        motion->velocity = vec_clamp(vec_add(motion->velocity, gain), FASTEST_PARTICLE);
-        particles->loads.at[i].calm = 0;
+        motion->velocity = vec_clamp(vec_add(motion->velocity, gain), MAX_PARTICLE_SPEED);
+        particles->payloads.at[i].rest_steps = 0;
     }
 }
 
@@ -276,7 +277,7 @@ silt_status silt_particles_push(silt_world *world, silt_point center, float radi
     ENTER(world);
     TRY(sl_check_point("center", center));
     TRY(sl_check_range("radius", radius, 0, 4.0 * SILT_MAX_WORLD_SIZE));
-    TRY(sl_check_vec("velocity", velocity, FASTEST_PARTICLE));
+    TRY(sl_check_vec("velocity", velocity, MAX_PARTICLE_SPEED));
     sl_push_particles(world, world->particles.motions.count, position_from_point(center), radius, velocity,
                       0);
     return SILT_OK;

@@ -6,7 +6,7 @@ static const float FIRST_REACH = 16;
 
 // The points within `radius` px of a rectangle: a circle if that is a point.
 typedef struct area {
-    silt_point least, most;
+    silt_point min, max;
     float radius;
     uint32_t mask;
 } area;
@@ -18,9 +18,9 @@ typedef struct gathering {
     void *context;
 } gathering;
 
-static double beyond(double value, double least, double most)
+static double beyond(double value, double min, double max)
 {
-    return value < least ? least - value : value > most ? value - most : 0;
+    return value < min ? min - value : value > max ? value - max : 0;
 }
 
 static bool pass_on(void *context, const body *body)
@@ -28,17 +28,17 @@ static bool pass_on(void *context, const body *body)
     const gathering *gathering = context;
     const area *area = &gathering->area;
     const silt_point at = position_to_point(body->at);
-    const double x = beyond(at.x, area->least.x, area->most.x), y = beyond(at.y, area->least.y, area->most.y);
+    const double x = beyond(at.x, area->min.x, area->max.x), y = beyond(at.y, area->min.y, area->max.y);
     const double reach = (double)area->radius + (double)body->radius;
     return !(body->category & area->mask) || x * x + y * y >= reach * reach ||
            gathering->visit(gathering->context, bodies_id(gathering->bodies, body->slot),
-                            gathering->bodies->traits.at[body->slot].user_data);
+                            gathering->bodies->cold.at[body->slot].user_data);
 }
 
 static void visit_area(const silt_world *world, area area, silt_body_visitor *visit, void *context)
 {
-    const box pixels = box_union(box_around(position_from_point(area.least), area.radius),
-                                 box_around(position_from_point(area.most), area.radius));
+    const box pixels = box_union(box_around(position_from_point(area.min), area.radius),
+                                 box_around(position_from_point(area.max), area.radius));
     sl_bodies_visit_except(&world->bodies, BODY_PROJECTILE, pixels, pass_on,
                            &(gathering){&world->bodies, area, visit, context});
 }

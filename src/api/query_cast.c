@@ -42,56 +42,58 @@ static void begin(body_cast *cast, const silt_ray *ray)
 }
 
 // `normal` leads from the point that is touched to the centre.
-static void place(silt_hit *hit, const segment *way, double share, vec normal, bool inside)
+static void place(silt_hit *hit, const segment *segment, double fraction, vec normal, bool inside)
 {
-    const silt_point center = segment_point(way, share);
+    const silt_point center = segment_point(segment, fraction);
     hit->center = center;
-    hit->point = (silt_point){center.x - (double)(normal.x * way->radius),
-                              center.y - (double)(normal.y * way->radius)};
+    hit->point = (silt_point){center.x - (double)(normal.x * segment->radius),
+                              center.y - (double)(normal.y * segment->radius)};
     hit->normal = normal;
-    hit->share = (float)share;
+    hit->share = (float)fraction;
     hit->started_inside = inside;
 }
 
 static void hit_body(silt_hit *hit, const bodies *bodies, const body_cast *cast)
 {
-    const silt_point center = segment_point(&cast->way, cast->share), own = position_to_point(cast->hit->at);
+    const silt_point center = segment_point(&cast->segment, cast->fraction),
+                     own = position_to_point(cast->hit->at);
     const double x = center.x - own.x, y = center.y - own.y;
-    const double radii = (double)cast->way.radius + (double)cast->hit->radius;
-    const bool inside = (cast->share == 0) & (x * x + y * y < radii * radii);
-    place(hit, &cast->way, cast->share, vec_scale((vec){(float)x, (float)y}, (float)!inside / (float)radii),
-          inside);
+    const double radii = (double)cast->segment.radius + (double)cast->hit->radius;
+    const bool inside = (cast->fraction == 0) & (x * x + y * y < radii * radii);
+    place(hit, &cast->segment, cast->fraction,
+          vec_scale((vec){(float)x, (float)y}, (float)!inside / (float)radii), inside);
     hit->what = SILT_HIT_BODY;
     hit->body = bodies_id(bodies, cast->hit->slot);
 }
 
-static void hit_pixel(silt_hit *hit, const terrain *terrain, uint32_t masks, const segment *way,
+static void hit_pixel(silt_hit *hit, const terrain *terrain, uint32_t masks, const segment *segment,
                       const terrain_hit *found)
 {
-    place(hit, way, found->share, found->normal, found->inside);
+    place(hit, segment, found->fraction, found->normal, found->inside);
     hit->what = SILT_HIT_PIXEL;
     hit->material = terrain_surface(terrain, found->pixel);
-    hit->normal = sl_terrain_hit_normal(terrain, masks, found, (vec){(float)way->move.x, (float)way->move.y});
+    hit->normal =
+        sl_terrain_hit_normal(terrain, masks, found, (vec){(float)segment->move.x, (float)segment->move.y});
 }
 
 // For a ray that has been cast against the bodies. Each search goes only as far as the hit of the one before.
 static void finish(silt_hit *hit, const silt_world *world, const silt_ray *ray, const body_cast *among_bodies)
 {
     const terrain *terrain = &world->terrain;
-    const segment *way = &among_bodies->way;
+    const segment *segment = &among_bodies->segment;
     const uint32_t masks = masks_for_stops(ray->stops);
     terrain_hit pixel, wet;
-    const bool meets_pixel = sl_terrain_cast(terrain, masks, way, among_bodies->share, &pixel);
+    const bool meets_pixel = sl_terrain_cast(terrain, masks, segment, among_bodies->fraction, &pixel);
     hit->material = SILT_AIR;
     hit->body = 0;
-    if (ray->stops & SILT_STOP_LIQUID && world->particles.memories.count > 0 &&
-        sl_cast_through(terrain->bounds, sl_particles_dry_square, &world->particles, way,
-                        meets_pixel ? pixel.share : among_bodies->share, &wet)) {
-        place(hit, way, wet.share, wet.normal, wet.inside);
+    if (ray->stops & SILT_STOP_LIQUID && world->particles.pressure_cache.count > 0 &&
+        sl_cast_through(terrain->bounds, sl_particles_dry_square, &world->particles, segment,
+                        meets_pixel ? pixel.fraction : among_bodies->fraction, &wet)) {
+        place(hit, segment, wet.fraction, wet.normal, wet.inside);
         hit->what = SILT_HIT_PARTICLES;
         hit->point = hit->center;
     } else if (meets_pixel) {
-        hit_pixel(hit, terrain, masks, way, &pixel);
+        hit_pixel(hit, terrain, masks, segment, &pixel);
     } else if (among_bodies->hit) {
         hit_body(hit, &world->bodies, among_bodies);
     } else {
@@ -127,12 +129,12 @@ typedef struct volley {
 static void cast_block(void *context, uint32_t block)
 {
     const volley *volley = context;
-    const span own = block_span(block, MOST_CASTS, volley->count);
+    const span own = block_span(block, MAX_CASTS, volley->count);
     const uint32_t count = own.end - own.first;
     const char *rays = volley->rays + own.first * volley->ray_stride;
     silt_ray spare;
-    body_cast casts[MOST_CASTS];
-    silt_hit hits[MOST_CASTS];
+    body_cast casts[MAX_CASTS];
+    silt_hit hits[MAX_CASTS];
     for (uint32_t i = 0; i < count; i++)
         begin(&casts[i], whole_ray(rays + i * volley->ray_stride, &spare));
     cast_bodies(&volley->world->bodies, casts, count);
@@ -159,8 +161,8 @@ silt_status silt_cast_batch(silt_world *world, const silt_ray *rays, size_t ray_
         if (status != SILT_OK)
             return FAIL(status, "ray %u: %s", i, silt_error_message());
     }
-    if (count >= MOST_CASTS)
-        sl_bodies_index(&world->bodies);
-    sl_jobs_run(&world->jobs, "rays", cast_block, &volley, divide_up(count, MOST_CASTS));
+    if (count >= MAX_CASTS)
+        sl_bodies_sort_all(&world->bodies);
+    sl_jobs_run(&world->jobs, "rays", cast_block, &volley, divide_up(count, MAX_CASTS));
     return SILT_OK;
 }

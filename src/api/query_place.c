@@ -1,6 +1,6 @@
 // The public functions of query.h that ask about one place.
-#include "terrain/collide.h"
 #include "coupling/exchange.h"
+#include "terrain/collide.h"
 
 silt_status silt_query_material(const silt_world *world, silt_point at, uint32_t *material)
 {
@@ -34,7 +34,7 @@ silt_status silt_query_pushes(const silt_world *world, silt_point center, float 
     push_vector found[MAX_PUSHES];
     silt_push known[SILT_MAX_PUSHES];
     const bool buried = terrain_has(terrain, MASK_SOLID, position_pixel(at));
-    const uint32_t total = buried ? 0 : sl_terrain_pushes(terrain, at, radius, CONTACT_MARGIN, found);
+    const uint32_t total = buried ? 0 : sl_terrain_push_vectors(terrain, at, radius, CONTACT_MARGIN, found);
     for (uint32_t i = 0; i < total; i++)
         known[i] =
             (silt_push){found[i].normal, found[i].separation, terrain_surface(terrain, found[i].pixel)};

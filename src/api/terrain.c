@@ -101,8 +101,10 @@ static silt_status read_pixels(const silt_world *world, silt_rect rect, uint8_t 
             const int32_t count = min_i(rect.width - x, ROW_PIECE);
             sl_terrain_read_row(&world->terrain, (cell){rect.x + x, rect.y + y}, count, row);
             for (int32_t i = 0; i < count; i++, next += pixel_size) {
-                const uint32_t opaque = row[i].material == SILT_AIR ? 0 : row[i].look | ~(uint32_t)LOOK_COLOR;
-                memcpy(next, pixel_size == sizeof(silt_pixel) ? &row[i].look : &opaque, sizeof opaque);
+                const uint32_t opaque =
+                    row[i].material == SILT_AIR ? 0 : row[i].packed_color | ~(uint32_t)PACKED_RGB;
+                memcpy(next, pixel_size == sizeof(silt_pixel) ? &row[i].packed_color : &opaque,
+                       sizeof opaque);
                 if (pixel_size == sizeof(silt_pixel))
                     next[offsetof(silt_pixel, material)] = (uint8_t)row[i].material;
             }
@@ -140,7 +142,7 @@ static void write_row(const void *picture, cell first, int32_t count, pixel *row
     for (int32_t i = 0; i < count; i++) {
         row[i] = (pixel){0, given[i].material};
         if (given[i].material != SILT_AIR)
-            memcpy(&row[i].look, &given[i], sizeof row[i].look);
+            memcpy(&row[i].packed_color, &given[i], sizeof row[i].packed_color);
     }
 }
 

@@ -29,9 +29,9 @@ void sl_set_message(const char *format, ...)
     memcpy(message, text, strlen(text) + 1);
 }
 
-void sl_set_range_message(const char *name, double value, double least, double most)
+void sl_set_range_message(const char *name, double value, double min, double max)
 {
-    sl_set_message("%s is %.7g, not from %.7g to %.7g", name, value, least, most);
+    sl_set_message("%s is %.7g, not from %.7g to %.7g", name, value, min, max);
 }
 
 silt_status sl_check_point(const char *name, silt_point point)
@@ -40,10 +40,10 @@ silt_status sl_check_point(const char *name, silt_point point)
     return sl_check_range(name, point.y, -FARTHEST_POINT, FARTHEST_POINT);
 }
 
-silt_status sl_check_vec(const char *name, silt_vec vec, double most)
+silt_status sl_check_vec(const char *name, silt_vec vec, double max)
 {
-    TRY(sl_check_range(name, vec.x, -most, most));
-    return sl_check_range(name, vec.y, -most, most);
+    TRY(sl_check_range(name, vec.x, -max, max));
+    return sl_check_range(name, vec.y, -max, max);
 }
 
 silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, const void *given)

@@ -27,19 +27,19 @@
 // Arguments may include silt_error_message() itself, to put something before it.
 void sl_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-__attribute__((cold)) void sl_set_range_message(const char *name, double value, double least, double most);
+__attribute__((cold)) void sl_set_range_message(const char *name, double value, double min, double max);
 
 // Refuses NaN too.
-static inline silt_status sl_check_range(const char *name, double value, double least, double most)
+static inline silt_status sl_check_range(const char *name, double value, double min, double max)
 {
-    if (value >= least && value <= most)
+    if (value >= min && value <= max)
         return SILT_OK;
-    sl_set_range_message(name, value, least, most);
+    sl_set_range_message(name, value, min, max);
     return SILT_ERROR_ARGUMENT;
 }
 
 silt_status sl_check_point(const char *name, silt_point point);
-silt_status sl_check_vec(const char *name, silt_vec vec, double most);
+silt_status sl_check_vec(const char *name, silt_vec vec, double max);
 
 // A caller built against an older header passes a shorter struct. These copy the part that both sides know.
 

@@ -180,9 +180,9 @@ LANE_FUNCTION f32x8 max8(f32x8 a, f32x8 b)
 #endif
 }
 
-LANE_FUNCTION f32x8 clamp8(f32x8 a, f32x8 least, f32x8 most)
+LANE_FUNCTION f32x8 clamp8(f32x8 a, f32x8 min, f32x8 max)
 {
-    return min8(max8(a, least), most);
+    return min8(max8(a, min), max);
 }
 
 LANE_FUNCTION f32x8 abs8(f32x8 a)

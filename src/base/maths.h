@@ -18,9 +18,9 @@ static inline int32_t max_i(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
-static inline int32_t clamp_i(int32_t value, int32_t least, int32_t most)
+static inline int32_t clamp_i(int32_t value, int32_t min, int32_t max)
 {
-    return min_i(max_i(value, least), most);
+    return min_i(max_i(value, min), max);
 }
 
 static inline uint32_t min_u(uint32_t a, uint32_t b)
@@ -43,9 +43,9 @@ static inline float max_f(float a, float b)
     return a > b ? a : b;
 }
 
-static inline float clamp_f(float value, float least, float most)
+static inline float clamp_f(float value, float min, float max)
 {
-    return min_f(max_f(value, least), most);
+    return min_f(max_f(value, min), max);
 }
 
 static inline float square(float value)
@@ -158,9 +158,9 @@ static inline vec vec_perp(vec a)
     return (vec){-a.y, a.x};
 }
 
-static inline vec vec_clamp(vec a, float most)
+static inline vec vec_clamp(vec a, float max)
 {
-    return (vec){clamp_f(a.x, -most, most), clamp_f(a.y, -most, most)};
+    return (vec){clamp_f(a.x, -max, max), clamp_f(a.y, -max, max)};
 }
 
 static inline vec vec_unit_or(vec a, vec fallback)

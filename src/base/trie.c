@@ -17,7 +17,7 @@ static uint32_t digit(uint32_t key, int shift)
     return key >> shift & (BRANCHES - 1);
 }
 
-trie_node *sl_trie_share(trie_node *root)
+trie_node *sl_trie_retain(trie_node *root)
 {
     if (root)
         root->refs++;
@@ -64,9 +64,9 @@ static trie_node *own_node(const trie_kind *kind, trie_node *node, int shift)
     for (int i = 0; i < BRANCHES; i++) {
         copy->children[i] = node->children[i];
         if (shift > 0)
-            sl_trie_share(copy->children[i]);
+            sl_trie_retain(copy->children[i]);
         else if (copy->children[i])
-            kind->share(copy->children[i]);
+            kind->retain(copy->children[i]);
     }
     return copy;
 }
@@ -89,7 +89,7 @@ bool sl_trie_set(const trie_kind *kind, trie_node **root, uint32_t key, void *le
     }
     node->children[digit(key, 0)] = leaf;
     if (leaf)
-        kind->share(leaf);
+        kind->retain(leaf);
     if (old)
         kind->release(kind->context, old);
     return true;

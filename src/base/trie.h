@@ -15,12 +15,12 @@ typedef struct trie_node trie_node;
 // How one kind of trie counts its leaves.
 typedef struct trie_kind {
     heap *heap;
-    void (*share)(void *leaf);
+    void (*retain)(void *leaf);
     void (*release)(void *context, void *leaf);
     void *context;
 } trie_kind;
 
-trie_node *sl_trie_share(trie_node *root);
+trie_node *sl_trie_retain(trie_node *root);
 void sl_trie_release(const trie_kind *kind, trie_node *root);
 
 // Null where there is no leaf.

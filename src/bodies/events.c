@@ -16,8 +16,8 @@ silt_event sl_bodies_event(const bodies *bodies, uint32_t kind, const body *subj
     return (silt_event){.kind = kind,
                         .body = bodies_id(bodies, subject->slot),
                         .other = other ? bodies_id(bodies, other->slot) : 0,
-                        .user_data = bodies->traits.at[subject->slot].user_data,
-                        .other_user_data = other ? bodies->traits.at[other->slot].user_data : 0,
+                        .user_data = bodies->cold.at[subject->slot].user_data,
+                        .other_user_data = other ? bodies->cold.at[other->slot].user_data : 0,
                         .point = position_to_point(subject->at)};
 }
 
@@ -40,7 +40,7 @@ void sl_report_hit(const stepper *stepper, event_array *events, const body *subj
 static uint32_t material_toward(const terrain *terrain, const body *body, vec direction)
 {
     push_vector pushes[MAX_PUSHES];
-    const uint32_t count = sl_terrain_pushes(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    const uint32_t count = sl_terrain_push_vectors(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
     uint32_t best = 0;
     for (uint32_t i = 1; i < count; i++)
         best = vec_dot(pushes[i].normal, direction) < vec_dot(pushes[best].normal, direction) ? i : best;
@@ -54,7 +54,7 @@ static bool is_struck(const stepper *stepper, const band *band, uint32_t index, 
         return false;
     const contact *contact = &band->contacts.at[index];
     const f32x4 after = stepper->velocities.at[contact->a] - stepper->velocities.at[contact->b];
-    float *borne = &awake_set(stepper)->memories.at[band->first_memory + index].normal;
+    float *borne = &awake_set(stepper)->contact_cache.at[band->first_cached + index].normal;
     if (closes_gap(stepper, closing, contact->separation) &&
         vec_dot((vec){after[0], after[1]}, contact->normal) < closing / 2)
         *borne = max_f(*borne, TOKEN_IMPULSE);

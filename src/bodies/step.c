@@ -24,7 +24,7 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     }
     for (uint32_t i = 0; i < stepper->reports.capacity; i++) {
         ARRAY_FREE(heap, stepper->reports.at[i].leavers);
-        ARRAY_FREE(heap, stepper->reports.at[i].stirrers);
+        ARRAY_FREE(heap, stepper->reports.at[i].coupled);
         ARRAY_FREE(heap, stepper->reports.at[i].hits);
     }
     for (uint32_t i = 0; i < stepper->outboxes.capacity; i++) {
@@ -103,11 +103,11 @@ static void run_passes(stepper *stepper, const char *name, job_function *functio
 // Schedules the spare band after the last pass, so that only the phases for a band's own members see it.
 static void prepare_ties(stepper *stepper)
 {
-    if (stepper->bodies->parts.joints.count == 0)
+    if (stepper->bodies->components.joints.count == 0)
         return;
     band *band = &stepper->bands.at[stepper->bands.count];
     band->ground = awake_set(stepper)->bodies.count + stepper->bands.count;
-    band->contacts.count = band->first_memory = 0;
+    band->contacts.count = band->first_cached = 0;
     stepper->running = &stepper->schedule.at[stepper->schedule.count];
     stepper->schedule.at[stepper->schedule.count++] = stepper->bands.count;
     sl_jobs_run(stepper->bodies->jobs, "bodies.joints", sl_prepare_ties, stepper, 1);
@@ -203,11 +203,11 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
     stepper *stepper = bodies->stepper;
     stepper->bodies = bodies;
     stepper->reports.count = stepper->bands.count = stepper->ties.count = bodies->events.count = 0;
-    for (set_name name = 0; name < SET_FLYING; name++) {
+    for (set_name name = 0; name < SET_PROJECTILES; name++) {
         // Sleepers that have woken may stay behind for a while: the order of that set affects no result.
         const body_set *set = &bodies->sets[name];
         if (name == SET_ASLEEP ? set->sorted < set->bodies.count || set->living < set->bodies.count / 2
-                               : !set_is_tidy(set))
+                               : !set_is_sorted(set))
             sl_bodies_sort(bodies, name);
     }
     tune(stepper, rules);
@@ -216,13 +216,13 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
     sl_watch_sensors(stepper);
 }
 
-void sl_bodies_visit_stirrers(const bodies *bodies, body_visitor *visit, void *context)
+void sl_bodies_visit_coupled(const bodies *bodies, body_visitor *visit, void *context)
 {
     const stepper *stepper = bodies->stepper;
     for (uint32_t i = 0; i < stepper->reports.count; i++) {
-        const index_array stirrers = stepper->reports.at[i].stirrers;
-        for (uint32_t s = 0; s < stirrers.count; s++)
-            if (bodies->places.at[stirrers.at[s]] != NO_PLACE)
-                visit(context, bodies_at(bodies, stirrers.at[s]));
+        const index_array coupled = stepper->reports.at[i].coupled;
+        for (uint32_t s = 0; s < coupled.count; s++)
+            if (bodies->places.at[coupled.at[s]] != NO_PLACE)
+                visit(context, bodies_at(bodies, coupled.at[s]));
     }
 }

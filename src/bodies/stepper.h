@@ -21,7 +21,7 @@ typedef struct contact {
     float separation;
     float friction, restitution;
     float rolling_limit; // px: the angular impulse that resists rolling, per unit of normal impulse
-    impulse_memory impulses;
+    cached_contact impulses;
     uint32_t lane; // eight times its batch, plus its lane there
 } contact;
 
@@ -58,7 +58,7 @@ typedef struct band {
     int32_t left;                     // px
     uint32_t pass;
     uint32_t ground; // its own immovable solver body
-    uint32_t first_memory;
+    uint32_t first_cached;
     bool rolls;
     ARRAY(cursor) cursors;
     ARRAY(contact) contacts;
@@ -71,7 +71,7 @@ typedef struct band {
 
 // What one block of the last phase reports.
 typedef struct advance_report {
-    alignas(CACHE_LINE) index_array leavers, stirrers; // slots
+    alignas(CACHE_LINE) index_array leavers, coupled; // slots
     event_array hits;
     bool drowsy; // some body is ready to sleep
 } advance_report;
@@ -232,24 +232,24 @@ static inline band *running_band(const stepper *stepper, uint32_t block)
 
 // Looks a contact up among those that a body found in the last step. At rest they come in the same order
 // every time, so `guess` is usually right.
-static inline const impulse_memory *recall(const body_set *set, const body *body, uint32_t partner,
+static inline const cached_contact *recall(const body_set *set, const body *body, uint32_t partner,
                                            uint32_t guess)
 {
-    if (body->memory_count == 0)
+    if (body->cached_count == 0)
         return NULL;
-    const impulse_memory *memories = &set->memories.at[body->first_memory];
-    if (guess < body->memory_count && memories[guess].partner == partner)
-        return &memories[guess];
-    for (uint32_t i = 0; i < body->memory_count; i++)
-        if (memories[i].partner == partner)
-            return &memories[i];
+    const cached_contact *contact_cache = &set->contact_cache.at[body->first_cached];
+    if (guess < body->cached_count && contact_cache[guess].partner == partner)
+        return &contact_cache[guess];
+    for (uint32_t i = 0; i < body->cached_count; i++)
+        if (contact_cache[i].partner == partner)
+            return &contact_cache[i];
     return NULL;
 }
 
-static inline bool traits_drive(const traits *traits)
+static inline bool has_forces_or_damping(const cold_data *cold)
 {
-    return traits->damping != 0 || traits->spin_damping != 0 || traits->gravity_scale != 1 ||
-           traits->force.x != 0 || traits->force.y != 0 || traits->torque != 0;
+    return cold->damping != 0 || cold->spin_damping != 0 || cold->gravity_scale != 1 || cold->force.x != 0 ||
+           cold->force.y != 0 || cold->torque != 0;
 }
 
 // What acts on a body throughout a step.
@@ -265,18 +265,17 @@ static inline drive take_drive(const stepper *stepper, body *body)
         return (drive){stepper->rules.gravity, 0};
     if (body->flags & BODY_KINEMATIC)
         return (drive){{0, 0}, 0};
-    traits *traits = &stepper->bodies->traits.at[body->slot];
-    const float seconds = stepper->rules.seconds, most = SILT_MAX_SPEED / seconds;
-    const vec weight = vec_scale(stepper->rules.gravity, traits->gravity_scale);
-    const drive drive = {
-        vec_clamp(vec_add_scaled(weight, traits->force, body->inverse_mass), most),
-        clamp_f(2 * traits->torque * body->inverse_mass / square(body->radius), -most, most)};
-    body->velocity = vec_scale(body->velocity, 1 / (1 + traits->damping * seconds));
-    body->spin /= 1 + traits->spin_damping * seconds;
-    traits->force = (vec){0, 0};
-    traits->torque = 0;
+    cold_data *cold = &stepper->bodies->cold.at[body->slot];
+    const float seconds = stepper->rules.seconds, max = SILT_MAX_SPEED / seconds;
+    const vec weight = vec_scale(stepper->rules.gravity, cold->gravity_scale);
+    const drive drive = {vec_clamp(vec_add_scaled(weight, cold->force, body->inverse_mass), max),
+                         clamp_f(2 * cold->torque * body->inverse_mass / square(body->radius), -max, max)};
+    body->velocity = vec_scale(body->velocity, 1 / (1 + cold->damping * seconds));
+    body->spin /= 1 + cold->spin_damping * seconds;
+    cold->force = (vec){0, 0};
+    cold->torque = 0;
     body->flags &= (uint16_t)~BODY_AFLOAT;
-    if (!traits_drive(traits))
+    if (!has_forces_or_damping(cold))
         body->flags &= (uint16_t)~BODY_DRIVEN;
     return drive;
 }
@@ -297,7 +296,7 @@ static inline __attribute__((always_inline)) void enroll(const stepper *stepper,
         return;
     const drive drive = take_drive(stepper, body);
     body->flags |= BODY_IN_SOLVER;
-    body->memory_count = 0;
+    body->cached_count = 0;
     band->members.at[band->members.count++] = index;
     stepper->velocities.at[index] =
         (f32x4){body->velocity.x, body->velocity.y, body->spin * body->radius, body->inverse_mass};

@@ -1,8 +1,8 @@
 // Explosions.
 #include "base/random.h"
 #include "base/sort.h"
-#include "terrain/edit.h"
 #include "coupling/exchange.h"
+#include "terrain/edit.h"
 
 // A blast that throws no more pixels of ground than this throws each alone, in its own colour.
 static const float FINEST_DEBRIS = 40000;
@@ -32,7 +32,7 @@ typedef struct explosion {
 static bool removes(const explosion *explosion, cell at, pixel value)
 {
     const vec offset = position_sub(pixel_center(at), explosion->center);
-    return value.look & LOOK_DESTRUCTIBLE &&
+    return value.packed_color & PACKED_DESTRUCTIBLE &&
            vec_dot(offset, offset) <= explosion->reach_squared[value.material];
 }
 
@@ -112,7 +112,7 @@ static silt_status excavate(const explosion *explosion, silt_tally *removed)
         world->heap.refused ? FAIL_MEMORY() : sl_terrain_edit(&world->terrain, &carving);
     world->heap.refused = world->heap.refused || refused_before;
     if (status != SILT_OK) {
-        particles->motions.count = particles->loads.count = count;
+        particles->motions.count = particles->payloads.count = count;
         particles->living = living;
     }
     return status;
@@ -153,7 +153,7 @@ static silt_blast_hit push_body(const explosion *explosion, uint32_t slot)
     sl_bodies_wake(bodies, slot);
     body *body = bodies_at(bodies, slot);
     const float speed = blast->push * blast->speed * blast->radius * hit.exposure /
-                        max_f(bodies->traits.at[slot].density, LIGHTEST_BODY);
+                        max_f(bodies->cold.at[slot].density, LIGHTEST_BODY);
     const vec gain = vec_scale(vec_unit_or(position_sub(body->at, explosion->center), (vec){0, -1}), speed);
     body->velocity = vec_clamp(vec_add(body->velocity, gain), SILT_MAX_SPEED);
     hit.impulse = vec_scale(gain, 1 / body->inverse_mass);
@@ -197,8 +197,8 @@ static silt_status explode(silt_world *world, const silt_blast *blast, silt_tall
     explosion.key = hash_join(world->config.seed, world->step);
     for (uint32_t id = 0; id < world->terrain.materials.count; id++) {
         const float excess = world->terrain.materials.defs[id].hardness - blast->power;
-        const float share = excess > 0 ? 1 - excess / (1 - blast->power) : 1;
-        explosion.reach_squared[id] = share > 0 ? square(share * blast->radius) : -1;
+        const float fraction = excess > 0 ? 1 - excess / (1 - blast->power) : 1;
+        explosion.reach_squared[id] = fraction > 0 ? square(fraction * blast->radius) : -1;
     }
     const silt_status status = set_off(&explosion, removed, list);
     ARRAY_FREE(&world->heap, explosion.bodies);

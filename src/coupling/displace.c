@@ -1,7 +1,7 @@
 // Bodies among loose pixels: where pixels may not go, and what becomes of those that a body runs into.
 #include "base/random.h"
-#include "terrain/edit.h"
 #include "coupling/exchange.h"
+#include "terrain/edit.h"
 
 static const float LARGEST_PEBBLE = 10; // px: the radius up to which liquid always drips past a body
 static const float DENT_SPEED = 110;    // px/s; a slower body only rests on powder
@@ -13,7 +13,7 @@ static const float DENT_LEAD = 1.75F;
 enum {
     HIGHEST_LIFT = 4096, // px: how far a displaced pixel looks upward for room
     WIDEST_SEARCH = 16,  // px: and how far to each side
-    MOST_FAILURES = 24,  // of such searches for one body in a step, since each is long
+    MAX_FAILURES = 24,   // of such searches for one body in a step, since each is long
     LONGEST_DRIP = 40,   // px
     DRIPS = 6            // tried for a body in a step
 };
@@ -174,7 +174,7 @@ static float shove_powder(silt_world *world, const body *body, int32_t *failures
                              bit_span(0, row.x1 - x)) {
                 const float density =
                     terrain->materials.defs[terrain_pixel(terrain, (cell){x + i, y}).material].density;
-                if (*failures < MOST_FAILURES && evict(world, body, (cell){x + i, y}))
+                if (*failures < MAX_FAILURES && evict(world, body, (cell){x + i, y}))
                     mass += density;
                 else
                     ++*failures;
@@ -210,8 +210,8 @@ void sl_dent_powder(silt_world *world, uint32_t slot)
     const vec ahead = vec_scale(real->velocity, 1 / speed);
     const float first_speed = speed;
     int32_t failures = 0;
-    for (float seconds = 0; seconds < DENT_LEAD * world->config.step_seconds && speed > DENT_SPEED &&
-                            failures < MOST_FAILURES;) {
+    for (float seconds = 0;
+         seconds < DENT_LEAD * world->config.step_seconds && speed > DENT_SPEED && failures < MAX_FAILURES;) {
         ghost.at = position_add(ghost.at, ahead);
         if (sl_terrain_may_have(&world->terrain, 1 << MASK_SOLID, box_around(ghost.at, ghost.radius))) {
             if (is_in_wall(&world->terrain, &ghost))
@@ -227,7 +227,7 @@ void sl_dent_powder(silt_world *world, uint32_t slot)
 void sl_wake_pixels(silt_world *world, const body *body)
 {
     const float stride = min_f(max_f(fabsf(body->moved.x), fabsf(body->moved.y)), TILE);
-    sl_terrain_stir(&world->terrain, box_around(body->at, body->radius + stride + 1));
+    sl_terrain_wake(&world->terrain, box_around(body->at, body->radius + stride + 1));
 }
 
 // Moves `at` on, row by row, to the next pixel that should not be inside a body. Resting powder bears a body,
@@ -263,7 +263,7 @@ bool sl_holds_pixels(const terrain *terrain, const body *body)
 void sl_evict_pixels(silt_world *world, const body *body)
 {
     int32_t failures = 0;
-    for (cell at = {0, -1}; failures < MOST_FAILURES && find_intruder(&world->terrain, body, &at);)
+    for (cell at = {0, -1}; failures < MAX_FAILURES && find_intruder(&world->terrain, body, &at);)
         failures += !evict(world, body, at);
 }
 

@@ -3,13 +3,13 @@
 // Pixel liquid has no pressure to ask, so the rows beside the body are asked instead. A row is wet if enough
 // of its free pixels, those neither solid nor under a body, are liquid. Judging by a share keeps a drop on a
 // neighbour, or a gap in a raft, from jolting the body.
-#include "terrain/edit.h"
 #include "coupling/exchange.h"
+#include "terrain/edit.h"
 
 enum {
     SHORE = 32,          // px looked at on each side, at most
     NARROWEST_SHORE = 8, // and at least; a body's diameter is added to this
-    MOST_ROWS = 64,
+    MAX_ROWS = 64,
     FEWEST_FREE = 3 // a row with fewer free pixels is as wet as its neighbour
 };
 
@@ -27,7 +27,7 @@ typedef struct slice {
 } slice;
 
 typedef struct survey {
-    slice slices[MOST_ROWS + 1];
+    slice slices[MAX_ROWS + 1];
     int32_t count, shore;
 } survey;
 
@@ -58,7 +58,7 @@ static void look_at_shores(const terrain *terrain, slice *slice, int32_t shore)
         const int32_t x = side ? slice->right + lowest_bit(sides[1]) - SHORE
                                : slice->left + highest_bit(sides[0]) + 1 - SHORE;
         const pixel nearest = terrain_pixel(terrain, (cell){x, slice->y});
-        if (look_state(nearest.look) <= 1) {
+        if (packed_state(nearest.packed_color) <= 1) {
             slice->liquid |= sides[side];
             slice->material = nearest.material;
         }
@@ -68,19 +68,19 @@ static void look_at_shores(const terrain *terrain, slice *slice, int32_t shore)
 static void cut_slices(const terrain *terrain, const body *body, survey *survey)
 {
     const cell home = position_pixel(body->at);
-    const vec fraction = position_fraction(body->at);
+    const vec subpixel = position_fraction(body->at);
     const float radius = body->radius;
-    const int32_t stride = 1 + (int32_t)(2 * radius) / MOST_ROWS;
+    const int32_t stride = 1 + (int32_t)(2 * radius) / MAX_ROWS;
     survey->count = 0;
     survey->shore = min_i(NARROWEST_SHORE + (int32_t)(2 * radius), SHORE);
-    for (int32_t row = floor_i(fraction.y - radius); (float)row < fraction.y + radius; row += stride) {
-        const float top = max_f((float)row - fraction.y, -radius);
-        const float bottom = min_f((float)(row + stride) - fraction.y, radius);
+    for (int32_t row = floor_i(subpixel.y - radius); (float)row < subpixel.y + radius; row += stride) {
+        const float top = max_f((float)row - subpixel.y, -radius);
+        const float bottom = min_f((float)(row + stride) - subpixel.y, radius);
         const float half = sqrtf(max_f(square(radius) - square((top + bottom) / 2), 0));
         slice *slice = &survey->slices[survey->count++];
         *slice = (struct slice){.y = home.y + row + stride / 2,
-                                .left = home.x + floor_i(fraction.x - half),
-                                .right = home.x + floor_i(fraction.x + half),
+                                .left = home.x + floor_i(subpixel.x - half),
+                                .right = home.x + floor_i(subpixel.x + half),
                                 .width = 2 * half,
                                 .height = bottom - top};
         look_at_shores(terrain, slice, survey->shore);
@@ -176,7 +176,7 @@ draught sl_measure_draught(const silt_world *world, const body *body)
 float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material)
 {
     const bool near =
-        world->particles.memories.count > 0 ||
+        world->particles.pressure_cache.count > 0 ||
         sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1));
     const draught found = near ? sl_measure_draught(world, body) : (draught){0};
     *material = found.material;

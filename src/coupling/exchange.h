@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 enum {
-    LARGEST_PARTICLE = 8 // px
+    MAX_PARTICLE_SIZE = 8 // px
 };
 
 // Lifting: pixels into particles
@@ -13,7 +13,7 @@ enum {
 typedef struct strip_choice {
     cell origin;
     int32_t size; // of the particles
-    uint64_t rows[LARGEST_PARTICLE];
+    uint64_t rows[MAX_PARTICLE_SIZE];
 } strip_choice;
 
 // Says what the chosen pixels are and how they fly.
@@ -118,13 +118,13 @@ void sl_react_with_pixels(silt_world *world, fuses *lit, uint32_t index, cell me
 void sl_react_with_particle(silt_world *world, fuses *lit, uint32_t a, uint32_t b);
 
 // Carries out the fates of the particles' last move.
-void sl_meet_fates(silt_world *world);
+void sl_run_particle_commands(silt_world *world);
 
 // Bodies in matter
 
 // Sources for the two halves of the particles' step.
-obstacle_source sl_obstacles_before_step(const silt_world *world);
-obstacle_source sl_obstacles_after_step(const silt_world *world);
+collider_source sl_colliders_before_step(const silt_world *world);
+collider_source sl_colliders_after_step(const silt_world *world);
 
 // A job for sl_particles_visit_immersions, whose context is the world.
 void sl_feel_particles(void *context, const immersion *immersion);

@@ -18,13 +18,13 @@ enum {
 
 typedef struct finding {
     const silt_world *world;
-    obstacles *found;
+    colliders *found;
     float seconds; // of free motion to add
 } finding;
 
 static vec weight_of(const silt_world *world, const body *body)
 {
-    return vec_scale(world->config.gravity, world->bodies.traits.at[body->slot].gravity_scale);
+    return vec_scale(world->config.gravity, world->bodies.cold.at[body->slot].gravity_scale);
 }
 
 static bool add_obstacle(void *context, const body *body)
@@ -33,8 +33,8 @@ static bool add_obstacle(void *context, const body *body)
     const silt_world *world = finding->world;
     const bool free = body->inverse_mass > 0 && bodies_set_of(&world->bodies, body->slot) == SET_AWAKE;
     const vec pull =
-        vec_add_scaled(weight_of(world, body), world->bodies.traits.at[body->slot].force, body->inverse_mass);
-    const obstacle seen = {
+        vec_add_scaled(weight_of(world, body), world->bodies.cold.at[body->slot].force, body->inverse_mass);
+    const collider seen = {
         body->at,
         vec_clamp(vec_add_scaled(body->velocity, pull, free ? finding->seconds : 0), SILT_MAX_SPEED),
         body->radius, free ? body->inverse_mass : 0, body->slot};
@@ -43,36 +43,36 @@ static bool add_obstacle(void *context, const body *body)
 
 static bool slot_precedes(const void *first, const void *second)
 {
-    return ((const obstacle *)first)->slot < ((const obstacle *)second)->slot;
+    return ((const collider *)first)->slot < ((const collider *)second)->slot;
 }
 
 static void find_obstacles(finding finding, box pixels)
 {
     sl_bodies_visit(&finding.world->bodies, pixels, add_obstacle, &finding);
     // Bodies that are not yet in the grid come in no fixed order, and sums over them must.
-    sl_sort_in_place(finding.found->at, sizeof(obstacle), finding.found->count, slot_precedes);
+    sl_sort_in_place(finding.found->at, sizeof(collider), finding.found->count, slot_precedes);
 }
 
-static void find_before_step(const void *context, box pixels, obstacles *found)
+static void find_before_step(const void *context, box pixels, colliders *found)
 {
     const silt_world *world = context;
     find_obstacles((finding){world, found, world->config.step_seconds}, pixels);
 }
 
-static void find_after_step(const void *world, box pixels, obstacles *found)
+static void find_after_step(const void *world, box pixels, colliders *found)
 {
     find_obstacles((finding){world, found, 0}, pixels);
 }
 
-obstacle_source sl_obstacles_before_step(const silt_world *world)
+collider_source sl_colliders_before_step(const silt_world *world)
 {
-    return (obstacle_source){world->bodies.count > 0 ? find_before_step : NULL, world,
+    return (collider_source){world->bodies.count > 0 ? find_before_step : NULL, world,
                              world->bodies.places.count};
 }
 
-obstacle_source sl_obstacles_after_step(const silt_world *world)
+collider_source sl_colliders_after_step(const silt_world *world)
 {
-    return (obstacle_source){world->bodies.count > 0 ? find_after_step : NULL, world,
+    return (collider_source){world->bodies.count > 0 ? find_after_step : NULL, world,
                              world->bodies.places.count};
 }
 
@@ -90,10 +90,10 @@ static void push_body(silt_world *world, body *body, const immersion *liquid, fl
         vec_add_scaled(vec_add_scaled(relative, weight, seconds), liquid->impulse, body->inverse_mass);
     const vec end = vec_scale(unhindered, 1 / (1 + seconds * (drag + stiffness * seconds) / mass));
 
-    traits *traits = &world->bodies.traits.at[body->slot];
-    traits->force =
-        vec_add_scaled(traits->force, vec_sub(vec_scale(vec_sub(end, relative), 1 / seconds), weight), mass);
-    traits->torque -= body->spin * square(body->radius) / 2 * drag / (1 + seconds * drag / mass);
+    cold_data *cold = &world->bodies.cold.at[body->slot];
+    cold->force =
+        vec_add_scaled(cold->force, vec_sub(vec_scale(vec_sub(end, relative), 1 / seconds), weight), mass);
+    cold->torque -= body->spin * square(body->radius) / 2 * drag / (1 + seconds * drag / mass);
     body->flags |= BODY_DRIVEN;
 }
 

@@ -15,13 +15,13 @@ static uint64_t square_of(const strip_choice *choice, int32_t left)
 {
     uint64_t pixels = 0;
     for (int32_t y = 0; y < choice->size; y++)
-        pixels |= (choice->rows[y] >> left & bit_span(0, choice->size)) << y * LARGEST_PARTICLE;
+        pixels |= (choice->rows[y] >> left & bit_span(0, choice->size)) << y * MAX_PARTICLE_SIZE;
     return pixels;
 }
 
 static cell square_pixel(cell corner, int32_t index)
 {
-    return (cell){corner.x + index % LARGEST_PARTICLE, corner.y + index / LARGEST_PARTICLE};
+    return (cell){corner.x + index % MAX_PARTICLE_SIZE, corner.y + index / MAX_PARTICLE_SIZE};
 }
 
 // Where a wall crosses a square, only pixels in one run are known to be on the same side of it.
@@ -51,14 +51,14 @@ static void add_parcel(silt_world *world, const packer *packer, cell corner, par
     const position at = position_add(pixel_center(corner), vec_add_scaled(jitter, sum, 1 / (float)count));
     const bool falling =
         terrain_has(&world->terrain, MASK_LOOSE, square_pixel(corner, lowest_bit(parcel.pixels)));
-    const vec own = {0,
-                     falling ? (float)look_state(parcel.first.look) / (2 * world->config.step_seconds) : 0};
+    const vec own = {
+        0, falling ? (float)packed_state(parcel.first.packed_color) / (2 * world->config.step_seconds) : 0};
     const vec velocity =
-        vec_clamp(packer->velocity ? packer->velocity(packer->context, at) : own, FASTEST_PARTICLE);
+        vec_clamp(packer->velocity ? packer->velocity(packer->context, at) : own, MAX_PARTICLE_SPEED);
     particles_add(&world->particles, particle_at(at, velocity),
-                  (particle_load){.look = parcel.first.look & LOOK_STATELESS,
-                                  .material = (uint8_t)parcel.first.material,
-                                  .pixels = (uint8_t)count});
+                  (particle_payload){.packed_color = parcel.first.packed_color & PACKED_STATELESS,
+                                     .material = (uint8_t)parcel.first.material,
+                                     .pixels = (uint8_t)count});
     if (packer->tally)
         packer->tally->pixels[parcel.first.material] += (uint64_t)count;
 }
@@ -85,7 +85,7 @@ bool sl_pack_strip(silt_world *world, const packer *packer, strip_choice *choice
             rest &= ~parcel.pixels;
         }
         EACH_BIT (index, rest)
-            choice->rows[index / LARGEST_PARTICLE] &= ~bit(left + index % LARGEST_PARTICLE);
+            choice->rows[index / MAX_PARTICLE_SIZE] &= ~bit(left + index % MAX_PARTICLE_SIZE);
     }
     return whole;
 }

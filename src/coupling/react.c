@@ -24,15 +24,17 @@ static void transmute(silt_world *world, fuses *lit, uint32_t index, uint32_t co
 {
     particles *particles = &world->particles;
     const particle_motion motion = particles->motions.at[index];
-    if (into == particles->loads.at[index].material)
+    if (into == particles->payloads.at[index].material)
         return;
-    light_fuse(world, lit, particles->loads.at[index].material, particle_pixel(&motion));
-    particles_unload(particles, index, count);
+    light_fuse(world, lit, particles->payloads.at[index].material, particle_pixel(&motion));
+    particles_take_pixels(particles, index, count);
     if (into == SILT_AIR)
         return;
     const pixel value = sl_material_pixel(&world->terrain.materials, into, particle_pixel(&motion));
     particles_add(particles, motion,
-                  (particle_load){.look = value.look, .material = (uint8_t)into, .pixels = (uint8_t)count});
+                  (particle_payload){.packed_color = value.packed_color,
+                                     .material = (uint8_t)into,
+                                     .pixels = (uint8_t)count});
     if (world->terrain.materials.kinds[into] == SILT_KIND_GAS)
         sl_deposit(world, particles->motions.count - 1);
 }
@@ -43,7 +45,7 @@ static bool resists(const silt_world *world, const silt_reaction *reaction, int 
     const bool guarded = reaction->between[side] == SILT_ANY_DESTRUCTIBLE ||
                          (reaction->into[side] != own.material &&
                           world->terrain.materials.defs[own.material].flags & SILT_PIXEL_DESTRUCTIBLE);
-    return guarded && !(own.look & LOOK_DESTRUCTIBLE);
+    return guarded && !(own.packed_color & PACKED_DESTRUCTIBLE);
 }
 
 // Checks that a reaction happens now, and that there is room for its products.
@@ -58,7 +60,7 @@ static bool reacts(silt_world *world, pixel a, pixel b, uint64_t place, silt_rea
 
 static pixel carried_by(const particles *particles, uint32_t index)
 {
-    return (pixel){particles->loads.at[index].look, particles->loads.at[index].material};
+    return (pixel){particles->payloads.at[index].packed_color, particles->payloads.at[index].material};
 }
 
 // The particle stands for a square of pixels, and soaks into cracks that it cannot enter, so the pixels
@@ -69,7 +71,7 @@ void sl_react_with_pixels(silt_world *world, fuses *lit, uint32_t index, cell me
     const int32_t size = world->particles.size + 2 * SOAK;
     const uint32_t material = terrain_pixel(terrain, met).material;
     for (int32_t i = 0;
-         i < size * size && world->particles.loads.at[index].pixels > 0 && material != SILT_AIR; i++) {
+         i < size * size && world->particles.payloads.at[index].pixels > 0 && material != SILT_AIR; i++) {
         const cell at = {met.x + i % size - size / 2, met.y + i / size - size / 2};
         const pixel old = terrain_pixel(terrain, at);
         silt_reaction reaction;
@@ -90,7 +92,7 @@ void sl_react_with_pixels(silt_world *world, fuses *lit, uint32_t index, cell me
 void sl_react_with_particle(silt_world *world, fuses *lit, uint32_t a, uint32_t b)
 {
     const particles *particles = &world->particles;
-    const uint32_t count = min_u(particles->loads.at[a].pixels, particles->loads.at[b].pixels);
+    const uint32_t count = min_u(particles->payloads.at[a].pixels, particles->payloads.at[b].pixels);
     silt_reaction reaction;
     if (count > 0 &&
         reacts(world, carried_by(particles, a), carried_by(particles, b), (uint64_t)a << 32 | b, &reaction)) {

@@ -1,7 +1,7 @@
 // Finding room for a pixel that has none where it is.  No search here crosses a wall that it did not start
 // in.
-#include "terrain/collide.h"
 #include "coupling/exchange.h"
+#include "terrain/collide.h"
 
 #include <stdlib.h>
 
@@ -92,8 +92,8 @@ bool sl_find_surface(const silt_world *world, cell from, cell *room)
 static bool is_porous(const terrain *terrain, cell at)
 {
     const pixel found = terrain_pixel(terrain, at);
-    return kind_at(terrain, at) != SILT_KIND_SOLID ||
-           (look_state(found.look) == RUBBLE && terrain->materials.defs[found.material].lifetime == 0);
+    return kind_at(terrain, at) != SILT_KIND_SOLID || (packed_state(found.packed_color) == RUBBLE &&
+                                                       terrain->materials.defs[found.material].lifetime == 0);
 }
 
 bool sl_dig_out(const terrain *terrain, cell from, cell *open)

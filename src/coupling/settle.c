@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_COLUMNS = 2 * LARGEST_PARTICLE + 3,
+    MAX_COLUMNS = 2 * MAX_PARTICLE_SIZE + 3,
     RETRY_STEPS = 16,   // a particle that has waited this long looks for room only this often
     LONGEST_ROLL = 48,  // hops
     SEEP_BUDGET = 20000 // pixels in a step
@@ -16,8 +16,8 @@ typedef struct landing {
     bool near_bodies;
     cover_search cover;
     int32_t count;
-    cell spots[MOST_COLUMNS];
-    bool firm[MOST_COLUMNS]; // it would have something under it
+    cell spots[MAX_COLUMNS];
+    bool firm[MAX_COLUMNS]; // it would have something under it
 } landing;
 
 // Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
@@ -121,9 +121,10 @@ static bool roll(silt_world *world, uint32_t index, landing *landing)
 void sl_deposit(silt_world *world, uint32_t index)
 {
     particles *particles = &world->particles;
-    const particle_load *load = &particles->loads.at[index];
-    const uint32_t kind = world->terrain.materials.kinds[load->material];
-    const pixel value = {look_with_state(load->look, kind == SILT_KIND_SOLID ? RUBBLE : 0), load->material};
+    const particle_payload *payload = &particles->payloads.at[index];
+    const uint32_t kind = world->terrain.materials.kinds[payload->material];
+    const pixel value = {packed_with_state(payload->packed_color, kind == SILT_KIND_SOLID ? RUBBLE : 0),
+                         payload->material};
     const bool liquid = kind == SILT_KIND_LIQUID;
     cell at = particle_pixel(&particles->motions.at[index]);
     if (terrain_has(&world->terrain, MASK_SOLID, at) ||
@@ -133,10 +134,10 @@ void sl_deposit(silt_world *world, uint32_t index)
     landing landing = survey_landing(world, at, liquid);
     if (!liquid && kind != SILT_KIND_GAS && world->config.gravity.y > 0 && !roll(world, index, &landing))
         return;
-    for (int32_t best; load->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
+    for (int32_t best; payload->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
         cell *spot = &landing.spots[best];
         if (can_take(world, &landing, *spot, liquid) && place_pixel(world, *spot, value)) {
-            particles_unload(particles, index, 1);
+            particles_take_pixels(particles, index, 1);
             spot->y--;
             landing.firm[best] = world->config.gravity.y > 0;
         } else {
@@ -158,47 +159,47 @@ typedef struct settling {
 static void come_to_rest(settling *settling, uint32_t index)
 {
     silt_world *world = settling->world;
-    particle_load *load = &world->particles.loads.at[index];
-    if (load->calm >= WAITING + RETRY_STEPS && hash_join(world->step, index) % RETRY_STEPS != 0)
+    particle_payload *payload = &world->particles.payloads.at[index];
+    if (payload->rest_steps >= WAITING + RETRY_STEPS && hash_join(world->step, index) % RETRY_STEPS != 0)
         return;
     particle_motion *motion = &world->particles.motions.at[index];
     cell room;
     if (terrain_has(&world->terrain, MASK_SOLID, particle_pixel(motion)) &&
         sl_dig_out(&world->terrain, particle_pixel(motion), &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
-        if (!world->config.settle || world->terrain.materials.kinds[load->material] == SILT_KIND_LIQUID)
+        if (!world->config.settle || world->terrain.materials.kinds[payload->material] == SILT_KIND_LIQUID)
             return;
     }
     sl_deposit(world, index);
-    load->calm = (uint8_t)max_u(load->calm, WAITING);
-    if (load->pixels == 0 || load->calm < UINT8_MAX || settling->seep_budget <= 0)
+    payload->rest_steps = (uint8_t)max_u(payload->rest_steps, WAITING);
+    if (payload->pixels == 0 || payload->rest_steps < UINT8_MAX || settling->seep_budget <= 0)
         return;
     if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
         sl_deposit(world, index);
     } else {
-        load->calm = WAITING;
+        payload->rest_steps = WAITING;
     }
 }
 
-static void meet_fate(void *context, const fate *fate)
+static void run_command(void *context, const particle_command *command)
 {
     settling *settling = context;
     silt_world *world = settling->world;
-    if (world->particles.loads.at[fate->index].pixels == 0)
+    if (world->particles.payloads.at[command->index].pixels == 0)
         return;
-    if (fate->kind == FATE_MEETS_PIXEL)
-        sl_react_with_pixels(world, &settling->lit, fate->index, fate->at);
-    else if (fate->kind == FATE_MEETS_OTHER)
-        sl_react_with_particle(world, &settling->lit, fate->index, fate->other);
+    if (command->kind == COMMAND_REACT_WITH_PIXEL)
+        sl_react_with_pixels(world, &settling->lit, command->index, command->at);
+    else if (command->kind == COMMAND_REACT_WITH_PARTICLE)
+        sl_react_with_particle(world, &settling->lit, command->index, command->other);
     else
-        come_to_rest(settling, fate->index);
+        come_to_rest(settling, command->index);
 }
 
-void sl_meet_fates(silt_world *world)
+void sl_run_particle_commands(silt_world *world)
 {
     settling settling = {.world = world, .seep_budget = SEEP_BUDGET};
-    sl_particles_visit_fates(&world->particles, meet_fate, &settling);
+    sl_particles_visit_commands(&world->particles, run_command, &settling);
     for (uint32_t i = 0; i < settling.lit.count; i++)
         sl_detonate(world, settling.lit.places[i], settling.lit.radii[i]);
 }

@@ -47,7 +47,7 @@ static void lift_around(silt_world *world, cell center, int32_t reach, int32_t d
     const int32_t size = world->particles.size, left = (center.x - reach) & -size;
     const int32_t top = (center.y - depth) & -size, bottom = (center.y + depth) | (size - 1);
     const uint64_t window = bit_span(0, ((center.x + reach) | (size - 1)) + 1 - left);
-    uint64_t reached[2 * (LONGEST_REACH + LARGEST_PARTICLE)] = {0};
+    uint64_t reached[2 * (LONGEST_REACH + MAX_PARTICLE_SIZE)] = {0};
     for (int32_t step = -1; step <= 1; step += 2) {
         uint64_t seeds = bit(center.x - left);
         for (int32_t y = center.y; y >= top && y <= bottom && seeds; y += step)
@@ -193,7 +193,7 @@ static void lift_from_particles(silt_world *world, box pixels)
 
 static box memory_pixels(const particles *particles, uint32_t index)
 {
-    const cell block = key_block(particles->memories.at[index].key);
+    const cell block = key_block(particles->pressure_cache.at[index].key);
     const int32_t side = BLOCK * 2 * particles->size;
     return (box){block.x * side, block.y * side, block.x * side + side, block.y * side + side};
 }
@@ -208,7 +208,7 @@ static void find_shoreline(void *context, uint32_t word)
 {
     const shoreline *shoreline = context;
     const particles *particles = &shoreline->world->particles;
-    const span own = block_span(word, SHORELINE_BITS, particles->memories.count);
+    const span own = block_span(word, SHORELINE_BITS, particles->pressure_cache.count);
     uint32_t bits = 0;
     for (uint32_t i = own.first; i < own.end; i++)
         bits |= (uint32_t)sl_terrain_may_have(&shoreline->world->terrain, 1 << MASK_LIQUID,
@@ -219,10 +219,10 @@ static void find_shoreline(void *context, uint32_t word)
 
 static void meet_particles(silt_world *world, uint32_t index)
 {
-    const block_memory *memory = &world->particles.memories.at[index];
+    const cached_pressure *memory = &world->particles.pressure_cache.at[index];
     const box pixels = memory_pixels(&world->particles, index);
     // Particle liquid holds pixel liquid back, and it comes and goes without a pixel changing.
-    sl_terrain_stir(&world->terrain, box_grow(pixels, 1));
+    sl_terrain_wake(&world->terrain, box_grow(pixels, 1));
     if (!may_splash(world) || !memory->wet)
         return;
     // A current reaches far sideways, so that a lake that drains does not stand as a cliff behind it.
@@ -241,7 +241,7 @@ void sl_splash(silt_world *world)
 {
     shoreline shoreline = {.world = world};
     if (ARRAY_RESIZE(&world->heap, shoreline.words,
-                     divide_up(world->particles.memories.count, SHORELINE_BITS)))
+                     divide_up(world->particles.pressure_cache.count, SHORELINE_BITS)))
         sl_jobs_run(&world->jobs, "world.shoreline", find_shoreline, &shoreline, shoreline.words.count);
     for (uint32_t word = 0; word < shoreline.words.count; word++)
         EACH_BIT (i, shoreline.words.at[word])

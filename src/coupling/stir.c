@@ -14,22 +14,22 @@ typedef struct stirrer {
 
 typedef struct stirring {
     silt_world *world;
-    ARRAY(stirrer) stirrers;
+    ARRAY(stirrer) coupled;
 } stirring;
 
 static bool list_stirrer(void *context, const body *body)
 {
     stirring *stirring = context;
-    return ARRAY_PUSH(&stirring->world->heap, stirring->stirrers, (stirrer){.slot = body->slot});
+    return ARRAY_PUSH(&stirring->world->heap, stirring->coupled, (stirrer){.slot = body->slot});
 }
 
 static void look_around(void *context, uint32_t block)
 {
     const stirring *stirring = context;
     const silt_world *world = stirring->world;
-    const span own = block_span(block, STIRRERS_PER_BLOCK, stirring->stirrers.count);
+    const span own = block_span(block, STIRRERS_PER_BLOCK, stirring->coupled.count);
     for (uint32_t i = own.first; i < own.end; i++) {
-        stirrer *stirrer = &stirring->stirrers.at[i];
+        stirrer *stirrer = &stirring->coupled.at[i];
         const body *body = bodies_at(&world->bodies, stirrer->slot);
         stirrer->holds_pixels = sl_holds_pixels(&world->terrain, body);
         if (sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1)))
@@ -40,11 +40,11 @@ static void look_around(void *context, uint32_t block)
 void sl_stir(silt_world *world)
 {
     stirring stirring = {.world = world};
-    sl_bodies_visit_stirrers(&world->bodies, list_stirrer, &stirring);
+    sl_bodies_visit_coupled(&world->bodies, list_stirrer, &stirring);
     sl_jobs_run(&world->jobs, "world.stir", look_around, &stirring,
-                divide_up(stirring.stirrers.count, STIRRERS_PER_BLOCK));
-    for (uint32_t i = 0; i < stirring.stirrers.count; i++) {
-        const stirrer *stirrer = &stirring.stirrers.at[i];
+                divide_up(stirring.coupled.count, STIRRERS_PER_BLOCK));
+    for (uint32_t i = 0; i < stirring.coupled.count; i++) {
+        const stirrer *stirrer = &stirring.coupled.at[i];
         if (stirrer->draught.pixel_area > 0)
             sl_feel_pixel_liquid(world, stirrer->slot, stirrer->draught);
         const body *body = bodies_at(&world->bodies, stirrer->slot);
@@ -55,5 +55,5 @@ void sl_stir(silt_world *world)
             sl_drip_past(world, body);
         sl_dent_powder(world, stirrer->slot);
     }
-    ARRAY_FREE(&world->heap, stirring.stirrers);
+    ARRAY_FREE(&world->heap, stirring.coupled);
 }

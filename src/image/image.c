@@ -1,7 +1,7 @@
 // Making and freeing images, and telling the formats apart.
 #include "base/error.h"
-#include "platform/system.h"
 #include "image/stb.h"
+#include "platform/system.h"
 
 #include <string.h>
 

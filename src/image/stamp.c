@@ -23,7 +23,7 @@ typedef struct stamping {
     const silt_image *image;
     const silt_image *keys; // the mask if there is one, else the image
     silt_stamp stamp;
-    rgba air_color; // over LOOK_COLOR if there is none
+    rgba air_color; // over PACKED_RGB if there is none
     int32_t by_index[PALETTE_SIZE];
     color_slot *by_color; // null without rules for colours
     size_t color_slots;   // a power of two
@@ -58,12 +58,12 @@ static uint32_t material_at(const stamping *job, size_t place)
         return SILT_AIR;
     int32_t ruled = job->stamp.index_count ? job->by_index[job->keys->pixels[place]] : NO_RULE;
     if (ruled == NO_RULE && job->by_color)
-        ruled = find_slot(job, key & LOOK_COLOR)->material;
+        ruled = find_slot(job, key & PACKED_RGB)->material;
     if (ruled != NO_RULE)
         return (uint32_t)ruled;
     const rgba color = image_color(job->image, place);
     const bool air =
-        color >> ALPHA_SHIFT < job->stamp.alpha_threshold || (color & LOOK_COLOR) == job->air_color;
+        color >> ALPHA_SHIFT < job->stamp.alpha_threshold || (color & PACKED_RGB) == job->air_color;
     return air ? SILT_AIR : job->stamp.material;
 }
 
@@ -88,9 +88,9 @@ static void stamp_row(const void *context, cell first, int32_t count, pixel *row
     size_t place = place_of(job, first);
     for (int32_t i = 0; i < count; i++, place++) {
         const uint32_t material = material_at(job, place);
-        const uint32_t flags = job->materials->defs[material].flags << LOOK_FLAGS_SHIFT;
+        const uint32_t flags = job->materials->defs[material].flags << PACKED_FLAGS_SHIFT;
         if (material != SILT_AIR)
-            row[i] = (pixel){(image_color(job->image, place) & LOOK_COLOR) | flags, material};
+            row[i] = (pixel){(image_color(job->image, place) & PACKED_RGB) | flags, material};
         else if (job->stamp.erase)
             row[i] = (pixel){0, SILT_AIR};
     }
@@ -103,7 +103,7 @@ static uint32_t guess_air(stamping *job)
     for (size_t place = 0; place < area; place++)
         if (material_at(job, place) == SILT_AIR)
             return SILT_STAMP_PLAIN;
-    const rgba corner = image_color(job->image, 0) & LOOK_COLOR;
+    const rgba corner = image_color(job->image, 0) & PACKED_RGB;
     job->air_color = corner;
     // A rule may have claimed the corner as matter.
     if ((corner == BLACK || corner == WHITE) && material_at(job, 0) == SILT_AIR)

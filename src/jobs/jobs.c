@@ -1,8 +1,8 @@
 #include "jobs/jobs.h"
 
 #include "base/error.h"
-#include "platform/system.h"
 #include "jobs/pool.h"
+#include "platform/system.h"
 
 #include <string.h>
 

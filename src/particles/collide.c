@@ -18,9 +18,9 @@ static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F; // the shares of i
 static const float DEBRIS_LANDING_SPEED = 60;                 // px/s
 static const float DEBRIS_LIQUID_DRAG = 8;                    // per second, in pixel liquid
 
-static void report(const surroundings *near, fate fate)
+static void report(const surroundings *near, particle_command particle_command)
 {
-    (void)ARRAY_PUSH(near->fluid->heap, near->space->fates, fate);
+    (void)ARRAY_PUSH(near->fluid->heap, near->space->commands, particle_command);
 }
 
 static int32_t to_units(float px)
@@ -72,18 +72,18 @@ static blow sweep(const terrain *terrain, particle_motion *motion, vec move)
     EACH_BIT (index##_first, suspects)                                                                       \
         for (uint32_t index = (uint32_t)index##_first; (index) < (bodies)->count; (index) += SUSPECT_BITS)
 
-static float hull_radius(const obstacle *body)
+static float hull_radius(const collider *body)
 {
     return body->radius - min_f(BODY_INSET, body->radius / 4);
 }
 
 // Bends a move so that it ends outside the bodies. Gives true if it touched one.
-static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, journey *journey)
+static bool avoid_bodies(const colliders *bodies, particle_motion *motion, journey *journey)
 {
     const position start = particle_position(motion);
     bool touched = false;
     EACH_SUSPECT (i, bodies, journey->suspects) {
-        const obstacle *body = &bodies->at[i];
+        const collider *body = &bodies->at[i];
         const vec before = position_sub(start, body->at), after = vec_add(before, journey->move);
         if (vec_dot(after, after) >= square(hull_radius(body)))
             continue;
@@ -98,7 +98,7 @@ static bool avoid_bodies(const obstacles *bodies, particle_motion *motion, journ
 }
 
 // A particle that the terrain or another body held inside a body squirts out along whichever axis is open.
-static void squeeze_out(const terrain *terrain, const obstacle *body, particle_motion *motion)
+static void squeeze_out(const terrain *terrain, const collider *body, particle_motion *motion)
 {
     const float radius = hull_radius(body);
     for (int axis = 0; axis < 2; axis++) {
@@ -164,11 +164,11 @@ static bool is_supported(const fluid *fluid, cell at, bool liquid)
 static bool lies_on_body(const surroundings *near, const particle_motion *motion, uint32_t suspects)
 {
     const float drop = (float)near->fluid->particles->size;
-    EACH_SUSPECT (i, &near->space->obstacles, suspects) {
-        const obstacle *body = &near->space->obstacles.at[i];
+    EACH_SUSPECT (i, &near->space->colliders, suspects) {
+        const collider *body = &near->space->colliders.at[i];
         const vec under = vec_add(position_sub(particle_position(motion), body->at), (vec){0, drop});
         if (under.y < drop && vec_length(under) < body->radius + drop &&
-            vec_length(body->velocity) < CALM_SPEED)
+            vec_length(body->velocity) < REST_SPEED)
             return true;
     }
     return false;
@@ -197,8 +197,8 @@ static void look_for_reaction(const surroundings *near, uint32_t index, cell at)
 {
     const fluid *fluid = near->fluid;
     const uint32_t other = terrain_pixel(fluid->particles->terrain, at).material;
-    if (other != SILT_AIR && fluid->reaction_of[fluid->particles->loads.at[index].material][other])
-        report(near, (fate){.kind = FATE_MEETS_PIXEL, .index = index, .at = at});
+    if (other != SILT_AIR && fluid->reaction_of[fluid->particles->payloads.at[index].material][other])
+        report(near, (particle_command){.kind = COMMAND_REACT_WITH_PIXEL, .index = index, .at = at});
 }
 
 // Debris lands once a hit leaves it slow, and liquid once it has been calm for a while. Both need something
@@ -207,13 +207,15 @@ static bool comes_to_rest(const surroundings *near, uint32_t index, bool hit, ui
 {
     const fluid *fluid = near->fluid;
     const particle_motion *motion = &fluid->particles->motions.at[index];
-    const particle_load *load = &fluid->particles->loads.at[index];
-    const bool liquid = fluid->substances[load->material].liquid;
-    const bool calm = (float)load->calm >= min_f(CALM_SECONDS / fluid->rules.seconds, LONGEST_CALM);
+    const particle_payload *payload = &fluid->particles->payloads.at[index];
+    const bool liquid = fluid->substances[payload->material].liquid;
+    const bool rest_steps =
+        (float)payload->rest_steps >= min_f(CALM_SECONDS / fluid->rules.seconds, MAX_REST_STEPS);
     const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
     // One that has long been still on nothing that can be seen may be wedged between things.
-    const bool wedged = load->calm >= LONGEST_CALM && hash_join(fluid->rules.key, index) % WEDGED_STEPS == 0;
-    return fluid->settle && (calm || stopped) &&
+    const bool wedged =
+        payload->rest_steps >= MAX_REST_STEPS && hash_join(fluid->rules.key, index) % WEDGED_STEPS == 0;
+    return fluid->settle && (rest_steps || stopped) &&
            (fluid->rules.gravity.y <= 0 || is_supported(fluid, particle_pixel(motion), liquid) ||
             lies_on_body(near, motion, suspects) || wedged);
 }
@@ -223,8 +225,8 @@ static void merge(const surroundings *near, uint32_t index)
 {
     particles *particles = near->fluid->particles;
     particles->motions.at[index].velocity = (vec){0, 0};
-    particles->loads.at[index].calm = calmer(particles->loads.at[index].calm);
-    report(near, (fate){.kind = FATE_RESTS, .index = index});
+    particles->payloads.at[index].rest_steps = count_rest_step(particles->payloads.at[index].rest_steps);
+    report(near, (particle_command){.kind = COMMAND_SETTLE, .index = index});
 }
 
 // In the crack between a body and pixel liquid, particles would circle for ever.
@@ -241,23 +243,23 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
     const fluid *fluid = near->fluid;
     const terrain *terrain = fluid->particles->terrain;
     particle_motion *motion = &fluid->particles->motions.at[index];
-    particle_load *load = &fluid->particles->loads.at[index];
-    const substance *substance = &fluid->substances[load->material];
+    particle_payload *payload = &fluid->particles->payloads.at[index];
+    const substance *substance = &fluid->substances[payload->material];
     if (terrain_has(terrain, MASK_SOLID, particle_pixel(motion))) {
         merge(near, index);
         return;
     }
 
     const particle_motion before = *motion;
-    const bool on_body = avoid_bodies(&near->space->obstacles, motion, &journey);
+    const bool on_body = avoid_bodies(&near->space->colliders, motion, &journey);
     const blow blow = sweep(terrain, motion, journey.move);
-    EACH_SUSPECT (i, &near->space->obstacles, on_body ? journey.suspects : 0)
-        squeeze_out(terrain, &near->space->obstacles.at[i], motion);
+    EACH_SUSPECT (i, &near->space->colliders, on_body ? journey.suspects : 0)
+        squeeze_out(terrain, &near->space->colliders.at[i], motion);
     if (blow.hit)
         rebound(terrain, motion, &blow, substance->liquid);
     const cell at = particle_pixel(motion);
     if (!box_holds(terrain->bounds, at)) {
-        load->pixels = 0;
+        payload->pixels = 0;
         near->space->lost++;
         return;
     }
@@ -281,23 +283,25 @@ void sl_move_carefully(const surroundings *near, uint32_t index, journey journey
         }
     }
     const vec moved = position_sub(particle_position(motion), particle_position(&before));
-    load->calm = vec_length(moved) < CALM_SPEED * fluid->rules.seconds ? calmer(load->calm) : 0;
+    payload->rest_steps =
+        vec_length(moved) < REST_SPEED * fluid->rules.seconds ? count_rest_step(payload->rest_steps) : 0;
     if (comes_to_rest(near, index, blow.hit, journey.suspects))
-        report(near, (fate){.kind = FATE_RESTS, .index = index});
+        report(near, (particle_command){.kind = COMMAND_SETTLE, .index = index});
 }
 
 void sl_find_reacting_pairs(const surroundings *near, span particles)
 {
     const fluid *fluid = near->fluid;
-    const particle_load *loads = fluid->particles->loads.at;
+    const particle_payload *payloads = fluid->particles->payloads.at;
     uint32_t last[CELLS];
     uint64_t seen = 0;
     for (uint32_t i = particles.first; i < particles.end; i++) {
-        const int32_t cell = loads[i].cell & CELL_INDEX;
-        if (loads[i].cell & CELL_NONE)
+        const int32_t cell = payloads[i].cell & CELL_INDEX;
+        if (payloads[i].cell & CELL_NONE)
             continue;
-        if (seen >> cell & 1 && fluid->reaction_of[loads[i].material][loads[last[cell]].material])
-            report(near, (fate){.kind = FATE_MEETS_OTHER, .index = i, .other = last[cell]});
+        if (seen >> cell & 1 && fluid->reaction_of[payloads[i].material][payloads[last[cell]].material])
+            report(near,
+                   (particle_command){.kind = COMMAND_REACT_WITH_PARTICLE, .index = i, .other = last[cell]});
         seen |= bit(cell);
         last[cell] = i;
     }

@@ -6,7 +6,7 @@
 // What is near one run of particles.
 typedef struct surroundings {
     const fluid *fluid;
-    workspace *space; // with the bodies in `obstacles`
+    workspace *space; // with the bodies in `colliders`
 } surroundings;
 
 enum {
@@ -28,6 +28,6 @@ void sl_find_reacting_pairs(const surroundings *near, span particles);
 
 // A particle is calm while it moves slower than this, in px/s. Its velocity cannot tell: a drop in a crevice
 // keeps a false one for ever.
-#define CALM_SPEED 14.0F
+#define REST_SPEED 14.0F
 // Bulk liquid faster than this, in px/s, tears up the pixel liquid around it.
 #define FAST_SPEED 70.0F

@@ -61,7 +61,7 @@ static void find_fill(const block *blocks, block *own)
 // pushed away. Taken for air, it would implode.
 static void find_liquid(const fluid *fluid, block *block)
 {
-    const block_memory *last = sl_find_memory(fluid->particles, block->key);
+    const cached_pressure *last = sl_find_cached_pressure(fluid->particles, block->key);
     const float deep =
         max_f(DEEP_CELLS * vec_length(fluid->rules.gravity) * fluid->rules.seconds, LEAST_DEEP_PRESSURE);
     i32x8 liquid = {0};
@@ -169,7 +169,8 @@ void KERNEL(sl_find_yields)(void *context, uint32_t job)
     for (uint32_t i = own.first; i < own.end; i++) {
         block *block = &blocks[i];
         const cross fill = CROSS(blocks, i, fill), density = CROSS(blocks, i, density);
-        const block_memory *last = block->liquid ? sl_find_memory(fluid->particles, block->key) : NULL;
+        const cached_pressure *last =
+            block->liquid ? sl_find_cached_pressure(fluid->particles, block->key) : NULL;
         for (int y = 0; y < BLOCK; y++) {
             for (int axis = 0; axis < 2; axis++) {
                 const side before = axis ? UP : LEFT;
@@ -192,15 +193,15 @@ void KERNEL(sl_find_pushes)(void *context, uint32_t job)
     for (uint32_t i = own.first; i < own.end; i++) {
         block *block = &blocks[i];
         const cross pressure = CROSS(blocks, i, pressure);
-        block_memory *memory = &fluid->next_memories.at[i - 1];
-        *memory = (block_memory){.key = block->key};
+        cached_pressure *cached = &fluid->next_pressure_cache.at[i - 1];
+        *cached = (cached_pressure){.key = block->key};
         for (int y = 0; y < BLOCK; y++) {
             block->push[0].row[y] =
                 block->yield[0].row[y] * (toward(&pressure, LEFT, y) - block->pressure.row[y]);
             block->push[1].row[y] =
                 block->yield[1].row[y] * (toward(&pressure, UP, y) - block->pressure.row[y]);
-            store8(&memory->pressure[(size_t)y * BLOCK], block->pressure.row[y]);
-            memory->wet |= (uint64_t)lane_bits(is_liquid(block->fill.row[y])) << y * BLOCK;
+            store8(&cached->pressure[(size_t)y * BLOCK], block->pressure.row[y]);
+            cached->wet |= (uint64_t)lane_bits(is_liquid(block->fill.row[y])) << y * BLOCK;
         }
     }
 }

@@ -95,7 +95,7 @@ typedef struct mesh_block {
 } mesh_block;
 
 enum {
-    MOST_MESHES = 12,
+    MAX_MESHES = 12,
     MESH_BLOCKS_PER_JOB = 8,
     BLOCKS_PER_JOB = 4,
     RUNS_PER_JOB = 2
@@ -126,9 +126,9 @@ typedef struct coupling {
 typedef struct workspace {
     alignas(CACHE_LINE)
         ARRAY(keyed) destinations; // of a piece in the sort: a block's key, and a count or a place
-    obstacles obstacles;
+    colliders colliders;
     ARRAY(coupling) couplings;
-    ARRAY(fate) fates;
+    ARRAY(particle_command) commands;
     uint32_t lost; // by open edges
     float sums[3];
 } workspace;
@@ -146,7 +146,7 @@ typedef struct fluid {
     particles *particles;
     heap *heap;
     step_rules rules;
-    obstacle_source source;
+    collider_source source;
     bool settle;
     int32_t width, shift; // of a cell: in px, and the logarithm of that
 
@@ -158,11 +158,11 @@ typedef struct fluid {
     ARRAY(walls) walls;
     index_array free_walls;
     walls open_walls, closed_walls;
-    ARRAY(block_memory) next_memories;
+    ARRAY(cached_pressure) next_pressure_cache;
     ARRAY(workspace) workspaces;
-    uint32_t fate_spaces; // how many of them hold this step's fates
+    uint32_t command_spaces; // how many of them hold this step's fates
 
-    mesh meshes[MOST_MESHES];
+    mesh meshes[MAX_MESHES];
     uint32_t mesh_count;
     uint32_t level;    // that the phase in hand works on
     float alpha, beta; // of conjugate gradients
@@ -178,7 +178,7 @@ typedef struct fluid {
 // Frees the working memory, which the next step takes again.
 void sl_fluid_release(fluid *fluid, heap *heap);
 
-const block_memory *sl_find_memory(const particles *particles, uint64_t key);
+const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key);
 
 // Makes room for this many blocks after block 0. What they held is lost.
 bool sl_reserve_blocks(fluid *fluid, uint32_t count);
@@ -186,7 +186,7 @@ bool sl_reserve_blocks(fluid *fluid, uint32_t count);
 // The phases, in order. Those with a `bool` give false when memory runs out.
 bool sl_sort_particles(fluid *fluid);
 bool sl_build_grid(fluid *fluid);
-DECLARE_KERNEL(sl_gather_particles);
+DECLARE_KERNEL(sl_particles_to_grid);
 DECLARE_KERNEL(sl_find_faces);
 DECLARE_KERNEL(sl_blend_fill);
 DECLARE_KERNEL(sl_adopt_fill);
@@ -219,10 +219,10 @@ static inline box block_pixels(const fluid *fluid, uint64_t key)
 }
 
 // The second words of eight particles' loads, from which the next four take a byte each.
-LANE_FUNCTION i32x8 load_tags(const particle_load *loads)
+LANE_FUNCTION i32x8 load_tags(const particle_payload *payloads)
 {
     f32x8 words[2];
-    memcpy(words, loads, sizeof words);
+    memcpy(words, payloads, sizeof words);
     return (i32x8)join(SHUFFLE(low_half(words[0]), high_half(words[0]), 1, 3, 5, 7),
                        SHUFFLE(low_half(words[1]), high_half(words[1]), 1, 3, 5, 7));
 }
@@ -298,8 +298,8 @@ LANE_FUNCTION f32x8 ratio(f32x8 a, f32x8 b)
 // The share of each face that neither terrain nor bodies close. Slivers count as closed.
 LANE_FUNCTION f32x8 passage(f32x8 open, f32x8 cover)
 {
-    const f32x8 share = open * (1 - cover);
-    return only(less(splat(0.02F), share), share);
+    const f32x8 fraction = open * (1 - cover);
+    return only(less(splat(0.02F), fraction), fraction);
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable

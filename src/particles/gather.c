@@ -9,7 +9,7 @@ static void gather_particles(const fluid *fluid, block *block)
     f32x4 volumes[CELLS] = {0}, momenta[CELLS] = {0};
     block->mass = (field){0};
     const particle_motion *motions = fluid->particles->motions.at;
-    const particle_load *loads = fluid->particles->loads.at;
+    const particle_payload *payloads = fluid->particles->payloads.at;
     const box pixels = block_pixels(fluid, block->key);
     const float per_unit = 1 / (float)(fluid->width * PARTICLE_ONE),
                 per_pixel = 1 / (float)(fluid->width * fluid->width);
@@ -17,16 +17,16 @@ static void gather_particles(const fluid *fluid, block *block)
     for (uint32_t first = block->particles.first; first < block->particles.end; first += LANES) {
         const uint32_t count = min_u(block->particles.end - first, LANES);
         const quad motion = load_quad(&motions[first]);
-        const i32x8 load = load_tags(&loads[first]), cells = tag_cell(load) & CELL_INDEX;
-        const i32x8 counts = lane_mask((1U << count) - 1) & is_zero_i(tag_cell(load) & ~CELL_INDEX);
-        const f32x8 volume = only(counts, to_float(tag_pixels(load)) * per_pixel);
-        const f32x8 least = splat(LEAST_WEIGHT), most = splat(1 - LEAST_WEIGHT);
+        const i32x8 payload = load_tags(&payloads[first]), cells = tag_cell(payload) & CELL_INDEX;
+        const i32x8 counts = lane_mask((1U << count) - 1) & is_zero_i(tag_cell(payload) & ~CELL_INDEX);
+        const f32x8 volume = only(counts, to_float(tag_pixels(payload)) * per_pixel);
+        const f32x8 min = splat(LEAST_WEIGHT), max = splat(1 - LEAST_WEIGHT);
         const f32x8 x = clamp8(to_float(((i32x8)motion.x & counts) - pixels.x0 * PARTICLE_ONE) * per_unit -
                                    to_float(cells & 7),
-                               least, most);
+                               min, max);
         const f32x8 y = clamp8(to_float(((i32x8)motion.y & counts) - pixels.y0 * PARTICLE_ONE) * per_unit -
                                    to_float(cells >> 3),
-                               least, most);
+                               min, max);
         const f32x8 right = volume * x, left = volume - right, down = volume * y, up = volume - down;
         const f32x8 vx = only(counts, motion.z), vy = only(counts, motion.w);
 
@@ -34,7 +34,7 @@ static void gather_particles(const fluid *fluid, block *block)
         store_quad(shares, (quad){left - left * y, right - right * y, left * y, right * y});
         store_quad(carried, (quad){left * vx, right * vx, up * vy, down * vy});
         for (uint32_t lane = 0; lane < count; lane++) {
-            const particle_load own = loads[first + lane];
+            const particle_payload own = payloads[first + lane];
             volumes[own.cell & CELL_INDEX] += shares[lane];
             momenta[own.cell & CELL_INDEX] += carried[lane];
             block->mass.at[own.cell & CELL_INDEX] += volume[lane] * fluid->substances[own.material].density;
@@ -59,7 +59,7 @@ typedef struct blur {
     float radius, strength;
 } blur;
 
-static blur blur_of(const fluid *fluid, const obstacle *body, box pixels)
+static blur blur_of(const fluid *fluid, const collider *body, box pixels)
 {
     const float per_px = 1 / (float)fluid->width, edge_area = 1.0F / 12;
     const float wanted = square(body->radius * per_px), core = max_f(wanted - edge_area, 0.5F);
@@ -76,7 +76,7 @@ LANE_FUNCTION f32x8 blur_at(const blur *blur, float x, float y)
 }
 
 // Covers the block's faces and cells with a body, and notes the cells on its rim.
-static void cover_with(const fluid *fluid, workspace *space, uint32_t index, const obstacle *body)
+static void cover_with(const fluid *fluid, workspace *space, uint32_t index, const collider *body)
 {
     block *block = &fluid->blocks.at[index];
     const blur blur = blur_of(fluid, body, block_pixels(fluid, block->key));
@@ -107,16 +107,16 @@ static void gather_bodies(const fluid *fluid, workspace *space, uint32_t index)
 {
     block *block = &fluid->blocks.at[index];
     block->cover[0] = block->cover[1] = block->shade = block->source = (field){0};
-    space->obstacles.count = 0;
+    space->colliders.count = 0;
     if (fluid->source.find)
         fluid->source.find(fluid->source.context, box_grow(block_pixels(fluid, block->key), 2 * fluid->width),
-                           &space->obstacles);
-    block->shaded = space->obstacles.count > 0;
-    for (uint32_t i = 0; i < space->obstacles.count; i++)
-        cover_with(fluid, space, index, &space->obstacles.at[i]);
+                           &space->colliders);
+    block->shaded = space->colliders.count > 0;
+    for (uint32_t i = 0; i < space->colliders.count; i++)
+        cover_with(fluid, space, index, &space->colliders.at[i]);
 }
 
-void KERNEL(sl_gather_particles)(void *context, uint32_t job)
+void KERNEL(sl_particles_to_grid)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     workspace *space = &fluid->workspaces.at[job];

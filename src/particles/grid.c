@@ -46,14 +46,14 @@ static bool choose_keys(fluid *fluid)
         return false;
     fluid->order.count = 0;
     for (uint32_t next[3] = {0}; next[2] < count;) {
-        uint64_t keys[3], least = UINT64_MAX;
+        uint64_t keys[3], min = UINT64_MAX;
         for (uint64_t row = 0; row < 3; row++) {
             keys[row] = next[row] < count ? wide[next[row]].key + row * NEXT_ROW - NEXT_ROW : UINT64_MAX;
-            least = keys[row] < least ? keys[row] : least;
+            min = keys[row] < min ? keys[row] : min;
         }
         for (int row = 0; row < 3; row++)
-            next[row] += keys[row] == least;
-        fluid->order.at[fluid->order.count++].key = least;
+            next[row] += keys[row] == min;
+        fluid->order.at[fluid->order.count++].key = min;
     }
     return true;
 }
@@ -74,9 +74,9 @@ static bool assign_walls(fluid *fluid)
     uint32_t needed = 0;
     for (uint32_t i = 0; i < fluid->order.count; i++)
         needed += fluid->order.at[i].value;
-    const uint32_t most = max_u(fluid->walls.count, fluid->wall_keys.count + needed);
-    if (!ARRAY_RESERVE(heap, fluid->old_wall_keys, needed) || !ARRAY_RESERVE(heap, fluid->free_walls, most) ||
-        !ARRAY_RESERVE(heap, fluid->walls, most))
+    const uint32_t max = max_u(fluid->walls.count, fluid->wall_keys.count + needed);
+    if (!ARRAY_RESERVE(heap, fluid->old_wall_keys, needed) || !ARRAY_RESERVE(heap, fluid->free_walls, max) ||
+        !ARRAY_RESERVE(heap, fluid->walls, max))
         return false;
     const __typeof__(fluid->wall_keys) old = fluid->wall_keys;
     fluid->wall_keys = fluid->old_wall_keys;
@@ -146,7 +146,7 @@ bool sl_build_grid(fluid *fluid)
         }
     }
     sl_link_blocks(&blocks->key, blocks->near, sizeof *blocks, count + 1);
-    return ARRAY_RESIZE(fluid->heap, fluid->next_memories, count) &&
+    return ARRAY_RESIZE(fluid->heap, fluid->next_pressure_cache, count) &&
            ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
                                 max_u(block_jobs(fluid), divide_up(fluid->runs.count, RUNS_PER_JOB)));
 }

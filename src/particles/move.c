@@ -54,9 +54,9 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
         }
         // A wall stops liquid. But spray does not feel it until it hits, and liquid runs along a slanted one,
         // so there the wall's face copies the opposite one.
-        const field *share = block->walls->open;
-        const i32x8 slips = ~liquid | is_positive(abs8((share[LEFT].row[y] - share[RIGHT].row[y]) *
-                                                       (share[UP].row[y] - share[DOWN].row[y])));
+        const field *fraction = block->walls->open;
+        const i32x8 slips = ~liquid | is_positive(abs8((fraction[LEFT].row[y] - fraction[RIGHT].row[y]) *
+                                                       (fraction[UP].row[y] - fraction[DOWN].row[y])));
         EACH_SIDE (side) {
             end_change[side] = choose(open[side], change[side], only(slips, change[side ^ 1]));
             end_velocity[side] = choose(open[side], velocity[side], only(slips, velocity[side ^ 1]));
@@ -89,7 +89,7 @@ static void record_cells(const fluid *fluid, uint32_t index, cell_records *recor
 // The new velocities and the moves of some particles.
 typedef struct batch {
     f32x8 move_x[BATCH / LANES], move_y[BATCH / LANES], velocity_x[BATCH / LANES], velocity_y[BATCH / LANES];
-    i32x8 x[BATCH / LANES], y[BATCH / LANES], calm[BATCH / LANES]; // before the moves
+    i32x8 x[BATCH / LANES], y[BATCH / LANES], rest_steps[BATCH / LANES]; // before the moves
     uint64_t in_bulk;
 } batch;
 
@@ -103,12 +103,12 @@ typedef struct octet {
 LANE_FUNCTION octet load_octet(const particles *particles, uint32_t first, uint32_t count)
 {
     if (count == LANES)
-        return (octet){load_quad(&particles->motions.at[first]), load_tags(&particles->loads.at[first])};
+        return (octet){load_quad(&particles->motions.at[first]), load_tags(&particles->payloads.at[first])};
     particle_motion motions[LANES] = {0};
-    particle_load loads[LANES] = {0};
+    particle_payload payloads[LANES] = {0};
     memcpy(motions, &particles->motions.at[first], count * sizeof *motions);
-    memcpy(loads, &particles->loads.at[first], count * sizeof *loads);
-    return (octet){load_quad(motions), load_tags(loads)};
+    memcpy(payloads, &particles->payloads.at[first], count * sizeof *payloads);
+    return (octet){load_quad(motions), load_tags(payloads)};
 }
 
 // The substances of eight particles.
@@ -124,9 +124,9 @@ LANE_FUNCTION substances gather_substances(const fluid *fluid, i32x8 tags)
     return (substances){fields.x, fields.y, fields.z};
 }
 
-LANE_FUNCTION f32x8 lerp8(f32x8 a, f32x8 b, f32x8 share)
+LANE_FUNCTION f32x8 lerp8(f32x8 a, f32x8 b, f32x8 fraction)
 {
-    return a + (b - a) * share;
+    return a + (b - a) * fraction;
 }
 
 // From -1 to 1, and different for each of eight particles in a row.
@@ -181,8 +181,8 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
         batch->in_bulk |= (uint64_t)lane_bits(less(splat(0.25F), ruled)) << group * LANES;
     }
     batch->x[group] = (i32x8)motion.x, batch->y[group] = (i32x8)motion.y;
-    batch->calm[group] = tag_calm(tags);
-    const f32x8 fastest = splat(FASTEST_PARTICLE);
+    batch->rest_steps[group] = tag_calm(tags);
+    const f32x8 fastest = splat(MAX_PARTICLE_SPEED);
     batch->velocity_x[group] = clamp8(vx, -fastest, fastest);
     batch->velocity_y[group] = clamp8(vy, -fastest, fastest);
     batch->move_x[group] = clamp8(move_x, -fastest, fastest) * seconds;
@@ -227,7 +227,7 @@ LANE_FUNCTION i32x8 round_to_units(f32x8 px)
 
 // Which bodies eight particles may meet at the ends of their moves, as in a journey: none, unless one is
 // within `reach` px.
-LANE_FUNCTION i32x8 find_suspects(const obstacles *bodies, i32x8 x, i32x8 y, f32x8 reach)
+LANE_FUNCTION i32x8 find_suspects(const colliders *bodies, i32x8 x, i32x8 y, f32x8 reach)
 {
     i32x8 touching = {0}, suspects = {0};
     for (uint32_t i = 0; i < bodies->count; i++) {
@@ -257,39 +257,39 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
     const span clear = clear_rows(fluid->particles->terrain, reach);
     const int32_t top = (reach.y0 + (int32_t)clear.first + 1) * PARTICLE_ONE;
     const int32_t bottom = (reach.y0 + (int32_t)clear.end - fluid->width) * PARTICLE_ONE;
-    near->space->obstacles.count = 0;
+    near->space->colliders.count = 0;
     if (fluid->source.find)
-        fluid->source.find(fluid->source.context, reach, &near->space->obstacles);
+        fluid->source.find(fluid->source.context, reach, &near->space->colliders);
 
     for (int group = 0; group < groups; group++) {
         const uint32_t first = own.first + (uint32_t)group * LANES, count = min_u(own.end - first, LANES);
         particle_motion *motions = &fluid->particles->motions.at[first];
-        particle_load *loads = &fluid->particles->loads.at[first];
+        particle_payload *payloads = &fluid->particles->payloads.at[first];
         const i32x8 live = lane_mask((1U << count) - 1);
 
         const f32x8 move_x = batch.move_x[group], move_y = batch.move_y[group];
         const i32x8 old_x = batch.x[group], old_y = batch.y[group];
         const i32x8 x = old_x + round_to_units(move_x), y = old_y + round_to_units(move_y);
-        const i32x8 calm =
-            less(move_x * move_x + move_y * move_y, splat(square(CALM_SPEED * fluid->rules.seconds)));
+        const i32x8 rest_steps =
+            less(move_x * move_x + move_y * move_y, splat(square(REST_SPEED * fluid->rules.seconds)));
         i32x8 free = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                      less_i(old_y, splat_i(bottom));
         // A calm particle may come to rest on a body that it does not touch.
         const i32x8 suspects =
-            find_suspects(&near->space->obstacles, x, y,
-                          choose(calm, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
+            find_suspects(&near->space->colliders, x, y,
+                          choose(rest_steps, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
         free &= is_zero_i(suspects);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
-            free &= ~calm; // with nothing to fall onto, it comes to rest anywhere
+            free &= ~rest_steps; // with nothing to fall onto, it comes to rest anywhere
 
         f32x4 moved[LANES];
         store_quad(moved, (quad){(f32x8)choose_i(free, x, old_x), (f32x8)choose_i(free, y, old_y),
                                  batch.velocity_x[group], batch.velocity_y[group]});
         memcpy(motions, moved, count == LANES ? sizeof moved : count * sizeof *moved);
-        const i32x8 was = batch.calm[group],
-                    counting = choose_i(calm, ~is_zero_i(~was & LONGEST_CALM), ~is_zero_i(was));
+        const i32x8 was = batch.rest_steps[group],
+                    counting = choose_i(rest_steps, ~is_zero_i(~was & MAX_REST_STEPS), ~is_zero_i(was));
         EACH_BIT (lane, lane_bits(counting & free & live))
-            loads[lane].calm = calm[lane] ? calmer(loads[lane].calm) : 0;
+            payloads[lane].rest_steps = rest_steps[lane] ? count_rest_step(payloads[lane].rest_steps) : 0;
         EACH_BIT (lane, lane_bits(~free & live))
             sl_move_carefully(near, first + (uint32_t)lane,
                               (journey){{move_x[lane], move_y[lane]},
@@ -300,11 +300,11 @@ static void move_batch(const surroundings *near, const cell_records *records, bo
 
 static bool is_mixed(const fluid *fluid, span particles)
 {
-    const particle_load *loads = fluid->particles->loads.at;
-    const uint32_t material = loads[particles.first].material;
+    const particle_payload *payloads = fluid->particles->payloads.at;
+    const uint32_t material = payloads[particles.first].material;
     uint32_t others = fluid->reaction_of[material][material];
     for (uint32_t i = particles.first; i < particles.end; i++)
-        others |= loads[i].material ^ material;
+        others |= payloads[i].material ^ material;
     return others != 0;
 }
 
@@ -312,13 +312,13 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const surroundings near = {fluid, &fluid->workspaces.at[job]};
-    near.space->fates.count = near.space->lost = 0;
+    near.space->commands.count = near.space->lost = 0;
     const span runs = block_span(job, RUNS_PER_JOB, fluid->runs.count);
     for (const run *run = &fluid->runs.at[runs.first]; run < &fluid->runs.at[runs.end]; run++) {
         cell_records records;
         if (run->block) {
             record_cells(fluid, run->block, &records);
-            fluid->particles->memories.at[run->block - 1].fast = records.fast;
+            fluid->particles->pressure_cache.at[run->block - 1].fast = records.fast;
         }
         if (is_mixed(fluid, run->particles))
             sl_find_reacting_pairs(&near, run->particles);

@@ -10,7 +10,7 @@ enum {
     BLOCK = 8 // cells along each side of a block of the pressure grid; a cell is two particles wide
 };
 
-#define FASTEST_PARTICLE 30000.0F
+#define MAX_PARTICLE_SPEED 30000.0F
 
 typedef struct particle_motion {
     alignas(16) int32_t x;
@@ -18,33 +18,33 @@ typedef struct particle_motion {
     vec velocity;
 } particle_motion;
 
-typedef struct particle_load {
-    uint32_t look; // of its pixels, without state
+typedef struct particle_payload {
+    uint32_t packed_color; // of its pixels, without state
     uint8_t material;
-    uint8_t pixels; // 0: the particle is gone, and the next step drops it
-    uint8_t
-        calm; // for how many steps it has hardly moved; from WAITING on, for how many it has found no room
-    uint8_t cell; // scratch, set by each step before it is read
-} particle_load;
+    uint8_t pixels;     // 0: the particle is gone, and the next step drops it
+    uint8_t rest_steps; // for how many steps it has hardly moved; from WAITING on, for how many it has found
+                        // no room
+    uint8_t cell;       // scratch, set by each step before it is read
+} particle_payload;
 
 enum {
-    LONGEST_CALM = 127,
+    MAX_REST_STEPS = 127,
     WAITING = 128
 };
 
 // One step later. Each of the two counts stops at its end.
-static inline uint8_t calmer(uint8_t calm)
+static inline uint8_t count_rest_step(uint8_t rest_steps)
 {
-    return calm + ((calm & LONGEST_CALM) != LONGEST_CALM);
+    return rest_steps + ((rest_steps & MAX_REST_STEPS) != MAX_REST_STEPS);
 }
 
 // What one step leaves the next about a block of the grid. The masks have a bit for each cell, row by row.
-typedef struct block_memory {
+typedef struct cached_pressure {
     uint64_t key; // see block_key
     uint64_t wet; // full of particle liquid
     uint64_t fast;
     float pressure[BLOCK * BLOCK];
-} block_memory;
+} cached_pressure;
 
 // Orders blocks by row. The grid reaches one block beyond the world.
 static inline uint64_t block_key(cell block)
@@ -57,14 +57,14 @@ static inline cell key_block(uint64_t key)
     return (cell){(int32_t)(uint32_t)key - 1, (int32_t)(key >> 32) - 1};
 }
 
-// The state is `motions` and `loads`, which are of one length and whose order matters, and `memories`, which
-// are sorted by key. Everything else is rebuilt by each step.
+// The state is `motions` and `payloads`, which are of one length and whose order matters, and
+// `pressure_cache`, which are sorted by key. Everything else is rebuilt by each step.
 typedef struct particles {
     const terrain *terrain;
     int32_t size; // px: a full particle carries the square of this
     ARRAY(particle_motion) motions;
-    ARRAY(particle_load) loads;
-    ARRAY(block_memory) memories;
+    ARRAY(particle_payload) payloads;
+    ARRAY(cached_pressure) pressure_cache;
     uint32_t living;
     struct fluid *fluid;
 } particles;
@@ -76,18 +76,18 @@ void sl_particles_free(particles *particles);
 // Makes room for `extra` more.
 bool sl_particles_reserve(particles *particles, uint32_t extra);
 
-static inline void particles_add(particles *particles, particle_motion motion, particle_load load)
+static inline void particles_add(particles *particles, particle_motion motion, particle_payload payload)
 {
     particles->motions.at[particles->motions.count++] = motion;
-    particles->loads.at[particles->loads.count++] = load;
+    particles->payloads.at[particles->payloads.count++] = payload;
     particles->living++;
 }
 
 // Takes some of a particle's pixels away. With the last it is gone.
-static inline void particles_unload(particles *particles, uint32_t index, uint32_t pixels)
+static inline void particles_take_pixels(particles *particles, uint32_t index, uint32_t pixels)
 {
-    particles->loads.at[index].pixels -= (uint8_t)pixels;
-    particles->living -= pixels > 0 && particles->loads.at[index].pixels == 0;
+    particles->payloads.at[index].pixels -= (uint8_t)pixels;
+    particles->living -= pixels > 0 && particles->payloads.at[index].pixels == 0;
 }
 
 static inline cell particle_pixel(const particle_motion *motion)
@@ -117,22 +117,22 @@ int32_t sl_particles_dry_square(const void *context, cell at);
 void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);
 
 // A body, as the particles see it.
-typedef struct obstacle {
+typedef struct collider {
     position at;
     vec velocity;
     float radius;
     float inverse_mass; // 0 if pressure does not move it
     uint32_t slot;
-} obstacle;
+} collider;
 
-typedef ARRAY(obstacle) obstacles;
+typedef ARRAY(collider) colliders;
 
-typedef struct obstacle_source {
+typedef struct collider_source {
     // Appends the bodies that may touch a box of pixels. Workers call it. Null if there are none at all.
-    void (*find)(const void *context, box pixels, obstacles *found);
+    void (*find)(const void *context, box pixels, colliders *found);
     const void *context;
     uint32_t slot_count;
-} obstacle_source;
+} collider_source;
 
 // What the liquid does to one body in a step.
 typedef struct immersion {
@@ -144,29 +144,29 @@ typedef struct immersion {
 } immersion;
 
 // What a particle has come to, that only the world can carry out.
-typedef enum fate_kind {
-    FATE_RESTS,       // it is ready to become pixels, or is in pixel liquid or in solid and must
-    FATE_MEETS_PIXEL, // it can react with the pixel `at`
-    FATE_MEETS_OTHER  // it can react with the particle `other`
-} fate_kind;
+typedef enum command_kind {
+    COMMAND_SETTLE,             // it is ready to become pixels, or is in pixel liquid or in solid and must
+    COMMAND_REACT_WITH_PIXEL,   // it can react with the pixel `at`
+    COMMAND_REACT_WITH_PARTICLE // it can react with the particle `other`
+} command_kind;
 
-typedef struct fate {
-    fate_kind kind;
+typedef struct particle_command {
+    command_kind kind;
     uint32_t index, other;
     cell at;
-} fate;
+} particle_command;
 
 // The step has two halves, so that bodies can move between them. This one finds the pressure. If it lacks
 // memory it gives false, and the other half must be skipped. The obstacles' velocities are those that they
 // would have at the step's end without the liquid.
-bool sl_particles_press(particles *particles, const step_rules *rules, obstacle_source source);
+bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source);
 void sl_particles_visit_immersions(const particles *particles,
                                    void (*visit)(void *context, const immersion *), void *context);
 
 // Moves the particles. Their fates, in a fixed order, hold until the next step.
-void sl_particles_move(particles *particles, bool settle, obstacle_source source);
-void sl_particles_visit_fates(const particles *particles, void (*visit)(void *context, const fate *),
-                              void *context);
+void sl_particles_move(particles *particles, bool settle, collider_source source);
+void sl_particles_visit_commands(const particles *particles,
+                                 void (*visit)(void *context, const particle_command *), void *context);
 
 // The reaction between two materials, with `between` in that order, if there is one. As of the last step.
 bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction);

@@ -6,7 +6,7 @@
 #include "particles/multigrid.h"
 
 enum {
-    MOST_ITERATIONS = 40,
+    MAX_ITERATIONS = 40,
     MESHES_IN_A_BLOCK = 3 // it takes this many more to bring one block down to one cell
 };
 
@@ -82,7 +82,7 @@ static bool build_meshes(fluid *fluid)
     if (!build_finest(fluid) || !ARRAY_RESERVE(fluid->heap, fluid->scratch, fluid->blocks.count))
         return false;
     uint32_t single = 0;
-    for (fluid->mesh_count = 1; fluid->mesh_count < MOST_MESHES && single < MESHES_IN_A_BLOCK;
+    for (fluid->mesh_count = 1; fluid->mesh_count < MAX_MESHES && single < MESHES_IN_A_BLOCK;
          fluid->mesh_count++) {
         const mesh *finer = &fluid->meshes[fluid->mesh_count - 1];
         single += finer->blocks.count <= 2;
@@ -188,7 +188,7 @@ static void iterate(fluid *fluid)
 {
     const double enough = TOLERANCE * TOLERANCE * total(fluid, SUM_CELLS);
     double last_energy = 0, alpha = 1;
-    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         v_cycle(fluid);
         RUN(fluid, 0, sl_respond);
         const double energy = total(fluid, SUM_RESIDUAL), beta = iteration > 0 ? energy / last_energy : 0;
@@ -234,9 +234,10 @@ static bool report_immersions(fluid *fluid)
                 continue;
             sampled += length;
             sum.density += length * block->density.at[rim->cell];
-            sum.viscosity += length * fluid->particles->terrain->materials
-                                          .defs[fluid->particles->loads.at[block->particles.first].material]
-                                          .viscosity;
+            sum.viscosity +=
+                length * fluid->particles->terrain->materials
+                             .defs[fluid->particles->payloads.at[block->particles.first].material]
+                             .viscosity;
             sum.current = vec_add_scaled(
                 sum.current, (vec){block->velocity[0].at[rim->cell], block->velocity[1].at[rim->cell]},
                 length);

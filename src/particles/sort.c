@@ -55,7 +55,7 @@ static void locate_piece(void *context, uint32_t piece)
 {
     const fluid *fluid = context;
     const particle_motion *motions = fluid->particles->motions.at;
-    particle_load *loads = fluid->particles->loads.at;
+    particle_payload *payloads = fluid->particles->payloads.at;
     uint16_t *destinations = fluid->destinations.at;
     workspace *space = &fluid->workspaces.at[piece];
     const span own = block_span(piece, PIECE, fluid->particles->motions.count);
@@ -69,19 +69,19 @@ static void locate_piece(void *context, uint32_t piece)
     uint64_t last_key = UINT64_MAX;
     uint32_t destination = 0;
     for (uint32_t i = own.first; i < own.end; i++) {
-        if (loads[i].pixels == 0)
+        if (payloads[i].pixels == 0)
             continue;
         const cell pixel = particle_pixel(&motions[i]), tile = tile_of(pixel);
         if ((tile.x ^ locator.tile.x) | (tile.y ^ locator.tile.y))
             enter_tile(&locator, tile);
         cell home = {pixel.x >> shift, pixel.y >> shift};
-        uint32_t flags = fluid->substances[loads[i].material].liquid ? 0 : CELL_DEBRIS;
+        uint32_t flags = fluid->substances[payloads[i].material].liquid ? 0 : CELL_DEBRIS;
         if (locator.cut >> ((pixel.y & (TILE - SUBCELL)) + (pixel.x >> 3 & 7)) & 1) {
             cell found = home;
             flags |= find_cut_cell(&locator, pixel, &found) ? 0 : CELL_NONE;
             home = found;
         }
-        loads[i].cell = (uint8_t)(flags | (uint32_t)((home.y & 7) * BLOCK + (home.x & 7)));
+        payloads[i].cell = (uint8_t)(flags | (uint32_t)((home.y & 7) * BLOCK + (home.x & 7)));
 
         const uint64_t key = block_key((cell){home.x >> 3, home.y >> 3});
         if (key != last_key)
@@ -130,27 +130,27 @@ static particle_motion *staged_motions(const fluid *fluid)
     return (particle_motion *)&fluid->blocks.at[1];
 }
 
-static particle_load *staged_loads(const fluid *fluid)
+static particle_payload *staged_loads(const fluid *fluid)
 {
-    return (particle_load *)&staged_motions(fluid)[fluid->particles->living];
+    return (particle_payload *)&staged_motions(fluid)[fluid->particles->living];
 }
 
 static void scatter_piece(void *context, uint32_t piece)
 {
     const fluid *fluid = context;
     const particle_motion *motions = fluid->particles->motions.at;
-    const particle_load *loads = fluid->particles->loads.at;
+    const particle_payload *payloads = fluid->particles->payloads.at;
     particle_motion *new_motions = staged_motions(fluid);
-    particle_load *new_loads = staged_loads(fluid);
+    particle_payload *new_loads = staged_loads(fluid);
     const uint16_t *destinations = fluid->destinations.at;
     keyed *places = fluid->workspaces.at[piece].destinations.at;
     const span own = block_span(piece, PIECE, fluid->particles->motions.count);
     for (uint32_t i = own.first; i < own.end; i++) {
-        if (loads[i].pixels == 0)
+        if (payloads[i].pixels == 0)
             continue;
         const uint32_t place = places[destinations[i]].value++;
         new_motions[place] = motions[i];
-        new_loads[place] = loads[i];
+        new_loads[place] = payloads[i];
     }
 }
 
@@ -162,10 +162,10 @@ static void return_runs(void *context, uint32_t job)
     for (run *run = &fluid->runs.at[own.first]; run < &fluid->runs.at[own.end]; run++) {
         const size_t first = run->particles.first, count = run->particles.end - first;
         memcpy(&particles->motions.at[first], &staged_motions(fluid)[first], count * sizeof(particle_motion));
-        memcpy(&particles->loads.at[first], &staged_loads(fluid)[first], count * sizeof(particle_load));
+        memcpy(&particles->payloads.at[first], &staged_loads(fluid)[first], count * sizeof(particle_payload));
         uint32_t liquid = 0;
         for (size_t i = first; i < first + count && liquid < FEWEST_PARTICLES; i++)
-            liquid += particles->loads.at[i].cell <= CELL_INDEX;
+            liquid += particles->payloads.at[i].cell <= CELL_INDEX;
         run->has_pressure = liquid == FEWEST_PARTICLES;
     }
 }
@@ -177,12 +177,12 @@ static void trim_arrays(particles *own, heap *heap)
     if (own->motions.capacity <= snug + snug / 16)
         return;
     particles fresh = {0};
-    if (ARRAY_RESERVE(heap, fresh.motions, snug) && ARRAY_RESERVE(heap, fresh.loads, snug)) {
+    if (ARRAY_RESERVE(heap, fresh.motions, snug) && ARRAY_RESERVE(heap, fresh.payloads, snug)) {
         SWAP(own->motions, fresh.motions);
-        SWAP(own->loads, fresh.loads);
+        SWAP(own->payloads, fresh.payloads);
     }
     ARRAY_FREE(heap, fresh.motions);
-    ARRAY_FREE(heap, fresh.loads);
+    ARRAY_FREE(heap, fresh.payloads);
 }
 
 bool sl_sort_particles(fluid *fluid)
@@ -190,7 +190,7 @@ bool sl_sort_particles(fluid *fluid)
     particles *particles = fluid->particles;
     jobs *jobs = particles->terrain->jobs;
     const uint32_t count = particles->motions.count, pieces = divide_up(count, PIECE);
-    const uint32_t per_block = sizeof(block) / (sizeof(particle_motion) + sizeof(particle_load));
+    const uint32_t per_block = sizeof(block) / (sizeof(particle_motion) + sizeof(particle_payload));
     if (!sl_reserve_blocks(fluid, divide_up(count, per_block)) ||
         !ARRAY_RESERVE(fluid->heap, fluid->destinations, count) ||
         !ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces, pieces))
@@ -201,6 +201,6 @@ bool sl_sort_particles(fluid *fluid)
     sl_jobs_run(jobs, "particles.sort", scatter_piece, fluid, pieces);
     trim_arrays(particles, fluid->heap);
     sl_jobs_run(jobs, "particles.sort", return_runs, fluid, divide_up(fluid->runs.count, RUNS_PER_JOB));
-    particles->motions.count = particles->loads.count = particles->living;
+    particles->motions.count = particles->payloads.count = particles->living;
     return true;
 }

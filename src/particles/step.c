@@ -9,11 +9,11 @@ void sl_fluid_release(fluid *fluid, heap *heap)
     for (uint32_t i = 0; i < fluid->workspaces.capacity; i++) {
         workspace *space = &fluid->workspaces.at[i];
         ARRAY_FREE(heap, space->destinations);
-        ARRAY_FREE(heap, space->obstacles);
+        ARRAY_FREE(heap, space->colliders);
         ARRAY_FREE(heap, space->couplings);
-        ARRAY_FREE(heap, space->fates);
+        ARRAY_FREE(heap, space->commands);
     }
-    for (int level = 0; level < MOST_MESHES; level++)
+    for (int level = 0; level < MAX_MESHES; level++)
         ARRAY_FREE(heap, fluid->meshes[level].blocks);
 
     ARRAY_FREE(heap, fluid->destinations);
@@ -25,12 +25,12 @@ void sl_fluid_release(fluid *fluid, heap *heap)
     ARRAY_FREE(heap, fluid->old_wall_keys);
     ARRAY_FREE(heap, fluid->walls);
     ARRAY_FREE(heap, fluid->free_walls);
-    ARRAY_FREE(heap, fluid->next_memories);
+    ARRAY_FREE(heap, fluid->next_pressure_cache);
     ARRAY_FREE(heap, fluid->workspaces);
     ARRAY_FREE(heap, fluid->couplings);
     ARRAY_FREE(heap, fluid->pushes);
     ARRAY_FREE(heap, fluid->immersions);
-    fluid->fate_spaces = 0;
+    fluid->command_spaces = 0;
 }
 
 // The share that is lost in a step at a rate per second.
@@ -87,7 +87,7 @@ bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, s
     return true;
 }
 
-static void begin(particles *particles, const step_rules *rules, obstacle_source source)
+static void begin(particles *particles, const step_rules *rules, collider_source source)
 {
     fluid *fluid = particles->fluid;
     fluid->particles = particles;
@@ -96,7 +96,7 @@ static void begin(particles *particles, const step_rules *rules, obstacle_source
     fluid->source = source;
     fluid->width = 2 * particles->size;
     fluid->shift = lowest_bit((uint64_t)fluid->width);
-    fluid->immersions.count = fluid->fate_spaces = 0;
+    fluid->immersions.count = fluid->command_spaces = 0;
     if (fluid->revision != particles->terrain->materials.revision)
         learn_materials(fluid, &particles->terrain->materials);
     for (int i = 0; i < CELLS && fluid->open_walls.room[CORNERS - 1].at[CELLS - 1] == 0; i++) {
@@ -123,12 +123,12 @@ static bool join_couplings(fluid *fluid)
 
 #define RUN_BLOCKS(name, kernel) sl_jobs_run(jobs, name, PICK_KERNEL(jobs, kernel), fluid, block_jobs(fluid))
 
-bool sl_particles_press(particles *particles, const step_rules *rules, obstacle_source source)
+bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source)
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
     if (particles->living == 0) {
-        particles->motions.count = particles->loads.count = particles->memories.count = 0;
+        particles->motions.count = particles->payloads.count = particles->pressure_cache.count = 0;
         if (fluid->workspaces.capacity > 0)
             sl_fluid_release(fluid, particles->terrain->heap);
         return false;
@@ -136,7 +136,7 @@ bool sl_particles_press(particles *particles, const step_rules *rules, obstacle_
     begin(particles, rules, source);
     if (!sl_sort_particles(fluid) || !sl_build_grid(fluid))
         return false;
-    RUN_BLOCKS("particles.gather", sl_gather_particles);
+    RUN_BLOCKS("particles.gather", sl_particles_to_grid);
     if (!join_couplings(fluid))
         return false;
     RUN_BLOCKS("particles.faces", sl_find_faces);
@@ -149,21 +149,21 @@ bool sl_particles_press(particles *particles, const step_rules *rules, obstacle_
         return false;
     RUN_BLOCKS("particles.push", sl_find_pushes);
     RUN_BLOCKS("particles.push", sl_spread_pushes);
-    SWAP(particles->memories.at, fluid->next_memories.at);
-    SWAP(particles->memories.capacity, fluid->next_memories.capacity);
-    particles->memories.count = fluid->blocks.count - 1;
+    SWAP(particles->pressure_cache.at, fluid->next_pressure_cache.at);
+    SWAP(particles->pressure_cache.capacity, fluid->next_pressure_cache.capacity);
+    particles->pressure_cache.count = fluid->blocks.count - 1;
     return true;
 }
 
-void sl_particles_move(particles *particles, bool settle, obstacle_source source)
+void sl_particles_move(particles *particles, bool settle, collider_source source)
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
     fluid->settle = settle;
     fluid->source = source;
-    fluid->fate_spaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
-    sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid, fluid->fate_spaces);
-    for (uint32_t job = 0; job < fluid->fate_spaces; job++)
+    fluid->command_spaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
+    sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid, fluid->command_spaces);
+    for (uint32_t job = 0; job < fluid->command_spaces; job++)
         particles->living -= fluid->workspaces.at[job].lost;
 }
 
@@ -174,12 +174,12 @@ void sl_particles_visit_immersions(const particles *particles,
         visit(context, &particles->fluid->immersions.at[i]);
 }
 
-void sl_particles_visit_fates(const particles *particles, void (*visit)(void *context, const fate *),
-                              void *context)
+void sl_particles_visit_commands(const particles *particles,
+                                 void (*visit)(void *context, const particle_command *), void *context)
 {
-    for (uint32_t job = 0; job < particles->fluid->fate_spaces; job++) {
+    for (uint32_t job = 0; job < particles->fluid->command_spaces; job++) {
         const workspace *space = &particles->fluid->workspaces.at[job];
-        for (uint32_t i = 0; i < space->fates.count; i++)
-            visit(context, &space->fates.at[i]);
+        for (uint32_t i = 0; i < space->commands.count; i++)
+            visit(context, &space->commands.at[i]);
     }
 }

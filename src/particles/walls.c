@@ -96,12 +96,12 @@ static int32_t touching(const shape *a, const shape *b, side side, int32_t width
 static int sliver_side(const fluid *fluid, cell at, const shape *sliver)
 {
     int best = -1;
-    int32_t most = 0;
+    int32_t max = 0;
     for (int side = LEFT; side <= DOWN; side++) {
         const shape other = sl_cell_shape(fluid, (cell){at.x + STEPS[side].x, at.y + STEPS[side].y}, NULL);
         const int32_t count = touching(sliver, &other, side, fluid->width);
-        if (count > most)
-            best = side, most = count;
+        if (count > max)
+            best = side, max = count;
     }
     return best;
 }
@@ -192,14 +192,14 @@ static uint64_t fingerprint(const fluid *fluid, uint64_t key)
 }
 
 // Sets a left or top face for the cells on both sides of it.
-static void open_face(walls *walls, cell at, side side, float share)
+static void open_face(walls *walls, cell at, side side, float fraction)
 {
     const box block = {0, 0, BLOCK, BLOCK};
     const cell other = {at.x + STEPS[side].x, at.y + STEPS[side].y};
     if (box_holds(block, at))
-        walls->open[side].at[at.y * BLOCK + at.x] = share;
+        walls->open[side].at[at.y * BLOCK + at.x] = fraction;
     if (box_holds(block, other))
-        walls->open[side + 1].at[other.y * BLOCK + other.x] = share;
+        walls->open[side + 1].at[other.y * BLOCK + other.x] = fraction;
 }
 
 void sl_update_walls(const fluid *fluid, uint64_t key, walls *walls)

@@ -104,12 +104,12 @@ void sl_float_mode_leave(const float_mode *host_mode)
         write_mode(*host_mode);
 }
 
-static silt_status read_stream(heap *heap, FILE *file, size_t most, byte_array *bytes)
+static silt_status read_stream(heap *heap, FILE *file, size_t max, byte_array *bytes)
 {
     // A pipe has no size, so the size is only a first guess.
     struct stat facts;
     size_t wanted = fstat(fileno(file), &facts) == 0 && facts.st_size > 0 ? (size_t)facts.st_size : 0;
-    while (wanted <= most) {
+    while (wanted <= max) {
         if (!ARRAY_RESERVE(heap, *bytes, wanted + 1))
             return FAIL_MEMORY();
         bytes->count += (uint32_t)fread(bytes->at + bytes->count, 1, bytes->capacity - bytes->count, file);
@@ -119,15 +119,15 @@ static silt_status read_stream(heap *heap, FILE *file, size_t most, byte_array *
             return SILT_OK;
         wanted = bytes->count;
     }
-    return FAIL(SILT_ERROR_LIMIT, "it is over the limit of %zu MiB", most >> 20);
+    return FAIL(SILT_ERROR_LIMIT, "it is over the limit of %zu MiB", max >> 20);
 }
 
-silt_status sl_read_file(heap *heap, const char *path, size_t most, byte_array *bytes)
+silt_status sl_read_file(heap *heap, const char *path, size_t max, byte_array *bytes)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return FAIL(SILT_ERROR_IO, "cannot open it: %s", strerror(errno));
-    const silt_status status = read_stream(heap, file, most, bytes);
+    const silt_status status = read_stream(heap, file, max, bytes);
     (void)fclose(file);
     if (status != SILT_OK)
         ARRAY_FREE(heap, *bytes);

@@ -33,4 +33,4 @@ void sl_float_mode_leave(const float_mode *host_mode);
     __attribute__((cleanup(sl_float_mode_leave), unused)) const float_mode host_mode = sl_float_mode_enter()
 
 // Reads a whole file. A failure's message does not name it.
-silt_status sl_read_file(heap *heap, const char *path, size_t most, byte_array *bytes);
+silt_status sl_read_file(heap *heap, const char *path, size_t max, byte_array *bytes);

@@ -66,9 +66,9 @@ static void draw_special(const canvas *canvas, int32_t x, int32_t y, pixel value
     const silt_material *material = &canvas->world->terrain.materials.defs[value.material];
     const uint32_t youth =
         material->lifetime > 0 && material->kind != SILT_KIND_POWDER && material->kind != SILT_KIND_LIQUID
-            ? MAX_STATE + 1 - look_state(value.look)
+            ? MAX_STATE + 1 - packed_state(value.packed_color)
             : MAX_STATE + 1;
-    const uint32_t color = glowing(value.look, (uint32_t)(material->glow * 16) * youth);
+    const uint32_t color = glowing(value.packed_color, (uint32_t)(material->glow * 16) * youth);
     const uint32_t opacity =
         material->kind != SILT_KIND_GAS ? 256 : (material->glow > 0 ? 96 : 32) + 10 * youth;
     blend_color(canvas, x, y, color, opacity);
@@ -86,7 +86,7 @@ static void draw_page(const strip *strip, const page *shared, box part)
         uint8_t *row = row_at(canvas, y);
         for (int32_t x = part.x0; x < part.x1; x++) {
             const pixel value = page_pixel(&page, columns[x] & (TILE - 1), down);
-            const uint32_t color = value.look | 0xff000000;
+            const uint32_t color = value.packed_color | 0xff000000;
             if (canvas->special[value.material])
                 draw_special(canvas, x, y, value);
             else if (value.material != SILT_AIR)
@@ -132,7 +132,7 @@ static bool draw_body(void *context, const body *body)
     const bool dotted = radius >= 4;
     const vec dot = dotted ? vec_scale(vec_from_angle(body->angle), 0.6F * radius) : (vec){0, 0};
     const float shading = 0.2F / radius;
-    const uint32_t color = swap_red_blue(canvas->world->bodies.traits.at[body->slot].color);
+    const uint32_t color = swap_red_blue(canvas->world->bodies.cold.at[body->slot].color);
     const box part = box_intersect(strip->part, box_about(center, radius));
     for (int32_t y = part.y0; y < part.y1; y++) {
         for (int32_t x = part.x0; x < part.x1; x++) {

@@ -63,11 +63,12 @@ static inline void put_color(const canvas *canvas, int32_t x, int32_t y, uint32_
     memcpy(row_at(canvas, y) + (size_t)x * 4, &color, sizeof color);
 }
 
-// `share` is that of `b`, from 0 to 256.
-static inline uint32_t mix_colors(uint32_t a, uint32_t b, uint32_t share)
+// `fraction` is that of `b`, from 0 to 256.
+static inline uint32_t mix_colors(uint32_t a, uint32_t b, uint32_t fraction)
 {
-    const uint32_t even = ((a & 0xff00ff) * (256 - share) + (b & 0xff00ff) * share) >> 8 & 0xff00ff;
-    const uint32_t odd = ((a >> 8 & 0xff00ff) * (256 - share) + (b >> 8 & 0xff00ff) * share) & 0xff00ff00;
+    const uint32_t even = ((a & 0xff00ff) * (256 - fraction) + (b & 0xff00ff) * fraction) >> 8 & 0xff00ff;
+    const uint32_t odd =
+        ((a >> 8 & 0xff00ff) * (256 - fraction) + (b >> 8 & 0xff00ff) * fraction) & 0xff00ff00;
     return even | odd;
 }
 

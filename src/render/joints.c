@@ -62,8 +62,8 @@ static void draw_line(const strip *strip, vec from, vec to, stroke stroke)
 void sl_draw_joints(const strip *strip)
 {
     const bodies *bodies = &strip->canvas->world->bodies;
-    for (uint32_t i = 0; i < bodies->parts.joints.count; i++) {
-        const joint *joint = &bodies->parts.joints.at[i];
+    for (uint32_t i = 0; i < bodies->components.joints.count; i++) {
+        const joint *joint = &bodies->components.joints.at[i];
         if (joint->ends[0] != NO_SLOT && joint->kind != SILT_JOINT_MOTOR)
             draw_line(strip, canvas_point(strip->canvas, sl_joint_end(bodies, joint, 0)),
                       canvas_point(strip->canvas, sl_joint_end(bodies, joint, 1)), STROKES[joint->kind]);

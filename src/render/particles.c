@@ -16,7 +16,7 @@ static const float BLOB_RADIUS = 1.7F;
 // show.
 static const float SURFACE_LEVEL = 0.25F, EDGE_SOFTNESS = 0.08F;
 // Fast liquid is drawn paler, as if it had air in it. Slow liquid looks just like its pixels. In px/s.
-static const float CALM_SPEED = 60, FOAMING_SPEED = 480;
+static const float REST_SPEED = 60, FOAMING_SPEED = 480;
 
 // In picture pixels; never so small that it could fall between them.
 static float blob_radius(const canvas *canvas)
@@ -30,7 +30,7 @@ static span strips_of(const canvas *canvas, uint32_t index)
     const particles *particles = &canvas->world->particles;
     const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
     const float reach = blob_radius(canvas), height = (float)canvas->view.height;
-    if (particles->loads.at[index].pixels == 0 || at.x < -reach - LEAD ||
+    if (particles->payloads.at[index].pixels == 0 || at.x < -reach - LEAD ||
         at.x > (float)canvas->view.width + reach || at.y < -reach || at.y >= height + reach)
         return (span){0, 0};
     return (span){(uint32_t)max_f(at.y - reach, 0) / STRIP_ROWS,
@@ -69,10 +69,10 @@ typedef struct patch {
     patch_row rows[STRIP_ROWS];
 } patch;
 
-static uint32_t particle_color(const canvas *canvas, particle_load load)
+static uint32_t particle_color(const canvas *canvas, particle_payload payload)
 {
-    const float glow = canvas->world->terrain.materials.defs[load.material].glow;
-    return glow > 0 ? glowing(load.look, (uint32_t)(glow * 16) * 16) : load.look;
+    const float glow = canvas->world->terrain.materials.defs[payload.material].glow;
+    return glow > 0 ? glowing(payload.packed_color, (uint32_t)(glow * 16) * 16) : payload.packed_color;
 }
 
 // `left` is the first column's distance from the blob, and `rest` is 1 - dy^2 / r^2.
@@ -90,15 +90,15 @@ static inline void add_span(patch_row *row, int32_t first, float left, float res
     }
 }
 
-static void add_blob(const canvas *canvas, patch *patch, vec at, vec velocity, particle_load load)
+static void add_blob(const canvas *canvas, patch *patch, vec at, vec velocity, particle_payload payload)
 {
     const float radius = blob_radius(canvas), per_radius = 1 / square(radius);
     // The kernel (1 - d^2 / r^2)^2 covers pi r^2 / 3. Far out, a blob is larger than its particle, but must
     // show.
-    const float weight = max_f((float)load.pixels * square(canvas->view.zoom), 0.6F) * 3 / PI * per_radius;
-    const uint32_t color = particle_color(canvas, load);
+    const float weight = max_f((float)payload.pixels * square(canvas->view.zoom), 0.6F) * 3 / PI * per_radius;
+    const uint32_t color = particle_color(canvas, payload);
     const box part = box_intersect(patch->part, box_about(at, radius));
-    const float foam = clamp_f((vec_length(velocity) - CALM_SPEED) / (FOAMING_SPEED - CALM_SPEED), 0, 1);
+    const float foam = clamp_f((vec_length(velocity) - REST_SPEED) / (FOAMING_SPEED - REST_SPEED), 0, 1);
     for (int32_t y = part.y0; y < part.y1; y++)
         for (int32_t x = part.x0; x < part.x1; x += SPAN)
             add_span(&patch->rows[y - patch->part.y0], x - patch->part.x0, (float)x + 0.5F - at.x,
@@ -115,9 +115,9 @@ static uint32_t foamy_color(const patch_row *row, int32_t column)
     return mix_colors(pale, 0xffffff, (uint32_t)(foam * clamp_f(1.2F - sum, 0.1F, 1) * 220));
 }
 
-static bool is_liquid(const canvas *canvas, particle_load load)
+static bool is_liquid(const canvas *canvas, particle_payload payload)
 {
-    return canvas->world->terrain.materials.kinds[load.material] == SILT_KIND_LIQUID;
+    return canvas->world->terrain.materials.kinds[payload.material] == SILT_KIND_LIQUID;
 }
 
 // Of the 64 pixels from `first` on, those that are well under the surface of particle liquid.
@@ -168,26 +168,26 @@ static void draw_liquid(const canvas *canvas, span bin, box part)
         const uint32_t index = canvas->binned.at[i];
         const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
         if (at.x < (float)part.x0 - reach || at.x > (float)part.x1 + reach ||
-            !is_liquid(canvas, particles->loads.at[index]))
+            !is_liquid(canvas, particles->payloads.at[index]))
             continue;
         if (!any)
             memset(patch.rows, 0, sizeof patch.rows);
         any = true;
-        add_blob(canvas, &patch, at, particles->motions.at[index].velocity, particles->loads.at[index]);
+        add_blob(canvas, &patch, at, particles->motions.at[index].velocity, particles->payloads.at[index]);
     }
     for (int32_t y = part.y0; y < part.y1 && any; y++)
         paint_row(canvas, &patch, y);
 }
 
-static void draw_speck(const strip *strip, vec at, particle_load load)
+static void draw_speck(const strip *strip, vec at, particle_payload payload)
 {
-    const float half = max_f(sqrtf(load.pixels) * strip->canvas->view.zoom, 1) / 2;
+    const float half = max_f(sqrtf(payload.pixels) * strip->canvas->view.zoom, 1) / 2;
     const box part =
         box_intersect(strip->part, (box){floor_i(at.x - half + 0.5F), floor_i(at.y - half + 0.5F),
                                          floor_i(at.x + half + 0.5F), floor_i(at.y + half + 0.5F)});
     for (int32_t y = part.y0; y < part.y1; y++)
         for (int32_t x = part.x0; x < part.x1; x++)
-            put_color(strip->canvas, x, y, particle_color(strip->canvas, load) | 0xff000000);
+            put_color(strip->canvas, x, y, particle_color(strip->canvas, payload) | 0xff000000);
 }
 
 void sl_draw_particles(const strip *strip, uint32_t index)
@@ -201,8 +201,8 @@ void sl_draw_particles(const strip *strip, uint32_t index)
                           strip->part.y1});
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t particle = canvas->binned.at[i];
-        if (!is_liquid(canvas, particles->loads.at[particle]))
+        if (!is_liquid(canvas, particles->payloads.at[particle]))
             draw_speck(strip, canvas_point(canvas, particle_position(&particles->motions.at[particle])),
-                       particles->loads.at[particle]);
+                       particles->payloads.at[particle]);
     }
 }

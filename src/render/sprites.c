@@ -30,7 +30,7 @@ static bool add_body(void *context, const body *body)
                                          .previous_position = vec_sub(at, body->moved),
                                          .radius = body->radius,
                                          .angle = body->angle,
-                                         .color = bodies->traits.at[body->slot].color,
+                                         .color = bodies->cold.at[body->slot].color,
                                          .body = bodies_id(bodies, body->slot)});
     return true;
 }
@@ -46,16 +46,16 @@ static void gather_particles(gathering *gathering)
     const box centers = box_grow(gathering->view, particles->size);
     for (uint32_t i = 0; i < particles->motions.count; i++) {
         const particle_motion *motion = &particles->motions.at[i];
-        const particle_load load = particles->loads.at[i];
-        if (load.pixels == 0 || !box_holds(centers, particle_pixel(motion)))
+        const particle_payload payload = particles->payloads.at[i];
+        if (payload.pixels == 0 || !box_holds(centers, particle_pixel(motion)))
             continue;
         const vec at = position_sub(particle_position(motion), gathering->camera);
         const vec before = vec_add_scaled(at, motion->velocity, -gathering->world->config.step_seconds);
         add_sprite(gathering, &(silt_sprite){.position = at,
                                              .previous_position = before,
-                                             .radius = sqrtf((float)load.pixels / PI),
-                                             .color = swap_red_blue(load.look),
-                                             .material = load.material});
+                                             .radius = sqrtf((float)payload.pixels / PI),
+                                             .color = swap_red_blue(payload.packed_color),
+                                             .material = payload.material});
     }
 }
 

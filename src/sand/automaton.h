@@ -111,9 +111,9 @@ static inline uint32_t spot_material(spot at)
     return material_in(at.tile->cells, at.x, at.y);
 }
 
-static inline uint32_t *spot_look(spot at)
+static inline uint32_t *spot_packed_color(spot at)
 {
-    return look_in(at.tile->cells, at.x, at.y);
+    return packed_color_in(at.tile->cells, at.x, at.y);
 }
 
 static inline uint64_t spot_random(const automaton *automaton, spot at, uint64_t purpose)
@@ -180,7 +180,7 @@ static inline void swap_spots(spot a, spot b)
 // Sets a powder or a liquid falling, at the least speed.
 static inline void start_falling(spot at)
 {
-    *spot_look(at) = look_with_state(*spot_look(at), 1);
+    *spot_packed_color(at) = packed_with_state(*spot_packed_color(at), 1);
     at.tile->rows[at.y].planes[PLANE_FALLING] |= bit(at.x);
 }
 

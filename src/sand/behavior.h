@@ -61,7 +61,7 @@ static inline uint32_t pixel_planes(const behaviors *behaviors, pixel value)
 {
     const uint32_t planes = behaviors->of[value.material].planes;
     const uint32_t falls = (planes >> PLANE_LOOSE) & ~(planes >> PLANE_GAS) & 1;
-    const uint32_t opaque = (planes >> PLANE_FILLED) & !(value.look & LOOK_TRANSPARENT);
-    return planes | (uint32_t)((value.look & LOOK_SOLID) != 0) << PLANE_SOLID | opaque << PLANE_OPAQUE |
-           (falls & (look_state(value.look) != 0)) << PLANE_FALLING;
+    const uint32_t opaque = (planes >> PLANE_FILLED) & !(value.packed_color & PACKED_TRANSPARENT);
+    return planes | (uint32_t)((value.packed_color & PACKED_SOLID) != 0) << PLANE_SOLID |
+           opaque << PLANE_OPAQUE | (falls & (packed_state(value.packed_color) != 0)) << PLANE_FALLING;
 }

@@ -20,7 +20,7 @@ static line line_at(const sand_tile *tile, int32_t y)
 {
     const spot first = spot_near(tile, 0, y);
     subcell *cell = subcell_at(first.tile->cells, 0, first.y);
-    return (line){first.tile, first.y, &cell->look[subcell_offset(0, y)],
+    return (line){first.tile, first.y, &cell->packed_color[subcell_offset(0, y)],
                   &cell->material[subcell_offset(0, y)]};
 }
 
@@ -41,10 +41,10 @@ LANE_FUNCTION uint64_t open_to(const line *from, const line *to)
            ~(to->tile->wet[to->y] & from->tile->rows[from->y].planes[PLANE_LIQUID]);
 }
 
-LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t look)
+LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t packed_color)
 {
     *look_on(from, x) = *look_on(to, x);
-    *look_on(to, x) = look;
+    *look_on(to, x) = packed_color;
     SWAP(*material_on(from, x), *material_on(to, x));
 }
 
@@ -94,7 +94,7 @@ static void fall(const automaton *automaton, const line *lines, uint64_t movers)
         uint32_t waiting = movers >> x & 0xff;
         if (!waiting)
             continue;
-        const i32x8 looks = load8_i(look_on(&from, x)), states = looks >> LOOK_STATE_SHIFT & MAX_STATE;
+        const i32x8 looks = load8_i(look_on(&from, x)), states = looks >> PACKED_STATE_SHIFT & MAX_STATE;
         i32x8 speeds = states - is_zero_i(states) + gain;
         speeds = choose_i(less_i(speeds, splat_i(MAX_STATE)), speeds, splat_i(MAX_STATE));
         i32x8 depths = (speeds + odd_half) >> 1;
@@ -104,7 +104,7 @@ static void fall(const automaton *automaton, const line *lines, uint64_t movers)
             const i32x8 alike = is_zero_i(depths - depth);
             const uint32_t going = waiting & lane_bits(alike) & (uint32_t)(clear[depth] >> x);
             exchange_eight(&from, &lines[depth], x, going,
-                           (looks & LOOK_STATELESS) | (i32x8)((u32x8)speeds << LOOK_STATE_SHIFT));
+                           (looks & PACKED_STATELESS) | (i32x8)((u32x8)speeds << PACKED_STATE_SHIFT));
             groups[depth] |= (uint64_t)going << x;
             depths_used |= 1U << depth;
             waiting &= ~going;
@@ -153,7 +153,7 @@ static uint64_t sink(const automaton *automaton, const line *lines, uint64_t blo
             !happens(min_u(top->sink, bottom->sink),
                      spot_random(automaton, (spot){upper->tile, x, upper->y}, FOR_SINKING)))
             continue;
-        exchange_pixels(upper, lower, x, look_with_state(*look_on(upper, x), 1));
+        exchange_pixels(upper, lower, x, packed_with_state(*look_on(upper, x), 1));
         swapped |= bit(x);
     }
     if (swapped)
@@ -199,7 +199,7 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         const uint64_t overtaken = tile->cover[y] & row_hollow(&lines[y + 1].tile->rows[lines[y + 1].y]);
         landed &= row->planes[PLANE_FALLING] & ~overtaken;
         EACH_BIT (x, landed)
-            *look_on(&lines[y], x) &= LOOK_STATELESS;
+            *look_on(&lines[y], x) &= PACKED_STATELESS;
         row->planes[PLANE_FALLING] &= ~landed;
         tile->written[y] |= landed;
     }

@@ -267,9 +267,9 @@ void sl_level_liquids(automaton *automaton)
     automaton->woken.count = 0;
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         tile *tile = automaton->awake.at[i]->tile;
-        if (tile->stirred)
+        if (tile->needs_leveling)
             automaton->woken.at[automaton->woken.count++] = tile;
-        tile->stirred = false;
+        tile->needs_leveling = false;
     }
     for (uint32_t i = 0; i < automaton->woken.count && automaton->falls; i++)
         level_tile(leveler, automaton->woken.at[i]);

@@ -74,5 +74,6 @@ uint64_t sl_resting_pixels(const page *page, int32_t y, uint32_t material);
 // True of liquid that is falling.
 static inline bool is_spray(const terrain *terrain, cell at)
 {
-    return terrain_has(terrain, MASK_LIQUID, at) && look_state(terrain_pixel(terrain, at).look) != 0;
+    return terrain_has(terrain, MASK_LIQUID, at) &&
+           packed_state(terrain_pixel(terrain, at).packed_color) != 0;
 }

@@ -74,7 +74,7 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
         erase_outside(terrain, tile);
 
     tile_change change = {0};
-    uint64_t bearing[TILE] = {0}, stirred = 0, filled = 0;
+    uint64_t bearing[TILE] = {0}, needs_leveling = 0, filled = 0;
     for (int32_t y = 0; y < TILE; y++) {
         filled |= tile->rows[y].planes[PLANE_FILLED];
         if (!tile->written[y])
@@ -83,7 +83,7 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
         const uint64_t solid = planes[PLANE_SOLID] & ~planes[PLANE_FALLING];
         bearing[y] =
             (page->masks[MASK_SOLID][y] ^ solid) | (page->masks[MASK_LIQUID][y] ^ planes[PLANE_LIQUID]);
-        stirred |= bearing[y] | (tile->written[y] & planes[PLANE_LIQUID]);
+        needs_leveling |= bearing[y] | (tile->written[y] & planes[PLANE_LIQUID]);
         page->masks[MASK_SOLID][y] = solid;
         for (int mask = MASK_SOLID + 1; mask < MASK_COUNT; mask++)
             page->masks[mask][y] = planes[mask];
@@ -93,7 +93,7 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
     if (change.rows) {
         sl_page_summarize(page);
         change.disturbed = sl_summarize(bearing);
-        change.stirred = stirred != 0;
+        change.needs_leveling = needs_leveling != 0;
     }
     // Aging changes nothing that a neighbour can see, so it is reported as a change in the middle.
     if (tile->aged) {

@@ -25,7 +25,8 @@ static void replace(const automaton *automaton, spot at, uint32_t material)
 static bool may_become(const automaton *automaton, spot at, uint32_t material, uint32_t into)
 {
     const uint32_t usual = automaton->sand->terrain->materials.defs[material].flags;
-    return into == material || *spot_look(at) & LOOK_DESTRUCTIBLE || !(usual & SILT_PIXEL_DESTRUCTIBLE);
+    return into == material || *spot_packed_color(at) & PACKED_DESTRUCTIBLE ||
+           !(usual & SILT_PIXEL_DESTRUCTIBLE);
 }
 
 static void note_blast(const automaton *automaton, spot at, uint32_t material, uint32_t into)
@@ -48,7 +49,7 @@ static bool react_toward(const automaton *automaton, spot starter, uint32_t side
         other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->cover[other.y] : 0);
     // Two of a kind would each start the same reaction, so only the upper or left one does.
     if (barred >> other.x & 1 || (other_material == material && side >= 2) ||
-        (reaction->needs_destructible && !(*spot_look(other) & LOOK_DESTRUCTIBLE)) ||
+        (reaction->needs_destructible && !(*spot_packed_color(other) & PACKED_DESTRUCTIBLE)) ||
         !may_become(automaton, starter, material, reaction->starter_into) ||
         !may_become(automaton, other, other_material, reaction->other_into))
         return false;
@@ -129,10 +130,10 @@ static void age(const automaton *automaton, sand_tile *tile, int32_t y, uint64_t
 {
     uint64_t spent = 0;
     EACH_BIT (x, pixels) {
-        uint32_t *look = look_in(tile->cells, x, y);
+        uint32_t *packed_color = packed_color_in(tile->cells, x, y);
         const bool last =
-            look_state(*look) >= automaton->behaviors.of[material_in(tile->cells, x, y)].last_age;
-        *look += (uint32_t)!last << LOOK_STATE_SHIFT;
+            packed_state(*packed_color) >= automaton->behaviors.of[material_in(tile->cells, x, y)].last_age;
+        *packed_color += (uint32_t)!last << PACKED_STATE_SHIFT;
         spent |= (uint64_t)last << x;
     }
     tile->aged |= pixels != spent;

@@ -84,7 +84,7 @@ static void note_change(terrain *terrain, const sand_tile *open)
             const sand_tile *other = open->near[y - open->tile->at.y + 1][x - open->tile->at.x + 1];
             if (other->filled || other == open) {
                 terrain_enlist(terrain, LIST_AWAKE, other->tile);
-                other->tile->stirred |= open->change.stirred;
+                other->tile->needs_leveling |= open->change.needs_leveling;
             }
         }
     }
@@ -102,8 +102,8 @@ static void keep_awake(automaton *automaton)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         const sand_tile *awake = automaton->awake.at[i];
-        awake->tile->stirred &= awake->tile->page->summary[MASK_LIQUID] != 0;
-        if (!automaton->on_beat || awake->restless || awake->tile->stirred)
+        awake->tile->needs_leveling &= awake->tile->page->summary[MASK_LIQUID] != 0;
+        if (!automaton->on_beat || awake->restless || awake->tile->needs_leveling)
             terrain_enlist(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
 }
@@ -117,7 +117,8 @@ static void level_job(void *automaton, uint32_t block)
 static bool any_liquid_stirred(const automaton *automaton)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++)
-        if (automaton->awake.at[i]->tile->stirred && automaton->awake.at[i]->tile->page->summary[MASK_LIQUID])
+        if (automaton->awake.at[i]->tile->needs_leveling &&
+            automaton->awake.at[i]->tile->page->summary[MASK_LIQUID])
             return true;
     return false;
 }
@@ -173,6 +174,6 @@ uint64_t sl_sand_hash(const sand *sand)
 {
     uint64_t hash = hash_join(sand->next_leveling, sand->leveling_period);
     for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        hash += random_at(1 + tile->stirred, tile->at.x, tile->at.y);
+        hash += random_at(1 + tile->needs_leveling, tile->at.x, tile->at.y);
     return hash;
 }

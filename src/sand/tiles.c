@@ -2,7 +2,7 @@
 #include "sand/automaton.h"
 
 enum {
-    MOST_SPARE_TILES = 256,
+    MAX_SPARE_TILES = 256,
     MASS_CLOSING = 4096 // tiles at once, as when a large new map falls asleep
 };
 
@@ -25,7 +25,7 @@ static bool is_all_resting(const page *page, uint32_t material)
         const subcell *cell = page_subcell(page, i, &scratch);
         uint32_t odd = 0;
         for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
-            odd |= (cell->material[p] ^ material) | look_state(cell->look[p]);
+            odd |= (cell->material[p] ^ material) | packed_state(cell->packed_color[p]);
         if (odd)
             return false;
     }
@@ -231,7 +231,7 @@ bool sl_open_tiles(automaton *automaton)
         if (may_act(&judge, tile))
             automaton->order.at[--first] = automaton->order.at[i];
         else
-            tile->stirred = false;
+            tile->needs_leveling = false;
     }
     for (uint32_t i = first; i < automaton->order.count; i++)
         if (!open_around(automaton, automaton->woken.at[automaton->order.at[i].value]))
@@ -265,5 +265,5 @@ void sl_close_tiles(automaton *automaton)
         sl_heap_trim(terrain->heap);
     automaton->open.count = kept;
     if (kept > 0)
-        (void)ARRAY_RESERVE(terrain->heap, automaton->spare, MOST_SPARE_TILES);
+        (void)ARRAY_RESERVE(terrain->heap, automaton->spare, MAX_SPARE_TILES);
 }

@@ -2,7 +2,7 @@
 #include "sand/leveler.h"
 
 enum {
-    MOST_ROWS = 65536,   // traced in one body: a larger one levels piece by piece
+    MAX_ROWS = 65536,    // traced in one body: a larger one levels piece by piece
     DEEPEST_LAYER = 1024 // px of lighter liquid that are weighed
 };
 
@@ -47,7 +47,8 @@ uint64_t sl_resting_pixels(const page *page, int32_t y, uint32_t material)
         uint64_t odd;
         memcpy(&odd, &cell->material[first], sizeof odd);
         odd ^= material * UINT64_C(0x0101010101010101);
-        const uint32_t resting = lane_bits(is_zero_i(load8_i(&cell->look[first]) >> LOOK_STATE_SHIFT));
+        const uint32_t resting =
+            lane_bits(is_zero_i(load8_i(&cell->packed_color[first]) >> PACKED_STATE_SHIFT));
         others |= (uint64_t)(nonzero_bytes(odd) | (~resting & 0xff)) << x;
     }
     return ~others;
@@ -67,7 +68,7 @@ static void survey_surface(leveler *leveler, cell at)
     cell top = {at.x, at.y - 1};
     for (; terrain_has(leveler->terrain, MASK_LIQUID, top); top.y--) {
         const pixel over = terrain_pixel(leveler->terrain, top);
-        if (materials->defs[over.material].density >= density || look_state(over.look) ||
+        if (materials->defs[over.material].density >= density || packed_state(over.packed_color) ||
             at.y - top.y > DEEPEST_LAYER)
             return; // still sorting itself out
         weight += materials->defs[over.material].density;
@@ -147,6 +148,6 @@ void sl_trace_liquid(leveler *leveler, cell start)
     leveler->sources.count = leveler->targets.count = leveler->submerged.count = 0;
     const uint32_t work_before = leveler->work;
     trace_row(leveler, first);
-    for (uint32_t next = 0; next < leveler->seeds.count && leveler->work - work_before < MOST_ROWS; next++)
+    for (uint32_t next = 0; next < leveler->seeds.count && leveler->work - work_before < MAX_ROWS; next++)
         trace_row(leveler, leveler->seeds.at[next]);
 }

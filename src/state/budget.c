@@ -14,8 +14,8 @@ void sl_world_after_step(silt_world *world)
 {
     // This waits for a step, so that releasing the only checkpoint just before taking the next costs nothing.
     if (world->checkpoints.count == 0) {
-        sl_terrain_forget(&world->terrain);
-        sl_bodies_forget(&world->bodies);
+        sl_terrain_stop_versioning(&world->terrain);
+        sl_bodies_stop_versioning(&world->bodies);
     }
     world->terrain.pool.step++;
     sl_world_meet_budget(world);

@@ -1,8 +1,8 @@
 // Checkpoints: the public functions of rollback.h that take, restore and release them.
 #include "base/copy.h"
 #include "bodies/store/records.h"
-#include "terrain/history.h"
 #include "state/tables.h"
+#include "terrain/history.h"
 
 typedef struct checkpoint {
     silt_checkpoint id;
@@ -18,7 +18,7 @@ typedef struct checkpoint {
 bool sl_list_awake_tiles(const terrain *terrain, awake_tiles *tiles)
 {
     for (const tile *tile = terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        if (!ARRAY_PUSH(terrain->heap, *tiles, (awake_tile){tile->at, tile->stirred}))
+        if (!ARRAY_PUSH(terrain->heap, *tiles, (awake_tile){tile->at, tile->needs_leveling}))
             return false;
     return true;
 }
@@ -34,11 +34,11 @@ bool sl_prepare_awake_tiles(terrain *terrain, const awake_tiles *tiles)
 void sl_set_awake_tiles(terrain *terrain, const awake_tiles *tiles)
 {
     for (tile *tile; (tile = terrain_take(terrain, LIST_AWAKE));)
-        tile->stirred = false;
+        tile->needs_leveling = false;
     for (uint32_t i = 0; i < tiles->count; i++) {
         tile *tile = sl_terrain_make_tile(terrain, tiles->at[i].at);
         terrain_enlist(terrain, LIST_AWAKE, tile);
-        tile->stirred = tiles->at[i].stirred;
+        tile->needs_leveling = tiles->at[i].needs_leveling;
     }
 }
 
@@ -57,7 +57,7 @@ void sl_world_free_checkpoints(silt_world *world)
     for (uint32_t i = 0; i < world->checkpoints.count; i++)
         free_checkpoint(world, &world->checkpoints.at[i]);
     ARRAY_FREE(&world->heap, world->checkpoints);
-    sl_bodies_forget(&world->bodies);
+    sl_bodies_stop_versioning(&world->bodies);
 }
 
 static bool fill(silt_world *world, checkpoint *point, const checkpoint *earlier)
@@ -72,7 +72,8 @@ static bool fill(silt_world *world, checkpoint *point, const checkpoint *earlier
     return sl_copy_make(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
                         &earlier->materials, &point->materials) &&
            sl_list_awake_tiles(&world->terrain, &point->awake) &&
-           sl_terrain_keep(&world->terrain, &point->pixels) && sl_bodies_keep(&world->bodies, &point->bodies);
+           sl_terrain_capture_version(&world->terrain, &point->pixels) &&
+           sl_bodies_capture_version(&world->bodies, &point->bodies);
 }
 
 silt_status silt_checkpoint_take(silt_world *world, silt_checkpoint *checkpoint)
@@ -85,7 +86,7 @@ silt_status silt_checkpoint_take(silt_world *world, silt_checkpoint *checkpoint)
         .step = world->step,
         .next_leveling = world->sand.next_leveling,
         .leveling_period = world->sand.leveling_period,
-        .free_joint = world->bodies.parts.free_joint,
+        .free_joint = world->bodies.components.free_joint,
         .living_particles = world->particles.living,
     };
     const uint32_t count = world->checkpoints.count;
@@ -126,8 +127,10 @@ static void restore_materials(materials *materials, const checkpoint *point)
 // A table held each checkpoint's items once, but a step may since have traded its storage for a smaller one.
 static bool reserve_tables(silt_world *world, const checkpoint *point)
 {
-    const uint32_t particles = (uint32_t)(point->tables[TABLE_PARTICLE_LOADS].size / sizeof(particle_load));
-    if (!sl_particles_reserve(&world->particles, particles - min_u(particles, world->particles.loads.count)))
+    const uint32_t particles =
+        (uint32_t)(point->tables[TABLE_PARTICLE_PAYLOADS].size / sizeof(particle_payload));
+    if (!sl_particles_reserve(&world->particles,
+                              particles - min_u(particles, world->particles.payloads.count)))
         return false;
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
@@ -161,7 +164,7 @@ silt_status silt_checkpoint_restore(silt_world *world, silt_checkpoint checkpoin
     world->step = point->step;
     world->sand.next_leveling = point->next_leveling;
     world->sand.leveling_period = point->leveling_period;
-    world->bodies.parts.free_joint = point->free_joint;
+    world->bodies.components.free_joint = point->free_joint;
     world->bodies.events.count = 0;
     world->particles.living = point->living_particles;
     restore_materials(&terrain->materials, point);

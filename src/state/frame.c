@@ -16,7 +16,7 @@
 enum {
     FORMAT_VERSION = 1,
     BLOCK_SIZE = 1 << 18,
-    MOST_STORED = BLOCK_SIZE + BLOCK_SIZE / 64, // zstd adds less than this to what it cannot compress
+    MAX_STORED = BLOCK_SIZE + BLOCK_SIZE / 64, // zstd adds less than this to what it cannot compress
     COMPRESSION_LEVEL = 3
 };
 
@@ -43,7 +43,7 @@ _Static_assert(sizeof(file_header) == HEADER_SIZE && sizeof(block_header) == HEA
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
 
 typedef struct workspace {
-    uint8_t plain[BLOCK_SIZE], stored[MOST_STORED];
+    uint8_t plain[BLOCK_SIZE], stored[MAX_STORED];
     alignas(CACHE_LINE) uint8_t codec[];
 } workspace;
 
@@ -93,7 +93,7 @@ static void emit_block(writer *writer)
     if (frame->status != SILT_OK || frame->filled == 0)
         return;
     uint8_t *stored = frame->workspace->stored;
-    const size_t size = ZSTD_compressCCtx(frame->codec, stored, MOST_STORED, frame->workspace->plain,
+    const size_t size = ZSTD_compressCCtx(frame->codec, stored, MAX_STORED, frame->workspace->plain,
                                           frame->filled, COMPRESSION_LEVEL);
     if (ZSTD_isError(size)) {
         frame->status = FAIL(SILT_ERROR_IO, "cannot compress it: %s", ZSTD_getErrorName(size));
@@ -220,7 +220,7 @@ static silt_status fetch_block(reader *reader)
     frame->filled = reader->taken = 0;
     if (header.stored_size == 0)
         return SILT_OK;
-    if (header.stored_size > MOST_STORED || header.plain_size == 0 || header.plain_size > BLOCK_SIZE)
+    if (header.stored_size > MAX_STORED || header.plain_size == 0 || header.plain_size > BLOCK_SIZE)
         return damaged(reader, "a block's size is out of range");
     uint8_t *stored = frame->workspace->stored;
     TRY(fetch(reader, stored, header.stored_size));

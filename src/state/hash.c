@@ -42,7 +42,7 @@ static uint64_t hash_bodies(silt_world *world)
 
 static uint64_t hash_joints(silt_world *world)
 {
-    return hash_tables(world, world->bodies.parts.free_joint, TABLE_JOINTS, TABLE_JOINTS);
+    return hash_tables(world, world->bodies.components.free_joint, TABLE_JOINTS, TABLE_JOINTS);
 }
 
 static uint64_t hash_particles(silt_world *world)

@@ -47,7 +47,7 @@ static silt_status read_field(reader *reader, const layout *layout, const field 
             group[row * stride + byte] = column[row];
     }
     for (uint32_t row = 0; row < rows && field->kind != FIELD_BYTES; row++)
-        if (sl_check_range(field->name, value_of(field, group + row * stride), field->least, field->most))
+        if (sl_check_range(field->name, value_of(field, group + row * stride), field->min, field->max))
             return FAIL(SILT_ERROR_FORMAT, "in its %s, %s", layout->name, silt_error_message());
     return SILT_OK;
 }
@@ -74,9 +74,9 @@ silt_status sl_read_table(reader *reader, const layout *layout, heap *heap, tabl
 {
     uint32_t count;
     TRY(sl_read(reader, &count, sizeof count));
-    if (count > layout->most_records)
+    if (count > layout->max_records)
         return FAIL(SILT_ERROR_FORMAT, "it has %u %s, over the limit of %u", count, layout->name,
-                    layout->most_records);
+                    layout->max_records);
     // The table grows as records arrive, so that a false count takes no memory.
     for (*table.count = 0; *table.count < count;) {
         const uint32_t rows = min_u(count - *table.count, GROUP);

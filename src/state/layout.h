@@ -19,13 +19,13 @@ typedef struct field {
     const char *name;
     size_t offset, size;
     field_kind kind;
-    double least, most;
+    double min, max;
 } field;
 
 typedef struct layout {
     const char *name;
     size_t record_size;
-    uint32_t most_records;
+    uint32_t max_records;
     const field *fields;
     size_t field_count;
 } layout;
@@ -36,14 +36,14 @@ typedef struct layout {
              default: FIELD_UNSIGNED)
 
 // These describe members of the type that the macro RECORD names.
-#define FIELD(member, least, most)                                                                           \
+#define FIELD(member, min, max)                                                                           \
     {#member, offsetof(RECORD, member), sizeof((RECORD *)0)->member, FIELD_KIND(((RECORD *)0)->member),       \
-     least, most}
+     min, max}
 #define FIELD_ANY(member) FIELD(member, -FLT_MAX, FLT_MAX)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot have them
-#define FIELD_PAIR(member, most) FIELD(member.x, -(most), most), FIELD(member.y, -(most), most)
+#define FIELD_PAIR(member, max) FIELD(member.x, -(max), max), FIELD(member.y, -(max), max)
 
-#define LAYOUT(name, most_records, fields) {name, sizeof(RECORD), most_records, fields, COUNT_OF(fields)}
+#define LAYOUT(name, max_records, fields) {name, sizeof(RECORD), max_records, fields, COUNT_OF(fields)}
 // clang-format on
 
 // For records whose number both sides know. What is not a field is read as zero.

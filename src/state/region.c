@@ -38,15 +38,15 @@ static silt_host parcel_host(const silt_world *world)
 // There must be room.
 static void copy_particles(particles *to, const particles *from, box pixels, cell shift)
 {
-    for (uint32_t i = 0; i < from->loads.count; i++) {
+    for (uint32_t i = 0; i < from->payloads.count; i++) {
         particle_motion motion = from->motions.at[i];
-        if (from->loads.at[i].pixels == 0 || !box_holds(pixels, particle_pixel(&motion)))
+        if (from->payloads.at[i].pixels == 0 || !box_holds(pixels, particle_pixel(&motion)))
             continue;
         motion.x += shift.x * PARTICLE_ONE;
         motion.y += shift.y * PARTICLE_ONE;
-        particle_load load = from->loads.at[i];
-        load.calm = 0;
-        particles_add(to, motion, load);
+        particle_payload payload = from->payloads.at[i];
+        payload.rest_steps = 0;
+        particles_add(to, motion, payload);
     }
 }
 
@@ -179,7 +179,7 @@ static bool take_tile(void *context, cell at, page *page)
     import *job = context;
     const cell corner = tile_of((cell){job->target.x, job->target.y});
     tile *tile = sl_terrain_make_tile(&job->world->terrain, (cell){corner.x + at.x, corner.y + at.y});
-    return tile && ARRAY_PUSH(&job->world->heap, job->tiles, (arrival){tile, page_share(page)});
+    return tile && ARRAY_PUSH(&job->world->heap, job->tiles, (arrival){tile, page_retain(page)});
 }
 
 static silt_status read_region(import *job)
@@ -198,8 +198,8 @@ static silt_status read_region(import *job)
         return mismatch(job, FAIL(SILT_ERROR_ARGUMENT, "the region's particle_size is %d, and the world's %d",
                                   particles->size, world->particles.size));
     match_materials(job);
-    for (uint32_t i = 0; i < particles->loads.count; i++)
-        TRY(translate(job, &particles->loads.at[i].material, 1));
+    for (uint32_t i = 0; i < particles->payloads.count; i++)
+        TRY(translate(job, &particles->payloads.at[i].material, 1));
     return sl_read_tiles(&job->reader, &(tile_sink){.terrain = &world->terrain,
                                                     .size = {job->source.width, job->source.height},
                                                     .material_count = job->parcel->terrain.materials.count,

@@ -59,12 +59,12 @@ static const layout REACTIONS = LAYOUT("reactions", SILT_MAX_REACTIONS, REACTION
 #undef RECORD
 
 #define RECORD pixel
-static const field COLOR_FIELDS[] = {FIELD_ANY(look), FIELD(material, 0, SILT_MAX_MATERIALS - 1)};
-static const layout COLORS = LAYOUT("palettes", MOST_COLORS, COLOR_FIELDS);
+static const field COLOR_FIELDS[] = {FIELD_ANY(packed_color), FIELD(material, 0, SILT_MAX_MATERIALS - 1)};
+static const layout COLORS = LAYOUT("palettes", MAX_COLORS, COLOR_FIELDS);
 #undef RECORD
 
 #define RECORD awake_tile
-static const field AWAKE_TILE_FIELDS[] = {FIELD_PAIR(at, SILT_MAX_WORLD_SIZE), FIELD(stirred, 0, 1)};
+static const field AWAKE_TILE_FIELDS[] = {FIELD_PAIR(at, SILT_MAX_WORLD_SIZE), FIELD(needs_leveling, 0, 1)};
 static const layout AWAKE_TILES = LAYOUT("awake tiles", NO_LIMIT, AWAKE_TILE_FIELDS);
 #undef RECORD
 
@@ -79,24 +79,24 @@ static const field SLOT_FIELDS[] = {
     FIELD(body.inverse_mass, 0, LIGHTEST),
     FIELD_PAIR(body.moved, FASTEST),
     FIELD_ANY(body.category),
-    FIELD_ANY(body.memory_count),
+    FIELD_ANY(body.cached_count),
     FIELD_ANY(body.still_steps),
     FIELD_ANY(body.flags),
-    FIELD_ANY(traits.user_data),
-    FIELD_ANY(traits.shooter),
-    FIELD_ANY(traits.lifetime),
-    FIELD_ANY(traits.joints),
-    FIELD_PAIR(traits.force, FLT_MAX),
-    FIELD_ANY(traits.torque),
-    FIELD_ANY(traits.density),
-    FIELD_ANY(traits.friction),
-    FIELD_ANY(traits.damping),
-    FIELD_ANY(traits.spin_damping),
-    FIELD_ANY(traits.gravity_scale),
-    FIELD_ANY(traits.type),
-    FIELD_ANY(traits.color),
-    FIELD_ANY(traits.generation),
-    FIELD_ANY(traits.next),
+    FIELD_ANY(cold.user_data),
+    FIELD_ANY(cold.shooter),
+    FIELD_ANY(cold.lifetime),
+    FIELD_ANY(cold.joints),
+    FIELD_PAIR(cold.force, FLT_MAX),
+    FIELD_ANY(cold.torque),
+    FIELD_ANY(cold.density),
+    FIELD_ANY(cold.friction),
+    FIELD_ANY(cold.damping),
+    FIELD_ANY(cold.spin_damping),
+    FIELD_ANY(cold.gravity_scale),
+    FIELD_ANY(cold.type),
+    FIELD_ANY(cold.color),
+    FIELD_ANY(cold.generation),
+    FIELD_ANY(cold.next),
     FIELD(surface.friction_root, 0, 10),
     FIELD_ANY(surface.restitution),
     FIELD_ANY(surface.rolling_resistance),
@@ -105,7 +105,7 @@ static const field SLOT_FIELDS[] = {
 static const layout SLOTS = LAYOUT("bodies", 2 * SILT_MAX_BODIES, SLOT_FIELDS);
 #undef RECORD
 
-#define RECORD impulse_memory
+#define RECORD cached_contact
 static const field IMPULSE_FIELDS[] = {
     FIELD_ANY(partner),
     FIELD(normal, -HARDEST, HARDEST),
@@ -189,17 +189,17 @@ static const field MOTION_FIELDS[] = {FIELD_ANY(x), FIELD_ANY(y), FIELD_PAIR(vel
 static const layout MOTIONS = LAYOUT("particles", SILT_MAX_PARTICLES, MOTION_FIELDS);
 #undef RECORD
 
-#define RECORD particle_load
+#define RECORD particle_payload
 static const field LOAD_FIELDS[] = {
-    FIELD(look, 0, LOOK_STATELESS),
+    FIELD(packed_color, 0, PACKED_STATELESS),
     FIELD(material, 1, UINT8_MAX),
     FIELD(pixels, 1, UINT8_MAX),
-    FIELD_ANY(calm),
+    FIELD_ANY(rest_steps),
 };
 static const layout LOADS = LAYOUT("particles", SILT_MAX_PARTICLES, LOAD_FIELDS);
 #undef RECORD
 
-#define RECORD block_memory
+#define RECORD cached_pressure
 #define PRESSURES(row)                                                                                       \
     FIELD_ANY(pressure[(row)*BLOCK]), FIELD_ANY(pressure[(row)*BLOCK + 1]),                                  \
         FIELD_ANY(pressure[(row)*BLOCK + 2]), FIELD_ANY(pressure[(row)*BLOCK + 3]),                          \
@@ -218,11 +218,11 @@ static const layout RECT = LAYOUT("rectangle", 1, RECT_FIELDS);
 #undef RECORD
 
 // Whoever adds to one of these must add its field above.
-_Static_assert(sizeof(silt_world_config) == 64 && sizeof(silt_material) == 92 && sizeof(traits) == 72 &&
-                   sizeof(surface) == 16 && sizeof(impulse_memory) == 16 && sizeof(joint) == 96 &&
+_Static_assert(sizeof(silt_world_config) == 64 && sizeof(silt_material) == 92 && sizeof(cold_data) == 72 &&
+                   sizeof(surface) == 16 && sizeof(cached_contact) == 16 && sizeof(joint) == 96 &&
                    sizeof(walker) == 64 && sizeof(route) == 24 && sizeof(watcher) == 8 &&
-                   sizeof(overlap) == 48 && sizeof(particle_motion) == 16 && sizeof(particle_load) == 8 &&
-                   sizeof(block_memory) == 280,
+                   sizeof(overlap) == 48 && sizeof(particle_motion) == 16 && sizeof(particle_payload) == 8 &&
+                   sizeof(cached_pressure) == 280,
                "every field of the state is stored");
 
 _Static_assert(BODY_AFLOAT == 256 && BODY_REPORTS_SHIFT == 9 && SET_NONE == 4,
@@ -239,14 +239,14 @@ const layout *sl_layout(uint32_t name)
         [TABLE_WATCHERS] = &WATCHERS,
         [TABLE_OVERLAPS] = &OVERLAPS,
         [TABLE_PARTICLE_MOTIONS] = &MOTIONS,
-        [TABLE_PARTICLE_LOADS] = &LOADS,
-        [TABLE_PARTICLE_MEMORIES] = &BLOCKS,
+        [TABLE_PARTICLE_PAYLOADS] = &LOADS,
+        [TABLE_PRESSURE_CACHE] = &BLOCKS,
         [RECORD_CONFIG] = &CONFIG,
         [RECORD_COUNTERS] = &COUNTERS,
         [RECORD_MATERIAL] = &MATERIALS,
         [RECORD_AWAKE_TILE] = &AWAKE_TILES,
         [RECORD_SLOT] = &SLOTS,
-        [RECORD_IMPULSE_MEMORY] = &IMPULSES,
+        [RECORD_CACHED_CONTACT] = &IMPULSES,
         [RECORD_COLOR] = &COLORS,
         [RECORD_RECT] = &RECT,
     };

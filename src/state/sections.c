@@ -8,13 +8,13 @@ typedef ARRAY(silt_material) material_array;
 
 typedef struct slot_list {
     ARRAY(slot_record) records;
-    ARRAY(impulse_memory) memories; // of the records, in order
+    ARRAY(cached_contact) contact_cache; // of the records, in order
 } slot_list;
 
 static void free_slots(slot_list *list, heap *heap)
 {
     ARRAY_FREE(heap, list->records);
-    ARRAY_FREE(heap, list->memories);
+    ARRAY_FREE(heap, list->contact_cache);
 }
 
 // Writing
@@ -24,9 +24,9 @@ static bool list_slot(slot_list *list, const bodies *bodies, uint32_t slot)
     if (!ARRAY_RESIZE(bodies->heap, list->records, list->records.count + 1))
         return false;
     slot_record *record = &list->records.at[list->records.count - 1];
-    const impulse_memory *memories = sl_bodies_record(bodies, slot, record);
-    for (uint32_t i = 0; i < record->body.memory_count; i++)
-        if (!ARRAY_PUSH(bodies->heap, list->memories, memories[i]))
+    const cached_contact *contact_cache = sl_bodies_record(bodies, slot, record);
+    for (uint32_t i = 0; i < record->body.cached_count; i++)
+        if (!ARRAY_PUSH(bodies->heap, list->contact_cache, contact_cache[i]))
             return false;
     return true;
 }
@@ -40,26 +40,26 @@ static void write_bodies(writer *writer, const bodies *bodies)
     if (!listed)
         writer->frame.status = FAIL_MEMORY();
     sl_write_table(writer, sl_layout(RECORD_SLOT), TABLE_OF(list.records));
-    sl_write_table(writer, sl_layout(RECORD_IMPULSE_MEMORY), TABLE_OF(list.memories));
+    sl_write_table(writer, sl_layout(RECORD_CACHED_CONTACT), TABLE_OF(list.contact_cache));
     free_slots(&list, bodies->heap);
 }
 
 static void drop_gone_particles(particles *particles)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < particles->loads.count; i++) {
+    for (uint32_t i = 0; i < particles->payloads.count; i++) {
         particles->motions.at[kept] = particles->motions.at[i];
-        particles->loads.at[kept] = particles->loads.at[i];
-        kept += particles->loads.at[i].pixels > 0;
+        particles->payloads.at[kept] = particles->payloads.at[i];
+        kept += particles->payloads.at[i].pixels > 0;
     }
-    particles->motions.count = particles->loads.count = kept;
+    particles->motions.count = particles->payloads.count = kept;
 }
 
 void sl_write_world(writer *writer, silt_world *world)
 {
     const materials *materials = &world->terrain.materials;
     const counters counters = {world->step, world->sand.next_leveling, world->sand.leveling_period,
-                               world->bodies.free_slot, world->bodies.parts.free_joint};
+                               world->bodies.free_slot, world->bodies.components.free_joint};
     sl_write_records(writer, sl_layout(RECORD_CONFIG), &world->config, 1);
     sl_write_records(writer, sl_layout(RECORD_COUNTERS), &counters, 1);
     sl_write(writer, &materials->count, sizeof materials->count);
@@ -75,28 +75,29 @@ void sl_write_world(writer *writer, silt_world *world)
 static silt_status read_slots(reader *reader, heap *heap, slot_list *list)
 {
     TRY(sl_read_table(reader, sl_layout(RECORD_SLOT), heap, TABLE_OF(list->records)));
-    TRY(sl_read_table(reader, sl_layout(RECORD_IMPULSE_MEMORY), heap, TABLE_OF(list->memories)));
-    uint64_t memories = 0;
+    TRY(sl_read_table(reader, sl_layout(RECORD_CACHED_CONTACT), heap, TABLE_OF(list->contact_cache)));
+    uint64_t contact_cache = 0;
     for (uint32_t slot = 0; slot < list->records.count; slot++) {
         list->records.at[slot].body.slot = slot;
-        memories += list->records.at[slot].body.memory_count;
+        contact_cache += list->records.at[slot].body.cached_count;
     }
-    return memories == list->memories.count ? SILT_OK : FAIL(SILT_ERROR_FORMAT, "its contacts do not add up");
+    return contact_cache == list->contact_cache.count ? SILT_OK
+                                                      : FAIL(SILT_ERROR_FORMAT, "its contacts do not add up");
 }
 
 static silt_status check_body(const silt_world *world, const slot_record *record)
 {
     const body *body = &record->body;
-    const traits *traits = &record->traits;
-    TRY(sl_check_range("generation", traits->generation, 1, UINT32_MAX));
+    const cold_data *cold = &record->cold;
+    TRY(sl_check_range("generation", cold->generation, 1, UINT32_MAX));
     TRY(sl_check_range("radius", body->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
     if (!box_holds(box_grow(world->terrain.bounds, GRID_OUTSIDE), position_pixel(body->at)))
         return FAIL(SILT_ERROR_FORMAT, "it is far outside the world");
-    const bool responds = traits->type != SILT_BODY_STATIC && traits->type != SILT_BODY_KINEMATIC;
-    if (set_for_type(traits->type) != (record->set == SET_ASLEEP ? SET_AWAKE : record->set) ||
+    const bool responds = cold->type != SILT_BODY_STATIC && cold->type != SILT_BODY_KINEMATIC;
+    if (set_for_type(cold->type) != (record->set == SET_ASLEEP ? SET_AWAKE : record->set) ||
         responds != (body->inverse_mass > 0) ||
-        (traits->type == SILT_BODY_KINEMATIC) != !!(body->flags & BODY_KINEMATIC) ||
-        body->flags & (BODY_GONE | BODY_IN_SOLVER))
+        (cold->type == SILT_BODY_KINEMATIC) != !!(body->flags & BODY_KINEMATIC) ||
+        body->flags & (BODY_REMOVED | BODY_IN_SOLVER))
         return FAIL(SILT_ERROR_FORMAT, "its state does not suit its type");
     return SILT_OK;
 }
@@ -107,13 +108,13 @@ static silt_status check_links(const slot_list *list, uint32_t free_slot, uint8_
     const slot_record *records = list->records.at;
     const uint32_t count = list->records.count;
     for (uint32_t slot = 0; slot < count; slot++) {
-        const uint32_t next = records[slot].traits.next;
+        const uint32_t next = records[slot].cold.next;
         if (records[slot].set == SET_ASLEEP &&
             (next >= count || records[next].set != SET_ASLEEP || linked[next]++))
             return FAIL(SILT_ERROR_FORMAT, "a ring of sleeping bodies is broken");
     }
-    for (uint32_t slot = free_slot; slot != NO_SLOT; slot = records[slot].traits.next)
-        if (slot >= count || records[slot].set != SET_NONE || records[slot].traits.generation == 0 ||
+    for (uint32_t slot = free_slot; slot != NO_SLOT; slot = records[slot].cold.next)
+        if (slot >= count || records[slot].set != SET_NONE || records[slot].cold.generation == 0 ||
             linked[slot]++)
             return FAIL(SILT_ERROR_FORMAT, "the list of free slots is broken");
     return SILT_OK;
@@ -158,18 +159,18 @@ static silt_status load_slots(silt_world *world, const slot_list *list)
         return FAIL_MEMORY();
     sl_bodies_set_slot_count(bodies, arrivals.slots);
     for (uint32_t slot = 0, first = 0; slot < arrivals.slots;
-         first += list->records.at[slot++].body.memory_count) {
+         first += list->records.at[slot++].body.cached_count) {
         const slot_record *record = &list->records.at[slot];
         const slot_record vacant = {
             .body.slot = slot,
-            .traits = {.generation = record->traits.generation, .next = record->traits.next},
+            .cold = {.generation = record->cold.generation, .next = record->cold.next},
             .set = SET_NONE};
         sl_bodies_place(bodies, record->set == SET_NONE ? &vacant : record,
-                        record->body.memory_count > 0 ? &list->memories.at[first] : NULL);
+                        record->body.cached_count > 0 ? &list->contact_cache.at[first] : NULL);
     }
-    sl_bodies_tidy(bodies);
+    sl_bodies_sort_if_stale(bodies);
     TRY(check_settings(bodies));
-    if (!sl_parts_are_valid(bodies))
+    if (!sl_components_are_valid(bodies))
         return FAIL(SILT_ERROR_FORMAT, "its joints, walkers, routes or sensors do not suit its bodies");
     return sl_check_range("the number of bodies", bodies->count, 0, SILT_MAX_BODIES);
 }
@@ -217,25 +218,25 @@ static silt_status define_reactions(materials *materials, heap *heap)
 static silt_status adopt_particles(particles *particles)
 {
     const terrain *terrain = particles->terrain;
-    if (particles->motions.count != particles->loads.count)
+    if (particles->motions.count != particles->payloads.count)
         return FAIL(SILT_ERROR_FORMAT, "its particles do not add up");
-    for (uint32_t i = 0; i < particles->loads.count; i++) {
-        const particle_load load = particles->loads.at[i];
+    for (uint32_t i = 0; i < particles->payloads.count; i++) {
+        const particle_payload payload = particles->payloads.at[i];
         if (!box_holds(terrain->bounds, particle_pixel(&particles->motions.at[i])))
             return FAIL(SILT_ERROR_FORMAT, "a particle is beyond its edge");
-        TRY(sl_check_range("a particle's material", load.material, 1, terrain->materials.count - 1));
-        TRY(sl_check_range("a particle's pixels", load.pixels, 1, particles->size * particles->size));
+        TRY(sl_check_range("a particle's material", payload.material, 1, terrain->materials.count - 1));
+        TRY(sl_check_range("a particle's pixels", payload.pixels, 1, particles->size * particles->size));
     }
     const int32_t block_size = BLOCK * 2 * particles->size;
-    const block_memory *memories = particles->memories.at;
-    for (uint32_t i = 0; i < particles->memories.count; i++) {
-        const uint64_t key = memories[i].key;
-        if ((i > 0 && memories[i - 1].key >= key) ||
+    const cached_pressure *contact_cache = particles->pressure_cache.at;
+    for (uint32_t i = 0; i < particles->pressure_cache.count; i++) {
+        const uint64_t key = contact_cache[i].key;
+        if ((i > 0 && contact_cache[i - 1].key >= key) ||
             (uint32_t)key > (uint32_t)terrain->bounds.x1 / block_size + 2 ||
             key >> 32 > (uint32_t)terrain->bounds.y1 / block_size + 2)
             return FAIL(SILT_ERROR_FORMAT, "its pressures are out of order, or beyond its edge");
     }
-    particles->living = particles->loads.count;
+    particles->living = particles->payloads.count;
     return particles->living == 0 || sl_particles_reserve(particles, 0) ? SILT_OK : FAIL_MEMORY();
 }
 
@@ -257,7 +258,7 @@ static silt_status read_contents(reader *reader, silt_world *world)
     world->sand.next_leveling = counters.next_leveling;
     world->sand.leveling_period = counters.leveling_period;
     world->bodies.free_slot = counters.free_slot;
-    world->bodies.parts.free_joint = counters.free_joint;
+    world->bodies.components.free_joint = counters.free_joint;
 
     TRY(read_materials(reader, world));
     for (table_name name = 0; name < TABLE_COUNT; name++)

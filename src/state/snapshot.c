@@ -11,7 +11,7 @@ static void list_if_awake(void *tiles, tile *tile)
 {
     awake_tiles *list = tiles;
     if (tile->listed >> LIST_AWAKE & 1)
-        list->at[list->count++] = (awake_tile){tile->at, tile->stirred};
+        list->at[list->count++] = (awake_tile){tile->at, tile->needs_leveling};
 }
 
 // Lists them by place, so that equal worlds give equal files.

@@ -15,8 +15,8 @@ typedef enum table_name {
     TABLE_WATCHERS,
     TABLE_OVERLAPS,
     TABLE_PARTICLE_MOTIONS,
-    TABLE_PARTICLE_LOADS,
-    TABLE_PARTICLE_MEMORIES,
+    TABLE_PARTICLE_PAYLOADS,
+    TABLE_PRESSURE_CACHE,
     TABLE_COUNT
 } table_name;
 
@@ -31,18 +31,18 @@ typedef struct table {
 
 static inline table world_table(silt_world *world, table_name name)
 {
-    parts *parts = &world->bodies.parts;
+    components *components = &world->bodies.components;
     const table tables[TABLE_COUNT] = {
         [TABLE_REACTIONS] = TABLE_OF(world->terrain.materials.reactions),
-        [TABLE_JOINTS] = TABLE_OF(parts->joints),
-        [TABLE_WALKERS] = TABLE_OF(parts->walkers),
-        [TABLE_ROUTES] = TABLE_OF(parts->routes),
-        [TABLE_ROUTE_POINTS] = TABLE_OF(parts->route_points),
-        [TABLE_WATCHERS] = TABLE_OF(parts->watchers),
-        [TABLE_OVERLAPS] = TABLE_OF(parts->overlaps),
+        [TABLE_JOINTS] = TABLE_OF(components->joints),
+        [TABLE_WALKERS] = TABLE_OF(components->walkers),
+        [TABLE_ROUTES] = TABLE_OF(components->routes),
+        [TABLE_ROUTE_POINTS] = TABLE_OF(components->route_points),
+        [TABLE_WATCHERS] = TABLE_OF(components->watchers),
+        [TABLE_OVERLAPS] = TABLE_OF(components->overlaps),
         [TABLE_PARTICLE_MOTIONS] = TABLE_OF(world->particles.motions),
-        [TABLE_PARTICLE_LOADS] = TABLE_OF(world->particles.loads),
-        [TABLE_PARTICLE_MEMORIES] = TABLE_OF(world->particles.memories),
+        [TABLE_PARTICLE_PAYLOADS] = TABLE_OF(world->particles.payloads),
+        [TABLE_PRESSURE_CACHE] = TABLE_OF(world->particles.pressure_cache),
     };
     return tables[name];
 }
@@ -68,7 +68,7 @@ static inline bool table_reserve(table table, heap *heap, size_t count)
 // An entry of the terrain's awake list.
 typedef struct awake_tile {
     cell at;
-    uint32_t stirred;
+    uint32_t needs_leveling;
 } awake_tile;
 
 typedef ARRAY(awake_tile) awake_tiles;

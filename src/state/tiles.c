@@ -72,7 +72,7 @@ void sl_write_tiles(writer *writer, terrain *terrain, box pixels)
 static silt_status read_layers(reader *reader, layers *layers)
 {
     TRY(sl_read(reader, &layers->colors, sizeof layers->colors));
-    TRY(sl_check_range("the size of a palette", layers->colors, 0, MOST_COLORS));
+    TRY(sl_check_range("the size of a palette", layers->colors, 0, MAX_COLORS));
     TRY(sl_read_records(reader, sl_layout(RECORD_COLOR), layers->palette, layers->colors));
     TRY(sl_read(reader, layers->bytes, layer_count(layers->colors) * sizeof *layers->bytes));
     uint8_t highest = 0;
@@ -88,7 +88,7 @@ static silt_status adopt_materials(const tile_sink *sink, subcell *cell)
     bool wrong = false;
     for (size_t i = 0; i < sizeof cell->material; i++)
         wrong |= (cell->material[i] >= sink->material_count) |
-                 ((cell->material[i] == SILT_AIR) & (cell->look[i] != 0));
+                 ((cell->material[i] == SILT_AIR) & (cell->packed_color[i] != 0));
     if (wrong)
         return FAIL(SILT_ERROR_FORMAT, "a pixel has no material");
     return sink->translate ? sink->translate(sink->context, cell->material, sizeof cell->material) : SILT_OK;

@@ -15,8 +15,8 @@ typedef struct push_vector {
 } push_vector;
 
 // Finds the surfaces within `margin` px of a circle whose centre is not in a solid pixel, nearest first.
-uint32_t sl_terrain_pushes(const terrain *terrain, position center, float radius, float margin,
-                           push_vector pushes[MAX_PUSHES]);
+uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float radius, float margin,
+                                 push_vector pushes[MAX_PUSHES]);
 
 // The normal of the surface around a solid pixel, as seen from the direction `toward`, which is a unit
 // vector.
@@ -39,8 +39,8 @@ typedef struct headroom {
 headroom sl_terrain_headroom(const terrain *terrain, position center, float radius, float reach);
 
 typedef struct sweep_hit {
-    float share; // of the way, from 0 to 1
-    vec normal;  // from the nearest point of the pixel to the centre
+    float fraction; // of the way, from 0 to 1
+    vec normal;     // from the nearest point of the pixel to the centre
     cell pixel;
 } sweep_hit;
 
@@ -55,20 +55,21 @@ typedef struct segment {
     float radius;
 } segment;
 
-static inline silt_point segment_point(const segment *way, double share)
+static inline silt_point segment_point(const segment *segment, double fraction)
 {
-    return (silt_point){way->from.x + way->move.x * share, way->from.y + way->move.y * share};
+    return (silt_point){segment->from.x + segment->move.x * fraction,
+                        segment->from.y + segment->move.y * fraction};
 }
 
 typedef struct terrain_hit {
-    double share;
+    double fraction;
     vec normal; // of the pixel alone; zero if it is inside
     cell pixel;
     bool inside; // from the start
 } terrain_hit;
 
 // Finds the first pixel of any of the masks in the bit set `masks`, up to the share `limit` of the way.
-bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
+bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *segment, double limit,
                      terrain_hit *hit);
 
 // The smooth normal of such a hit, for a cast that went in `direction`.
@@ -77,8 +78,8 @@ vec sl_terrain_hit_normal(const terrain *terrain, uint32_t masks, const terrain_
 // Gives the side of an aligned square around a pixel that is known to be empty: a power of two, or 0.
 typedef int32_t emptiness(const void *context, cell at);
 
-// Casts the centre of `way` through anything else that can be asked about by the pixel.
-bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *way,
+// Casts the centre of `segment` through anything else that can be asked about by the pixel.
+bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *segment,
                      double limit, terrain_hit *hit);
 
 // Remembers a box with no solid or loose pixel in it. Circles come sorted down columns, so most are cleared

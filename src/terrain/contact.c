@@ -123,29 +123,29 @@ static void add_candidate(candidates *found, vec offset, cell pixel)
         *farthest = new;
 }
 
-// From the nearest point of the pixel `steps` away on one axis, to a centre `fraction` into its own pixel.
-static float axis_offset(int32_t steps, float fraction)
+// From the nearest point of the pixel `steps` away on one axis, to a centre `subpixel` into its own pixel.
+static float axis_offset(int32_t steps, float subpixel)
 {
-    return fraction - clamp_f(fraction, (float)steps, (float)steps + 1);
+    return subpixel - clamp_f(subpixel, (float)steps, (float)steps + 1);
 }
 
-// How many pixels right of `x` the first solid one is, from 0 to `most`, or -1.
-static int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t most)
+// How many pixels right of `x` the first solid one is, from 0 to `max`, or -1.
+static int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t max)
 {
-    for (int32_t skipped = 0; skipped <= most; skipped += 64) {
+    for (int32_t skipped = 0; skipped <= max; skipped += 64) {
         const uint64_t bits =
-            terrain_bits(terrain, MASK_SOLID, x + skipped, y) & bit_span(0, most - skipped + 1);
+            terrain_bits(terrain, MASK_SOLID, x + skipped, y) & bit_span(0, max - skipped + 1);
         if (bits)
             return skipped + lowest_bit(bits);
     }
     return -1;
 }
 
-static int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32_t most)
+static int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32_t max)
 {
-    for (int32_t skipped = 0; skipped <= most; skipped += 64) {
+    for (int32_t skipped = 0; skipped <= max; skipped += 64) {
         const uint64_t bits =
-            terrain_bits(terrain, MASK_SOLID, x - skipped - 63, y) & bit_span(63 - most + skipped, 64);
+            terrain_bits(terrain, MASK_SOLID, x - skipped - 63, y) & bit_span(63 - max + skipped, 64);
         if (bits)
             return skipped + 63 - highest_bit(bits);
     }
@@ -156,17 +156,17 @@ static int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32
 static void find_candidates(const terrain *terrain, position center, float reach, candidates *found)
 {
     const cell home = position_pixel(center);
-    const vec fraction = position_fraction(center);
-    for (int32_t row = floor_i(fraction.y - reach); row <= floor_i(fraction.y + reach); row++) {
-        const float dy = axis_offset(row, fraction.y);
+    const vec subpixel = position_fraction(center);
+    for (int32_t row = floor_i(subpixel.y - reach); row <= floor_i(subpixel.y + reach); row++) {
+        const float dy = axis_offset(row, subpixel.y);
         const float half = sqrtf(max_f(square(reach) - square(dy), 0));
         const int32_t y = home.y + row;
-        const int32_t right = solid_to_right(terrain, home.x, y, floor_i(fraction.x + half));
+        const int32_t right = solid_to_right(terrain, home.x, y, floor_i(subpixel.x + half));
         if (right >= 0)
-            add_candidate(found, (vec){axis_offset(right, fraction.x), dy}, (cell){home.x + right, y});
-        const int32_t left = right == 0 ? -1 : solid_to_left(terrain, home.x, y, -floor_i(fraction.x - half));
+            add_candidate(found, (vec){axis_offset(right, subpixel.x), dy}, (cell){home.x + right, y});
+        const int32_t left = right == 0 ? -1 : solid_to_left(terrain, home.x, y, -floor_i(subpixel.x - half));
         if (left >= 0)
-            add_candidate(found, (vec){axis_offset(-left, fraction.x), dy}, (cell){home.x - left, y});
+            add_candidate(found, (vec){axis_offset(-left, subpixel.x), dy}, (cell){home.x - left, y});
     }
 }
 
@@ -193,8 +193,8 @@ static vec away_from_pixel(position center, cell pixel)
     return vec_unit_or((vec){(float)(home.x - pixel.x), (float)(home.y - pixel.y)}, (vec){0, -1});
 }
 
-uint32_t sl_terrain_pushes(const terrain *terrain, position center, float radius, float margin,
-                           push_vector pushes[MAX_PUSHES])
+uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float radius, float margin,
+                                 push_vector pushes[MAX_PUSHES])
 {
     candidates found;
     found.count = 0;
@@ -219,30 +219,30 @@ uint32_t sl_terrain_pushes(const terrain *terrain, position center, float radius
 static float nearest_in_row(const terrain *terrain, position center, float reach, cell *pixel)
 {
     const int32_t x = position_pixel(center).x;
-    const float fraction = position_fraction(center).x;
-    const int32_t right = solid_to_right(terrain, x, pixel->y, floor_i(fraction + reach));
-    const int32_t left = right == 0 ? -1 : solid_to_left(terrain, x, pixel->y, -floor_i(fraction - reach));
-    const float to_right = right < 0 ? INFINITY : -axis_offset(right, fraction);
-    const float to_left = left < 0 ? INFINITY : axis_offset(-left, fraction);
+    const float subpixel = position_fraction(center).x;
+    const int32_t right = solid_to_right(terrain, x, pixel->y, floor_i(subpixel + reach));
+    const int32_t left = right == 0 ? -1 : solid_to_left(terrain, x, pixel->y, -floor_i(subpixel - reach));
+    const float to_right = right < 0 ? INFINITY : -axis_offset(right, subpixel);
+    const float to_left = left < 0 ? INFINITY : axis_offset(-left, subpixel);
     pixel->x = to_left < to_right ? x - left : x + right;
     return min_f(to_left, to_right) < reach ? min_f(to_left, to_right) : -1;
 }
 
-// How far a circle can move along y, down for a `side` of 1 and up for -1, up to `most` px.
-static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float most,
+// How far a circle can move along y, down for a `side` of 1 and up for -1, up to `max` px.
+static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float max,
                          cell *met)
 {
-    const float fraction = position_fraction(center).y;
+    const float subpixel = position_fraction(center).y;
     // A row is on the side that its middle is on.
-    for (int32_t row = (fraction > 0.5F) - (side < 0);; row += side) {
-        const float ahead = side > 0 ? (float)row - fraction : fraction - (float)row - 1;
-        if (ahead - radius >= most + SAME_HEIGHT)
-            return most;
+    for (int32_t row = (subpixel > 0.5F) - (side < 0);; row += side) {
+        const float ahead = side > 0 ? (float)row - subpixel : subpixel - (float)row - 1;
+        if (ahead - radius >= max + SAME_HEIGHT)
+            return max;
         cell pixel = {0, position_pixel(center).y + row};
         const float aside = nearest_in_row(terrain, center, radius, &pixel);
         const float travel = ahead - sqrtf(max_f(square(radius) - square(aside), 0));
-        if (aside >= 0 && travel < most + SAME_HEIGHT)
-            most = min_f(most, travel), *met = pixel;
+        if (aside >= 0 && travel < max + SAME_HEIGHT)
+            max = min_f(max, travel), *met = pixel;
     }
 }
 
@@ -260,13 +260,13 @@ bool sl_terrain_overlaps(const terrain *terrain, mask_kind mask, position center
     if (!sl_terrain_may_have(terrain, 1U << mask, box_around(center, radius)))
         return false;
     const cell home = position_pixel(center);
-    const vec fraction = position_fraction(center);
+    const vec subpixel = position_fraction(center);
     for (int32_t row = 0; (float)(row < 0 ? -row : row) < radius + 1; row = row < 0 ? -row : -row - 1) {
-        const float left = square(radius) - square(axis_offset(row, fraction.y));
+        const float left = square(radius) - square(axis_offset(row, subpixel.y));
         if (left <= 0)
             continue;
-        const int32_t end = -floor_i(-fraction.x - sqrtf(left));
-        for (int32_t x = floor_i(fraction.x - sqrtf(left)); x < end; x += 64) {
+        const int32_t end = -floor_i(-subpixel.x - sqrtf(left));
+        for (int32_t x = floor_i(subpixel.x - sqrtf(left)); x < end; x += 64) {
             const uint64_t bits =
                 terrain_bits(terrain, mask, home.x + x, home.y + row) & bit_span(0, end - x);
             if (bits) {

@@ -6,7 +6,7 @@
 
 enum {
     // An edit of more tiles than this, which the budget has no room for, packs each as soon as it is written.
-    MOST_TILES_OVER_BUDGET = 64
+    MAX_TILES_OVER_BUDGET = 64
 };
 
 typedef struct tile_edit {
@@ -30,7 +30,7 @@ static tile_change rewrite_page(const plan *plan, cell at, page *page)
 {
     const box local = box_in_tile(plan->bounds, at);
     const int32_t count = local.x1 - local.x0;
-    tile_change change = {.stirred = true};
+    tile_change change = {.needs_leveling = true};
     uint64_t rewritten[TILE] = {0};
     for (int32_t y = local.y0; y < local.y1; y++) {
         pixel row[TILE];
@@ -90,10 +90,10 @@ static page *share_pattern(plan *plan, cell at)
         sl_page_copy(plan->pattern, plan->terrain->air);
         if (!rewrite_page(plan, at, plan->pattern).rows) {
             sl_page_release(&plan->terrain->pool, plan->pattern);
-            plan->pattern = page_share(plan->terrain->air);
+            plan->pattern = page_retain(plan->terrain->air);
         }
     }
-    return page_share(plan->pattern);
+    return page_retain(plan->pattern);
 }
 
 // Takes the memory that a tile's edit needs, without changing a pixel. A packed page's size is not known yet,
@@ -147,7 +147,7 @@ silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
     const box tiles = tiles_of(plan.bounds);
     const int64_t area = (int64_t)(plan.bounds.x1 - plan.bounds.x0) * (plan.bounds.y1 - plan.bounds.y0);
     const uint64_t tile_count = (uint64_t)(tiles.x1 - tiles.x0) * (uint64_t)(tiles.y1 - tiles.y0);
-    plan.packs = tile_count > MOST_TILES_OVER_BUDGET && !sl_page_pool_has_room(&terrain->pool, tile_count);
+    plan.packs = tile_count > MAX_TILES_OVER_BUDGET && !sl_page_pool_has_room(&terrain->pool, tile_count);
     if (edit->only_removes)
         sl_terrain_visit(terrain, tiles, plan_stored_tile, &plan);
     else if (area > SILT_MAX_EDIT_AREA)

@@ -18,7 +18,7 @@ static cell cell_of(uint32_t key)
 
 static void share_leaf(void *page)
 {
-    page_share(page);
+    page_retain(page);
 }
 
 static void release_leaf(void *pool, void *page)
@@ -48,7 +48,7 @@ static void list_unkept(void *terrain, tile *tile)
     terrain_enlist(terrain, LIST_UNKEPT, tile);
 }
 
-bool sl_terrain_keep(terrain *terrain, trie_node **version)
+bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
 {
     if (!terrain->keeping)
         sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unkept, terrain);
@@ -59,7 +59,7 @@ bool sl_terrain_keep(terrain *terrain, trie_node **version)
             !sl_trie_set(&kind, &terrain->kept, key_of(tile->at),
                          tile->page == terrain->air ? NULL : tile->page))
             return false;
-    *version = sl_trie_share(terrain->kept);
+    *version = sl_trie_retain(terrain->kept);
     return true;
 }
 
@@ -93,12 +93,12 @@ void sl_terrain_revert(terrain *terrain, trie_node *version)
     sl_trie_compare(terrain->kept, version, list_differing, terrain);
     for (tile *tile; (tile = terrain_take(terrain, LIST_UNKEPT));)
         sl_terrain_put_page(terrain, tile, page_of(terrain, version, tile->at));
-    sl_trie_share(version);
+    sl_trie_retain(version);
     sl_terrain_release_version(terrain, terrain->kept);
     terrain->kept = version;
 }
 
-void sl_terrain_forget(terrain *terrain)
+void sl_terrain_stop_versioning(terrain *terrain)
 {
     sl_terrain_release_version(terrain, terrain->kept);
     terrain->kept = NULL;

@@ -84,7 +84,7 @@ static bool label(survey *survey)
 
 static bool anchor_if_indestructible(terrain *terrain, run *island, cell at)
 {
-    if (!(terrain_pixel(terrain, at).look & LOOK_DESTRUCTIBLE))
+    if (!(terrain_pixel(terrain, at).packed_color & PACKED_DESTRUCTIBLE))
         island->size = ANCHORED;
     return true;
 }

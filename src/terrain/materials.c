@@ -147,10 +147,10 @@ pixel sl_material_pixel(const materials *materials, uint32_t id, cell at)
     const int32_t noise =
         (int32_t)(random_at(scramble(id), at.x & (TILE - 1), at.y & (TILE - 1)) & 0xff) - 128;
     const int32_t brightness = 256 + noise * (int32_t)(material->color_noise * 256) / 128;
-    uint32_t look = material->flags << LOOK_FLAGS_SHIFT;
+    uint32_t packed_color = material->flags << PACKED_FLAGS_SHIFT;
     for (int shift = 0; shift < 24; shift += 8) {
         const int32_t channel = (int32_t)(material->color >> (16 - shift) & 0xff);
-        look |= (uint32_t)min_i(channel * brightness / 256, 255) << shift;
+        packed_color |= (uint32_t)min_i(channel * brightness / 256, 255) << shift;
     }
-    return (pixel){look, id};
+    return (pixel){packed_color, id};
 }

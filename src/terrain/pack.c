@@ -13,11 +13,12 @@ enum {
 // Finds or adds a pixel in the palette. `slots` holds indices plus one. False means that it is full.
 static bool find_color(layers *layers, uint16_t slots[PALETTE_SLOTS], pixel value, uint8_t *index)
 {
-    uint32_t slot = (value.look + value.material * 0x85ebca6bU) * 0x9e3779b1U >> (32 - PALETTE_SLOT_BITS);
+    uint32_t slot =
+        (value.packed_color + value.material * 0x85ebca6bU) * 0x9e3779b1U >> (32 - PALETTE_SLOT_BITS);
     while (slots[slot] && !pixel_equal(layers->palette[slots[slot] - 1], value))
         slot = (slot + 1) % PALETTE_SLOTS;
     if (!slots[slot]) {
-        if (layers->colors == MOST_COLORS)
+        if (layers->colors == MAX_COLORS)
             return false;
         layers->palette[layers->colors++] = value;
         slots[slot] = (uint16_t)layers->colors;
@@ -32,7 +33,7 @@ static bool split_by_palette(layers *layers, const subcell cells[TILE])
     layers->colors = 0;
     for (int32_t c = 0; c < TILE; c++)
         for (int32_t i = 0; i < CELL_AREA; i++)
-            if (!find_color(layers, slots, (pixel){cells[c].look[i], cells[c].material[i]},
+            if (!find_color(layers, slots, (pixel){cells[c].packed_color[i], cells[c].material[i]},
                             &layers->bytes[0][c * CELL_AREA + i]))
                 return false;
     return true;
@@ -44,9 +45,9 @@ void sl_layers_split(layers *layers, const subcell cells[TILE])
         return;
     layers->colors = 0;
     for (size_t c = 0; c < TILE; c++) {
-        for (size_t layer = 0; layer < sizeof *cells->look; layer++)
+        for (size_t layer = 0; layer < sizeof *cells->packed_color; layer++)
             for (size_t i = 0; i < CELL_AREA; i++)
-                layers->bytes[layer][c * CELL_AREA + i] = (uint8_t)(cells[c].look[i] >> 8 * layer);
+                layers->bytes[layer][c * CELL_AREA + i] = (uint8_t)(cells[c].packed_color[i] >> 8 * layer);
         memcpy(&layers->bytes[PIXEL_BYTES - 1][c * CELL_AREA], cells[c].material, CELL_AREA);
     }
 }
@@ -65,7 +66,7 @@ static void join_subcell(const pixel *palette, const uint8_t *bytes, size_t stri
 {
     for (int32_t i = 0; i < CELL_AREA; i++) {
         const pixel value = join_pixel(palette, bytes + i, stride);
-        cell->look[i] = value.look;
+        cell->packed_color[i] = value.packed_color;
         cell->material[i] = (uint8_t)value.material;
     }
 }
@@ -80,14 +81,14 @@ void sl_layers_join(const layers *layers, subcell cells[TILE])
 // Takes the least byte away from all, and says how many bits they then need.
 static strip measure_strip(uint8_t bytes[CELL_AREA], uint32_t first_word)
 {
-    uint8_t least = UINT8_MAX, any = 0;
+    uint8_t min = UINT8_MAX, any = 0;
     for (int32_t i = 0; i < CELL_AREA; i++)
-        least = bytes[i] < least ? bytes[i] : least;
+        min = bytes[i] < min ? bytes[i] : min;
     for (int32_t i = 0; i < CELL_AREA; i++) {
-        bytes[i] -= least;
+        bytes[i] -= min;
         any |= bytes[i];
     }
-    return (strip){least, any ? (uint8_t)(highest_bit(any) + 1) : 0, (uint16_t)first_word};
+    return (strip){min, any ? (uint8_t)(highest_bit(any) + 1) : 0, (uint16_t)first_word};
 }
 
 static bool masks_are_even(const page *page, uint32_t *full_masks)
@@ -140,7 +141,7 @@ pixel sl_packed_pixel(const packing *packed, int32_t x, int32_t y)
     const strip *strips = &packed->strips[(size_t)subcell_index(x, y) * depth];
     uint8_t bytes[PIXEL_BYTES] = {0};
     for (size_t layer = 0; layer < depth; layer++) {
-        uint64_t value = strips[layer].least;
+        uint64_t value = strips[layer].min;
         for (int plane = 0; plane < strips[layer].bits; plane++)
             value += (packed->words[strips[layer].first_word + plane] >> subcell_offset(x, y) & 1) << plane;
         bytes[layer] = (uint8_t)value;
@@ -162,7 +163,7 @@ void sl_unpack_subcell(const packing *packed, int32_t index, subcell *cell)
     for (size_t layer = 0; layer < depth; layer++) {
         const strip strip = packed->strips[(size_t)index * depth + layer];
         for (int32_t y = 0; y < SUBCELL; y++) {
-            rows[layer][y] = strip.least * EVERY_BYTE;
+            rows[layer][y] = strip.min * EVERY_BYTE;
             for (int plane = 0; plane < strip.bits; plane++)
                 rows[layer][y] += spread_bits(packed->words[strip.first_word + plane] >> y * SUBCELL)
                                   << plane;

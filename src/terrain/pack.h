@@ -11,14 +11,14 @@
 
 enum {
     TILE_AREA = TILE * TILE,
-    MOST_COLORS = 256,
+    MAX_COLORS = 256,
     PIXEL_BYTES = 5
 };
 
 // A tile's pixels, sub-cell by sub-cell. Snapshots store this too.
 typedef struct layers {
     uint32_t colors; // in the palette. With none, the layers are R, G, B, flags and material.
-    pixel palette[MOST_COLORS];
+    pixel palette[MAX_COLORS];
     uint8_t bytes[PIXEL_BYTES][TILE_AREA];
 } layers;
 
@@ -32,7 +32,7 @@ void sl_layers_join(const layers *layers, subcell cells[TILE]);
 
 // One layer of one sub-cell.
 typedef struct strip {
-    uint8_t least, bits;
+    uint8_t min, bits;
     uint16_t first_word;
 } strip;
 

@@ -32,7 +32,7 @@ void sl_page_derive_row(page *page, int32_t y, const uint8_t kinds[SILT_MAX_MATE
     uint8_t memberships[TILE];
     for (int32_t x = 0; x < TILE; x++) {
         const pixel value = pixel_in(page->cells, x, y);
-        memberships[x] = (uint8_t)pixel_masks(value.look, kinds[value.material]);
+        memberships[x] = (uint8_t)pixel_masks(value.packed_color, kinds[value.material]);
     }
     for (int mask = 0; mask < MASK_COUNT; mask++)
         page->masks[mask][y] = sl_bit_plane(memberships, mask);
@@ -72,7 +72,8 @@ bool sl_page_is_uniform(const page *page)
         return page->packed->colors == 1;
     // Bytes that equal their own copy, shifted by one item, are that item repeated.
     return memcmp(cells->material, cells->material + 1, sizeof cells->material - 1) == 0 &&
-           memcmp(cells->look, cells->look + 1, sizeof cells->look - sizeof *cells->look) == 0 &&
+           memcmp(cells->packed_color, cells->packed_color + 1,
+                  sizeof cells->packed_color - sizeof *cells->packed_color) == 0 &&
            memcmp(cells, cells + 1, PAGE_PIXEL_BYTES - sizeof *cells) == 0;
 }
 

@@ -25,30 +25,30 @@ enum {
 
 // A pixel's look is its R, G and B bytes, then four flags and four bits of state.
 enum {
-    LOOK_FLAGS_SHIFT = 24,
-    LOOK_STATE_SHIFT = 28,
-    LOOK_COLOR = 0xffffff,
-    LOOK_STATELESS = 0xfffffff,
-    LOOK_SOLID = SILT_PIXEL_SOLID << LOOK_FLAGS_SHIFT,
-    LOOK_TRANSPARENT = SILT_PIXEL_TRANSPARENT << LOOK_FLAGS_SHIFT,
-    LOOK_DESTRUCTIBLE = SILT_PIXEL_DESTRUCTIBLE << LOOK_FLAGS_SHIFT,
+    PACKED_FLAGS_SHIFT = 24,
+    PACKED_STATE_SHIFT = 28,
+    PACKED_RGB = 0xffffff,
+    PACKED_STATELESS = 0xfffffff,
+    PACKED_SOLID = SILT_PIXEL_SOLID << PACKED_FLAGS_SHIFT,
+    PACKED_TRANSPARENT = SILT_PIXEL_TRANSPARENT << PACKED_FLAGS_SHIFT,
+    PACKED_DESTRUCTIBLE = SILT_PIXEL_DESTRUCTIBLE << PACKED_FLAGS_SHIFT,
     MAX_STATE = 15
 };
 
 // A pixel out of storage. Air is all zeros.
 typedef struct pixel {
-    uint32_t look, material;
+    uint32_t packed_color, material;
 } pixel;
 
 // The speed of a powder or a liquid, and the age of anything else.
-static inline uint32_t look_state(uint32_t look)
+static inline uint32_t packed_state(uint32_t packed_color)
 {
-    return look >> LOOK_STATE_SHIFT;
+    return packed_color >> PACKED_STATE_SHIFT;
 }
 
-static inline uint32_t look_with_state(uint32_t look, uint32_t state)
+static inline uint32_t packed_with_state(uint32_t packed_color, uint32_t state)
 {
-    return (look & LOOK_STATELESS) | state << LOOK_STATE_SHIFT;
+    return (packed_color & PACKED_STATELESS) | state << PACKED_STATE_SHIFT;
 }
 
 // Between 0xRRGGBB and a look's byte order, either way.
@@ -59,11 +59,11 @@ static inline uint32_t swap_red_blue(uint32_t color)
 
 static inline bool pixel_equal(pixel a, pixel b)
 {
-    return a.look == b.look && a.material == b.material;
+    return a.packed_color == b.packed_color && a.material == b.material;
 }
 
 typedef struct subcell {
-    uint32_t look[SUBCELL * SUBCELL];
+    uint32_t packed_color[SUBCELL * SUBCELL];
     uint8_t material[SUBCELL * SUBCELL];
 } subcell;
 
@@ -114,19 +114,19 @@ static inline uint32_t material_in(subcell *cells, int32_t x, int32_t y)
     return subcell_at(cells, x, y)->material[subcell_offset(x, y)];
 }
 
-static inline uint32_t *look_in(subcell *cells, int32_t x, int32_t y)
+static inline uint32_t *packed_color_in(subcell *cells, int32_t x, int32_t y)
 {
-    return &subcell_at(cells, x, y)->look[subcell_offset(x, y)];
+    return &subcell_at(cells, x, y)->packed_color[subcell_offset(x, y)];
 }
 
 static inline pixel pixel_in(subcell *cells, int32_t x, int32_t y)
 {
-    return (pixel){*look_in(cells, x, y), material_in(cells, x, y)};
+    return (pixel){*packed_color_in(cells, x, y), material_in(cells, x, y)};
 }
 
 static inline void store_pixel(subcell *cells, int32_t x, int32_t y, pixel value)
 {
-    *look_in(cells, x, y) = value.look;
+    *packed_color_in(cells, x, y) = value.packed_color;
     subcell_at(cells, x, y)->material[subcell_offset(x, y)] = (uint8_t)value.material;
 }
 
@@ -153,11 +153,12 @@ static inline const subcell *page_subcell(const page *page, int32_t index, subce
 const subcell *sl_page_cells(const page *page, subcell scratch[TILE]);
 
 // Bit m is set if the pixel belongs in mask m.
-static inline uint32_t pixel_masks(uint32_t look, uint32_t kind)
+static inline uint32_t pixel_masks(uint32_t packed_color, uint32_t kind)
 {
-    const bool falling = (kind == SILT_KIND_POWDER || kind == SILT_KIND_LIQUID) && look_state(look) != 0;
-    return (uint32_t)((look & LOOK_SOLID) && !falling) << MASK_SOLID |
-           (uint32_t)(kind != SILT_KIND_AIR && !(look & LOOK_TRANSPARENT)) << MASK_OPAQUE |
+    const bool falling =
+        (kind == SILT_KIND_POWDER || kind == SILT_KIND_LIQUID) && packed_state(packed_color) != 0;
+    return (uint32_t)((packed_color & PACKED_SOLID) && !falling) << MASK_SOLID |
+           (uint32_t)(kind != SILT_KIND_AIR && !(packed_color & PACKED_TRANSPARENT)) << MASK_OPAQUE |
            (uint32_t)(kind > SILT_KIND_SOLID) << MASK_LOOSE |
            (uint32_t)(kind == SILT_KIND_LIQUID) << MASK_LIQUID;
 }

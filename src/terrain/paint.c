@@ -66,8 +66,8 @@ static void paint_row(const void *context, cell first, int32_t count, pixel *row
             continue;
         *target = sl_material_pixel(painting->materials, brush->material, (cell){x, first.y});
         if (brush->material != SILT_AIR)
-            target->look = (target->look | brush->set_flags << LOOK_FLAGS_SHIFT) &
-                           ~(brush->clear_flags << LOOK_FLAGS_SHIFT);
+            target->packed_color = (target->packed_color | brush->set_flags << PACKED_FLAGS_SHIFT) &
+                                   ~(brush->clear_flags << PACKED_FLAGS_SHIFT);
     }
 }
 
@@ -88,7 +88,7 @@ static void dig_row(const void *context, cell first, int32_t count, pixel *row)
 {
     const box span = sl_disc_row(*(const disc *)context, first.y);
     for (int32_t x = max_i(span.x0, first.x); x < min_i(span.x1, first.x + count); x++)
-        if (row[x - first.x].look & LOOK_DESTRUCTIBLE)
+        if (row[x - first.x].packed_color & PACKED_DESTRUCTIBLE)
             row[x - first.x] = (pixel){0, SILT_AIR};
 }
 

@@ -50,7 +50,7 @@ static inline page page_in(page_block *block)
     return (page){.masks = block->masks, .cells = block->cells};
 }
 
-static inline page *page_share(page *page)
+static inline page *page_retain(page *page)
 {
     page->refs++;
     return page;

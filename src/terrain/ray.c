@@ -15,16 +15,16 @@ typedef struct passage {
     vec entry_normal, exit_normal; // pointing back along the segment; zero for an end of it
 } passage;
 
-static void clip_axis(passage *passage, double from, double move, double least, double most, vec axis)
+static void clip_axis(passage *passage, double from, double move, double min, double max, vec axis)
 {
-    if ((from > least) & (from < most) & (from + move > least) & (from + move < most))
+    if ((from > min) & (from < max) & (from + move > min) & (from + move < max))
         return;
     if (move == 0) {
-        passage->leave = from >= least && from <= most ? passage->leave : -1;
+        passage->leave = from >= min && from <= max ? passage->leave : -1;
         return;
     }
-    const double enter = ((move > 0 ? least : most) - from) / move;
-    const double leave = ((move > 0 ? most : least) - from) / move;
+    const double enter = ((move > 0 ? min : max) - from) / move;
+    const double leave = ((move > 0 ? max : min) - from) / move;
     const vec back = vec_scale(axis, move > 0 ? -1 : 1);
     if (enter > passage->enter) {
         passage->enter = enter;
@@ -36,11 +36,11 @@ static void clip_axis(passage *passage, double from, double move, double least, 
     }
 }
 
-static passage clip(const segment *way, box bounds, double margin, double limit)
+static passage clip(const segment *segment, box bounds, double margin, double limit)
 {
     passage passage = {.leave = limit};
-    clip_axis(&passage, way->from.x, way->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
-    clip_axis(&passage, way->from.y, way->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
+    clip_axis(&passage, segment->from.x, segment->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
+    clip_axis(&passage, segment->from.y, segment->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
     return passage;
 }
 
@@ -78,16 +78,16 @@ typedef struct axis {
     int32_t at, last;        // the pixel that it is in, and the last of the empty square
 } axis;
 
-static int32_t pixel_at(const axis *axis, double share, int32_t a, int32_t b)
+static int32_t pixel_at(const axis *axis, double fraction, int32_t a, int32_t b)
 {
     // Truncation rounds down here, as anything negative is clamped away.
-    return clamp_i((int32_t)(axis->from + axis->move * share), min_i(a, b), max_i(a, b));
+    return clamp_i((int32_t)(axis->from + axis->move * fraction), min_i(a, b), max_i(a, b));
 }
 
-static axis start_axis(double from, double move, double share, int32_t size)
+static axis start_axis(double from, double move, double fraction, int32_t size)
 {
     axis axis = {from, move, move != 0 ? 1 / move : 0, 0, 0};
-    axis.at = pixel_at(&axis, share, 0, size - 1);
+    axis.at = pixel_at(&axis, fraction, 0, size - 1);
     return axis;
 }
 
@@ -98,92 +98,95 @@ static double leave_square(axis *axis, int32_t side)
     return axis->move != 0 ? (axis->last + (axis->move > 0) - axis->from) * axis->rate : HUGE_VAL;
 }
 
-static float cross_over(axis *leaving, axis *other, double share)
+static float cross_over(axis *leaving, axis *other, double fraction)
 {
     const int32_t direction = leaving->move > 0 ? 1 : -1;
     leaving->at = leaving->last + direction;
-    other->at = pixel_at(other, share, other->at, other->last);
+    other->at = pixel_at(other, fraction, other->at, other->last);
     return (float)-direction;
 }
 
 // It moves along one axis at a time, so it cannot slip between pixels that touch at a corner.
 static inline __attribute__((always_inline)) bool walk_ray(box bounds, emptiness *empty_square,
-                                                           const void *context, const segment *way,
+                                                           const void *context, const segment *segment,
                                                            passage passage, terrain_hit *hit)
 {
-    axis x = start_axis(way->from.x, way->move.x, passage.enter, bounds.x1);
-    axis y = start_axis(way->from.y, way->move.y, passage.enter, bounds.y1);
+    axis x = start_axis(segment->from.x, segment->move.x, passage.enter, bounds.x1);
+    axis y = start_axis(segment->from.y, segment->move.y, passage.enter, bounds.y1);
     vec face = passage.entry_normal;
     bool at_start = passage.enter == 0;
-    for (double share = passage.enter; share <= passage.leave; at_start = false) {
+    for (double fraction = passage.enter; fraction <= passage.leave; at_start = false) {
         const cell at = {x.at, y.at};
         if (!box_holds(bounds, at))
             return false;
         const int32_t side = empty_square(context, at);
         if (side == 0) {
-            *hit = (terrain_hit){share, face, at, at_start};
+            *hit = (terrain_hit){fraction, face, at, at_start};
             return true;
         }
         const double across = leave_square(&x, side), down = leave_square(&y, side);
-        share = across < down ? across : down;
-        if (share <= passage.leave)
-            face = across < down ? (vec){cross_over(&x, &y, share), 0} : (vec){0, cross_over(&y, &x, share)};
+        fraction = across < down ? across : down;
+        if (fraction <= passage.leave)
+            face = across < down ? (vec){cross_over(&x, &y, fraction), 0}
+                                 : (vec){0, cross_over(&y, &x, fraction)};
     }
     return false;
 }
 
-bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *way,
+bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *segment,
                      double limit, terrain_hit *hit)
 {
-    const passage passage = clip(way, bounds, 0, limit);
-    return passage.enter <= passage.leave && walk_ray(bounds, empty_square, context, way, passage, hit);
+    const passage passage = clip(segment, bounds, 0, limit);
+    return passage.enter <= passage.leave && walk_ray(bounds, empty_square, context, segment, passage, hit);
 }
 
-static bool sweep_stretch(const terrain *terrain, uint32_t masks, const segment *way, double enter,
+static bool sweep_stretch(const terrain *terrain, uint32_t masks, const segment *segment, double enter,
                           double leave, terrain_hit *hit)
 {
-    const position start = position_from_point(segment_point(way, enter));
-    const position end = position_from_point(segment_point(way, leave));
+    const position start = position_from_point(segment_point(segment, enter));
+    const position end = position_from_point(segment_point(segment, leave));
     if (!sl_terrain_may_have(terrain, masks,
-                             box_union(box_around(start, way->radius), box_around(end, way->radius))))
+                             box_union(box_around(start, segment->radius), box_around(end, segment->radius))))
         return false;
-    sweep_hit first = {.share = 2}, next;
+    sweep_hit first = {.fraction = 2}, next;
     EACH_BIT (mask, masks)
-        if (sl_terrain_sweep(terrain, (mask_kind)mask, start, position_sub(end, start), way->radius, &next) &&
-            next.share < first.share)
+        if (sl_terrain_sweep(terrain, (mask_kind)mask, start, position_sub(end, start), segment->radius,
+                             &next) &&
+            next.fraction < first.fraction)
             first = next;
-    if (first.share > 1)
+    if (first.fraction > 1)
         return false;
-    *hit = (terrain_hit){enter + (leave - enter) * (double)first.share, first.normal, first.pixel, false};
+    *hit = (terrain_hit){enter + (leave - enter) * (double)first.fraction, first.normal, first.pixel, false};
     return true;
 }
 
-static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *way, passage passage,
+static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *segment, passage passage,
                         terrain_hit *hit)
 {
     cell pixel;
     EACH_BIT (mask, masks) {
-        if (sl_terrain_overlaps(terrain, (mask_kind)mask, position_from_point(way->from), way->radius,
+        if (sl_terrain_overlaps(terrain, (mask_kind)mask, position_from_point(segment->from), segment->radius,
                                 &pixel)) {
             *hit = (terrain_hit){.pixel = pixel, .inside = true};
             return true;
         }
     }
     const double span = passage.leave - passage.enter;
-    const int32_t stretches = 1 + (int32_t)((fabs(way->move.x) + fabs(way->move.y)) * span / STRETCH);
+    const int32_t stretches = 1 + (int32_t)((fabs(segment->move.x) + fabs(segment->move.y)) * span / STRETCH);
     for (int32_t i = 0; i < stretches; i++)
-        if (sweep_stretch(terrain, masks, way, passage.enter + span * i / stretches,
+        if (sweep_stretch(terrain, masks, segment, passage.enter + span * i / stretches,
                           passage.enter + span * (i + 1) / stretches, hit))
             return true;
     return false;
 }
 
-static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint32_t masks, const segment *way,
-                                                   double limit, terrain_hit *hit)
+static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint32_t masks,
+                                                   const segment *segment, double limit, terrain_hit *hit)
 {
     const cell beyond = {-1, -1};
     const bool walls = terrain->walled && masks & (1 << MASK_SOLID | 1 << MASK_OPAQUE);
-    const passage passage = clip(way, terrain->bounds, (double)(walls ? -way->radius : way->radius), limit);
+    const passage passage =
+        clip(segment, terrain->bounds, (double)(walls ? -segment->radius : segment->radius), limit);
     const bool misses = passage.enter > passage.leave;
     if (walls && (misses || passage.enter > 0)) {
         *hit = (terrain_hit){.pixel = beyond, .inside = true};
@@ -191,9 +194,9 @@ static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint3
     }
     if (!masks || misses)
         return false;
-    if (way->radius > 0
-            ? walk_circle(terrain, masks, way, passage, hit)
-            : walk_ray(terrain->bounds, empty_terrain, &(stoppers){terrain, masks}, way, passage, hit))
+    if (segment->radius > 0
+            ? walk_circle(terrain, masks, segment, passage, hit)
+            : walk_ray(terrain->bounds, empty_terrain, &(stoppers){terrain, masks}, segment, passage, hit))
         return true;
     if (!walls || passage.leave >= limit)
         return false;
@@ -202,19 +205,20 @@ static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint3
 }
 
 // A short ray in the open mostly ends in the empty square that it starts in, which takes no division to see.
-static bool stays_in_the_open(const terrain *terrain, uint32_t masks, const segment *way, double limit)
+static bool stays_in_the_open(const terrain *terrain, uint32_t masks, const segment *segment, double limit)
 {
-    const cell from = position_pixel(position_from_point(way->from));
-    const cell to = position_pixel(position_from_point(segment_point(way, limit)));
-    return way->radius == 0 && box_holds(terrain->bounds, from) && box_holds(terrain->bounds, to) &&
+    const cell from = position_pixel(position_from_point(segment->from));
+    const cell to = position_pixel(position_from_point(segment_point(segment, limit)));
+    return segment->radius == 0 && box_holds(terrain->bounds, from) && box_holds(terrain->bounds, to) &&
            (((from.x + CHUNK) ^ (to.x + CHUNK)) | ((from.y + CHUNK) ^ (to.y + CHUNK))) <
                empty_terrain(&(stoppers){terrain, masks}, from);
 }
 
-bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *way, double limit,
+bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *segment, double limit,
                      terrain_hit *hit)
 {
-    return !stays_in_the_open(terrain, masks, way, limit) && cast_in_full(terrain, masks, way, limit, hit);
+    return !stays_in_the_open(terrain, masks, segment, limit) &&
+           cast_in_full(terrain, masks, segment, limit, hit);
 }
 
 // Away from where the pixels around one are. The face of a single pixel would take the riser of a shallow

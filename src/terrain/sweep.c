@@ -23,14 +23,14 @@ static float reach_corner(const leg *leg, vec corner)
 }
 
 // When the centre comes within the radius of the nearer of two opposite faces, or over 1. The faces lie at
-// `least.x` and `most.x` and run along y.
-static float reach_face(vec start, vec move, float radius, vec least, vec most)
+// `min.x` and `max.x` and run along y.
+static float reach_face(vec start, vec move, float radius, vec min, vec max)
 {
-    const float gap = move.x > 0 ? least.x - radius - start.x : start.x - most.x - radius;
+    const float gap = move.x > 0 ? min.x - radius - start.x : start.x - max.x - radius;
     if (gap < 0 || gap >= 2 * fabsf(move.x))
         return 2;
-    const float share = gap / fabsf(move.x), y = start.y + share * move.y;
-    return y >= least.y && y <= most.y ? share : 2;
+    const float fraction = gap / fabsf(move.x), y = start.y + fraction * move.y;
+    return y >= min.y && y <= max.y ? fraction : 2;
 }
 
 static vec transposed(vec a)
@@ -38,57 +38,57 @@ static vec transposed(vec a)
     return (vec){a.y, a.x};
 }
 
-static vec offset_from_box(vec point, vec least, vec most)
+static vec offset_from_box(vec point, vec min, vec max)
 {
-    return (vec){point.x - clamp_f(point.x, least.x, most.x), point.y - clamp_f(point.y, least.y, most.y)};
+    return (vec){point.x - clamp_f(point.x, min.x, max.x), point.y - clamp_f(point.y, min.y, max.y)};
 }
 
-static float reach_box(const leg *leg, vec least, vec most)
+static float reach_box(const leg *leg, vec min, vec max)
 {
-    const vec offset = offset_from_box(leg->start, least, most);
+    const vec offset = offset_from_box(leg->start, min, max);
     if (vec_dot(offset, leg->move) >= 0 && vec_dot(offset, offset) > 0)
         return 2; // the distance to a convex shape never shrinks again once it has stopped shrinking
     if (vec_dot(offset, offset) <= square(leg->radius))
         return 0;
-    float share = min_f(reach_face(leg->start, leg->move, leg->radius, least, most),
-                        reach_face(transposed(leg->start), transposed(leg->move), leg->radius,
-                                   transposed(least), transposed(most)));
-    share = min_f(share, min_f(reach_corner(leg, least), reach_corner(leg, most)));
-    return min_f(share,
-                 min_f(reach_corner(leg, (vec){least.x, most.y}), reach_corner(leg, (vec){most.x, least.y})));
+    float fraction = min_f(reach_face(leg->start, leg->move, leg->radius, min, max),
+                           reach_face(transposed(leg->start), transposed(leg->move), leg->radius,
+                                      transposed(min), transposed(max)));
+    fraction = min_f(fraction, min_f(reach_corner(leg, min), reach_corner(leg, max)));
+    return min_f(fraction,
+                 min_f(reach_corner(leg, (vec){min.x, max.y}), reach_corner(leg, (vec){max.x, min.y})));
 }
 
 static void sweep_run(leg *leg, int32_t x0, int32_t x1, int32_t y)
 {
-    const vec least = {(float)x0, (float)y}, most = {(float)x1, (float)y + 1};
-    const float share = reach_box(leg, least, most);
-    if (share >= leg->hit.share)
+    const vec min = {(float)x0, (float)y}, max = {(float)x1, (float)y + 1};
+    const float fraction = reach_box(leg, min, max);
+    if (fraction >= leg->hit.fraction)
         return;
-    const vec center = vec_add_scaled(leg->start, leg->move, share);
+    const vec center = vec_add_scaled(leg->start, leg->move, fraction);
     const vec backward = vec_unit_or(vec_scale(leg->move, -1), (vec){0, -1});
-    leg->hit = (sweep_hit){share,
-                           vec_unit_or(offset_from_box(center, least, most), backward),
+    leg->hit = (sweep_hit){fraction,
+                           vec_unit_or(offset_from_box(center, min, max), backward),
                            {leg->home.x + clamp_i(floor_i(center.x), x0, x1 - 1), leg->home.y + y}};
 }
 
 static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
 {
     const vec end = vec_add(leg->start, leg->move);
-    const vec least = {min_f(leg->start.x, end.x), min_f(leg->start.y, end.y)};
-    const vec most = {max_f(leg->start.x, end.x), max_f(leg->start.y, end.y)};
+    const vec min = {min_f(leg->start.x, end.x), min_f(leg->start.y, end.y)};
+    const vec max = {max_f(leg->start.x, end.x), max_f(leg->start.y, end.y)};
     const float reach = leg->radius + 0.01F;
-    const box local = {floor_i(least.x - reach), floor_i(least.y - reach), floor_i(most.x + reach) + 1,
-                       floor_i(most.y + reach) + 1};
+    const box local = {floor_i(min.x - reach), floor_i(min.y - reach), floor_i(max.x + reach) + 1,
+                       floor_i(max.y + reach) + 1};
     const cell home = leg->home;
     if (!sl_terrain_may_have(
             terrain, 1U << mask,
             (box){home.x + local.x0, home.y + local.y0, home.x + local.x1, home.y + local.y1}))
         return;
     for (int32_t y = local.y0; y < local.y1; y++) {
-        const float dy = max_f(max_f((float)y - most.y, least.y - (float)y - 1), 0);
+        const float dy = max_f(max_f((float)y - max.y, min.y - (float)y - 1), 0);
         const float half = sqrtf(max_f(square(reach) - square(dy), 0));
-        const int32_t row_end = floor_i(most.x + half) + 1;
-        for (int32_t x = floor_i(least.x - half); x < row_end; x += 64) {
+        const int32_t row_end = floor_i(max.x + half) + 1;
+        for (int32_t x = floor_i(min.x - half); x < row_end; x += 64) {
             uint64_t bits = terrain_bits(terrain, mask, home.x + x, home.y + y) & bit_span(0, row_end - x);
             while (bits) {
                 const uint64_t run = bits & ~(bits + bit(lowest_bit(bits)));
@@ -105,11 +105,11 @@ bool sl_terrain_sweep(const terrain *terrain, mask_kind mask, position start, ve
     const int32_t legs = 1 + (int32_t)(vec_length(move) / max_f(SHORTEST_LEG, radius));
     const vec stride = vec_scale(move, 1 / (float)legs);
     for (int32_t i = 0; i < legs; i++) {
-        leg leg = {position_fraction(start), stride, radius, position_pixel(start), {.share = 1.0001F}};
+        leg leg = {position_fraction(start), stride, radius, position_pixel(start), {.fraction = 1.0001F}};
         sweep_leg(terrain, mask, &leg);
-        if (leg.hit.share < 1.0001F) {
+        if (leg.hit.fraction < 1.0001F) {
             *hit = leg.hit;
-            hit->share = min_f(((float)i + leg.hit.share) / (float)legs, 1);
+            hit->fraction = min_f(((float)i + leg.hit.fraction) / (float)legs, 1);
             return true;
         }
         start = position_add(start, stride);

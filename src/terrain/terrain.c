@@ -78,7 +78,7 @@ void sl_terrain_free_empty_chunks(terrain *terrain)
 
 void sl_terrain_free(terrain *terrain)
 {
-    sl_terrain_forget(terrain);
+    sl_terrain_stop_versioning(terrain);
     for (int i = 0; i < DIRECTORY_REGIONS * DIRECTORY_REGIONS; i++)
         free_region(terrain, terrain->regions[i]);
     sl_page_release(&terrain->pool, terrain->uniform);
@@ -100,7 +100,7 @@ tile *sl_terrain_make_tile(terrain *terrain, cell at)
     if (!chunk)
         return NULL;
     for (int32_t i = 0; i < CHUNK_TILES * CHUNK_TILES; i++)
-        chunk->tiles[i] = (tile){.page = page_share(terrain->air),
+        chunk->tiles[i] = (tile){.page = page_retain(terrain->air),
                                  .at = {(at.x & ~3) + i % CHUNK_TILES, (at.y & ~3) + i / CHUNK_TILES}};
     (*region)->chunks[row % REGION_CHUNKS * REGION_CHUNKS + column % REGION_CHUNKS] = chunk;
     return terrain_tile(terrain, at.x, at.y);
@@ -191,7 +191,7 @@ bool sl_terrain_own(terrain *terrain, tile *tile)
 
 static void swap_page(terrain *terrain, tile *tile, page *page)
 {
-    page_share(page);
+    page_retain(page);
     sl_page_release(&terrain->pool, tile->page);
     tile->page = page;
 }
@@ -219,17 +219,17 @@ void sl_terrain_share_uniform(terrain *terrain, tile *tile)
         swap_page(terrain, tile, like);
     } else {
         sl_page_release(&terrain->pool, terrain->uniform);
-        terrain->uniform = page_share(own);
+        terrain->uniform = page_retain(own);
     }
 }
 
 // Air is not woken, since it could only be where its chunk happens to exist.
-static void wake_tile(terrain *terrain, tile *tile, bool stirred)
+static void wake_tile(terrain *terrain, tile *tile, bool needs_leveling)
 {
     if (!tile || (!(tile->listed >> LIST_AWAKE & 1) && terrain_is_air(terrain, tile->page)))
         return;
     terrain_enlist(terrain, LIST_AWAKE, tile);
-    tile->stirred |= stirred;
+    tile->needs_leveling |= needs_leveling;
 }
 
 static void stir_tile(void *terrain, tile *tile)
@@ -237,7 +237,7 @@ static void stir_tile(void *terrain, tile *tile)
     wake_tile(terrain, tile, true);
 }
 
-void sl_terrain_stir(terrain *terrain, box pixels)
+void sl_terrain_wake(terrain *terrain, box pixels)
 {
     sl_terrain_visit(terrain, tiles_of(pixels), stir_tile, terrain);
 }
@@ -267,7 +267,7 @@ void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
     const box near = sl_terrain_mark_change(terrain, tile, change);
     for (int32_t y = near.y0; y < near.y1; y++)
         for (int32_t x = near.x0; x < near.x1; x++)
-            wake_tile(terrain, terrain_tile(terrain, x, y), change.stirred);
+            wake_tile(terrain, terrain_tile(terrain, x, y), change.needs_leveling);
 }
 
 bool sl_terrain_make_writable(terrain *terrain, cell at)
@@ -284,8 +284,8 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value)
     page *page = tile->page;
     const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1), top = y & ~7;
     const uint64_t own_subcell = bit(top + (x >> 3));
-    const uint32_t memberships = pixel_masks(value.look, terrain->materials.kinds[value.material]);
-    tile_change change = {.rows = bit(y), .columns = bit(x), .stirred = true};
+    const uint32_t memberships = pixel_masks(value.packed_color, terrain->materials.kinds[value.material]);
+    tile_change change = {.rows = bit(y), .columns = bit(x), .needs_leveling = true};
     store_pixel(page->cells, x, y, value);
     for (int mask = 0; mask < MASK_COUNT; mask++) {
         uint64_t *rows = page->masks[mask];

@@ -38,7 +38,7 @@ typedef struct tile {
     cell at;             // in tiles
     uint32_t visit;      // scratch for a search that spans tiles: an index into its own records
     uint8_t listed;      // a bit for each list that holds it
-    bool stirred;        // its liquid may have to find its level
+    bool needs_leveling; // its liquid may have to find its level
 } tile;
 
 typedef struct chunk {
@@ -212,7 +212,7 @@ static inline tile *terrain_take(terrain *terrain, tile_list list)
 typedef struct tile_change {
     uint64_t rows, columns;
     uint64_t disturbed; // as in tile
-    bool stirred;
+    bool needs_leveling;
 } tile_change;
 
 // Every write ends here, once the page's masks are right: it wakes the tile and the neighbours that the
@@ -229,7 +229,7 @@ bool sl_terrain_make_writable(terrain *terrain, cell at);
 bool sl_terrain_set(terrain *terrain, cell at, pixel value);
 
 // Wakes the tiles that a box of pixels touches, and has their liquid find its level.
-void sl_terrain_stir(terrain *terrain, box pixels);
+void sl_terrain_wake(terrain *terrain, box pixels);
 
 // Frees the chunks that are all air and that nothing refers to.
 void sl_terrain_free_empty_chunks(terrain *terrain);

@@ -24,13 +24,13 @@ void sl_world_after_edit(silt_world *world)
 static void move_circles(silt_world *world, const step_rules *rules)
 {
     particles *particles = &world->particles;
-    const bool flowing = sl_particles_press(particles, rules, sl_obstacles_before_step(world));
+    const bool flowing = sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(world));
     if (flowing)
         sl_particles_visit_immersions(particles, sl_feel_particles, world);
     sl_bodies_step(&world->bodies, rules);
     if (flowing) {
-        sl_particles_move(particles, world->config.settle, sl_obstacles_after_step(world));
-        sl_meet_fates(world);
+        sl_particles_move(particles, world->config.settle, sl_colliders_after_step(world));
+        sl_run_particle_commands(world);
     }
 }
 

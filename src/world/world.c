@@ -4,10 +4,10 @@
 enum {
     // Raised whenever a change makes some world step to different bits.
     SIMULATION_REVISION = 1,
-    MOST_SUBSTEPS = 64
+    MAX_SUBSTEPS = 64
 };
 
-static const double STRONGEST_GRAVITY = 1e5;
+static const double MAX_GRAVITY = 1e5;
 
 const char *silt_version_string(void)
 {
@@ -58,9 +58,9 @@ silt_status sl_check_config(const silt_world_config *config)
     TRY(sl_check_range("width", config->width, 1, SILT_MAX_WORLD_SIZE));
     TRY(sl_check_range("height", config->height, 1, SILT_MAX_WORLD_SIZE));
     TRY(sl_check_range("edges", config->edges, SILT_EDGES_SOLID, SILT_EDGES_OPEN));
-    TRY(sl_check_vec("gravity", config->gravity, STRONGEST_GRAVITY));
+    TRY(sl_check_vec("gravity", config->gravity, MAX_GRAVITY));
     TRY(sl_check_range("step_seconds", config->step_seconds, 0.001F, 0.1F));
-    TRY(sl_check_range("substeps", config->substeps, 1, MOST_SUBSTEPS));
+    TRY(sl_check_range("substeps", config->substeps, 1, MAX_SUBSTEPS));
     if (config->particle_size > 8 || count_bits(config->particle_size) != 1)
         return FAIL(SILT_ERROR_ARGUMENT, "particle_size is %u, not 1, 2, 4 or 8", config->particle_size);
     TRY(sl_check_range("settle", config->settle, 0, 1));
@@ -119,7 +119,7 @@ void silt_world_destroy(silt_world *world)
         return;
     sl_world_free_checkpoints(world);
     sl_particles_free(&world->particles);
-    sl_hunt_free(&world->hunt, &world->heap);
+    sl_target_query_free(&world->target_query, &world->heap);
     sl_bodies_free(&world->bodies);
     sl_sand_free(&world->sand);
     sl_terrain_free(&world->terrain);
@@ -131,11 +131,11 @@ void silt_world_destroy(silt_world *world)
 silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity)
 {
     ENTER(world);
-    TRY(sl_check_vec("gravity", gravity, STRONGEST_GRAVITY));
+    TRY(sl_check_vec("gravity", gravity, MAX_GRAVITY));
     if (gravity.x == world->config.gravity.x && gravity.y == world->config.gravity.y)
         return SILT_OK;
     world->config.gravity = gravity;
-    sl_terrain_stir(&world->terrain, world->terrain.bounds);
+    sl_terrain_wake(&world->terrain, world->terrain.bounds);
     sl_bodies_wake_near(&world->bodies, world->terrain.bounds);
     return SILT_OK;
 }
@@ -161,7 +161,7 @@ silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, siz
     const silt_stats figures = {
         .step = world->step,
         .bodies = world->bodies.count,
-        .awake_bodies = world->bodies.sets[SET_AWAKE].living + world->bodies.sets[SET_FLYING].living,
+        .awake_bodies = world->bodies.sets[SET_AWAKE].living + world->bodies.sets[SET_PROJECTILES].living,
         .awake_tiles = sl_sand_awake_tiles(&world->sand),
         .memory_bytes = world->heap.bytes,
         .threads = world->jobs.threads,

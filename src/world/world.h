@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/error.h"
-#include "platform/system.h"
 #include "bodies/query/targets.h"
 #include "particles/particles.h"
+#include "platform/system.h"
 #include "sand/sand.h"
 
 #include <silt/silt.h>
@@ -23,7 +23,7 @@ struct silt_world {
     sand sand;
     bodies bodies;
     particles particles;
-    hunt hunt;                            // the working memory of silt_find_targets
+    target_query target_query;            // the working memory of silt_find_targets
     ARRAY(struct checkpoint) checkpoints; // oldest first
     silt_checkpoint last_checkpoint;
 };

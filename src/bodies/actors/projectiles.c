@@ -37,14 +37,14 @@ static bool fly(const bodies *bodies, body *shot, const body_cast *cast, silt_ev
     const terrain *terrain = bodies->terrain;
     const position start = shot->at;
     const vec move = shot->moved;
-    shot->moved = vec_scale(move, (float)cast->share);
+    shot->moved = vec_scale(move, (float)cast->fraction);
     shot->at = position_add(start, shot->moved);
 
     const box swept = box_union(box_around(start, shot->radius), box_around(shot->at, shot->radius));
     sweep_hit hit;
     if (sl_terrain_may_have(terrain, 1 << MASK_SOLID, swept) &&
         sl_terrain_sweep(terrain, MASK_SOLID, start, shot->moved, shot->radius, &hit)) {
-        shot->at = position_add(start, vec_scale(shot->moved, hit.share));
+        shot->at = position_add(start, vec_scale(shot->moved, hit.fraction));
         *event = hit_event(bodies, shot, NULL, hit.normal);
         event->normal = sl_terrain_hit_normal(terrain, 1 << MASK_SOLID,
                                               &(terrain_hit){.normal = hit.normal, .pixel = hit.pixel}, move);
@@ -54,14 +54,14 @@ static bool fly(const bodies *bodies, body *shot, const body_cast *cast, silt_ev
     if (!cast->hit)
         return false;
     const vec apart =
-        vec_add_scaled(position_sub(shot->at, cast->hit->at), cast->hit->moved, 1 - (float)cast->share);
+        vec_add_scaled(position_sub(shot->at, cast->hit->at), cast->hit->moved, 1 - (float)cast->fraction);
     *event = hit_event(bodies, shot, cast->hit, vec_unit_or(apart, (vec){0, -1}));
     return true;
 }
 
 static bool expires(const stepper *stepper, const body *shot)
 {
-    float *left = &stepper->bodies->traits.at[shot->slot].lifetime;
+    float *left = &stepper->bodies->cold.at[shot->slot].lifetime;
     if (*left == 0)
         return false;
     // It ends at the nearest step, whichever way the sum of the steps has rounded.
@@ -76,17 +76,17 @@ static void fly_block(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     bodies *bodies = stepper->bodies;
-    const body_set *flying = &bodies->sets[SET_FLYING];
-    const span own = block_span(block, MOST_CASTS, flying->bodies.count);
+    const body_set *flying = &bodies->sets[SET_PROJECTILES];
+    const span own = block_span(block, MAX_CASTS, flying->bodies.count);
     body *shots = &flying->bodies.at[own.first];
     const uint32_t count = own.end - own.first;
     // Shots come in no order, so what they keep by slot is far apart.
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(&bodies->traits.at[shots[i].slot].lifetime);
-        __builtin_prefetch(&bodies->traits.at[shots[i].slot].gravity_scale);
+        __builtin_prefetch(&bodies->cold.at[shots[i].slot].lifetime);
+        __builtin_prefetch(&bodies->cold.at[shots[i].slot].gravity_scale);
         __builtin_prefetch(&bodies->surfaces.at[shots[i].slot]);
     }
-    body_cast casts[MOST_CASTS];
+    body_cast casts[MAX_CASTS];
     for (uint32_t i = 0; i < count; i++)
         launch(stepper, &shots[i], &casts[i]);
     cast_bodies(bodies, casts, count);
@@ -125,7 +125,7 @@ static void end_flight(bodies *bodies, const silt_event *event)
 void sl_fly_projectiles(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t blocks = divide_up(bodies->sets[SET_FLYING].bodies.count, MOST_CASTS);
+    const uint32_t blocks = divide_up(bodies->sets[SET_PROJECTILES].bodies.count, MAX_CASTS);
     if (blocks == 0 || !sl_open_outboxes(stepper, blocks))
         return;
     float longest = 0;
@@ -144,5 +144,5 @@ void sl_fly_projectiles(stepper *stepper)
     sl_sort_events(stepper, endings);
     for (uint32_t i = 0; i < endings->count; i++)
         end_flight(bodies, &endings->at[i]);
-    sl_bodies_tidy(bodies); // the sleepers that were hit
+    sl_bodies_sort_if_stale(bodies); // the sleepers that were hit
 }

@@ -27,18 +27,18 @@ static bool note_visitor(void *context, const body *visitor)
         return true;
     return ARRAY_PUSH(bodies->heap, *sensing->found,
                       (overlap){bodies_id(bodies, sensor->slot), bodies_id(bodies, visitor->slot),
-                                bodies->traits.at[sensor->slot].user_data,
-                                bodies->traits.at[visitor->slot].user_data, visitor->at});
+                                bodies->cold.at[sensor->slot].user_data,
+                                bodies->cold.at[visitor->slot].user_data, visitor->at});
 }
 
 static void sense_block(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const bodies *bodies = stepper->bodies;
-    const span own = block_span(block, WATCHERS_PER_BLOCK, bodies->parts.watchers.count);
+    const span own = block_span(block, WATCHERS_PER_BLOCK, bodies->components.watchers.count);
     overlap_array *found = &stepper->outboxes.at[block].overlaps;
     for (uint32_t i = own.first; i < own.end; i++) {
-        const body *sensor = bodies_at(bodies, bodies->parts.watchers.at[i].slot);
+        const body *sensor = bodies_at(bodies, bodies->components.watchers.at[i].slot);
         if (!(sensor->flags & BODY_SENSOR))
             continue;
         const uint32_t first = found->count;
@@ -81,8 +81,8 @@ static void report_changes(bodies *bodies, const overlap_array *before, const ov
 void sl_watch_sensors(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t blocks = divide_up(bodies->parts.watchers.count, WATCHERS_PER_BLOCK);
-    if (blocks + bodies->parts.overlaps.count == 0 || !sl_open_outboxes(stepper, blocks))
+    const uint32_t blocks = divide_up(bodies->components.watchers.count, WATCHERS_PER_BLOCK);
+    if (blocks + bodies->components.overlaps.count == 0 || !sl_open_outboxes(stepper, blocks))
         return;
     sl_jobs_run(bodies->jobs, "bodies.sense", sense_block, stepper, blocks);
     if (bodies->heap->refused)
@@ -95,6 +95,6 @@ void sl_watch_sensors(stepper *stepper)
             if (!ARRAY_PUSH(bodies->heap, *now, found->at[i]))
                 return;
     }
-    report_changes(bodies, &bodies->parts.overlaps, now);
-    SWAP(bodies->parts.overlaps, *now);
+    report_changes(bodies, &bodies->components.overlaps, now);
+    SWAP(bodies->components.overlaps, *now);
 }

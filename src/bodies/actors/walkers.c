@@ -34,9 +34,9 @@ static bool is_walkable(const walker *walker, vec normal)
     return -normal.y >= slope_of(walker).x - 1e-4F;
 }
 
-static float approach(float value, float goal, float most)
+static float approach(float value, float goal, float max)
 {
-    return value + clamp_f(goal - value, -most, most);
+    return value + clamp_f(goal - value, -max, max);
 }
 
 // Before the solver
@@ -48,18 +48,18 @@ static void steer_on_body(const stepper *stepper, const walker *walker, body *bo
     const float wanted = approach(speed, walker->speed, walker->acceleration * stepper->rules.seconds);
     body->velocity = vec_add_scaled(body->velocity, tangent, wanted - speed);
     // Its feet bear the part of its weight that would slide it off.
-    traits *traits = &stepper->bodies->traits.at[body->slot];
-    const float sliding = vec_dot(stepper->rules.gravity, tangent) * traits->gravity_scale;
-    traits->force = vec_add_scaled(traits->force, tangent, -sliding / body->inverse_mass);
+    cold_data *cold = &stepper->bodies->cold.at[body->slot];
+    const float sliding = vec_dot(stepper->rules.gravity, tangent) * cold->gravity_scale;
+    cold->force = vec_add_scaled(cold->force, tangent, -sliding / body->inverse_mass);
     body->flags |= BODY_DRIVEN;
 }
 
 static void steer(const stepper *stepper, walker *walker, body *body)
 {
     const float seconds = stepper->rules.seconds;
-    body->flags &= (uint16_t)~BODY_ON_FOOT;
+    body->flags &= (uint16_t)~BODY_GROUNDED;
     if (walker->footing == FOOTING_TERRAIN && body->velocity.y >= -LIFT_SPEED) {
-        body->flags |= BODY_ON_FOOT;
+        body->flags |= BODY_GROUNDED;
         body->velocity.x = approach(body->velocity.x, walker->speed, walker->acceleration * seconds);
     } else if (walker->footing == FOOTING_BODY) {
         steer_on_body(stepper, walker, body);
@@ -76,9 +76,9 @@ static void steer_block(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const bodies *bodies = stepper->bodies;
-    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->parts.walkers.count);
-    for (walker *walker = &bodies->parts.walkers.at[own.first]; walker < bodies->parts.walkers.at + own.end;
-         walker++)
+    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
+    for (walker *walker = &bodies->components.walkers.at[own.first];
+         walker < bodies->components.walkers.at + own.end; walker++)
         if (bodies_set_of(bodies, walker->slot) == SET_AWAKE)
             steer(stepper, walker, bodies_at(bodies, walker->slot));
 }
@@ -87,7 +87,7 @@ void sl_steer_walkers(stepper *stepper)
 {
     const bodies *bodies = stepper->bodies;
     sl_jobs_run(bodies->jobs, "bodies.steer", steer_block, stepper,
-                divide_up(bodies->parts.walkers.count, WALKERS_PER_BLOCK));
+                divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
 }
 
 uint32_t sl_level_pushes(const stepper *stepper, const body *body, push_vector *pushes, uint32_t count)
@@ -141,16 +141,16 @@ static outcome stride(walk *walk, float across)
 {
     walker *walker = walk->walker;
     body *body = walk->body;
-    const float allowed = walk->gradient * fabsf(across), most = walk->step + TOLERANCE;
+    const float allowed = walk->gradient * fabsf(across), max = walk->step + TOLERANCE;
     const headroom room =
         sl_terrain_headroom(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
-                            body->radius - walk->slop, most + allowed);
+                            body->radius - walk->slop, max + allowed);
     const float climbed = max_f(walker->climbed - room.floor - allowed, 0);
     const float descended = max_f(walker->descended + room.floor - allowed, 0);
-    if (room.floor < room.ceiling || climbed > most ||
+    if (room.floor < room.ceiling || climbed > max ||
         (room.floor < -TOLERANCE && across != 0 && is_high_ledge(walk, room.support, across < 0 ? 1 : -1)))
         return BLOCKED;
-    if (descended > most) {
+    if (descended > max) {
         if (room.ceiling > 0 || room.floor < 0)
             return BLOCKED;
         body->at = position_add(body->at, (vec){across, 0});
@@ -205,7 +205,8 @@ static bool can_land(const walk *walk)
         terrain_has(walk->terrain, MASK_SOLID, position_pixel(body->at)))
         return false;
     push_vector pushes[MAX_PUSHES];
-    const uint32_t count = sl_terrain_pushes(walk->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    const uint32_t count =
+        sl_terrain_push_vectors(walk->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = i; j < count; j++) {
             const vec normal = vec_unit_or(vec_add(pushes[i].normal, pushes[j].normal), (vec){0, 1});
@@ -227,7 +228,7 @@ void sl_move_walker(const stepper *stepper, body *body, travel travel)
                  .gradient = slope.y / slope.x,
                  .slop = min_f(FOOT_SLOP, body->radius / 4)};
     const float seconds = stepper->rules.seconds;
-    if (body->flags & BODY_ON_FOOT && min_f(body->velocity.y, travel.move.y / seconds) >= -LIFT_SPEED &&
+    if (body->flags & BODY_GROUNDED && min_f(body->velocity.y, travel.move.y / seconds) >= -LIFT_SPEED &&
         travel.clearance >= 0) {
         // A push that its feet can stop within a step does not move it at all.
         const float grip = walker->acceleration * seconds;
@@ -285,9 +286,9 @@ static bool try_foothold(void *context, const body *other)
 static void find_footholds(void *context, uint32_t block)
 {
     const bodies *bodies = context;
-    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->parts.walkers.count);
-    for (walker *walker = &bodies->parts.walkers.at[own.first]; walker < bodies->parts.walkers.at + own.end;
-         walker++) {
+    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
+    for (walker *walker = &bodies->components.walkers.at[own.first];
+         walker < bodies->components.walkers.at + own.end; walker++) {
         if (walker->footing != FOOTING_NONE)
             continue;
         const body *body = bodies_at(bodies, walker->slot);
@@ -299,5 +300,5 @@ static void find_footholds(void *context, uint32_t block)
 void sl_find_footholds(bodies *bodies)
 {
     sl_jobs_run(bodies->jobs, "bodies.footholds", find_footholds, bodies,
-                divide_up(bodies->parts.walkers.count, WALKERS_PER_BLOCK));
+                divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
 }

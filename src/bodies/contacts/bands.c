@@ -94,7 +94,7 @@ bool sl_schedule_bands(stepper *stepper)
             if (band->contacts.count == 0 || band->pass != pass)
                 continue;
             stepper->schedule.at[scheduled++] = i;
-            band->first_memory = contacts;
+            band->first_cached = contacts;
             contacts += band->contacts.count;
         }
         stepper->pass_ends.at[pass] = scheduled;
@@ -102,9 +102,10 @@ bool sl_schedule_bands(stepper *stepper)
     stepper->schedule.count = scheduled;
 
     body_set *awake = awake_set(stepper);
-    if (!ARRAY_RESERVE(heap, awake->memories, contacts + stepper->bodies->sets[SET_ASLEEP].memories.count))
+    if (!ARRAY_RESERVE(heap, awake->contact_cache,
+                       contacts + stepper->bodies->sets[SET_ASLEEP].contact_cache.count))
         return false;
-    awake->memories.count = contacts;
+    awake->contact_cache.count = contacts;
     return true;
 }
 

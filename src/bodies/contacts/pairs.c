@@ -10,7 +10,7 @@
 enum {
     // A body finds at most this many contacts, so that a thousand bodies at one point cost no more than a
     // crowd.
-    MOST_CONTACTS = 48,
+    MAX_CONTACTS = 48,
     QUEUE_LENGTH = 256
 };
 
@@ -83,18 +83,18 @@ static vec arbitrary_normal(const body *a, const body *b)
 
 static bool is_full(const search *search)
 {
-    return search->band->contacts.count - search->first_contact == MOST_CONTACTS;
+    return search->band->contacts.count - search->first_contact == MAX_CONTACTS;
 }
 
-static impulse_memory warm_start(const search *search, const body *a, const body *b, bool b_is_awake)
+static cached_contact warm_start(const search *search, const body *a, const body *b, bool b_is_awake)
 {
     const uint32_t guess = search->band->contacts.count - search->first_contact;
-    const impulse_memory *found = recall(search->awake, a, b->slot, guess);
+    const cached_contact *found = recall(search->awake, a, b->slot, guess);
     if (found)
         return *found;
     found = b_is_awake ? recall(search->awake, b, a->slot, 0) : NULL;
-    return found ? (impulse_memory){b->slot, found->normal, found->tangent, -found->rolling}
-                 : (impulse_memory){.partner = b->slot};
+    return found ? (cached_contact){b->slot, found->normal, found->tangent, -found->rolling}
+                 : (cached_contact){.partner = b->slot};
 }
 
 LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t other)
@@ -106,7 +106,7 @@ LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t oth
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
     if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
-        (a->flags | b->flags) & (BODY_GONE | BODY_SENSOR))
+        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR))
         return;
 
     const vec offset = position_sub(b->at, a->at);
@@ -123,8 +123,8 @@ LANE_FUNCTION void meet(const search *search, const cursor *cursor, uint32_t oth
         return;
 
     const float resistance = max_f(surface_a->rolling_resistance, surface_b->rolling_resistance);
-    const impulse_memory impulses = separation > -DEEP_OVERLAP * radii ? warm_start(search, a, b, awake)
-                                                                       : (impulse_memory){.partner = b->slot};
+    const cached_contact impulses = separation > -DEEP_OVERLAP * radii ? warm_start(search, a, b, awake)
+                                                                       : (cached_contact){.partner = b->slot};
     band->contacts.at[band->contacts.count++] = (contact){
         .a = search->index,
         .b = awake ? other : band->ground,

@@ -3,7 +3,7 @@
 #include "terrain/collide.h"
 
 enum {
-    MOST_BOUNCES = 4, // in one step; the rest of the way is given up
+    MAX_BOUNCES = 4,  // in one step; the rest of the way is given up
     ESCAPE_REACH = 64 // px: how far a body that is buried in solid looks for a way out
 };
 
@@ -46,17 +46,17 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     }
 
     push_vector pushes[MAX_PUSHES];
-    uint32_t count = sl_terrain_pushes(bodies->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    uint32_t count = sl_terrain_push_vectors(bodies->terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
     if (count > 0)
         stepper->clearances.at[index] = max_f(body->radius + pushes[0].separation, 0);
-    if (body->flags & BODY_ON_FOOT)
+    if (body->flags & BODY_GROUNDED)
         count = sl_level_pushes(stepper, body, pushes, count);
     for (uint32_t i = 0; i < count; i++) {
         // A contact is known from step to step by its direction, and its rank among those that share it.
         uint32_t partner = TERRAIN_PARTNER | octant(pushes[i].normal);
         for (uint32_t earlier = 0; earlier < i; earlier++)
             partner += octant(pushes[earlier].normal) == octant(pushes[i].normal) ? 16 : 0;
-        const impulse_memory *known = recall(awake, body, partner, i);
+        const cached_contact *known = recall(awake, body, partner, i);
         const surface mixed = mix_surfaces(bodies, body, pushes[i].pixel);
         band->contacts.at[band->contacts.count++] = (contact){
             .a = index,
@@ -66,7 +66,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
             .friction = mixed.friction_root,
             .restitution = mixed.restitution,
             .rolling_limit = mixed.rolling_resistance * body->radius,
-            .impulses = known ? *known : (impulse_memory){.partner = partner},
+            .impulses = known ? *known : (cached_contact){.partner = partner},
         };
     }
 }
@@ -125,14 +125,14 @@ void sl_move_through_terrain(const stepper *stepper, body *body, travel travel)
     }
 
     float seconds = stepper->rules.seconds;
-    for (int bounces = 0; bounces < MOST_BOUNCES; bounces++) {
+    for (int bounces = 0; bounces < MAX_BOUNCES; bounces++) {
         sweep_hit hit;
         if (!sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, body->at, move, radius, &hit)) {
             body->at = position_add(body->at, move);
             return;
         }
-        body->at = position_add(body->at, vec_scale(move, hit.share));
-        seconds *= 1 - hit.share;
+        body->at = position_add(body->at, vec_scale(move, hit.fraction));
+        seconds *= 1 - hit.fraction;
         // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
         body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
         bounce(stepper, body, &hit, travel.hits);

@@ -66,13 +66,13 @@ static void solve_tie(const stepper *stepper, tie *tie, bool biased)
         along(tie->rows[1], velocities[tie->ends[1]]) - along(tie->rows[0], velocities[tie->ends[0]]);
     float impulse = tie->impulse;
     if (joint->kind == SILT_JOINT_MOTOR) {
-        const float most = joint->motor_torque * stepper->substep_seconds;
-        impulse = clamp_f(impulse + tie->mass * (parting + joint->motor_speed), -most, most);
+        const float max = joint->motor_torque * stepper->substep_seconds;
+        impulse = clamp_f(impulse + tie->mass * (parting + joint->motor_speed), -max, max);
     } else if (joint->kind == SILT_JOINT_ROPE && tie->stretch < 0) {
         impulse += tie->mass * (parting + tie->stretch / stepper->substep_seconds);
     } else if (biased) {
-        const float most = joint->kind == SILT_JOINT_SPRING ? SILT_MAX_SPEED : FASTEST_PULL;
-        const float bias = clamp_f(tie->stretch * tie->softness.bias_rate, -most, most);
+        const float max = joint->kind == SILT_JOINT_SPRING ? SILT_MAX_SPEED : FASTEST_PULL;
+        const float bias = clamp_f(tie->stretch * tie->softness.bias_rate, -max, max);
         impulse +=
             tie->mass * tie->softness.mass_scale * (parting + bias) - impulse * tie->softness.impulse_scale;
     } else {
@@ -142,8 +142,8 @@ void sl_prepare_ties(void *context, uint32_t block)
     const bodies *bodies = stepper->bodies;
     band *band = running_band(stepper, block);
     open_band(stepper, band);
-    for (uint32_t i = 0; i < bodies->parts.joints.count; i++) {
-        joint *joint = &bodies->parts.joints.at[i];
+    for (uint32_t i = 0; i < bodies->components.joints.count; i++) {
+        joint *joint = &bodies->components.joints.at[i];
         if (!is_awake(bodies, joint->ends[0]) && !is_awake(bodies, joint->ends[1]))
             continue;
         if (!ARRAY_RESERVE(bodies->heap, stepper->ties, stepper->ties.count + 2) ||
@@ -177,11 +177,11 @@ void sl_break_joints(const stepper *stepper)
         const float peak = vec_length((vec){tie->peak, tie->pinned ? tie[1].peak : 0});
         if (joint->kind == SILT_JOINT_MOTOR || peak <= joint->break_force * stepper->substep_seconds)
             continue;
-        const uint32_t index = (uint32_t)(joint - bodies->parts.joints.at);
+        const uint32_t index = (uint32_t)(joint - bodies->components.joints.at);
         silt_event event =
             sl_bodies_event(bodies, SILT_EVENT_JOINT_BROKEN, bodies_at(bodies, joint->ends[0]),
                             joint->ends[1] == NO_SLOT ? NULL : bodies_at(bodies, joint->ends[1]));
-        event.joint = joint_id(&bodies->parts, index);
+        event.joint = joint_id(&bodies->components, index);
         (void)ARRAY_PUSH(bodies->heap, bodies->events, event);
         sl_joint_destroy(bodies, index);
     }

@@ -47,48 +47,48 @@ typedef struct volley {
     const bodies *bodies;
     const body_set *set;
     body_cast *casts;
-    corridor corridors[MOST_CASTS];
-    probe probes[MOST_CASTS], sightings[MOST_CASTS];
+    corridor corridors[MAX_CASTS];
+    probe probes[MAX_CASTS], sightings[MAX_CASTS];
 } volley;
 
 LANE_FUNCTION bool is_met(const bodies *bodies, const body_cast *cast, const body *other)
 {
-    if (other->flags & (BODY_GONE | BODY_SENSOR) || other->slot == cast->ignored)
+    if (other->flags & (BODY_REMOVED | BODY_SENSOR) || other->slot == cast->ignored)
         return false;
     return !cast->shot || (cast->shot->category & bodies->surfaces.at[other->slot].mask &&
-                           bodies->traits.at[cast->shot->slot].shooter != bodies_id(bodies, other->slot));
+                           bodies->cold.at[cast->shot->slot].shooter != bodies_id(bodies, other->slot));
 }
 
 LANE_FUNCTION void try_body(const bodies *bodies, body_cast *cast, const body *other)
 {
-    const segment *way = &cast->way;
+    const segment *segment = &cast->segment;
     const silt_point center = position_to_point(other->at);
-    silt_point to = {center.x - way->from.x, center.y - way->from.y}, move = way->move;
+    silt_point to = {center.x - segment->from.x, center.y - segment->from.y}, move = segment->move;
     if (cast->shot && vec_dot(other->moved, other->moved) <= square(cast->slack)) {
         const silt_point moved = {(double)other->moved.x, (double)other->moved.y};
         to = (silt_point){to.x - moved.x, to.y - moved.y};
         move = (silt_point){move.x - moved.x, move.y - moved.y};
     }
-    const double radii = (double)way->radius + (double)other->radius;
+    const double radii = (double)segment->radius + (double)other->radius;
     const double gap = to.x * to.x + to.y * to.y - radii * radii;
     const double closing = to.x * move.x + to.y * move.y, aside = to.x * move.y - to.y * move.x;
     const double discriminant = radii * radii * (move.x * move.x + move.y * move.y) - aside * aside;
     if (gap >= 0 && (closing <= 0 || discriminant < 0))
         return;
-    const double share = gap < 0 ? 0 : gap / (closing + sqrt(discriminant));
-    const bool sooner =
-        share < cast->share || (share == cast->share && (!cast->hit || other->slot < cast->hit->slot));
+    const double fraction = gap < 0 ? 0 : gap / (closing + sqrt(discriminant));
+    const bool sooner = fraction < cast->fraction ||
+                        (fraction == cast->fraction && (!cast->hit || other->slot < cast->hit->slot));
     if (sooner && is_met(bodies, cast, other)) {
-        cast->share = share;
+        cast->fraction = fraction;
         cast->hit = other;
-        __builtin_prefetch(&bodies->traits.at[other->slot].generation); // for its id
+        __builtin_prefetch(&bodies->cold.at[other->slot].generation); // for its id
     }
 }
 
-LANE_FUNCTION void end_at(corridor *corridor, double share)
+LANE_FUNCTION void end_at(corridor *corridor, double fraction)
 {
-    const float fall = corridor->move.y * (float)share;
-    corridor->limit = corridor->move.x * (float)share;
+    const float fall = corridor->move.y * (float)fraction;
+    corridor->limit = corridor->move.x * (float)fraction;
     corridor->top = (fall - fabsf(fall)) / 2 - corridor->reach;
     corridor->bottom = (fall + fabsf(fall)) / 2 + corridor->reach;
 }
@@ -98,7 +98,7 @@ LANE_FUNCTION void try_sighting(const volley *volley, const probe *seen)
     body_cast *cast = &volley->casts[seen->corridor - volley->corridors];
     EACH_BIT (lane, seen->lanes)
         try_body(volley->bodies, cast, &volley->set->bodies.at[seen->first + (uint32_t)lane]);
-    end_at(seen->corridor, cast->share);
+    end_at(seen->corridor, cast->fraction);
 }
 
 // How far a probe's first eight bodies are from its line.
@@ -248,7 +248,7 @@ LANE_FUNCTION void cross_level(volley *volley, uint32_t level, uint32_t count)
     for (uint32_t cast = 0; cast < count; cast++) {
         corridor *corridor = end->corridor = &volley->corridors[cast];
         enter_level(corridor, set, level);
-        end_at(corridor, volley->casts[cast].share);
+        end_at(corridor, volley->casts[cast].fraction);
         end += corridor->mask != 0;
     }
     seek_columns(volley, columns, count);
@@ -268,11 +268,11 @@ LANE_FUNCTION void cross_level(volley *volley, uint32_t level, uint32_t count)
 
 LANE_FUNCTION void open_corridor(corridor *corridor, const body_cast *cast)
 {
-    const vec move = {(float)cast->way.move.x, (float)cast->way.move.y};
-    corridor->start = grid_point(position_from_point(cast->way.from));
+    const vec move = {(float)cast->segment.move.x, (float)cast->segment.move.y};
+    corridor->start = grid_point(position_from_point(cast->segment.from));
     corridor->direction = vec_unit_or(move, (vec){1, 0});
     corridor->width =
-        (cast->way.radius + cast->slack + ROUNDING + ROUNDING_PER_PX * vec_length(move)) / GRID_UNIT;
+        (cast->segment.radius + cast->slack + ROUNDING + ROUNDING_PER_PX * vec_length(move)) / GRID_UNIT;
     // The run is never 0, so that an upright cast has a slope too.
     corridor->move = (vec){fabsf(move.x) / GRID_UNIT + 1, move.y / GRID_UNIT};
     corridor->slope = corridor->move.y / corridor->move.x;
@@ -287,7 +287,7 @@ void KERNEL(sl_cast_bodies)(const bodies *bodies, body_cast *casts, uint32_t cou
     volley.casts = casts;
     for (uint32_t cast = 0; cast < count; cast++)
         open_corridor(&volley.corridors[cast], &casts[cast]);
-    for (const body_set *set = bodies->sets; set < bodies->sets + SET_FLYING; set++) {
+    for (const body_set *set = bodies->sets; set < bodies->sets + SET_PROJECTILES; set++) {
         volley.set = set;
         for (uint32_t level = 0; level < set->level_count; level++)
             cross_level(&volley, level, count);

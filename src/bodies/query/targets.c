@@ -20,7 +20,7 @@ typedef struct shadow {
 } shadow;
 
 typedef struct search {
-    const hunt *hunt;
+    const target_query *target_query;
     const seeker *seeker;
     cell at;
     float best; // the square of a distance, in grid units
@@ -30,25 +30,26 @@ typedef struct search {
     shadow shadows[SHADOWS];
 } search;
 
-static bool hides(const hunt *hunt, cell pixel)
+static bool hides(const target_query *target_query, cell pixel)
 {
-    const terrain *terrain = hunt->bodies->terrain;
-    EACH_BIT (mask, hunt->hiding)
+    const terrain *terrain = target_query->bodies->terrain;
+    EACH_BIT (mask, target_query->hiding)
         if (terrain_has(terrain, (mask_kind)mask, pixel))
             return true;
     return false;
 }
 
 // What hid one candidate is likely to hide the next, and one pixel of it is cheaper to try than a ray.
-static bool is_behind_blocker(const search *search, const segment *way)
+static bool is_behind_blocker(const search *search, const segment *segment)
 {
-    const double across = (search->blocker.x + 0.5 - way->from.x) / way->move.x;
-    const double down = (search->blocker.y + 0.5 - way->from.y) / way->move.y;
+    const double across = (search->blocker.x + 0.5 - segment->from.x) / segment->move.x;
+    const double down = (search->blocker.y + 0.5 - segment->from.y) / segment->move.y;
     for (int axis = 0; axis < 2; axis++) {
-        const double share = axis ? down : across;
-        if (!(share > 0 && share < 1))
+        const double fraction = axis ? down : across;
+        if (!(fraction > 0 && fraction < 1))
             continue;
-        if (hides(search->hunt, position_pixel(position_from_point(segment_point(way, share)))))
+        if (hides(search->target_query,
+                  position_pixel(position_from_point(segment_point(segment, fraction)))))
             return true;
     }
     return false;
@@ -58,17 +59,17 @@ static bool is_behind_blocker(const search *search, const segment *way)
 static vec screen_end(const search *search, cell stride)
 {
     cell end = search->blocker;
-    for (int i = 0; i < LONGEST_SCREEN && hides(search->hunt, (cell){end.x + stride.x, end.y + stride.y});
-         i++)
+    for (int i = 0;
+         i < LONGEST_SCREEN && hides(search->target_query, (cell){end.x + stride.x, end.y + stride.y}); i++)
         end = (cell){end.x + stride.x, end.y + stride.y};
     const cell middle = grid_point(pixel_center(end));
     return (vec){(float)(middle.x - search->at.x), (float)(middle.y - search->at.y)};
 }
 
 // Its edges pass through the middles of pixels, so no rounding can make it hide what a ray would reach.
-static void add_shadow(search *search, const segment *way)
+static void add_shadow(search *search, const segment *segment)
 {
-    const bool upright = fabs(way->move.x) > fabs(way->move.y);
+    const bool upright = fabs(segment->move.x) > fabs(segment->move.y);
     const vec a = screen_end(search, (cell){-!upright, -upright}),
               b = screen_end(search, (cell){!upright, upright});
     const float distance = upright ? a.x : a.y;
@@ -91,20 +92,20 @@ LANE_FUNCTION i32x8 in_shadow(const search *search, f32x8 x, f32x8 y)
 
 static bool is_hidden(search *search, uint32_t slot)
 {
-    const bodies *bodies = search->hunt->bodies;
+    const bodies *bodies = search->target_query->bodies;
     const silt_point from = search->seeker->position, to = position_to_point(bodies_at(bodies, slot)->at);
-    const segment way = {from, {to.x - from.x, to.y - from.y}, 0};
-    if (search->blocker.x >= 0 && is_behind_blocker(search, &way) &&
+    const segment segment = {from, {to.x - from.x, to.y - from.y}, 0};
+    if (search->blocker.x >= 0 && is_behind_blocker(search, &segment) &&
         ++search->hidden % HIDDEN_BEFORE_SHADOWS != 0)
         return true;
     terrain_hit hit;
-    if (!sl_terrain_cast(bodies->terrain, search->hunt->hiding, &way, 1, &hit))
+    if (!sl_terrain_cast(bodies->terrain, search->target_query->hiding, &segment, 1, &hit))
         return false;
     search->blocker = hit.pixel;
     if (hit.inside)
         search->best = -1; // it can see nothing at all
     else if (search->hidden++ >= HIDDEN_BEFORE_SHADOWS && box_holds(bodies->terrain->bounds, hit.pixel))
-        add_shadow(search, &way);
+        add_shadow(search, &segment);
     return true;
 }
 
@@ -118,23 +119,24 @@ LANE_FUNCTION float least_lane(f32x8 lanes)
 // Tries up to eight candidates, nearest first. A tie goes to the lower slot.
 LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
 {
-    const roster *roster = &search->hunt->roster;
-    const f32x8 x = to_float(load8_i(roster->x.at + first) - search->at.x);
-    const f32x8 y = to_float(load8_i(roster->y.at + first) - search->at.y);
-    const i32x8 eligible = less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)count)) &
-                           ~is_zero_i(load8_i(roster->slots.at + first) ^ (int32_t)search->seeker->self);
+    const target_index *target_index = &search->target_query->target_index;
+    const f32x8 x = to_float(load8_i(target_index->x.at + first) - search->at.x);
+    const f32x8 y = to_float(load8_i(target_index->y.at + first) - search->at.y);
+    const i32x8 eligible =
+        less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)count)) &
+        ~is_zero_i(load8_i(target_index->slots.at + first) ^ (int32_t)search->seeker->self);
     f32x8 distances = choose(eligible & ~in_shadow(search, x, y), x * x + y * y, splat(INFINITY));
-    for (float least; (least = least_lane(distances)) <= search->best;) {
-        const i32x8 nearest = ~less(splat(least), distances);
+    for (float min; (min = least_lane(distances)) <= search->best;) {
+        const i32x8 nearest = ~less(splat(min), distances);
         EACH_BIT (lane, lane_bits(nearest)) {
-            const uint32_t slot = roster->slots.at[first + (uint32_t)lane];
-            if ((least < search->best || slot < search->target) &&
-                !(search->hunt->hiding && is_hidden(search, slot))) {
-                search->best = least;
+            const uint32_t slot = target_index->slots.at[first + (uint32_t)lane];
+            if ((min < search->best || slot < search->target) &&
+                !(search->target_query->hiding && is_hidden(search, slot))) {
+                search->best = min;
                 search->target = slot;
             }
         }
-        if (search->best == least)
+        if (search->best == min)
             return;
         distances = choose(nearest | in_shadow(search, x, y), splat(INFINITY), distances);
     }
@@ -143,34 +145,35 @@ LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
 // `aside` is the square of the least distance along x.
 LANE_FUNCTION void try_slab(search *search, span members, float aside)
 {
-    const roster *roster = &search->hunt->roster;
-    const uint32_t middle = max_u(seek_y(roster->y.at, members, search->at.y, 2), members.first + 3) - 3;
+    const target_index *target_index = &search->target_query->target_index;
+    const uint32_t middle =
+        max_u(seek_y(target_index->y.at, members, search->at.y, 2), members.first + 3) - 3;
     uint32_t next = middle;
     do {
         try_eight(search, next, members.end - next);
         next += LANES;
     } while (next < members.end &&
-             aside + square((float)(roster->y.at[next] - search->at.y)) <= search->best);
+             aside + square((float)(target_index->y.at[next] - search->at.y)) <= search->best);
     for (uint32_t end = middle;
          end > members.first &&
-         aside + square((float)(roster->y.at[end - 1] - search->at.y)) <= search->best;) {
+         aside + square((float)(target_index->y.at[end - 1] - search->at.y)) <= search->best;) {
         const uint32_t count = min_u(end - members.first, LANES);
         try_eight(search, end -= count, count);
     }
 }
 
-static uint32_t find_target(const hunt *hunt, const seeker *seeker)
+static uint32_t find_target(const target_query *target_query, const seeker *seeker)
 {
     search search; // its shadows are not worth zeroing
-    search.hunt = hunt;
+    search.target_query = target_query;
     search.seeker = seeker;
     search.at = grid_point(position_from_point(seeker->position));
     search.best = square(seeker->range / GRID_UNIT);
     search.target = NO_SLOT;
     search.blocker = (cell){-1, -1};
     search.hidden = search.shadow_count = 0;
-    const slab *slabs = hunt->roster.slabs.at;
-    const uint32_t count = hunt->roster.slabs.count;
+    const slab *slabs = target_query->target_index.slabs.at;
+    const uint32_t count = target_query->target_index.slabs.count;
     uint32_t right = 0;
     for (uint32_t rest = count; rest > 1; rest -= rest / 2)
         right += only_if(slabs[right + rest / 2 - 1].right < search.at.x, rest / 2);
@@ -192,38 +195,40 @@ static uint32_t find_target(const hunt *hunt, const seeker *seeker)
 
 void KERNEL(sl_seek_targets)(void *context, uint32_t block)
 {
-    const hunt *hunt = context;
-    const span own = block_span(block, SEEKERS_PER_BLOCK, hunt->seekers.count);
-    for (seeker *seeker = &hunt->seekers.at[own.first]; seeker < hunt->seekers.at + own.end; seeker++) {
+    const target_query *target_query = context;
+    const span own = block_span(block, SEEKERS_PER_BLOCK, target_query->seekers.count);
+    for (seeker *seeker = &target_query->seekers.at[own.first]; seeker < target_query->seekers.at + own.end;
+         seeker++) {
         seeker->settled = seeker->target != NO_SLOT;
         if (!seeker->settled)
-            seeker->target = find_target(hunt, seeker);
+            seeker->target = find_target(target_query, seeker);
     }
 }
 
-static void strike_off(const roster *roster, uint32_t slot)
+static void strike_off(const target_index *target_index, uint32_t slot)
 {
-    span *members = &roster->slabs.at[roster->homes.at[slot]].members;
-    uint32_t place = seek_y(roster->y.at, *members, roster->points.at[slot].y, 1);
-    while (roster->slots.at[place] != slot)
+    span *members = &target_index->slabs.at[target_index->homes.at[slot]].members;
+    uint32_t place = seek_y(target_index->y.at, *members, target_index->points.at[slot].y, 1);
+    while (target_index->slots.at[place] != slot)
         place++;
     const size_t bytes = (--members->end - place) * sizeof(uint32_t);
-    memmove(roster->x.at + place, roster->x.at + place + 1, bytes);
-    memmove(roster->y.at + place, roster->y.at + place + 1, bytes);
-    memmove(roster->slots.at + place, roster->slots.at + place + 1, bytes);
+    memmove(target_index->x.at + place, target_index->x.at + place + 1, bytes);
+    memmove(target_index->y.at + place, target_index->y.at + place + 1, bytes);
+    memmove(target_index->slots.at + place, target_index->slots.at + place + 1, bytes);
 }
 
 void KERNEL(sl_spread_fire)(void *context, uint32_t block)
 {
-    const hunt *hunt = context;
+    const target_query *target_query = context;
     (void)block;
-    float *healths = hunt->healths.at;
-    for (seeker *seeker = hunt->seekers.at; seeker < hunt->seekers.at + hunt->seekers.count; seeker++) {
+    float *healths = target_query->healths.at;
+    for (seeker *seeker = target_query->seekers.at;
+         seeker < target_query->seekers.at + target_query->seekers.count; seeker++) {
         if (seeker->settled || seeker->target == NO_SLOT)
             continue;
         if (healths[seeker->target] <= 0)
-            seeker->target = find_target(hunt, seeker);
+            seeker->target = find_target(target_query, seeker);
         if (seeker->target != NO_SLOT && (healths[seeker->target] -= seeker->damage) <= 0)
-            strike_off(&hunt->roster, seeker->target);
+            strike_off(&target_query->target_index, seeker->target);
     }
 }

@@ -16,7 +16,7 @@ typedef struct slab {
     int32_t left, right; // no member of this or a later slab is further left, nor of an earlier further right
 } slab;
 
-typedef struct roster {
+typedef struct target_index {
     ARRAY(slab) slabs;
     ARRAY(int32_t) x, y; // these three can be read a whole vector past their ends
     index_array slots;
@@ -24,7 +24,7 @@ typedef struct roster {
 
     ARRAY(keyed) entries, scratch;
     ARRAY(cell) points; // by slot
-} roster;
+} target_index;
 
 typedef struct seeker {
     silt_point position;
@@ -33,22 +33,22 @@ typedef struct seeker {
     uint32_t settled; // it found its target by an earlier mask
 } seeker;
 
-typedef struct hunt {
+typedef struct target_query {
     const bodies *bodies;
     uint32_t hiding; // the terrain masks that hide a target
     bool spreads;
-    roster roster;
+    target_index target_index;
     ARRAY(seeker) seekers;
     ARRAY(float) healths; // by slot, if it spreads
-} hunt;
+} target_query;
 
 enum {
     SEEKERS_PER_BLOCK = 128
 };
 
 // Gives each seeker its target, by the masks in turn. False means no memory.
-bool sl_hunt(hunt *hunt, const uint32_t masks[SILT_MAX_PRIORITIES]);
-void sl_hunt_free(hunt *hunt, heap *heap);
+bool sl_target_query_run(target_query *target_query, const uint32_t masks[SILT_MAX_PRIORITIES]);
+void sl_target_query_free(target_query *target_query, heap *heap);
 
 // Blocks of seekers choose at once, as if no target were doomed.
 DECLARE_KERNEL(sl_seek_targets);

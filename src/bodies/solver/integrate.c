@@ -17,7 +17,7 @@ LANE_FUNCTION motion free_motion(const stepper *stepper, body *body, float secon
 {
     const drive drive = take_drive(stepper, body);
     const float spin = body->spin + drive.spin_acceleration * seconds;
-    body->memory_count = 0;
+    body->cached_count = 0;
     return (motion){vec_scale(vec_add_scaled(body->velocity, drive.acceleration, seconds / 2), seconds),
                     vec_add_scaled(body->velocity, drive.acceleration, seconds), drive.acceleration,
                     spin * seconds, spin};
@@ -77,7 +77,7 @@ static void move_carefully(const stepper *stepper, advance_report *report, uint3
     }
     body->moved = position_sub(body->at, start);
     if (!(body->flags & BODY_SENSOR) && sl_terrain_may_have(terrain, 1 << MASK_LOOSE, swept))
-        (void)ARRAY_PUSH(stepper->bodies->heap, report->stirrers, body->slot);
+        (void)ARRAY_PUSH(stepper->bodies->heap, report->coupled, body->slot);
 }
 
 void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
@@ -92,7 +92,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
     body *const bodies = set->bodies.at;
     clearing clearing = {0};
     bool drowsy = false;
-    report->leavers.count = report->stirrers.count = report->hits.count = 0;
+    report->leavers.count = report->coupled.count = report->hits.count = 0;
 
     for (uint32_t i = own.first; i < own.end; i++) {
         body *body = &bodies[i];

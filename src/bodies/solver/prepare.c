@@ -30,7 +30,7 @@ static bool bounce(const stepper *stepper, contact *contact)
     const float push = (1 + contact->restitution) * closing * mass, grip = contact->friction * push;
     const float slip = vec_dot(relative, vec_perp(contact->normal)) - (*a)[2] - (*b)[2];
     apply(stepper, contact, push, clamp_f(-slip * mass / 3, -grip, grip), a, b);
-    contact->impulses = (impulse_memory){.partner = contact->impulses.partner};
+    contact->impulses = (cached_contact){.partner = contact->impulses.partner};
     return true;
 }
 
@@ -139,7 +139,7 @@ void sl_prepare_band(void *context, uint32_t block)
         if (contact->b != band->ground)
             enroll(stepper, band, contact->b);
         body *finder = &bodies[contact->a];
-        finder->first_memory = band->first_memory + i - finder->memory_count++;
+        finder->first_cached = band->first_cached + i - finder->cached_count++;
         band->rolls |= contact->rolling_limit > 0;
         bounces |= contact->restitution > 0;
     }
@@ -161,15 +161,15 @@ void sl_remember_band(void *context, uint32_t block)
     const band *band = running_band(stepper, block);
     if (band->contacts.count == 0)
         return;
-    impulse_memory *memories = &awake_set(stepper)->memories.at[band->first_memory];
+    cached_contact *contact_cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
     for (uint32_t i = 0; i < band->contacts.count; i++) {
         const contact *contact = &band->contacts.at[i];
         const uint32_t index = contact->lane / LANES, lane = contact->lane % LANES;
-        memories[i] = (impulse_memory){.partner = contact->impulses.partner};
+        contact_cache[i] = (cached_contact){.partner = contact->impulses.partner};
         if (index >= band->batches.count)
             continue; // there was no memory to solve it
-        memories[i].normal = band->batches.at[index].normal_impulse[lane];
-        memories[i].tangent = band->batches.at[index].tangent_impulse[lane];
-        memories[i].rolling = band->rolls ? band->rolling.at[index].impulse[lane] : 0;
+        contact_cache[i].normal = band->batches.at[index].normal_impulse[lane];
+        contact_cache[i].tangent = band->batches.at[index].tangent_impulse[lane];
+        contact_cache[i].rolling = band->rolls ? band->rolling.at[index].impulse[lane] : 0;
     }
 }

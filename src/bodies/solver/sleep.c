@@ -11,8 +11,8 @@ void sl_bodies_wake(bodies *bodies, uint32_t slot)
     while (bodies_set_of(bodies, slot) == SET_ASLEEP) {
         bodies_at(bodies, slot)->still_steps = 0;
         sl_bodies_transfer(bodies, slot, SET_AWAKE);
-        const uint32_t next = bodies->traits.at[slot].next;
-        bodies->traits.at[slot].next = NO_SLOT;
+        const uint32_t next = bodies->cold.at[slot].next;
+        bodies->cold.at[slot].next = NO_SLOT;
         slot = next;
     }
 }
@@ -72,23 +72,23 @@ static bool falls_asleep(const uint32_t *islands, uint32_t index)
     return !(islands[islands[index] & ~RESTLESS] & RESTLESS);
 }
 
-bool sl_set_repack_memories(body_set *set, heap *heap, uint32_t extra)
+bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra)
 {
-    __typeof__(set->memories) packed = {0};
-    if (!ARRAY_RESERVE(heap, packed, set->memories.count + extra))
+    __typeof__(set->contact_cache) packed = {0};
+    if (!ARRAY_RESERVE(heap, packed, set->contact_cache.count + extra))
         return false;
     for (uint32_t i = 0; i < set->bodies.count; i++) {
         body *body = &set->bodies.at[i];
-        if (body->flags & BODY_GONE)
+        if (body->flags & BODY_REMOVED)
             continue;
-        for (uint32_t m = 0; m < body->memory_count; m++)
+        for (uint32_t m = 0; m < body->cached_count; m++)
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with any memory, the reserve was not 0
-            packed.at[packed.count + m] = set->memories.at[body->first_memory + m];
-        body->first_memory = packed.count;
-        packed.count += body->memory_count;
+            packed.at[packed.count + m] = set->contact_cache.at[body->first_cached + m];
+        body->first_cached = packed.count;
+        packed.count += body->cached_count;
     }
-    ARRAY_FREE(heap, set->memories);
-    set->memories = packed;
+    ARRAY_FREE(heap, set->contact_cache);
+    set->contact_cache = packed;
     return true;
 }
 
@@ -101,16 +101,16 @@ void sl_put_islands_to_sleep(stepper *stepper)
         return;
     find_islands(stepper, count);
     const uint32_t *islands = stepper->islands.at;
-    uint32_t sleepers = 0, memories = 0;
+    uint32_t sleepers = 0, contact_cache = 0;
     for (uint32_t i = 0; i < count; i++) {
         sleepers += falls_asleep(islands, i);
-        memories += falls_asleep(islands, i) ? awake->bodies.at[i].memory_count : 0;
+        contact_cache += falls_asleep(islands, i) ? awake->bodies.at[i].cached_count : 0;
     }
     if (sleepers == 0 || !sl_bodies_reserve(bodies, SET_ASLEEP, sleepers) ||
         !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
-        !ARRAY_RESERVE(bodies->heap, awake->memories,
-                       awake->memories.count + asleep->memories.count + memories) ||
-        !sl_set_repack_memories(asleep, bodies->heap, memories))
+        !ARRAY_RESERVE(bodies->heap, awake->contact_cache,
+                       awake->contact_cache.count + asleep->contact_cache.count + contact_cache) ||
+        !sl_set_compact_contact_cache(asleep, bodies->heap, contact_cache))
         return;
 
     for (uint32_t i = 0; i < count; i++) {
@@ -119,8 +119,8 @@ void sl_put_islands_to_sleep(stepper *stepper)
         body *body = &awake->bodies.at[i];
         body->velocity = body->moved = (vec){0, 0};
         body->spin = 0;
-        uint32_t *ring = &bodies->traits.at[awake->bodies.at[islands[i]].slot].next;
-        bodies->traits.at[body->slot].next = islands[i] == i ? body->slot : *ring;
+        uint32_t *ring = &bodies->cold.at[awake->bodies.at[islands[i]].slot].next;
+        bodies->cold.at[body->slot].next = islands[i] == i ? body->slot : *ring;
         *ring = body->slot;
         sl_bodies_transfer(bodies, body->slot, SET_ASLEEP);
     }

@@ -31,11 +31,11 @@ void sl_bodies_free(bodies *bodies)
         sl_set_free(&bodies->sets[set], bodies->heap);
     ARRAY_FREE(bodies->heap, bodies->places);
     ARRAY_FREE(bodies->heap, bodies->surfaces);
-    ARRAY_FREE(bodies->heap, bodies->traits);
-    ARRAY_FREE(bodies->heap, bodies->ledger.entries);
+    ARRAY_FREE(bodies->heap, bodies->cold);
+    ARRAY_FREE(bodies->heap, bodies->dirty.entries);
     ARRAY_FREE(bodies->heap, bodies->events);
-#define FREE_PART(name) ARRAY_FREE(bodies->heap, bodies->parts.name);
-    EACH_PART_ARRAY(FREE_PART)
+#define FREE_PART(name) ARRAY_FREE(bodies->heap, bodies->components.name);
+    EACH_COMPONENT_ARRAY(FREE_PART)
 #undef FREE_PART
 }
 
@@ -50,8 +50,8 @@ bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count)
     heap *heap = bodies->heap;
     const uint32_t slots = bodies->places.count + count;
     return ARRAY_RESERVE(heap, bodies->places, slots) && ARRAY_RESERVE(heap, bodies->surfaces, slots) &&
-           ARRAY_RESERVE(heap, bodies->traits, slots) &&
-           ARRAY_RESERVE_ZEROED(heap, bodies->ledger.entries, slots);
+           ARRAY_RESERVE(heap, bodies->cold, slots) &&
+           ARRAY_RESERVE_ZEROED(heap, bodies->dirty.entries, slots);
 }
 
 bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
@@ -59,26 +59,26 @@ bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
     for (set_name set = 0; set < SET_COUNT; set++)
         if (needs->records[set] > 0 && !sl_bodies_reserve(bodies, set, needs->records[set]))
             return false;
-    parts *parts = &bodies->parts;
-    return ARRAY_RESERVE(bodies->heap, parts->walkers, parts->walkers.count + needs->walkers) &&
-           ARRAY_RESERVE(bodies->heap, parts->watchers, parts->watchers.count + needs->watchers);
+    components *components = &bodies->components;
+    return ARRAY_RESERVE(bodies->heap, components->walkers, components->walkers.count + needs->walkers) &&
+           ARRAY_RESERVE(bodies->heap, components->watchers, components->watchers.count + needs->watchers);
 }
 
 static void put_in_set(bodies *bodies, set_name set, const body *body)
 {
-    bodies_touch(bodies, body->slot);
+    bodies_mark_dirty(bodies, body->slot);
     bodies->places.at[body->slot] =
         (uint32_t)set << PLACE_SET_SHIFT | sl_set_append(&bodies->sets[set], body);
 }
 
 static void take_from_set(bodies *bodies, uint32_t slot)
 {
-    bodies_touch(bodies, slot);
+    bodies_mark_dirty(bodies, slot);
     body_set *set = &bodies->sets[bodies_set_of(bodies, slot)];
     const uint32_t index = bodies_index_of(bodies, slot);
     sl_set_remove(set, index);
     // Projectiles are never sorted, so the last one closes the gap.
-    if (set == &bodies->sets[SET_FLYING]) {
+    if (set == &bodies->sets[SET_PROJECTILES]) {
         set->bodies.at[index] = set->bodies.at[--set->bodies.count];
         bodies->places.at[set->bodies.at[index].slot] = bodies->places.at[slot];
     }
@@ -87,7 +87,7 @@ static void take_from_set(bodies *bodies, uint32_t slot)
 
 static void wake_around(bodies *bodies, const body *body)
 {
-    if (!(body->flags & BODY_GHOSTLY))
+    if (!(body->flags & BODY_INTANGIBLE))
         sl_bodies_wake_near(bodies, box_around(body->at, body->radius));
 }
 
@@ -103,18 +103,18 @@ static uint16_t flags_for(const silt_body_def *def)
 // `before` are the flags that the slot's body had, if it had one.
 static void define(bodies *bodies, uint32_t slot, const silt_body_def *def, uint32_t before)
 {
-    traits *traits = &bodies->traits.at[slot];
-    traits->user_data = def->user_data;
-    traits->shooter = def->shooter;
-    traits->lifetime = def->lifetime;
-    traits->density = def->density;
-    traits->friction = def->friction;
-    traits->damping = def->damping;
-    traits->spin_damping = def->spin_damping;
-    traits->gravity_scale = def->gravity_scale;
-    traits->type = def->type;
-    traits->color = def->color;
-    traits->next = NO_SLOT;
+    cold_data *cold = &bodies->cold.at[slot];
+    cold->user_data = def->user_data;
+    cold->shooter = def->shooter;
+    cold->lifetime = def->lifetime;
+    cold->density = def->density;
+    cold->friction = def->friction;
+    cold->damping = def->damping;
+    cold->spin_damping = def->spin_damping;
+    cold->gravity_scale = def->gravity_scale;
+    cold->type = def->type;
+    cold->color = def->color;
+    cold->next = NO_SLOT;
     const float friction = def->type == SILT_BODY_WALKER ? 0 : def->friction; // see walk.c
     bodies->surfaces.at[slot] =
         (surface){sqrtf(friction), def->restitution, def->rolling_resistance, def->mask};
@@ -129,10 +129,10 @@ static void define(bodies *bodies, uint32_t slot, const silt_body_def *def, uint
         .inverse_mass = responds ? 1 / (def->density * PI * square(def->radius)) : 0,
         .slot = slot,
         .category = def->category,
-        .flags = flags_for(def) | (responds && traits_drive(traits) ? BODY_DRIVEN : 0),
+        .flags = flags_for(def) | (responds && has_forces_or_damping(cold) ? BODY_DRIVEN : 0),
     };
     put_in_set(bodies, set_for_type(def->type), &body);
-    sl_parts_follow(bodies, slot, before, body.flags);
+    sl_components_follow_flags(bodies, slot, before, body.flags);
     if (!moves)
         wake_around(bodies, &body);
 }
@@ -142,10 +142,10 @@ uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def)
     uint32_t slot = bodies->free_slot;
     if (slot == NO_SLOT) {
         slot = bodies->places.count;
-        bodies->places.count = bodies->surfaces.count = bodies->traits.count = slot + 1;
-        bodies->traits.at[slot] = (traits){.generation = 1};
+        bodies->places.count = bodies->surfaces.count = bodies->cold.count = slot + 1;
+        bodies->cold.at[slot] = (cold_data){.generation = 1};
     } else {
-        bodies->free_slot = bodies->traits.at[slot].next;
+        bodies->free_slot = bodies->cold.at[slot].next;
     }
     bodies->count++;
     define(bodies, slot, def, 0);
@@ -169,15 +169,15 @@ void sl_bodies_redefine(bodies *bodies, uint32_t slot, const silt_body_def *def)
 
 void sl_bodies_destroy(bodies *bodies, uint32_t slot)
 {
-    sl_parts_follow(bodies, slot, bodies_at(bodies, slot)->flags, BODY_GONE);
+    sl_components_follow_flags(bodies, slot, bodies_at(bodies, slot)->flags, BODY_REMOVED);
     withdraw(bodies, slot);
     bodies->count--;
-    traits *traits = &bodies->traits.at[slot];
-    *traits = (struct traits){.generation = traits->generation + 1, .next = NO_SLOT};
+    cold_data *cold = &bodies->cold.at[slot];
+    *cold = (struct cold_data){.generation = cold->generation + 1, .next = NO_SLOT};
     bodies->surfaces.at[slot] = (surface){0};
     // A slot whose generations have run out is retired, so that an old id can never come back to life.
-    if (traits->generation != 0) {
-        traits->next = bodies->free_slot;
+    if (cold->generation != 0) {
+        cold->next = bodies->free_slot;
         bodies->free_slot = slot;
     }
 }
@@ -185,30 +185,30 @@ void sl_bodies_destroy(bodies *bodies, uint32_t slot)
 silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
 {
     const body *body = bodies_at(bodies, slot);
-    const traits *traits = &bodies->traits.at[slot];
+    const cold_data *cold = &bodies->cold.at[slot];
     const surface *surface = &bodies->surfaces.at[slot];
     return (silt_body_def){
         .struct_size = sizeof(silt_body_def),
-        .type = traits->type,
+        .type = cold->type,
         .position = position_to_point(body->at),
         .velocity = body->velocity,
         .angle = body->angle,
         .spin = body->spin,
         .radius = body->radius,
-        .density = traits->density,
-        .friction = traits->friction,
+        .density = cold->density,
+        .friction = cold->friction,
         .restitution = surface->restitution,
-        .damping = traits->damping,
-        .spin_damping = traits->spin_damping,
+        .damping = cold->damping,
+        .spin_damping = cold->spin_damping,
         .rolling_resistance = surface->rolling_resistance,
-        .gravity_scale = traits->gravity_scale,
+        .gravity_scale = cold->gravity_scale,
         .category = body->category,
         .mask = surface->mask,
-        .color = traits->color,
+        .color = cold->color,
         .reports = body->flags >> BODY_REPORTS_SHIFT,
-        .user_data = traits->user_data,
-        .shooter = traits->shooter,
-        .lifetime = traits->lifetime,
+        .user_data = cold->user_data,
+        .shooter = cold->shooter,
+        .lifetime = cold->lifetime,
         .sensor = !!(body->flags & BODY_SENSOR),
     };
 }
@@ -218,10 +218,11 @@ void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to)
     const body_set *source = &bodies->sets[bodies_set_of(bodies, slot)];
     body_set *target = &bodies->sets[to];
     body body = *bodies_at(bodies, slot);
-    for (uint32_t i = 0; i < body.memory_count; i++)
-        target->memories.at[target->memories.count + i] = source->memories.at[body.first_memory + i];
-    body.first_memory = target->memories.count;
-    target->memories.count += body.memory_count;
+    for (uint32_t i = 0; i < body.cached_count; i++)
+        target->contact_cache.at[target->contact_cache.count + i] =
+            source->contact_cache.at[body.first_cached + i];
+    body.first_cached = target->contact_cache.count;
+    target->contact_cache.count += body.cached_count;
     take_from_set(bodies, slot);
     put_in_set(bodies, to, &body);
 }
@@ -231,18 +232,18 @@ void sl_bodies_sort(bodies *bodies, set_name set)
     sl_set_sort(&bodies->sets[set], bodies->jobs, bodies->places.at, (uint32_t)set << PLACE_SET_SHIFT);
 }
 
-void sl_bodies_tidy(bodies *bodies)
+void sl_bodies_sort_if_stale(bodies *bodies)
 {
-    for (set_name name = 0; name < SET_FLYING; name++) {
+    for (set_name name = 0; name < SET_PROJECTILES; name++) {
         const body_set *set = &bodies->sets[name];
         if (set->bodies.count - set->sorted > SHORT_TAIL + set->sorted / TAIL_SHARE)
             sl_bodies_sort(bodies, name);
     }
 }
 
-void sl_bodies_index(bodies *bodies)
+void sl_bodies_sort_all(bodies *bodies)
 {
-    for (set_name name = 0; name < SET_FLYING; name++)
+    for (set_name name = 0; name < SET_PROJECTILES; name++)
         if (bodies->sets[name].sorted < bodies->sets[name].bodies.count)
             sl_bodies_sort(bodies, name);
 }
@@ -250,7 +251,7 @@ void sl_bodies_index(bodies *bodies)
 bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
                             void *context)
 {
-    const set_name end = skipped & BODY_PROJECTILE ? SET_FLYING : SET_COUNT;
+    const set_name end = skipped & BODY_PROJECTILE ? SET_PROJECTILES : SET_COUNT;
     for (set_name set = 0; set < end; set++)
         if (bodies->sets[set].living > 0 &&
             !sl_set_visit(&bodies->sets[set], skipped, pixels, visit, context))
@@ -260,5 +261,5 @@ bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, 
 
 bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context)
 {
-    return sl_bodies_visit_except(bodies, BODY_GHOSTLY, pixels, visit, context);
+    return sl_bodies_visit_except(bodies, BODY_INTANGIBLE, pixels, visit, context);
 }

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/rules.h"
-#include "bodies/store/dirty_list.h"
 #include "bodies/store/components.h"
+#include "bodies/store/dirty_list.h"
 #include "bodies/store/set.h"
 #include "terrain/terrain.h"
 
@@ -17,7 +17,8 @@ typedef enum set_name {
     SET_AWAKE,
     SET_ASLEEP,
     SET_STATIC,
-    SET_FLYING, // projectiles, which nothing looks for: they have no grid, and their order affects no result
+    SET_PROJECTILES, // projectiles, which nothing looks for: they have no grid, and their order affects no
+                     // result
     SET_COUNT
 } set_name;
 
@@ -32,7 +33,7 @@ typedef struct surface {
 } surface;
 
 // What a step seldom needs.
-typedef struct traits {
+typedef struct cold_data {
     uint64_t user_data;
     silt_body shooter; // may be stale
     float lifetime;    // seconds left; 0 is for ever
@@ -43,7 +44,7 @@ typedef struct traits {
     uint32_t type, color;
     uint32_t generation;
     uint32_t next; // in the ring of a sleeping island, or in the list of free slots
-} traits;
+} cold_data;
 
 typedef ARRAY(silt_event) event_array;
 
@@ -54,11 +55,11 @@ typedef struct bodies {
     body_set sets[SET_COUNT];
     ARRAY(body_place) places; // by slot, like the next two
     ARRAY(surface) surfaces;
-    ARRAY(traits) traits;
+    ARRAY(cold_data) cold;
     uint32_t free_slot;
     uint32_t count;
-    parts parts;
-    ledger ledger;
+    components components;
+    dirty_list dirty;
     event_array events;      // of the last step; not state
     struct stepper *stepper; // the working memory of a step
 } bodies;
@@ -84,7 +85,7 @@ static inline body *bodies_at(const bodies *bodies, uint32_t slot)
 
 static inline silt_body bodies_id(const bodies *bodies, uint32_t slot)
 {
-    return (uint64_t)bodies->traits.at[slot].generation << 32 | slot;
+    return (uint64_t)bodies->cold.at[slot].generation << 32 | slot;
 }
 
 // NO_SLOT if the id names no body.
@@ -96,14 +97,14 @@ static inline uint32_t bodies_slot(const bodies *bodies, silt_body id)
 }
 
 // To be called when a slot changes sets, or anything changes in one whose body is not moving.
-static inline void bodies_touch(bodies *bodies, uint32_t slot)
+static inline void bodies_mark_dirty(bodies *bodies, uint32_t slot)
 {
-    ledger_touch(&bodies->ledger, slot);
+    dirty_list_mark(&bodies->dirty, slot);
 }
 
 static inline set_name set_for_type(uint32_t type)
 {
-    return type == SILT_BODY_STATIC ? SET_STATIC : type == SILT_BODY_PROJECTILE ? SET_FLYING : SET_AWAKE;
+    return type == SILT_BODY_STATIC ? SET_STATIC : type == SILT_BODY_PROJECTILE ? SET_PROJECTILES : SET_AWAKE;
 }
 
 static inline bool bodies_collide(const bodies *bodies, const body *a, const body *b)
@@ -114,7 +115,7 @@ static inline bool bodies_collide(const bodies *bodies, const body *a, const bod
 // Null if the body is no walker.
 static inline walker *bodies_walker(const bodies *bodies, uint32_t slot)
 {
-    return TABLE_FIND(bodies->parts.walkers, slot);
+    return TABLE_FIND(bodies->components.walkers, slot);
 }
 
 // Makes room for `count` more records in a set. Creating, redefining and moving a
@@ -149,10 +150,10 @@ void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to);
 void sl_bodies_sort(bodies *bodies, set_name set);
 
 // Sorts the sets whose unsorted tails have grown long enough to slow queries down.
-void sl_bodies_tidy(bodies *bodies);
+void sl_bodies_sort_if_stale(bodies *bodies);
 
 // Sorts every set that has such a tail at all, for a batch of queries.
-void sl_bodies_index(bodies *bodies);
+void sl_bodies_sort_all(bodies *bodies);
 
 // As sl_set_visit, over every set. Projectiles are found only by trying them all.
 bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
@@ -169,7 +170,7 @@ void sl_bodies_wake_near(bodies *bodies, box pixels);
 void sl_bodies_step(bodies *bodies, const step_rules *rules);
 
 // Visits the bodies that moved among loose pixels in the last step, or are about to, in a fixed order.
-void sl_bodies_visit_stirrers(const bodies *bodies, body_visitor *visit, void *context);
+void sl_bodies_visit_coupled(const bodies *bodies, body_visitor *visit, void *context);
 
 // For how many steps a body must be still before it may sleep.
 uint8_t sl_steps_to_sleep(float step_seconds);
@@ -179,12 +180,12 @@ bool sl_bodies_band(const bodies *bodies, uint32_t index, int32_t *left);
 
 // Parts
 
-// Brings the parts into line with a body whose flags have changed. A body that is removed has BODY_GONE
+// Brings the parts into line with a body whose flags have changed. A body that is removed has BODY_REMOVED
 // alone.
-void sl_parts_follow(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags);
+void sl_components_follow_flags(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags);
 
 // For parts that come from a file, once their bodies are in place.
-bool sl_parts_are_valid(const bodies *bodies);
+bool sl_components_are_valid(const bodies *bodies);
 
 // Gives the joint's index, or NO_SLOT if there is no memory. A definition's generation and links are ignored.
 uint32_t sl_joint_create(bodies *bodies, const joint *definition);

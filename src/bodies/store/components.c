@@ -61,23 +61,26 @@ static void keep(void *records, size_t size, uint32_t *count, const void *record
 
 bool sl_route_set(bodies *bodies, route wanted, const silt_point *points)
 {
-    parts *parts = &bodies->parts;
-    if (!ARRAY_RESERVE(bodies->heap, parts->routes, parts->routes.count + (wanted.count > 0)) ||
-        !ARRAY_RESERVE(bodies->heap, parts->route_points, (size_t)parts->route_points.count + wanted.count))
+    components *components = &bodies->components;
+    if (!ARRAY_RESERVE(bodies->heap, components->routes, components->routes.count + (wanted.count > 0)) ||
+        !ARRAY_RESERVE(bodies->heap, components->route_points,
+                       (size_t)components->route_points.count + wanted.count))
         return false;
-    const uint32_t place = place_of(parts->routes.at, sizeof(route), parts->routes.count, wanted.slot);
-    const route *old = TABLE_FIND(parts->routes, wanted.slot);
+    const uint32_t place =
+        place_of(components->routes.at, sizeof(route), components->routes.count, wanted.slot);
+    const route *old = TABLE_FIND(components->routes, wanted.slot);
     const uint32_t removed = old ? old->count : 0;
     if (removed == 0 && wanted.count == 0)
         return true;
-    wanted.first = place < parts->routes.count ? parts->routes.at[place].first : parts->route_points.count;
-    splice(parts->route_points.at, sizeof(position), &parts->route_points.count, wanted.first, removed, NULL,
-           wanted.count);
+    wanted.first = place < components->routes.count ? components->routes.at[place].first
+                                                    : components->route_points.count;
+    splice(components->route_points.at, sizeof(position), &components->route_points.count, wanted.first,
+           removed, NULL, wanted.count);
     for (uint32_t i = 0; points && i < wanted.count; i++)
-        parts->route_points.at[wanted.first + i] = position_from_point(points[i]);
-    for (uint32_t i = place; i < parts->routes.count; i++)
-        parts->routes.at[i].first += wanted.count - removed;
-    splice(parts->routes.at, sizeof(route), &parts->routes.count, place, removed > 0, &wanted,
+        components->route_points.at[wanted.first + i] = position_from_point(points[i]);
+    for (uint32_t i = place; i < components->routes.count; i++)
+        components->routes.at[i].first += wanted.count - removed;
+    splice(components->routes.at, sizeof(route), &components->routes.count, place, removed > 0, &wanted,
            wanted.count > 0);
     return true;
 }
@@ -94,18 +97,18 @@ void sl_joint_wake(bodies *bodies, const joint *joint)
 // The link that follows `link` in the list of a body's joints.
 static uint32_t *link_after(const bodies *bodies, uint32_t slot, uint32_t link)
 {
-    joint *joint = &bodies->parts.joints.at[link - 1];
+    joint *joint = &bodies->components.joints.at[link - 1];
     return &joint->next[joint->ends[0] != slot];
 }
 
 // Puts a joint into the lists of its bodies, or takes it out.
 static void set_linked(bodies *bodies, uint32_t index, bool linked)
 {
-    joint *joint = &bodies->parts.joints.at[index];
+    joint *joint = &bodies->components.joints.at[index];
     sl_joint_wake(bodies, joint);
     for (int end = 0; end < 2 && joint->ends[end] != NO_SLOT; end++) {
-        uint32_t *link = &bodies->traits.at[joint->ends[end]].joints;
-        bodies_touch(bodies, joint->ends[end]);
+        uint32_t *link = &bodies->cold.at[joint->ends[end]].joints;
+        bodies_mark_dirty(bodies, joint->ends[end]);
         while (!linked && *link != index + 1)
             link = link_after(bodies, joint->ends[end], *link);
         const uint32_t first = *link;
@@ -116,21 +119,22 @@ static void set_linked(bodies *bodies, uint32_t index, bool linked)
 
 uint32_t sl_joint_create(bodies *bodies, const joint *definition)
 {
-    parts *parts = &bodies->parts;
-    if (parts->free_joint == 0) {
-        if (!ARRAY_PUSH(bodies->heap, parts->joints, (joint){.ends = {NO_SLOT, NO_SLOT}, .generation = 1}))
+    components *components = &bodies->components;
+    if (components->free_joint == 0) {
+        if (!ARRAY_PUSH(bodies->heap, components->joints,
+                        (joint){.ends = {NO_SLOT, NO_SLOT}, .generation = 1}))
             return NO_SLOT;
-        parts->free_joint = parts->joints.count;
+        components->free_joint = components->joints.count;
     }
-    const uint32_t index = parts->free_joint - 1;
-    parts->free_joint = parts->joints.at[index].next[0];
+    const uint32_t index = components->free_joint - 1;
+    components->free_joint = components->joints.at[index].next[0];
     sl_joint_redefine(bodies, index, definition);
     return index;
 }
 
 void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition)
 {
-    joint *joint = &bodies->parts.joints.at[index];
+    joint *joint = &bodies->components.joints.at[index];
     const uint32_t generation = joint->generation;
     set_linked(bodies, index, false);
     *joint = *definition;
@@ -142,30 +146,30 @@ void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition)
 void sl_joint_destroy(bodies *bodies, uint32_t index)
 {
     sl_joint_redefine(bodies, index, &(joint){.ends = {NO_SLOT, NO_SLOT}});
-    joint *joint = &bodies->parts.joints.at[index];
+    joint *joint = &bodies->components.joints.at[index];
     if (++joint->generation != 0) {
-        joint->next[0] = bodies->parts.free_joint;
-        bodies->parts.free_joint = index + 1;
+        joint->next[0] = bodies->components.free_joint;
+        bodies->components.free_joint = index + 1;
     }
 }
 
-void sl_parts_follow(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags)
+void sl_components_follow_flags(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags)
 {
-    parts *parts = &bodies->parts;
-    const uint32_t *first = &bodies->traits.at[slot].joints;
-    while (*first && flags & (BODY_GONE | BODY_PROJECTILE))
+    components *components = &bodies->components;
+    const uint32_t *first = &bodies->cold.at[slot].joints;
+    while (*first && flags & (BODY_REMOVED | BODY_PROJECTILE))
         sl_joint_destroy(bodies, *first - 1);
     for (uint32_t link = *first; link; link = *link_after(bodies, slot, link))
-        sl_joint_wake(bodies, &parts->joints.at[link - 1]);
+        sl_joint_wake(bodies, &components->joints.at[link - 1]);
     if ((before | flags) & BODY_WALKER) {
         walker fresh = {.slot = slot};
         walker_set_gait(&fresh, &sl_default_gait);
-        KEEP(parts->walkers, flags & BODY_WALKER, &fresh);
+        KEEP(components->walkers, flags & BODY_WALKER, &fresh);
     }
     if (flags & BODY_WALKER)
         bodies_walker(bodies, slot)->footing = FOOTING_NONE;
     if ((before | flags) & BODY_WATCHES)
-        KEEP(parts->watchers, flags & BODY_WATCHES, &(watcher){.slot = slot});
+        KEEP(components->watchers, flags & BODY_WATCHES, &(watcher){.slot = slot});
     if (before & ~flags & BODY_KINEMATIC)
         (void)sl_route_set(bodies, (route){.slot = slot}, NULL);
 }

@@ -24,15 +24,15 @@ typedef struct joint {
 } joint;
 
 // The ranges that the public headers give.
-#define LONGEST_ARM 4096.0F
-#define LONGEST_JOINT 2097152.0F
-#define SOFTEST_HERTZ 0.01F
-#define STIFFEST_HERTZ 1000.0F
-#define MOST_DAMPING 100.0F
-#define FASTEST_WALK 10000.0F
-#define STEEPEST_SLOPE 80.0F
-#define BRISKEST_WALK 1e6F
-#define LONGEST_LIFETIME 1e6F
+#define MAX_JOINT_OFFSET 4096.0F
+#define MAX_JOINT_LENGTH 2097152.0F
+#define MIN_JOINT_HERTZ 0.01F
+#define MAX_JOINT_HERTZ 1000.0F
+#define MAX_DAMPING_RATIO 100.0F
+#define MAX_WALK_SPEED 10000.0F
+#define MAX_SLOPE_LIMIT 80.0F
+#define MAX_WALK_ACCELERATION 1e6F
+#define MAX_LIFETIME 1e6F
 
 typedef enum footing {
     FOOTING_NONE,
@@ -74,7 +74,7 @@ typedef struct overlap {
 
 typedef ARRAY(overlap) overlap_array;
 
-typedef struct parts {
+typedef struct components {
     ARRAY(joint) joints;
     uint32_t free_joint; // one more than an index, or 0
 
@@ -85,10 +85,10 @@ typedef struct parts {
 
     ARRAY(position) route_points;
     overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
-} parts;
+} components;
 
 // Does `action` to each array of the parts, by its name.
-#define EACH_PART_ARRAY(action)                                                                              \
+#define EACH_COMPONENT_ARRAY(action)                                                                         \
     action(joints) action(walkers) action(routes) action(watchers) action(route_points) action(overlaps)
 
 _Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48, "parts have no padding");
@@ -98,9 +98,9 @@ _Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) ==
     ((__typeof__((table).at))sl_table_find((table).at, sizeof *(table).at, (table).count, slot))
 void *sl_table_find(void *records, size_t size, uint32_t count, uint32_t slot);
 
-static inline silt_joint joint_id(const parts *parts, uint32_t index)
+static inline silt_joint joint_id(const components *components, uint32_t index)
 {
-    return (uint64_t)parts->joints.at[index].generation << 32 | index;
+    return (uint64_t)components->joints.at[index].generation << 32 | index;
 }
 
 // A rod of no length holds two points together.

@@ -9,9 +9,9 @@ enum {
     HASH_BLOCK = 2048 // bodies
 };
 
-static const set_name MOVING_SETS[] = {SET_AWAKE, SET_FLYING};
+static const set_name MOVING_SETS[] = {SET_AWAKE, SET_PROJECTILES};
 
-_Static_assert(offsetof(slot_record, set) == sizeof(body) + sizeof(traits) + sizeof(surface),
+_Static_assert(offsetof(slot_record, set) == sizeof(body) + sizeof(cold_data) + sizeof(surface),
                "a record is hashed as bytes");
 
 static set_name set_or_none(const bodies *bodies, uint32_t slot)
@@ -23,21 +23,21 @@ static set_name set_or_none(const bodies *bodies, uint32_t slot)
 static bool is_resting(const bodies *bodies, uint32_t slot)
 {
     const set_name set = set_or_none(bodies, slot);
-    return slot < bodies->places.count && set != SET_AWAKE && set != SET_FLYING;
+    return slot < bodies->places.count && set != SET_AWAKE && set != SET_PROJECTILES;
 }
 
-const impulse_memory *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record)
+const cached_contact *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record)
 {
     record->set = set_or_none(bodies, slot);
     record->body = record->set == SET_NONE ? (body){.slot = slot} : *bodies_at(bodies, slot);
-    record->traits = bodies->traits.at[slot];
+    record->cold = bodies->cold.at[slot];
     record->surface = bodies->surfaces.at[slot];
-    const uint32_t first = record->body.first_memory;
-    record->body.first_memory = 0;
-    return record->body.memory_count > 0 ? &bodies->sets[record->set].memories.at[first] : NULL;
+    const uint32_t first = record->body.first_cached;
+    record->body.first_cached = 0;
+    return record->body.cached_count > 0 ? &bodies->sets[record->set].contact_cache.at[first] : NULL;
 }
 
-static void copy_memories(impulse_memory *to, const impulse_memory *from, uint32_t count)
+static void copy_memories(cached_contact *to, const cached_contact *from, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         to[i] = from[i];
@@ -51,18 +51,19 @@ bool sl_bodies_expect(bodies *bodies, const arrivals *arrivals)
         return false;
     // Restoring again and again would otherwise pile up the memories of sleepers that have been replaced.
     body_set *asleep = &bodies->sets[SET_ASLEEP];
-    const uint32_t sleeping = arrivals->memories[SET_ASLEEP];
-    if (asleep->memories.count + sleeping > asleep->memories.capacity &&
-        !sl_set_repack_memories(asleep, heap, sleeping + asleep->living))
+    const uint32_t sleeping = arrivals->contact_cache[SET_ASLEEP];
+    if (asleep->contact_cache.count + sleeping > asleep->contact_cache.capacity &&
+        !sl_set_compact_contact_cache(asleep, heap, sleeping + asleep->living))
         return false;
     for (set_name name = 0; name < SET_COUNT; name++) {
         // There is always room for every sleeper to wake.
         const bool wakes = name == SET_AWAKE;
         const uint32_t count = arrivals->bodies[name] + (wakes ? arrivals->bodies[SET_ASLEEP] : 0);
-        const uint32_t memories = arrivals->memories[name] + (wakes ? asleep->memories.count + sleeping : 0);
+        const uint32_t contact_cache =
+            arrivals->contact_cache[name] + (wakes ? asleep->contact_cache.count + sleeping : 0);
         body_set *set = &bodies->sets[name];
         if ((count > 0 && !sl_bodies_reserve(bodies, name, count)) ||
-            !ARRAY_RESERVE(heap, set->memories, set->memories.count + memories))
+            !ARRAY_RESERVE(heap, set->contact_cache, set->contact_cache.count + contact_cache))
             return false;
     }
     return true;
@@ -72,30 +73,30 @@ void sl_bodies_set_slot_count(bodies *bodies, uint32_t count)
 {
     for (uint32_t slot = bodies->places.count; slot < count; slot++)
         bodies->places.at[slot] = NO_PLACE;
-    bodies->places.count = bodies->surfaces.count = bodies->traits.count = count;
+    bodies->places.count = bodies->surfaces.count = bodies->cold.count = count;
 }
 
-void sl_bodies_place(bodies *bodies, const slot_record *record, const impulse_memory *memories)
+void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_contact *contact_cache)
 {
     const uint32_t slot = record->body.slot;
-    bodies->traits.at[slot] = record->traits;
+    bodies->cold.at[slot] = record->cold;
     bodies->surfaces.at[slot] = record->surface;
-    bodies_touch(bodies, slot);
+    bodies_mark_dirty(bodies, slot);
     if (record->set == SET_NONE)
         return;
     body_set *set = &bodies->sets[record->set];
     const uint32_t index = sl_set_append(set, &record->body);
     bodies->places.at[slot] = record->set << PLACE_SET_SHIFT | index;
     bodies->count++;
-    set->bodies.at[index].first_memory = set->memories.count;
-    for (uint32_t i = 0; i < record->body.memory_count; i++)
-        set->memories.at[set->memories.count++] = memories[i];
+    set->bodies.at[index].first_cached = set->contact_cache.count;
+    for (uint32_t i = 0; i < record->body.cached_count; i++)
+        set->contact_cache.at[set->contact_cache.count++] = contact_cache[i];
 }
 
 static void vacate(bodies *bodies, uint32_t slot)
 {
     const set_name set = set_or_none(bodies, slot);
-    bodies_touch(bodies, slot);
+    bodies_mark_dirty(bodies, slot);
     if (set == SET_NONE)
         return;
     sl_set_remove(&bodies->sets[set], bodies_index_of(bodies, slot));
@@ -107,20 +108,20 @@ static void vacate(bodies *bodies, uint32_t slot)
 
 static uint32_t first_touched(const bodies *bodies, touch_list list)
 {
-    return bodies->ledger.first[list] - 1;
+    return bodies->dirty.first[list] - 1;
 }
 
 static uint32_t next_touched(const bodies *bodies, touch_list list, uint32_t slot)
 {
-    return bodies->ledger.entries.at[slot].next[list] - 1;
+    return bodies->dirty.entries.at[slot].next[list] - 1;
 }
 
 // Takes the first off a list, and gives the new first.
 static uint32_t drop_touched(bodies *bodies, touch_list list)
 {
-    ledger_entry *entry = &bodies->ledger.entries.at[first_touched(bodies, list)];
+    dirty_entry *entry = &bodies->dirty.entries.at[first_touched(bodies, list)];
     entry->listed[list] = false;
-    bodies->ledger.first[list] = entry->next[list];
+    bodies->dirty.first[list] = entry->next[list];
     return first_touched(bodies, list);
 }
 
@@ -129,10 +130,11 @@ static uint32_t drop_touched(bodies *bodies, touch_list list)
 static uint64_t hash_slot(const bodies *bodies, uint32_t slot)
 {
     slot_record record;
-    const impulse_memory *memories = sl_bodies_record(bodies, slot, &record);
+    const cached_contact *contact_cache = sl_bodies_record(bodies, slot, &record);
     const uint64_t hash = sl_digest(0, &record, offsetof(slot_record, set) + sizeof record.set);
-    return memories ? hash_join(hash, sl_digest(0, memories, record.body.memory_count * sizeof *memories))
-                    : hash;
+    return contact_cache ? hash_join(hash, sl_digest(0, contact_cache,
+                                                     record.body.cached_count * sizeof *contact_cache))
+                         : hash;
 }
 
 typedef struct hashing {
@@ -148,7 +150,7 @@ static void hash_block(void *context, uint32_t block)
     const span own = block_span(block, HASH_BLOCK, hashing->set->bodies.count);
     uint64_t sum = 0;
     for (uint32_t i = own.first; i < own.end; i++)
-        if (!(all[i].flags & BODY_GONE))
+        if (!(all[i].flags & BODY_REMOVED))
             sum += hash_slot(hashing->bodies, all[i].slot);
     hashing->sum += sum;
 }
@@ -156,15 +158,15 @@ static void hash_block(void *context, uint32_t block)
 uint64_t sl_bodies_hash(bodies *bodies)
 {
     // A sum, because the order of the bodies between sorts is not part of the state.
-    ledger *ledger = &bodies->ledger;
+    dirty_list *dirty = &bodies->dirty;
     for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_HASH); slot != NO_SLOT;
          slot = drop_touched(bodies, TOUCHED_SINCE_HASH)) {
-        ledger_entry *entry = &ledger->entries.at[slot];
-        ledger->hash -= entry->hash;
+        dirty_entry *entry = &dirty->entries.at[slot];
+        dirty->hash -= entry->hash;
         entry->hash = is_resting(bodies, slot) ? hash_slot(bodies, slot) : 0;
-        ledger->hash += entry->hash;
+        dirty->hash += entry->hash;
     }
-    hashing hashing = {.bodies = bodies, .sum = ledger->hash};
+    hashing hashing = {.bodies = bodies, .sum = dirty->hash};
     for (size_t i = 0; i < COUNT_OF(MOVING_SETS); i++) {
         hashing.set = &bodies->sets[MOVING_SETS[i]];
         sl_jobs_run(bodies->jobs, "bodies.hash", hash_block, &hashing,
@@ -179,15 +181,15 @@ uint64_t sl_bodies_hash(bodies *bodies)
 typedef struct resting_slot {
     slot_record record;
     uint32_t refs;
-    impulse_memory memories[];
+    cached_contact contact_cache[];
 } resting_slot;
 
 static size_t resting_size(const slot_record *record)
 {
-    return sizeof(resting_slot) + record->body.memory_count * sizeof(impulse_memory);
+    return sizeof(resting_slot) + record->body.cached_count * sizeof(cached_contact);
 }
 
-static void share_resting(void *leaf)
+static void retain_resting(void *leaf)
 {
     ((resting_slot *)leaf)->refs++;
 }
@@ -201,65 +203,65 @@ static void release_resting(void *heap, void *leaf)
 
 static trie_kind slot_trie(const bodies *bodies)
 {
-    return (trie_kind){bodies->heap, share_resting, release_resting, bodies->heap};
+    return (trie_kind){bodies->heap, retain_resting, release_resting, bodies->heap};
 }
 
 static bool keep_slot(bodies *bodies, uint32_t slot)
 {
     const trie_kind kind = slot_trie(bodies);
     if (!is_resting(bodies, slot))
-        return sl_trie_set(&kind, &bodies->ledger.kept, slot, NULL);
+        return sl_trie_set(&kind, &bodies->dirty.kept, slot, NULL);
     slot_record record;
-    const impulse_memory *memories = sl_bodies_record(bodies, slot, &record);
+    const cached_contact *contact_cache = sl_bodies_record(bodies, slot, &record);
     resting_slot *resting = sl_alloc(bodies->heap, resting_size(&record));
     if (!resting)
         return false;
     resting->record = record;
     resting->refs = 1;
-    copy_memories(resting->memories, memories, record.body.memory_count);
-    const bool kept = sl_trie_set(&kind, &bodies->ledger.kept, slot, resting);
+    copy_memories(resting->contact_cache, contact_cache, record.body.cached_count);
+    const bool kept = sl_trie_set(&kind, &bodies->dirty.kept, slot, resting);
     release_resting(bodies->heap, resting);
     return kept;
 }
 
 static bool keep_moving(const bodies *bodies, bodies_version *version)
 {
-    uint32_t count = 0, memory_count = 0;
+    uint32_t count = 0, cached_count = 0;
     for (size_t s = 0; s < COUNT_OF(MOVING_SETS); s++) {
         const body_set *set = &bodies->sets[MOVING_SETS[s]];
         count += set->living;
         for (uint32_t i = 0; i < set->bodies.count; i++)
-            memory_count += set->bodies.at[i].memory_count;
+            cached_count += set->bodies.at[i].cached_count;
     }
     if (!ARRAY_RESERVE(bodies->heap, version->moving, count) ||
-        !ARRAY_RESERVE(bodies->heap, version->memories, memory_count))
+        !ARRAY_RESERVE(bodies->heap, version->contact_cache, cached_count))
         return false;
     for (size_t s = 0; s < COUNT_OF(MOVING_SETS); s++) {
         const body_set *set = &bodies->sets[MOVING_SETS[s]];
         for (uint32_t i = 0; i < set->bodies.count; i++) {
             const body *body = &set->bodies.at[i];
-            if (body->flags & BODY_GONE)
+            if (body->flags & BODY_REMOVED)
                 continue;
-            const impulse_memory *memories =
+            const cached_contact *contact_cache =
                 sl_bodies_record(bodies, body->slot, &version->moving.at[version->moving.count++]);
-            for (uint32_t m = 0; m < body->memory_count; m++)
-                version->memories.at[version->memories.count++] = memories[m];
+            for (uint32_t m = 0; m < body->cached_count; m++)
+                version->contact_cache.at[version->contact_cache.count++] = contact_cache[m];
         }
     }
     return true;
 }
 
-bool sl_bodies_keep(bodies *bodies, bodies_version *version)
+bool sl_bodies_capture_version(bodies *bodies, bodies_version *version)
 {
-    ledger *ledger = &bodies->ledger;
-    for (uint32_t slot = 0; !ledger->keeping && slot < bodies->places.count; slot++)
-        bodies_touch(bodies, slot);
-    ledger->keeping = true;
+    dirty_list *dirty = &bodies->dirty;
+    for (uint32_t slot = 0; !dirty->keeping && slot < bodies->places.count; slot++)
+        bodies_mark_dirty(bodies, slot);
+    dirty->keeping = true;
     for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
          slot = drop_touched(bodies, TOUCHED_SINCE_KEPT))
         if (!keep_slot(bodies, slot))
             return false;
-    version->resting = sl_trie_share(ledger->kept);
+    version->resting = sl_trie_retain(dirty->kept);
     version->slots = bodies->places.count;
     version->free_slot = bodies->free_slot;
     return keep_moving(bodies, version);
@@ -270,19 +272,19 @@ void sl_bodies_release_version(bodies *bodies, bodies_version *version)
     const trie_kind kind = slot_trie(bodies);
     sl_trie_release(&kind, version->resting);
     ARRAY_FREE(bodies->heap, version->moving);
-    ARRAY_FREE(bodies->heap, version->memories);
+    ARRAY_FREE(bodies->heap, version->contact_cache);
 }
 
 static bool touch_differing(void *bodies, uint32_t slot, void *leaf)
 {
     (void)leaf;
-    bodies_touch(bodies, slot);
+    bodies_mark_dirty(bodies, slot);
     return true;
 }
 
 bool sl_bodies_prepare_revert(bodies *bodies, const bodies_version *version)
 {
-    sl_trie_compare(bodies->ledger.kept, version->resting, touch_differing, bodies);
+    sl_trie_compare(bodies->dirty.kept, version->resting, touch_differing, bodies);
     arrivals arrivals = {.slots = version->slots};
     for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
          slot = next_touched(bodies, TOUCHED_SINCE_KEPT, slot)) {
@@ -300,9 +302,9 @@ static void vacate_moving(bodies *bodies)
     for (size_t s = 0; s < COUNT_OF(MOVING_SETS); s++) {
         body_set *set = &bodies->sets[MOVING_SETS[s]];
         for (uint32_t i = 0; i < set->bodies.count; i++)
-            if (!(set->bodies.at[i].flags & BODY_GONE))
+            if (!(set->bodies.at[i].flags & BODY_REMOVED))
                 vacate(bodies, set->bodies.at[i].slot);
-        set->bodies.count = set->memories.count = set->sorted = set->level_count = 0;
+        set->bodies.count = set->contact_cache.count = set->sorted = set->level_count = 0;
     }
 }
 
@@ -317,26 +319,26 @@ void sl_bodies_revert(bodies *bodies, const bodies_version *version)
 
     for (uint32_t i = 0, first = 0; i < version->moving.count; i++) {
         const slot_record *record = &version->moving.at[i];
-        sl_bodies_place(bodies, record, record->body.memory_count ? &version->memories.at[first] : NULL);
-        first += record->body.memory_count;
+        sl_bodies_place(bodies, record, record->body.cached_count ? &version->contact_cache.at[first] : NULL);
+        first += record->body.cached_count;
     }
     for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
          slot = drop_touched(bodies, TOUCHED_SINCE_KEPT)) {
         const resting_slot *resting = sl_trie_get(version->resting, slot);
         if (resting)
-            sl_bodies_place(bodies, &resting->record, resting->memories);
+            sl_bodies_place(bodies, &resting->record, resting->contact_cache);
     }
     const trie_kind kind = slot_trie(bodies);
-    sl_trie_share(version->resting);
-    sl_trie_release(&kind, bodies->ledger.kept);
-    bodies->ledger.kept = version->resting;
-    sl_bodies_tidy(bodies);
+    sl_trie_retain(version->resting);
+    sl_trie_release(&kind, bodies->dirty.kept);
+    bodies->dirty.kept = version->resting;
+    sl_bodies_sort_if_stale(bodies);
 }
 
-void sl_bodies_forget(bodies *bodies)
+void sl_bodies_stop_versioning(bodies *bodies)
 {
     const trie_kind kind = slot_trie(bodies);
-    sl_trie_release(&kind, bodies->ledger.kept);
-    bodies->ledger.kept = NULL;
-    bodies->ledger.keeping = false;
+    sl_trie_release(&kind, bodies->dirty.kept);
+    bodies->dirty.kept = NULL;
+    bodies->dirty.keeping = false;
 }

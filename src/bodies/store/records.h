@@ -1,7 +1,7 @@
 // Bodies as plain records, slot by slot: for hashes, checkpoints and snapshots.
 //
 // Moving bodies change in every step, so they are read whole each time. The other slots, of sleeping and
-// static bodies or free, are read only when bodies_touch has listed them.
+// static bodies or free, are read only when bodies_mark_dirty has listed them.
 #pragma once
 
 #include "base/trie.h"
@@ -12,18 +12,18 @@
 // All that a slot holds, but for its body's impulse memories. A free slot's body is zero but for `slot`.
 typedef struct slot_record {
     body body;
-    traits traits;
+    cold_data cold;
     surface surface;
     uint32_t set;
 } slot_record;
 
 // Fills `record`, and gives the memories.
-const impulse_memory *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record);
+const cached_contact *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record);
 
 // What is about to be placed.
 typedef struct arrivals {
     uint32_t slots; // in all, afterwards
-    uint32_t bodies[SET_COUNT], memories[SET_COUNT];
+    uint32_t bodies[SET_COUNT], contact_cache[SET_COUNT];
 } arrivals;
 
 static inline void arrivals_add(arrivals *arrivals, const slot_record *record)
@@ -31,7 +31,7 @@ static inline void arrivals_add(arrivals *arrivals, const slot_record *record)
     if (record->set == SET_NONE)
         return;
     arrivals->bodies[record->set]++;
-    arrivals->memories[record->set] += record->body.memory_count;
+    arrivals->contact_cache[record->set] += record->body.cached_count;
 }
 
 // Takes the memory for the next two.
@@ -41,7 +41,7 @@ bool sl_bodies_expect(bodies *bodies, const arrivals *arrivals);
 void sl_bodies_set_slot_count(bodies *bodies, uint32_t count);
 
 // Fills a slot that holds no body.
-void sl_bodies_place(bodies *bodies, const slot_record *record, const impulse_memory *memories);
+void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_contact *contact_cache);
 
 // Covers the slots, and not the parts.
 uint64_t sl_bodies_hash(bodies *bodies);
@@ -50,12 +50,12 @@ uint64_t sl_bodies_hash(bodies *bodies);
 typedef struct bodies_version {
     trie_node *resting;
     ARRAY(slot_record) moving;
-    ARRAY(impulse_memory) memories; // of `moving`, in order
+    ARRAY(cached_contact) contact_cache; // of `moving`, in order
     uint32_t slots, free_slot;
 } bodies_version;
 
 // `version` must be zeroed. False means no memory. It must be released either way.
-bool sl_bodies_keep(bodies *bodies, bodies_version *version);
+bool sl_bodies_capture_version(bodies *bodies, bodies_version *version);
 void sl_bodies_release_version(bodies *bodies, bodies_version *version);
 
 // Takes the memory for sl_bodies_revert, which then cannot fail.
@@ -63,4 +63,4 @@ bool sl_bodies_prepare_revert(bodies *bodies, const bodies_version *version);
 void sl_bodies_revert(bodies *bodies, const bodies_version *version);
 
 // Lets go of the last version, until the next is taken.
-void sl_bodies_forget(bodies *bodies);
+void sl_bodies_stop_versioning(bodies *bodies);

@@ -2,14 +2,14 @@
 
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 {
-    const uint32_t least = column_key(set, level, x0), most = column_key(set, level, x1);
+    const uint32_t min = column_key(set, level, x0), max = column_key(set, level, x1);
     const column *columns = set->columns.at;
     const uint32_t end = set->levels[level].end_column;
     span found = {set->levels[level].first_column, 0};
     for (uint32_t count = end - found.first; count > 1; count -= count / 2)
-        found.first += only_if(columns[found.first + count / 2 - 1].key < least, count / 2);
-    found.first += found.first < end && columns[found.first].key < least;
-    for (found.end = found.first; found.end < end && columns[found.end].key <= most;)
+        found.first += only_if(columns[found.first + count / 2 - 1].key < min, count / 2);
+    found.first += found.first < end && columns[found.first].key < min;
+    for (found.end = found.first; found.end < end && columns[found.end].key <= max;)
         found.end++;
     return found;
 }
@@ -23,7 +23,7 @@ uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y)
 static bool visit_body(const body *body, uint32_t skipped, box pixels, body_visitor *visit, void *context)
 {
     const bool misses = box_is_empty(box_intersect(pixels, box_around(body->at, body->radius)));
-    return misses || body->flags & (BODY_GONE | skipped) || visit(context, body);
+    return misses || body->flags & (BODY_REMOVED | skipped) || visit(context, body);
 }
 
 bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context)
@@ -66,7 +66,7 @@ bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
 void sl_set_free(body_set *set, heap *heap)
 {
     ARRAY_FREE(heap, set->bodies);
-    ARRAY_FREE(heap, set->memories);
+    ARRAY_FREE(heap, set->contact_cache);
     ARRAY_FREE(heap, set->x);
     ARRAY_FREE(heap, set->y);
     ARRAY_FREE(heap, set->radius);
@@ -92,7 +92,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
 void sl_set_remove(body_set *set, uint32_t index)
 {
     body *body = &set->bodies.at[index];
-    body->flags |= BODY_GONE;
+    body->flags |= BODY_REMOVED;
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);

@@ -19,13 +19,13 @@
 #include <stdalign.h>
 
 enum {
-    BODY_GONE = 1,
+    BODY_REMOVED = 1,
     BODY_KINEMATIC = 2,
     BODY_DRIVEN = 4,    // it has damping, a force or a gravity scale, so its traits must be read
     BODY_IN_SOLVER = 8, // only during a step
     BODY_SENSOR = 16,
     BODY_WALKER = 32,
-    BODY_ON_FOOT = 64, // a walker that began the last step standing on the terrain
+    BODY_GROUNDED = 64, // a walker that began the last step standing on the terrain
     BODY_PROJECTILE = 128,
     BODY_AFLOAT = 256,      // its force for the next step holds the buoyancy of pixel liquid
     BODY_REPORTS_SHIFT = 9, // the SILT_REPORT_ bits follow
@@ -34,7 +34,7 @@ enum {
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
 
     BODY_WATCHES = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
-    BODY_GHOSTLY = BODY_SENSOR | BODY_PROJECTILE      // it takes up no room
+    BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE   // it takes up no room
 };
 
 // All that a step needs of most bodies, in the one cache line that the sort moves.
@@ -45,8 +45,8 @@ typedef struct body {
     float radius, inverse_mass;
     vec moved; // in the last step
     uint32_t slot, category;
-    uint32_t first_memory;
-    uint8_t memory_count;
+    uint32_t first_cached;
+    uint8_t cached_count;
     uint8_t still_steps;
     uint16_t flags;
 } body;
@@ -54,10 +54,10 @@ typedef struct body {
 _Static_assert(sizeof(body) == CACHE_LINE, "a body is one cache line");
 
 // A contact's impulses, remembered for warm starting.
-typedef struct impulse_memory {
+typedef struct cached_contact {
     uint32_t partner; // a slot, or TERRAIN_PARTNER and a direction
     float normal, tangent, rolling;
-} impulse_memory;
+} cached_contact;
 
 #define TERRAIN_PARTNER 0x80000000U
 
@@ -89,7 +89,7 @@ typedef struct sort_piece sort_piece;
 
 typedef struct body_set {
     ARRAY(body) bodies;
-    ARRAY(impulse_memory) memories;
+    ARRAY(cached_contact) contact_cache;
     uint32_t sorted; // the bodies before this index are in the grid
     uint32_t living;
     uint32_t reporting; // of those, how many report their hits
@@ -123,8 +123,8 @@ static inline uint32_t radius_class(float radius)
     const union {
         float value;
         uint32_t bits;
-    } pun = {radius}, least = {0.5F};
-    return (pun.bits - least.bits + 0xfffff) >> 20;
+    } pun = {radius}, min = {0.5F};
+    return (pun.bits - min.bits + 0xfffff) >> 20;
 }
 
 // Two bodies further apart than this, edge to edge, get no contact. It grows with their size, so that a
@@ -181,13 +181,13 @@ bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
 void sl_set_free(body_set *set, heap *heap);
 
 // Drops the impulses of bodies that are gone, leaving room for `extra` more.
-bool sl_set_repack_memories(body_set *set, heap *heap, uint32_t extra);
+bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra);
 
 // There must be room. Gives the new body's index.
 uint32_t sl_set_append(body_set *set, const body *body);
 void sl_set_remove(body_set *set, uint32_t index);
 
-static inline bool set_is_tidy(const body_set *set)
+static inline bool set_is_sorted(const body_set *set)
 {
     return set->sorted == set->bodies.count && set->living == set->bodies.count;
 }

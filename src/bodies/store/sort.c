@@ -63,7 +63,7 @@ static void sort_piece_alone(void *context, uint32_t index)
     keyed stayed[LARGEST_PIECE], crossed[LARGEST_PIECE];
     uint32_t stayed_count = 0, crossed_count = 0;
     for (uint32_t i = own.first; i < own.end; i++) {
-        if (set->bodies.at[i].flags & BODY_GONE)
+        if (set->bodies.at[i].flags & BODY_REMOVED)
             continue;
         const keyed entry = {body_key(set, &set->bodies.at[i]), i};
         if (i >= set->sorted || (entry.key ^ set->keys.at[i]) >> COLUMN_SHIFT) {

@@ -88,8 +88,8 @@ static silt_status check_point(const transplant *job, const char *name, position
 
 static silt_status reserve_joints(const transplant *job)
 {
-    const parts *from = &job->from->parts;
-    parts *to = &job->to->parts;
+    const components *from = &job->from->components;
+    components *to = &job->to->components;
     uint32_t count = 0;
     for (uint32_t i = 0; i < from->joints.count; i++) {
         const joint *joint = &from->joints.at[i];
@@ -108,8 +108,8 @@ static silt_status reserve_joints(const transplant *job)
 
 static silt_status reserve_routes(const transplant *job)
 {
-    const parts *from = &job->from->parts;
-    parts *to = &job->to->parts;
+    const components *from = &job->from->components;
+    components *to = &job->to->components;
     size_t routes = to->routes.count, points = to->route_points.count;
     for (uint32_t i = 0; i < from->routes.count; i++) {
         const route *route = &from->routes.at[i];
@@ -138,7 +138,7 @@ static silt_status reserve(const transplant *job)
         const uint32_t slot = (uint32_t)job->chosen.at[i].key;
         const silt_body_def def = sl_bodies_describe(job->from, slot);
         needs_add(&needs, &def);
-        arrivals.memories[set_for_type(def.type)] += bodies_at(job->from, slot)->memory_count;
+        arrivals.contact_cache[set_for_type(def.type)] += bodies_at(job->from, slot)->cached_count;
     }
     return sl_bodies_expect(job->to, &arrivals) && sl_bodies_make_room(job->to, &needs) ? SILT_OK
                                                                                         : FAIL_MEMORY();
@@ -157,31 +157,31 @@ static uint32_t copy_body(const transplant *job, uint32_t slot)
 static void copy_state(const transplant *job, uint32_t slot, uint32_t copy_slot)
 {
     slot_record original;
-    const impulse_memory *memories = sl_bodies_record(job->from, slot, &original);
+    const cached_contact *contact_cache = sl_bodies_record(job->from, slot, &original);
     body *copy = bodies_at(job->to, copy_slot);
     copy->flags = original.body.flags;
-    traits *traits = &job->to->traits.at[copy_slot];
-    traits->force = original.traits.force;
-    traits->torque = original.traits.torque;
-    traits->shooter = id_of_copy(job, original.traits.shooter);
+    cold_data *cold = &job->to->cold.at[copy_slot];
+    cold->force = original.cold.force;
+    cold->torque = original.cold.torque;
+    cold->shooter = id_of_copy(job, original.cold.shooter);
 
     body_set *set = &job->to->sets[bodies_set_of(job->to, copy_slot)];
-    copy->first_memory = set->memories.count;
-    for (uint32_t i = 0; i < original.body.memory_count; i++) {
-        impulse_memory memory = memories[i];
+    copy->first_cached = set->contact_cache.count;
+    for (uint32_t i = 0; i < original.body.cached_count; i++) {
+        cached_contact memory = contact_cache[i];
         if (!(memory.partner & TERRAIN_PARTNER))
             memory.partner = copy_of(job, memory.partner);
         if (memory.partner == NO_SLOT)
             continue;
-        set->memories.at[set->memories.count++] = memory;
-        copy->memory_count++;
+        set->contact_cache.at[set->contact_cache.count++] = memory;
+        copy->cached_count++;
     }
 }
 
 static void copy_parts(const transplant *job, uint32_t slot, uint32_t copy_slot)
 {
-    const parts *from = &job->from->parts;
-    parts *to = &job->to->parts;
+    const components *from = &job->from->components;
+    components *to = &job->to->components;
     const walker *walker = TABLE_FIND(from->walkers, slot);
     if (walker) {
         struct walker *copy = TABLE_FIND(to->walkers, copy_slot);
@@ -205,8 +205,8 @@ static void copy_parts(const transplant *job, uint32_t slot, uint32_t copy_slot)
 
 static void copy_joints(const transplant *job)
 {
-    for (uint32_t i = 0; i < job->from->parts.joints.count; i++) {
-        joint copy = job->from->parts.joints.at[i];
+    for (uint32_t i = 0; i < job->from->components.joints.count; i++) {
+        joint copy = job->from->components.joints.at[i];
         if (!comes_along(job, &copy))
             continue;
         copy.anchor = is_anchored(&copy) ? shifted(job, copy.anchor) : (position){0, 0};
@@ -226,7 +226,7 @@ static void copy_all(const transplant *job)
         copy_parts(job, (uint32_t)chosen[i].key, chosen[i].value);
     }
     copy_joints(job);
-    sl_bodies_tidy(job->to);
+    sl_bodies_sort_if_stale(job->to);
 }
 
 silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift)

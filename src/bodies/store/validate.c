@@ -8,14 +8,14 @@ static bool lives(const bodies *bodies, uint32_t slot)
     return slot < bodies->places.count && bodies->places.at[slot] != NO_PLACE;
 }
 
-static bool within(float value, float least, float most)
+static bool within(float value, float min, float max)
 {
-    return value >= least && value <= most;
+    return value >= min && value <= max;
 }
 
-static bool vec_within(vec value, float most)
+static bool vec_within(vec value, float max)
 {
-    return within(value.x, -most, most) && within(value.y, -most, most);
+    return within(value.x, -max, max) && within(value.y, -max, max);
 }
 
 static bool is_in_world(const bodies *bodies, position at)
@@ -27,12 +27,12 @@ static bool is_in_world(const bodies *bodies, position at)
 static bool table_is_valid(const bodies *bodies, const void *records, size_t size, uint32_t count,
                            uint32_t flags)
 {
-    for (uint32_t i = 0, least = 0; i < count; i++) {
+    for (uint32_t i = 0, min = 0; i < count; i++) {
         uint32_t slot;
         memcpy(&slot, (const char *)records + i * size, sizeof slot);
-        if (slot < least || !lives(bodies, slot) || !(bodies_at(bodies, slot)->flags & flags))
+        if (slot < min || !lives(bodies, slot) || !(bodies_at(bodies, slot)->flags & flags))
             return false;
-        least = slot + 1;
+        min = slot + 1;
     }
     return true;
 }
@@ -43,42 +43,42 @@ static bool table_is_valid(const bodies *bodies, const void *records, size_t siz
 static bool body_is_valid(const bodies *bodies, uint32_t slot)
 {
     const uint32_t flags = bodies_at(bodies, slot)->flags;
-    const traits *traits = &bodies->traits.at[slot];
-    return traits->type <= SILT_BODY_PROJECTILE && flags >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
+    const cold_data *cold = &bodies->cold.at[slot];
+    return cold->type <= SILT_BODY_PROJECTILE && flags >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
            !(flags & BODY_SENSOR && flags & (BODY_WALKER | BODY_PROJECTILE)) &&
-           !(flags & BODY_WALKER) == (traits->type != SILT_BODY_WALKER) &&
-           !(flags & BODY_PROJECTILE) == (traits->type != SILT_BODY_PROJECTILE) &&
-           !(flags & BODY_PROJECTILE) == (bodies_set_of(bodies, slot) != SET_FLYING) &&
-           (flags & BODY_WALKER ? bodies_walker(bodies, slot) != NULL : !(flags & BODY_ON_FOOT)) &&
-           (!(flags & BODY_WATCHES) || TABLE_FIND(bodies->parts.watchers, slot)) &&
-           within(traits->lifetime, 0, LONGEST_LIFETIME);
+           !(flags & BODY_WALKER) == (cold->type != SILT_BODY_WALKER) &&
+           !(flags & BODY_PROJECTILE) == (cold->type != SILT_BODY_PROJECTILE) &&
+           !(flags & BODY_PROJECTILE) == (bodies_set_of(bodies, slot) != SET_PROJECTILES) &&
+           (flags & BODY_WALKER ? bodies_walker(bodies, slot) != NULL : !(flags & BODY_GROUNDED)) &&
+           (!(flags & BODY_WATCHES) || TABLE_FIND(bodies->components.watchers, slot)) &&
+           within(cold->lifetime, 0, MAX_LIFETIME);
 }
 
 static bool joint_is_valid(const bodies *bodies, const joint *joint)
 {
     for (int end = 0; end < 2; end++) {
         const uint32_t slot = joint->ends[end];
-        if ((slot != NO_SLOT && (!lives(bodies, slot) || bodies_set_of(bodies, slot) == SET_FLYING)) ||
-            !vec_within(joint->offsets[end], LONGEST_ARM) || !within(joint->forces[end], -1e30F, 1e30F))
+        if ((slot != NO_SLOT && (!lives(bodies, slot) || bodies_set_of(bodies, slot) == SET_PROJECTILES)) ||
+            !vec_within(joint->offsets[end], MAX_JOINT_OFFSET) || !within(joint->forces[end], -1e30F, 1e30F))
             return false;
     }
     return joint->ends[0] != joint->ends[1] && joint->kind <= SILT_JOINT_MOTOR &&
            (joint->ends[1] != NO_SLOT || joint->next[1] == 0) && is_in_world(bodies, joint->anchor) &&
-           within(joint->length, 0, LONGEST_JOINT) && within(joint->break_force, 0, SILT_MAX_FORCE) &&
+           within(joint->length, 0, MAX_JOINT_LENGTH) && within(joint->break_force, 0, SILT_MAX_FORCE) &&
            within(joint->motor_torque, 0, SILT_MAX_FORCE) &&
-           within(joint->hertz, SOFTEST_HERTZ, STIFFEST_HERTZ) &&
-           within(joint->damping_ratio, 0, MOST_DAMPING) &&
+           within(joint->hertz, MIN_JOINT_HERTZ, MAX_JOINT_HERTZ) &&
+           within(joint->damping_ratio, 0, MAX_DAMPING_RATIO) &&
            within(joint->motor_speed, -SILT_MAX_SPEED, SILT_MAX_SPEED);
 }
 
 // Each body's list has only its own joints, and together the lists have all `ends`. A loop would have more.
 static bool lists_hold(const bodies *bodies, uint32_t ends)
 {
-    for (uint32_t slot = 0; slot < bodies->traits.count; slot++) {
-        for (uint32_t link = bodies->traits.at[slot].joints; link != 0; ends--) {
-            if (ends == 0 || link > bodies->parts.joints.count)
+    for (uint32_t slot = 0; slot < bodies->cold.count; slot++) {
+        for (uint32_t link = bodies->cold.at[slot].joints; link != 0; ends--) {
+            if (ends == 0 || link > bodies->components.joints.count)
                 return false;
-            const joint *joint = &bodies->parts.joints.at[link - 1];
+            const joint *joint = &bodies->components.joints.at[link - 1];
             if (joint->ends[0] != slot && joint->ends[1] != slot)
                 return false;
             link = joint->next[joint->ends[0] != slot];
@@ -89,14 +89,15 @@ static bool lists_hold(const bodies *bodies, uint32_t ends)
 
 static bool joints_are_valid(const bodies *bodies)
 {
-    const parts *parts = &bodies->parts;
-    for (uint32_t next = parts->free_joint, seen = 0; next != 0; next = parts->joints.at[next - 1].next[0])
-        if (next > parts->joints.count || parts->joints.at[next - 1].ends[0] != NO_SLOT ||
-            ++seen > parts->joints.count)
+    const components *components = &bodies->components;
+    for (uint32_t next = components->free_joint, seen = 0; next != 0;
+         next = components->joints.at[next - 1].next[0])
+        if (next > components->joints.count || components->joints.at[next - 1].ends[0] != NO_SLOT ||
+            ++seen > components->joints.count)
             return false;
     uint32_t ends = 0;
-    for (uint32_t i = 0; i < parts->joints.count; i++) {
-        const joint *joint = &parts->joints.at[i];
+    for (uint32_t i = 0; i < components->joints.count; i++) {
+        const joint *joint = &components->joints.at[i];
         if (joint->ends[0] == NO_SLOT ? joint->ends[1] != NO_SLOT : !joint_is_valid(bodies, joint))
             return false;
         ends += (joint->ends[0] != NO_SLOT) + (joint->ends[1] != NO_SLOT);
@@ -108,44 +109,45 @@ static bool walker_is_valid(const walker *walker)
 {
     return walker->footing <= FOOTING_BODY && vec_within(walker->normal, 2) &&
            vec_within(walker->ground_velocity, 2 * SILT_MAX_SPEED) &&
-           within(walker->speed, -FASTEST_WALK, FASTEST_WALK) &&
+           within(walker->speed, -MAX_WALK_SPEED, MAX_WALK_SPEED) &&
            within(walker->step_height, 0, SILT_MAX_RADIUS) &&
-           within(walker->slope_limit, 0, STEEPEST_SLOPE) && within(walker->acceleration, 0, BRISKEST_WALK) &&
-           within(walker->air_acceleration, 0, BRISKEST_WALK) &&
+           within(walker->slope_limit, 0, MAX_SLOPE_LIMIT) &&
+           within(walker->acceleration, 0, MAX_WALK_ACCELERATION) &&
+           within(walker->air_acceleration, 0, MAX_WALK_ACCELERATION) &&
            within(walker->climbed, 0, 2 * SILT_MAX_RADIUS) &&
            within(walker->descended, 0, 2 * SILT_MAX_RADIUS) && walker->material < SILT_MAX_MATERIALS;
 }
 
 static bool routes_are_valid(const bodies *bodies)
 {
-    const parts *parts = &bodies->parts;
+    const components *components = &bodies->components;
     uint64_t points = 0;
-    for (uint32_t i = 0; i < parts->routes.count; i++) {
-        const route *route = &parts->routes.at[i];
+    for (uint32_t i = 0; i < components->routes.count; i++) {
+        const route *route = &components->routes.at[i];
         if (route->first != points || route->count - 1 >= SILT_MAX_ROUTE_POINTS ||
             route->mode > SILT_ROUTE_SHUTTLE || route->leg >= route_period(route) ||
             !within(route->speed, 0, SILT_MAX_SPEED))
             return false;
         points += route->count;
     }
-    for (uint32_t i = 0; i < parts->route_points.count; i++)
-        if (!is_in_world(bodies, parts->route_points.at[i]))
+    for (uint32_t i = 0; i < components->route_points.count; i++)
+        if (!is_in_world(bodies, components->route_points.at[i]))
             return false;
-    return points == parts->route_points.count;
+    return points == components->route_points.count;
 }
 
-bool sl_parts_are_valid(const bodies *bodies)
+bool sl_components_are_valid(const bodies *bodies)
 {
-    const parts *parts = &bodies->parts;
-    bool valid = TABLE_IS_VALID(bodies, parts->walkers, BODY_WALKER) &&
-                 TABLE_IS_VALID(bodies, parts->routes, BODY_KINEMATIC) &&
-                 TABLE_IS_VALID(bodies, parts->watchers, BODY_WATCHES) && joints_are_valid(bodies) &&
+    const components *components = &bodies->components;
+    bool valid = TABLE_IS_VALID(bodies, components->walkers, BODY_WALKER) &&
+                 TABLE_IS_VALID(bodies, components->routes, BODY_KINEMATIC) &&
+                 TABLE_IS_VALID(bodies, components->watchers, BODY_WATCHES) && joints_are_valid(bodies) &&
                  routes_are_valid(bodies);
     for (uint32_t slot = 0; valid && slot < bodies->places.count; slot++)
         valid = !lives(bodies, slot) || body_is_valid(bodies, slot);
-    for (uint32_t i = 0; valid && i < parts->walkers.count; i++)
-        valid = walker_is_valid(&parts->walkers.at[i]);
-    for (uint32_t i = 1; valid && i < parts->overlaps.count; i++)
-        valid = overlap_precedes(&parts->overlaps.at[i - 1], &parts->overlaps.at[i]);
+    for (uint32_t i = 0; valid && i < components->walkers.count; i++)
+        valid = walker_is_valid(&components->walkers.at[i]);
+    for (uint32_t i = 1; valid && i < components->overlaps.count; i++)
+        valid = overlap_precedes(&components->overlaps.at[i - 1], &components->overlaps.at[i]);
     return valid;
 }
