@@ -1,4 +1,5 @@
 // The public functions of body.h.
+#include "coupling/exchange.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -79,8 +80,8 @@ static void arrive(silt_world *world, uint32_t slot)
     const body body = *bodies_at(&world->bodies, slot);
     if (!(body.flags & BODY_INTANGIBLE) &&
         sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius))) {
-        sl_wake_pixels(world, &body);
-        sl_evict_pixels(world, &body);
+        sl_wake_pixels(&world->coupling, &body);
+        sl_evict_pixels(&world->coupling, &body);
     }
 }
 

@@ -1,29 +1,5 @@
-// The public functions of event.h, and the events that need both bodies and liquid.
-#include "coupling/exchange.h"
-
-// A body is wet from when this share of its height is in liquid until none is, so that waves report nothing.
-static const float WET_SHARE = 0.25F;
-
-void sl_watch_liquid(silt_world *world)
-{
-    bodies *bodies = &world->bodies;
-    for (uint32_t i = 0; i < bodies->components.watchers.count; i++) {
-        watcher *watcher = &bodies->components.watchers.at[i];
-        const body *body = bodies_at(bodies, watcher->slot);
-        if (!(body->flags & BODY_REPORTS_LIQUID))
-            continue;
-        uint32_t material;
-        const float depth = sl_measure_depth(world, body, &material);
-        if (watcher->wet ? depth > 0 : depth < WET_SHARE * 2 * body->radius)
-            continue;
-        silt_event event = sl_bodies_event(
-            bodies, watcher->wet ? SILT_EVENT_LIQUID_LEFT : SILT_EVENT_LIQUID_ENTERED, body, NULL);
-        event.material = material;
-        event.speed = vec_length(body->velocity);
-        if (ARRAY_PUSH(&world->heap, bodies->events, event))
-            watcher->wet = !watcher->wet;
-    }
-}
+// The public functions of event.h.
+#include "world/world.h"
 
 silt_status silt_events_get_all(const silt_world *world, silt_event *events, size_t stride, uint32_t capacity,
                                 uint32_t *count)

@@ -1,13 +1,16 @@
 sources += files(
   'body.c',
+  'core.c',
   'event.c',
   'joint.c',
   'material.c',
   'mover.c',
   'particle.c',
+  'profile.c',
   'query.c',
   'query_cast.c',
   'query_place.c',
   'query_target.c',
   'terrain.c',
+  'world.c',
 )

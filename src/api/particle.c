@@ -1,5 +1,6 @@
-// The public functions of particle.h, blasts apart.
+// The public functions of particle.h.
 #include "coupling/exchange.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -102,7 +103,7 @@ static uint64_t choose_row(const silt_world *world, const harvest *harvest, int3
     return chosen;
 }
 
-typedef bool strip_action(silt_world *world, const packer *packer, strip_choice *choice);
+typedef bool strip_action(coupling *coupling, const packer *packer, strip_choice *choice);
 
 // Goes from the bottom up, so that what is left over at the limit is on top.
 static bool each_strip(silt_world *world, const harvest *harvest, strip_action *act)
@@ -115,16 +116,16 @@ static bool each_strip(silt_world *world, const harvest *harvest, strip_action *
             strip_choice choice = {.origin = {x, y}, .size = size};
             for (int32_t row = 0; row < size; row++)
                 choice.rows[row] = choose_row(world, harvest, x, y + row);
-            if (!act(world, &harvest->packer, &choice))
+            if (!act(&world->coupling, &harvest->packer, &choice))
                 return false;
         }
     }
     return true;
 }
 
-static bool pack_and_own(silt_world *world, const packer *packer, strip_choice *choice)
+static bool pack_and_own(coupling *coupling, const packer *packer, strip_choice *choice)
 {
-    return sl_own_strip(&world->terrain, choice) && sl_pack_strip(world, packer, choice);
+    return sl_own_strip(coupling->terrain, choice) && sl_pack_strip(coupling, packer, choice);
 }
 
 // Packs the pixels without removing any. If memory runs out, it takes the particles back.
@@ -252,33 +253,40 @@ silt_status silt_particles_read(const silt_world *world, silt_rect rect, silt_pa
     return SILT_OK;
 }
 
-void sl_push_particles(silt_world *world, uint32_t count, position center, float radius, vec uniform,
-                       float outward)
-{
-    particles *particles = &world->particles;
-    const box bounds = box_around(center, radius);
-    for (uint32_t i = 0; i < count; i++) {
-        particle_motion *motion = &particles->motions.at[i];
-        if (!is_within(particles, i, bounds))
-            continue;
-        const vec offset = position_sub(particle_position(motion), center);
-        const float distance = vec_length(offset);
-        if (distance >= radius)
-            continue;
-        const vec gain =
-            vec_add_scaled(uniform, vec_unit_or(offset, (vec){0, -1}), outward * (1 - distance / radius));
-        motion->velocity = vec_clamp(vec_add(motion->velocity, gain), MAX_PARTICLE_SPEED);
-        particles->payloads.at[i].rest_steps = 0;
-    }
-}
-
 silt_status silt_particles_push(silt_world *world, silt_point center, float radius, silt_vec velocity)
 {
     ENTER(world);
     TRY(sl_check_point("center", center));
     TRY(sl_check_range("radius", radius, 0, 4.0 * SILT_MAX_WORLD_SIZE));
     TRY(sl_check_vec("velocity", velocity, MAX_PARTICLE_SPEED));
-    sl_push_particles(world, world->particles.motions.count, position_from_point(center), radius, velocity,
-                      0);
+    sl_push_particles(&world->coupling, world->particles.motions.count, position_from_point(center), radius,
+                      velocity, 0);
+    return SILT_OK;
+}
+
+void silt_blast_init(silt_blast *blast, size_t size, silt_point center, float radius)
+{
+    silt_blast defaults = sl_default_blast;
+    defaults.center = center;
+    defaults.radius = radius;
+    sl_struct_out(blast, size, &defaults, sizeof defaults);
+}
+
+silt_status silt_explode(silt_world *world, const silt_blast *blast, silt_tally *removed,
+                         silt_blast_hit *hits, size_t stride, uint32_t capacity, uint32_t *hit_count)
+{
+    ENTER(world);
+    silt_blast whole = sl_default_blast;
+    TRY(sl_struct_in("blast", &whole, sizeof whole, blast));
+    TRY(sl_check_point("center", whole.center));
+    TRY(sl_check_range("radius", whole.radius, 0.01F, 4096));
+    TRY(sl_check_range("debris", whole.debris, 0, 1));
+    TRY(sl_check_range("power", whole.power, 0, 1));
+    TRY(sl_check_range("speed", whole.speed, 0, 100));
+    TRY(sl_check_range("push", whole.push, 0, 100));
+    hit_list list = {.hits = hits, .stride = stride, .capacity = capacity};
+    list.count = hit_count;
+    TRY(sl_explode(&world->coupling, &whole, removed, list));
+    sl_world_after_edit(world);
     return SILT_OK;
 }

@@ -1,6 +1,7 @@
 // The public functions of query.h that ask about one place.
 #include "coupling/exchange.h"
 #include "terrain/collide.h"
+#include "world/world.h"
 
 silt_status silt_query_material(const silt_world *world, silt_point at, uint32_t *material)
 {
@@ -19,7 +20,7 @@ silt_status silt_query_depth(const silt_world *world, silt_body body, float *dep
     REQUIRE(depth);
     uint32_t slot, material;
     TRY(sl_find_body(world, body, &slot));
-    *depth = sl_measure_depth(world, bodies_at(&world->bodies, slot), &material);
+    *depth = sl_measure_depth(&world->coupling, bodies_at(&world->bodies, slot), &material);
     return SILT_OK;
 }
 

@@ -9,19 +9,11 @@ static const float FINEST_DEBRIS = 40000;
 static const float LIGHTEST_BODY = 0.25F; // a body of lower density is thrown no faster
 static const float PUSH_REACH = 2;        // radii
 
-static const silt_blast DEFAULT_BLAST = {
+const silt_blast sl_default_blast = {
     .struct_size = sizeof(silt_blast), .radius = 20, .debris = 0.3F, .power = 0.5F, .speed = 5, .push = 1};
 
-void silt_blast_init(silt_blast *blast, size_t size, silt_point center, float radius)
-{
-    silt_blast defaults = DEFAULT_BLAST;
-    defaults.center = center;
-    defaults.radius = radius;
-    sl_struct_out(blast, size, &defaults, sizeof defaults);
-}
-
 typedef struct explosion {
-    silt_world *world;
+    coupling *coupling;
     const silt_blast *blast;
     position center;
     uint64_t key;
@@ -38,7 +30,7 @@ static bool removes(const explosion *explosion, cell at, pixel value)
 
 static bool is_explosive(const explosion *explosion, pixel value)
 {
-    return explosion->world->terrain.materials.defs[value.material].blast_radius > 0;
+    return explosion->coupling->terrain->materials.defs[value.material].blast_radius > 0;
 }
 
 static void carve_row(const void *context, cell first, int32_t count, pixel *row)
@@ -47,7 +39,7 @@ static void carve_row(const void *context, cell first, int32_t count, pixel *row
     for (int32_t i = 0; i < count; i++) {
         const cell at = {first.x + i, first.y};
         if (removes(explosion, at, row[i]))
-            row[i] = sl_material_pixel(&explosion->world->terrain.materials,
+            row[i] = sl_material_pixel(&explosion->coupling->terrain->materials,
                                        is_explosive(explosion, row[i]) ? SILT_FIRE : SILT_AIR, at);
     }
 }
@@ -66,51 +58,51 @@ static vec debris_velocity(const void *context, position at)
 // Counts what will be removed from a strip, and makes particles of the share that flies.
 static void throw_strip(const explosion *explosion, cell origin, silt_tally *removed)
 {
-    silt_world *world = explosion->world;
-    const int32_t size = world->particles.size;
+    coupling *coupling = explosion->coupling;
+    const int32_t size = coupling->particles->size;
     const bool fine = PI * square(explosion->blast->radius) * explosion->blast->debris <= FINEST_DEBRIS;
     const packer packer = {
-        .velocity = debris_velocity, .context = explosion, .limit = world->config.particle_limit};
+        .velocity = debris_velocity, .context = explosion, .limit = coupling->config->particle_limit};
     const chance flies = chance_of(explosion->blast->debris);
     strip_choice squares = {.origin = origin, .size = size};
     for (int32_t y = 0; y < size; y++) {
         pixel row[TILE];
         strip_choice grains = {.origin = {origin.x, origin.y + y}, .size = 1};
-        sl_terrain_read_row(&world->terrain, grains.origin, TILE, row);
+        sl_terrain_read_row(coupling->terrain, grains.origin, TILE, row);
         for (int32_t x = 0; x < TILE; x++) {
             const cell at = {origin.x + x, origin.y + y};
             if (!removes(explosion, at, row[x]))
                 continue;
             removed->pixels[row[x].material]++;
-            const uint32_t kind = world->terrain.materials.kinds[row[x].material];
+            const uint32_t kind = coupling->terrain->materials.kinds[row[x].material];
             const int32_t grain = fine && kind != SILT_KIND_LIQUID ? 1 : size;
             if (kind != SILT_KIND_GAS && !is_explosive(explosion, row[x]) &&
                 happens(flies, random_at(~explosion->key, at.x & -grain, at.y & -grain)))
                 *(grain == size ? &squares.rows[y] : &grains.rows[0]) |= bit(x);
         }
-        sl_pack_strip(world, &packer, &grains);
+        sl_pack_strip(coupling, &packer, &grains);
     }
-    sl_pack_strip(world, &packer, &squares);
+    sl_pack_strip(coupling, &packer, &squares);
 }
 
 // Throws the debris and carves the crater, or with no memory does neither.
 static silt_status excavate(const explosion *explosion, silt_tally *removed)
 {
-    silt_world *world = explosion->world;
-    particles *particles = &world->particles;
+    coupling *coupling = explosion->coupling;
+    particles *particles = coupling->particles;
     const uint32_t count = particles->motions.count, living = particles->living;
     const box bounds =
-        box_intersect(box_around(explosion->center, explosion->blast->radius), world->terrain.bounds);
-    const bool refused_before = world->heap.refused;
-    world->heap.refused = false;
+        box_intersect(box_around(explosion->center, explosion->blast->radius), coupling->terrain->bounds);
+    const bool refused_before = coupling->heap->refused;
+    coupling->heap->refused = false;
     for (int32_t y = bounds.y0 & -particles->size; y < bounds.y1; y += particles->size)
         for (int32_t x = bounds.x0 & -TILE; x < bounds.x1; x += TILE)
-            if (terrain_page(&world->terrain, x >> TILE_SHIFT, y >> TILE_SHIFT) != world->terrain.air)
+            if (terrain_page(coupling->terrain, x >> TILE_SHIFT, y >> TILE_SHIFT) != coupling->terrain->air)
                 throw_strip(explosion, (cell){x, y}, removed);
     const edit carving = {.bounds = bounds, .only_removes = true, .context = explosion, .rewrite = carve_row};
     const silt_status status =
-        world->heap.refused ? FAIL_MEMORY() : sl_terrain_edit(&world->terrain, &carving);
-    world->heap.refused = world->heap.refused || refused_before;
+        coupling->heap->refused ? FAIL_MEMORY() : sl_terrain_edit(coupling->terrain, &carving);
+    coupling->heap->refused = coupling->heap->refused || refused_before;
     if (status != SILT_OK) {
         particles->motions.count = particles->payloads.count = count;
         particles->living = living;
@@ -128,15 +120,16 @@ static bool note_body(void *context, const body *body)
 {
     explosion *explosion = context;
     return exposure_of(explosion, body) <= 0 ||
-           ARRAY_PUSH(&explosion->world->heap, explosion->bodies, (keyed){.key = body->slot});
+           ARRAY_PUSH(explosion->coupling->heap, explosion->bodies, (keyed){.key = body->slot});
 }
 
 static silt_status find_bodies(explosion *explosion)
 {
-    silt_world *world = explosion->world;
-    if (!sl_bodies_visit(&world->bodies, box_around(explosion->center, PUSH_REACH * explosion->blast->radius),
-                         note_body, explosion) ||
-        !ARRAY_RESERVE(&world->heap, explosion->bodies, 2 * explosion->bodies.count + 1))
+    coupling *coupling = explosion->coupling;
+    if (!sl_bodies_visit(coupling->bodies,
+                         box_around(explosion->center, PUSH_REACH * explosion->blast->radius), note_body,
+                         explosion) ||
+        !ARRAY_RESERVE(coupling->heap, explosion->bodies, 2 * explosion->bodies.count + 1))
         return FAIL_MEMORY();
     sl_sort(explosion->bodies.at, explosion->bodies.count, explosion->bodies.at + explosion->bodies.count);
     return SILT_OK;
@@ -144,7 +137,7 @@ static silt_status find_bodies(explosion *explosion)
 
 static silt_blast_hit push_body(const explosion *explosion, uint32_t slot)
 {
-    bodies *bodies = &explosion->world->bodies;
+    bodies *bodies = explosion->coupling->bodies;
     const silt_blast *blast = explosion->blast;
     silt_blast_hit hit = {.body = bodies_id(bodies, slot),
                           .exposure = exposure_of(explosion, bodies_at(bodies, slot))};
@@ -160,28 +153,21 @@ static silt_blast_hit push_body(const explosion *explosion, uint32_t slot)
     return hit;
 }
 
-// The caller's array for the bodies hit.
-typedef struct hit_list {
-    silt_blast_hit *hits;
-    size_t stride;
-    uint32_t capacity, *count;
-} hit_list;
-
 static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list list)
 {
-    silt_world *world = explosion->world;
+    coupling *coupling = explosion->coupling;
     const silt_blast *blast = explosion->blast;
     TRY(find_bodies(explosion));
     if (list.count) {
         *list.count = explosion->bodies.count;
         TRY(sl_check_buffer(list.hits, list.stride, list.capacity, *list.count));
     }
-    const uint32_t older = world->particles.motions.count;
+    const uint32_t older = coupling->particles->motions.count;
     silt_tally tally = {0};
     TRY(excavate(explosion, &tally));
     if (removed)
         *removed = tally;
-    sl_push_particles(world, older, explosion->center, PUSH_REACH * blast->radius, (vec){0, 0},
+    sl_push_particles(coupling, older, explosion->center, PUSH_REACH * blast->radius, (vec){0, 0},
                       blast->push * blast->speed * blast->radius);
     for (uint32_t i = 0; i < explosion->bodies.count; i++) {
         const silt_blast_hit hit = push_body(explosion, (uint32_t)explosion->bodies.at[i].key);
@@ -191,43 +177,45 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     return SILT_OK;
 }
 
-static silt_status explode(silt_world *world, const silt_blast *blast, silt_tally *removed, hit_list list)
+silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list)
 {
-    explosion explosion = {.world = world, .blast = blast, .center = position_from_point(blast->center)};
-    explosion.key = hash_join(world->config.seed, world->step);
-    for (uint32_t id = 0; id < world->terrain.materials.count; id++) {
-        const float excess = world->terrain.materials.defs[id].hardness - blast->power;
+    explosion explosion = {
+        .coupling = coupling, .blast = blast, .center = position_from_point(blast->center)};
+    explosion.key = hash_join(coupling->config->seed, *coupling->step);
+    for (uint32_t id = 0; id < coupling->terrain->materials.count; id++) {
+        const float excess = coupling->terrain->materials.defs[id].hardness - blast->power;
         const float fraction = excess > 0 ? 1 - excess / (1 - blast->power) : 1;
         explosion.reach_squared[id] = fraction > 0 ? square(fraction * blast->radius) : -1;
     }
     const silt_status status = set_off(&explosion, removed, list);
-    ARRAY_FREE(&world->heap, explosion.bodies);
+    ARRAY_FREE(coupling->heap, explosion.bodies);
     return status;
 }
 
-void sl_detonate(void *world, cell pixel, float radius)
+void sl_detonate(void *coupling, cell pixel, float radius)
 {
-    silt_blast blast = DEFAULT_BLAST;
+    silt_blast blast = sl_default_blast;
     blast.center = position_to_point(pixel_center(pixel));
     blast.radius = radius;
-    (void)explode(world, &blast, NULL, (hit_list){0}); // the step reports a lack of memory
+    (void)sl_explode(coupling, &blast, NULL, (hit_list){0}); // the step reports a lack of memory
 }
 
-silt_status silt_explode(silt_world *world, const silt_blast *blast, silt_tally *removed,
-                         silt_blast_hit *hits, size_t stride, uint32_t capacity, uint32_t *hit_count)
+void sl_push_particles(coupling *coupling, uint32_t count, position center, float radius, vec uniform,
+                       float outward)
 {
-    ENTER(world);
-    silt_blast whole = DEFAULT_BLAST;
-    TRY(sl_struct_in("blast", &whole, sizeof whole, blast));
-    TRY(sl_check_point("center", whole.center));
-    TRY(sl_check_range("radius", whole.radius, 0.01F, 4096));
-    TRY(sl_check_range("debris", whole.debris, 0, 1));
-    TRY(sl_check_range("power", whole.power, 0, 1));
-    TRY(sl_check_range("speed", whole.speed, 0, 100));
-    TRY(sl_check_range("push", whole.push, 0, 100));
-    hit_list list = {.hits = hits, .stride = stride, .capacity = capacity};
-    list.count = hit_count;
-    TRY(explode(world, &whole, removed, list));
-    sl_world_after_edit(world);
-    return SILT_OK;
+    particles *particles = coupling->particles;
+    const box bounds = box_around(center, radius);
+    for (uint32_t i = 0; i < count; i++) {
+        particle_motion *motion = &particles->motions.at[i];
+        if (particles->payloads.at[i].pixels == 0 || !box_holds(bounds, particle_pixel(motion)))
+            continue;
+        const vec offset = position_sub(particle_position(motion), center);
+        const float distance = vec_length(offset);
+        if (distance >= radius)
+            continue;
+        const vec gain =
+            vec_add_scaled(uniform, vec_unit_or(offset, (vec){0, -1}), outward * (1 - distance / radius));
+        motion->velocity = vec_clamp(vec_add(motion->velocity, gain), MAX_PARTICLE_SPEED);
+        particles->payloads.at[i].rest_steps = 0;
+    }
 }

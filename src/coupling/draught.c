@@ -135,20 +135,20 @@ static verdict judge(const particles *particles, const slice *slice)
                      (float)pixels / max_f(liquid, 1), slice->material};
 }
 
-draught sl_measure_draught(const silt_world *world, const body *body)
+draught sl_measure_draught(const coupling *coupling, const body *body)
 {
     survey survey;
-    cut_slices(&world->terrain, body, &survey);
+    cut_slices(coupling->terrain, body, &survey);
     if (!is_submerged(&survey)) {
         const box own = box_around(body->at, body->radius + 1);
-        sl_bodies_visit(&world->bodies, (box){own.x0 - survey.shore, own.y0, own.x1 + survey.shore, own.y1},
+        sl_bodies_visit(coupling->bodies, (box){own.x0 - survey.shore, own.y0, own.x1 + survey.shore, own.y1},
                         cover_slices, &survey);
     }
 
     verdict verdicts[COUNT_OF(survey.slices)], last = {0};
     uint32_t material = SILT_WATER; // particles do not say theirs
     for (int32_t i = survey.count; i-- > 0;) {
-        verdicts[i] = judge(&world->particles, &survey.slices[i]);
+        verdicts[i] = judge(coupling->particles, &survey.slices[i]);
         last = verdicts[i].known ? verdicts[i] : last;
         material = verdicts[i].material != SILT_AIR ? verdicts[i].material : material;
     }
@@ -163,8 +163,8 @@ draught sl_measure_draught(const silt_world *world, const body *body)
             draught.material = material = last.material;
         draught.area += area;
         draught.pixel_area += area * last.of_pixels;
-        draught.mass += area * world->terrain.materials.defs[material].density;
-        draught.viscosity += area * world->terrain.materials.defs[material].viscosity;
+        draught.mass += area * coupling->terrain->materials.defs[material].density;
+        draught.viscosity += area * coupling->terrain->materials.defs[material].viscosity;
         const float crowding = (float)slice->open / (float)max_i(count_bits(slice->free), FEWEST_FREE);
         draught.waterline =
             max_f(draught.waterline, (last.wetness - above) * slice->width * max_f(crowding, 1));
@@ -173,12 +173,12 @@ draught sl_measure_draught(const silt_world *world, const body *body)
     return draught;
 }
 
-float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material)
+float sl_measure_depth(const coupling *coupling, const body *body, uint32_t *material)
 {
     const bool near =
-        world->particles.pressure_cache.count > 0 ||
-        sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1));
-    const draught found = near ? sl_measure_draught(world, body) : (draught){0};
+        coupling->particles->pressure_cache.count > 0 ||
+        sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1));
+    const draught found = near ? sl_measure_draught(coupling, body) : (draught){0};
     *material = found.material;
     return found.depth;
 }

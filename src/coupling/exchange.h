@@ -1,7 +1,7 @@
 // What passes between pixels, particles and bodies. Nothing here makes or loses a pixel unless it says so.
 #pragma once
 
-#include "world/world.h"
+#include "coupling/coupling.h"
 
 enum {
     MAX_PARTICLE_SIZE = 8 // px
@@ -27,19 +27,19 @@ typedef struct packer {
 
 // Makes particles of the chosen pixels, without removing those. Any that there was no room for are dropped
 // from the choice, and then it gives false.
-bool sl_pack_strip(silt_world *world, const packer *packer, strip_choice *choice);
+bool sl_pack_strip(coupling *coupling, const packer *packer, strip_choice *choice);
 
 // Takes the memory for removing the chosen pixels.
 bool sl_own_strip(terrain *terrain, const strip_choice *choice);
 
 // Packs a strip and removes what was packed.
-bool sl_lift_strip(silt_world *world, const packer *packer, strip_choice *choice);
+bool sl_lift_strip(coupling *coupling, const packer *packer, strip_choice *choice);
 
 // Lifts the pixel liquid that has lost its support or is being hit, within the budget.
-void sl_splash(silt_world *world);
+void sl_splash(coupling *coupling);
 
 // Lifts the pixel liquid that can be reached from an open pixel within `reach` px, and all that rests on it.
-void sl_splash_around(silt_world *world, cell center, int32_t reach);
+void sl_splash_around(coupling *coupling, cell center, int32_t reach);
 
 // Room for pixels
 
@@ -83,16 +83,16 @@ typedef struct cover_search {
     const body *last; // that covered one
 } cover_search;
 
-bool sl_is_uncovered(const silt_world *world, cover_search *search, cell at);
+bool sl_is_uncovered(const coupling *coupling, cover_search *search, cell at);
 
 // Air that no body covers, with no skin.
-bool sl_has_room(const silt_world *world, cell at);
+bool sl_has_room(const coupling *coupling, cell at);
 
 // True if a line of pixels that share edges joins two, with no solid material on it but `excepted`.
 bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted);
 
 // Finds room over the liquid that a pixel is in, going around what lies on it.
-bool sl_find_surface(const silt_world *world, cell from, cell *room);
+bool sl_find_surface(const coupling *coupling, cell from, cell *room);
 
 // Finds the way out of solid pixels: straight up through powder and rubble, and out of anything else by the
 // shortest.
@@ -100,12 +100,12 @@ bool sl_dig_out(const terrain *terrain, cell from, cell *open);
 
 // Finds the nearest room by any way through fluid, powder and rubble. It is slow, and takes the number of
 // pixels that it looked at from `budget`.
-bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room);
+bool sl_seep(coupling *coupling, cell from, int32_t *budget, cell *room);
 
 // Settling: particles into pixels
 
 // Makes pixels of as much of a particle as there is room for.
-void sl_deposit(silt_world *world, uint32_t index);
+void sl_deposit(coupling *coupling, uint32_t index);
 
 // The explosives that reactions have changed, to go off once the fates are done.
 typedef struct fuses {
@@ -114,17 +114,17 @@ typedef struct fuses {
     float radii[32];
 } fuses;
 
-void sl_react_with_pixels(silt_world *world, fuses *lit, uint32_t index, cell met);
-void sl_react_with_particle(silt_world *world, fuses *lit, uint32_t a, uint32_t b);
+void sl_react_with_pixels(coupling *coupling, fuses *lit, uint32_t index, cell met);
+void sl_react_with_particle(coupling *coupling, fuses *lit, uint32_t a, uint32_t b);
 
 // Carries out the fates of the particles' last move.
-void sl_run_particle_commands(silt_world *world);
+void sl_run_particle_commands(coupling *coupling);
 
 // Bodies in matter
 
 // Sources for the two halves of the particles' step.
-collider_source sl_colliders_before_step(const silt_world *world);
-collider_source sl_colliders_after_step(const silt_world *world);
+collider_source sl_colliders_before_step(const coupling *coupling);
+collider_source sl_colliders_after_step(const coupling *coupling);
 
 // A job for sl_particles_visit_immersions, whose context is the world.
 void sl_feel_particles(void *context, const immersion *immersion);
@@ -138,36 +138,54 @@ typedef struct draught {
     uint32_t material;      // of the lowest pixel liquid, or air
 } draught;
 
-draught sl_measure_draught(const silt_world *world, const body *body);
+draught sl_measure_draught(const coupling *coupling, const body *body);
 
 // Gives a body the buoyancy and drag of pixel liquid, for the next step, and lets it splash.
-void sl_feel_pixel_liquid(silt_world *world, uint32_t slot, draught draught);
+void sl_feel_pixel_liquid(coupling *coupling, uint32_t slot, draught draught);
 
 // How many px of a body's height lie in liquid of either form. `material` gets that of pixel liquid, or air.
-float sl_measure_depth(const silt_world *world, const body *body, uint32_t *material);
+float sl_measure_depth(const coupling *coupling, const body *body, uint32_t *material);
 
 // Reports the bodies that have entered or left liquid, and asked for that.
-void sl_watch_liquid(silt_world *world);
+void sl_watch_liquid(coupling *coupling);
 
 // Does all that is here for the bodies that the last step moved among loose pixels.
-void sl_stir(silt_world *world);
+void sl_stir(coupling *coupling);
 
 // True if a body has pixels inside it that should not be.
 bool sl_holds_pixels(const terrain *terrain, const body *body);
 
 // Lets a pixel of liquid that lies on a body drip to any room under it. Touching circles are watertight, so a
 // raft or a heap would otherwise carry ponds, and float on them.
-void sl_drip_past(silt_world *world, const body *body);
+void sl_drip_past(coupling *coupling, const body *body);
 
 // Lets a body that is about to hit powder hard make its dent, and slows it.
-void sl_dent_powder(silt_world *world, uint32_t slot);
+void sl_dent_powder(coupling *coupling, uint32_t slot);
 
 // Blasts
 
+// The caller's array for the bodies hit.
+typedef struct hit_list {
+    silt_blast_hit *hits;
+    size_t stride;
+    uint32_t capacity, *count;
+} hit_list;
+
+extern const silt_blast sl_default_blast;
+
+silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list);
+
 // A detonation_visitor.
-void sl_detonate(void *world, cell pixel, float radius);
+void sl_detonate(void *coupling, cell pixel, float radius);
 
 // Adds to the velocity of those of the first `count` particles that are near a point: `uniform` within
 // `radius`, and `outward` fading to it.
-void sl_push_particles(silt_world *world, uint32_t count, position center, float radius, vec uniform,
+void sl_push_particles(coupling *coupling, uint32_t count, position center, float radius, vec uniform,
                        float outward);
+
+// A cover_source for the world's bodies and particles.
+void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
+
+// For a body that has moved or appeared: wakes the pixels around it, and moves those that are inside it out.
+void sl_wake_pixels(coupling *coupling, const body *body);
+void sl_evict_pixels(coupling *coupling, const body *body);

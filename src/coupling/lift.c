@@ -40,22 +40,23 @@ static parcel next_parcel(const terrain *terrain, const packer *packer, cell cor
     return parcel;
 }
 
-static void add_parcel(silt_world *world, const packer *packer, cell corner, parcel parcel)
+static void add_parcel(coupling *coupling, const packer *packer, cell corner, parcel parcel)
 {
     vec sum = {0, 0};
     EACH_BIT (index, parcel.pixels)
         sum = vec_add(sum, (vec){(float)(index & 7), (float)(index >> 3)});
     const int32_t count = count_bits(parcel.pixels);
-    const uint64_t random = random_at(world->config.seed + world->step, corner.x, corner.y);
+    const uint64_t random = random_at(coupling->config->seed + *coupling->step, corner.x, corner.y);
     const vec jitter = {JITTER * random_signed(random), JITTER * random_signed(random >> 16)};
     const position at = position_add(pixel_center(corner), vec_add_scaled(jitter, sum, 1 / (float)count));
     const bool falling =
-        terrain_has(&world->terrain, MASK_LOOSE, square_pixel(corner, lowest_bit(parcel.pixels)));
-    const vec own = {
-        0, falling ? (float)packed_state(parcel.first.packed_color) / (2 * world->config.step_seconds) : 0};
+        terrain_has(coupling->terrain, MASK_LOOSE, square_pixel(corner, lowest_bit(parcel.pixels)));
+    const vec own = {0, falling ? (float)packed_state(parcel.first.packed_color) /
+                                      (2 * coupling->config->step_seconds)
+                                : 0};
     const vec velocity =
         vec_clamp(packer->velocity ? packer->velocity(packer->context, at) : own, MAX_PARTICLE_SPEED);
-    particles_add(&world->particles, particle_at(at, velocity),
+    particles_add(coupling->particles, particle_at(at, velocity),
                   (particle_payload){.packed_color = parcel.first.packed_color & PACKED_STATELESS,
                                      .material = (uint8_t)parcel.first.material,
                                      .pixels = (uint8_t)count});
@@ -63,9 +64,9 @@ static void add_parcel(silt_world *world, const packer *packer, cell corner, par
         packer->tally->pixels[parcel.first.material] += (uint64_t)count;
 }
 
-bool sl_pack_strip(silt_world *world, const packer *packer, strip_choice *choice)
+bool sl_pack_strip(coupling *coupling, const packer *packer, strip_choice *choice)
 {
-    const terrain *terrain = &world->terrain;
+    const terrain *terrain = coupling->terrain;
     const int32_t size = choice->size;
     uint64_t any = 0, walls = 0;
     for (int32_t y = 0; y < size; y++)
@@ -77,11 +78,11 @@ bool sl_pack_strip(silt_world *world, const packer *packer, strip_choice *choice
     for (int32_t left = 0; left < TILE && any >> left; left += size) {
         const cell corner = {choice->origin.x + left, choice->origin.y};
         uint64_t rest = square_of(choice, left);
-        while (rest && (whole = whole && world->particles.living < packer->limit &&
-                                sl_particles_reserve(&world->particles, 1))) {
+        while (rest && (whole = whole && coupling->particles->living < packer->limit &&
+                                sl_particles_reserve(coupling->particles, 1))) {
             const parcel parcel =
                 next_parcel(terrain, packer, corner, rest, walls & bit_span(left, left + size));
-            add_parcel(world, packer, corner, parcel);
+            add_parcel(coupling, packer, corner, parcel);
             rest &= ~parcel.pixels;
         }
         EACH_BIT (index, rest)
@@ -102,13 +103,13 @@ bool sl_own_strip(terrain *terrain, const strip_choice *choice)
     return true;
 }
 
-bool sl_lift_strip(silt_world *world, const packer *packer, strip_choice *choice)
+bool sl_lift_strip(coupling *coupling, const packer *packer, strip_choice *choice)
 {
-    terrain *terrain = &world->terrain;
+    terrain *terrain = coupling->terrain;
     const cell origin = choice->origin;
     if (!sl_own_strip(terrain, choice))
         return false;
-    const bool whole = sl_pack_strip(world, packer, choice);
+    const bool whole = sl_pack_strip(coupling, packer, choice);
     for (int32_t y = 0; y < choice->size; y++)
         EACH_BIT (x, choice->rows[y])
             sl_terrain_set(terrain, (cell){origin.x + x, origin.y + y}, (pixel){0, SILT_AIR});

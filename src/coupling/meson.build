@@ -4,6 +4,7 @@ sources += files(
   'draught.c',
   'immerse.c',
   'lift.c',
+  'liquid_events.c',
   'react.c',
   'room.c',
   'settle.c',

@@ -26,15 +26,15 @@ static bool misses_pixel(void *context, const body *body)
     return false;
 }
 
-bool sl_is_uncovered(const silt_world *world, cover_search *search, cell at)
+bool sl_is_uncovered(const coupling *coupling, cover_search *search, cell at)
 {
     return !(search->last && body_covers(search->last, at, search->skin)) &&
-           sl_bodies_visit(&world->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, search});
+           sl_bodies_visit(coupling->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, search});
 }
 
-bool sl_has_room(const silt_world *world, cell at)
+bool sl_has_room(const coupling *coupling, cell at)
 {
-    return is_vacant(&world->terrain, at) && sl_is_uncovered(world, &(cover_search){0}, at);
+    return is_vacant(coupling->terrain, at) && sl_is_uncovered(coupling, &(cover_search){0}, at);
 }
 
 bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted)
@@ -56,14 +56,14 @@ static bool can_rise(const terrain *terrain, cell from)
 }
 
 // Moves `at` to the nearest pixel of its row, through fluid, that has room or a way up.
-static bool find_way_up(const silt_world *world, cell *at, int32_t *budget)
+static bool find_way_up(const coupling *coupling, cell *at, int32_t *budget)
 {
     bool open[2] = {true, true};
     for (int32_t distance = 1; (open[0] || open[1]) && (*budget)-- > 0; distance++) {
         for (int side = 0; side < 2; side++) {
             const cell next = {at->x + (side ? distance : -distance), at->y};
-            open[side] = open[side] && is_fluid(&world->terrain, next);
-            if (open[side] && (can_rise(&world->terrain, next) || sl_has_room(world, next))) {
+            open[side] = open[side] && is_fluid(coupling->terrain, next);
+            if (open[side] && (can_rise(coupling->terrain, next) || sl_has_room(coupling, next))) {
                 *at = next;
                 return true;
             }
@@ -72,18 +72,18 @@ static bool find_way_up(const silt_world *world, cell *at, int32_t *budget)
     return false;
 }
 
-bool sl_find_surface(const silt_world *world, cell from, cell *room)
+bool sl_find_surface(const coupling *coupling, cell from, cell *room)
 {
     cover_search search = {0};
     cell at = from;
     for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
-        if (is_vacant(&world->terrain, at) && sl_is_uncovered(world, &search, at)) {
+        if (is_vacant(coupling->terrain, at) && sl_is_uncovered(coupling, &search, at)) {
             *room = at;
             return true;
         }
-        if (can_rise(&world->terrain, at))
+        if (can_rise(coupling->terrain, at))
             at.y--;
-        else if (!find_way_up(world, &at, &budget))
+        else if (!find_way_up(coupling, &at, &budget))
             return false;
     }
     return false;
@@ -107,29 +107,29 @@ bool sl_dig_out(const terrain *terrain, cell from, cell *open)
     return false;
 }
 
-bool sl_seep(silt_world *world, cell from, int32_t *budget, cell *room)
+bool sl_seep(coupling *coupling, cell from, int32_t *budget, cell *room)
 {
     static const cell STEPS[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     const box window = {from.x - SEEP_WINDOW / 2, from.y - SEEP_WINDOW / 2, from.x + SEEP_WINDOW / 2,
                         from.y + SEEP_WINDOW / 2};
     uint64_t seen[SEEP_WINDOW][SEEP_WINDOW / TILE] = {0};
     ARRAY(cell) queue = {0};
-    bool found = false, going = ARRAY_PUSH(&world->heap, queue, from);
+    bool found = false, going = ARRAY_PUSH(coupling->heap, queue, from);
     for (uint32_t next = 0; going && !found && next < queue.count; next++) {
         *room = queue.at[next];
-        found = sl_has_room(world, *room);
-        *budget -= is_vacant(&world->terrain, *room) ? COVERED_COST : 1;
+        found = sl_has_room(coupling, *room);
+        *budget -= is_vacant(coupling->terrain, *room) ? COVERED_COST : 1;
         for (size_t i = 0; i < COUNT_OF(STEPS) && going; i++) {
             const cell at = {room->x + STEPS[i].x, room->y + STEPS[i].y};
             if (!box_holds(window, at))
                 continue;
             uint64_t *word = &seen[at.y - window.y0][(at.x - window.x0) / TILE];
             const uint64_t own = bit((at.x - window.x0) % TILE);
-            if (!(*word & own) && is_porous(&world->terrain, at))
-                going = ARRAY_PUSH(&world->heap, queue, at);
+            if (!(*word & own) && is_porous(coupling->terrain, at))
+                going = ARRAY_PUSH(coupling->heap, queue, at);
             *word |= own;
         }
     }
-    ARRAY_FREE(&world->heap, queue);
+    ARRAY_FREE(coupling->heap, queue);
     return found;
 }

@@ -21,23 +21,24 @@ typedef struct landing {
 } landing;
 
 // Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
-static bool can_take(const silt_world *world, landing *landing, cell at, bool liquid)
+static bool can_take(const coupling *coupling, landing *landing, cell at, bool liquid)
 {
-    return is_fluid(&world->terrain, at) && !(liquid && terrain_has(&world->terrain, MASK_LIQUID, at)) &&
-           (!landing->near_bodies || sl_is_uncovered(world, &landing->cover, at));
+    return is_fluid(coupling->terrain, at) && !(liquid && terrain_has(coupling->terrain, MASK_LIQUID, at)) &&
+           (!landing->near_bodies || sl_is_uncovered(coupling, &landing->cover, at));
 }
 
-static void add_column(const silt_world *world, landing *landing, cell at, bool liquid)
+static void add_column(const coupling *coupling, landing *landing, cell at, bool liquid)
 {
-    const terrain *terrain = &world->terrain;
-    const int32_t reach = world->config.gravity.y > 0 ? 3 * world->particles.size + 2 : 0, start = at.y;
-    while (start - at.y < reach && is_fluid(terrain, at) && !can_take(world, landing, at, liquid))
+    const terrain *terrain = coupling->terrain;
+    const int32_t reach = coupling->config->gravity.y > 0 ? 3 * coupling->particles->size + 2 : 0,
+                  start = at.y;
+    while (start - at.y < reach && is_fluid(terrain, at) && !can_take(coupling, landing, at, liquid))
         at.y--;
-    if (!can_take(world, landing, at, liquid))
+    if (!can_take(coupling, landing, at, liquid))
         return;
-    while (at.y - start < reach && can_take(world, landing, (cell){at.x, at.y + 1}, liquid))
+    while (at.y - start < reach && can_take(coupling, landing, (cell){at.x, at.y + 1}, liquid))
         at.y++;
-    landing->firm[landing->count] = !can_take(world, landing, (cell){at.x, at.y + 1}, liquid);
+    landing->firm[landing->count] = !can_take(coupling, landing, (cell){at.x, at.y + 1}, liquid);
     landing->spots[landing->count++] = at;
 }
 
@@ -48,20 +49,20 @@ static bool stop_at_once(void *context, const body *body)
 }
 
 // Nearer columns come first, so that they win ties.
-static landing survey_landing(const silt_world *world, cell at, bool liquid)
+static landing survey_landing(const coupling *coupling, cell at, bool liquid)
 {
-    const box around = box_grow(cell_box(at), 4 * world->particles.size + 4);
-    landing landing = {.near_bodies = !sl_bodies_visit(&world->bodies, around, stop_at_once, NULL),
+    const box around = box_grow(cell_box(at), 4 * coupling->particles->size + 4);
+    landing landing = {.near_bodies = !sl_bodies_visit(coupling->bodies, around, stop_at_once, NULL),
                        .cover.skin = liquid ? 0 : BODY_SKIN};
-    add_column(world, &landing, at, liquid);
+    add_column(coupling, &landing, at, liquid);
     bool open[2] = {true, true};
-    const int32_t first = random_at(world->step, at.x, at.y) & 1 ? 1 : -1;
-    for (int32_t distance = 1; distance <= world->particles.size + 1; distance++) {
+    const int32_t first = random_at(*coupling->step, at.x, at.y) & 1 ? 1 : -1;
+    for (int32_t distance = 1; distance <= coupling->particles->size + 1; distance++) {
         for (int side = 0; side < 2; side++) {
             const cell next = {at.x + (side ? -first : first) * distance, at.y};
-            open[side] = open[side] && is_fluid(&world->terrain, next);
+            open[side] = open[side] && is_fluid(coupling->terrain, next);
             if (open[side])
-                add_column(world, &landing, next, liquid);
+                add_column(coupling, &landing, next, liquid);
         }
     }
     return landing;
@@ -79,15 +80,15 @@ static int32_t best_spot(const landing *landing)
 }
 
 // Writes a pixel, and finds another place for the liquid or gas that was there.
-static bool place_pixel(silt_world *world, cell at, pixel value)
+static bool place_pixel(coupling *coupling, cell at, pixel value)
 {
-    terrain *terrain = &world->terrain;
+    terrain *terrain = coupling->terrain;
     const pixel old = terrain_pixel(terrain, at);
     if (!sl_terrain_make_writable(terrain, at))
         return false;
     if (old.material != SILT_AIR) {
         cell room;
-        if (!sl_find_surface(world, at, &room) || !sl_terrain_set(terrain, room, old))
+        if (!sl_find_surface(coupling, at, &room) || !sl_terrain_set(terrain, room, old))
             return false;
     }
     return sl_terrain_set(terrain, at, value);
@@ -105,41 +106,42 @@ static int32_t way_down(const landing *landing)
 }
 
 // Debris rolls off anything steep, or it would build towers. Gives false if it is still on its way down.
-static bool roll(silt_world *world, uint32_t index, landing *landing)
+static bool roll(coupling *coupling, uint32_t index, landing *landing)
 {
-    particle_motion *motion = &world->particles.motions.at[index];
+    particle_motion *motion = &coupling->particles->motions.at[index];
     for (int32_t hop = 0; hop < LONGEST_ROLL; hop++) {
         const int32_t way = way_down(landing);
         if (way < 0)
             return true;
         *motion = particle_at(pixel_center(landing->spots[way]), (vec){0, 0});
-        *landing = survey_landing(world, landing->spots[way], false);
+        *landing = survey_landing(coupling, landing->spots[way], false);
     }
     return false;
 }
 
-void sl_deposit(silt_world *world, uint32_t index)
+void sl_deposit(coupling *coupling, uint32_t index)
 {
-    particles *particles = &world->particles;
+    particles *particles = coupling->particles;
     const particle_payload *payload = &particles->payloads.at[index];
-    const uint32_t kind = world->terrain.materials.kinds[payload->material];
+    const uint32_t kind = coupling->terrain->materials.kinds[payload->material];
     const pixel value = {packed_with_state(payload->packed_color, kind == SILT_KIND_SOLID ? RUBBLE : 0),
                          payload->material};
     const bool liquid = kind == SILT_KIND_LIQUID;
     cell at = particle_pixel(&particles->motions.at[index]);
-    if (terrain_has(&world->terrain, MASK_SOLID, at) ||
-        (liquid && !sl_has_room(world, at) && !sl_find_surface(world, at, &at)))
+    if (terrain_has(coupling->terrain, MASK_SOLID, at) ||
+        (liquid && !sl_has_room(coupling, at) && !sl_find_surface(coupling, at, &at)))
         return;
 
-    landing landing = survey_landing(world, at, liquid);
-    if (!liquid && kind != SILT_KIND_GAS && world->config.gravity.y > 0 && !roll(world, index, &landing))
+    landing landing = survey_landing(coupling, at, liquid);
+    if (!liquid && kind != SILT_KIND_GAS && coupling->config->gravity.y > 0 &&
+        !roll(coupling, index, &landing))
         return;
     for (int32_t best; payload->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
         cell *spot = &landing.spots[best];
-        if (can_take(world, &landing, *spot, liquid) && place_pixel(world, *spot, value)) {
+        if (can_take(coupling, &landing, *spot, liquid) && place_pixel(coupling, *spot, value)) {
             particles_take_pixels(particles, index, 1);
             spot->y--;
-            landing.firm[best] = world->config.gravity.y > 0;
+            landing.firm[best] = coupling->config->gravity.y > 0;
         } else {
             landing.count--;
             landing.spots[best] = landing.spots[landing.count];
@@ -149,7 +151,7 @@ void sl_deposit(silt_world *world, uint32_t index)
 }
 
 typedef struct settling {
-    silt_world *world;
+    coupling *coupling;
     int32_t seep_budget;
     fuses lit;
 } settling;
@@ -158,25 +160,26 @@ typedef struct settling {
 // seep out. Behind a real wall they wait.
 static void come_to_rest(settling *settling, uint32_t index)
 {
-    silt_world *world = settling->world;
-    particle_payload *payload = &world->particles.payloads.at[index];
-    if (payload->rest_steps >= WAITING + RETRY_STEPS && hash_join(world->step, index) % RETRY_STEPS != 0)
+    coupling *coupling = settling->coupling;
+    particle_payload *payload = &coupling->particles->payloads.at[index];
+    if (payload->rest_steps >= WAITING + RETRY_STEPS && hash_join(*coupling->step, index) % RETRY_STEPS != 0)
         return;
-    particle_motion *motion = &world->particles.motions.at[index];
+    particle_motion *motion = &coupling->particles->motions.at[index];
     cell room;
-    if (terrain_has(&world->terrain, MASK_SOLID, particle_pixel(motion)) &&
-        sl_dig_out(&world->terrain, particle_pixel(motion), &room)) {
+    if (terrain_has(coupling->terrain, MASK_SOLID, particle_pixel(motion)) &&
+        sl_dig_out(coupling->terrain, particle_pixel(motion), &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
-        if (!world->config.settle || world->terrain.materials.kinds[payload->material] == SILT_KIND_LIQUID)
+        if (!coupling->config->settle ||
+            coupling->terrain->materials.kinds[payload->material] == SILT_KIND_LIQUID)
             return;
     }
-    sl_deposit(world, index);
+    sl_deposit(coupling, index);
     payload->rest_steps = (uint8_t)max_u(payload->rest_steps, WAITING);
     if (payload->pixels == 0 || payload->rest_steps < UINT8_MAX || settling->seep_budget <= 0)
         return;
-    if (sl_seep(world, particle_pixel(motion), &settling->seep_budget, &room)) {
+    if (sl_seep(coupling, particle_pixel(motion), &settling->seep_budget, &room)) {
         *motion = particle_at(pixel_center(room), (vec){0, 0});
-        sl_deposit(world, index);
+        sl_deposit(coupling, index);
     } else {
         payload->rest_steps = WAITING;
     }
@@ -185,21 +188,21 @@ static void come_to_rest(settling *settling, uint32_t index)
 static void run_command(void *context, const particle_command *command)
 {
     settling *settling = context;
-    silt_world *world = settling->world;
-    if (world->particles.payloads.at[command->index].pixels == 0)
+    coupling *coupling = settling->coupling;
+    if (coupling->particles->payloads.at[command->index].pixels == 0)
         return;
     if (command->kind == COMMAND_REACT_WITH_PIXEL)
-        sl_react_with_pixels(world, &settling->lit, command->index, command->at);
+        sl_react_with_pixels(coupling, &settling->lit, command->index, command->at);
     else if (command->kind == COMMAND_REACT_WITH_PARTICLE)
-        sl_react_with_particle(world, &settling->lit, command->index, command->other);
+        sl_react_with_particle(coupling, &settling->lit, command->index, command->other);
     else
         come_to_rest(settling, command->index);
 }
 
-void sl_run_particle_commands(silt_world *world)
+void sl_run_particle_commands(coupling *coupling)
 {
-    settling settling = {.world = world, .seep_budget = SEEP_BUDGET};
-    sl_particles_visit_commands(&world->particles, run_command, &settling);
+    settling settling = {.coupling = coupling, .seep_budget = SEEP_BUDGET};
+    sl_particles_visit_commands(coupling->particles, run_command, &settling);
     for (uint32_t i = 0; i < settling.lit.count; i++)
-        sl_detonate(world, settling.lit.places[i], settling.lit.radii[i]);
+        sl_detonate(coupling, settling.lit.places[i], settling.lit.radii[i]);
 }

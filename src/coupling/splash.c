@@ -13,38 +13,39 @@ enum {
     LONGEST_REACH = 24   // px; so that an area fits in one word, however it is aligned
 };
 
-static packer splash_packer(const silt_world *world)
+static packer splash_packer(const coupling *coupling)
 {
-    return (packer){.limit = min_u(world->config.splash_budget, world->config.particle_limit)};
+    return (packer){.limit = min_u(coupling->config->splash_budget, coupling->config->particle_limit)};
 }
 
-static bool may_splash(const silt_world *world)
+static bool may_splash(const coupling *coupling)
 {
-    return world->config.splash && world->particles.living < splash_packer(world).limit;
+    return coupling->config->splash && coupling->particles->living < splash_packer(coupling).limit;
 }
 
 // Lifts some columns of a window from row `y` up, for as long as they are liquid.
-static void lift_columns(silt_world *world, int32_t left, int32_t y, uint64_t columns)
+static void lift_columns(coupling *coupling, int32_t left, int32_t y, uint64_t columns)
 {
-    const packer packer = splash_packer(world);
-    const int32_t size = world->particles.size;
+    const packer packer = splash_packer(coupling);
+    const int32_t size = coupling->particles->size;
     while (columns) {
         strip_choice choice = {.origin = {left, y & -size}, .size = size};
         for (; y >= choice.origin.y; y--)
-            choice.rows[y - choice.origin.y] = columns &= terrain_bits(&world->terrain, MASK_LIQUID, left, y);
-        if (!sl_lift_strip(world, &packer, &choice))
+            choice.rows[y - choice.origin.y] = columns &=
+                terrain_bits(coupling->terrain, MASK_LIQUID, left, y);
+        if (!sl_lift_strip(coupling, &packer, &choice))
             return;
     }
 }
 
-static void lift_around(silt_world *world, cell center, int32_t reach, int32_t depth)
+static void lift_around(coupling *coupling, cell center, int32_t reach, int32_t depth)
 {
-    const terrain *terrain = &world->terrain;
-    if (!may_splash(world) ||
+    const terrain *terrain = coupling->terrain;
+    if (!may_splash(coupling) ||
         !sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(cell_box(center), reach)))
         return;
     // The area is whole squares, so that the particles are full.
-    const int32_t size = world->particles.size, left = (center.x - reach) & -size;
+    const int32_t size = coupling->particles->size, left = (center.x - reach) & -size;
     const int32_t top = (center.y - depth) & -size, bottom = (center.y + depth) | (size - 1);
     const uint64_t window = bit_span(0, ((center.x + reach) | (size - 1)) + 1 - left);
     uint64_t reached[2 * (LONGEST_REACH + MAX_PARTICLE_SIZE)] = {0};
@@ -55,13 +56,13 @@ static void lift_around(silt_world *world, cell center, int32_t reach, int32_t d
                 runs_touching(seeds, window & ~terrain_bits(terrain, MASK_SOLID, left, y));
     }
     for (int32_t y = bottom; y >= top; y--)
-        lift_columns(world, left, y, reached[y - top] & terrain_bits(terrain, MASK_LIQUID, left, y));
+        lift_columns(coupling, left, y, reached[y - top] & terrain_bits(terrain, MASK_LIQUID, left, y));
 }
 
-void sl_splash_around(silt_world *world, cell center, int32_t reach)
+void sl_splash_around(coupling *coupling, cell center, int32_t reach)
 {
     reach = min_i(reach, LONGEST_REACH);
-    lift_around(world, center, reach, reach);
+    lift_around(coupling, center, reach, reach);
 }
 
 static uint64_t air_bits(const terrain *terrain, int32_t x, int32_t y)
@@ -80,33 +81,33 @@ static bool misses_square(void *context, const body *body)
 }
 
 // True if the square at `liquid` is all liquid, and the one at `air` is empty of everything.
-static bool borders_air(const silt_world *world, cell liquid, cell air, int32_t side)
+static bool borders_air(const coupling *coupling, cell liquid, cell air, int32_t side)
 {
-    const terrain *terrain = &world->terrain;
+    const terrain *terrain = coupling->terrain;
     const uint64_t row = bit_span(0, side);
     for (int32_t y = 0; y < side; y++)
         if (row & ~terrain_bits(terrain, MASK_LIQUID, liquid.x, liquid.y + y) ||
             row & ~air_bits(terrain, air.x, air.y + y))
             return false;
     box pixels = {air.x, air.y, air.x + side, air.y + side};
-    return !(row & (sl_particles_wet_bits(&world->particles, air.x, air.y) |
-                    sl_particles_wet_bits(&world->particles, air.x, pixels.y1 - 1))) &&
-           sl_bodies_visit(&world->bodies, pixels, misses_square, &pixels);
+    return !(row & (sl_particles_wet_bits(coupling->particles, air.x, air.y) |
+                    sl_particles_wet_bits(coupling->particles, air.x, pixels.y1 - 1))) &&
+           sl_bodies_visit(coupling->bodies, pixels, misses_square, &pixels);
 }
 
 typedef ARRAY(keyed) breaches;
 
-static void note_breach(silt_world *world, breaches *found, cell at)
+static void note_breach(coupling *coupling, breaches *found, cell at)
 {
-    (void)ARRAY_PUSH(&world->heap, *found,
+    (void)ARRAY_PUSH(coupling->heap, *found,
                      (keyed){.key = (uint64_t)(SILT_MAX_WORLD_SIZE - at.y) << 32 | (uint64_t)at.x});
 }
 
 // Only every few pixels of the liquid's outline are tried.
-static void find_breaches(silt_world *world, const tile *tile, breaches *found)
+static void find_breaches(coupling *coupling, const tile *tile, breaches *found)
 {
-    const terrain *terrain = &world->terrain;
-    const int32_t side = max_i(2 * world->particles.size, SMALLEST_SQUARE), stride = side / 2,
+    const terrain *terrain = coupling->terrain;
+    const int32_t side = max_i(2 * coupling->particles->size, SMALLEST_SQUARE), stride = side / 2,
                   left = tile->at.x * TILE;
     const uint64_t sampled = UINT64_MAX / (bit(stride) - 1);
     const uint64_t *liquid = tile->page->masks[MASK_LIQUID], *solid = tile->page->masks[MASK_SOLID];
@@ -117,63 +118,63 @@ static void find_breaches(silt_world *world, const tile *tile, breaches *found)
         const uint64_t under =
             row + 1 < TILE ? liquid[row + 1] | solid[row + 1] : ~air_bits(terrain, left, y + 1);
         EACH_BIT (i, liquid[row] & ~under & sampled)
-            if (borders_air(world, (cell){left + i, top}, (cell){left + i, y + 1}, side))
-                note_breach(world, found, (cell){left + i, y});
+            if (borders_air(coupling, (cell){left + i, top}, (cell){left + i, y + 1}, side))
+                note_breach(coupling, found, (cell){left + i, y});
         if (row % stride != 0)
             continue;
         const uint64_t filled = liquid[row] | solid[row];
         EACH_BIT (i, liquid[row] & ~(filled << 1))
-            if (borders_air(world, (cell){left + i, top}, (cell){left + i - side, top}, side))
-                note_breach(world, found, (cell){left + i, y});
+            if (borders_air(coupling, (cell){left + i, top}, (cell){left + i - side, top}, side))
+                note_breach(coupling, found, (cell){left + i, y});
         EACH_BIT (i, liquid[row] & ~(filled >> 1))
-            if (borders_air(world, (cell){left + i + 1 - side, top}, (cell){left + i + 1, top}, side))
-                note_breach(world, found, (cell){left + i, y});
+            if (borders_air(coupling, (cell){left + i + 1 - side, top}, (cell){left + i + 1, top}, side))
+                note_breach(coupling, found, (cell){left + i, y});
     }
 }
 
 // A deep breach draws on the lake for about twice its depth to each side, and the surface would cave in over
 // it if that stayed pixels. Half of the budget is kept for the jet.
-static void lift_breach(silt_world *world, cell at)
+static void lift_breach(coupling *coupling, cell at)
 {
-    const terrain *terrain = &world->terrain;
+    const terrain *terrain = coupling->terrain;
     int32_t depth = 0;
     while (terrain_has(terrain, MASK_LIQUID, (cell){at.x, at.y - depth}))
         depth++;
-    sl_splash_around(world, at, LONGEST_REACH);
+    sl_splash_around(coupling, at, LONGEST_REACH);
     for (int32_t side = -1; side <= 1; side += 2) {
         for (int32_t distance = 1; distance < 2 * depth; distance++) {
             const cell next = {at.x + side * distance, at.y - distance / 3};
             if (terrain_has(terrain, MASK_SOLID, next) ||
-                world->particles.living >= splash_packer(world).limit / 2)
+                coupling->particles->living >= splash_packer(coupling).limit / 2)
                 break;
             if (terrain_has(terrain, MASK_LIQUID, next))
-                lift_around(world, next, LONGEST_REACH, 0);
+                lift_around(coupling, next, LONGEST_REACH, 0);
         }
     }
 }
 
-static void lift_unsupported(silt_world *world)
+static void lift_unsupported(coupling *coupling)
 {
     breaches found = {0};
-    for (const tile *tile = world->terrain.lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
+    for (const tile *tile = coupling->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
         if (tile->page->summary[MASK_LIQUID])
-            find_breaches(world, tile, &found);
+            find_breaches(coupling, tile, &found);
     // The list of awake tiles has no fixed order.
-    if (found.count > 0 && ARRAY_RESERVE(&world->heap, found, 2 * found.count)) {
+    if (found.count > 0 && ARRAY_RESERVE(coupling->heap, found, 2 * found.count)) {
         sl_sort(found.at, found.count, found.at + found.count);
         for (uint32_t i = 0; i < found.count; i++) {
             const cell at = {(int32_t)(uint32_t)found.at[i].key,
                              SILT_MAX_WORLD_SIZE - (int32_t)(found.at[i].key >> 32)};
-            if (terrain_has(&world->terrain, MASK_LIQUID, at) && may_splash(world))
-                lift_breach(world, at);
+            if (terrain_has(coupling->terrain, MASK_LIQUID, at) && may_splash(coupling))
+                lift_breach(coupling, at);
         }
     }
-    ARRAY_FREE(&world->heap, found);
+    ARRAY_FREE(coupling->heap, found);
 }
 
-static void lift_from_particles(silt_world *world, box pixels)
+static void lift_from_particles(coupling *coupling, box pixels)
 {
-    const terrain *terrain = &world->terrain;
+    const terrain *terrain = coupling->terrain;
     for (int32_t left = pixels.x0; left < pixels.x1; left += TILE) {
         uint64_t below = terrain_bits(terrain, MASK_LIQUID, left, pixels.y1 - 1);
         for (int32_t y = pixels.y1 - 2; y >= pixels.y0 - 1; y--) {
@@ -182,11 +183,11 @@ static void lift_from_particles(silt_world *world, box pixels)
             below = liquid;
             if (hanging)
                 hanging &=
-                    air_bits(terrain, left, y + 1) & sl_particles_wet_bits(&world->particles, left, y + 1);
+                    air_bits(terrain, left, y + 1) & sl_particles_wet_bits(coupling->particles, left, y + 1);
             EACH_BIT (x, hanging)
-                if (!sl_is_uncovered(world, &(cover_search){.skin = BODY_SKIN}, (cell){left + x, y + 1}))
+                if (!sl_is_uncovered(coupling, &(cover_search){.skin = BODY_SKIN}, (cell){left + x, y + 1}))
                     hanging &= ~bit(x); // it lies on a body
-            lift_columns(world, left, y, hanging);
+            lift_columns(coupling, left, y, hanging);
         }
     }
 }
@@ -200,53 +201,53 @@ static box memory_pixels(const particles *particles, uint32_t index)
 
 // The blocks of the particles' grid that are near pixel liquid: a bit for each.
 typedef struct shoreline {
-    const silt_world *world;
+    const coupling *coupling;
     index_array words;
 } shoreline;
 
 static void find_shoreline(void *context, uint32_t word)
 {
     const shoreline *shoreline = context;
-    const particles *particles = &shoreline->world->particles;
+    const particles *particles = shoreline->coupling->particles;
     const span own = block_span(word, SHORELINE_BITS, particles->pressure_cache.count);
     uint32_t bits = 0;
     for (uint32_t i = own.first; i < own.end; i++)
-        bits |= (uint32_t)sl_terrain_may_have(&shoreline->world->terrain, 1 << MASK_LIQUID,
+        bits |= (uint32_t)sl_terrain_may_have(shoreline->coupling->terrain, 1 << MASK_LIQUID,
                                               box_grow(memory_pixels(particles, i), LONGEST_REACH))
                 << (i - own.first);
     shoreline->words.at[word] = bits;
 }
 
-static void meet_particles(silt_world *world, uint32_t index)
+static void meet_particles(coupling *coupling, uint32_t index)
 {
-    const cached_pressure *memory = &world->particles.pressure_cache.at[index];
-    const box pixels = memory_pixels(&world->particles, index);
+    const cached_pressure *memory = &coupling->particles->pressure_cache.at[index];
+    const box pixels = memory_pixels(coupling->particles, index);
     // Particle liquid holds pixel liquid back, and it comes and goes without a pixel changing.
-    sl_terrain_wake(&world->terrain, box_grow(pixels, 1));
-    if (!may_splash(world) || !memory->wet)
+    sl_terrain_wake(coupling->terrain, box_grow(pixels, 1));
+    if (!may_splash(coupling) || !memory->wet)
         return;
     // A current reaches far sideways, so that a lake that drains does not stand as a cliff behind it.
-    const int32_t width = 2 * world->particles.size,
+    const int32_t width = 2 * coupling->particles->size,
                   depth = min_i(2 * width + SMALLEST_SQUARE, LONGEST_REACH);
     EACH_BIT (i, memory->fast)
         lift_around(
-            world,
+            coupling,
             (cell){pixels.x0 + i % BLOCK * width + width / 2, pixels.y0 + i / BLOCK * width + width / 2},
             LONGEST_REACH, depth);
-    if (world->config.gravity.y > 0)
-        lift_from_particles(world, pixels);
+    if (coupling->config->gravity.y > 0)
+        lift_from_particles(coupling, pixels);
 }
 
-void sl_splash(silt_world *world)
+void sl_splash(coupling *coupling)
 {
-    shoreline shoreline = {.world = world};
-    if (ARRAY_RESIZE(&world->heap, shoreline.words,
-                     divide_up(world->particles.pressure_cache.count, SHORELINE_BITS)))
-        sl_jobs_run(&world->jobs, "world.shoreline", find_shoreline, &shoreline, shoreline.words.count);
+    shoreline shoreline = {.coupling = coupling};
+    if (ARRAY_RESIZE(coupling->heap, shoreline.words,
+                     divide_up(coupling->particles->pressure_cache.count, SHORELINE_BITS)))
+        sl_jobs_run(coupling->jobs, "world.shoreline", find_shoreline, &shoreline, shoreline.words.count);
     for (uint32_t word = 0; word < shoreline.words.count; word++)
         EACH_BIT (i, shoreline.words.at[word])
-            meet_particles(world, word * SHORELINE_BITS + (uint32_t)i);
-    ARRAY_FREE(&world->heap, shoreline.words);
-    if (may_splash(world) && world->config.gravity.y > 0)
-        lift_unsupported(world);
+            meet_particles(coupling, word * SHORELINE_BITS + (uint32_t)i);
+    ARRAY_FREE(coupling->heap, shoreline.words);
+    if (may_splash(coupling) && coupling->config->gravity.y > 0)
+        lift_unsupported(coupling);
 }

@@ -13,47 +13,47 @@ typedef struct stirrer {
 } stirrer;
 
 typedef struct stirring {
-    silt_world *world;
+    coupling *coupling;
     ARRAY(stirrer) coupled;
 } stirring;
 
 static bool list_stirrer(void *context, const body *body)
 {
     stirring *stirring = context;
-    return ARRAY_PUSH(&stirring->world->heap, stirring->coupled, (stirrer){.slot = body->slot});
+    return ARRAY_PUSH(stirring->coupling->heap, stirring->coupled, (stirrer){.slot = body->slot});
 }
 
 static void look_around(void *context, uint32_t block)
 {
     const stirring *stirring = context;
-    const silt_world *world = stirring->world;
+    const coupling *coupling = stirring->coupling;
     const span own = block_span(block, STIRRERS_PER_BLOCK, stirring->coupled.count);
     for (uint32_t i = own.first; i < own.end; i++) {
         stirrer *stirrer = &stirring->coupled.at[i];
-        const body *body = bodies_at(&world->bodies, stirrer->slot);
-        stirrer->holds_pixels = sl_holds_pixels(&world->terrain, body);
-        if (sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1)))
-            stirrer->draught = sl_measure_draught(world, body);
+        const body *body = bodies_at(coupling->bodies, stirrer->slot);
+        stirrer->holds_pixels = sl_holds_pixels(coupling->terrain, body);
+        if (sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, box_around(body->at, body->radius + 1)))
+            stirrer->draught = sl_measure_draught(coupling, body);
     }
 }
 
-void sl_stir(silt_world *world)
+void sl_stir(coupling *coupling)
 {
-    stirring stirring = {.world = world};
-    sl_bodies_visit_coupled(&world->bodies, list_stirrer, &stirring);
-    sl_jobs_run(&world->jobs, "world.stir", look_around, &stirring,
+    stirring stirring = {.coupling = coupling};
+    sl_bodies_visit_coupled(coupling->bodies, list_stirrer, &stirring);
+    sl_jobs_run(coupling->jobs, "world.stir", look_around, &stirring,
                 divide_up(stirring.coupled.count, STIRRERS_PER_BLOCK));
     for (uint32_t i = 0; i < stirring.coupled.count; i++) {
         const stirrer *stirrer = &stirring.coupled.at[i];
         if (stirrer->draught.pixel_area > 0)
-            sl_feel_pixel_liquid(world, stirrer->slot, stirrer->draught);
-        const body *body = bodies_at(&world->bodies, stirrer->slot);
-        sl_wake_pixels(world, body);
+            sl_feel_pixel_liquid(coupling, stirrer->slot, stirrer->draught);
+        const body *body = bodies_at(coupling->bodies, stirrer->slot);
+        sl_wake_pixels(coupling, body);
         if (stirrer->holds_pixels)
-            sl_evict_pixels(world, body);
+            sl_evict_pixels(coupling, body);
         if (stirrer->draught.pixel_area > 0)
-            sl_drip_past(world, body);
-        sl_dent_powder(world, stirrer->slot);
+            sl_drip_past(coupling, body);
+        sl_dent_powder(coupling, stirrer->slot);
     }
-    ARRAY_FREE(&world->heap, stirring.coupled);
+    ARRAY_FREE(coupling->heap, stirring.coupled);
 }

@@ -115,19 +115,19 @@ typedef struct run {
 
 // How a body's motion makes liquid flow out of one cell on its rim. The cell's pressure pushes it by the
 // same.
-typedef struct coupling {
+typedef struct body_coupling {
     vec outflow;
     float inverse_mass;
     uint32_t slot;
     uint32_t block, cell;
-} coupling;
+} body_coupling;
 
 // What one job works with and reports.
 typedef struct workspace {
     alignas(CACHE_LINE)
         ARRAY(keyed) destinations; // of a piece in the sort: a block's key, and a count or a place
     colliders colliders;
-    ARRAY(coupling) couplings;
+    ARRAY(body_coupling) couplings;
     ARRAY(particle_command) commands;
     uint32_t lost; // by open edges
     float sums[3];
@@ -166,7 +166,7 @@ typedef struct fluid {
     uint32_t mesh_count;
     uint32_t level;    // that the phase in hand works on
     float alpha, beta; // of conjugate gradients
-    ARRAY(coupling) couplings;
+    ARRAY(body_coupling) couplings;
     ARRAY(vec) pushes; // by slot
     ARRAY(immersion) immersions;
 

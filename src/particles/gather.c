@@ -96,7 +96,7 @@ static void cover_with(const fluid *fluid, workspace *space, uint32_t index, con
             covers[DOWN] * block->walls->open[DOWN].row[y] - covers[UP] * block->walls->open[UP].row[y];
         block->source.row[y] += out_x * body->velocity.x + out_y * body->velocity.y;
         EACH_BIT (x, lane_bits(is_positive(abs8(out_x) + abs8(out_y)))) {
-            const coupling rim = {
+            const body_coupling rim = {
                 {out_x[x], out_y[x]}, body->inverse_mass, body->slot, index, (uint32_t)(y * BLOCK + x)};
             (void)ARRAY_PUSH(fluid->heap, space->couplings, rim);
         }

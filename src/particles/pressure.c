@@ -128,12 +128,12 @@ static void v_cycle(fluid *fluid)
     }
 }
 
-static mesh_block *coupled_mesh(const fluid *fluid, const coupling *rim)
+static mesh_block *coupled_mesh(const fluid *fluid, const body_coupling *rim)
 {
     return &fluid->meshes[0].blocks.at[fluid->blocks.at[rim->block].mesh];
 }
 
-static bool is_active(const fluid *fluid, const coupling *rim)
+static bool is_active(const fluid *fluid, const body_coupling *rim)
 {
     return coupled_mesh(fluid, rim)->inverse_diagonal.at[rim->cell] > 0;
 }
@@ -141,7 +141,7 @@ static bool is_active(const fluid *fluid, const coupling *rim)
 // Leaves in `pushes` the impulse on each body, of the pressure or else of the cycle's result.
 static void push_bodies(const fluid *fluid, bool of_pressure)
 {
-    const coupling *rims = fluid->couplings.at;
+    const body_coupling *rims = fluid->couplings.at;
     const float area = (float)(fluid->width * fluid->width);
     for (uint32_t i = 0; i < fluid->couplings.count; i++)
         fluid->pushes.at[rims[i].slot] = (vec){0, 0};
@@ -154,7 +154,7 @@ static void push_bodies(const fluid *fluid, bool of_pressure)
     }
 }
 
-static float pushed_outflow(const fluid *fluid, const coupling *rim)
+static float pushed_outflow(const fluid *fluid, const body_coupling *rim)
 {
     return is_active(fluid, rim) ? vec_dot(rim->outflow, fluid->pushes.at[rim->slot]) * rim->inverse_mass : 0;
 }
@@ -164,7 +164,7 @@ static void couple_bodies(const fluid *fluid)
 {
     push_bodies(fluid, true);
     for (uint32_t i = 0; i < fluid->couplings.count; i++) {
-        const coupling *rim = &fluid->couplings.at[i];
+        const body_coupling *rim = &fluid->couplings.at[i];
         if (is_active(fluid, rim))
             coupled_mesh(fluid, rim)->residual.at[rim->cell] -= pushed_outflow(fluid, rim);
     }
@@ -176,7 +176,7 @@ static double respond_with_bodies(const fluid *fluid)
     push_bodies(fluid, false);
     double product = 0;
     for (uint32_t i = 0; i < fluid->couplings.count; i++) {
-        const coupling *rim = &fluid->couplings.at[i];
+        const body_coupling *rim = &fluid->couplings.at[i];
         const float flow = pushed_outflow(fluid, rim);
         fluid->blocks.at[rim->block].response.at[rim->cell] += flow;
         product += (double)(flow * coupled_mesh(fluid, rim)->guess[RESULT].at[rim->cell]);
@@ -223,7 +223,7 @@ static bool report_immersions(fluid *fluid)
         immersion sum = {.slot = (uint32_t)order[i].key, .impulse = fluid->pushes.at[order[i].key]};
         float rim_length = 0, wet_length = 0, sampled = 0;
         for (; i < count && order[i].key == sum.slot; i++) {
-            const coupling *rim = &fluid->couplings.at[order[i].value];
+            const body_coupling *rim = &fluid->couplings.at[order[i].value];
             const block *block = &fluid->blocks.at[rim->block];
             const float length = fabsf(rim->outflow.x) + fabsf(rim->outflow.y);
             rim_length += length;

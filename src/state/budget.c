@@ -3,13 +3,6 @@
 #include "terrain/history.h"
 #include "world/world.h"
 
-void sl_world_meet_budget(silt_world *world)
-{
-    // Phases of a step hold pointers into pages.
-    if (!world->jobs.profile.in_step)
-        sl_page_pool_trim(&world->terrain.pool);
-}
-
 void sl_world_after_step(silt_world *world)
 {
     // This waits for a step, so that releasing the only checkpoint just before taking the next costs nothing.

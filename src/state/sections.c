@@ -1,6 +1,7 @@
 #include "state/sections.h"
 
 #include "bodies/store/records.h"
+#include "world/config.h"
 
 static const float MASS_ROUNDING = 1e-5F; // a share
 

@@ -1,4 +1,5 @@
 sources += files(
+  'config.c',
   'step.c',
   'world.c',
 )

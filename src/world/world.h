@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "bodies/query/targets.h"
-#include "particles/particles.h"
+#include "coupling/coupling.h"
 #include "platform/system.h"
 #include "sand/sand.h"
 
@@ -23,10 +23,20 @@ struct silt_world {
     sand sand;
     bodies bodies;
     particles particles;
+    coupling coupling;
     target_query target_query;            // the working memory of silt_find_targets
     ARRAY(struct checkpoint) checkpoints; // oldest first
     silt_checkpoint last_checkpoint;
 };
+
+// The settings must be whole and in range.
+silt_status sl_world_create(const silt_world_config *config, const silt_host *host, silt_world **world);
+
+// The world must hold no checkpoints.
+void sl_world_destroy(silt_world *world);
+
+// Wakes everything if the gravity changes.
+void sl_world_set_gravity(silt_world *world, silt_vec gravity);
 
 // To be called after any write to the terrain: wakes the bodies that it disturbed.
 void sl_world_after_edit(silt_world *world);
@@ -38,13 +48,6 @@ void sl_world_meet_budget(silt_world *world);
 void sl_world_after_step(silt_world *world);
 
 void sl_world_free_checkpoints(silt_world *world);
-
-// A cover_source for the world's bodies and particles.
-void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
-
-// For a body that has moved or appeared: wakes the pixels around it, and moves those that are inside it out.
-void sl_wake_pixels(silt_world *world, const body *body);
-void sl_evict_pixels(silt_world *world, const body *body);
 
 static inline box box_from_rect(silt_rect rect)
 {
@@ -80,5 +83,4 @@ silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);
 // Checks all of a definition but its place and motion.
 silt_status sl_check_body_settings(const silt_body_def *def);
 
-silt_status sl_check_config(const silt_world_config *config);
 silt_status sl_check_rect(silt_rect rect);

@@ -1,0 +1,88 @@
+// The public functions of world.h.
+#include "world/config.h"
+#include "world/step.h"
+
+void silt_host_init(silt_host *host, size_t size)
+{
+    const silt_host defaults = sl_default_host();
+    sl_struct_out(host, size, &defaults, sizeof defaults);
+}
+
+void silt_world_config_init(silt_world_config *config, size_t size)
+{
+    sl_struct_out(config, size, &sl_default_config, sizeof sl_default_config);
+}
+
+silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point)
+{
+    TRY(sl_check_range(name, point.x, 0, world->config.width));
+    return sl_check_range(name, point.y, 0, world->config.height);
+}
+
+silt_status silt_world_create(const silt_world_config *config, const silt_host *host, silt_world **world)
+{
+    ENTER(world);
+    silt_world_config whole_config = sl_default_config;
+    silt_host whole_host = sl_default_host();
+    TRY(sl_struct_in("config", &whole_config, sizeof whole_config, config));
+    if (host)
+        TRY(sl_struct_in("host", &whole_host, sizeof whole_host, host));
+    TRY(sl_check_config(&whole_config));
+    return sl_world_create(&whole_config, &whole_host, world);
+}
+
+void silt_world_destroy(silt_world *world)
+{
+    if (!world)
+        return;
+    sl_world_free_checkpoints(world);
+    sl_world_destroy(world);
+}
+
+silt_status silt_world_step(silt_world *world)
+{
+    ENTER(world);
+    const silt_status status = sl_world_step(world);
+    sl_world_after_step(world);
+    return status;
+}
+
+silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity)
+{
+    ENTER(world);
+    TRY(sl_check_gravity(gravity));
+    sl_world_set_gravity(world, gravity);
+    return SILT_OK;
+}
+
+silt_status silt_world_set_threads(silt_world *world, uint32_t threads)
+{
+    REQUIRE(world);
+    return sl_jobs_set_threads(&world->jobs, threads);
+}
+
+silt_status silt_world_get_config(const silt_world *world, silt_world_config *config, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(config);
+    sl_struct_out(config, size, &world->config, sizeof world->config);
+    return SILT_OK;
+}
+
+silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(stats);
+    const silt_stats figures = {
+        .step = world->step,
+        .bodies = world->bodies.count,
+        .awake_bodies = world->bodies.sets[SET_AWAKE].living + world->bodies.sets[SET_PROJECTILES].living,
+        .awake_tiles = sl_sand_awake_tiles(&world->sand),
+        .memory_bytes = world->heap.bytes,
+        .threads = world->jobs.threads,
+        .simd = world->jobs.simd,
+        .particles = world->particles.living,
+    };
+    sl_record_out(stats, size, 0, &figures, sizeof figures);
+    return SILT_OK;
+}

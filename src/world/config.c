@@ -1,0 +1,59 @@
+#include "world/config.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "platform/system.h"
+
+#include <silt/silt.h>
+
+enum {
+    MAX_SUBSTEPS = 64
+};
+
+// px/s^2. This takes a body to SILT_MAX_SPEED in one second.
+static const double MAX_GRAVITY = 1e5;
+
+const silt_world_config sl_default_config = {
+    .struct_size = sizeof(silt_world_config),
+    .width = 1024,
+    .height = 768,
+    .seed = 1,
+    .gravity = {0, 400},
+    .step_seconds = 1.0F / 60,
+    .substeps = 4,
+    .sleep = 1,
+    .particle_size = 2,
+    .settle = 1,
+    .splash = 1,
+    .splash_budget = 60000,
+    .particle_limit = SILT_MAX_PARTICLES,
+};
+
+silt_host sl_default_host(void)
+{
+    return (silt_host){.struct_size = sizeof(silt_host),
+                       .threads = min_u(sl_usable_cores(), SILT_MAX_THREADS),
+                       .memory_budget = SILT_NO_BUDGET};
+}
+
+silt_status sl_check_gravity(silt_vec gravity)
+{
+    return sl_check_vec("gravity", gravity, MAX_GRAVITY);
+}
+
+silt_status sl_check_config(const silt_world_config *config)
+{
+    TRY(sl_check_range("width", config->width, 1, SILT_MAX_WORLD_SIZE));
+    TRY(sl_check_range("height", config->height, 1, SILT_MAX_WORLD_SIZE));
+    TRY(sl_check_range("edges", config->edges, SILT_EDGES_SOLID, SILT_EDGES_OPEN));
+    TRY(sl_check_gravity(config->gravity));
+    TRY(sl_check_range("step_seconds", config->step_seconds, 0.001F, 0.1F));
+    TRY(sl_check_range("substeps", config->substeps, 1, MAX_SUBSTEPS));
+    if (config->particle_size > 8 || count_bits(config->particle_size) != 1)
+        return FAIL(SILT_ERROR_ARGUMENT, "particle_size is %u, not 1, 2, 4 or 8", config->particle_size);
+    TRY(sl_check_range("settle", config->settle, 0, 1));
+    TRY(sl_check_range("splash", config->splash, 0, 1));
+    TRY(sl_check_range("splash_budget", config->splash_budget, 0, SILT_MAX_PARTICLES));
+    TRY(sl_check_range("particle_limit", config->particle_limit, 0, SILT_MAX_PARTICLES));
+    return sl_check_range("sleep", config->sleep, 0, 1);
+}

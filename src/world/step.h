@@ -1,0 +1,12 @@
+// A world's step, as a list of phases.
+#pragma once
+
+#include "world/world.h"
+
+enum {
+    // This is raised whenever a change makes some world step to different bits.
+    SIMULATION_REVISION = 1
+};
+
+// If memory runs out, the phase concerned is skipped, all matter is kept, and the result is an error.
+silt_status sl_world_step(silt_world *world);
