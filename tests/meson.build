@@ -6,11 +6,12 @@ endif
 test_sources = files(
   'support/busy.c',
   'support/support.c',
+  'support/twin.c',
 )
 test_dependencies = [silt_dep, criterion]
 
 foreach suite : [
-  'base', 'terrain', 'sand', 'bodies', 'particles', 'game', 'world', 'state', 'io', 'tools', 'sandbox', 'fuzz',
+  'base', 'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'io', 'tools', 'sandbox', 'fuzz',
 ]
   subdir(suite)
 endforeach

@@ -1,1 +1,15 @@
-test_sources += files('api_test.c', 'contact_test.c', 'ground_test.c', 'motion_test.c')
+test_sources += files(
+  'actors/projectiles_test.c',
+  'actors/routes_test.c',
+  'actors/sensors_test.c',
+  'actors/walkers_test.c',
+  'contacts/pairs_test.c',
+  'contacts/terrain_test.c',
+  'events_test.c',
+  'integrate_test.c',
+  'joints/joints_test.c',
+  'query/cast_test.c',
+  'query/overlap_test.c',
+  'query/targets_test.c',
+  'step_test.c',
+)

@@ -1,1 +1,1 @@
-test_sources += files('edit_test.c', 'material_test.c')
+test_sources += files('island_removal_test.c', 'edit_test.c', 'material_test.c')

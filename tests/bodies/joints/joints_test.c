@@ -1,5 +1,5 @@
 // Joints.
-#include "twin.h"
+#include "support/twin.h"
 
 static const silt_point PIVOT = {300, 100};
 

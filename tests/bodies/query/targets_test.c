@@ -1,5 +1,5 @@
 // Choosing targets.
-#include "twin.h"
+#include "support/twin.h"
 
 enum {
     SEEKERS = 260

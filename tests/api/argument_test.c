@@ -1,5 +1,5 @@
 // Bad arguments and stale ids, which must be named and change nothing.
-#include "twin.h"
+#include "support/twin.h"
 
 static const silt_point HERE = {50, 50};
 
@@ -53,7 +53,7 @@ static void refuse_joints(silt_world *world, silt_body body, silt_joint motor, f
     REFUSED(world, silt_joint_set_motor(world, motor, 1, wild), "torque");
 }
 
-Test(game_arguments, wild_numbers_are_refused)
+Test(arguments, wild_numbers_are_refused)
 {
     silt_world *world = new_world(100, 100);
     const silt_body walker = add(world, of_type(SILT_BODY_WALKER, 20, 20, 4));
@@ -80,7 +80,7 @@ Test(game_arguments, wild_numbers_are_refused)
 
 #define STALE(world, call) REFUSED_WITH(world, call, SILT_ERROR_STALE, "does not exist")
 
-Test(game_arguments, stale_ids_are_refused_after_their_slots_are_used_again)
+Test(arguments, stale_ids_are_refused_after_their_slots_are_used_again)
 {
     silt_world *world = new_world(100, 100);
     const silt_body old = add(world, of_type(SILT_BODY_WALKER, 20, 20, 4));
@@ -110,7 +110,7 @@ Test(game_arguments, stale_ids_are_refused_after_their_slots_are_used_again)
     silt_world_destroy(world);
 }
 
-Test(game_arguments, a_body_of_the_wrong_type_is_refused_and_parts_follow_a_change_of_type)
+Test(arguments, a_body_of_the_wrong_type_is_refused_and_parts_follow_a_change_of_type)
 {
     silt_world *world = new_weightless_world(100, 100);
     const silt_body body = add(world, ball(20, 20, 4));
@@ -168,7 +168,7 @@ static silt_body add_extreme_body(silt_world *world, uint64_t *random)
     return body;
 }
 
-Test(game_arguments, the_ends_of_every_range_stay_finite_and_can_be_saved_and_loaded)
+Test(arguments, the_ends_of_every_range_stay_finite_and_can_be_saved_and_loaded)
 {
     static char bytes[1 << 18];
     for (uint64_t seed = 0; seed < 30; seed++) {

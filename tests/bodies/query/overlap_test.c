@@ -1,5 +1,5 @@
 // What is near a place.
-#include "twin.h"
+#include "support/twin.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Walkers.
-#include "twin.h"
+#include "support/twin.h"
 
 enum {
     FLOOR = 300

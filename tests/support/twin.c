@@ -1,4 +1,4 @@
-#include "twin.h"
+#include "support/twin.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Rays and circle casts.
-#include "twin.h"
+#include "support/twin.h"
 
 enum {
     RAYS = 160

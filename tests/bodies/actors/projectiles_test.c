@@ -1,5 +1,5 @@
 // Projectiles.
-#include "twin.h"
+#include "support/twin.h"
 
 Test(projectiles, a_shot_ends_where_a_cast_along_its_way_does)
 {

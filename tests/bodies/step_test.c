@@ -1,6 +1,6 @@
 // The same bits and events on any thread count, and after a save or a rollback.
 #include "support/busy.h"
-#include "twin.h"
+#include "support/twin.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ static silt_world *new_busy(uint32_t threads, uint32_t simd)
     return world;
 }
 
-Test(game_state, hashes_and_events_match_on_any_thread_count_and_simd_level)
+Test(body_step, hashes_and_events_match_on_any_thread_count_and_simd_level)
 {
     const uint32_t threads[] = {1, 2, 3, 8, 16};
     uint64_t first = 0;
@@ -49,7 +49,7 @@ Test(game_state, hashes_and_events_match_on_any_thread_count_and_simd_level)
     }
 }
 
-Test(game_state, a_saved_or_rolled_back_world_goes_on_with_the_same_events)
+Test(body_step, a_saved_or_rolled_back_world_goes_on_with_the_same_events)
 {
     const size_t capacity = 1 << 22;
     char *bytes = malloc(capacity);
@@ -72,7 +72,7 @@ Test(game_state, a_saved_or_rolled_back_world_goes_on_with_the_same_events)
     free(bytes);
 }
 
-Test(game_state, a_joint_to_a_static_body_is_hashed_and_rolled_back)
+Test(body_step, a_joint_to_a_static_body_is_hashed_and_rolled_back)
 {
     silt_world *world = new_world(100, 100);
     const silt_body post = add(world, of_type(SILT_BODY_STATIC, 50, 20, 3)),

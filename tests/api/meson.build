@@ -1,0 +1,4 @@
+test_sources += files(
+  'argument_test.c',
+  'body_test.c',
+)
