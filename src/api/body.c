@@ -322,7 +322,7 @@ silt_status silt_body_apply_force(silt_world *world, silt_body body, silt_vec fo
     TRY(sl_check_range("torque", torque, -LARGEST_FORCE, LARGEST_FORCE));
     if (bodies_at(&world->bodies, slot)->inverse_mass == 0 || (force.x == 0 && force.y == 0 && torque == 0))
         return SILT_OK;
-    sl_wake_body(world, slot)->flags |= BODY_DRIVEN;
+    sl_wake_body(world, slot)->flags |= BODY_HAS_FORCES;
     cold_data *cold = &world->bodies.cold.at[slot];
     cold->force = vec_add(cold->force, force);
     cold->torque += torque;

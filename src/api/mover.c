@@ -55,7 +55,7 @@ silt_status silt_walker_get(const silt_world *world, silt_body walker, silt_walk
     struct walker *record;
     TRY(find_walker(world, walker, &record));
     silt_walker_state whole = {.speed = record->speed, .blocked = record->blocked};
-    if (record->footing != FOOTING_NONE) {
+    if (record->ground_kind != GROUND_NONE) {
         whole.grounded = 1;
         whole.material = record->material;
         whole.ground = record->ground;
@@ -83,9 +83,9 @@ silt_status silt_walker_jump(silt_world *world, silt_body walker, float speed)
     struct walker *record;
     TRY(find_walker(world, walker, &record));
     TRY(sl_check_range("speed", speed, 0, SILT_MAX_SPEED));
-    if (record->footing == FOOTING_NONE)
+    if (record->ground_kind == GROUND_NONE)
         return SILT_OK;
-    record->footing = FOOTING_NONE;
+    record->ground_kind = GROUND_NONE;
     sl_wake_body(world, record->slot)->velocity.y = max_f(record->ground_velocity.y - speed, -SILT_MAX_SPEED);
     return SILT_OK;
 }

@@ -47,9 +47,9 @@ static silt_status read_health(const silt_world *world, const void *record, floa
 static silt_status read_healths(silt_world *world, const silt_targeting *targeting)
 {
     target_query *target_query = &world->target_query;
-    target_query->spreads = targeting->health_count > 0;
+    target_query->spreads_fire = targeting->health_count > 0;
     if (!ARRAY_RESIZE(&world->heap, target_query->healths,
-                      target_query->spreads ? world->bodies.places.count : 0))
+                      target_query->spreads_fire ? world->bodies.places.count : 0))
         return FAIL_MEMORY();
     for (uint32_t slot = 0; slot < target_query->healths.count; slot++)
         target_query->healths.at[slot] = INFINITY;
@@ -93,7 +93,7 @@ silt_status silt_find_targets(silt_world *world, const silt_targeting *targeting
 
     target_query *target_query = &world->target_query;
     target_query->bodies = &world->bodies;
-    target_query->hiding = masks_for_stops(rules.stops);
+    target_query->occluder_masks = masks_for_stops(rules.stops);
     if (count > 0 && !sl_target_query_run(target_query, rules.masks))
         return FAIL_MEMORY();
     for (uint32_t i = 0; i < count; i++) {

@@ -261,7 +261,7 @@ typedef struct drive {
 // Applies a step's damping to a body and uses up its forces, so it is called once a step for each.
 static inline drive take_drive(const stepper *stepper, body *body)
 {
-    if (!(body->flags & (BODY_DRIVEN | BODY_KINEMATIC)))
+    if (!(body->flags & (BODY_HAS_FORCES | BODY_KINEMATIC)))
         return (drive){stepper->rules.gravity, 0};
     if (body->flags & BODY_KINEMATIC)
         return (drive){{0, 0}, 0};
@@ -276,7 +276,7 @@ static inline drive take_drive(const stepper *stepper, body *body)
     cold->torque = 0;
     body->flags &= (uint16_t)~BODY_AFLOAT;
     if (!has_forces_or_damping(cold))
-        body->flags &= (uint16_t)~BODY_DRIVEN;
+        body->flags &= (uint16_t)~BODY_HAS_FORCES;
     return drive;
 }
 

@@ -94,7 +94,7 @@ static void push_body(coupling *coupling, body *body, const immersion *liquid, f
     cold->force =
         vec_add_scaled(cold->force, vec_sub(vec_scale(vec_sub(end, relative), 1 / seconds), weight), mass);
     cold->torque -= body->spin * square(body->radius) / 2 * drag / (1 + seconds * drag / mass);
-    body->flags |= BODY_DRIVEN;
+    body->flags |= BODY_HAS_FORCES;
 }
 
 void sl_feel_particles(void *context, const immersion *immersion)

@@ -7,20 +7,20 @@ static const float WET_SHARE = 0.25F;
 void sl_watch_liquid(coupling *coupling)
 {
     bodies *bodies = coupling->bodies;
-    for (uint32_t i = 0; i < bodies->components.watchers.count; i++) {
-        watcher *watcher = &bodies->components.watchers.at[i];
-        const body *body = bodies_at(bodies, watcher->slot);
+    for (uint32_t i = 0; i < bodies->components.detectors.count; i++) {
+        detector *detector = &bodies->components.detectors.at[i];
+        const body *body = bodies_at(bodies, detector->slot);
         if (!(body->flags & BODY_REPORTS_LIQUID))
             continue;
         uint32_t material;
         const float depth = sl_measure_depth(coupling, body, &material);
-        if (watcher->wet ? depth > 0 : depth < WET_SHARE * 2 * body->radius)
+        if (detector->wet ? depth > 0 : depth < WET_SHARE * 2 * body->radius)
             continue;
         silt_event event = sl_bodies_event(
-            bodies, watcher->wet ? SILT_EVENT_LIQUID_LEFT : SILT_EVENT_LIQUID_ENTERED, body, NULL);
+            bodies, detector->wet ? SILT_EVENT_LIQUID_LEFT : SILT_EVENT_LIQUID_ENTERED, body, NULL);
         event.material = material;
         event.speed = vec_length(body->velocity);
         if (ARRAY_PUSH(coupling->heap, bodies->events, event))
-            watcher->wet = !watcher->wet;
+            detector->wet = !detector->wet;
     }
 }

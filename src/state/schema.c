@@ -142,7 +142,7 @@ static const layout JOINTS = LAYOUT("joints", 2 * SILT_MAX_JOINTS, JOINT_FIELDS)
 #define RECORD walker
 static const field WALKER_FIELDS[] = {
     FIELD_ANY(slot),
-    FIELD_ANY(footing),
+    FIELD_ANY(ground_kind),
     FIELD_ANY(ground),
     FIELD_PAIR(normal, 2),
     FIELD_PAIR(ground_velocity, FASTEST),
@@ -171,9 +171,9 @@ static const field POINT_FIELDS[] = {FIELD(x, -FARTHEST, FARTHEST), FIELD(y, -FA
 static const layout ROUTE_POINTS = LAYOUT("route points", NO_LIMIT, POINT_FIELDS);
 #undef RECORD
 
-#define RECORD watcher
-static const field WATCHER_FIELDS[] = {FIELD_ANY(slot), FIELD_ANY(wet)};
-static const layout WATCHERS = LAYOUT("watchers", SILT_MAX_BODIES, WATCHER_FIELDS);
+#define RECORD detector
+static const field DETECTOR_FIELDS[] = {FIELD_ANY(slot), FIELD_ANY(wet)};
+static const layout DETECTORS = LAYOUT("detectors", SILT_MAX_BODIES, DETECTOR_FIELDS);
 #undef RECORD
 
 #define RECORD overlap
@@ -220,7 +220,7 @@ static const layout RECT = LAYOUT("rectangle", 1, RECT_FIELDS);
 // Whoever adds to one of these must add its field above.
 _Static_assert(sizeof(silt_world_config) == 64 && sizeof(silt_material) == 92 && sizeof(cold_data) == 72 &&
                    sizeof(surface) == 16 && sizeof(cached_contact) == 16 && sizeof(joint) == 96 &&
-                   sizeof(walker) == 64 && sizeof(route) == 24 && sizeof(watcher) == 8 &&
+                   sizeof(walker) == 64 && sizeof(route) == 24 && sizeof(detector) == 8 &&
                    sizeof(overlap) == 48 && sizeof(particle_motion) == 16 && sizeof(particle_payload) == 8 &&
                    sizeof(cached_pressure) == 280,
                "every field of the state is stored");
@@ -236,7 +236,7 @@ const layout *sl_layout(uint32_t name)
         [TABLE_WALKERS] = &WALKERS,
         [TABLE_ROUTES] = &ROUTES,
         [TABLE_ROUTE_POINTS] = &ROUTE_POINTS,
-        [TABLE_WATCHERS] = &WATCHERS,
+        [TABLE_DETECTORS] = &DETECTORS,
         [TABLE_OVERLAPS] = &OVERLAPS,
         [TABLE_PARTICLE_MOTIONS] = &MOTIONS,
         [TABLE_PARTICLE_PAYLOADS] = &LOADS,

@@ -2,7 +2,7 @@
 #include "bodies/stepper.h"
 
 enum {
-    WATCHERS_PER_BLOCK = 64
+    DETECTORS_PER_BLOCK = 64
 };
 
 typedef struct sensing {
@@ -35,10 +35,10 @@ static void sense_block(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const bodies *bodies = stepper->bodies;
-    const span own = block_span(block, WATCHERS_PER_BLOCK, bodies->components.watchers.count);
+    const span own = block_span(block, DETECTORS_PER_BLOCK, bodies->components.detectors.count);
     overlap_array *found = &stepper->outboxes.at[block].overlaps;
     for (uint32_t i = own.first; i < own.end; i++) {
-        const body *sensor = bodies_at(bodies, bodies->components.watchers.at[i].slot);
+        const body *sensor = bodies_at(bodies, bodies->components.detectors.at[i].slot);
         if (!(sensor->flags & BODY_SENSOR))
             continue;
         const uint32_t first = found->count;
@@ -81,7 +81,7 @@ static void report_changes(bodies *bodies, const overlap_array *before, const ov
 void sl_watch_sensors(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t blocks = divide_up(bodies->components.watchers.count, WATCHERS_PER_BLOCK);
+    const uint32_t blocks = divide_up(bodies->components.detectors.count, DETECTORS_PER_BLOCK);
     if (blocks + bodies->components.overlaps.count == 0 || !sl_open_outboxes(stepper, blocks))
         return;
     sl_jobs_run(bodies->jobs, "bodies.sense", sense_block, stepper, blocks);

@@ -51,24 +51,24 @@ static void steer_on_body(const stepper *stepper, const walker *walker, body *bo
     cold_data *cold = &stepper->bodies->cold.at[body->slot];
     const float sliding = vec_dot(stepper->rules.gravity, tangent) * cold->gravity_scale;
     cold->force = vec_add_scaled(cold->force, tangent, -sliding / body->inverse_mass);
-    body->flags |= BODY_DRIVEN;
+    body->flags |= BODY_HAS_FORCES;
 }
 
 static void steer(const stepper *stepper, walker *walker, body *body)
 {
     const float seconds = stepper->rules.seconds;
     body->flags &= (uint16_t)~BODY_GROUNDED;
-    if (walker->footing == FOOTING_TERRAIN && body->velocity.y >= -LIFT_SPEED) {
+    if (walker->ground_kind == GROUND_TERRAIN && body->velocity.y >= -LIFT_SPEED) {
         body->flags |= BODY_GROUNDED;
         body->velocity.x = approach(body->velocity.x, walker->speed, walker->acceleration * seconds);
-    } else if (walker->footing == FOOTING_BODY) {
+    } else if (walker->ground_kind == GROUND_BODY) {
         steer_on_body(stepper, walker, body);
     } else if ((walker->speed - body->velocity.x) * walker->speed > 0) {
         body->velocity.x = approach(body->velocity.x, walker->speed, walker->air_acceleration * seconds);
     }
     body->spin = body->angle = 0;
     body->still_steps = walker->speed == 0 ? body->still_steps : 0;
-    walker->footing = FOOTING_NONE;
+    walker->ground_kind = GROUND_NONE;
     walker->blocked = false;
 }
 
@@ -166,7 +166,7 @@ static outcome stride(walk *walk, float across)
 static void stand(const walk *walk)
 {
     walker *walker = walk->walker;
-    walker->footing = FOOTING_TERRAIN;
+    walker->ground_kind = GROUND_TERRAIN;
     walker->ground = 0;
     walker->ground_velocity = (vec){0, 0};
     walker->normal = sl_terrain_normal(walk->terrain, MASK_SOLID, walk->support, (vec){0, -1});
@@ -270,11 +270,11 @@ static bool try_foothold(void *context, const body *other)
         vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)
         return true;
     const silt_body id = bodies_id(bodies, other->slot);
-    if (walker->footing == FOOTING_BODY &&
+    if (walker->ground_kind == GROUND_BODY &&
         (normal.y > walker->normal.y || (normal.y == walker->normal.y && id > walker->ground)))
         return true;
     const float rim = other->flags & BODY_KINEMATIC ? other->spin * other->radius : 0;
-    walker->footing = FOOTING_BODY;
+    walker->ground_kind = GROUND_BODY;
     walker->ground = id;
     walker->normal = normal;
     walker->material = SILT_AIR;
@@ -289,7 +289,7 @@ static void find_footholds(void *context, uint32_t block)
     const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
     for (walker *walker = &bodies->components.walkers.at[own.first];
          walker < bodies->components.walkers.at + own.end; walker++) {
-        if (walker->footing != FOOTING_NONE)
+        if (walker->ground_kind != GROUND_NONE)
             continue;
         const body *body = bodies_at(bodies, walker->slot);
         sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), try_foothold,

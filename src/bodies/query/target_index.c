@@ -14,7 +14,7 @@ static uint64_t rising(int32_t coordinate)
 static void enlist(target_query *target_query, const body *body, int32_t x)
 {
     target_index *target_index = &target_query->target_index;
-    if (target_query->spreads && target_query->healths.at[body->slot] <= 0)
+    if (target_query->spreads_fire && target_query->healths.at[body->slot] <= 0)
         return;
     target_index->points.at[body->slot] = grid_point(body->at);
     target_index->entries.at[target_index->entries.count++] = (keyed){rising(x), body->slot};
@@ -110,7 +110,7 @@ bool sl_target_query_run(target_query *target_query, const uint32_t masks[SILT_M
         sl_jobs_run(jobs, "targets.seek", PICK_KERNEL(jobs, sl_seek_targets), target_query,
                     divide_up(target_query->seekers.count, SEEKERS_PER_BLOCK));
         sl_jobs_run(jobs, "targets.spread", PICK_KERNEL(jobs, sl_spread_fire), target_query,
-                    target_query->spreads);
+                    target_query->spreads_fire);
     }
     return true;
 }

@@ -33,7 +33,7 @@ typedef struct search {
 static bool hides(const target_query *target_query, cell pixel)
 {
     const terrain *terrain = target_query->bodies->terrain;
-    EACH_BIT (mask, target_query->hiding)
+    EACH_BIT (mask, target_query->occluder_masks)
         if (terrain_has(terrain, (mask_kind)mask, pixel))
             return true;
     return false;
@@ -99,7 +99,7 @@ static bool is_hidden(search *search, uint32_t slot)
         ++search->hidden % HIDDEN_BEFORE_SHADOWS != 0)
         return true;
     terrain_hit hit;
-    if (!sl_terrain_cast(bodies->terrain, search->target_query->hiding, &segment, 1, &hit))
+    if (!sl_terrain_cast(bodies->terrain, search->target_query->occluder_masks, &segment, 1, &hit))
         return false;
     search->blocker = hit.pixel;
     if (hit.inside)
@@ -131,7 +131,7 @@ LANE_FUNCTION void try_eight(search *search, uint32_t first, uint32_t count)
         EACH_BIT (lane, lane_bits(nearest)) {
             const uint32_t slot = target_index->slots.at[first + (uint32_t)lane];
             if ((min < search->best || slot < search->target) &&
-                !(search->target_query->hiding && is_hidden(search, slot))) {
+                !(search->target_query->occluder_masks && is_hidden(search, slot))) {
                 search->best = min;
                 search->target = slot;
             }

@@ -35,8 +35,8 @@ typedef struct seeker {
 
 typedef struct target_query {
     const bodies *bodies;
-    uint32_t hiding; // the terrain masks that hide a target
-    bool spreads;
+    uint32_t occluder_masks; // the terrain masks that hide a target
+    bool spreads_fire;
     target_index target_index;
     ARRAY(seeker) seekers;
     ARRAY(float) healths; // by slot, if it spreads

@@ -61,7 +61,7 @@ bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
             return false;
     components *components = &bodies->components;
     return ARRAY_RESERVE(bodies->heap, components->walkers, components->walkers.count + needs->walkers) &&
-           ARRAY_RESERVE(bodies->heap, components->watchers, components->watchers.count + needs->watchers);
+           ARRAY_RESERVE(bodies->heap, components->detectors, components->detectors.count + needs->detectors);
 }
 
 static void put_in_set(bodies *bodies, set_name set, const body *body)
@@ -129,7 +129,7 @@ static void define(bodies *bodies, uint32_t slot, const silt_body_def *def, uint
         .inverse_mass = responds ? 1 / (def->density * PI * square(def->radius)) : 0,
         .slot = slot,
         .category = def->category,
-        .flags = flags_for(def) | (responds && has_forces_or_damping(cold) ? BODY_DRIVEN : 0),
+        .flags = flags_for(def) | (responds && has_forces_or_damping(cold) ? BODY_HAS_FORCES : 0),
     };
     put_in_set(bodies, set_for_type(def->type), &body);
     sl_components_follow_flags(bodies, slot, before, body.flags);

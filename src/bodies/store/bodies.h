@@ -126,14 +126,14 @@ bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count);
 // The room that some bodies need, to be created or redefined.
 typedef struct body_needs {
     uint32_t records[SET_COUNT];
-    uint32_t walkers, watchers;
+    uint32_t walkers, detectors;
 } body_needs;
 
 static inline void needs_add(body_needs *needs, const silt_body_def *def)
 {
     needs->records[set_for_type(def->type)]++;
     needs->walkers += def->type == SILT_BODY_WALKER;
-    needs->watchers += def->sensor || def->reports & SILT_REPORT_LIQUID;
+    needs->detectors += def->sensor || def->reports & SILT_REPORT_LIQUID;
 }
 
 bool sl_bodies_make_room(bodies *bodies, const body_needs *needs);

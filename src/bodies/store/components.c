@@ -167,9 +167,9 @@ void sl_components_follow_flags(bodies *bodies, uint32_t slot, uint32_t before, 
         KEEP(components->walkers, flags & BODY_WALKER, &fresh);
     }
     if (flags & BODY_WALKER)
-        bodies_walker(bodies, slot)->footing = FOOTING_NONE;
-    if ((before | flags) & BODY_WATCHES)
-        KEEP(components->watchers, flags & BODY_WATCHES, &(watcher){.slot = slot});
+        bodies_walker(bodies, slot)->ground_kind = GROUND_NONE;
+    if ((before | flags) & BODY_HAS_DETECTOR)
+        KEEP(components->detectors, flags & BODY_HAS_DETECTOR, &(detector){.slot = slot});
     if (before & ~flags & BODY_KINEMATIC)
         (void)sl_route_set(bodies, (route){.slot = slot}, NULL);
 }

@@ -34,15 +34,15 @@ typedef struct joint {
 #define MAX_WALK_ACCELERATION 1e6F
 #define MAX_LIFETIME 1e6F
 
-typedef enum footing {
-    FOOTING_NONE,
-    FOOTING_TERRAIN,
-    FOOTING_BODY
-} footing;
+typedef enum ground_kind {
+    GROUND_NONE,
+    GROUND_TERRAIN,
+    GROUND_BODY
+} ground_kind;
 
 typedef struct walker {
     uint32_t slot;
-    uint32_t footing;
+    uint32_t ground_kind;
     silt_body ground; // may be stale
     vec normal, ground_velocity;
     float speed;
@@ -60,10 +60,10 @@ typedef struct route {
 } route;
 
 // A sensor, or a body that reports liquid.
-typedef struct watcher {
+typedef struct detector {
     uint32_t slot;
     uint32_t wet;
-} watcher;
+} detector;
 
 // A body in a sensor, as of the last step. Either may have gone since.
 typedef struct overlap {
@@ -81,7 +81,7 @@ typedef struct components {
     // These three are sorted by slot. Every walker, sensor and body that reports liquid has its entry.
     ARRAY(walker) walkers;
     ARRAY(route) routes;
-    ARRAY(watcher) watchers;
+    ARRAY(detector) detectors;
 
     ARRAY(position) route_points;
     overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
@@ -89,7 +89,7 @@ typedef struct components {
 
 // Does `action` to each array of the parts, by its name.
 #define EACH_COMPONENT_ARRAY(action)                                                                         \
-    action(joints) action(walkers) action(routes) action(watchers) action(route_points) action(overlaps)
+    action(joints) action(walkers) action(routes) action(detectors) action(route_points) action(overlaps)
 
 _Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48, "parts have no padding");
 

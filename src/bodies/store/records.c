@@ -106,18 +106,18 @@ static void vacate(bodies *bodies, uint32_t slot)
 
 // The lists of touched slots
 
-static uint32_t first_touched(const bodies *bodies, touch_list list)
+static uint32_t first_touched(const bodies *bodies, dirty_since list)
 {
     return bodies->dirty.first[list] - 1;
 }
 
-static uint32_t next_touched(const bodies *bodies, touch_list list, uint32_t slot)
+static uint32_t next_touched(const bodies *bodies, dirty_since list, uint32_t slot)
 {
     return bodies->dirty.entries.at[slot].next[list] - 1;
 }
 
 // Takes the first off a list, and gives the new first.
-static uint32_t drop_touched(bodies *bodies, touch_list list)
+static uint32_t drop_touched(bodies *bodies, dirty_since list)
 {
     dirty_entry *entry = &bodies->dirty.entries.at[first_touched(bodies, list)];
     entry->listed[list] = false;
@@ -159,8 +159,8 @@ uint64_t sl_bodies_hash(bodies *bodies)
 {
     // A sum, because the order of the bodies between sorts is not part of the state.
     dirty_list *dirty = &bodies->dirty;
-    for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_HASH); slot != NO_SLOT;
-         slot = drop_touched(bodies, TOUCHED_SINCE_HASH)) {
+    for (uint32_t slot = first_touched(bodies, DIRTY_SINCE_HASH); slot != NO_SLOT;
+         slot = drop_touched(bodies, DIRTY_SINCE_HASH)) {
         dirty_entry *entry = &dirty->entries.at[slot];
         dirty->hash -= entry->hash;
         entry->hash = is_resting(bodies, slot) ? hash_slot(bodies, slot) : 0;
@@ -257,8 +257,8 @@ bool sl_bodies_capture_version(bodies *bodies, bodies_version *version)
     for (uint32_t slot = 0; !dirty->keeping && slot < bodies->places.count; slot++)
         bodies_mark_dirty(bodies, slot);
     dirty->keeping = true;
-    for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
-         slot = drop_touched(bodies, TOUCHED_SINCE_KEPT))
+    for (uint32_t slot = first_touched(bodies, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
+         slot = drop_touched(bodies, DIRTY_SINCE_CHECKPOINT))
         if (!keep_slot(bodies, slot))
             return false;
     version->resting = sl_trie_retain(dirty->kept);
@@ -286,8 +286,8 @@ bool sl_bodies_prepare_revert(bodies *bodies, const bodies_version *version)
 {
     sl_trie_compare(bodies->dirty.kept, version->resting, touch_differing, bodies);
     arrivals arrivals = {.slots = version->slots};
-    for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
-         slot = next_touched(bodies, TOUCHED_SINCE_KEPT, slot)) {
+    for (uint32_t slot = first_touched(bodies, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
+         slot = next_touched(bodies, DIRTY_SINCE_CHECKPOINT, slot)) {
         const resting_slot *resting = sl_trie_get(version->resting, slot);
         if (resting)
             arrivals_add(&arrivals, &resting->record);
@@ -311,8 +311,8 @@ static void vacate_moving(bodies *bodies)
 void sl_bodies_revert(bodies *bodies, const bodies_version *version)
 {
     vacate_moving(bodies);
-    for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
-         slot = next_touched(bodies, TOUCHED_SINCE_KEPT, slot))
+    for (uint32_t slot = first_touched(bodies, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
+         slot = next_touched(bodies, DIRTY_SINCE_CHECKPOINT, slot))
         vacate(bodies, slot);
     sl_bodies_set_slot_count(bodies, version->slots);
     bodies->free_slot = version->free_slot;
@@ -322,8 +322,8 @@ void sl_bodies_revert(bodies *bodies, const bodies_version *version)
         sl_bodies_place(bodies, record, record->body.cached_count ? &version->contact_cache.at[first] : NULL);
         first += record->body.cached_count;
     }
-    for (uint32_t slot = first_touched(bodies, TOUCHED_SINCE_KEPT); slot != NO_SLOT;
-         slot = drop_touched(bodies, TOUCHED_SINCE_KEPT)) {
+    for (uint32_t slot = first_touched(bodies, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
+         slot = drop_touched(bodies, DIRTY_SINCE_CHECKPOINT)) {
         const resting_slot *resting = sl_trie_get(version->resting, slot);
         if (resting)
             sl_bodies_place(bodies, &resting->record, resting->contact_cache);

@@ -21,8 +21,8 @@
 enum {
     BODY_REMOVED = 1,
     BODY_KINEMATIC = 2,
-    BODY_DRIVEN = 4,    // it has damping, a force or a gravity scale, so its traits must be read
-    BODY_IN_SOLVER = 8, // only during a step
+    BODY_HAS_FORCES = 4, // it has damping, a force or a gravity scale, so its traits must be read
+    BODY_IN_SOLVER = 8,  // only during a step
     BODY_SENSOR = 16,
     BODY_WALKER = 32,
     BODY_GROUNDED = 64, // a walker that began the last step standing on the terrain
@@ -33,8 +33,8 @@ enum {
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
 
-    BODY_WATCHES = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
-    BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE   // it takes up no room
+    BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
+    BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
 };
 
 // All that a step needs of most bodies, in the one cache line that the sort moves.

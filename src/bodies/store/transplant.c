@@ -189,9 +189,9 @@ static void copy_parts(const transplant *job, uint32_t slot, uint32_t copy_slot)
         copy->slot = copy_slot;
         copy->ground = id_of_copy(job, walker->ground);
     }
-    const watcher *watcher = TABLE_FIND(from->watchers, slot);
-    if (watcher)
-        TABLE_FIND(to->watchers, copy_slot)->wet = watcher->wet;
+    const detector *detector = TABLE_FIND(from->detectors, slot);
+    if (detector)
+        TABLE_FIND(to->detectors, copy_slot)->wet = detector->wet;
     const route *route = TABLE_FIND(from->routes, slot);
     if (route) {
         struct route copy = *route;

@@ -50,7 +50,7 @@ static bool body_is_valid(const bodies *bodies, uint32_t slot)
            !(flags & BODY_PROJECTILE) == (cold->type != SILT_BODY_PROJECTILE) &&
            !(flags & BODY_PROJECTILE) == (bodies_set_of(bodies, slot) != SET_PROJECTILES) &&
            (flags & BODY_WALKER ? bodies_walker(bodies, slot) != NULL : !(flags & BODY_GROUNDED)) &&
-           (!(flags & BODY_WATCHES) || TABLE_FIND(bodies->components.watchers, slot)) &&
+           (!(flags & BODY_HAS_DETECTOR) || TABLE_FIND(bodies->components.detectors, slot)) &&
            within(cold->lifetime, 0, MAX_LIFETIME);
 }
 
@@ -107,7 +107,7 @@ static bool joints_are_valid(const bodies *bodies)
 
 static bool walker_is_valid(const walker *walker)
 {
-    return walker->footing <= FOOTING_BODY && vec_within(walker->normal, 2) &&
+    return walker->ground_kind <= GROUND_BODY && vec_within(walker->normal, 2) &&
            vec_within(walker->ground_velocity, 2 * SILT_MAX_SPEED) &&
            within(walker->speed, -MAX_WALK_SPEED, MAX_WALK_SPEED) &&
            within(walker->step_height, 0, SILT_MAX_RADIUS) &&
@@ -141,8 +141,8 @@ bool sl_components_are_valid(const bodies *bodies)
     const components *components = &bodies->components;
     bool valid = TABLE_IS_VALID(bodies, components->walkers, BODY_WALKER) &&
                  TABLE_IS_VALID(bodies, components->routes, BODY_KINEMATIC) &&
-                 TABLE_IS_VALID(bodies, components->watchers, BODY_WATCHES) && joints_are_valid(bodies) &&
-                 routes_are_valid(bodies);
+                 TABLE_IS_VALID(bodies, components->detectors, BODY_HAS_DETECTOR) &&
+                 joints_are_valid(bodies) && routes_are_valid(bodies);
     for (uint32_t slot = 0; valid && slot < bodies->places.count; slot++)
         valid = !lives(bodies, slot) || body_is_valid(bodies, slot);
     for (uint32_t i = 0; valid && i < components->walkers.count; i++)
