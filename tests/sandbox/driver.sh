@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Drives a sandbox on a private X server with real key and mouse events, and reads its screenshots.
-# It needs SANDBOX and PROBE. Places are in world pixels, for a world of 640 x 400 that fills the view.
+# It needs SANDBOX and PNG_INSPECT. Positions are in world pixels, for a world of 640 x 400 that fills the view.
 
 SIDEBAR_WIDTH=224
 ZOOM=2
-PATIENCE=60 # seconds; only a failure waits this long
+TIMEOUT=60 # seconds; only a failure waits this long
 
 sandbox_pid=
 server_pid=
@@ -17,7 +17,7 @@ fail() {
 
 # eventually COMMAND...: repeats it until it succeeds.
 eventually() {
-    local deadline=$((SECONDS + PATIENCE))
+    local deadline=$((SECONDS + TIMEOUT))
     until "$@"; do
         ((SECONDS < deadline)) || fail "never true: $*"
         [[ -z $sandbox_pid ]] || kill -0 "$sandbox_pid" || fail "the sandbox ended before: $*"
@@ -62,7 +62,7 @@ start() {
     sandbox_pid=$!
     eventually titled "$1"
     xdotool windowfocus --sync "$window"
-    shoot
+    screenshot
 }
 
 quit() {
@@ -97,14 +97,14 @@ drag() {
 }
 
 # The screenshot waits its turn behind earlier input, so it shows all that input's effect.
-shoot() {
+screenshot() {
     shot=silt-$((++shots)).png
     press F12
     eventually test -f "$shot"
 }
 
 color() {
-    "$PROBE" "$shot" $((SIDEBAR_WIDTH + ZOOM * $1)) $((ZOOM * $2))
+    "$PNG_INSPECT" "$shot" $((SIDEBAR_WIDTH + ZOOM * $1)) $((ZOOM * $2))
 }
 
 # expect X Y COLOR WHAT
@@ -118,7 +118,7 @@ expect_not() {
 
 # shows X Y COLOR: takes a new screenshot to see.
 shows() {
-    shoot
+    screenshot
     [[ $(color "$1" "$2") == "$3" ]]
 }
 
@@ -128,13 +128,13 @@ shows_other_than() {
 
 # A checksum of the view, above where notices appear.
 view() {
-    "$PROBE" "$shot" "$SIDEBAR_WIDTH" 0 1280 700
+    "$PNG_INSPECT" "$shot" "$SIDEBAR_WIDTH" 0 1280 700
 }
 
 # looks_like SHOT WHAT: smooth edges are rounded differently in pieces than in a whole picture.
 looks_like() {
     local difference
-    difference=$("$PROBE" "$shot" "$SIDEBAR_WIDTH" 0 1280 700 "$1")
+    difference=$("$PNG_INSPECT" "$shot" "$SIDEBAR_WIDTH" 0 1280 700 "$1")
     ((difference <= 2)) || fail "$2 differs by $difference"
 }
 

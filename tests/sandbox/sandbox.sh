@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Uses the sandbox as a person would, and checks what it shows.
-# usage: sandbox.sh SANDBOX PROBE MAPS [TEST...]
+# usage: sandbox.sh SANDBOX PNG_INSPECT MAPS [TEST...]
 set -euo pipefail
 
-SANDBOX=$(realpath "$1") PROBE=$(realpath "$2") MAPS=$(realpath "$3")
+SANDBOX=$(realpath "$1") PNG_INSPECT=$(realpath "$2") MAPS=$(realpath "$3")
 shift 3
 # shellcheck source=tests/sandbox/driver.sh
 source "$(dirname "$0")/driver.sh"
@@ -42,17 +42,17 @@ pause() {
 test_a_stroke_digs_all_along_and_one_undo_takes_it_back() {
     start_in_yard
     local before
-    point 20 20 && shoot && before=$(view)
+    point 20 20 && screenshot && before=$(view)
     drag 1 100 250 500 250
-    point 20 20 && shoot
+    point 20 20 && screenshot
     expect 200 250 "$air" "the middle of the stroke"
     expect 200 280 $CLAY "beyond the brush"
     expect 320 250 $ARMOUR "what is indestructible"
-    press z && shoot
+    press z && screenshot
     same "$(view)" "$before" "the view after undo"
 
     press 3 bracketright bracketright bracketright bracketright
-    click 320 250 && shoot
+    click 320 250 && screenshot
     expect 320 280 "$air" "armour under the larger eraser"
     quit
 }
@@ -60,9 +60,9 @@ test_a_stroke_digs_all_along_and_one_undo_takes_it_back() {
 test_paint_hangs_while_paused_and_falls_by_single_steps() {
     start_in_yard
     pause
-    point 100 250 && shoot
+    point 100 250 && screenshot
     press i period period
-    click 100 60 && point 20 20 && shoot
+    click 100 60 && point 20 20 && screenshot
     expect 100 46 $DUST "the material two after the one picked"
     press --repeat 30 n
     eventually shows 100 46 "$air"
@@ -78,7 +78,7 @@ test_sidebar_buttons_choose_tools() {
     click 100 100
     eventually shows_other_than 100 198 "$air"
     point_in_window 60 76 && xdotool click 1
-    click 100 250 && shoot
+    click 100 250 && screenshot
     expect 100 250 "$air" "the floor under the Dig button's tool"
     quit
 }
@@ -86,35 +86,35 @@ test_sidebar_buttons_choose_tools() {
 test_bodies_are_made_dragged_erased_and_undone() {
     start_in_yard
     pause
-    press 5 && click 100 100 && shoot
+    press 5 && click 100 100 && screenshot
     expect_not 100 100 "$air" "a new boulder"
-    press 6 && drag 1 100 100 400 100 && shoot
+    press 6 && drag 1 100 100 400 100 && screenshot
     expect 100 100 "$air" "where it was"
     expect_not 400 100 "$air" "where it was dragged"
-    press 3 && click 400 100 && shoot
+    press 3 && click 400 100 && screenshot
     expect 400 100 "$air" "the erased boulder"
-    press z z && shoot
+    press z z && screenshot
     expect_not 100 100 "$air" "the boulder, back where it began"
-    press z && shoot
+    press z && screenshot
     expect 100 100 "$air" "the boulder, unmade"
-    press 4 && click 200 100 && point 20 20 && shoot
-    [[ $("$PROBE" "$shot" 574 150 100 100) != $("$PROBE" "$shot" 874 150 100 100) ]] || fail "no ball was poured"
+    press 4 && click 200 100 && point 20 20 && screenshot
+    [[ $("$PNG_INSPECT" "$shot" 574 150 100 100) != $("$PNG_INSPECT" "$shot" 874 150 100 100) ]] || fail "no ball was poured"
     quit
 }
 
 test_a_blast_throws_debris_and_a_tap_pours_particles() {
     start_in_yard
     pause
-    point 20 20 && shoot
+    point 20 20 && screenshot
     local before
     before=$(view)
-    press 8 && click 100 60 && point 20 20 && shoot
+    press 8 && click 100 60 && point 20 20 && screenshot
     [[ $(color 100 62) =~ $FOAM_BLUE ]] || fail "the poured water is $(color 100 62)"
     press 7 && click 500 200 && press space
     eventually shows 500 206 "$air"
     eventually shows 100 62 "$air"
     pause
-    press z z && point 20 20 && shoot
+    press z z && point 20 20 && screenshot
     same "$(view)" "$before" "the view, with both undone"
     quit
 }
@@ -124,7 +124,7 @@ test_a_rope_holds_a_boulder_up_and_a_shot_flies() {
     pause
     press 5 && click 100 100 && click 200 100
     press 9 9 && drag 1 100 100 100 20
-    press e && drag 1 400 100 450 100 && point 20 20 && shoot
+    press e && drag 1 400 100 450 100 && point 20 20 && screenshot
     expect_not 100 50 "$air" "the rope"
     expect_not 400 100 "$air" "the shot"
     press space
@@ -146,11 +146,11 @@ test_a_walker_walks_while_its_key_is_held() {
 test_light_passes_glass_and_stops_at_clay() {
     start_in_yard '  - {material: glass, rect: [250, 0, 20, 200]}
   - {material: clay, rect: [370, 0, 20, 200]}'
-    press 0 && click 320 100 && point 20 20 && shoot
+    press 0 && click 320 100 && point 20 20 && screenshot
     local dark
     dark=$(color 420 100)
     ((16#$(color 220 100) > 16#$air && 16#$dark < 16#$air)) || fail "lit $(color 220 100), shaded $dark"
-    press Escape && shoot
+    press Escape && screenshot
     expect 220 100 "$air" "the air, with the light out"
     quit
 }
@@ -167,11 +167,11 @@ test_rewind_and_a_snapshot_bring_the_past_back() {
     eventually titled 'yard.yaml \(paused\)'
     press F5
     eventually logged '^Saved silt-1.silt'
-    click 100 250 && shoot
+    click 100 250 && screenshot
     expect 100 250 "$air" "a hole dug after saving"
     press F9
     eventually titled 'silt-1.silt \(paused\)'
-    shoot
+    screenshot
     expect 100 250 $CLAY "the floor as it was saved"
     expect 110 20 $DUST "the dust as it was saved"
     quit
@@ -180,11 +180,11 @@ test_rewind_and_a_snapshot_bring_the_past_back() {
 # overlay_marks KEY X Y WIDTH HEIGHT: it changes that part of the world, and turning it off changes it back.
 overlay_marks() {
     local part=($((SIDEBAR_WIDTH + ZOOM * $2)) $((ZOOM * $3)) $((ZOOM * $4)) $((ZOOM * $5))) plain
-    plain=$("$PROBE" "$shot" "${part[@]}")
-    press "$1" && shoot
-    [[ $("$PROBE" "$shot" "${part[@]}") != "$plain" ]] || fail "overlay $1 shows nothing"
-    press "$1" && shoot
-    same "$("$PROBE" "$shot" "${part[@]}")" "$plain" "the view without overlay $1"
+    plain=$("$PNG_INSPECT" "$shot" "${part[@]}")
+    press "$1" && screenshot
+    [[ $("$PNG_INSPECT" "$shot" "${part[@]}") != "$plain" ]] || fail "overlay $1 shows nothing"
+    press "$1" && screenshot
+    same "$("$PNG_INSPECT" "$shot" "${part[@]}")" "$plain" "the view without overlay $1"
 }
 
 test_overlays_mark_tiles_contacts_pushes_and_workers() {
@@ -196,7 +196,7 @@ bodies: [{at: [100, 190], grid: [1, 2], spacing: [0, -20], radius: 10}]'
     eventually shows_other_than 100 170 "$plain"
     press b
     pause
-    click 500 250 && point 20 20 && shoot
+    click 500 250 && point 20 20 && screenshot
     overlay_marks t 450 200 10 10
     overlay_marks k 97 177 6 6
     overlay_marks p 97 194 6 6
@@ -205,13 +205,13 @@ bodies: [{at: [100, 190], grid: [1, 2], spacing: [0, -20], radius: 10}]'
 
 test_the_view_pans_zooms_and_fits() {
     start_in_yard
-    drag 3 100 100 200 150 && shoot
+    drag 3 100 100 200 150 && screenshot
     expect 420 300 $ARMOUR "the plate, panned"
     expect 100 230 "$air" "the floor's old place"
-    press f && point 300 200 && xdotool click --repeat 4 4 && shoot
+    press f && point 300 200 && xdotool click --repeat 4 4 && screenshot
     expect 375 260 $ARMOUR "the plate, twice as wide"
     expect 385 260 $CLAY "beside the plate"
-    press f && shoot
+    press f && screenshot
     expect 375 260 $CLAY "the fitted view"
     quit
 }
@@ -226,11 +226,11 @@ joints: [{kind: spring, body: 11, anchor: [300, 10]}, {kind: rope, body: 95, anc
     pause
     press r
     eventually logged Reloaded
-    press --repeat 20 n && shoot
+    press --repeat 20 n && screenshot
     local partial=$shot
-    press plus && shoot && press f && shoot
+    press plus && screenshot && press f && screenshot
     looks_like "$partial" "the view, drawn afresh"
-    drag 3 100 100 137 121 && shoot && drag 3 137 121 100 100 && point 20 380 && shoot
+    drag 3 100 100 137 121 && screenshot && drag 3 137 121 100 100 && point 20 380 && screenshot
     looks_like "$partial" "the view, panned away and back"
     quit
 }
@@ -242,7 +242,7 @@ test_a_saved_file_reloads_and_a_bad_one_leaves_the_world() {
     write_yard 'gravty: [0, 1]'
     eventually logged 'yard.yaml:9:.*gravty'
     # A screenshot is taken before its own notice replaces the error.
-    shoot
+    screenshot
     expect 60 60 $CLAY "the world after an error"
     [[ $(color 320 390) =~ $ERROR_RED ]] || fail "no error shows: $(color 320 390)"
     write_yard
@@ -261,14 +261,14 @@ test_a_repainted_map_reloads_its_scene() {
 
 test_overlays_help_and_threads_answer_their_keys() {
     start_in_yard
-    press c && shoot
+    press c && screenshot
     expect_not 256 100 "$air" "a chunk's border"
-    press c g && shoot
+    press c g && screenshot
     expect 256 100 "$air" "the border, turned off"
     expect_not 600 40 "$air" "the graph"
-    press h && shoot
+    press h && screenshot
     expect_not 20 300 $CLAY "the world behind the help"
-    press Escape Prior Prior && shoot
+    press Escape Prior Prior && screenshot
     expect 20 300 $CLAY "the world after the help"
     local threads
     threads=$(sed -n 's/^Threads: //p' log | tail -n 1)
@@ -285,23 +285,23 @@ test_it_opens_the_demo_and_the_menu_opens_others() {
 }
 
 has_size() {
-    shoot
-    [[ $("$PROBE" "$shot") == "$1" ]]
+    screenshot
+    [[ $("$PNG_INSPECT" "$shot") == "$1" ]]
 }
 
 test_a_resized_window_still_shows_the_whole_world() {
     start_in_yard
     xdotool windowsize "$window" 864 528
     eventually has_size 864x528
-    same "$("$PROBE" "$shot" $((SIDEBAR_WIDTH + 320)) 300)" $ARMOUR "the plate, at half the zoom"
-    same "$("$PROBE" "$shot" $((SIDEBAR_WIDTH + 350)) 300)" $CLAY "beside the plate"
+    same "$("$PNG_INSPECT" "$shot" $((SIDEBAR_WIDTH + 320)) 300)" $ARMOUR "the plate, at half the zoom"
+    same "$("$PNG_INSPECT" "$shot" $((SIDEBAR_WIDTH + 350)) 300)" $CLAY "beside the plate"
     quit
 }
 
 test_it_works_at_double_density_and_with_no_font() {
     write_yard
     SILT_SCALE=2 SILT_FONT=none "$SANDBOX" yard.yaml --frames 2 --screenshot dense.png 2>log
-    same "$("$PROBE" dense.png 1024 600)" $ARMOUR "the plate, beside a sidebar twice as wide"
+    same "$("$PNG_INSPECT" dense.png 1024 600)" $ARMOUR "the plate, beside a sidebar twice as wide"
 }
 
 # refuses STATUS MESSAGE COMMAND...

@@ -1,4 +1,6 @@
-// Buttons, which are listed afresh each time the window is drawn.
+// Adds, draws and hit-tests buttons.
+#include "buttons.h"
+
 #include "sandbox.h"
 
 void button_add(sandbox *sandbox, SDL_FRect rect, action action)
@@ -9,15 +11,18 @@ void button_add(sandbox *sandbox, SDL_FRect rect, action action)
 
 void button_draw(sandbox *sandbox, SDL_FRect rect, action action, bool chosen)
 {
-    const bool hovered = holds(rect, in_points(sandbox, sandbox->pointer));
-    ink_rounded(&sandbox->ink, rect, chosen ? COLOR_CHOSEN : hovered ? COLOR_HOVER : COLOR_BUTTON);
+    const bool hovered = rect_contains(rect, in_points(sandbox, sandbox->pointer));
+    uint32_t color = hovered ? COLOR_HOVER : COLOR_BUTTON;
+    if (chosen)
+        color = COLOR_SELECTED;
+    paint_rounded_rect(&sandbox->painter, rect, color);
     button_add(sandbox, rect, action);
 }
 
 const button *button_under_pointer(const sandbox *sandbox)
 {
     for (int i = sandbox->button_count - 1; i >= 0; i--)
-        if (holds(sandbox->buttons[i].rect, in_points(sandbox, sandbox->pointer)))
+        if (rect_contains(sandbox->buttons[i].rect, in_points(sandbox, sandbox->pointer)))
             return &sandbox->buttons[i];
     return NULL;
 }

@@ -3,15 +3,17 @@
 
 enum {
     BYTES_PER_PIXEL = 4,
-    CHANGES_AT_ONCE = 256,
-    BLOB_REACH = 2,  // particle sizes: how far from its centre liquid may be drawn
-    JOINT_REACH = 4, // px to each side of a joint's line
-    // Each call of silt_draw sifts all the particles, at about the cost of drawing this many pixels for each.
+    CHANGE_BATCH_SIZE = 256,
+    PARTICLE_REACH = 2, // how far from its centre a particle may be drawn, in particle sizes
+    JOINT_REACH = 4,    // px to each side of a joint's line
+    // Each call of silt_draw culls all the particles. Culling one costs about as much as drawing this many
+    // pixels.
     PIXELS_PER_PARTICLE = 2,
     EDGE_MARGIN = 2 // screen pixels: smoothed edges and the smallest bodies reach past their bounds
 };
 
-static const double WHOLE_PIXEL_ERROR = 1e-4;
+// A pan within this many screen pixels of a whole number counts as whole, which allows for rounding errors.
+static const double WHOLE_PIXEL_TOLERANCE = 1e-4;
 
 // The cells [x0, x1) x [y0, y1).
 typedef struct cell_range {
@@ -24,7 +26,7 @@ static void free_picture(canvas *canvas)
         SDL_DestroyTexture(canvas->texture);
     free(canvas->rgba);
     free(canvas->cells);
-    free(canvas->pieces);
+    free(canvas->dirty_rects);
     *canvas =
         (struct canvas){.bodies = canvas->bodies, .particles = canvas->particles, .joints = canvas->joints};
 }
@@ -32,23 +34,23 @@ static void free_picture(canvas *canvas)
 void canvas_close(canvas *canvas)
 {
     free_picture(canvas);
-    free(canvas->bodies.at);
-    free(canvas->particles.at);
-    free(canvas->joints.at);
+    free(canvas->bodies.items);
+    free(canvas->particles.items);
+    free(canvas->joints.items);
 }
 
 static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height)
 {
     free_picture(canvas);
-    canvas->spoilt = true;
+    canvas->needs_full_redraw = true;
     canvas->columns = (width + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->rows = (height + CANVAS_CELL_SIZE - 1) / CANVAS_CELL_SIZE;
     canvas->cells = calloc((size_t)canvas->columns * canvas->rows, sizeof(canvas_cell));
-    canvas->pieces = calloc((size_t)canvas->columns * canvas->rows, sizeof(SDL_Rect));
+    canvas->dirty_rects = calloc((size_t)canvas->columns * canvas->rows, sizeof(SDL_Rect));
     canvas->rgba = calloc((size_t)width * height, BYTES_PER_PIXEL);
     canvas->texture =
         SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, width, height);
-    if (canvas->cells && canvas->pieces && canvas->rgba && canvas->texture)
+    if (canvas->cells && canvas->dirty_rects && canvas->rgba && canvas->texture)
         return true;
     free_picture(canvas);
     return false;
@@ -64,13 +66,13 @@ static cell_range cells_under(const canvas *canvas, silt_point corner, double wi
     const double zoom = canvas->camera.zoom;
     const double x = (corner.x - canvas->camera.origin.x) * zoom,
                  y = (corner.y - canvas->camera.origin.y) * zoom;
-    const int past = EDGE_MARGIN + CANVAS_CELL_SIZE;
+    const int round_up = EDGE_MARGIN + CANVAS_CELL_SIZE;
     return (cell_range){cell_at(x - EDGE_MARGIN, canvas->columns), cell_at(y - EDGE_MARGIN, canvas->rows),
-                        cell_at(x + width * zoom + past, canvas->columns),
-                        cell_at(y + height * zoom + past, canvas->rows)};
+                        cell_at(x + width * zoom + round_up, canvas->columns),
+                        cell_at(y + height * zoom + round_up, canvas->rows)};
 }
 
-static uint64_t hash_in(uint64_t hash, double value)
+static uint64_t hash_combine(uint64_t hash, double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -78,70 +80,76 @@ static uint64_t hash_in(uint64_t hash, double value)
     return hash ^ hash >> 32;
 }
 
-// Sums of hashes catch a thing that moved, came or went, with no need to match it with its former self. It
-// lies within `reach` of the line between two places, which are measured from the camera.
-static void add_thing(canvas *canvas, silt_vec from, silt_vec to, float reach, uint64_t hash)
+// Adds a sprite's hash to every cell that it may touch. A changed sum reveals a sprite that moved, appeared
+// or vanished, without matching sprites between frames. The sprite lies within `reach` of a segment whose
+// ends are relative to the camera.
+static void hash_sprite_into_cells(canvas *canvas, silt_vec from, silt_vec to, float reach, uint64_t hash)
 {
     const silt_point origin = canvas->camera.origin;
     const silt_point corner = {origin.x + SDL_min(from.x, to.x) - reach,
                                origin.y + SDL_min(from.y, to.y) - reach};
     const cell_range range =
         cells_under(canvas, corner, fabsf(to.x - from.x) + 2 * reach, fabsf(to.y - from.y) + 2 * reach);
-    hash = hash_in(hash_in(hash_in(hash_in(hash, from.x), from.y), to.x), to.y);
+    hash = hash_combine(hash_combine(hash_combine(hash_combine(hash, from.x), from.y), to.x), to.y);
     for (int y = range.y0; y < range.y1; y++)
         for (int x = range.x0; x < range.x1; x++)
-            canvas->cells[y * canvas->columns + x].things += hash;
+            canvas->cells[y * canvas->columns + x].sprite_hash += hash;
 }
 
-static silt_status list_things(canvas *canvas, const silt_world *world, float particle_reach)
+static silt_status read_sprites(canvas *canvas, const silt_world *world, float particle_reach)
 {
     const silt_point origin = canvas->camera.origin;
     const silt_rect view = camera_view(&canvas->camera, particle_reach);
     silt_status bodies, particles, joints;
     do
-        bodies = silt_bodies_read_sprites(world, origin, view, canvas->bodies.at, sizeof(silt_sprite),
+        bodies = silt_bodies_read_sprites(world, origin, view, canvas->bodies.items, sizeof(silt_sprite),
                                           canvas->bodies.capacity, &canvas->bodies.count);
-    while (LIST_GREW(canvas->bodies, bodies));
+    while (ARRAY_GROW_TO_RETRY(canvas->bodies, bodies));
     do
         particles =
-            silt_particles_read_sprites(world, origin, view, canvas->particles.at, sizeof(silt_sprite),
+            silt_particles_read_sprites(world, origin, view, canvas->particles.items, sizeof(silt_sprite),
                                         canvas->particles.capacity, &canvas->particles.count);
-    while (LIST_GREW(canvas->particles, particles));
+    while (ARRAY_GROW_TO_RETRY(canvas->particles, particles));
     do
-        joints = silt_joints_get_all(world, canvas->joints.at, sizeof(silt_joint_state),
+        joints = silt_joints_get_all(world, canvas->joints.items, sizeof(silt_joint_state),
                                      canvas->joints.capacity, &canvas->joints.count);
-    while (LIST_GREW(canvas->joints, joints));
-    return bodies != SILT_OK ? bodies : particles != SILT_OK ? particles : joints;
+    while (ARRAY_GROW_TO_RETRY(canvas->joints, joints));
+    if (bodies != SILT_OK)
+        return bodies;
+    return particles != SILT_OK ? particles : joints;
 }
 
-static silt_vec from_camera(const canvas *canvas, silt_point place)
+static silt_vec from_camera(const canvas *canvas, silt_point position)
 {
-    return (silt_vec){(float)(place.x - canvas->camera.origin.x), (float)(place.y - canvas->camera.origin.y)};
+    return (silt_vec){(float)(position.x - canvas->camera.origin.x),
+                      (float)(position.y - canvas->camera.origin.y)};
 }
 
-static void mark_things(canvas *canvas, const stage *stage)
+static void mark_changed_sprites(canvas *canvas, const simulation *simulation)
 {
-    const float particle_reach = (float)(BLOB_REACH * stage->survey.config.particle_size);
-    notice_check(stage->notice, list_things(canvas, stage_world(stage), particle_reach));
+    const float particle_reach = (float)(PARTICLE_REACH * simulation->info.config.particle_size);
+    notify_if_failed(simulation->notification,
+                     read_sprites(canvas, simulation_world(simulation), particle_reach));
     for (uint32_t i = 0; i < canvas->bodies.count; i++) {
-        const silt_sprite *body = &canvas->bodies.at[i];
-        add_thing(canvas, body->position, body->position, body->radius,
-                  hash_in(hash_in(body->body, body->angle), body->radius));
+        const silt_sprite *body = &canvas->bodies.items[i];
+        hash_sprite_into_cells(canvas, body->position, body->position, body->radius,
+                               hash_combine(hash_combine(body->body, body->angle), body->radius));
     }
     for (uint32_t i = 0; i < canvas->particles.count; i++) {
-        const silt_sprite *particle = &canvas->particles.at[i];
-        add_thing(canvas, particle->position, particle->position, particle_reach,
-                  hash_in(particle->color, particle->radius));
+        const silt_sprite *particle = &canvas->particles.items[i];
+        hash_sprite_into_cells(canvas, particle->position, particle->position, particle_reach,
+                               hash_combine(particle->color, particle->radius));
     }
     for (uint32_t i = 0; i < canvas->joints.count; i++) {
-        const silt_joint_state *joint = &canvas->joints.at[i];
-        add_thing(canvas, from_camera(canvas, joint->from), from_camera(canvas, joint->to), JOINT_REACH,
-                  joint->id);
+        const silt_joint_state *joint = &canvas->joints.items[i];
+        hash_sprite_into_cells(canvas, from_camera(canvas, joint->from), from_camera(canvas, joint->to),
+                               JOINT_REACH, joint->id);
     }
     for (int i = 0; i < canvas->columns * canvas->rows; i++) {
         canvas_cell *cell = &canvas->cells[i];
-        *cell = (canvas_cell){.things_drawn = cell->things,
-                              .dirty = cell->dirty || canvas->spoilt || cell->things != cell->things_drawn};
+        *cell = (canvas_cell){.drawn_sprite_hash = cell->sprite_hash,
+                              .dirty = cell->dirty || canvas->needs_full_redraw ||
+                                       cell->sprite_hash != cell->drawn_sprite_hash};
     }
 }
 
@@ -155,9 +163,9 @@ static void mark_rect(canvas *canvas, silt_rect rect)
 
 static void mark_terrain(canvas *canvas, silt_world *world)
 {
-    silt_rect changes[CHANGES_AT_ONCE];
-    uint32_t count = CHANGES_AT_ONCE;
-    while (count == CHANGES_AT_ONCE && silt_terrain_take_changes(world, changes, count, &count) == SILT_OK)
+    silt_rect changes[CHANGE_BATCH_SIZE];
+    uint32_t count = CHANGE_BATCH_SIZE;
+    while (count == CHANGE_BATCH_SIZE && silt_terrain_take_changes(world, changes, count, &count) == SILT_OK)
         for (uint32_t i = 0; i < count; i++)
             mark_rect(canvas, changes[i]);
 }
@@ -170,37 +178,37 @@ static bool all_dirty(const canvas *canvas, int y, int x0, int x1)
     return true;
 }
 
-// Finds the run of dirty cells that starts at or after (x, y) in its row, with the rows below that are
-// dirty all along it: a larger piece is shared better among the world's threads.
-static cell_range next_piece(const canvas *canvas, int x, int y)
+// Finds the next run of dirty cells from (x, y), and extends it down over the rows that are dirty along all
+// of it. A larger rectangle divides better among the world's threads.
+static cell_range next_dirty_range(const canvas *canvas, int x, int y)
 {
     while (x < canvas->columns && !all_dirty(canvas, y, x, x + 1))
         x++;
-    cell_range piece = {x, y, x, y + 1};
-    while (piece.x1 < canvas->columns && all_dirty(canvas, y, piece.x1, piece.x1 + 1))
-        piece.x1++;
-    while (piece.y1 < canvas->rows && all_dirty(canvas, piece.y1, piece.x0, piece.x1))
-        piece.y1++;
-    return piece;
+    cell_range area = {x, y, x, y + 1};
+    while (area.x1 < canvas->columns && all_dirty(canvas, y, area.x1, area.x1 + 1))
+        area.x1++;
+    while (area.y1 < canvas->rows && all_dirty(canvas, area.y1, area.x0, area.x1))
+        area.y1++;
+    return area;
 }
 
-static SDL_Rect pixels_of(const canvas *canvas, cell_range piece)
+static SDL_Rect pixels_of(const canvas *canvas, cell_range area)
 {
-    const int x = piece.x0 * CANVAS_CELL_SIZE, y = piece.y0 * CANVAS_CELL_SIZE;
-    return (SDL_Rect){x, y, SDL_min(piece.x1 * CANVAS_CELL_SIZE, canvas->camera.port.w) - x,
-                      SDL_min(piece.y1 * CANVAS_CELL_SIZE, canvas->camera.port.h) - y};
+    const int x = area.x0 * CANVAS_CELL_SIZE, y = area.y0 * CANVAS_CELL_SIZE;
+    return (SDL_Rect){x, y, SDL_min(area.x1 * CANVAS_CELL_SIZE, canvas->camera.viewport.w) - x,
+                      SDL_min(area.y1 * CANVAS_CELL_SIZE, canvas->camera.viewport.h) - y};
 }
 
-// Turns the dirty cells into `pieces`, and gives their count.
-static int list_pieces(canvas *canvas)
+// Merges the dirty cells into `dirty_rects`, and returns their count.
+static int collect_dirty_rects(canvas *canvas)
 {
     int count = 0;
     for (int top = 0; top < canvas->rows; top++) {
-        for (cell_range piece = next_piece(canvas, 0, top); piece.x0 < piece.x1;
-             piece = next_piece(canvas, piece.x1, top)) {
-            canvas->pieces[count++] = pixels_of(canvas, piece);
-            for (int y = piece.y0; y < piece.y1; y++)
-                for (int x = piece.x0; x < piece.x1; x++)
+        for (cell_range area = next_dirty_range(canvas, 0, top); area.x0 < area.x1;
+             area = next_dirty_range(canvas, area.x1, top)) {
+            canvas->dirty_rects[count++] = pixels_of(canvas, area);
+            for (int y = area.y0; y < area.y1; y++)
+                for (int x = area.x0; x < area.x1; x++)
                     canvas->cells[y * canvas->columns + x].dirty = false;
         }
     }
@@ -209,15 +217,15 @@ static int list_pieces(canvas *canvas)
 
 static int pitch_of(const canvas *canvas)
 {
-    return canvas->camera.port.w * BYTES_PER_PIXEL;
+    return canvas->camera.viewport.w * BYTES_PER_PIXEL;
 }
 
-static uint8_t *corner_of(const canvas *canvas, SDL_Rect rect)
+static uint8_t *first_byte_of(const canvas *canvas, SDL_Rect rect)
 {
     return canvas->rgba + (size_t)rect.y * pitch_of(canvas) + (size_t)rect.x * BYTES_PER_PIXEL;
 }
 
-static void draw_rect(canvas *canvas, const stage *stage, SDL_Rect rect)
+static void draw_rect(canvas *canvas, const simulation *simulation, SDL_Rect rect)
 {
     silt_view view;
     silt_view_init(&view, sizeof view, rect.w, rect.h);
@@ -225,33 +233,36 @@ static void draw_rect(canvas *canvas, const stage *stage, SDL_Rect rect)
     view.origin = (silt_point){canvas->camera.origin.x + rect.x / (double)view.zoom,
                                canvas->camera.origin.y + rect.y / (double)view.zoom};
     const silt_status status =
-        silt_draw(stage_world(stage), &view, corner_of(canvas, rect), (size_t)pitch_of(canvas));
-    canvas->spoilt |= !notice_check(stage->notice, status);
+        silt_draw(simulation_world(simulation), &view, first_byte_of(canvas, rect), (size_t)pitch_of(canvas));
+    canvas->needs_full_redraw |= !notify_if_failed(simulation->notification, status);
 }
 
-static void draw_pieces(canvas *canvas, const stage *stage)
+// Draws the dirty rectangles one by one, or their bounding box if that is cheaper.
+static void draw_dirty_rects(canvas *canvas, const simulation *simulation)
 {
-    const int64_t call_cost = (int64_t)stage->survey.stats.particles * PIXELS_PER_PARTICLE;
+    const int64_t call_cost = (int64_t)simulation->info.stats.particles * PIXELS_PER_PARTICLE;
     SDL_Rect bounds = {0};
-    int64_t cost_apart = 0;
-    for (const SDL_Rect *piece = canvas->pieces; piece < canvas->pieces + canvas->piece_count; piece++) {
-        SDL_UnionRect(&bounds, piece, &bounds);
-        cost_apart += call_cost + (int64_t)piece->w * piece->h;
+    int64_t separate_cost = 0;
+    for (const SDL_Rect *area = canvas->dirty_rects; area < canvas->dirty_rects + canvas->dirty_rect_count;
+         area++) {
+        SDL_UnionRect(&bounds, area, &bounds);
+        separate_cost += call_cost + (int64_t)area->w * area->h;
     }
-    const bool at_once = call_cost + (int64_t)bounds.w * bounds.h < cost_apart;
-    if (at_once)
-        draw_rect(canvas, stage, bounds);
-    for (int i = 0; i < canvas->piece_count && !at_once; i++)
-        draw_rect(canvas, stage, canvas->pieces[i]);
+    if (call_cost + (int64_t)bounds.w * bounds.h < separate_cost) {
+        draw_rect(canvas, simulation, bounds);
+        return;
+    }
+    for (int i = 0; i < canvas->dirty_rect_count; i++)
+        draw_rect(canvas, simulation, canvas->dirty_rects[i]);
 }
 
 // Marks the cells that a rectangle of the picture touches.
 static void mark_pixels(canvas *canvas, SDL_Rect rect)
 {
-    const int past = CANVAS_CELL_SIZE - 1;
-    for (int y = cell_at(rect.y, canvas->rows); y < cell_at(rect.y + rect.h + past, canvas->rows); y++)
-        for (int x = cell_at(rect.x, canvas->columns); x < cell_at(rect.x + rect.w + past, canvas->columns);
-             x++)
+    const int round_up = CANVAS_CELL_SIZE - 1;
+    for (int y = cell_at(rect.y, canvas->rows); y < cell_at(rect.y + rect.h + round_up, canvas->rows); y++)
+        for (int x = cell_at(rect.x, canvas->columns);
+             x < cell_at(rect.x + rect.w + round_up, canvas->columns); x++)
             canvas->cells[y * canvas->columns + x].dirty = true;
 }
 
@@ -259,20 +270,21 @@ static void move_pixels(canvas *canvas, SDL_Rect kept, SDL_Point shift)
 {
     for (int row = 0; row < kept.h; row++) {
         const int y = shift.y > 0 ? kept.y + kept.h - 1 - row : kept.y + row;
-        memmove(corner_of(canvas, (SDL_Rect){.x = kept.x, .y = y}),
-                corner_of(canvas, (SDL_Rect){.x = kept.x - shift.x, .y = y - shift.y}),
+        memmove(first_byte_of(canvas, (SDL_Rect){.x = kept.x, .y = y}),
+                first_byte_of(canvas, (SDL_Rect){.x = kept.x - shift.x, .y = y - shift.y}),
                 (size_t)kept.w * BYTES_PER_PIXEL);
     }
 }
 
-// After a pan by whole pixels, moves the picture and marks only what is new to the view or had things in it.
+// If the camera panned by whole pixels, shifts the picture and marks only the cells that are newly visible or
+// held sprites. Returns whether it did.
 static bool scroll(canvas *canvas, const camera *camera)
 {
-    const SDL_Rect whole = {0, 0, camera->port.w, camera->port.h};
+    const SDL_Rect whole = {0, 0, camera->viewport.w, camera->viewport.h};
     const double dx = (canvas->camera.origin.x - camera->origin.x) * camera->zoom,
                  dy = (canvas->camera.origin.y - camera->origin.y) * camera->zoom;
-    if (canvas->spoilt || camera->zoom != canvas->camera.zoom || fabs(dx) >= whole.w || fabs(dy) >= whole.h ||
-        fabs(dx - round(dx)) + fabs(dy - round(dy)) > WHOLE_PIXEL_ERROR)
+    if (canvas->needs_full_redraw || camera->zoom != canvas->camera.zoom || fabs(dx) >= whole.w ||
+        fabs(dy) >= whole.h || fabs(dx - round(dx)) + fabs(dy - round(dy)) > WHOLE_PIXEL_TOLERANCE)
         return false;
     const SDL_Point shift = {(int)round(dx), (int)round(dy)};
     SDL_Rect kept = {0};
@@ -283,36 +295,37 @@ static bool scroll(canvas *canvas, const camera *camera)
     if (shift.y)
         mark_pixels(canvas, (SDL_Rect){0, shift.y > 0 ? 0 : kept.h, whole.w, abs(shift.y)});
     for (int i = 0; i < canvas->columns * canvas->rows; i++) {
-        if (canvas->cells[i].things_drawn)
+        if (canvas->cells[i].drawn_sprite_hash)
             mark_pixels(canvas, (SDL_Rect){i % canvas->columns * CANVAS_CELL_SIZE + shift.x,
                                            i / canvas->columns * CANVAS_CELL_SIZE + shift.y, CANVAS_CELL_SIZE,
                                            CANVAS_CELL_SIZE});
-        canvas->cells[i].things_drawn = 0;
+        canvas->cells[i].drawn_sprite_hash = 0;
     }
     return true;
 }
 
-void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera, stage *stage)
+void canvas_update(canvas *canvas, SDL_Renderer *renderer, const camera *camera, simulation *simulation)
 {
-    const SDL_Rect port = camera->port;
-    if ((port.w != canvas->camera.port.w || port.h != canvas->camera.port.h) &&
-        !resize(canvas, renderer, port.w, port.h)) {
-        notice_error(stage->notice, "Cannot make a picture of %d x %d pixels", port.w, port.h);
+    const SDL_Rect viewport = camera->viewport;
+    if ((viewport.w != canvas->camera.viewport.w || viewport.h != canvas->camera.viewport.h) &&
+        !resize(canvas, renderer, viewport.w, viewport.h)) {
+        notify_error(simulation->notification, "Cannot make a picture of %d x %d pixels", viewport.w,
+                     viewport.h);
         return;
     }
     const bool moved = !camera_equals(camera, &canvas->camera), scrolled = moved && scroll(canvas, camera);
-    canvas->spoilt |= moved && !scrolled;
+    canvas->needs_full_redraw |= moved && !scrolled;
     canvas->camera = *camera;
-    mark_things(canvas, stage);
-    mark_terrain(canvas, stage_world(stage));
-    canvas->spoilt = false;
-    canvas->piece_count = list_pieces(canvas);
-    draw_pieces(canvas, stage);
+    mark_changed_sprites(canvas, simulation);
+    mark_terrain(canvas, simulation_world(simulation));
+    canvas->needs_full_redraw = false;
+    canvas->dirty_rect_count = collect_dirty_rects(canvas);
+    draw_dirty_rects(canvas, simulation);
     if (scrolled)
         SDL_UpdateTexture(canvas->texture, NULL, canvas->rgba, pitch_of(canvas));
-    for (int i = 0; i < canvas->piece_count && !scrolled; i++)
-        SDL_UpdateTexture(canvas->texture, &canvas->pieces[i], corner_of(canvas, canvas->pieces[i]),
-                          pitch_of(canvas));
+    for (int i = 0; i < canvas->dirty_rect_count && !scrolled; i++)
+        SDL_UpdateTexture(canvas->texture, &canvas->dirty_rects[i],
+                          first_byte_of(canvas, canvas->dirty_rects[i]), pitch_of(canvas));
 }
 
 void canvas_show(const canvas *canvas, SDL_Renderer *renderer, const camera *camera)
@@ -321,7 +334,7 @@ void canvas_show(const canvas *canvas, SDL_Renderer *renderer, const camera *cam
         return;
     const SDL_FPoint corner = camera_to_screen(camera, canvas->camera.origin);
     const float stretch = camera->zoom / canvas->camera.zoom;
-    const SDL_FRect target = {corner.x, corner.y, (float)canvas->camera.port.w * stretch,
-                              (float)canvas->camera.port.h * stretch};
+    const SDL_FRect target = {corner.x, corner.y, (float)canvas->camera.viewport.w * stretch,
+                              (float)canvas->camera.viewport.h * stretch};
     SDL_RenderCopyF(renderer, canvas->texture, NULL, &target);
 }

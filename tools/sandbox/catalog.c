@@ -6,7 +6,7 @@
 
 static const char DEMO[] = "demo.yaml";
 
-static bool join(char path[PATH_SIZE], const char *folder, const char *name)
+static bool join_path(char path[PATH_SIZE], const char *folder, const char *name)
 {
     return snprintf(path, PATH_SIZE, "%s/%s", folder, name) < PATH_SIZE;
 }
@@ -18,7 +18,7 @@ static int is_scene(const struct dirent *entry)
 }
 
 // A scene names itself in its first line, as "# Title: summary".
-static void describe(catalog_scene *scene)
+static void read_title(catalog_scene *scene)
 {
     FILE *file = fopen(scene->path, "r");
     if (!file || fscanf(file, "# %127[^:\r\n]: %127[^\r\n]", scene->title, scene->summary) < 1)
@@ -34,7 +34,7 @@ static int by_title(const void *a, const void *b)
 
 static bool read_folder(catalog *catalog, const char *folder)
 {
-    if (!join(catalog->demo, folder, DEMO) || access(catalog->demo, R_OK) != 0) {
+    if (!join_path(catalog->demo, folder, DEMO) || access(catalog->demo, R_OK) != 0) {
         catalog->demo[0] = '\0';
         return false;
     }
@@ -42,8 +42,8 @@ static bool read_folder(catalog *catalog, const char *folder)
     const int count = scandir(folder, &entries, is_scene, alphasort);
     for (int i = 0; i < count; i++) {
         if (catalog->count < CATALOG_MAX_SCENES &&
-            join(catalog->scenes[catalog->count].path, folder, entries[i]->d_name))
-            describe(&catalog->scenes[catalog->count++]);
+            join_path(catalog->scenes[catalog->count].path, folder, entries[i]->d_name))
+            read_title(&catalog->scenes[catalog->count++]);
         free(entries[i]);
     }
     free(entries);
@@ -51,13 +51,14 @@ static bool read_folder(catalog *catalog, const char *folder)
     return true;
 }
 
-// An installation may have been moved as a whole, so the place beside the program comes first.
+// An installation may have been moved as a whole, so look beside the program first.
 void catalog_read(catalog *catalog)
 {
-    char *home = SDL_GetBasePath();
-    char beside[PATH_SIZE];
-    if (!(home && join(beside, home, MAPS_BESIDE_PROGRAM) && read_folder(catalog, beside)) &&
+    char *program_folder = SDL_GetBasePath();
+    char maps_beside_program[PATH_SIZE];
+    if (!(program_folder && join_path(maps_beside_program, program_folder, MAPS_BESIDE_PROGRAM) &&
+          read_folder(catalog, maps_beside_program)) &&
         !read_folder(catalog, MAPS_IN_SOURCE))
         read_folder(catalog, MAPS_INSTALLED);
-    SDL_free(home);
+    SDL_free(program_folder);
 }

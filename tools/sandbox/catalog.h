@@ -1,7 +1,7 @@
-// The scenes that ship with Silt, wherever the program runs from.
+// The list of the scenes that ship with Silt, for the scene menu.
 #pragma once
 
-#include "kit.h"
+#include "util.h"
 
 enum {
     CATALOG_MAX_SCENES = 32,

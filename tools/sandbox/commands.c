@@ -1,30 +1,34 @@
 // What the keys and buttons do.
+#include "commands.h"
+
+#include "body_tools.h"
 #include "sandbox.h"
 
-static const float BRUSH_NOTCH = 1.25F;
+// One notch of the wheel scales the brush or the zoom by about a fifth, which is fine enough to aim with.
+static const float BRUSH_SCALE_PER_NOTCH = 1.25F;
 static const float ZOOM_NOTCHES_PER_DOUBLING = 4;
 
 void choose_tool(sandbox *sandbox, int tool)
 {
-    gesture *gesture = &sandbox->hand.gesture;
+    stroke_sample *sample = &sandbox->toolbox.sample;
     const char *const *variants = TOOLS[tool].variants;
-    if (variants && tool == gesture->tool)
-        gesture->variant = variants[gesture->variant + 1] ? gesture->variant + 1 : 0;
-    gesture->tool = tool;
-    sandbox->hand.pressed = false;
+    if (variants && tool == sample->tool)
+        sample->variant = variants[sample->variant + 1] ? sample->variant + 1 : 0;
+    sample->tool = tool;
+    sandbox->toolbox.pressed = false;
 }
 
 void choose_material(sandbox *sandbox, int material)
 {
-    sandbox->hand.gesture.material = (uint32_t)material;
-    if (sandbox->hand.gesture.tool != TOOL_POUR)
+    sandbox->toolbox.sample.material = (uint32_t)material;
+    if (sandbox->toolbox.sample.tool != TOOL_POUR)
         choose_tool(sandbox, TOOL_PAINT);
 }
 
 static void next_material(sandbox *sandbox, int direction)
 {
-    const int count = (int)sandbox->stage.survey.material_count;
-    choose_material(sandbox, ((int)sandbox->hand.gesture.material + direction + count) % count);
+    const int count = (int)sandbox->simulation.info.material_count;
+    choose_material(sandbox, ((int)sandbox->toolbox.sample.material + direction + count) % count);
 }
 
 static void pick_material(sandbox *sandbox, int unused)
@@ -35,10 +39,10 @@ static void pick_material(sandbox *sandbox, int unused)
 
 void resize_brush(sandbox *sandbox, int notches)
 {
-    float *radius = &sandbox->hand.gesture.radius;
-    const float scaled = *radius * powf(BRUSH_NOTCH, (float)notches);
-    const float whole = notches > 0 ? ceilf(scaled) : floorf(scaled);
-    *radius = SDL_clamp(whole, MIN_BRUSH_RADIUS, MAX_BRUSH_RADIUS);
+    float *radius = &sandbox->toolbox.sample.radius;
+    const float scaled = *radius * powf(BRUSH_SCALE_PER_NOTCH, (float)notches);
+    const float rounded = notches > 0 ? ceilf(scaled) : floorf(scaled);
+    *radius = SDL_clamp(rounded, MIN_BRUSH_RADIUS, MAX_BRUSH_RADIUS);
 }
 
 void zoom_at_pointer(sandbox *sandbox, float notches)
@@ -48,87 +52,91 @@ void zoom_at_pointer(sandbox *sandbox, float notches)
 
 static void zoom(sandbox *sandbox, int notches)
 {
-    const SDL_Rect port = sandbox->camera.port;
-    const SDL_FPoint centre = {(float)port.x + (float)port.w / 2, (float)port.y + (float)port.h / 2};
+    const SDL_Rect viewport = sandbox->camera.viewport;
+    const SDL_FPoint centre = {(float)viewport.x + (float)viewport.w / 2,
+                               (float)viewport.y + (float)viewport.h / 2};
     camera_zoom(&sandbox->camera, exp2f((float)notches / ZOOM_NOTCHES_PER_DOUBLING), centre);
 }
 
 static void fit(sandbox *sandbox, int unused)
 {
     (void)unused;
-    sandbox->camera.fitted = true;
+    sandbox->camera.fits_world = true;
 }
 
 static void toggle_pause(sandbox *sandbox, int unused)
 {
     (void)unused;
-    sandbox->stage.paused = !sandbox->stage.paused;
-    sandbox->stage.single_steps = 0;
+    sandbox->simulation.paused = !sandbox->simulation.paused;
+    sandbox->simulation.single_steps = 0;
 }
 
 static void take_steps(sandbox *sandbox, int steps)
 {
-    sandbox->stage.paused = true;
-    sandbox->stage.single_steps += (uint32_t)steps;
+    sandbox->simulation.paused = true;
+    sandbox->simulation.single_steps += (uint32_t)steps;
 }
 
 static void restart(sandbox *sandbox, int unused)
 {
     (void)unused;
-    stage_request(&sandbox->stage, sandbox->stage.path);
+    simulation_request_open(&sandbox->simulation, sandbox->simulation.path);
 }
 
-static void go_back(sandbox *sandbox, int moment, const char *if_none)
+static void go_back(sandbox *sandbox, int index, const char *message_if_none)
 {
-    if (moment < 0)
-        notice_news(&sandbox->notice, "%s", if_none);
+    if (index < 0)
+        notify_info(&sandbox->notification, "%s", message_if_none);
     else
-        notice_check(&sandbox->notice,
-                     history_go_back(&sandbox->hand.history, stage_world(&sandbox->stage), moment));
+        notify_if_failed(
+            &sandbox->notification,
+            history_restore(&sandbox->toolbox.history, simulation_world(&sandbox->simulation), index));
 }
 
 static void undo(sandbox *sandbox, int unused)
 {
     (void)unused;
-    go_back(sandbox, history_last_stroke(&sandbox->hand.history), "Nothing to undo");
+    go_back(sandbox, history_last_stroke(&sandbox->toolbox.history), "Nothing to undo");
 }
 
 static void rewind_time(sandbox *sandbox, int unused)
 {
     (void)unused;
-    sandbox->stage.paused = true;
-    sandbox->stage.single_steps = 0;
-    go_back(sandbox, history_moment_before(&sandbox->hand.history, sandbox->stage.survey.stats.step),
+    sandbox->simulation.paused = true;
+    sandbox->simulation.single_steps = 0;
+    go_back(sandbox, history_entry_before(&sandbox->toolbox.history, sandbox->simulation.info.stats.step),
             "Nothing earlier is kept");
 }
 
 static void save(sandbox *sandbox, int unused)
 {
     (void)unused;
-    sandbox->stage.save_requested = true;
+    sandbox->simulation.save_requested = true;
 }
 
 static void load(sandbox *sandbox, int unused)
 {
     (void)unused;
-    stage_request_saved(&sandbox->stage);
+    simulation_request_last_snapshot(&sandbox->simulation);
 }
 
-static void leap(sandbox *sandbox, int unused)
+static void jump(sandbox *sandbox, int unused)
 {
     (void)unused;
-    notice_check(&sandbox->notice, walker_leap(&sandbox->hand, stage_world(&sandbox->stage)));
+    notify_if_failed(&sandbox->notification,
+                     walker_jump(&sandbox->toolbox, simulation_world(&sandbox->simulation)));
 }
 
 static void add_threads(sandbox *sandbox, int more)
 {
-    stage *stage = &sandbox->stage;
+    simulation *simulation = &sandbox->simulation;
     const uint32_t threads =
-        (uint32_t)SDL_clamp((int)stage->survey.stats.threads + more, 1, SILT_MAX_THREADS);
-    if (!notice_check(&sandbox->notice, silt_world_set_threads(stage_world(stage), threads)))
+        (uint32_t)SDL_clamp((int)simulation->info.stats.threads + more, 1, SILT_MAX_THREADS);
+    if (!notify_if_failed(&sandbox->notification,
+                          silt_world_set_threads(simulation_world(simulation), threads)))
         return;
-    stage->options.host.threads = threads;
-    notice_news(&sandbox->notice, "Threads: %u", threads);
+    simulation->options.host.threads = threads;
+    notify_info(&sandbox->notification, "Threads: %u", threads);
 }
 
 static void ask_for_screenshot(sandbox *sandbox, int unused)
@@ -157,16 +165,17 @@ void toggle_dialog(sandbox *sandbox, int which)
 void open_scene(sandbox *sandbox, int scene)
 {
     sandbox->dialog = DIALOG_NONE;
-    sandbox->chosen_scene = scene;
-    stage_request(&sandbox->stage, sandbox->catalog.scenes[scene].path);
+    sandbox->selected_scene = scene;
+    simulation_request_open(&sandbox->simulation, sandbox->catalog.scenes[scene].path);
 }
 
 void dismiss(sandbox *sandbox, int unused)
 {
     (void)unused;
-    sandbox->hand.lamp.lit &= sandbox->dialog != DIALOG_NONE;
+    if (sandbox->dialog == DIALOG_NONE)
+        sandbox->toolbox.light.enabled = false;
     sandbox->dialog = DIALOG_NONE;
-    notice_dismiss(&sandbox->notice);
+    notification_dismiss(&sandbox->notification);
 }
 
 static void quit(sandbox *sandbox, int unused)
@@ -196,7 +205,7 @@ const command COMMANDS[] = {
     {SDLK_COMMA, ",  .", "Previous or next material", .action = {.run = next_material, -1}, true},
     {SDLK_PERIOD, .action = {.run = next_material, 1}, true},
     {SDLK_i, "I", "Pick the material under the pointer", .action = {.run = pick_material}},
-    {SDLK_w, "W", "Make the walker jump", .action = {leap, .needs_world = true}},
+    {SDLK_w, "W", "Make the walker jump", .action = {jump, .needs_world = true}},
     {SDLK_MINUS, "-  +", "Zoom out or in", .action = {.run = zoom, -1}, true},
     {SDLK_EQUALS, .action = {.run = zoom, 1}, true},
     {SDLK_PLUS, .action = {.run = zoom, 1}, true},
@@ -208,6 +217,6 @@ const command COMMANDS[] = {
     {SDLK_F11, "F11", "Full screen", .action = {.run = toggle_full_screen}},
     {SDLK_F12, "F12", "Save a screenshot", .action = {ask_for_screenshot, .needs_world = true}},
     {SDLK_ESCAPE, "Esc", "Close a panel, or put the light out", .action = {.run = dismiss}},
-    {SDLK_q, "Ctrl+Q", "Quit", .action = {.run = quit}, .with_control = true},
+    {SDLK_q, "Ctrl+Q", "Quit", .action = {.run = quit}, .needs_ctrl = true},
 };
 const int COMMAND_COUNT = LENGTH_OF(COMMANDS);

@@ -5,11 +5,12 @@
 #include <stb/stb_truetype.h>
 
 enum {
-    CACHE_SIZE = 1021, // a prime, so that the sizes in use spread over it
-    MIN_FONT_BYTES = 1024,
-    BLOCK_WIDTH = 3,
-    BLOCK_HEIGHT = 5,
-    EM_PER_BLOCK_DOT = 6
+    CACHE_SIZE = 1021,     // a prime, so that the sizes in use spread over it
+    MIN_FONT_BYTES = 1024, // a shorter file is no font, and stb_truetype would read past its end
+    ASCII_COUNT = 128,     // each size gets this many cache slots of its own
+    BITMAP_WIDTH = 3,
+    BITMAP_HEIGHT = 5,
+    DOTS_PER_EM = 6
 };
 
 typedef struct cached_glyph {
@@ -31,7 +32,7 @@ static const char *const FILES[] = {"DejaVuSans.ttf", "NotoSans-Regular.ttf", "L
                                     "Ubuntu-R.ttf",   "FreeSans.ttf",         "Arial.ttf"};
 
 // From ' ' to '_'. Each octal digit is a row of three dots, from the top.
-static const uint16_t BLOCKS[] = {
+static const uint16_t BITMAP_GLYPHS[] = {
     000000, 022202, 055000, 057575, 036236, 051245, 025353, 022000, 012221, 042224, 052500, 002720, 000024,
     000700, 000002, 011244, 075557, 026227, 071747, 071317, 055711, 074717, 074757, 071122, 075757, 075717,
     002020, 002024, 012421, 007070, 042124, 061202, 075743, 025755, 065656, 034443, 065556, 074647, 074644,
@@ -123,26 +124,27 @@ static glyph outline_glyph(const font *font, int codepoint, int size)
     return glyph;
 }
 
-static glyph block_glyph(const font *font, int codepoint, int size)
+static glyph bitmap_glyph(const font *font, int codepoint, int size)
 {
     const int capital = codepoint >= 'a' && codepoint <= 'z' ? codepoint - 'a' + 'A' : codepoint;
-    const uint16_t dots = BLOCKS[(capital >= ' ' && capital <= '_' ? capital : '?') - ' '];
-    uint8_t coverage[BLOCK_WIDTH * BLOCK_HEIGHT];
+    const uint16_t dots = BITMAP_GLYPHS[(capital >= ' ' && capital <= '_' ? capital : '?') - ' '];
+    uint8_t coverage[BITMAP_WIDTH * BITMAP_HEIGHT];
     for (size_t i = 0; i < sizeof coverage; i++)
         coverage[i] = dots >> (sizeof coverage - 1 - i) & 1 ? UINT8_MAX : 0;
-    const int dot = SDL_max((size + EM_PER_BLOCK_DOT / 2) / EM_PER_BLOCK_DOT, 1);
-    return (glyph){texture_from(font->renderer, coverage, BLOCK_WIDTH, BLOCK_HEIGHT),
-                   {0, -BLOCK_HEIGHT * dot, BLOCK_WIDTH * dot, BLOCK_HEIGHT * dot},
-                   (float)(BLOCK_WIDTH * dot + SDL_max(dot / 2, 1))};
+    const int dot = SDL_max((size + DOTS_PER_EM / 2) / DOTS_PER_EM, 1);
+    return (glyph){texture_from(font->renderer, coverage, BITMAP_WIDTH, BITMAP_HEIGHT),
+                   {0, -BITMAP_HEIGHT * dot, BITMAP_WIDTH * dot, BITMAP_HEIGHT * dot},
+                   (float)(BITMAP_WIDTH * dot + SDL_max(dot / 2, 1))};
 }
 
 const glyph *font_glyph(font *font, uint32_t codepoint, int size)
 {
-    cached_glyph *cached = &font->cache[(codepoint + 128 * (uint32_t)size) % CACHE_SIZE];
+    cached_glyph *cached = &font->cache[(codepoint + ASCII_COUNT * (uint32_t)size) % CACHE_SIZE];
     if (cached->codepoint != codepoint || cached->size != size) {
         release(cached);
-        *cached = (cached_glyph){codepoint, size,
-                                 (font->file ? outline_glyph : block_glyph)(font, (int)codepoint, size)};
+        const glyph rendered =
+            font->file ? outline_glyph(font, (int)codepoint, size) : bitmap_glyph(font, (int)codepoint, size);
+        *cached = (cached_glyph){codepoint, size, rendered};
     }
     return &cached->glyph;
 }

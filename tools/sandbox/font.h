@@ -1,17 +1,18 @@
 // Glyphs as textures: from a font of the system's, or from a built-in 3x5 alphabet if there is none.
 #pragma once
 
-#include "kit.h"
+#include "util.h"
 
 typedef struct font font;
 
 typedef struct glyph {
     SDL_Texture *texture; // white, with the shape in its alpha; null for a space
-    SDL_Rect box;         // from the pen, which is on the baseline
+    SDL_Rect box;         // relative to the pen position, which is on the baseline
     float advance;
 } glyph;
 
-// Gives null only if there is no memory. SILT_FONT may name a TrueType file, or be "none".
+// Returns null only if memory runs out. SILT_FONT may name a TrueType file, or be "none" for the built-in
+// alphabet.
 font *font_open(SDL_Renderer *renderer);
 void font_close(font *font);
 

@@ -6,7 +6,7 @@ enum {
     PLOT_WIDTH = GRAPH_SAMPLES * BAR_WIDTH,
     PLOT_HEIGHT = 80,
     SWATCH_SIZE = 8,
-    MAX_SHOWN = 11,   // phases; the rest are summed
+    MAX_SHOWN = 11,   // phases in the legend; the rest are summed
     MEAN_SAMPLES = 30 // enough for the figures to hold still and be read
 };
 
@@ -27,12 +27,12 @@ static int series_of(graph *graph, const char *name)
     return graph->series_count - 1;
 }
 
-void graph_record(graph *graph, const survey *survey)
+void graph_record(graph *graph, const world_info *info)
 {
     float *sample = graph->milliseconds[graph->sample_count++ % GRAPH_SAMPLES];
     memset(sample, 0, sizeof graph->milliseconds[0]);
-    for (uint32_t i = 0; i < survey->phase_count; i++)
-        sample[series_of(graph, survey->phases[i].name)] += (float)survey->phases[i].nanoseconds / 1e6F;
+    for (uint32_t i = 0; i < info->phase_count; i++)
+        sample[series_of(graph, info->phases[i].name)] += (float)info->phases[i].nanoseconds / 1e6F;
 }
 
 // Age 0 is the latest. Samples from before the first step are zeros.
@@ -65,7 +65,7 @@ static float total_at(const graph *graph, int age)
     return total;
 }
 
-// A power of two, so that the scale seldom changes.
+// Returns the top of the vertical axis. It is a power of two, so that the scale seldom changes.
 static float top_of_scale(const graph *graph)
 {
     float top = 1;
@@ -75,9 +75,9 @@ static float top_of_scale(const graph *graph)
     return top;
 }
 
-uint32_t graph_color(int place)
+uint32_t graph_color(int index)
 {
-    return COLORS[(size_t)place % LENGTH_OF(COLORS)];
+    return COLORS[(size_t)index % LENGTH_OF(COLORS)];
 }
 
 // The costliest phases over all the samples, in the order in which they were first seen.
@@ -103,61 +103,63 @@ static legend choose_shown(const graph *graph)
     return legend;
 }
 
-static void draw_plot(const graph *graph, const legend *legend, const ink *ink, SDL_FRect plot)
+static void draw_plot(const graph *graph, const legend *legend, const painter *painter, SDL_FRect plot)
 {
-    const float top = top_of_scale(graph), foot = plot.y + plot.h;
-    ink_rect(ink, plot, COLOR_VOID);
+    const float top = top_of_scale(graph), bottom = plot.y + plot.h;
+    paint_rect(painter, plot, COLOR_BACKGROUND);
     for (int age = 0; age < GRAPH_SAMPLES; age++) {
-        const float whole = total_at(graph, age) / top * plot.h;
-        SDL_FRect bar = {plot.x + plot.w - (float)((age + 1) * BAR_WIDTH), foot, BAR_WIDTH, 0};
-        ink_rect(ink, (SDL_FRect){bar.x, foot - whole, BAR_WIDTH, whole}, COLOR_REST);
-        for (int place = 0; place < legend->count; place++) {
-            bar.h = sample_at(graph, age)[legend->series[place]] / top * plot.h;
+        const float total_height = total_at(graph, age) / top * plot.h;
+        SDL_FRect bar = {plot.x + plot.w - (float)((age + 1) * BAR_WIDTH), bottom, BAR_WIDTH, 0};
+        paint_rect(painter, (SDL_FRect){bar.x, bottom - total_height, BAR_WIDTH, total_height}, COLOR_REST);
+        for (int index = 0; index < legend->count; index++) {
+            bar.h = sample_at(graph, age)[legend->series[index]] / top * plot.h;
             bar.y -= bar.h;
-            ink_rect(ink, bar, graph_color(place));
+            paint_rect(painter, bar, graph_color(index));
         }
     }
     char label[32];
     snprintf(label, sizeof label, "%.0f ms", (double)top);
-    ink_text(ink, (SDL_FRect){plot.x + SWATCH_SIZE / 2.0F, plot.y, plot.w, LINE_HEIGHT}, COLOR_FAINT, label);
+    paint_text(painter, (SDL_FRect){plot.x + SWATCH_SIZE / 2.0F, plot.y, plot.w, LINE_HEIGHT}, COLOR_FAINT,
+               label);
 }
 
-static void draw_figure(const ink *ink, SDL_FRect line, const char *name, float milliseconds)
+static void draw_time(const painter *painter, SDL_FRect line, const char *name, float milliseconds)
 {
     char figure[32];
     snprintf(figure, sizeof figure, "%.2f ms", (double)milliseconds);
-    ink_text(ink, line, COLOR_TEXT, name);
-    ink_text_right(ink, line, COLOR_FAINT, figure);
+    paint_text(painter, line, COLOR_TEXT, name);
+    paint_text_right(painter, line, COLOR_FAINT, figure);
 }
 
-static void draw_key(const ink *ink, SDL_FRect *line, uint32_t color, const char *name, float milliseconds)
+static void draw_legend_entry(const painter *painter, SDL_FRect *line, uint32_t color, const char *name,
+                              float milliseconds)
 {
-    ink_rect(ink,
-             (SDL_FRect){line->x, line->y + (LINE_HEIGHT - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE},
-             color);
-    draw_figure(ink, (SDL_FRect){line->x + 2 * SWATCH_SIZE, line->y, line->w - 2 * SWATCH_SIZE, line->h},
-                name, milliseconds);
+    paint_rect(painter,
+               (SDL_FRect){line->x, line->y + (LINE_HEIGHT - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE},
+               color);
+    draw_time(painter, (SDL_FRect){line->x + 2 * SWATCH_SIZE, line->y, line->w - 2 * SWATCH_SIZE, line->h},
+              name, milliseconds);
     line->y += LINE_HEIGHT;
 }
 
-void graph_draw(const graph *graph, const ink *ink, SDL_FRect area)
+void graph_draw(const graph *graph, const painter *painter, SDL_FRect area)
 {
     const legend legend = choose_shown(graph);
     const float width = PLOT_WIDTH + 2 * MARGIN;
     const float height = (float)(PLOT_HEIGHT + (legend.count + 2) * LINE_HEIGHT + 3 * MARGIN);
     const SDL_FRect card = {area.x + area.w - width - MARGIN, area.y + MARGIN, width, height};
-    ink_rounded(ink, card, COLOR_CARD);
+    paint_rounded_rect(painter, card, COLOR_CARD);
 
     float rest = graph_step_milliseconds(graph);
     SDL_FRect line = {card.x + MARGIN, card.y + MARGIN / 2.0F, PLOT_WIDTH, LINE_HEIGHT};
-    draw_figure(ink, line, "Time per step", rest);
+    draw_time(painter, line, "Time per step", rest);
     line.y += LINE_HEIGHT + MARGIN / 2.0F;
-    draw_plot(graph, &legend, ink, (SDL_FRect){line.x, line.y, PLOT_WIDTH, PLOT_HEIGHT});
+    draw_plot(graph, &legend, painter, (SDL_FRect){line.x, line.y, PLOT_WIDTH, PLOT_HEIGHT});
     line.y += PLOT_HEIGHT + MARGIN;
-    for (int place = 0; place < legend.count; place++) {
-        const int series = legend.series[place];
-        draw_key(ink, &line, graph_color(place), graph->names[series], mean_of(graph, series));
+    for (int index = 0; index < legend.count; index++) {
+        const int series = legend.series[index];
+        draw_legend_entry(painter, &line, graph_color(index), graph->names[series], mean_of(graph, series));
         rest -= mean_of(graph, series);
     }
-    draw_key(ink, &line, COLOR_REST, "other phases", fmaxf(rest, 0));
+    draw_legend_entry(painter, &line, COLOR_REST, "other phases", fmaxf(rest, 0));
 }

@@ -1,8 +1,8 @@
 // The live graph of time per phase.
 #pragma once
 
-#include "ink.h"
-#include "stage.h"
+#include "painter.h"
+#include "simulation.h"
 
 enum {
     GRAPH_SAMPLES = 120,
@@ -12,18 +12,18 @@ enum {
 typedef struct graph {
     const char *names[GRAPH_SERIES];
     int series_count;
-    float milliseconds[GRAPH_SAMPLES][GRAPH_SERIES]; // a ring
+    float milliseconds[GRAPH_SAMPLES][GRAPH_SERIES]; // a ring buffer
     uint64_t sample_count;
 } graph;
 
-// Adds the survey's step.
-void graph_record(graph *graph, const survey *survey);
+// Records the phase times of the latest step.
+void graph_record(graph *graph, const world_info *info);
 
 // The mean time of the latest steps.
 float graph_step_milliseconds(const graph *graph);
 
 // Draws it in the top right corner of `area`.
-void graph_draw(const graph *graph, const ink *ink, SDL_FRect area);
+void graph_draw(const graph *graph, const painter *painter, SDL_FRect area);
 
-// One of many colours that can be told apart.
-uint32_t graph_color(int place);
+// Returns a colour from a palette whose entries are easy to tell apart.
+uint32_t graph_color(int index);

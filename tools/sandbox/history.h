@@ -1,32 +1,32 @@
 // Undo and rewind. Both go back to a checkpoint: one is taken before each stroke, and one every few steps.
 #pragma once
 
-#include "kit.h"
+#include "util.h"
 
 enum {
-    HISTORY_MAX_MOMENTS = 512
+    HISTORY_MAX_ENTRIES = 512
 };
 
-typedef struct moment {
+typedef struct history_entry {
     silt_checkpoint checkpoint;
     uint64_t step;
     bool before_stroke;
-} moment;
+} history_entry;
 
-// A zeroed history is empty. Its checkpoints go with their world.
+// A zeroed history is empty. Its checkpoints are destroyed with their world.
 typedef struct history {
-    moment moments[HISTORY_MAX_MOMENTS]; // oldest first
+    history_entry entries[HISTORY_MAX_ENTRIES]; // oldest first
     int count;
-    uint64_t first_bytes; // that the world held without it
+    uint64_t baseline_bytes; // the world's memory use when the history was empty
 } history;
 
-// Keeps the present moment, unless it is too soon after the last.
-silt_status history_pass_time(history *history, silt_world *world);
+// Takes a checkpoint, unless the last one is only a few steps old.
+silt_status history_record(history *history, silt_world *world);
 silt_status history_begin_stroke(history *history, silt_world *world);
 
-// Each gives the place of the moment that it would go back to, or -1.
+// Each of these returns the index of the entry to go back to, or -1 if there is none.
 int history_last_stroke(const history *history);
-int history_moment_before(const history *history, uint64_t step);
+int history_entry_before(const history *history, uint64_t step);
 
-// Restores a moment, and forgets all after it.
-silt_status history_go_back(history *history, silt_world *world, int place);
+// Restores an entry and discards all later ones.
+silt_status history_restore(history *history, silt_world *world, int index);

@@ -1,75 +1,81 @@
-// Turning keys and the mouse into actions and gestures, and carrying out those that had to wait.
+// Turns key and mouse events into actions and strokes, and runs those that were queued.
+#include "input.h"
+
+#include "body_tools.h"
+#include "overlays.h"
 #include "sandbox.h"
 
 static const float PAN_POINTS_PER_FRAME = 12;
 static const float SCROLL_POINTS_PER_NOTCH = 40;
 
-static void queue(sandbox *sandbox, order order)
+static void queue(sandbox *sandbox, queued_input input)
 {
-    struct order *orders =
-        with_room(sandbox->orders, &sandbox->order_capacity, sandbox->order_count + 1, sizeof order);
-    if (!orders) {
-        notice_error(&sandbox->notice, "There is no memory to take input");
+    queued_input *input_queue = array_reserve(sandbox->input_queue, &sandbox->queue_capacity,
+                                              sandbox->queue_length + 1, sizeof input);
+    if (!input_queue) {
+        notify_error(&sandbox->notification, "There is no memory to take input");
         return;
     }
-    sandbox->orders = orders;
-    sandbox->orders[sandbox->order_count++] = order;
+    sandbox->input_queue = input_queue;
+    sandbox->input_queue[sandbox->queue_length++] = input;
 }
 
-void input_run_orders(sandbox *sandbox)
+void input_run_queue(sandbox *sandbox)
 {
-    for (size_t i = 0; i < sandbox->order_count; i++) {
-        const order *order = &sandbox->orders[i];
-        if (order->action.run)
-            order->action.run(sandbox, order->action.argument);
+    for (size_t i = 0; i < sandbox->queue_length; i++) {
+        const queued_input *input = &sandbox->input_queue[i];
+        if (input->action.run)
+            input->action.run(sandbox, input->action.argument);
         else
-            hand_use(&sandbox->hand, &sandbox->stage, &order->gesture);
-        stage_survey(&sandbox->stage);
+            toolbox_apply(&sandbox->toolbox, &sandbox->simulation, &input->sample);
+        simulation_refresh_info(&sandbox->simulation);
     }
-    sandbox->order_count = 0;
+    sandbox->queue_length = 0;
     const uint8_t *held = SDL_GetKeyboardState(NULL);
     const int direction = held[SDL_GetScancodeFromKey(SDLK_d)] - held[SDL_GetScancodeFromKey(SDLK_a)];
-    notice_check(&sandbox->notice, walker_stride(&sandbox->hand, stage_world(&sandbox->stage), direction));
+    notify_if_failed(
+        &sandbox->notification,
+        walker_set_direction(&sandbox->toolbox, simulation_world(&sandbox->simulation), direction));
 }
 
-void input_drop_gestures(sandbox *sandbox)
+void input_drop_strokes(sandbox *sandbox)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < sandbox->order_count; i++)
-        if (sandbox->orders[i].action.run)
-            sandbox->orders[kept++] = sandbox->orders[i];
-    sandbox->order_count = kept;
+    for (size_t i = 0; i < sandbox->queue_length; i++)
+        if (sandbox->input_queue[i].action.run)
+            sandbox->input_queue[kept++] = sandbox->input_queue[i];
+    sandbox->queue_length = kept;
 }
 
 static void perform(sandbox *sandbox, action action)
 {
     if (action.needs_world)
-        queue(sandbox, (order){.action = action});
+        queue(sandbox, (queued_input){.action = action});
     else if (action.run)
         action.run(sandbox, action.argument);
 }
 
 static void extend_stroke(sandbox *sandbox, bool begins, bool ends)
 {
-    gesture *gesture = &sandbox->hand.gesture;
-    const silt_point place = camera_to_world(&sandbox->camera, sandbox->pointer);
-    gesture->start = begins ? place : gesture->start;
-    gesture->from = begins ? place : gesture->to;
-    gesture->to = place;
-    gesture->begins = begins;
-    gesture->ends = ends;
-    queue(sandbox, (order){.gesture = *gesture});
+    stroke_sample *sample = &sandbox->toolbox.sample;
+    const silt_point position = camera_to_world(&sandbox->camera, sandbox->pointer);
+    sample->start = begins ? position : sample->start;
+    sample->from = begins ? position : sample->to;
+    sample->to = position;
+    sample->begins = begins;
+    sample->ends = ends;
+    queue(sandbox, (queued_input){.sample = *sample});
 }
 
-static bool menu_takes_key(sandbox *sandbox, SDL_Keycode key)
+static bool handle_menu_key(sandbox *sandbox, SDL_Keycode key)
 {
     const int count = sandbox->catalog.count;
     if (sandbox->dialog != DIALOG_SCENES || count == 0)
         return false;
     if (key == SDLK_UP || key == SDLK_DOWN)
-        sandbox->chosen_scene = (sandbox->chosen_scene + (key == SDLK_UP ? count - 1 : 1)) % count;
+        sandbox->selected_scene = (sandbox->selected_scene + (key == SDLK_UP ? count - 1 : 1)) % count;
     else if (key == SDLK_RETURN || key == SDLK_KP_ENTER)
-        open_scene(sandbox, sandbox->chosen_scene);
+        open_scene(sandbox, sandbox->selected_scene);
     else
         return false;
     return true;
@@ -78,12 +84,12 @@ static bool menu_takes_key(sandbox *sandbox, SDL_Keycode key)
 static void press_key(sandbox *sandbox, const SDL_KeyboardEvent *event)
 {
     const SDL_Keycode key = event->keysym.sym;
-    if (menu_takes_key(sandbox, key))
+    if (handle_menu_key(sandbox, key))
         return;
     for (int i = 0; i < COMMAND_COUNT; i++) {
         const command *command = &COMMANDS[i];
         if (command->key == key && (command->repeats || !event->repeat) &&
-            (!command->with_control || event->keysym.mod & (KMOD_CTRL | KMOD_GUI)))
+            (!command->needs_ctrl || event->keysym.mod & (KMOD_CTRL | KMOD_GUI)))
             perform(sandbox, command->action);
     }
     for (int i = 0; i < TOOL_COUNT && !event->repeat; i++)
@@ -98,7 +104,7 @@ static void move_pointer(sandbox *sandbox, int x, int y)
 {
     const SDL_FPoint pointer = {(float)x * sandbox->pixels_per_window_unit,
                                 (float)y * sandbox->pixels_per_window_unit};
-    // By whole screen pixels, so that the canvas can keep what stays in view.
+    // Pan by whole screen pixels, so that the canvas can reuse what stays in view.
     if (sandbox->panning)
         camera_pan(&sandbox->camera, roundf(pointer.x) - roundf(sandbox->pointer.x),
                    roundf(pointer.y) - roundf(sandbox->pointer.y));
@@ -114,9 +120,9 @@ static void click(sandbox *sandbox, const SDL_MouseButtonEvent *event)
         sandbox->panning = down && !button;
     } else if (down && button) {
         perform(sandbox, button->action);
-    } else if (down || sandbox->hand.pressed) {
+    } else if (down || sandbox->toolbox.pressed) {
         extend_stroke(sandbox, down, !down);
-        sandbox->hand.pressed = down;
+        sandbox->toolbox.pressed = down;
     }
 }
 
@@ -130,7 +136,7 @@ static void turn_wheel(sandbox *sandbox, const SDL_MouseWheelEvent *event)
         zoom_at_pointer(sandbox, event->preciseY);
 }
 
-static void handle(sandbox *sandbox, const SDL_Event *event)
+static void handle_event(sandbox *sandbox, const SDL_Event *event)
 {
     switch (event->type) {
     case SDL_QUIT:
@@ -150,7 +156,7 @@ static void handle(sandbox *sandbox, const SDL_Event *event)
         turn_wheel(sandbox, &event->wheel);
         break;
     case SDL_DROPFILE:
-        stage_request(&sandbox->stage, event->drop.file);
+        simulation_request_open(&sandbox->simulation, event->drop.file);
         SDL_free(event->drop.file);
         break;
     case SDL_DROPTEXT:
@@ -171,23 +177,23 @@ static SDL_Point held_arrows(void)
 static void pan_by_keys(sandbox *sandbox)
 {
     const SDL_Point arrows = held_arrows();
-    const float pace = roundf(PAN_POINTS_PER_FRAME * sandbox->ink.scale);
+    const float distance = roundf(PAN_POINTS_PER_FRAME * sandbox->painter.scale);
     if ((arrows.x || arrows.y) && sandbox->dialog == DIALOG_NONE)
-        camera_pan(&sandbox->camera, (float)-arrows.x * pace, (float)-arrows.y * pace);
+        camera_pan(&sandbox->camera, (float)-arrows.x * distance, (float)-arrows.y * distance);
 }
 
 bool input_is_held(const sandbox *sandbox)
 {
     const SDL_Point arrows = held_arrows();
-    return sandbox->hand.pressed || arrows.x || arrows.y;
+    return sandbox->toolbox.pressed || arrows.x || arrows.y;
 }
 
 void input_poll(sandbox *sandbox)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event))
-        handle(sandbox, &event);
+        handle_event(sandbox, &event);
     pan_by_keys(sandbox);
-    if (sandbox->hand.pressed)
+    if (sandbox->toolbox.pressed)
         extend_stroke(sandbox, false, false);
 }

@@ -1,15 +1,19 @@
 // silt-sandbox: its command line and its loop of frames.
+#include "overlays.h"
 #include "sandbox.h"
+#include "window.h"
 
 #include <errno.h>
 #include <getopt.h>
 
 enum {
     EXIT_USAGE = 2,
-    GO_ON = -1,
-    FIRST_BRUSH_RADIUS = 16,
-    STEP_PATIENCE_MS = 14, // a step that takes longer than this no longer holds the frame back
-    IDLE_MS = 100          // a paused sandbox still looks this often for changed files and fading notices
+    KEEP_RUNNING = -1,
+    DEFAULT_BRUSH_RADIUS = 16,
+    // The longest that a frame waits for a step; it is just under one frame at 60 Hz.
+    MAX_STEP_WAIT_MS = 14,
+    // How often a paused sandbox checks for changed files and expired notifications.
+    IDLE_MS = 100
 };
 
 static const double FRAME_SECONDS = 1.0 / 60;
@@ -43,7 +47,7 @@ static bool parse_frames(const char *text, long *frames)
     return false;
 }
 
-// Gives GO_ON, or the status to exit with.
+// Returns KEEP_RUNNING, or the status to exit with.
 static int parse(int argc, char **argv, arguments *arguments)
 {
     static const struct option OPTIONS[] = {{"frames", required_argument, NULL, 'f'},
@@ -67,97 +71,100 @@ static int parse(int argc, char **argv, arguments *arguments)
         return EXIT_USAGE;
     }
     arguments->input = argv[optind];
-    return GO_ON;
+    return KEEP_RUNNING;
 }
 
-static void greet_world(sandbox *sandbox, stage_event event)
+static void reset_for_new_world(sandbox *sandbox, simulation_event event)
 {
-    hand_reset(&sandbox->hand);
-    if (sandbox->hand.gesture.material >= sandbox->stage.survey.material_count)
-        sandbox->hand.gesture.material = SILT_WATER;
-    input_drop_gestures(sandbox);
+    toolbox_reset(&sandbox->toolbox);
+    if (sandbox->toolbox.sample.material >= sandbox->simulation.info.material_count)
+        sandbox->toolbox.sample.material = SILT_WATER;
+    input_drop_strokes(sandbox);
     sandbox->graph = (graph){0};
-    sandbox->canvas.spoilt = true;
-    // A map that is being painted beside the sandbox stays where the user was looking.
-    sandbox->camera.fitted |= event == STAGE_OPENED;
+    sandbox->canvas.needs_full_redraw = true;
+    // A reload keeps the camera, so that someone who is editing the map keeps their place.
+    sandbox->camera.fits_world |= event == WORLD_OPENED;
 }
 
-static void remember_world(sandbox *sandbox)
+static void record_history(sandbox *sandbox)
 {
-    notice_check(&sandbox->notice, history_pass_time(&sandbox->hand.history, stage_world(&sandbox->stage)));
+    notify_if_failed(&sandbox->notification,
+                     history_record(&sandbox->toolbox.history, simulation_world(&sandbox->simulation)));
 }
 
-static void probe_pointer(sandbox *sandbox)
+static void read_material_under_pointer(sandbox *sandbox)
 {
-    const silt_point place = camera_to_world(&sandbox->camera, sandbox->pointer);
-    const silt_rect rect = {(int32_t)floor(place.x), (int32_t)floor(place.y), 1, 1};
+    const silt_point position = camera_to_world(&sandbox->camera, sandbox->pointer);
+    const silt_rect rect = {(int32_t)floor(position.x), (int32_t)floor(position.y), 1, 1};
     silt_pixel pixel = {0};
-    silt_terrain_read(stage_world(&sandbox->stage), rect, &pixel, sizeof pixel);
+    silt_terrain_read(simulation_world(&sandbox->simulation), rect, &pixel, sizeof pixel);
     sandbox->material_under_pointer = pixel.material;
 }
 
-// All that the main thread does with the world, between one job of the worker's and the next.
-static void visit_world(sandbox *sandbox, stage_event event)
+// Does everything that the main thread needs the world for, between two jobs of the worker.
+static void update_while_idle(sandbox *sandbox, simulation_event event)
 {
-    if (event != STAGE_UNCHANGED)
-        stage_survey(&sandbox->stage);
-    if (event == STAGE_STEPPED)
-        graph_record(&sandbox->graph, &sandbox->stage.survey);
-    else if (event != STAGE_UNCHANGED)
-        greet_world(sandbox, event);
-    if (event != STAGE_UNCHANGED)
-        remember_world(sandbox);
-    input_run_orders(sandbox);
+    if (event != WORLD_UNCHANGED)
+        simulation_refresh_info(&sandbox->simulation);
+    if (event == WORLD_STEPPED)
+        graph_record(&sandbox->graph, &sandbox->simulation.info);
+    else if (event != WORLD_UNCHANGED)
+        reset_for_new_world(sandbox, event);
+    if (event != WORLD_UNCHANGED)
+        record_history(sandbox);
+    input_run_queue(sandbox);
     window_lay_out(sandbox);
-    probe_pointer(sandbox);
-    canvas_update(&sandbox->canvas, sandbox->ink.renderer, &sandbox->camera, &sandbox->stage);
-    overlays_note(sandbox);
-    notice_check(&sandbox->notice, lamp_cast(&sandbox->hand.lamp, stage_world(&sandbox->stage)));
-    stage_resume(&sandbox->stage);
+    read_material_under_pointer(sandbox);
+    canvas_update(&sandbox->canvas, sandbox->painter.renderer, &sandbox->camera, &sandbox->simulation);
+    overlays_collect(sandbox);
+    notify_if_failed(&sandbox->notification,
+                     light_cast_rays(&sandbox->toolbox.light, simulation_world(&sandbox->simulation)));
+    simulation_resume(&sandbox->simulation);
 }
 
 static void draw_frame(sandbox *sandbox)
 {
-    stage_event event;
-    const bool world_is_free = stage_wait(&sandbox->stage, STEP_PATIENCE_MS, &event);
+    simulation_event event;
+    const bool world_is_idle = simulation_wait(&sandbox->simulation, MAX_STEP_WAIT_MS, &event);
     input_poll(sandbox);
-    if (world_is_free)
-        visit_world(sandbox, event);
+    if (world_is_idle)
+        update_while_idle(sandbox, event);
     else
         window_lay_out(sandbox);
     window_draw(sandbox);
-    // A screenshot shows the single steps that were asked for before it.
-    if (sandbox->wants_screenshot && !(sandbox->stage.paused && sandbox->stage.worker.busy)) {
+    // A screenshot waits for the single steps that were requested before it.
+    if (sandbox->wants_screenshot && !(sandbox->simulation.paused && sandbox->simulation.worker.busy)) {
         window_save(sandbox, NULL);
         sandbox->wants_screenshot = false;
     }
 }
 
-// Not every display holds a program to its refresh rate, and a still picture needs no frames at all.
-static void rest(const sandbox *sandbox, double frame_start)
+// Sleeps for the rest of the frame, because not every display has vertical sync. While paused, it waits for
+// input.
+static void limit_frame_rate(const sandbox *sandbox, double frame_start)
 {
-    const double spare = frame_start + FRAME_SECONDS - seconds_now();
-    if (spare > 0)
-        SDL_Delay((uint32_t)(spare * 1000));
-    const stage *stage = &sandbox->stage;
-    if (stage->paused && !stage->worker.busy && !input_is_held(sandbox))
+    const double seconds_left = frame_start + FRAME_SECONDS - seconds_now();
+    if (seconds_left > 0)
+        SDL_Delay((uint32_t)(seconds_left * 1000));
+    const simulation *simulation = &sandbox->simulation;
+    if (simulation->paused && !simulation->worker.busy && !input_is_held(sandbox))
         SDL_WaitEventTimeout(NULL, IDLE_MS);
 }
 
 static bool run(sandbox *sandbox, const arguments *arguments)
 {
-    remember_world(sandbox);
-    sandbox->stage.lockstep = arguments->frames > 0;
-    if (sandbox->stage.lockstep)
-        stage_resume(&sandbox->stage);
+    record_history(sandbox);
+    sandbox->simulation.one_step_per_frame = arguments->frames > 0;
+    if (sandbox->simulation.one_step_per_frame)
+        simulation_resume(&sandbox->simulation);
     for (long frame = 1;; frame++) {
         const double start = seconds_now();
         draw_frame(sandbox);
         if (sandbox->quit || frame == arguments->frames)
             return !arguments->screenshot || window_save(sandbox, arguments->screenshot);
-        SDL_RenderPresent(sandbox->ink.renderer);
-        if (!sandbox->stage.lockstep)
-            rest(sandbox, start);
+        SDL_RenderPresent(sandbox->painter.renderer);
+        if (!sandbox->simulation.one_step_per_frame)
+            limit_frame_rate(sandbox, start);
     }
 }
 
@@ -169,15 +176,16 @@ static bool open_and_run(sandbox *sandbox, const arguments *arguments)
                 MAPS_INSTALLED);
         return false;
     }
-    sandbox->camera.fitted = true;
-    sandbox->hand.gesture = (gesture){.tool = TOOL_DIG, .material = SILT_WATER, .radius = FIRST_BRUSH_RADIUS};
+    sandbox->camera.fits_world = true;
+    sandbox->toolbox.sample =
+        (stroke_sample){.tool = TOOL_DIG, .material = SILT_WATER, .radius = DEFAULT_BRUSH_RADIUS};
     const char *input = arguments->input ? arguments->input : sandbox->catalog.demo;
-    const bool ran = stage_open(&sandbox->stage, input, &sandbox->notice) && window_open(sandbox) &&
-                     run(sandbox, arguments);
+    const bool ran = simulation_open(&sandbox->simulation, input, &sandbox->notification) &&
+                     window_open(sandbox) && run(sandbox, arguments);
     window_close(sandbox);
-    stage_close(&sandbox->stage);
-    free(sandbox->marks);
-    free(sandbox->orders);
+    simulation_close(&sandbox->simulation);
+    free(sandbox->debug_shapes);
+    free(sandbox->input_queue);
     return ran;
 }
 
@@ -187,7 +195,7 @@ int main(int argc, char **argv)
     const int status = parse(argc, argv, &arguments);
     if (status == EXIT_USAGE)
         fputs(USAGE, stderr);
-    if (status != GO_ON)
+    if (status != KEEP_RUNNING)
         return status;
 
     static sandbox sandbox; // too large for a stack

@@ -1,6 +1,10 @@
 // The sidebar: tools, brush, materials, overlays and the main commands.
+#include "sidebar.h"
+
+#include "overlays.h"
 #include "sandbox.h"
 
+// Sizes are in points.
 enum {
     COLUMNS = 2,
     GAP = 3,
@@ -13,103 +17,103 @@ enum {
 };
 
 // Where the next button goes.
-typedef struct flow {
+typedef struct layout {
     sandbox *sandbox;
     float y;
     int column;
-} flow;
+} layout;
 
-static SDL_FRect next_row(flow *flow, float height)
+static SDL_FRect next_row(layout *layout, float height)
 {
-    const float top = flow->y + (flow->column ? ROW_HEIGHT + GAP : 0);
-    flow->column = 0;
-    flow->y = top + height;
+    const float top = layout->y + (layout->column ? ROW_HEIGHT + GAP : 0);
+    layout->column = 0;
+    layout->y = top + height;
     return (SDL_FRect){MARGIN, top, INNER_WIDTH, height};
 }
 
-static SDL_FRect next_cell(flow *flow)
+static SDL_FRect next_cell(layout *layout)
 {
     const float pitch = (float)(INNER_WIDTH + GAP) / COLUMNS;
-    const SDL_FRect cell = {MARGIN + (float)flow->column * pitch, flow->y, pitch - GAP, ROW_HEIGHT};
-    if (++flow->column == COLUMNS)
-        next_row(flow, 0);
+    const SDL_FRect cell = {MARGIN + (float)layout->column * pitch, layout->y, pitch - GAP, ROW_HEIGHT};
+    if (++layout->column == COLUMNS)
+        next_row(layout, 0);
     return cell;
 }
 
-static void heading(flow *flow, const char *text)
+static void heading(layout *layout, const char *text)
 {
-    next_row(flow, GAP);
-    ink_text(&flow->sandbox->ink, next_row(flow, HEADING_HEIGHT), COLOR_FAINT, text);
+    next_row(layout, GAP);
+    paint_text(&layout->sandbox->painter, next_row(layout, HEADING_HEIGHT), COLOR_FAINT, text);
 }
 
-static void keyed_button(flow *flow, const char *label, SDL_Keycode key, action action, bool chosen)
+static void keyed_button(layout *layout, const char *label, SDL_Keycode key, action action, bool chosen)
 {
-    const SDL_FRect cell = next_cell(flow);
-    button_draw(flow->sandbox, cell, action, chosen);
-    ink_text(&flow->sandbox->ink, inset(cell, PADDING, 0), chosen ? COLOR_ACCENT : COLOR_TEXT, label);
-    ink_text_right(&flow->sandbox->ink, inset(cell, PADDING, 0), COLOR_FAINT,
-                   key == SDLK_BACKSPACE ? "Bksp" : SDL_GetKeyName(key));
+    const SDL_FRect cell = next_cell(layout);
+    button_draw(layout->sandbox, cell, action, chosen);
+    paint_text(&layout->sandbox->painter, inset(cell, PADDING, 0), chosen ? COLOR_ACCENT : COLOR_TEXT, label);
+    paint_text_right(&layout->sandbox->painter, inset(cell, PADDING, 0), COLOR_FAINT,
+                     key == SDLK_BACKSPACE ? "Bksp" : SDL_GetKeyName(key));
 }
 
-static void draw_brush_size(flow *flow)
+static void draw_brush_size(layout *layout)
 {
-    sandbox *sandbox = flow->sandbox;
+    sandbox *sandbox = layout->sandbox;
     char text[32];
-    snprintf(text, sizeof text, "BRUSH   %.0f px", (double)sandbox->hand.gesture.radius);
-    heading(flow, text);
-    keyed_button(flow, "Smaller", SDLK_LEFTBRACKET, (action){.run = resize_brush, -1}, false);
-    keyed_button(flow, "Larger", SDLK_RIGHTBRACKET, (action){.run = resize_brush, 1}, false);
+    snprintf(text, sizeof text, "BRUSH   %.0f px", (double)sandbox->toolbox.sample.radius);
+    heading(layout, text);
+    keyed_button(layout, "Smaller", SDLK_LEFTBRACKET, (action){.run = resize_brush, -1}, false);
+    keyed_button(layout, "Larger", SDLK_RIGHTBRACKET, (action){.run = resize_brush, 1}, false);
 }
 
-static void draw_material(flow *flow, uint32_t id)
+static void draw_material(layout *layout, uint32_t id)
 {
-    sandbox *sandbox = flow->sandbox;
-    const silt_material *material = &sandbox->stage.survey.materials[id];
-    const int tool = sandbox->hand.gesture.tool;
-    const bool chosen = id == sandbox->hand.gesture.material;
-    const SDL_FRect cell = next_cell(flow);
+    sandbox *sandbox = layout->sandbox;
+    const silt_material *material = &sandbox->simulation.info.materials[id];
+    const int tool = sandbox->toolbox.sample.tool;
+    const bool chosen = id == sandbox->toolbox.sample.material;
+    const SDL_FRect cell = next_cell(layout);
     button_draw(sandbox, cell, (action){.run = choose_material, (int)id},
                 chosen && (tool == TOOL_PAINT || tool == TOOL_POUR));
     const SDL_FRect swatch = {cell.x + GAP + 1, cell.y + (cell.h - SWATCH_SIZE) / 2, SWATCH_SIZE,
                               SWATCH_SIZE};
-    ink_rounded(&sandbox->ink, swatch, material->color | COLOR_OPAQUE);
+    paint_rounded_rect(&sandbox->painter, swatch, material->color | COLOR_OPAQUE);
     const float indent = SWATCH_SIZE + 2 * (GAP + 1);
-    ink_text(&sandbox->ink, (SDL_FRect){cell.x + indent, cell.y, cell.w - indent, cell.h},
-             chosen ? COLOR_ACCENT : COLOR_TEXT, material->name);
+    paint_text(&sandbox->painter, (SDL_FRect){cell.x + indent, cell.y, cell.w - indent, cell.h},
+               chosen ? COLOR_ACCENT : COLOR_TEXT, material->name);
 }
 
 void sidebar_draw(sandbox *sandbox)
 {
     const SDL_FRect panel = {0, 0, SIDEBAR_WIDTH, sandbox->area.h + STATUS_HEIGHT};
-    ink_rect(&sandbox->ink, panel, COLOR_PANEL);
+    paint_rect(&sandbox->painter, panel, COLOR_PANEL);
     button_add(sandbox, panel, (action){0});
 
-    flow flow = {sandbox, MARGIN - sandbox->sidebar_scroll, 0};
-    const SDL_FRect title = next_row(&flow, TITLE_HEIGHT);
-    ink_title(&sandbox->ink, title, COLOR_ACCENT, "Silt");
-    ink_text_right(&sandbox->ink, (SDL_FRect){title.x + title.w / 4, title.y, title.w * 3 / 4, title.h},
-                   COLOR_FAINT, base_name(sandbox->stage.path));
+    layout layout = {sandbox, MARGIN - sandbox->sidebar_scroll, 0};
+    const SDL_FRect title = next_row(&layout, TITLE_HEIGHT);
+    paint_title(&sandbox->painter, title, COLOR_ACCENT, "Silt");
+    paint_text_right(&sandbox->painter, (SDL_FRect){title.x + title.w / 4, title.y, title.w * 3 / 4, title.h},
+                     COLOR_FAINT, base_name(sandbox->simulation.path));
 
-    heading(&flow, "TOOLS");
+    heading(&layout, "TOOLS");
     for (int i = 0; i < TOOL_COUNT; i++)
-        keyed_button(&flow,
-                     TOOLS[i].variants ? TOOLS[i].variants[sandbox->hand.gesture.variant] : TOOLS[i].name,
-                     TOOLS[i].key, (action){.run = choose_tool, i}, i == sandbox->hand.gesture.tool);
-    draw_brush_size(&flow);
-    heading(&flow, "MATERIALS");
-    for (uint32_t id = 0; id < sandbox->stage.survey.material_count; id++)
-        draw_material(&flow, id);
-    heading(&flow, "OVERLAYS");
+        keyed_button(&layout,
+                     TOOLS[i].variants ? TOOLS[i].variants[sandbox->toolbox.sample.variant] : TOOLS[i].name,
+                     TOOLS[i].key, (action){.run = choose_tool, i}, i == sandbox->toolbox.sample.tool);
+    draw_brush_size(&layout);
+    heading(&layout, "MATERIALS");
+    for (uint32_t id = 0; id < sandbox->simulation.info.material_count; id++)
+        draw_material(&layout, id);
+    heading(&layout, "OVERLAYS");
     for (int i = 0; i < OVERLAY_COUNT; i++)
-        keyed_button(&flow, OVERLAYS[i].name, OVERLAYS[i].key, (action){.run = toggle_overlay, i},
+        keyed_button(&layout, OVERLAYS[i].name, OVERLAYS[i].key, (action){.run = toggle_overlay, i},
                      sandbox->overlays >> i & 1);
-    heading(&flow, "WORLD");
+    heading(&layout, "WORLD");
     for (const command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
         if (command->button)
-            keyed_button(&flow, command->button, command->key, command->action,
-                         command->key == SDLK_SPACE && sandbox->stage.paused);
+            keyed_button(&layout, command->button, command->key, command->action,
+                         command->key == SDLK_SPACE && sandbox->simulation.paused);
 
-    next_row(&flow, MARGIN);
-    const float overflow = flow.y + sandbox->sidebar_scroll - panel.h;
+    next_row(&layout, MARGIN);
+    const float overflow = layout.y + sandbox->sidebar_scroll - panel.h;
     sandbox->sidebar_scroll = fmaxf(fminf(sandbox->sidebar_scroll, overflow), 0);
 }

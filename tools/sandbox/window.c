@@ -1,5 +1,9 @@
 // The window: opening it, laying it out for its size and density, drawing it and saving it.
+#include "window.h"
+
 #include "common/picture.h"
+
+#include "overlays.h"
 #include "sandbox.h"
 
 #include <errno.h>
@@ -9,12 +13,12 @@ enum {
     VIEW_HEIGHT = 800,
     MIN_WIDTH = 640,
     MIN_HEIGHT = 480,
-    FRAME_ALLOWANCE = 48, // for the title bar
-    DENSE_DPI = 170,
+    TITLE_BAR_HEIGHT = 48, // window units left free for the title bar
+    HIGH_DPI = 170,        // from this density up, the interface is drawn at twice the size
     MAX_SCALE = 4
 };
 
-// With no display, SDL falls back on a driver that shows nothing, and says nothing.
+// Without a display, SDL silently falls back on a driver that shows nothing, so check which one it chose.
 bool window_find_display(void)
 {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -39,7 +43,7 @@ static float wanted_scale(int display)
         return scale;
     float dpi = 0;
     const bool is_x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
-    return is_x11 && SDL_GetDisplayDPI(display, NULL, &dpi, NULL) == 0 && dpi >= DENSE_DPI ? 2 : 1;
+    return is_x11 && SDL_GetDisplayDPI(display, NULL, &dpi, NULL) == 0 && dpi >= HIGH_DPI ? 2 : 1;
 }
 
 bool window_open(sandbox *sandbox)
@@ -50,21 +54,21 @@ bool window_open(sandbox *sandbox)
     SDL_Rect desktop;
     if (SDL_GetDisplayUsableBounds(0, &desktop) == 0) {
         width = SDL_min(width, desktop.w);
-        height = SDL_min(height, desktop.h - FRAME_ALLOWANCE);
+        height = SDL_min(height, desktop.h - TITLE_BAR_HEIGHT);
     }
     sandbox->window = SDL_CreateWindow("Silt", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                                        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    ink *ink = &sandbox->ink;
-    ink->renderer =
+    painter *painter = &sandbox->painter;
+    painter->renderer =
         sandbox->window ? SDL_CreateRenderer(sandbox->window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-    ink->font = ink->renderer ? font_open(ink->renderer) : NULL;
-    if (!ink->font) {
+    painter->font = painter->renderer ? font_open(painter->renderer) : NULL;
+    if (!painter->font) {
         fprintf(stderr, "silt-sandbox: cannot open a window: %s\n",
-                ink->renderer ? "no memory" : SDL_GetError());
+                painter->renderer ? "no memory" : SDL_GetError());
         return false;
     }
     SDL_SetWindowMinimumSize(sandbox->window, (int)(MIN_WIDTH * scale), (int)(MIN_HEIGHT * scale));
-    SDL_SetRenderDrawBlendMode(ink->renderer, SDL_BLENDMODE_BLEND);
+    SDL_SetRenderDrawBlendMode(painter->renderer, SDL_BLENDMODE_BLEND);
     // Keys are commands here; an input method must not take them for text.
     SDL_StopTextInput();
     window_lay_out(sandbox);
@@ -74,9 +78,9 @@ bool window_open(sandbox *sandbox)
 void window_close(sandbox *sandbox)
 {
     canvas_close(&sandbox->canvas);
-    font_close(sandbox->ink.font);
-    if (sandbox->ink.renderer)
-        SDL_DestroyRenderer(sandbox->ink.renderer);
+    font_close(sandbox->painter.font);
+    if (sandbox->painter.renderer)
+        SDL_DestroyRenderer(sandbox->painter.renderer);
     if (sandbox->window)
         SDL_DestroyWindow(sandbox->window);
 }
@@ -84,23 +88,23 @@ void window_close(sandbox *sandbox)
 void window_lay_out(sandbox *sandbox)
 {
     int width = 1, height = 1, window_width = 1;
-    SDL_GetRendererOutputSize(sandbox->ink.renderer, &width, &height);
+    SDL_GetRendererOutputSize(sandbox->painter.renderer, &width, &height);
     SDL_GetWindowSize(sandbox->window, &window_width, NULL);
     sandbox->pixels_per_window_unit = (float)SDL_max(width, 1) / (float)SDL_max(window_width, 1);
-    const float scale = sandbox->ink.scale =
+    const float scale = sandbox->painter.scale =
         sandbox->pixels_per_window_unit * sandbox->window_units_per_point;
 
     const int left = (int)lroundf(SIDEBAR_WIDTH * scale), bottom = (int)lroundf(STATUS_HEIGHT * scale);
-    const SDL_Rect port = {left, 0, SDL_max(width - left, 1), SDL_max(height - bottom, 1)};
-    sandbox->area = (SDL_FRect){SIDEBAR_WIDTH, 0, (float)port.w / scale, (float)port.h / scale};
-    camera_settle(&sandbox->camera, port, &sandbox->stage.survey.config);
+    const SDL_Rect viewport = {left, 0, SDL_max(width - left, 1), SDL_max(height - bottom, 1)};
+    sandbox->area = (SDL_FRect){SIDEBAR_WIDTH, 0, (float)viewport.w / scale, (float)viewport.h / scale};
+    camera_set_viewport(&sandbox->camera, viewport, &sandbox->simulation.info.config);
 }
 
 static void update_title(const sandbox *sandbox)
 {
     char title[256];
-    snprintf(title, sizeof title, "%.200s%s - Silt", base_name(sandbox->stage.path),
-             sandbox->stage.paused ? " (paused)" : "");
+    snprintf(title, sizeof title, "%.200s%s - Silt", base_name(sandbox->simulation.path),
+             sandbox->simulation.paused ? " (paused)" : "");
     if (strcmp(title, SDL_GetWindowTitle(sandbox->window)) != 0)
         SDL_SetWindowTitle(sandbox->window, title);
 }
@@ -109,12 +113,13 @@ void window_draw(sandbox *sandbox)
 {
     update_title(sandbox);
     if (!camera_equals(&sandbox->camera, &sandbox->canvas.camera))
-        ink_rect(&sandbox->ink, sandbox->area, COLOR_VOID);
-    canvas_show(&sandbox->canvas, sandbox->ink.renderer, &sandbox->camera);
-    lamp_draw(&sandbox->hand.lamp, sandbox->ink.renderer, &sandbox->camera);
+        paint_rect(&sandbox->painter, sandbox->area, COLOR_BACKGROUND);
+    canvas_show(&sandbox->canvas, sandbox->painter.renderer, &sandbox->camera);
+    light_draw(&sandbox->toolbox.light, sandbox->painter.renderer, &sandbox->camera);
     overlays_draw(sandbox);
     sandbox->button_count = 0;
     sidebar_draw(sandbox);
+    status_bar_draw(sandbox);
     panels_draw(sandbox);
 }
 
@@ -122,14 +127,14 @@ bool window_save(sandbox *sandbox, const char *path)
 {
     char name[NAME_SIZE];
     if (!path) {
-        numbered_name(name, "png", 0);
+        next_numbered_name(name, "png");
         path = name;
     }
     int width = 1, height = 1;
-    SDL_GetRendererOutputSize(sandbox->ink.renderer, &width, &height);
+    SDL_GetRendererOutputSize(sandbox->painter.renderer, &width, &height);
     SDL_Surface *shot = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
     const char *cause = NULL;
-    if (!shot || SDL_RenderReadPixels(sandbox->ink.renderer, NULL, shot->format->format, shot->pixels,
+    if (!shot || SDL_RenderReadPixels(sandbox->painter.renderer, NULL, shot->format->format, shot->pixels,
                                       shot->pitch) != 0)
         cause = SDL_GetError();
     else if (!picture_save(path, shot->pixels, width, height))
@@ -137,8 +142,8 @@ bool window_save(sandbox *sandbox, const char *path)
     SDL_FreeSurface(shot);
 
     if (cause)
-        notice_error(&sandbox->notice, "%s: cannot save the screenshot: %s", path, cause);
+        notify_error(&sandbox->notification, "%s: cannot save the screenshot: %s", path, cause);
     else
-        notice_news(&sandbox->notice, "Saved %s", path);
+        notify_info(&sandbox->notification, "Saved %s", path);
     return !cause;
 }

@@ -1,7 +1,7 @@
 // The sandbox's background thread.
 #include "worker.h"
 
-static int serve(void *context)
+static int run_jobs(void *context)
 {
     worker *worker = context;
     while (SDL_SemWait(worker->started) == 0 && worker->job) {
@@ -16,7 +16,7 @@ bool worker_open(worker *worker)
     worker->started = SDL_CreateSemaphore(0);
     worker->ended = SDL_CreateSemaphore(0);
     if (worker->started && worker->ended)
-        worker->thread = SDL_CreateThread(serve, "simulation", worker);
+        worker->thread = SDL_CreateThread(run_jobs, "simulation", worker);
     return worker->thread != NULL;
 }
 

@@ -12,12 +12,12 @@ typedef struct worker {
     bool busy;
 } worker;
 
-// On failure SDL_GetError says why. Either way the worker needs worker_close.
+// On failure, SDL_GetError gives the cause. Call worker_close afterwards even then.
 bool worker_open(worker *worker);
 void worker_close(worker *worker);
 
-// The worker must be free. What `job` touches is its own until worker_wait gives true.
+// The worker must be idle. Whatever `job` touches belongs to the worker until worker_wait returns true.
 void worker_start(worker *worker, void (*job)(void *context), void *context);
 
-// Gives whether the worker is free, after waiting at most that long, or for good with SDL_MUTEX_MAXWAIT.
+// Waits at most that long, or without limit for SDL_MUTEX_MAXWAIT, and returns whether the worker is idle.
 bool worker_wait(worker *worker, uint32_t milliseconds);

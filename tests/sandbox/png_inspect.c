@@ -1,5 +1,5 @@
-// Reads a screenshot for sandbox.sh: its size, the colour of a pixel, a checksum of a rectangle, or the
-// most by which a channel there differs in another screenshot of the same size.
+// Inspects a screenshot for sandbox.sh. It prints the size, the colour of a pixel, a checksum of a rectangle,
+// or the largest difference in any channel between that rectangle and the same one in another screenshot.
 #include <png.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@ enum {
     CHANNELS = 3
 };
 
-// Null if it cannot be read.
+// Returns null if the file cannot be read.
 static unsigned char *read_rgb(png_image *image, const char *path)
 {
     *image = (png_image){.version = PNG_IMAGE_VERSION};
@@ -28,26 +28,27 @@ static int compare(const png_image *image, const unsigned char *rgb, const size_
 {
     png_image second;
     unsigned char *other = read_rgb(&second, path);
-    const bool alike = other && second.width == image->width && second.height == image->height;
-    int most = 0;
-    for (size_t y = rect[1]; alike && y < rect[1] + rect[3]; y++) {
+    const bool same_size = other && second.width == image->width && second.height == image->height;
+    int max_difference = 0;
+    for (size_t y = rect[1]; same_size && y < rect[1] + rect[3]; y++) {
         const size_t first = (y * image->width + rect[0]) * CHANNELS;
         for (size_t i = first; i < first + rect[2] * CHANNELS; i++)
-            most = abs(rgb[i] - other[i]) > most ? abs(rgb[i] - other[i]) : most;
+            max_difference =
+                abs(rgb[i] - other[i]) > max_difference ? abs(rgb[i] - other[i]) : max_difference;
     }
     free(other);
-    return alike && printf("%d\n", most) > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return same_size && printf("%d\n", max_difference) > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int answer(const png_image *image, const unsigned char *rgb, int count, char **words)
+static int print_answer(const png_image *image, const unsigned char *rgb, int count, char **arguments)
 {
     size_t rect[4] = {0, 0, 1, 1};
     for (int i = 0; i < count && i < 4; i++)
-        rect[i] = strtoul(words[i], NULL, 10);
+        rect[i] = strtoul(arguments[i], NULL, 10);
     if (rect[0] + rect[2] > image->width || rect[1] + rect[3] > image->height)
         return EXIT_FAILURE;
     if (count == 5)
-        return compare(image, rgb, rect, words[4]);
+        return compare(image, rgb, rect, arguments[4]);
     const size_t pitch = (size_t)image->width * CHANNELS;
     const unsigned char *corner = rgb + rect[1] * pitch + rect[0] * CHANNELS;
     uLong sum = 0;
@@ -68,10 +69,10 @@ int main(int argc, char **argv)
     png_image image = {0};
     unsigned char *rgb = argc > 1 ? read_rgb(&image, argv[1]) : NULL;
     if (!rgb) {
-        fprintf(stderr, "usage: probe PNG [X Y [WIDTH HEIGHT [OTHER_PNG]]]\n%s\n", image.message);
+        fprintf(stderr, "usage: png_inspect PNG [X Y [WIDTH HEIGHT [OTHER_PNG]]]\n%s\n", image.message);
         return EXIT_FAILURE;
     }
-    const int status = answer(&image, rgb, argc - 2, argv + 2);
+    const int status = print_answer(&image, rgb, argc - 2, argv + 2);
     free(rgb);
     return status;
 }

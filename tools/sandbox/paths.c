@@ -1,0 +1,37 @@
+// Takes paths apart and numbers new files.
+#include "paths.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void format_name(char name[NAME_SIZE], unsigned number, const char *extension)
+{
+    snprintf(name, NAME_SIZE, "silt-%u.%s", number, extension);
+}
+
+static unsigned first_free_number(const char *extension)
+{
+    for (unsigned number = 1;; number++) {
+        char name[NAME_SIZE];
+        format_name(name, number, extension);
+        if (access(name, F_OK) != 0)
+            return number;
+    }
+}
+
+void next_numbered_name(char name[NAME_SIZE], const char *extension)
+{
+    format_name(name, first_free_number(extension), extension);
+}
+
+void last_numbered_name(char name[NAME_SIZE], const char *extension)
+{
+    format_name(name, first_free_number(extension) - 1, extension);
+}
