@@ -11,7 +11,7 @@ test_sources = files(
 test_dependencies = [silt_dep, criterion]
 
 foreach suite : [
-  'base', 'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'io', 'tools', 'sandbox', 'fuzz',
+  'base', 'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'image', 'tools', 'sandbox', 'fuzz',
 ]
   subdir(suite)
 endforeach

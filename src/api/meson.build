@@ -1,7 +1,9 @@
 sources += files(
   'body.c',
   'core.c',
+  'draw.c',
   'event.c',
+  'image.c',
   'joint.c',
   'material.c',
   'mover.c',

@@ -1,21 +1,19 @@
-// A decoded image, and what the readers of its formats share.
-//
-// stb_image does the decoding, but it trusts its input: it checks no CRC, reads a cut file as black and
-// believes any size. So each format's reader first proves that the file is whole.
+// A decoded image: its size, its pixels and its palette.
 #pragma once
 
 #include "base/heap.h"
+#include "image/bytes.h"
 
 #include <silt/image.h>
 
 enum {
     PALETTE_SIZE = 256,
-    MAX_IMAGE_SIDE = 1 << 24,
+    MAX_IMAGE_SIDE = 1 << 24, // px. This is stb_image's own default limit.
     RGBA_SIZE = 4,
     ALPHA_SHIFT = 24
 };
 
-// R in the low byte, as in a pixel's look, then G, B and alpha.
+// Red is in the low byte, as in a pixel's packed colour. Green, blue and alpha follow.
 typedef uint32_t rgba;
 
 static inline rgba rgba_of(uint32_t r, uint32_t g, uint32_t b, uint32_t alpha)
@@ -26,8 +24,8 @@ static inline rgba rgba_of(uint32_t r, uint32_t g, uint32_t b, uint32_t alpha)
 struct silt_image {
     heap heap;
     int32_t width, height;
-    bool indexed;    // a pixel is one byte, a place in `palette`, and not four
-    uint8_t *pixels; // a sized block, of rows from the top down
+    bool indexed;    // If set, each pixel is a one-byte index into `palette`. Otherwise it is RGBA.
+    uint8_t *pixels; // The rows from the top down, allocated with sl_sized_alloc.
     rgba palette[PALETTE_SIZE];
 };
 
@@ -36,35 +34,20 @@ static inline size_t image_area(const silt_image *image)
     return (size_t)image->width * (size_t)image->height;
 }
 
-typedef struct bytes {
-    const uint8_t *at;
-    size_t size;
-} bytes;
-
-static inline uint32_t little_16(const uint8_t *at)
+// The colour of a pixel. `index` is y * width + x.
+static inline rgba image_color(const silt_image *image, size_t index)
 {
-    return at[0] | (uint32_t)at[1] << 8;
+    return image->indexed ? image->palette[image->pixels[index]]
+                          : read_le32(&image->pixels[index * RGBA_SIZE]);
 }
 
-static inline uint32_t little_32(const uint8_t *at)
-{
-    return little_16(at) | little_16(at + 2) << 16;
-}
+// Makes an image that has no size and no pixels yet. `allocator` may be null.
+silt_status sl_image_create(const silt_allocator *allocator, silt_image **image);
+void sl_image_destroy(silt_image *image);
 
-// Pixel `place` of an image, counted along its rows.
-static inline rgba image_color(const silt_image *image, size_t place)
-{
-    return image->indexed ? image->palette[image->pixels[place]]
-                          : little_32(&image->pixels[place * RGBA_SIZE]);
-}
-
-// Refuses a size beyond the limits.
+// Sets the size of a new image. Fails if the size is empty or beyond the limits.
 silt_status sl_image_set_size(silt_image *image, int64_t width, int64_t height);
 
-// Each fills an image that has only its heap.
-silt_status sl_png_decode(silt_image *image, bytes file);
-silt_status sl_bmp_decode(silt_image *image, bytes file);
-silt_status sl_tga_decode(silt_image *image, bytes file);
-
-// TGA has no signature, so this asks whether the header makes sense.
-bool sl_tga_is_plausible(bytes file);
+// Fills a new image with a copy of RGBA rows that are `pitch` bytes apart.
+silt_status sl_image_copy_rows(silt_image *image, const uint8_t *rows, int32_t width, int32_t height,
+                               size_t pitch);

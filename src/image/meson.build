@@ -1,7 +1,9 @@
 sources += files(
   'bmp.c',
+  'decode.c',
   'image.c',
   'png.c',
+  'sized_block.c',
   'stamp.c',
   'stb.c',
   'tga.c',

@@ -1,4 +1,6 @@
-// PNG files: checks every chunk, and keeps a palette image's indices.
+// Decodes PNG files, after checking every chunk. An image with a palette keeps its indices.
+#include "image/png.h"
+
 #include "base/error.h"
 #include "image/stb.h"
 
@@ -7,17 +9,17 @@
 
 enum {
     SIGNATURE_SIZE = 8,
-    CHUNK_FRAME = 12, // the length and the type before the data, and the CRC after
+    CHUNK_FRAME = 12, // A chunk's length and type come before its data, and its CRC after.
     HEADER_SIZE = 13,
     HEADER_END = SIGNATURE_SIZE + CHUNK_FRAME + HEADER_SIZE,
-    // Places in the file.
+    // Byte offsets in the file.
     AT_WIDTH = 16,
     AT_HEIGHT = 20,
     AT_DEPTH = 24,
     AT_COLOR_TYPE = 25,
 
-    DEFLATE_BEST_RATIO = 1032,
-    SURPLUS_ALLOWED = 1 << 20 // bytes: some encoders pad their data
+    DEFLATE_BEST_RATIO = 1032, // No deflate stream expands by more than this factor.
+    SURPLUS_ALLOWED = 1 << 20  // Bytes allowed beyond the pixels, because some encoders pad their data.
 };
 
 enum {
@@ -29,16 +31,11 @@ enum {
 };
 
 // What the chunks hold.
-typedef struct contents {
+typedef struct png_chunks {
     bytes palette, alphas;
-    size_t data_start; // of the first IDAT chunk in the file
-    size_t data_size;  // of all of them
-} contents;
-
-static uint32_t big_32(const uint8_t *at)
-{
-    return __builtin_bswap32(little_32(at));
-}
+    size_t data_start; // The offset of the first IDAT chunk in the file.
+    size_t data_size;  // The total size of the data in all IDAT chunks.
+} png_chunks;
 
 static bool is_type(const uint8_t *chunk, const char *type)
 {
@@ -48,20 +45,20 @@ static bool is_type(const uint8_t *chunk, const char *type)
 static silt_status check_chunk(bytes file, size_t start, bytes *data)
 {
     const uint8_t *chunk = file.at + start;
-    if (file.size - start < CHUNK_FRAME || big_32(chunk) > file.size - start - CHUNK_FRAME)
+    if (file.size - start < CHUNK_FRAME || read_be32(chunk) > file.size - start - CHUNK_FRAME)
         return FAIL(SILT_ERROR_FORMAT, "the PNG is cut short, in the chunk at byte %zu", start);
-    *data = (bytes){chunk + 8, big_32(chunk)};
-    if (crc32_z(0, chunk + 4, 4 + data->size) != big_32(data->at + data->size))
+    *data = (bytes){chunk + 8, read_be32(chunk)};
+    if (crc32_z(0, chunk + 4, 4 + data->size) != read_be32(data->at + data->size))
         return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: the chunk at byte %zu has a wrong CRC", start);
     if (is_type(chunk, "CgBI"))
         return FAIL(SILT_ERROR_FORMAT, "this PNG was rewritten for iOS: use the original");
-    if (is_type(chunk, "IHDR") ? start != SIGNATURE_SIZE || data->size != HEADER_SIZE
-                               : start == SIGNATURE_SIZE)
+    const bool is_header = is_type(chunk, "IHDR"), is_first = start == SIGNATURE_SIZE;
+    if (is_header != is_first || (is_header && data->size != HEADER_SIZE))
         return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: it must start with its one header");
     return SILT_OK;
 }
 
-static silt_status survey(bytes file, contents *found)
+static silt_status scan_chunks(bytes file, png_chunks *found)
 {
     for (size_t start = SIGNATURE_SIZE;;) {
         bytes data;
@@ -81,7 +78,7 @@ static silt_status survey(bytes file, contents *found)
     }
 }
 
-// Zero for a pair that PNG does not have.
+// Returns 0 for a combination that PNG does not allow.
 static uint32_t bits_per_pixel(uint32_t color_type, uint32_t depth)
 {
     const bool packed = depth == 1 || depth == 2 || depth == 4, whole = depth == 8 || depth == 16;
@@ -101,9 +98,10 @@ static uint32_t bits_per_pixel(uint32_t color_type, uint32_t depth)
     }
 }
 
-// stb_image gives only colours, and two indices may share one. Told that the image is grey, it gives the
-// indices instead, stretched to fill a byte.
-static silt_status decode_indexed(silt_image *image, bytes file, const contents *found, size_t cap)
+// stb_image returns only colours, and two indices may have the same colour. So it is given a header which
+// says that the image is grey. It then returns the indices, scaled up to fill a byte.
+static silt_status decode_indexed(silt_image *image, bytes file, const png_chunks *found,
+                                  size_t max_allocation)
 {
     const size_t count = found->palette.size / 3;
     if (count == 0 || count > PALETTE_SIZE || found->palette.size % 3 != 0)
@@ -119,7 +117,7 @@ static silt_status decode_indexed(silt_image *image, bytes file, const contents 
     head[AT_COLOR_TYPE] = COLOR_GREY;
     image->indexed = true;
     TRY(sl_stb_decode(image, (bytes){head, sizeof head},
-                      (bytes){file.at + found->data_start, file.size - found->data_start}, cap));
+                      (bytes){file.at + found->data_start, file.size - found->data_start}, max_allocation));
     const size_t area = image_area(image);
     for (size_t i = 0; i < area; i++)
         image->pixels[i] >>= 8 - head[AT_DEPTH];
@@ -128,14 +126,14 @@ static silt_status decode_indexed(silt_image *image, bytes file, const contents 
 
 silt_status sl_png_decode(silt_image *image, bytes file)
 {
-    contents found = {0};
-    TRY(survey(file, &found));
+    png_chunks found = {0};
+    TRY(scan_chunks(file, &found));
     const uint32_t depth = file.at[AT_DEPTH], color_type = file.at[AT_COLOR_TYPE];
     const uint32_t bits = bits_per_pixel(color_type, depth);
     if (!bits)
         return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: there is no colour type %u of depth %u",
                     color_type, depth);
-    TRY(sl_image_set_size(image, big_32(file.at + AT_WIDTH), big_32(file.at + AT_HEIGHT)));
+    TRY(sl_image_set_size(image, read_be32(file.at + AT_WIDTH), read_be32(file.at + AT_HEIGHT)));
     const size_t area = image_area(image);
     if (area * bits / 8 > found.data_size * DEFLATE_BEST_RATIO)
         return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: it has too little data for %d x %d pixels",
@@ -146,8 +144,8 @@ silt_status sl_png_decode(silt_image *image, bytes file)
 
     // stb_image doubles its buffers until they fit the compressed data, and the rows with their filter bytes.
     const size_t rows_size = area * RGBA_SIZE * (depth == 16 ? 2 : 1) + 2 * (size_t)image->height;
-    const size_t cap = 2 * (rows_size + found.data_size) + SURPLUS_ALLOWED;
+    const size_t max_allocation = 2 * (rows_size + found.data_size) + SURPLUS_ALLOWED;
     if (color_type == COLOR_PALETTE)
-        return decode_indexed(image, file, &found, cap);
-    return sl_stb_decode(image, file, (bytes){0}, cap);
+        return decode_indexed(image, file, &found, max_allocation);
+    return sl_stb_decode(image, file, (bytes){0}, max_allocation);
 }

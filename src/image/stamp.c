@@ -1,9 +1,9 @@
-// Turning an image into terrain: the rules that give each pixel a material, applied as one edit.
+// Gives each pixel of an image a material by the rules of a stamp, and writes it into the terrain.
+#include "image/stamp.h"
+
 #include "base/error.h"
 #include "base/random.h"
-#include "image/image.h"
 #include "terrain/edit.h"
-#include "world/world.h"
 
 enum {
     NO_RULE = -1,
@@ -15,112 +15,99 @@ enum {
 // A slot of a hash table with linear probing.
 typedef struct color_slot {
     rgba color;
-    int32_t material; // NO_RULE if the slot is free
+    int32_t material; // This is NO_RULE if the slot is free.
 } color_slot;
 
-typedef struct stamping {
+typedef struct stamp_job {
     const materials *materials;
     const silt_image *image;
-    const silt_image *keys; // the mask if there is one, else the image
+    const silt_image *keys; // Rules are looked up in this: the mask if there is one, and otherwise the image.
     silt_stamp stamp;
-    rgba air_color; // over PACKED_RGB if there is none
+    rgba air_color; // This is above PACKED_RGB, and so matches no pixel, if no colour is air.
     int32_t by_index[PALETTE_SIZE];
-    color_slot *by_color; // null without rules for colours
-    size_t color_slots;   // a power of two
-} stamping;
+    color_slot *by_color; // This is null if there are no colour rules.
+    size_t color_slots;   // The table's size, which is a power of two.
+} stamp_job;
 
-static silt_stamp default_stamp(void)
+static color_slot *find_slot(const stamp_job *job, rgba color)
 {
-    return (silt_stamp){.struct_size = sizeof(silt_stamp),
-                        .alpha_threshold = 128,
-                        .air_color = SILT_AIR_COLOR_GUESS,
-                        .material = SILT_DIRT};
+    size_t index = scramble(color) & (job->color_slots - 1);
+    while (job->by_color[index].material != NO_RULE && job->by_color[index].color != color)
+        index = (index + 1) & (job->color_slots - 1);
+    return &job->by_color[index];
 }
 
-void silt_stamp_init(silt_stamp *stamp, size_t size)
+static uint32_t material_at(const stamp_job *job, size_t index)
 {
-    const silt_stamp defaults = default_stamp();
-    sl_struct_out(stamp, size, &defaults, sizeof defaults);
-}
-
-static color_slot *find_slot(const stamping *job, rgba color)
-{
-    size_t place = scramble(color) & (job->color_slots - 1);
-    while (job->by_color[place].material != NO_RULE && job->by_color[place].color != color)
-        place = (place + 1) & (job->color_slots - 1);
-    return &job->by_color[place];
-}
-
-static uint32_t material_at(const stamping *job, size_t place)
-{
-    const rgba key = image_color(job->keys, place);
-    if (job->stamp.mask && key >> ALPHA_SHIFT < job->stamp.alpha_threshold)
+    const rgba key = image_color(job->keys, index);
+    if (job->stamp.mask && (key >> ALPHA_SHIFT) < job->stamp.alpha_threshold)
         return SILT_AIR;
-    int32_t ruled = job->stamp.index_count ? job->by_index[job->keys->pixels[place]] : NO_RULE;
-    if (ruled == NO_RULE && job->by_color)
-        ruled = find_slot(job, key & PACKED_RGB)->material;
-    if (ruled != NO_RULE)
-        return (uint32_t)ruled;
-    const rgba color = image_color(job->image, place);
+    int32_t rule_material = job->stamp.index_count ? job->by_index[job->keys->pixels[index]] : NO_RULE;
+    if (rule_material == NO_RULE && job->by_color)
+        rule_material = find_slot(job, key & PACKED_RGB)->material;
+    if (rule_material != NO_RULE)
+        return (uint32_t)rule_material;
+    const rgba color = image_color(job->image, index);
     const bool air =
-        color >> ALPHA_SHIFT < job->stamp.alpha_threshold || (color & PACKED_RGB) == job->air_color;
+        (color >> ALPHA_SHIFT) < job->stamp.alpha_threshold || (color & PACKED_RGB) == job->air_color;
     return air ? SILT_AIR : job->stamp.material;
 }
 
-static size_t place_of(const stamping *job, cell at)
+static size_t image_index(const stamp_job *job, cell at)
 {
     return (size_t)(at.y - job->stamp.y) * (size_t)job->image->width + (size_t)(at.x - job->stamp.x);
 }
 
 static coverage stamp_covers(const void *context, box part)
 {
-    const stamping *job = context;
+    const stamp_job *job = context;
     for (int32_t y = part.y0; y < part.y1; y++)
         for (int32_t x = part.x0; x < part.x1; x++)
-            if (material_at(job, place_of(job, (cell){x, y})) != SILT_AIR)
+            if (material_at(job, image_index(job, (cell){x, y})) != SILT_AIR)
                 return COVERS_SOME;
     return job->stamp.erase ? COVERS_ALL_ALIKE : COVERS_NOTHING;
 }
 
 static void stamp_row(const void *context, cell first, int32_t count, pixel *row)
 {
-    const stamping *job = context;
-    size_t place = place_of(job, first);
-    for (int32_t i = 0; i < count; i++, place++) {
-        const uint32_t material = material_at(job, place);
+    const stamp_job *job = context;
+    size_t index = image_index(job, first);
+    for (int32_t i = 0; i < count; i++, index++) {
+        const uint32_t material = material_at(job, index);
         const uint32_t flags = job->materials->defs[material].flags << PACKED_FLAGS_SHIFT;
         if (material != SILT_AIR)
-            row[i] = (pixel){(image_color(job->image, place) & PACKED_RGB) | flags, material};
+            row[i] = (pixel){(image_color(job->image, index) & PACKED_RGB) | flags, material};
         else if (job->stamp.erase)
             row[i] = (pixel){0, SILT_AIR};
     }
 }
 
-static uint32_t guess_air(stamping *job)
+// Chooses `air_color` for SILT_AIR_COLOR_GUESS, and returns the notice for the user.
+static uint32_t guess_air(stamp_job *job)
 {
     job->air_color = MAGENTA;
     const size_t area = image_area(job->image);
-    for (size_t place = 0; place < area; place++)
-        if (material_at(job, place) == SILT_AIR)
+    for (size_t index = 0; index < area; index++)
+        if (material_at(job, index) == SILT_AIR)
             return SILT_STAMP_PLAIN;
     const rgba corner = image_color(job->image, 0) & PACKED_RGB;
     job->air_color = corner;
-    // A rule may have claimed the corner as matter.
+    // A rule may give the corner's colour a material, and then it is not the background.
     if ((corner == BLACK || corner == WHITE) && material_at(job, 0) == SILT_AIR)
         return corner == BLACK ? SILT_STAMP_BLACK_IS_AIR : SILT_STAMP_WHITE_IS_AIR;
     job->air_color = MAGENTA;
     return SILT_STAMP_NO_AIR;
 }
 
-// Of two rules for one key, the first holds.
-static void add_color_rule(stamping *job, uint32_t color, uint32_t material)
+// If two rules have the same key, the first one applies.
+static void add_color_rule(stamp_job *job, uint32_t color, uint32_t material)
 {
     color_slot *slot = find_slot(job, swap_red_blue(color));
     if (slot->material == NO_RULE)
         *slot = (color_slot){swap_red_blue(color), (int32_t)material};
 }
 
-static silt_status tabulate_rules(stamping *job, heap *heap)
+static silt_status build_rule_tables(stamp_job *job, heap *heap)
 {
     const silt_stamp *stamp = &job->stamp;
     for (size_t i = 0; i < PALETTE_SIZE; i++)
@@ -131,7 +118,9 @@ static silt_status tabulate_rules(stamping *job, heap *heap)
     const size_t count = stamp->color_count + (stamp->palette ? SILT_BUILTIN_MATERIALS : 0);
     if (count == 0)
         return SILT_OK;
-    for (job->color_slots = 1; job->color_slots < 2 * count;)
+    // The table is kept at most half full, so that probes are short.
+    job->color_slots = 1;
+    while (job->color_slots < 2 * count)
         job->color_slots *= 2;
     job->by_color = sl_alloc(heap, job->color_slots * sizeof *job->by_color);
     if (!job->by_color)
@@ -145,64 +134,28 @@ static silt_status tabulate_rules(stamping *job, heap *heap)
     return SILT_OK;
 }
 
-static silt_status check_rules(const materials *materials, const char *name, const silt_stamp_rule *rules,
-                               uint32_t count, uint32_t largest_key)
-{
-    if (count > 0 && !rules)
-        return FAIL(SILT_ERROR_ARGUMENT, "%s is null, and its count is %u", name, count);
-    for (uint32_t i = 0; i < count; i++) {
-        TRY(sl_check_range(name, rules[i].key, 0, largest_key));
-        TRY(sl_materials_check_id(materials, name, rules[i].material));
-    }
-    return SILT_OK;
-}
-
-static silt_status check_stamp(const stamping *job)
-{
-    const silt_stamp *stamp = &job->stamp;
-    const silt_image *image = job->image, *keys = job->keys;
-    TRY(sl_check_point("the stamp's place", (silt_point){stamp->x, stamp->y}));
-    TRY(sl_check_range("alpha_threshold", stamp->alpha_threshold, 0, UINT8_MAX));
-    TRY(sl_check_range("air_color", stamp->air_color, 0, SILT_AIR_COLOR_GUESS));
-    TRY(sl_check_range("palette", stamp->palette, 0, 1));
-    TRY(sl_check_range("erase", stamp->erase, 0, 1));
-    TRY(sl_materials_check_id(job->materials, "material", stamp->material));
-    TRY(check_rules(job->materials, "colors", stamp->colors, stamp->color_count, WHITE));
-    TRY(check_rules(job->materials, "indices", stamp->indices, stamp->index_count, PALETTE_SIZE - 1));
-    if (keys->width != image->width || keys->height != image->height)
-        return FAIL(SILT_ERROR_ARGUMENT, "the mask is %d x %d, and the image is %d x %d", keys->width,
-                    keys->height, image->width, image->height);
-    if (stamp->index_count > 0 && !keys->indexed)
-        return FAIL(SILT_ERROR_ARGUMENT,
-                    "indices needs a PNG or BMP with a palette, and the %s has none: use colors",
-                    stamp->mask ? "mask" : "image");
-    return SILT_OK;
-}
-
-static silt_status apply(silt_world *world, stamping *job, uint32_t *notice)
+static silt_status apply(terrain *terrain, stamp_job *job, uint32_t *notice)
 {
     const silt_stamp *stamp = &job->stamp;
     job->air_color = stamp->air_color > WHITE ? stamp->air_color : swap_red_blue(stamp->air_color);
     const uint32_t found = stamp->air_color == SILT_AIR_COLOR_GUESS ? guess_air(job) : SILT_STAMP_PLAIN;
     const box bounds = {stamp->x, stamp->y, stamp->x + job->image->width, stamp->y + job->image->height};
-    TRY(sl_terrain_edit(&world->terrain, &(edit){bounds, false, job, stamp_covers, stamp_row}));
-    sl_world_after_edit(world);
+    TRY(sl_terrain_edit(
+        terrain, &(edit){.bounds = bounds, .context = job, .covers = stamp_covers, .rewrite = stamp_row}));
     if (notice)
         *notice = found;
     return SILT_OK;
 }
 
-silt_status silt_terrain_stamp(silt_world *world, const silt_image *image, const silt_stamp *stamp,
-                               uint32_t *notice)
+silt_status sl_image_stamp(terrain *terrain, heap *heap, const silt_image *image, const silt_stamp *stamp,
+                           uint32_t *notice)
 {
-    REQUIRE(world);
-    REQUIRE(image);
-    stamping job = {.materials = &world->terrain.materials, .image = image, .stamp = default_stamp()};
-    TRY(sl_struct_in("stamp", &job.stamp, sizeof job.stamp, stamp));
-    job.keys = job.stamp.mask ? job.stamp.mask : image;
-    TRY(check_stamp(&job));
-    TRY(tabulate_rules(&job, &world->heap));
-    const silt_status status = apply(world, &job, notice);
-    sl_free(&world->heap, job.by_color, job.color_slots * sizeof *job.by_color);
+    stamp_job job = {.materials = &terrain->materials,
+                     .image = image,
+                     .keys = stamp->mask ? stamp->mask : image,
+                     .stamp = *stamp};
+    TRY(build_rule_tables(&job, heap));
+    const silt_status status = apply(terrain, &job, notice);
+    sl_free(heap, job.by_color, job.color_slots * sizeof *job.by_color);
     return status;
 }

@@ -1,7 +1,8 @@
-// Compiles stb_image in, and feeds it bytes and memory.
+// Compiles stb_image into the library, with hooks that supply its input and its memory.
 #include "image/stb.h"
 
 #include "base/error.h"
+#include "image/sized_block.h"
 
 #include <string.h>
 
@@ -9,44 +10,22 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 
 enum {
-    MAX_LIVE_BLOCKS = 16 // an interlaced PNG, the hungriest, holds 4 at once
+    MAX_LIVE_BLOCKS = 16 // An interlaced PNG needs the most, and it holds only 4 at once.
 };
 
 typedef struct decoding {
     heap *heap;
-    bytes parts[2];
-    size_t cap;
-    bool capped, refused;
-    // Some of stb_image's failures forget a block.
+    bytes parts[2]; // The input that has not been read yet.
+    size_t max_allocation;
+    bool exceeded_max, out_of_memory;
+    // stb_image leaks a block on some of its error paths, so every block is tracked here.
     void *live[MAX_LIVE_BLOCKS];
 } decoding;
 
-// Its allocator hooks take no context.
+// The decoding in progress on this thread. stb_image's allocator hooks take no context.
 static _Thread_local decoding *current;
 
-uint8_t *sl_sized_alloc(heap *heap, size_t size)
-{
-    uint8_t *block = sl_alloc(heap, CACHE_LINE + size);
-    if (!block)
-        return NULL;
-    memcpy(block, &size, sizeof size);
-    return block + CACHE_LINE;
-}
-
-static size_t size_of_block(const uint8_t *memory)
-{
-    size_t size;
-    memcpy(&size, memory - CACHE_LINE, sizeof size);
-    return size;
-}
-
-void sl_sized_free(heap *heap, uint8_t *memory)
-{
-    if (memory)
-        sl_free(heap, memory - CACHE_LINE, CACHE_LINE + size_of_block(memory));
-}
-
-// Puts `wanted` in the place of `old` among the live blocks, where null is a free place.
+// Replaces one entry in the list of live blocks. A null entry is a free one.
 static bool replace_live(const void *old, void *wanted)
 {
     for (size_t i = 0; i < MAX_LIVE_BLOCKS; i++) {
@@ -60,15 +39,15 @@ static bool replace_live(const void *old, void *wanted)
 
 static void *hook_allocate(size_t size)
 {
-    if (size > current->cap) {
-        current->capped = true;
+    if (size > current->max_allocation) {
+        current->exceeded_max = true;
         return NULL;
     }
     uint8_t *memory = sl_sized_alloc(current->heap, size);
     if (memory && replace_live(NULL, memory))
         return memory;
     sl_sized_free(current->heap, memory);
-    current->refused = true;
+    current->out_of_memory = true;
     return NULL;
 }
 
@@ -82,7 +61,8 @@ static void *hook_resize(void *old, size_t size)
 {
     void *memory = hook_allocate(size);
     if (memory && old) {
-        memcpy(memory, old, size < size_of_block(old) ? size : size_of_block(old));
+        const size_t old_size = sl_sized_block_size(old);
+        memcpy(memory, old, size < old_size ? size : old_size);
         hook_release(old);
     }
     return memory;
@@ -105,8 +85,9 @@ static void *hook_resize(void *old, size_t size)
 #endif
 #include <stb_image.h>
 
-// Copies if `out` is not null.
-static size_t take(decoding *decoding, char *out, size_t wanted)
+// Consumes up to `wanted` bytes of input and returns their number. They are copied to `out` unless it is
+// null.
+static size_t consume_input(decoding *decoding, char *out, size_t wanted)
 {
     size_t taken = 0;
     for (bytes *part = decoding->parts; part < decoding->parts + COUNT_OF(decoding->parts); part++) {
@@ -123,12 +104,12 @@ static size_t take(decoding *decoding, char *out, size_t wanted)
 
 static int hook_read(void *context, char *out, int size)
 {
-    return (int)take(context, out, (size_t)size);
+    return (int)consume_input(context, out, (size_t)size);
 }
 
 static void hook_skip(void *context, int size)
 {
-    (void)take(context, NULL, (size_t)size);
+    (void)consume_input(context, NULL, (size_t)size);
 }
 
 static int hook_at_end(void *context)
@@ -139,19 +120,19 @@ static int hook_at_end(void *context)
 
 static silt_status explain_failure(const decoding *decoding)
 {
-    if (decoding->refused)
+    if (decoding->out_of_memory)
         return FAIL_MEMORY();
-    if (decoding->capped)
+    if (decoding->exceeded_max)
         return FAIL(SILT_ERROR_FORMAT, "the image is damaged: it holds far more data than its size needs");
     const char *reason = stbi_failure_reason();
     return FAIL(SILT_ERROR_FORMAT, "the image is damaged (%s)",
                 reason ? reason : "its pixels cannot be decoded");
 }
 
-silt_status sl_stb_decode(silt_image *image, bytes head, bytes rest, size_t cap)
+silt_status sl_stb_decode(silt_image *image, bytes head, bytes rest, size_t max_allocation)
 {
     static const stbi_io_callbacks HOOKS = {hook_read, hook_skip, hook_at_end};
-    decoding decoding = {.heap = &image->heap, .parts = {head, rest}, .cap = cap};
+    decoding decoding = {.heap = &image->heap, .parts = {head, rest}, .max_allocation = max_allocation};
     current = &decoding;
     int width = 0, height = 0, channels;
     uint8_t *pixels = stbi_load_from_callbacks(&HOOKS, &decoding, &width, &height, &channels,

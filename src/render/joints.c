@@ -1,28 +1,30 @@
-// Drawing joints: a rod as a bar, a rope as a cord and a spring as a zigzag. A motor has nothing to show.
-#include "render/draw.h"
+// Draws a rod as a bar, a rope as a cord and a spring as a zigzag. Motors are not drawn.
+#include "render/joints.h"
 
 // Sizes are in world pixels, and colours are in memory order.
 typedef struct stroke {
-    float half_width, swing;
+    float half_width, amplitude;
     uint32_t color;
 } stroke;
 
 static const stroke STROKES[] = {[SILT_JOINT_ROD] = {1, 0, 0xd0c0b0},
                                  [SILT_JOINT_ROPE] = {0.6F, 0, 0x78b0d8},
                                  [SILT_JOINT_SPRING] = {0.5F, 2.5F, 0x74c6f0}};
-static const float THINNEST = 0.35F; // picture pixels of half width, so that a joint shows from afar
-static const float COILS = 7;
+static const float MIN_HALF_WIDTH = 0.35F; // Picture pixels. A joint stays visible in a zoomed-out view.
+static const float COILS = 7; // This many periods read as a spring both stretched and compressed.
+static const float MIN_SLOPE =
+    0.01F; // A flatter line is tested in every column, to avoid dividing by almost 0.
 
-// From -1 to 1 and back in each whole turn, starting at 0.
-static float zigzag(float turns)
+// A triangle wave with a period of 1 and an amplitude of 1, which starts at 0.
+static float zigzag(float phase)
 {
-    return 4 * fabsf(turns + 0.75F - floorf(turns + 0.75F) - 0.5F) - 1;
+    return 4 * fabsf(phase + 0.75F - floorf(phase + 0.75F) - 0.5F) - 1;
 }
 
-// The columns in which a row comes within `reach` of a line.
+// Narrows `part` to the columns in which row `y` comes within `reach` of a line.
 static box row_near(box part, int32_t y, vec from, vec axis, float reach)
 {
-    if (fabsf(axis.y) < 0.01F)
+    if (fabsf(axis.y) < MIN_SLOPE)
         return part;
     const float crossing = from.x + ((float)y + 0.5F - from.y) * axis.x / axis.y,
                 spread = reach / fabsf(axis.y);
@@ -34,27 +36,31 @@ static box row_near(box part, int32_t y, vec from, vec axis, float reach)
 static void draw_line(const strip *strip, vec from, vec to, stroke stroke)
 {
     const float zoom = strip->canvas->view.zoom, length = vec_length(vec_sub(to, from));
-    const float half_width = max_f(stroke.half_width * zoom, THINNEST), swing = stroke.swing * zoom;
-    const float reach = half_width + swing + 1;
-    const box first = box_about(from, reach), last = box_about(to, reach);
+    const float half_width = max_f(stroke.half_width * zoom, MIN_HALF_WIDTH),
+                amplitude = stroke.amplitude * zoom;
+    const float reach = half_width + amplitude + 1;
+    const box first = canvas_box_around(from, reach), last = canvas_box_around(to, reach);
     const box part = box_intersect(strip->part, (box){min_i(first.x0, last.x0), min_i(first.y0, last.y0),
                                                       max_i(first.x1, last.x1), max_i(first.y1, last.y1)});
     if (box_is_empty(part) || length == 0)
         return;
     const vec axis = vec_scale(vec_sub(to, from), 1 / length);
-    // A steep zigzag is nearer than it is when measured straight across.
-    const float foreshortening = 1 / sqrtf(1 + square(4 * COILS * swing / length));
+    // This factor turns a distance measured across the joint's axis into the distance to the zigzag's slanted
+    // line.
+    const float slant_cosine = 1 / sqrtf(1 + square(4 * COILS * amplitude / length));
     for (int32_t y = part.y0; y < part.y1; y++) {
         const box row = row_near(part, y, from, axis, reach);
         for (int32_t x = row.x0; x < row.x1; x++) {
             const vec offset = vec_sub((vec){(float)x + 0.5F, (float)y + 0.5F}, from);
             const float along = vec_dot(offset, axis), across = vec_dot(offset, vec_perp(axis));
-            const float within = clamp_f(along, 0, length);
-            const vec miss = {along - within,
-                              (across - swing * zigzag(COILS * within / length)) * foreshortening};
-            const float cover = min_f(min_f(half_width + 0.5F - vec_length(miss), reach - fabsf(across)), 1);
+            const float clamped_along = clamp_f(along, 0, length);
+            const vec from_line = {along - clamped_along,
+                                   (across - amplitude * zigzag(COILS * clamped_along / length)) *
+                                       slant_cosine};
+            const float cover =
+                min_f(min_f(half_width + 0.5F - vec_length(from_line), reach - fabsf(across)), 1);
             if (cover > 0)
-                blend_color(strip->canvas, x, y, stroke.color, (uint32_t)(cover * 256));
+                blend_color(strip->canvas, x, y, stroke.color, color_fraction(cover));
         }
     }
 }

@@ -1,6 +1,11 @@
 sources += files(
+  'background.c',
+  'bodies.c',
   'draw.c',
   'joints.c',
+  'particle_bins.c',
   'particles.c',
   'sprites.c',
+  'terrain.c',
+  'view.c',
 )

@@ -1,0 +1,51 @@
+// The public functions of draw.h.
+#include "render/draw.h"
+
+#include "render/color.h"
+#include "render/view.h"
+#include "world/world.h"
+
+static const silt_view DEFAULT_VIEW = {
+    .struct_size = sizeof(silt_view), .layers = SILT_DRAW_ALL, .zoom = 1, .background = 0xff1a1e28};
+
+void silt_view_init(silt_view *view, size_t size, int32_t width, int32_t height)
+{
+    silt_view defaults = DEFAULT_VIEW;
+    defaults.width = width;
+    defaults.height = height;
+    sl_struct_out(view, size, &defaults, sizeof defaults);
+}
+
+static silt_status read_view(const silt_view *given, silt_view *view)
+{
+    *view = DEFAULT_VIEW;
+    TRY(sl_struct_in("view", view, sizeof *view, given));
+    TRY(sl_check_range("the view's width", view->width, 1, MAX_PICTURE_SIDE));
+    return sl_check_range("the view's height", view->height, 1, MAX_PICTURE_SIDE);
+}
+
+silt_status silt_view_fit(silt_view *view, silt_rect rect)
+{
+    STANDARD_FLOATS;
+    silt_view whole;
+    TRY(read_view(view, &whole));
+    TRY(sl_check_rect(rect));
+    sl_view_fit(&whole, rect);
+    // The caller's struct may be too short to hold both fields.
+    sl_struct_out(view, view->struct_size, &whole, sizeof whole);
+    return SILT_OK;
+}
+
+silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, size_t pitch)
+{
+    ENTER(world);
+    REQUIRE(rgba);
+    silt_view whole;
+    TRY(read_view(view, &whole));
+    TRY(sl_check_point("origin", whole.origin));
+    TRY(sl_check_range("zoom", whole.zoom, MIN_ZOOM, MAX_ZOOM));
+    if (pitch < (size_t)whole.width * BYTES_PER_PIXEL)
+        return FAIL(SILT_ERROR_ARGUMENT, "pitch is %zu bytes, less than a row of %d pixels", pitch,
+                    whole.width);
+    return sl_draw(world, &whole, rgba, pitch);
+}

@@ -1,0 +1,6 @@
+// The background layer of the picture.
+#pragma once
+
+#include "render/canvas.h"
+
+void sl_draw_background(const strip *strip);

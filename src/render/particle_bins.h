@@ -1,0 +1,34 @@
+// Sorting the visible particles into the strips of the picture.
+#pragma once
+
+#include "render/canvas.h"
+
+enum {
+    // A gap in liquid takes its colour from up to this many picture columns to its left. Particles that far
+    // beyond the left edge are binned too, so that the result does not depend on where the picture begins.
+    GAP_FILL_COLUMNS = 24
+};
+
+// A zeroed one is empty.
+typedef struct particle_bins {
+    index_array indices; // The particles in view, strip after strip. One particle can be in several strips.
+    index_array ends;    // For each strip, where its particles end in `indices`.
+} particle_bins;
+
+// Returns false if memory runs out. The bins must be freed either way.
+bool sl_particle_bins_fill(particle_bins *bins, heap *heap, const canvas *canvas, uint32_t strips);
+void sl_particle_bins_free(particle_bins *bins, heap *heap);
+
+// The part of `indices` that belongs to one strip.
+static inline span particle_bin(const particle_bins *bins, uint32_t strip_index)
+{
+    return (span){strip_index > 0 ? bins->ends.at[strip_index - 1] : 0, bins->ends.at[strip_index]};
+}
+
+// The radius of the blob that a liquid particle is drawn as, in picture pixels. No particle is drawn larger.
+static inline float blob_radius(const canvas *canvas)
+{
+    const float particle_widths = 1.7F; // This bridges the gaps in liquid that is not evenly packed.
+    const float min_radius = 1.2F;      // A smaller blob could fall between the picture's pixels.
+    return max_f(particle_widths * (float)canvas->world->particles.size * canvas->view.zoom, min_radius);
+}
