@@ -1,7 +1,6 @@
 #include "base/heap.h"
 
 #include "base/error.h"
-#include "platform/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,8 @@ silt_status sl_heap_init(heap *heap, const silt_allocator *allocator)
 static void lock(heap *heap)
 {
     while (atomic_flag_test_and_set_explicit(&heap->busy, memory_order_acquire))
-        sl_yield();
+        if (heap->yield)
+            heap->yield();
 }
 
 static void unlock(heap *heap)
@@ -67,10 +67,9 @@ void sl_free(heap *heap, void *memory, size_t size)
     unlock(heap);
 }
 
-void sl_heap_trim(const heap *heap)
+bool sl_heap_uses_malloc(const heap *heap)
 {
-    if (heap->allocator.release == libc_release)
-        sl_trim_malloc();
+    return heap->allocator.release == libc_release;
 }
 
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)

@@ -12,6 +12,7 @@ enum {
 typedef struct heap {
     silt_allocator allocator;
     atomic_flag busy;    // workers allocate too, and the host's allocator need not be thread-safe
+    void (*yield)(void); // called while waiting for `busy`; may be null if only one thread allocates
     atomic_bool refused; // some allocation failed since this was last cleared
     size_t bytes;
 } heap;
@@ -24,8 +25,8 @@ void *sl_alloc(heap *heap, size_t size);
 void *sl_alloc_zeroed(heap *heap, size_t size);
 void sl_free(heap *heap, void *memory, size_t size);
 
-// To be called after very many small blocks have been freed, which the C library would keep resident.
-void sl_heap_trim(const heap *heap);
+// True if the host gave no allocator of its own.
+bool sl_heap_uses_malloc(const heap *heap);
 
 // A growing array. A zeroed one is empty.
 #define ARRAY(type)                                                                                          \

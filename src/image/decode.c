@@ -5,7 +5,7 @@
 #include "image/bmp.h"
 #include "image/png.h"
 #include "image/tga.h"
-#include "platform/system.h"
+#include "platform/file.h"
 
 #include <string.h>
 

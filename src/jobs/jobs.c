@@ -1,8 +1,10 @@
 #include "jobs/jobs.h"
 
 #include "base/error.h"
-#include "jobs/pool.h"
-#include "platform/system.h"
+#include "jobs/worker_pool.h"
+#include "platform/clock.h"
+#include "platform/cpu.h"
+#include "platform/thread.h"
 
 #include <string.h>
 
@@ -14,6 +16,7 @@ silt_status sl_jobs_init(jobs *jobs, heap *heap, const silt_host *host)
     if (!host->executor.start != !host->executor.wait)
         return FAIL(SILT_ERROR_ARGUMENT, "the executor needs both of its functions, or neither");
     const uint32_t best = sl_has_avx2() ? SILT_SIMD_AVX2 : SILT_SIMD_BASELINE;
+    heap->yield = sl_thread_yield;
     jobs->heap = heap;
     jobs->executor = host->executor;
     jobs->simd = host->simd == SILT_SIMD_AUTO ? best : host->simd;

@@ -1,4 +1,4 @@
 sources += files(
   'jobs.c',
-  'pool.c',
+  'worker_pool.c',
 )

@@ -1,4 +1,5 @@
 // Choosing the tiles of a step, and opening and closing them.
+#include "platform/memory.h"
 #include "sand/automaton.h"
 
 enum {

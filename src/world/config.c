@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "platform/system.h"
+#include "platform/file.h"
+#include "platform/thread.h"
 
 #include <silt/silt.h>
 

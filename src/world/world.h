@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "bodies/query/targets.h"
 #include "coupling/coupling.h"
-#include "platform/system.h"
+#include "platform/float_mode.h"
 #include "sand/sand.h"
 
 #include <silt/silt.h>

@@ -4,12 +4,14 @@
 //
 // A worker reads the task only after it has claimed a block. The phase cannot end before that block is
 // counted done, so a worker that wakes late either finds nothing or joins whichever phase is running.
-#include "jobs/pool.h"
+#include "jobs/worker_pool.h"
 
 #include "base/error.h"
-#include "platform/system.h"
+#include "platform/clock.h"
+#include "platform/cpu.h"
+#include "platform/float_mode.h"
+#include "platform/thread.h"
 
-#include <pthread.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -23,7 +25,7 @@ enum {
 typedef struct worker {
     alignas(CACHE_LINE) _Atomic uint64_t queue; // the next block, and in the high half the end
     pool *pool;
-    pthread_t thread;
+    thread thread;
 } worker;
 
 struct pool {
@@ -32,8 +34,7 @@ struct pool {
     task task;
     alignas(CACHE_LINE) atomic_uint blocks_left;
     alignas(CACHE_LINE) atomic_uint sleepers;
-    pthread_mutex_t mutex;
-    pthread_cond_t woken;
+    monitor monitor; // idle workers sleep on it
     silt_executor executor;
     uint32_t threads, started;
     uint32_t cores;
@@ -86,7 +87,7 @@ static void pause_briefly(const pool *pool, uint32_t spins)
     if (spins < SPINS_BEFORE_YIELD && pool->threads <= pool->cores)
         cpu_relax();
     else
-        sl_yield();
+        sl_thread_yield();
 }
 
 static void await_phase(pool *pool, uint32_t seen)
@@ -97,12 +98,12 @@ static void await_phase(pool *pool, uint32_t seen)
             return;
         pause_briefly(pool, spins);
     }
-    pthread_mutex_lock(&pool->mutex);
+    sl_monitor_lock(&pool->monitor);
     pool->sleepers++;
     while (pool->phase == seen)
-        pthread_cond_wait(&pool->woken, &pool->mutex);
+        sl_monitor_wait(&pool->monitor);
     pool->sleepers--;
-    pthread_mutex_unlock(&pool->mutex);
+    sl_monitor_unlock(&pool->monitor);
 }
 
 static void announce_phase(pool *pool)
@@ -110,12 +111,12 @@ static void announce_phase(pool *pool)
     pool->phase++;
     if (pool->sleepers == 0)
         return;
-    pthread_mutex_lock(&pool->mutex);
-    pthread_cond_broadcast(&pool->woken);
-    pthread_mutex_unlock(&pool->mutex);
+    sl_monitor_lock(&pool->monitor);
+    sl_monitor_wake_all(&pool->monitor);
+    sl_monitor_unlock(&pool->monitor);
 }
 
-static void *worker_main(void *argument)
+static void worker_main(void *argument)
 {
     const worker *self = argument;
     pool *pool = self->pool;
@@ -123,7 +124,7 @@ static void *worker_main(void *argument)
     for (;;) {
         const uint32_t phase = pool->phase;
         if (pool->stopping)
-            return NULL;
+            return;
         work(pool, (uint32_t)(self - pool->workers));
         await_phase(pool, phase);
     }
@@ -164,18 +165,13 @@ static size_t pool_size(uint32_t threads)
 
 static int start_threads(pool *pool)
 {
-    pthread_attr_t attributes;
-    int error = pthread_attr_init(&attributes);
-    if (error)
-        return error;
-    error = pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int error = 0;
     while (!error && pool->started + 1 < pool->threads) {
         worker *next = &pool->workers[pool->started + 1];
         next->pool = pool;
-        error = pthread_create(&next->thread, &attributes, worker_main, next);
+        error = sl_thread_start(&next->thread, STACK_SIZE, worker_main, next);
         pool->started += !error;
     }
-    pthread_attr_destroy(&attributes);
     return error;
 }
 
@@ -187,8 +183,7 @@ silt_status sl_pool_create(heap *heap, uint32_t threads, const silt_executor *ex
     pool->threads = threads;
     pool->cores = sl_usable_cores();
     pool->executor = *executor;
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->woken, NULL);
+    sl_monitor_init(&pool->monitor);
     const int error = executor->start ? 0 : start_threads(pool);
     if (error) {
         sl_pool_destroy(heap, pool);
@@ -205,8 +200,7 @@ void sl_pool_destroy(heap *heap, pool *pool)
     pool->stopping = true;
     announce_phase(pool);
     for (uint32_t i = 1; i <= pool->started; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->woken);
-    pthread_mutex_destroy(&pool->mutex);
+        sl_thread_join(&pool->workers[i].thread);
+    sl_monitor_free(&pool->monitor);
     sl_free(heap, pool, pool_size(pool->threads));
 }

@@ -1,14 +1,18 @@
+// Replacing a file on POSIX systems, by renaming a temporary file over it.
 #include "platform/replace.h"
 
 #include "base/error.h"
-#include "platform/system.h"
+#include "platform/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+_Static_assert(PATH_MAX <= MAX_PATH_SIZE, "realpath writes up to PATH_MAX bytes");
 
 static silt_status cannot_write(void)
 {
@@ -22,16 +26,17 @@ static int folder_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-// The draft lies beside the target, because only a rename within one file system is atomic.
-static FILE *open_draft(replacement *replacement)
+// The temporary file lies beside the target, because only a rename within one file system is atomic.
+static FILE *open_temporary(replacement *replacement)
 {
     do {
-        if (snprintf(replacement->draft, PATH_MAX, "%.*s.silt-%ld-%llx", folder_length(replacement->target),
-                     replacement->target, (long)getpid(), (unsigned long long)sl_clock_ns()) >= PATH_MAX) {
+        if (snprintf(replacement->temporary, MAX_PATH_SIZE, "%.*s.silt-%ld-%llx",
+                     folder_length(replacement->target), replacement->target, (long)getpid(),
+                     (unsigned long long)sl_clock_ns()) >= MAX_PATH_SIZE) {
             errno = ENAMETOOLONG;
             return NULL;
         }
-        replacement->file = fopen(replacement->draft, "wbx");
+        replacement->file = fopen(replacement->temporary, "wbx");
     } while (!replacement->file && errno == EEXIST);
     return replacement->file;
 }
@@ -40,23 +45,24 @@ silt_status sl_replacement_begin(replacement *replacement, const char *path)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    replacement->draft[0] = '\0';
+    replacement->temporary[0] = '\0';
     if (exists && !S_ISREG(old.st_mode)) {
         replacement->file = fopen(path, "wb");
         return replacement->file ? SILT_OK : cannot_write();
     }
     // A link stays a link, and a file that is write-protected stays as it is.
     if (exists ? !realpath(path, replacement->target) || access(path, W_OK) != 0
-               : snprintf(replacement->target, PATH_MAX, "%s", path) >= PATH_MAX)
+               : snprintf(replacement->target, MAX_PATH_SIZE, "%s", path) >= MAX_PATH_SIZE)
         return cannot_write();
-    if (!open_draft(replacement))
+    if (!open_temporary(replacement))
         return cannot_write();
     if (exists)
         (void)fchmod(fileno(replacement->file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     return SILT_OK;
 }
 
-// Makes the rename last. Not every file system can, and the file is whole either way.
+// Makes the rename survive a power failure. Not every file system can do this, and the file is whole either
+// way.
 static void sync_folder(char *path)
 {
     path[folder_length(path)] = '\0';
@@ -70,18 +76,18 @@ static void sync_folder(char *path)
 silt_status sl_replacement_end(replacement *replacement, silt_status status)
 {
     FILE *file = replacement->file;
-    const bool drafted = replacement->draft[0] != '\0';
-    if (status == SILT_OK && (fflush(file) != 0 || (drafted && fsync(fileno(file)) != 0)))
+    const bool has_temporary = replacement->temporary[0] != '\0';
+    if (status == SILT_OK && (fflush(file) != 0 || (has_temporary && fsync(fileno(file)) != 0)))
         status = cannot_write();
     if (fclose(file) != 0 && status == SILT_OK)
         status = cannot_write();
-    if (!drafted)
+    if (!has_temporary)
         return status;
-    if (status == SILT_OK && rename(replacement->draft, replacement->target) != 0)
+    if (status == SILT_OK && rename(replacement->temporary, replacement->target) != 0)
         status = cannot_write();
     if (status == SILT_OK)
-        sync_folder(replacement->draft);
+        sync_folder(replacement->temporary);
     else
-        (void)remove(replacement->draft);
+        (void)remove(replacement->temporary);
     return status;
 }

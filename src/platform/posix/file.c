@@ -1,0 +1,43 @@
+// Reading files on POSIX systems.
+#include "platform/file.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+silt_status sl_open_file(const char *path, FILE **file)
+{
+    *file = fopen(path, "rb");
+    return *file ? SILT_OK : FAIL(SILT_ERROR_IO, "cannot open it: %s", strerror(errno));
+}
+
+static silt_status read_stream(heap *heap, FILE *file, size_t max, byte_array *bytes)
+{
+    // A pipe has no size, so the size is only a first guess.
+    struct stat info;
+    size_t wanted = fstat(fileno(file), &info) == 0 && info.st_size > 0 ? (size_t)info.st_size : 0;
+    while (wanted <= max) {
+        if (!ARRAY_RESERVE(heap, *bytes, wanted + 1))
+            return FAIL_MEMORY();
+        bytes->count += (uint32_t)fread(bytes->at + bytes->count, 1, bytes->capacity - bytes->count, file);
+        if (ferror(file))
+            return FAIL(SILT_ERROR_IO, "cannot read it: %s", strerror(errno));
+        if (feof(file))
+            return SILT_OK;
+        wanted = bytes->count;
+    }
+    return FAIL(SILT_ERROR_LIMIT, "it is over the limit of %zu MiB", max >> 20);
+}
+
+silt_status sl_read_file(heap *heap, const char *path, size_t max, byte_array *bytes)
+{
+    FILE *file;
+    TRY(sl_open_file(path, &file));
+    const silt_status status = read_stream(heap, file, max, bytes);
+    (void)fclose(file);
+    if (status != SILT_OK)
+        ARRAY_FREE(heap, *bytes);
+    return status;
+}
