@@ -5,13 +5,14 @@ endif
 
 test_sources = files(
   'support/busy.c',
+  'support/checks.c',
   'support/support.c',
   'support/twin.c',
 )
 test_dependencies = [silt_dep, criterion]
 
 foreach suite : [
-  'base', 'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'image', 'tools', 'sandbox', 'fuzz',
+  'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'image', 'tools', 'sandbox', 'fuzz',
 ]
   subdir(suite)
 endforeach

@@ -1,5 +1,5 @@
 // Creating, reading, changing and destroying bodies.
-#include "base/checks.h"
+#include "support/checks.h"
 
 static silt_world *world;
 

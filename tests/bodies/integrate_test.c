@@ -1,5 +1,5 @@
 // One body in free flight, against the laws of motion.
-#include "base/checks.h"
+#include "support/checks.h"
 
 Test(motion, a_throw_follows_its_parabola_at_any_step_length)
 {

@@ -1,7 +1,7 @@
 // What the particles' tests share.
 #pragma once
 
-#include "base/checks.h"
+#include "support/checks.h"
 
 // A world in which liquid keeps the form that it is given in.
 silt_world *new_tank(int32_t width, int32_t height, uint32_t particle_size);

@@ -1,5 +1,5 @@
 // Liquids and gases as pixels.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Powders: falling, sliding and heaping.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 #include <string.h>

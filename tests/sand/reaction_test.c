@@ -1,5 +1,5 @@
 // Reactions and decay: the built-in ones, and those that a game defines.
-#include "base/checks.h"
+#include "support/checks.h"
 
 static silt_world *world;
 

@@ -1,9 +1,9 @@
 // Copying worlds and comparing them, for the tests of state.
 #pragma once
 
-#include "base/checks.h"
 #include "meter.h"
 #include "showcase.h"
+#include "support/checks.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,7 +1,7 @@
 // Seeded random worlds, with a plain copy of what is in them for brute force to search.
 #pragma once
 
-#include "base/checks.h"
+#include "support/checks.h"
 
 enum {
     TWIN_SIZE = 320, // px a side

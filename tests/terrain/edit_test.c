@@ -1,5 +1,5 @@
 // Painting, digging, reading and writing pixels.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 #include <string.h>

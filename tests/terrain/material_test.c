@@ -1,5 +1,5 @@
 // The tables of materials and reactions.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // What holds for every world, tried on seeded random ones.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 #include <string.h>

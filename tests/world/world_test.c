@@ -1,5 +1,5 @@
 // A world's life: its settings, its host, drawing and profiling.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Bodies against each other: hits, piles and sleep.
-#include "base/checks.h"
+#include "support/checks.h"
 
 enum {
     MOST = 1024

@@ -1,5 +1,5 @@
 // Bodies against pixels: bouncing, rolling, thin walls, and sand.
-#include "base/checks.h"
+#include "support/checks.h"
 
 #include <stdlib.h>
 
