@@ -179,7 +179,7 @@ silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint3
     REQUIRE(count);
     *count = 0;
     silt_rect rect;
-    for (const tile *tile; *count < capacity && (tile = terrain_take(&world->terrain, LIST_CHANGED));)
+    for (const tile *tile; *count < capacity && (tile = terrain_list_pop(&world->terrain, LIST_CHANGED));)
         if (tile_rect(world, tile, &rect))
             rects[(*count)++] = rect;
     return SILT_OK;

@@ -1,5 +1,5 @@
 sources += files(
-  'copy.c',
+  'shared_copy.c',
   'digest.c',
   'error.c',
   'heap.c',

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 // A bijection in which every input bit affects every output bit.
-static inline uint64_t scramble(uint64_t value)
+static inline uint64_t hash_mix(uint64_t value)
 {
     value = (value ^ (value >> 32)) * UINT64_C(0xd6e8feb86659fd93);
     value = (value ^ (value >> 32)) * UINT64_C(0xd6e8feb86659fd93);
@@ -16,12 +16,12 @@ static inline uint64_t scramble(uint64_t value)
 // Folds a value into a key or a running hash.
 static inline uint64_t hash_join(uint64_t key, uint64_t value)
 {
-    return scramble(scramble(key + UINT64_C(0x9e3779b97f4a7c15)) ^ value);
+    return hash_mix(hash_mix(key + UINT64_C(0x9e3779b97f4a7c15)) ^ value);
 }
 
 static inline uint64_t random_at(uint64_t key, int32_t x, int32_t y)
 {
-    return scramble(key ^ ((uint64_t)(uint32_t)y << 32 | (uint32_t)x));
+    return hash_mix(key ^ ((uint64_t)(uint32_t)y << 32 | (uint32_t)x));
 }
 
 // A probability, in steps of 2^-31.

@@ -6,9 +6,9 @@ enum {
     SHORT_LIST = 12 // insertion beats merging up to here
 };
 
-void sl_merge(const keyed *a, uint32_t a_count, const keyed *b, uint32_t b_count, keyed *out)
+void sl_merge(const sort_entry *a, uint32_t a_count, const sort_entry *b, uint32_t b_count, sort_entry *out)
 {
-    const keyed *a_end = a + a_count, *b_end = b + b_count;
+    const sort_entry *a_end = a + a_count, *b_end = b + b_count;
     while (a < a_end && b < b_end)
         *out++ = b->key < a->key ? *b++ : *a++;
     while (a < a_end)
@@ -17,10 +17,10 @@ void sl_merge(const keyed *a, uint32_t a_count, const keyed *b, uint32_t b_count
         *out++ = *b++;
 }
 
-static void insertion_sort(keyed *items, uint32_t count)
+static void insertion_sort(sort_entry *items, uint32_t count)
 {
     for (uint32_t i = 1; i < count; i++) {
-        const keyed item = items[i];
+        const sort_entry item = items[i];
         uint32_t place = i;
         for (; place > 0 && items[place - 1].key > item.key; place--)
             items[place] = items[place - 1];
@@ -29,19 +29,20 @@ static void insertion_sort(keyed *items, uint32_t count)
 }
 
 // Merges items[0, half) with items[half, count), touching only the part where they interleave.
-static void merge_in_place(keyed *items, uint32_t half, uint32_t count, keyed *scratch)
+static void merge_in_place(sort_entry *items, uint32_t half, uint32_t count, sort_entry *scratch)
 {
     uint32_t first = half;
     while (first > 0 && items[first - 1].key > items[half].key)
         first--;
     memcpy(scratch, items + first, (half - first) * sizeof *items);
-    const keyed *a = scratch, *a_end = scratch + (half - first), *b = items + half, *b_end = items + count;
-    for (keyed *out = items + first; a < a_end; out++)
+    const sort_entry *a = scratch, *a_end = scratch + (half - first), *b = items + half,
+                     *b_end = items + count;
+    for (sort_entry *out = items + first; a < a_end; out++)
         *out = b < b_end && b->key < a->key ? *b++ : *a++;
 }
 
-void sl_sort(keyed *items, uint32_t count,
-             keyed *scratch) // NOLINT(misc-no-recursion): the depth is log count
+void sl_sort(sort_entry *items, uint32_t count,
+             sort_entry *scratch) // NOLINT(misc-no-recursion): the depth is log count
 {
     if (count <= SHORT_LIST) {
         insertion_sort(items, count);

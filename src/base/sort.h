@@ -5,16 +5,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct __attribute__((packed, aligned(4))) keyed {
+typedef struct __attribute__((packed, aligned(4))) sort_entry {
     uint64_t key;
     uint32_t value;
-} keyed;
+} sort_entry;
 
 // A stable sort that is quick on sorted runs. `scratch` has room for `count` items.
-void sl_sort(keyed *items, uint32_t count, keyed *scratch);
+void sl_sort(sort_entry *items, uint32_t count, sort_entry *scratch);
 
 // Merges two sorted lists into `out`, which overlaps neither. Ties go to `a`.
-void sl_merge(const keyed *a, uint32_t a_count, const keyed *b, uint32_t b_count, keyed *out);
+void sl_merge(const sort_entry *a, uint32_t a_count, const sort_entry *b, uint32_t b_count, sort_entry *out);
 
 // Sorts records of any size without taking memory, which qsort may. It is not stable.
 typedef bool record_order(const void *first, const void *second);

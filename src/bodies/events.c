@@ -109,10 +109,10 @@ void sl_sort_events(stepper *stepper, event_array *events)
     if (count < 2 || !ARRAY_RESERVE(heap, stepper->event_order, 2 * (size_t)count) ||
         !ARRAY_RESIZE(heap, stepper->spare_events, count))
         return;
-    keyed *order = stepper->event_order.at;
+    sort_entry *order = stepper->event_order.at;
     for (uint32_t i = 0; i < count; i++) {
         const silt_event *event = &events->at[i];
-        order[i] = (keyed){
+        order[i] = (sort_entry){
             (uint64_t)event->kind << KIND_SHIFT | event->body >> 32 << SLOT_BITS | (uint32_t)event->body, i};
     }
     sl_sort(order, count, order + count);

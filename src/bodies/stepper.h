@@ -144,7 +144,7 @@ typedef struct stepper {
     ARRAY(outbox) outboxes;
     float longest_move; // px: of any body that projectiles meet in mid-move
     event_array endings, spare_events;
-    ARRAY(keyed) event_order;
+    ARRAY(sort_entry) event_order;
     overlap_array spare_overlaps;
 } stepper;
 

@@ -18,7 +18,7 @@ typedef struct explosion {
     position center;
     uint64_t key;
     float reach_squared[SILT_MAX_MATERIALS]; // within which each material is removed
-    ARRAY(keyed) bodies;                     // slots
+    ARRAY(sort_entry) bodies;                // slots
 } explosion;
 
 static bool removes(const explosion *explosion, cell at, pixel value)
@@ -120,7 +120,7 @@ static bool note_body(void *context, const body *body)
 {
     explosion *explosion = context;
     return exposure_of(explosion, body) <= 0 ||
-           ARRAY_PUSH(explosion->coupling->heap, explosion->bodies, (keyed){.key = body->slot});
+           ARRAY_PUSH(explosion->coupling->heap, explosion->bodies, (sort_entry){.key = body->slot});
 }
 
 static silt_status find_bodies(explosion *explosion)

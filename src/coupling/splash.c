@@ -95,12 +95,12 @@ static bool borders_air(const coupling *coupling, cell liquid, cell air, int32_t
            sl_bodies_visit(coupling->bodies, pixels, misses_square, &pixels);
 }
 
-typedef ARRAY(keyed) breaches;
+typedef ARRAY(sort_entry) breaches;
 
 static void note_breach(coupling *coupling, breaches *found, cell at)
 {
     (void)ARRAY_PUSH(coupling->heap, *found,
-                     (keyed){.key = (uint64_t)(SILT_MAX_WORLD_SIZE - at.y) << 32 | (uint64_t)at.x});
+                     (sort_entry){.key = (uint64_t)(SILT_MAX_WORLD_SIZE - at.y) << 32 | (uint64_t)at.x});
 }
 
 // Only every few pixels of the liquid's outline are tried.

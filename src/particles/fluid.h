@@ -125,7 +125,7 @@ typedef struct body_coupling {
 // What one job works with and reports.
 typedef struct workspace {
     alignas(CACHE_LINE)
-        ARRAY(keyed) destinations; // of a piece in the sort: a block's key, and a count or a place
+        ARRAY(sort_entry) destinations; // of a piece in the sort: a block's key, and a count or a place
     colliders colliders;
     ARRAY(body_coupling) couplings;
     ARRAY(particle_command) commands;
@@ -151,10 +151,10 @@ typedef struct fluid {
     int32_t width, shift; // of a cell: in px, and the logarithm of that
 
     ARRAY(uint16_t) destinations; // each particle's, in its piece's list
-    ARRAY(keyed) order, scratch;
+    ARRAY(sort_entry) order, scratch;
     ARRAY(run) runs;
     ARRAY(block) blocks;
-    ARRAY(keyed) wall_keys, old_wall_keys; // a block's key and its place in `walls`
+    ARRAY(sort_entry) wall_keys, old_wall_keys; // a block's key and its place in `walls`
     ARRAY(walls) walls;
     index_array free_walls;
     walls open_walls, closed_walls;

@@ -30,7 +30,7 @@ static bool choose_keys(fluid *fluid)
 {
     if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, 3 * fluid->runs.count))
         return false;
-    keyed *wide = fluid->scratch.at;
+    sort_entry *wide = fluid->scratch.at;
     uint32_t count = 0;
     for (uint32_t i = 0; i < fluid->runs.count; i++) {
         const uint64_t middle = fluid->runs.at[i].key;
@@ -100,7 +100,7 @@ static bool assign_walls(fluid *fluid)
                                                 : fluid->walls.count++;
             fluid->walls.at[place].fingerprint = 0;
         }
-        fluid->wall_keys.at[fluid->wall_keys.count++] = (keyed){key, place};
+        fluid->wall_keys.at[fluid->wall_keys.count++] = (sort_entry){key, place};
         block->walls = &fluid->walls.at[place];
     }
     for (; next < old.count; next++)

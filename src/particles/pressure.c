@@ -53,10 +53,10 @@ static bool build_finest(fluid *fluid)
 static bool build_coarser(fluid *fluid, const mesh *finer, mesh *mesh)
 {
     // Both have room for every block of the grid.
-    keyed *order = fluid->order.at;
+    sort_entry *order = fluid->order.at;
     const uint32_t count = finer->blocks.count - 1;
     for (uint32_t i = 0; i < count; i++)
-        order[i] = (keyed){finer->blocks.at[i + 1].key >> 1 & ~(UINT64_C(1) << 31), i + 1};
+        order[i] = (sort_entry){finer->blocks.at[i + 1].key >> 1 & ~(UINT64_C(1) << 31), i + 1};
     sl_sort(order, count, fluid->scratch.at);
     uint32_t parents = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -214,9 +214,9 @@ static bool report_immersions(fluid *fluid)
         !ARRAY_RESERVE(fluid->heap, fluid->scratch, count))
         return false;
     push_bodies(fluid, true);
-    keyed *order = fluid->order.at;
+    sort_entry *order = fluid->order.at;
     for (uint32_t i = 0; i < count; i++)
-        order[i] = (keyed){fluid->couplings.at[i].slot, i};
+        order[i] = (sort_entry){fluid->couplings.at[i].slot, i};
     sl_sort(order, count, fluid->scratch.at);
 
     for (uint32_t i = 0; i < count;) {

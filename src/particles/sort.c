@@ -47,8 +47,8 @@ static uint32_t list_destination(const fluid *fluid, workspace *space, uint64_t 
     for (uint32_t i = space->destinations.count; i > 0 && space->destinations.count - i < LOOK_BACK; i--)
         if (space->destinations.at[i - 1].key == key)
             return i - 1;
-    return ARRAY_PUSH(fluid->heap, space->destinations, (keyed){key, 0}) ? space->destinations.count - 1
-                                                                         : UINT32_MAX;
+    return ARRAY_PUSH(fluid->heap, space->destinations, (sort_entry){key, 0}) ? space->destinations.count - 1
+                                                                              : UINT32_MAX;
 }
 
 static void locate_piece(void *context, uint32_t piece)
@@ -103,7 +103,8 @@ static bool place_destinations(fluid *fluid, uint32_t pieces)
         if (!ARRAY_RESERVE(fluid->heap, fluid->order, fluid->order.count + space->destinations.count))
             return false;
         for (uint32_t i = 0; i < space->destinations.count; i++)
-            fluid->order.at[fluid->order.count++] = (keyed){space->destinations.at[i].key, piece * PIECE + i};
+            fluid->order.at[fluid->order.count++] =
+                (sort_entry){space->destinations.at[i].key, piece * PIECE + i};
     }
     if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, fluid->order.count) ||
         !ARRAY_RESERVE(fluid->heap, fluid->runs, fluid->order.count))
@@ -112,10 +113,11 @@ static bool place_destinations(fluid *fluid, uint32_t pieces)
 
     uint32_t placed = 0;
     for (uint32_t i = 0; i < fluid->order.count; i++) {
-        const keyed entry = fluid->order.at[i];
+        const sort_entry entry = fluid->order.at[i];
         if (i == 0 || entry.key != fluid->order.at[i - 1].key)
             fluid->runs.at[fluid->runs.count++] = (run){.key = entry.key, .particles.first = placed};
-        keyed *destination = &fluid->workspaces.at[entry.value / PIECE].destinations.at[entry.value % PIECE];
+        sort_entry *destination =
+            &fluid->workspaces.at[entry.value / PIECE].destinations.at[entry.value % PIECE];
         const uint32_t count = destination->value;
         destination->value = placed;
         fluid->runs.at[fluid->runs.count - 1].particles.end = placed += count;
@@ -143,7 +145,7 @@ static void scatter_piece(void *context, uint32_t piece)
     particle_motion *new_motions = staged_motions(fluid);
     particle_payload *new_loads = staged_loads(fluid);
     const uint16_t *destinations = fluid->destinations.at;
-    keyed *places = fluid->workspaces.at[piece].destinations.at;
+    sort_entry *places = fluid->workspaces.at[piece].destinations.at;
     const span own = block_span(piece, PIECE, fluid->particles->motions.count);
     for (uint32_t i = own.first; i < own.end; i++) {
         if (payloads[i].pixels == 0)

@@ -182,7 +182,7 @@ static uint64_t fingerprint(const fluid *fluid, uint64_t key)
             const box part = box_in_tile(reach, (cell){x, y});
             EACH_BIT (mask, CLOSING_MASKS) {
                 if (page->summary[mask] & subcells_touching(part))
-                    hash += scramble(random_at((uint64_t)mask, x, y) ^
+                    hash += hash_mix(random_at((uint64_t)mask, x, y) ^
                                      sl_digest(0, &page->masks[mask][part.y0],
                                                (size_t)(part.y1 - part.y0) * sizeof(uint64_t)));
             }

@@ -66,7 +66,7 @@ typedef struct automaton {
     sand_tiles spare;
     tile_pairs pairs[CHECKER_PASSES]; // by colour
     const tile_pairs *running;
-    ARRAY(keyed) order, scratch;
+    ARRAY(sort_entry) order, scratch;
     ARRAY(tile *) woken;
     struct leveler *leveler;
     behaviors behaviors;

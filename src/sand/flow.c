@@ -275,8 +275,8 @@ static void waft_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
     tile->restless = true;
 
     const uint64_t rightward = spot_random(automaton, (spot){tile, 0, y}, FOR_WAFTING);
-    const uint64_t billows = scramble(rightward), lingers = scramble(rightward + 1) & scramble(rightward + 2);
-    const int32_t stride = 1 + (int32_t)(scramble(rightward + 3) % LONGEST_GAS_STRIDE);
+    const uint64_t billows = hash_mix(rightward), lingers = hash_mix(rightward + 1) & hash_mix(rightward + 2);
+    const int32_t stride = 1 + (int32_t)(hash_mix(rightward + 3) % LONGEST_GAS_STRIDE);
     const uint64_t rising = gas & ~lingers & row_air(above.tile, above.y);
     uint64_t straight = rising;
     for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {

@@ -32,14 +32,15 @@ void sl_leveler_free(leveler *leveler, heap *heap)
 }
 
 // Ranks the sites whose head, times `sign`, is under `limit`. Ties go by chance, or the liquid would drift.
-static uint32_t rank_sites(leveler *leveler, const sites *sites, int32_t sign, int32_t limit, keyed *order)
+static uint32_t rank_sites(leveler *leveler, const sites *sites, int32_t sign, int32_t limit,
+                           sort_entry *order)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < sites->count; i++) {
         const site site = sites->at[i];
         const uint64_t rank = (uint64_t)((int64_t)sign * site.head - INT32_MIN);
         if (sign * site.head < limit)
-            order[count++] = (keyed){
+            order[count++] = (sort_entry){
                 rank << 32 | (uint32_t)random_at(leveler->automaton->rules.key, site.at.x, site.at.y), i};
     }
     sl_sort(order, count, leveler->scratch.at);
@@ -133,7 +134,7 @@ static void gush(leveler *leveler)
         return;
     // They were found from left to right, and served so they would pull the liquid to the left.
     for (uint32_t i = leveler->outlets.count; i > 1; i--) {
-        const uint64_t other = scramble(leveler->automaton->rules.key + i) % i;
+        const uint64_t other = hash_mix(leveler->automaton->rules.key + i) % i;
         SWAP(leveler->outlets.at[i - 1], leveler->outlets.at[other]);
     }
     skimmer skimmer = {.head = surface + HEAD_ONE,
@@ -196,7 +197,7 @@ static bool is_unbroken(const terrain *terrain, uint32_t material, int32_t y, in
 static bool flatten_border(leveler *leveler, uint32_t moves)
 {
     terrain *terrain = leveler->terrain;
-    const keyed *order = leveler->source_order.at;
+    const sort_entry *order = leveler->source_order.at;
     bool any = false;
     const uint32_t count = rank_sites(leveler, &leveler->submerged, 1, INT32_MAX, leveler->source_order.at);
     for (uint32_t i = 0; i < min_u(moves, count / 2); i++) {

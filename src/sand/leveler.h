@@ -56,7 +56,7 @@ typedef struct leveler {
     sites submerged; // the sources under lighter liquid, each with its own y for a head
     ARRAY(outlet) outlets;
     uint32_t gushed; // pixels, in this levelling
-    ARRAY(keyed) source_order, target_order, scratch;
+    ARRAY(sort_entry) source_order, target_order, scratch;
 } leveler;
 
 // Traces the body of liquid at `start`, unless this levelling has done so, and lists its sites and outlets.

@@ -59,7 +59,7 @@ static bool react_toward(const automaton *automaton, spot starter, uint32_t side
     if (other_material != SILT_AIR && other_material != material && spot_in(starter, PLANE_GAS))
         starter.tile->moved[starter.y] |= bit(starter.x);
     const uint64_t lead = random >> 8 * side << (64 - SIEVE_BITS);
-    if (!happens(reaction->chance, lead | scramble(random + side) >> SIEVE_BITS))
+    if (!happens(reaction->chance, lead | hash_mix(random + side) >> SIEVE_BITS))
         return false;
     note_blast(automaton, starter, material, reaction->starter_into);
     note_blast(automaton, starter, other_material, reaction->other_into);
@@ -103,7 +103,7 @@ static void sift(const automaton *automaton, sand_tile *tile, int32_t y, bordere
         const uint8_t *sieve = behaviors->sieve[here[x]];
         const uint32_t bounds = sieve[here[x + 1]] | sieve[below[x]] << 8 | sieve[here[x - 1]] << 16 |
                                 (uint32_t)sieve[above[x]] << 24;
-        const uint64_t random = scramble(key + (uint64_t)x);
+        const uint64_t random = hash_mix(key + (uint64_t)x);
         const uint32_t sides = (bounds + (~(uint32_t)random & low7)) & ~low7;
         out->sides[x] = sides;
         out->randoms[x] = random;

@@ -83,7 +83,7 @@ static void note_change(terrain *terrain, const sand_tile *open)
         for (int32_t x = near.x0; x < near.x1; x++) {
             const sand_tile *other = open->near[y - open->tile->at.y + 1][x - open->tile->at.x + 1];
             if (other->filled || other == open) {
-                terrain_enlist(terrain, LIST_AWAKE, other->tile);
+                terrain_list_add(terrain, LIST_AWAKE, other->tile);
                 other->tile->needs_leveling |= open->change.needs_leveling;
             }
         }
@@ -104,7 +104,7 @@ static void keep_awake(automaton *automaton)
         const sand_tile *awake = automaton->awake.at[i];
         awake->tile->needs_leveling &= awake->tile->page->summary[MASK_LIQUID] != 0;
         if (!automaton->on_beat || awake->restless || awake->tile->needs_leveling)
-            terrain_enlist(automaton->sand->terrain, LIST_AWAKE, awake->tile);
+            terrain_list_add(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
 }
 

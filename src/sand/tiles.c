@@ -118,7 +118,7 @@ static void wake_above(terrain *terrain, const tile *tile)
         return;
     uint64_t columns = columns_over_holes(terrain, tile, above->page->masks[MASK_LOOSE][TILE - 1]);
     while (above && columns & above->page->masks[MASK_LOOSE][TILE - 1]) {
-        terrain_enlist(terrain, LIST_AWAKE, above);
+        terrain_list_add(terrain, LIST_AWAKE, above);
         for (int32_t y = 0; y < TILE; y++)
             columns &= above->page->masks[MASK_LOOSE][y];
         above = terrain_tile(terrain, above->at.x, above->at.y - 1);
@@ -132,7 +132,7 @@ static bool sort_woken(automaton *automaton)
     heap *heap = terrain->heap;
     automaton->woken.count = automaton->order.count = 0;
     for (tile *tile = terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE]) {
-        const keyed entry = {(uint64_t)tile->at.x << 32 | (uint64_t)tile->at.y, automaton->woken.count};
+        const sort_entry entry = {(uint64_t)tile->at.x << 32 | (uint64_t)tile->at.y, automaton->woken.count};
         if (!ARRAY_PUSH(heap, automaton->woken, tile) || !ARRAY_PUSH(heap, automaton->order, entry))
             return false;
     }
@@ -164,7 +164,7 @@ static sand_tile *open_tile(automaton *automaton, cell at)
     sand_tile *open = tile->sand;
     if (open->opened != automaton->opening) {
         const bool in_wall = terrain->walled && !box_holds(tiles_of(terrain->bounds), at);
-        if (!in_wall && !sl_terrain_own(terrain, tile))
+        if (!in_wall && !sl_terrain_own_page(terrain, tile))
             return NULL;
         open->opened = automaton->opening;
         open->cells = tile->page->cells;
@@ -240,7 +240,7 @@ bool sl_open_tiles(automaton *automaton)
     for (uint32_t i = 0; i < automaton->awake.count; i++)
         if (!assign_to_blocks(automaton, automaton->awake.at[i]))
             return false;
-    while (terrain_take(terrain, LIST_AWAKE))
+    while (terrain_list_pop(terrain, LIST_AWAKE))
         continue;
     return true;
 }
@@ -256,7 +256,7 @@ void sl_close_tiles(automaton *automaton)
             continue;
         }
         open->tile->sand = NULL;
-        sl_terrain_share_uniform(terrain, open->tile);
+        sl_terrain_deduplicate_page(terrain, open->tile);
         if (automaton->spare.count < automaton->spare.capacity)
             automaton->spare.at[automaton->spare.count++] = open;
         else

@@ -10,14 +10,14 @@ void sl_world_after_step(silt_world *world)
         sl_terrain_stop_versioning(&world->terrain);
         sl_bodies_stop_versioning(&world->bodies);
     }
-    world->terrain.pool.step++;
+    world->terrain.pages.step++;
     sl_world_meet_budget(world);
 }
 
 silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes)
 {
     REQUIRE(world);
-    world->terrain.pool.budget = bytes;
+    world->terrain.pages.budget = bytes;
     sl_world_meet_budget(world);
     return SILT_OK;
 }
@@ -26,15 +26,15 @@ silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, 
 {
     REQUIRE(world);
     REQUIRE(memory);
-    const page_pool *pool = &world->terrain.pool;
+    const page_store *store = &world->terrain.pages;
     const uint64_t bytes = world->heap.bytes;
     const silt_memory figures = {
         .bytes = bytes,
-        .budget = pool->budget,
-        .excess = bytes > pool->budget ? bytes - pool->budget : 0,
-        .plain_tiles = pool->plain_count,
-        .packed_tiles = pool->packed_count,
-        .packed_bytes = pool->packed_bytes,
+        .budget = store->budget,
+        .excess = bytes > store->budget ? bytes - store->budget : 0,
+        .plain_tiles = store->plain_count,
+        .packed_tiles = store->packed_count,
+        .packed_bytes = store->packed_bytes,
         .checkpoints = world->checkpoints.count,
     };
     sl_record_out(memory, size, 0, &figures, sizeof figures);

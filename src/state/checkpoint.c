@@ -1,5 +1,5 @@
 // Checkpoints: the public functions of rollback.h that take, restore and release them.
-#include "base/copy.h"
+#include "base/shared_copy.h"
 #include "bodies/store/records.h"
 #include "state/tables.h"
 #include "terrain/history.h"
@@ -12,7 +12,7 @@ typedef struct checkpoint {
     trie_node *pixels;
     awake_tiles awake;
     bodies_version bodies;
-    copy materials, tables[TABLE_COUNT];
+    shared_copy materials, tables[TABLE_COUNT];
 } checkpoint;
 
 bool sl_list_awake_tiles(const terrain *terrain, awake_tiles *tiles)
@@ -33,11 +33,11 @@ bool sl_prepare_awake_tiles(terrain *terrain, const awake_tiles *tiles)
 
 void sl_set_awake_tiles(terrain *terrain, const awake_tiles *tiles)
 {
-    for (tile *tile; (tile = terrain_take(terrain, LIST_AWAKE));)
+    for (tile *tile; (tile = terrain_list_pop(terrain, LIST_AWAKE));)
         tile->needs_leveling = false;
     for (uint32_t i = 0; i < tiles->count; i++) {
         tile *tile = sl_terrain_make_tile(terrain, tiles->at[i].at);
-        terrain_enlist(terrain, LIST_AWAKE, tile);
+        terrain_list_add(terrain, LIST_AWAKE, tile);
         tile->needs_leveling = tiles->at[i].needs_leveling;
     }
 }
@@ -47,9 +47,9 @@ static void free_checkpoint(silt_world *world, checkpoint *point)
     sl_terrain_release_version(&world->terrain, point->pixels);
     ARRAY_FREE(&world->heap, point->awake);
     sl_bodies_release_version(&world->bodies, &point->bodies);
-    sl_copy_free(&world->heap, &point->materials);
+    sl_shared_copy_free(&world->heap, &point->materials);
     for (table_name name = 0; name < TABLE_COUNT; name++)
-        sl_copy_free(&world->heap, &point->tables[name]);
+        sl_shared_copy_free(&world->heap, &point->tables[name]);
 }
 
 void sl_world_free_checkpoints(silt_world *world)
@@ -65,12 +65,12 @@ static bool fill(silt_world *world, checkpoint *point, const checkpoint *earlier
     const materials *materials = &world->terrain.materials;
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
-        if (!sl_copy_make(&world->heap, table_items(table), table_bytes(table), &earlier->tables[name],
-                          &point->tables[name]))
+        if (!sl_shared_copy_make(&world->heap, table_items(table), table_bytes(table), &earlier->tables[name],
+                                 &point->tables[name]))
             return false;
     }
-    return sl_copy_make(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
-                        &earlier->materials, &point->materials) &&
+    return sl_shared_copy_make(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
+                               &earlier->materials, &point->materials) &&
            sl_list_awake_tiles(&world->terrain, &point->awake) &&
            sl_terrain_capture_version(&world->terrain, &point->pixels) &&
            sl_bodies_capture_version(&world->bodies, &point->bodies);
@@ -113,11 +113,12 @@ static silt_status find(const silt_world *world, silt_checkpoint id, checkpoint 
 
 static void restore_materials(materials *materials, const checkpoint *point)
 {
-    if (sl_copy_equals(&point->materials, materials->defs, materials->count * sizeof *materials->defs) &&
-        sl_copy_equals(&point->tables[TABLE_REACTIONS], materials->reactions.at,
-                       materials->reactions.count * sizeof *materials->reactions.at))
+    if (sl_shared_copy_equals(&point->materials, materials->defs,
+                              materials->count * sizeof *materials->defs) &&
+        sl_shared_copy_equals(&point->tables[TABLE_REACTIONS], materials->reactions.at,
+                              materials->reactions.count * sizeof *materials->reactions.at))
         return;
-    sl_copy_out(&point->materials, materials->defs);
+    sl_shared_copy_read(&point->materials, materials->defs);
     materials->count = (uint32_t)(point->materials.size / sizeof *materials->defs);
     for (uint32_t id = 0; id < materials->count; id++)
         materials->kinds[id] = (uint8_t)materials->defs[id].kind;
@@ -145,7 +146,7 @@ static void restore_tables(silt_world *world, const checkpoint *point)
     for (table_name name = 0; name < TABLE_COUNT; name++) {
         const table table = world_table(world, name);
         *table.count = (uint32_t)(point->tables[name].size / table.item_size);
-        sl_copy_out(&point->tables[name], table_items(table));
+        sl_shared_copy_read(&point->tables[name], table_items(table));
     }
 }
 

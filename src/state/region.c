@@ -242,7 +242,7 @@ import job = {.world = world, .reader = {{.heap = & world->heap, .kind = FRAME_R
     if (status == SILT_OK)
         status = unpack(&job);
     for (uint32_t i = 0; i < job.tiles.count; i++)
-        sl_page_release(&world->terrain.pool, job.tiles.at[i].page);
+        sl_page_release(&world->terrain.pages, job.tiles.at[i].page);
     ARRAY_FREE(&world->heap, job.tiles);
     silt_world_destroy(job.parcel);
     sl_world_after_edit(world);

@@ -96,11 +96,11 @@ static silt_status adopt_materials(const tile_sink *sink, subcell *cell)
 
 static silt_status read_page(reader *reader, const tile_sink *sink, page **place)
 {
-    page_pool *pool = &sink->terrain->pool;
+    page_store *store = &sink->terrain->pages;
     layers layers;
     TRY(read_layers(reader, &layers));
-    sl_page_release(pool, *place);
-    page *page = *place = sl_page_create(pool);
+    sl_page_release(store, *place);
+    page *page = *place = sl_page_create(store);
     if (!page)
         return FAIL_MEMORY();
     sl_layers_join(&layers, page->cells);
@@ -109,7 +109,7 @@ static silt_status read_page(reader *reader, const tile_sink *sink, page **place
     for (int32_t y = 0; y < TILE; y++)
         sl_page_derive_row(page, y, sink->terrain->materials.kinds);
     sl_page_summarize(page);
-    sl_page_pool_trim(pool);
+    sl_page_store_trim(store);
     return SILT_OK;
 }
 
@@ -149,6 +149,6 @@ silt_status sl_read_tiles(reader *reader, const tile_sink *sink)
     page *places[PLACES] = {0};
     const silt_status status = read_all(reader, sink, places);
     for (int i = 0; i < PLACES; i++)
-        sl_page_release(&sink->terrain->pool, places[i]);
+        sl_page_release(&sink->terrain->pages, places[i]);
     return status;
 }

@@ -29,14 +29,15 @@ bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, c
 bool sl_terrain_overlaps(const terrain *terrain, mask_kind mask, position center, float radius, cell *pixel);
 
 // How far a circle can move straight down and up, in px. Either is negative if it must move the other way.
-typedef struct headroom {
+typedef struct vertical_clearance {
     float floor, ceiling; // both count downward, so the circle fits unless `floor` is the lesser
     cell support;         // the pixel of the floor
-} headroom;
+} vertical_clearance;
 
 // Pixels below the centre are floor, and those above it ceiling. Where there is none, it gives a place just
 // beyond `reach`.
-headroom sl_terrain_headroom(const terrain *terrain, position center, float radius, float reach);
+vertical_clearance sl_terrain_vertical_clearance(const terrain *terrain, position center, float radius,
+                                                 float reach);
 
 typedef struct sweep_hit {
     float fraction; // of the way, from 0 to 1
@@ -76,22 +77,22 @@ bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *segm
 vec sl_terrain_hit_normal(const terrain *terrain, uint32_t masks, const terrain_hit *hit, vec direction);
 
 // Gives the side of an aligned square around a pixel that is known to be empty: a power of two, or 0.
-typedef int32_t emptiness(const void *context, cell at);
+typedef int32_t empty_square_function(const void *context, cell at);
 
 // Casts the centre of `segment` through anything else that can be asked about by the pixel.
-bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *segment,
-                     double limit, terrain_hit *hit);
+bool sl_cast_through(box bounds, empty_square_function *empty_square, const void *context,
+                     const segment *segment, double limit, terrain_hit *hit);
 
 // Remembers a box with no solid or loose pixel in it. Circles come sorted down columns, so most are cleared
 // by the box that the one before them found.
-typedef struct clearing {
+typedef struct empty_box_cache {
     box known;
-} clearing;
+} empty_box_cache;
 
-bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels);
+bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrain, box pixels);
 
 // True if the box is inside the world and the summaries show no solid or loose pixel in it.
-static inline bool clearing_holds(clearing *clearing, const terrain *terrain, box pixels)
+static inline bool terrain_box_is_empty(empty_box_cache *empty_box, const terrain *terrain, box pixels)
 {
-    return box_contains(clearing->known, pixels) || sl_clearing_seek(clearing, terrain, pixels);
+    return box_contains(empty_box->known, pixels) || sl_terrain_find_empty_box(empty_box, terrain, pixels);
 }

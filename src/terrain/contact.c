@@ -246,9 +246,10 @@ static float free_travel(const terrain *terrain, position center, float radius, 
     }
 }
 
-headroom sl_terrain_headroom(const terrain *terrain, position center, float radius, float reach)
+vertical_clearance sl_terrain_vertical_clearance(const terrain *terrain, position center, float radius,
+                                                 float reach)
 {
-    headroom room = {0};
+    vertical_clearance room = {0};
     cell roof;
     room.floor = free_travel(terrain, center, radius, 1, reach + 1, &room.support);
     room.ceiling = -free_travel(terrain, center, radius, -1, reach + 1, &roof);
@@ -305,16 +306,16 @@ static bool is_clear(const terrain *terrain, box pixels)
     return !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
 }
 
-bool sl_clearing_seek(clearing *clearing, const terrain *terrain, box pixels)
+bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrain, box pixels)
 {
     if (!box_contains(terrain->bounds, pixels) || !is_clear(terrain, pixels))
         return false;
-    clearing->known = pixels;
+    empty_box->known = pixels;
     for (int32_t length = CLEARING_LENGTH; length >= 2 * SUBCELL; length /= 8) {
         const box longer = box_intersect(terrain->bounds, (box){pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL,
                                                                 pixels.x1 + 2 * SUBCELL, pixels.y1 + length});
         if (is_clear(terrain, longer)) {
-            clearing->known = longer;
+            empty_box->known = longer;
             break;
         }
     }

@@ -74,7 +74,7 @@ static void edit_tile(void *context, uint32_t index)
     if (!job->change.rows)
         return;
     if (plan->packs)
-        job->replacement = sl_page_create_packed(&plan->terrain->pool, &draft);
+        job->replacement = sl_page_create_packed(&plan->terrain->pages, &draft);
     else
         sl_page_copy(job->replacement, &draft);
     if (!job->replacement)
@@ -84,12 +84,12 @@ static void edit_tile(void *context, uint32_t index)
 static page *share_pattern(plan *plan, cell at)
 {
     if (!plan->pattern) {
-        plan->pattern = sl_page_create(&plan->terrain->pool);
+        plan->pattern = sl_page_create(&plan->terrain->pages);
         if (!plan->pattern)
             return NULL;
         sl_page_copy(plan->pattern, plan->terrain->air);
         if (!rewrite_page(plan, at, plan->pattern).rows) {
-            sl_page_release(&plan->terrain->pool, plan->pattern);
+            sl_page_release(&plan->terrain->pages, plan->pattern);
             plan->pattern = page_retain(plan->terrain->air);
         }
     }
@@ -115,7 +115,7 @@ static void plan_tile(plan *plan, cell at)
         job.change = (tile_change){UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
     job.in_place = !job.alike && !plan->packs && job.tile->page->refs == 1 && job.tile->page->cells;
     if (job.alike || (!job.in_place && !plan->packs)) {
-        job.replacement = job.alike ? share_pattern(plan, at) : sl_page_create(&terrain->pool);
+        job.replacement = job.alike ? share_pattern(plan, at) : sl_page_create(&terrain->pages);
         plan->failed = !job.replacement;
     }
     plan->tiles.at[plan->tiles.count++] = job;
@@ -136,7 +136,7 @@ static void finish_tile(terrain *terrain, tile_edit *job)
         SWAP(job->tile->page, job->replacement);
     job->tile->stale_rows |= job->change.rows;
     sl_terrain_note_change(terrain, job->tile, job->change);
-    sl_terrain_share_uniform(terrain, job->tile);
+    sl_terrain_deduplicate_page(terrain, job->tile);
 }
 
 silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
@@ -147,7 +147,7 @@ silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
     const box tiles = tiles_of(plan.bounds);
     const int64_t area = (int64_t)(plan.bounds.x1 - plan.bounds.x0) * (plan.bounds.y1 - plan.bounds.y0);
     const uint64_t tile_count = (uint64_t)(tiles.x1 - tiles.x0) * (uint64_t)(tiles.y1 - tiles.y0);
-    plan.packs = tile_count > MAX_TILES_OVER_BUDGET && !sl_page_pool_has_room(&terrain->pool, tile_count);
+    plan.packs = tile_count > MAX_TILES_OVER_BUDGET && !sl_page_store_has_room(&terrain->pages, tile_count);
     if (edit->only_removes)
         sl_terrain_visit(terrain, tiles, plan_stored_tile, &plan);
     else if (area > SILT_MAX_EDIT_AREA)
@@ -163,9 +163,9 @@ silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
     for (uint32_t i = 0; i < plan.tiles.count; i++) {
         if (!plan.failed)
             finish_tile(terrain, &plan.tiles.at[i]);
-        sl_page_release(&terrain->pool, plan.tiles.at[i].replacement);
+        sl_page_release(&terrain->pages, plan.tiles.at[i].replacement);
     }
-    sl_page_release(&terrain->pool, plan.pattern);
+    sl_page_release(&terrain->pages, plan.pattern);
     ARRAY_FREE(terrain->heap, plan.tiles);
     return plan.failed ? FAIL_MEMORY() : SILT_OK;
 }

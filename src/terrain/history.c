@@ -21,14 +21,14 @@ static void share_leaf(void *page)
     page_retain(page);
 }
 
-static void release_leaf(void *pool, void *page)
+static void release_leaf(void *store, void *page)
 {
-    sl_page_release(pool, page);
+    sl_page_release(store, page);
 }
 
 static trie_kind page_trie(terrain *terrain)
 {
-    return (trie_kind){terrain->heap, share_leaf, release_leaf, &terrain->pool};
+    return (trie_kind){terrain->heap, share_leaf, release_leaf, &terrain->pages};
 }
 
 // A version has no leaves for air, and so none beyond the world.
@@ -45,7 +45,7 @@ page *sl_terrain_kept_page(const terrain *terrain, cell at)
 
 static void list_unkept(void *terrain, tile *tile)
 {
-    terrain_enlist(terrain, LIST_UNKEPT, tile);
+    terrain_list_add(terrain, LIST_UNVERSIONED, tile);
 }
 
 bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
@@ -54,7 +54,8 @@ bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
         sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unkept, terrain);
     terrain->keeping = true;
     const trie_kind kind = page_trie(terrain);
-    for (const tile *tile; (tile = terrain->lists[LIST_UNKEPT]); terrain_take(terrain, LIST_UNKEPT))
+    for (const tile *tile; (tile = terrain->lists[LIST_UNVERSIONED]);
+         terrain_list_pop(terrain, LIST_UNVERSIONED))
         if (box_holds(tiles_of(terrain->bounds), tile->at) &&
             !sl_trie_set(&kind, &terrain->kept, key_of(tile->at),
                          tile->page == terrain->air ? NULL : tile->page))
@@ -91,7 +92,7 @@ static bool list_differing(void *terrain, uint32_t key, void *page)
 void sl_terrain_revert(terrain *terrain, trie_node *version)
 {
     sl_trie_compare(terrain->kept, version, list_differing, terrain);
-    for (tile *tile; (tile = terrain_take(terrain, LIST_UNKEPT));)
+    for (tile *tile; (tile = terrain_list_pop(terrain, LIST_UNVERSIONED));)
         sl_terrain_put_page(terrain, tile, page_of(terrain, version, tile->at));
     sl_trie_retain(version);
     sl_terrain_release_version(terrain, terrain->kept);
@@ -103,6 +104,6 @@ void sl_terrain_stop_versioning(terrain *terrain)
     sl_terrain_release_version(terrain, terrain->kept);
     terrain->kept = NULL;
     terrain->keeping = false;
-    while (terrain_take(terrain, LIST_UNKEPT))
+    while (terrain_list_pop(terrain, LIST_UNVERSIONED))
         continue;
 }

@@ -145,7 +145,7 @@ pixel sl_material_pixel(const materials *materials, uint32_t id, cell at)
         return (pixel){0, SILT_AIR};
     const silt_material *material = &materials->defs[id];
     const int32_t noise =
-        (int32_t)(random_at(scramble(id), at.x & (TILE - 1), at.y & (TILE - 1)) & 0xff) - 128;
+        (int32_t)(random_at(hash_mix(id), at.x & (TILE - 1), at.y & (TILE - 1)) & 0xff) - 128;
     const int32_t brightness = 256 + noise * (int32_t)(material->color_noise * 256) / 128;
     uint32_t packed_color = material->flags << PACKED_FLAGS_SHIFT;
     for (int shift = 0; shift < 24; shift += 8) {

@@ -8,7 +8,7 @@ sources += files(
   'pack.c',
   'page.c',
   'paint.c',
-  'pool.c',
+  'page_store.c',
   'ray.c',
   'sweep.c',
   'terrain.c',

@@ -107,7 +107,7 @@ static float cross_over(axis *leaving, axis *other, double fraction)
 }
 
 // It moves along one axis at a time, so it cannot slip between pixels that touch at a corner.
-static inline __attribute__((always_inline)) bool walk_ray(box bounds, emptiness *empty_square,
+static inline __attribute__((always_inline)) bool walk_ray(box bounds, empty_square_function *empty_square,
                                                            const void *context, const segment *segment,
                                                            passage passage, terrain_hit *hit)
 {
@@ -133,8 +133,8 @@ static inline __attribute__((always_inline)) bool walk_ray(box bounds, emptiness
     return false;
 }
 
-bool sl_cast_through(box bounds, emptiness *empty_square, const void *context, const segment *segment,
-                     double limit, terrain_hit *hit)
+bool sl_cast_through(box bounds, empty_square_function *empty_square, const void *context,
+                     const segment *segment, double limit, terrain_hit *hit)
 {
     const passage passage = clip(segment, bounds, 0, limit);
     return passage.enter <= passage.leave && walk_ray(bounds, empty_square, context, segment, passage, hit);

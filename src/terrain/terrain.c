@@ -19,11 +19,11 @@ enum {
 silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, bool walled)
 {
     terrain->heap = jobs->heap;
-    sl_page_pool_init(&terrain->pool, terrain->heap);
+    sl_page_store_init(&terrain->pages, terrain->heap);
     terrain->jobs = jobs;
     terrain->bounds = bounds;
     terrain->walled = walled;
-    page *air = terrain->air = sl_page_create(&terrain->pool);
+    page *air = terrain->air = sl_page_create(&terrain->pages);
     if (!air)
         return FAIL_MEMORY();
     memset(air->masks, 0, PAGE_MASK_BYTES);
@@ -37,7 +37,7 @@ silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, bool walle
 static void free_chunk(terrain *terrain, chunk *chunk)
 {
     for (size_t t = 0; chunk && t < COUNT_OF(chunk->tiles); t++)
-        sl_page_release(&terrain->pool, chunk->tiles[t].page);
+        sl_page_release(&terrain->pages, chunk->tiles[t].page);
     sl_free(terrain->heap, chunk, sizeof *chunk);
 }
 
@@ -81,9 +81,9 @@ void sl_terrain_free(terrain *terrain)
     sl_terrain_stop_versioning(terrain);
     for (int i = 0; i < DIRECTORY_REGIONS * DIRECTORY_REGIONS; i++)
         free_region(terrain, terrain->regions[i]);
-    sl_page_release(&terrain->pool, terrain->uniform);
-    sl_page_release(&terrain->pool, terrain->air);
-    sl_page_pool_empty(&terrain->pool);
+    sl_page_release(&terrain->pages, terrain->uniform);
+    sl_page_release(&terrain->pages, terrain->air);
+    sl_page_store_free(&terrain->pages);
     ARRAY_FREE(terrain->heap, terrain->materials.reactions);
 }
 
@@ -170,21 +170,21 @@ void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixe
     }
 }
 
-bool sl_terrain_own(terrain *terrain, tile *tile)
+bool sl_terrain_own_page(terrain *terrain, tile *tile)
 {
-    page_pool *pool = &terrain->pool;
+    page_store *store = &terrain->pages;
     if (tile->page->refs > 1 || !tile->page->cells) {
-        page *copy = sl_page_create(pool);
+        page *copy = sl_page_create(store);
         if (!copy)
             return false;
         sl_page_copy(copy, tile->page);
-        sl_page_release(pool, tile->page);
+        sl_page_release(store, tile->page);
         tile->page = copy;
     }
     // What a step writes, the next is likely to write again.
-    if (terrain->jobs->profile.in_step && tile->page->needed_until <= pool->step) {
-        tile->page->needed_until = pool->step + 1;
-        sl_page_renew(pool, tile->page);
+    if (terrain->jobs->profile.in_step && tile->page->needed_until <= store->step) {
+        tile->page->needed_until = store->step + 1;
+        sl_page_renew(store, tile->page);
     }
     return true;
 }
@@ -192,7 +192,7 @@ bool sl_terrain_own(terrain *terrain, tile *tile)
 static void swap_page(terrain *terrain, tile *tile, page *page)
 {
     page_retain(page);
-    sl_page_release(&terrain->pool, tile->page);
+    sl_page_release(&terrain->pages, tile->page);
     tile->page = page;
 }
 
@@ -202,13 +202,13 @@ void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
         return;
     swap_page(terrain, tile, page);
     tile->stale_rows = UINT64_MAX;
-    terrain_enlist(terrain, LIST_CHANGED, tile);
-    terrain_enlist(terrain, LIST_UNHASHED, tile);
+    terrain_list_add(terrain, LIST_CHANGED, tile);
+    terrain_list_add(terrain, LIST_UNHASHED, tile);
 }
 
-void sl_terrain_share_uniform(terrain *terrain, tile *tile)
+void sl_terrain_deduplicate_page(terrain *terrain, tile *tile)
 {
-    if (terrain->keeping && !(tile->listed >> LIST_UNKEPT & 1))
+    if (terrain->keeping && !(tile->listed >> LIST_UNVERSIONED & 1))
         swap_page(terrain, tile, sl_terrain_kept_page(terrain, tile->at));
     page *own = tile->page;
     if (own->refs > 1 || !sl_page_is_uniform(own))
@@ -218,7 +218,7 @@ void sl_terrain_share_uniform(terrain *terrain, tile *tile)
     if (like && pixel_equal(page_pixel(like, 0, 0), value)) {
         swap_page(terrain, tile, like);
     } else {
-        sl_page_release(&terrain->pool, terrain->uniform);
+        sl_page_release(&terrain->pages, terrain->uniform);
         terrain->uniform = page_retain(own);
     }
 }
@@ -228,7 +228,7 @@ static void wake_tile(terrain *terrain, tile *tile, bool needs_leveling)
 {
     if (!tile || (!(tile->listed >> LIST_AWAKE & 1) && terrain_is_air(terrain, tile->page)))
         return;
-    terrain_enlist(terrain, LIST_AWAKE, tile);
+    terrain_list_add(terrain, LIST_AWAKE, tile);
     tile->needs_leveling |= needs_leveling;
 }
 
@@ -246,14 +246,14 @@ box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->page->hashed = false;
     tile->disturbed |= change.disturbed;
-    terrain_enlist(terrain, LIST_CHANGED, tile);
-    terrain_enlist(terrain, LIST_UNHASHED, tile);
+    terrain_list_add(terrain, LIST_CHANGED, tile);
+    terrain_list_add(terrain, LIST_UNHASHED, tile);
     if (terrain->keeping)
-        terrain_enlist(terrain, LIST_UNKEPT, tile);
+        terrain_list_add(terrain, LIST_UNVERSIONED, tile);
     if (change.disturbed)
-        terrain_enlist(terrain, LIST_DISTURBED, tile);
+        terrain_list_add(terrain, LIST_DISTURBED, tile);
     if (box_holds(tiles_of(terrain->bounds), tile->at))
-        terrain_enlist(terrain, LIST_AWAKE, tile);
+        terrain_list_add(terrain, LIST_AWAKE, tile);
 
     const box around = {tile->at.x - (lowest_bit(change.columns) < WAKE_REACH_X),
                         tile->at.y - (lowest_bit(change.rows) < WAKE_REACH_Y),
@@ -273,7 +273,7 @@ void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
 bool sl_terrain_make_writable(terrain *terrain, cell at)
 {
     tile *tile = sl_terrain_make_tile(terrain, tile_of(at));
-    return tile && sl_terrain_own(terrain, tile);
+    return tile && sl_terrain_own_page(terrain, tile);
 }
 
 bool sl_terrain_set(terrain *terrain, cell at, pixel value)
@@ -329,7 +329,7 @@ uint64_t sl_terrain_hash(terrain *terrain)
 {
     hash_pages(terrain);
     // A sum does not depend on the order of its terms, and air adds nothing whether it is stored or not.
-    for (tile *tile; (tile = terrain_take(terrain, LIST_UNHASHED));) {
+    for (tile *tile; (tile = terrain_list_pop(terrain, LIST_UNHASHED));) {
         const uint64_t content = tile->page->hash;
         terrain->hash -= tile->hash;
         tile->hash = content == terrain->air->hash ? 0 : random_at(content, tile->at.x, tile->at.y);

@@ -10,7 +10,7 @@
 #include "base/trie.h"
 #include "jobs/jobs.h"
 #include "terrain/materials.h"
-#include "terrain/pool.h"
+#include "terrain/page_store.h"
 
 enum {
     CHUNK_TILES = 4,
@@ -20,11 +20,11 @@ enum {
 
 // Each consumer of changes has a list, linked through the tiles so that marking one cannot fail.
 typedef enum tile_list {
-    LIST_AWAKE,     // the next cellular step visits these
-    LIST_CHANGED,   // for the host to redraw
-    LIST_UNHASHED,  // their share of the hash is out of date
-    LIST_DISTURBED, // sleeping bodies here must wake
-    LIST_UNKEPT,    // written since the last checkpoint
+    LIST_AWAKE,       // the next cellular step visits these
+    LIST_CHANGED,     // for the host to redraw
+    LIST_UNHASHED,    // their share of the hash is out of date
+    LIST_DISTURBED,   // sleeping bodies here must wake
+    LIST_UNVERSIONED, // written since the last checkpoint
     LIST_COUNT
 } tile_list;
 
@@ -55,7 +55,7 @@ typedef struct terrain {
     box bounds;
     bool walled; // beyond the bounds is solid
     materials materials;
-    page_pool pool;
+    page_store pages;
     page *air;
     page *uniform; // the last page found to be one repeated pixel, for the next like it to share
     tile *lists[LIST_COUNT];
@@ -180,15 +180,15 @@ void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixe
 // Writing
 
 // Gives the tile a plain page that nothing else shares. False means no memory.
-bool sl_terrain_own(terrain *terrain, tile *tile);
+bool sl_terrain_own_page(terrain *terrain, tile *tile);
 
 // Gives the tile a share of another page, to be redrawn and hashed. It wakes nothing.
 void sl_terrain_put_page(terrain *terrain, tile *tile, page *page);
 
 // Swaps a page of one repeated pixel, or the unchanged copy of a checkpoint's, for a shared one.
-void sl_terrain_share_uniform(terrain *terrain, tile *tile);
+void sl_terrain_deduplicate_page(terrain *terrain, tile *tile);
 
-static inline void terrain_enlist(terrain *terrain, tile_list list, tile *tile)
+static inline void terrain_list_add(terrain *terrain, tile_list list, tile *tile)
 {
     if (tile->listed >> list & 1)
         return;
@@ -198,7 +198,7 @@ static inline void terrain_enlist(terrain *terrain, tile_list list, tile *tile)
 }
 
 // Null when the list is empty.
-static inline tile *terrain_take(terrain *terrain, tile_list list)
+static inline tile *terrain_list_pop(terrain *terrain, tile_list list)
 {
     tile *tile = terrain->lists[list];
     if (tile) {

@@ -15,7 +15,7 @@ static silt_status init_modules(silt_world *world, const silt_host *host)
     TRY(sl_jobs_init(&world->jobs, &world->heap, host));
     TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
                         config->edges == SILT_EDGES_SOLID));
-    world->terrain.pool.budget = host->memory_budget;
+    world->terrain.pages.budget = host->memory_budget;
     TRY(sl_sand_init(&world->sand, &world->terrain, (cover_source){sl_mark_cover, &world->coupling}));
     TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
     return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
@@ -63,12 +63,12 @@ void sl_world_meet_budget(silt_world *world)
 {
     // Phases of a step hold pointers into pages.
     if (!world->jobs.profile.in_step)
-        sl_page_pool_trim(&world->terrain.pool);
+        sl_page_store_trim(&world->terrain.pages);
 }
 
 void sl_world_after_edit(silt_world *world)
 {
-    for (tile *tile; (tile = terrain_take(&world->terrain, LIST_DISTURBED));) {
+    for (tile *tile; (tile = terrain_list_pop(&world->terrain, LIST_DISTURBED));) {
         const box pixels = tile_pixels(tile->at);
         for (int32_t top = 0; top < TILE; top += SUBCELL) {
             const uint64_t row = tile->disturbed >> top & 0xff;

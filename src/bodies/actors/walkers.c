@@ -142,9 +142,9 @@ static outcome stride(walk *walk, float across)
     walker *walker = walk->walker;
     body *body = walk->body;
     const float allowed = walk->gradient * fabsf(across), max = walk->step + TOLERANCE;
-    const headroom room =
-        sl_terrain_headroom(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
-                            body->radius - walk->slop, max + allowed);
+    const vertical_clearance room =
+        sl_terrain_vertical_clearance(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
+                                      body->radius - walk->slop, max + allowed);
     const float climbed = max_f(walker->climbed - room.floor - allowed, 0);
     const float descended = max_f(walker->descended + room.floor - allowed, 0);
     if (room.floor < room.ceiling || climbed > max ||

@@ -231,7 +231,7 @@ static void search_column(search *search, uint32_t column, uint32_t band_index)
     const int32_t half_size = (int32_t)(level->largest + CONTACT_MARGIN) + 1;
     const int32_t left = column_left(awake, awake->columns.at[column]);
     float *clearances = stepper->clearances.at;
-    clearing clearing = {0};
+    empty_box_cache empty_box = {0};
     int32_t clear_until = INT32_MIN; // in grid units: a body above this is far from the terrain
     uint32_t queued = 0;
     for (uint32_t i = own.next; i < own.end; i++) {
@@ -240,8 +240,8 @@ static void search_column(search *search, uint32_t column, uint32_t band_index)
         if (own.y[i] >= clear_until) {
             const int32_t y = own.y[i] >> GRID_SHIFT;
             const box across = box_grow((box){left, y - GRID_Y_SLACK, left + level->width, y + 1}, half_size);
-            if (clearing_holds(&clearing, terrain, across))
-                clear_until = (clearing.known.y1 - half_size) * (1 << GRID_SHIFT);
+            if (terrain_box_is_empty(&empty_box, terrain, across))
+                clear_until = (empty_box.known.y1 - half_size) * (1 << GRID_SHIFT);
             else
                 search->queue[queued++] = (sighting){.index = i};
         }

@@ -17,7 +17,7 @@ static void enlist(target_query *target_query, const body *body, int32_t x)
     if (target_query->spreads_fire && target_query->healths.at[body->slot] <= 0)
         return;
     target_index->points.at[body->slot] = grid_point(body->at);
-    target_index->entries.at[target_index->entries.count++] = (keyed){rising(x), body->slot};
+    target_index->entries.at[target_index->entries.count++] = (sort_entry){rising(x), body->slot};
 }
 
 // A column's bodies all get its x, so that they come in long runs that are sorted along both axes.
@@ -41,7 +41,7 @@ static void fill_slab(void *context, uint32_t block)
     const target_index *target_index = context;
     slab *slab = &target_index->slabs.at[block];
     const span own = slab->members;
-    keyed *entries = target_index->entries.at;
+    sort_entry *entries = target_index->entries.at;
     for (uint32_t i = own.first; i < own.end; i++)
         entries[i].key = rising(target_index->points.at[entries[i].value].y);
     sl_sort(entries + own.first, own.end - own.first, target_index->scratch.at + own.first);

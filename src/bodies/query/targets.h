@@ -22,7 +22,7 @@ typedef struct target_index {
     index_array slots;
     index_array homes; // by slot: the slab
 
-    ARRAY(keyed) entries, scratch;
+    ARRAY(sort_entry) entries, scratch;
     ARRAY(cell) points; // by slot
 } target_index;
 

@@ -90,7 +90,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
     const float seconds = stepper->rules.seconds;
     const uint32_t steps_to_sleep = stepper->steps_to_sleep;
     body *const bodies = set->bodies.at;
-    clearing clearing = {0};
+    empty_box_cache empty_box = {0};
     bool drowsy = false;
     report->leavers.count = report->coupled.count = report->hits.count = 0;
 
@@ -110,7 +110,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
 
         const float stride = longest_side(motion.move);
         const box swept = box_around(body->at, body->radius + 2 * stride + 1); // and the next step's way
-        const bool clear = clearing_holds(&clearing, terrain, swept);
+        const bool clear = terrain_box_is_empty(&empty_box, terrain, swept);
         if (clear)
             body->at = position_add(body->at, motion.move);
         else

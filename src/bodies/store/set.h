@@ -107,7 +107,7 @@ typedef struct body_set {
     // For the sort, reserved in advance so that it cannot fail.
     ARRAY(body) spare;
     ARRAY(uint64_t) keys;
-    ARRAY(keyed) entries, arrivals, scratch;
+    ARRAY(sort_entry) entries, arrivals, scratch;
     ARRAY(sort_piece) pieces;
 } body_set;
 

@@ -60,12 +60,12 @@ static void sort_piece_alone(void *context, uint32_t index)
     const span own = block_span(index, sorting->piece_size, set->bodies.count);
 
     // Bodies that kept their column are still nearly in order. The others would spoil that, so they go apart.
-    keyed stayed[LARGEST_PIECE], crossed[LARGEST_PIECE];
+    sort_entry stayed[LARGEST_PIECE], crossed[LARGEST_PIECE];
     uint32_t stayed_count = 0, crossed_count = 0;
     for (uint32_t i = own.first; i < own.end; i++) {
         if (set->bodies.at[i].flags & BODY_REMOVED)
             continue;
-        const keyed entry = {body_key(set, &set->bodies.at[i]), i};
+        const sort_entry entry = {body_key(set, &set->bodies.at[i]), i};
         if (i >= set->sorted || (entry.key ^ set->keys.at[i]) >> COLUMN_SHIFT) {
             crossed[crossed_count++] = entry;
             continue;
@@ -75,7 +75,7 @@ static void sort_piece_alone(void *context, uint32_t index)
             stayed[place] = stayed[place - 1];
         stayed[place] = entry;
     }
-    keyed *entries = set->entries.at;
+    sort_entry *entries = set->entries.at;
     sl_sort(crossed, crossed_count, entries + own.first);
     sl_merge(stayed, stayed_count, crossed, crossed_count, entries + own.first);
 
@@ -101,7 +101,7 @@ static void route_strays(const sorting *sorting, bool copying)
                                 {pieces[p].core.end, pieces[p].end}};
         for (int side = 0; side < 2; side++) {
             for (uint32_t i = strays[side].first; i < strays[side].end; i++) {
-                const keyed entry = set->entries.at[i];
+                const sort_entry entry = set->entries.at[i];
                 while (entry.key < pieces[home].splitter)
                     home--;
                 while (home + 1 < sorting->home_count && entry.key >= pieces[home + 1].splitter)
@@ -134,18 +134,18 @@ static void place_piece(void *context, uint32_t index)
     const sorting *sorting = context;
     const body_set set = *sorting->set; // a copy, which the stores below cannot be thought to change
     sort_piece *piece = &set.pieces.at[index];
-    keyed *arrival = set.arrivals.at + piece->arrivals.first,
-          *arrivals_end = set.arrivals.at + piece->arrivals.end;
-    const keyed *core = set.entries.at + piece->core.first, *core_end = set.entries.at + piece->core.end;
+    sort_entry *arrival = set.arrivals.at + piece->arrivals.first,
+               *arrivals_end = set.arrivals.at + piece->arrivals.end;
+    const sort_entry *core = set.entries.at + piece->core.first, *core_end = set.entries.at + piece->core.end;
     // This piece's stretch of the scratch array serves the sort, and then lists the columns that begin here.
-    keyed *scratch = set.scratch.at + piece->first_out;
+    sort_entry *scratch = set.scratch.at + piece->first_out;
     sl_sort(arrival, (uint32_t)(arrivals_end - arrival), scratch);
 
     uint32_t column_count = 0;
     uint64_t column = UINT64_MAX;
     for (uint32_t out = piece->first_out; core < core_end || arrival < arrivals_end; out++) {
         const bool arrives = arrival < arrivals_end && (core == core_end || arrival->key < core->key);
-        const keyed entry = arrives ? *arrival++ : *core++;
+        const sort_entry entry = arrives ? *arrival++ : *core++;
         const body *body = &set.bodies.at[entry.value];
         set.spare.at[out] = *body;
         set.keys.at[out] = entry.key;
@@ -156,7 +156,7 @@ static void place_piece(void *context, uint32_t index)
         sorting->places[body->slot] = sorting->tag | out;
         if (entry.key >> COLUMN_SHIFT != column) {
             column = entry.key >> COLUMN_SHIFT;
-            scratch[column_count++] = (keyed){column, out};
+            scratch[column_count++] = (sort_entry){column, out};
         }
     }
     piece->column_count = column_count;
@@ -167,7 +167,7 @@ static void join_columns(const sorting *sorting)
     body_set *set = sorting->set;
     uint32_t count = 0;
     for (uint32_t p = 0; p < sorting->home_count; p++) {
-        const keyed *found = set->scratch.at + set->pieces.at[p].first_out;
+        const sort_entry *found = set->scratch.at + set->pieces.at[p].first_out;
         for (uint32_t i = 0; i < set->pieces.at[p].column_count; i++) {
             const column next = {(uint32_t)found[i].key, found[i].value};
             if (count > 0 && set->columns.at[count - 1].key == next.key)

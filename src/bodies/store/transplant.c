@@ -15,7 +15,7 @@ static bool select_body(void *context, const body *body)
 {
     const search *search = context;
     return !box_holds(search->pixels, position_pixel(body->at)) ||
-           ARRAY_PUSH(search->heap, *search->found, (keyed){.key = body->slot});
+           ARRAY_PUSH(search->heap, *search->found, (sort_entry){.key = body->slot});
 }
 
 bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection)
@@ -37,14 +37,14 @@ typedef struct transplant {
 
 static int compare_slot(const void *slot, const void *entry)
 {
-    const uint64_t wanted = *(const uint32_t *)slot, key = ((const keyed *)entry)->key;
+    const uint64_t wanted = *(const uint32_t *)slot, key = ((const sort_entry *)entry)->key;
     return (wanted > key) - (wanted < key);
 }
 
 // NO_SLOT for a body that stays behind.
 static uint32_t copy_of(const transplant *job, uint32_t slot)
 {
-    const keyed *entry = bsearch(&slot, job->chosen.at, job->chosen.count, sizeof *entry, compare_slot);
+    const sort_entry *entry = bsearch(&slot, job->chosen.at, job->chosen.count, sizeof *entry, compare_slot);
     return entry ? entry->value : NO_SLOT;
 }
 
@@ -218,7 +218,7 @@ static void copy_joints(const transplant *job)
 
 static void copy_all(const transplant *job)
 {
-    keyed *chosen = job->chosen.at;
+    sort_entry *chosen = job->chosen.at;
     for (uint32_t i = 0; i < job->chosen.count; i++)
         chosen[i].value = copy_body(job, (uint32_t)chosen[i].key);
     for (uint32_t i = 0; i < job->chosen.count; i++) {

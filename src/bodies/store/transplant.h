@@ -4,7 +4,7 @@
 #include "bodies/store/bodies.h"
 
 // Some bodies, by rising slot. Each key is a slot, and the values are the owner's to use.
-typedef ARRAY(keyed) selection;
+typedef ARRAY(sort_entry) selection;
 
 // Selects the bodies whose centres lie in a box. False means no memory. It must be freed either way.
 bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection);

@@ -9,7 +9,7 @@ typedef struct page_block {
     subcell cells[TILE];
 } page_block;
 
-typedef struct page_pool {
+typedef struct page_store {
     heap *heap;
     uint64_t budget; // for the whole heap, in bytes
     uint64_t step;   // counts the steps run, and never goes back
@@ -20,29 +20,29 @@ typedef struct page_pool {
     page_block *spares[512]; // blocks that were let go are kept for reuse, up to a point
     // The masks of the packed pages that are all of one sort, such as deep rock.
     uint64_t even_masks[1 << MASK_COUNT][MASK_COUNT][TILE];
-} page_pool;
+} page_store;
 
 // The pool must be zeroed.
-void sl_page_pool_init(page_pool *pool, heap *heap);
-void sl_page_pool_empty(page_pool *pool);
+void sl_page_store_init(page_store *store, heap *heap);
+void sl_page_store_free(page_store *store);
 
 // Packs the pages that were written longest ago, but for those that the last step used, until the heap is
 // within the budget. No pointer to a page's cells or masks outlives this.
-void sl_page_pool_trim(page_pool *pool);
+void sl_page_store_trim(page_store *store);
 
 // Whether `count` more plain pages would be within the budget.
-bool sl_page_pool_has_room(const page_pool *pool, uint64_t count);
+bool sl_page_store_has_room(const page_store *store, uint64_t count);
 
 // Gives a plain page with one reference and no defined contents, or null.
-page *sl_page_create(page_pool *pool);
+page *sl_page_create(page_store *store);
 
 // Gives a packed copy of a plain page, or null. Workers may call it.
-page *sl_page_create_packed(page_pool *pool, const page *plain);
+page *sl_page_create_packed(page_store *store, const page *plain);
 
-void sl_page_release(page_pool *pool, page *page);
+void sl_page_release(page_store *store, page *page);
 
 // Makes a plain page the last to be packed.
-void sl_page_renew(page_pool *pool, page *page);
+void sl_page_renew(page_store *store, page *page);
 
 // A page on the stack.
 static inline page page_in(page_block *block)

@@ -1,4 +1,4 @@
-#include "base/copy.h"
+#include "base/shared_copy.h"
 
 #include <string.h>
 
@@ -30,7 +30,8 @@ static piece *make_piece(heap *heap, const void *bytes, uint32_t size, piece *ea
     return made;
 }
 
-bool sl_copy_make(heap *heap, const void *bytes, size_t size, const copy *earlier, copy *made)
+bool sl_shared_copy_make(heap *heap, const void *bytes, size_t size, const shared_copy *earlier,
+                         shared_copy *made)
 {
     if (!ARRAY_RESERVE(heap, made->pieces, (size + PIECE_SIZE - 1) / PIECE_SIZE))
         return false;
@@ -46,7 +47,7 @@ bool sl_copy_make(heap *heap, const void *bytes, size_t size, const copy *earlie
     return true;
 }
 
-void sl_copy_free(heap *heap, copy *copy)
+void sl_shared_copy_free(heap *heap, shared_copy *copy)
 {
     for (uint32_t i = 0; i < copy->pieces.count; i++) {
         piece *piece = copy->pieces.at[i];
@@ -56,7 +57,7 @@ void sl_copy_free(heap *heap, copy *copy)
     ARRAY_FREE(heap, copy->pieces);
 }
 
-bool sl_copy_equals(const copy *copy, const void *bytes, size_t size)
+bool sl_shared_copy_equals(const shared_copy *copy, const void *bytes, size_t size)
 {
     bool equal = copy->size == size;
     for (size_t i = 0; equal && i < copy->pieces.count; i++)
@@ -65,7 +66,7 @@ bool sl_copy_equals(const copy *copy, const void *bytes, size_t size)
     return equal;
 }
 
-void sl_copy_out(const copy *copy, void *bytes)
+void sl_shared_copy_read(const shared_copy *copy, void *bytes)
 {
     for (size_t i = 0; i < copy->pieces.count; i++)
         memcpy((char *)bytes + i * PIECE_SIZE, copy->pieces.at[i]->bytes, copy->pieces.at[i]->size);
