@@ -31,7 +31,7 @@ typedef struct stamp_job {
 
 static color_slot *find_slot(const stamp_job *job, rgba color)
 {
-    size_t index = scramble(color) & (job->color_slots - 1);
+    size_t index = hash_mix(color) & (job->color_slots - 1);
     while (job->by_color[index].material != NO_RULE && job->by_color[index].color != color)
         index = (index + 1) & (job->color_slots - 1);
     return &job->by_color[index];
