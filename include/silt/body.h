@@ -1,7 +1,8 @@
-/// Rigid circles. Each is a uniform disc.
+/// Rigid bodies. Every body is a disc of uniform density.
 ///
-/// Two bodies collide when each one's `category` shares a bit with the other's `mask`; masks do not affect
-/// terrain. A contact has the geometric mean of the two frictions and the larger restitution.
+/// Two bodies collide if each one's `category` has a bit in common with the other's `mask`. This filter does
+/// not apply to the terrain. A contact uses the geometric mean of the two friction coefficients, and the
+/// larger of the two restitutions.
 #ifndef SILT_BODY_H
 #define SILT_BODY_H
 
@@ -9,127 +10,165 @@
 
 SILT_BEGIN_DECLS
 
-/// Names a body. Zero is null. Once the body is gone its id gives SILT_ERROR_STALE and never names another.
+/// The id of a body. Zero is the null id. After a body is removed, calls with its id fail with
+/// SILT_ERROR_STALE. An id is never reused, unless you restore a checkpoint from before the body was created.
 typedef uint64_t silt_body;
 
-#define SILT_MIN_RADIUS 0.5F
-#define SILT_MAX_RADIUS 512.0F
-#define SILT_MAX_SPEED 100000.0F ///< px/s along each axis. Faster bodies are slowed to it.
+#define SILT_MIN_RADIUS 0.5F     ///< In px.
+#define SILT_MAX_RADIUS 512.0F   ///< In px.
+#define SILT_MAX_SPEED 100000.0F ///< In px/s along each axis. Velocities are clamped to it.
 
 enum {
     SILT_MAX_BODIES = 4194304
 };
 
+/// The types of body.
 enum {
-    SILT_BODY_DYNAMIC,   ///< Moved by gravity, forces and contacts.
-    SILT_BODY_KINEMATIC, ///< Moves as it is told, through terrain too, and pushes dynamic bodies.
-    SILT_BODY_STATIC,    ///< Never moves.
-    SILT_BODY_WALKER,    ///< A dynamic body that stands upright and walks: see mover.h.
-    /// Flies until it first meets a solid pixel, or a body that it collides with, at any speed. There it
-    /// gives the body its momentum, reports one hit and is gone. Projectiles pass through one another.
+    SILT_BODY_DYNAMIC, ///< Moved by gravity, forces and contacts.
+    /// Moves at the velocity that you set, passes through terrain, and pushes dynamic bodies.
+    SILT_BODY_KINEMATIC,
+    SILT_BODY_STATIC, ///< Never moves.
+    SILT_BODY_WALKER, ///< A character: a dynamic body that stays upright and walks. See mover.h.
+    /// A bullet with continuous collision detection, so it cannot tunnel at any speed. Gravity, forces and
+    /// impulses act on it. When it first touches a solid pixel or a body that it collides with, it transfers
+    /// its momentum to that body, reports one hit and is removed. Projectiles pass through each other.
     SILT_BODY_PROJECTILE
 };
 
-/// The events that a body can ask for: see event.h.
+/// Bits for a body's `reports`, which select the events that it generates. See event.h.
 enum {
-    SILT_REPORT_HITS = 1,   ///< Those fast enough to bounce, so not resting or rolling.
-    SILT_REPORT_LIQUID = 2, ///< Entering and leaving it.
-    SILT_REPORT_END = 4,    ///< Leaving the world, and expiring.
+    SILT_REPORT_HITS = 1,   ///< Collisions that are fast enough to bounce. Resting and rolling do not count.
+    SILT_REPORT_LIQUID = 2, ///< Entering and leaving liquid.
+    SILT_REPORT_END = 4,    ///< Leaving the world through an open edge, and the expiry of a projectile.
     SILT_REPORT_ALL = 7
 };
 
+/// Everything needed to create a body.
 typedef struct silt_body_def {
     uint32_t struct_size;
-    uint32_t type; ///< Default: SILT_BODY_DYNAMIC.
-    silt_point position;
-    silt_vec velocity;
-    float angle, spin;
-    float radius;             ///< SILT_MIN_RADIUS to SILT_MAX_RADIUS. Default: 4.
-    float density;            ///< 0.001 to 1,000,000. The mass is this times the area. Default: 1.
-    float friction;           ///< 0 to 100. Default: 0.6.
-    float restitution;        ///< 0 to 1. Default: 0.
-    float damping;            ///< The share of velocity lost per second, as a rate: 0 to 1000. Default: 0.
-    float spin_damping;       ///< The same for spin.
-    float rolling_resistance; ///< 0 to 1: the steepest slope that it rests on without rolling. Default: 0.
-    float gravity_scale;      ///< -100 to 100. Default: 1.
-    uint32_t category;        ///< Default: 1.
-    uint32_t mask;            ///< Default: all bits.
-    uint32_t color;           ///< 0xRRGGBB, for silt_draw.
-    uint32_t reports;         ///< SILT_REPORT_ bits. Default: 0.
-    uint64_t user_data;
-    silt_body shooter; ///< A body that this projectile passes through, or null.
-    float lifetime;    ///< Seconds until this projectile expires, up to 1,000,000. Default: 0, for never.
-    /// 1: it touches no body, sand or liquid, and instead reports the bodies that pass its `mask` as they
-    /// come and go. Not for walkers or projectiles. Default: 0.
+    uint32_t type;       ///< A SILT_BODY_ value. Default: SILT_BODY_DYNAMIC.
+    silt_point position; ///< The centre, in px. It must be inside the world.
+    silt_vec velocity;   ///< In px/s.
+    float angle, spin;   ///< The angle in radians and the angular velocity in rad/s, both clockwise.
+    float radius;        ///< SILT_MIN_RADIUS to SILT_MAX_RADIUS px. Default: 4.
+    float density;       ///< 0.001 to 1,000,000, where water is 1. Mass is density times area. Default: 1.
+    float friction;      ///< The friction coefficient, 0 to 100. Default: 0.6.
+    float restitution;   ///< Bounciness, 0 to 1. Default: 0.
+    /// Linear damping, 0 to 1000 per second. Each step divides the velocity by 1 + damping * step_seconds.
+    /// Default: 0.
+    float damping;
+    float spin_damping; ///< Angular damping, which slows `spin` in the same way. Default: 0.
+    /// 0 to 1. It is the steepest gradient (rise over run) on which the body rests without rolling.
+    /// Default: 0.
+    float rolling_resistance;
+    float gravity_scale; ///< Multiplies gravity for this body, -100 to 100. Default: 1.
+    uint32_t category;   ///< The collision categories that the body belongs to, as bits. Default: 1.
+    uint32_t mask;       ///< The categories that it collides with. Default: all bits.
+    uint32_t color;      ///< 0xRRGGBB, used by silt_draw and in sprites.
+    uint32_t reports;    ///< SILT_REPORT_ bits. Default: 0.
+    uint64_t user_data;  ///< Any value of yours. It is returned in states and events.
+    silt_body shooter;   ///< For a projectile, a body that it passes through. Default: null.
+    /// For a projectile, the seconds until it expires, up to 1,000,000. Default: 0, which means never.
+    float lifetime;
+    /// 1 makes the body a sensor. A sensor does not collide with bodies, sand or liquid. Instead, it reports
+    /// when a body that matches its `mask` starts or stops overlapping it. Walkers and projectiles cannot be
+    /// sensors. Default: 0.
     uint32_t sensor;
 } silt_body_def;
 
-/// What changes as a body moves.
+/// A body's current position and motion.
 typedef struct silt_body_state {
     silt_body id;
     uint64_t user_data;
-    silt_point position;
-    silt_point previous_position; ///< Before the last step, for interpolation.
-    silt_vec velocity;
-    float angle; ///< From -pi to pi.
-    float spin;
-    float radius;
-    uint32_t awake;
+    silt_point position;          ///< The centre, in px.
+    silt_point previous_position; ///< The centre before the last step, for interpolating between steps.
+    silt_vec velocity;            ///< In px/s.
+    float angle;                  ///< In radians, from -pi to pi.
+    float spin;                   ///< The angular velocity, in rad/s.
+    float radius;                 ///< In px.
+    uint32_t awake;               ///< 0 if the body is asleep or static, and otherwise 1.
 } silt_body_state;
 
+/// Fills `def` with the defaults.
+/// Threads: any thread.
 SILT_API void silt_body_def_init(silt_body_def *def, size_t size);
 
-/// Its centre must lie in the world. `body` may be null.
+/// Creates a body, and stores its id in `body` unless that is null. Powder and pixel liquid in its way are
+/// pushed aside. Fails with SILT_ERROR_ARGUMENT if its centre is outside the world, and with SILT_ERROR_LIMIT
+/// if the world already has SILT_MAX_BODIES.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_create(silt_world *world, const silt_body_def *def, silt_body *body);
 
-/// Creates all `count` bodies or none. `bodies` may be null.
+/// Creates `count` bodies, as silt_body_create does, and stores their ids in `bodies` unless that is null. If
+/// any of them cannot be created, none is.
+/// Threads: exclusive access.
 SILT_API silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, size_t stride,
                                         uint32_t count, silt_body *bodies);
 
-/// Removes a body and wakes what touched it.
+/// Removes a body with its joints, and wakes whatever was touching it.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_destroy(silt_world *world, silt_body body);
 
-/// Sets no error message.
+/// Returns true if the id refers to a body in the world. It never sets an error message.
+/// Threads: shared access.
 SILT_API bool silt_body_exists(const silt_world *world, silt_body body);
 
+/// Copies a body's position and motion into `state`.
+/// Threads: shared access.
 SILT_API silt_status silt_body_get(const silt_world *world, silt_body body, silt_body_state *state,
                                    size_t size);
 
-/// Gives the definition that would make this body as it is now.
+/// Fills `def` with a definition that would recreate the body as it is now.
+/// Threads: shared access.
 SILT_API silt_status silt_body_get_def(const silt_world *world, silt_body body, silt_body_def *def,
                                        size_t size);
 
-/// Replaces all of a body's properties, its position, type and radius too, so start from silt_body_get_def.
-/// It keeps its id, and wakes.
+/// Replaces all of a body's properties, including its position, type and radius. To change only some, start
+/// from silt_body_get_def. The body keeps its id and is woken.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body_def *def);
 
-/// Reads the bodies named, in that order.
+/// Copies the states of the `count` bodies listed in `bodies` into `states`, in the same order.
+/// Threads: shared access.
 SILT_API silt_status silt_bodies_get(const silt_world *world, const silt_body *bodies, uint32_t count,
                                      silt_body_state *states, size_t stride);
 
-/// Reads every body, in an order that is the same on every machine, and gives their `count`. Fails with
-/// SILT_ERROR_BUFFER, still giving `count`, if that is over `capacity`.
+/// Lists the state of every body, in an order that is the same on every machine. Fails with SILT_ERROR_BUFFER
+/// if there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_bodies_get_all(const silt_world *world, silt_body_state *states, size_t stride,
                                          uint32_t capacity, uint32_t *count);
 
-/// Gives each body named by a state that state's position, velocity, angle and spin, and wakes it.
+/// For each of `count` states, sets the position, velocity, angle and spin of the body with that `id`, and
+/// wakes it. The other fields are ignored. Every position must be inside the world.
+/// Threads: exclusive access.
 SILT_API silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, size_t stride,
                                      uint32_t count);
 
-/// Moves a body at once, through anything.
+/// Teleports a body to a position inside the world, ignoring anything in between, and wakes it.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_set_position(silt_world *world, silt_body body, silt_point position);
 
-/// Not for static bodies.
+/// Sets a body's velocity, in px/s, and its spin, in rad/s, and wakes it. Fails with SILT_ERROR_ARGUMENT for
+/// a static body.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_set_velocity(silt_world *world, silt_body body, silt_vec velocity, float spin);
 
-/// Adds a force at the centre and a torque, which act during the next step. Only dynamic bodies respond.
+/// Applies a force at the centre, in mass * px/s^2, and a torque, in mass * px^2/s^2, during the next step
+/// only. Several calls add up. Dynamic bodies, walkers and projectiles respond and are woken. Static and
+/// kinematic bodies ignore the call.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_apply_force(silt_world *world, silt_body body, silt_vec force, float torque);
 
-/// Changes momentum and angular momentum at once. Only dynamic bodies respond.
+/// Immediately applies an impulse at the centre, in mass * px/s, and an angular impulse, in mass * px^2/s.
+/// Dynamic bodies, walkers and projectiles respond and are woken. Static and kinematic bodies ignore the
+/// call.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_apply_impulse(silt_world *world, silt_body body, silt_vec impulse,
                                              float angular_impulse);
 
-/// Wakes a body and all that rest with it.
+/// Wakes a body, together with the island of touching or joined bodies that it sleeps in.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_wake(silt_world *world, silt_body body);
 
 SILT_END_DECLS

@@ -1,4 +1,4 @@
-/// What happened in the last step, and whether anything still moves.
+/// The events of the last step, and whether anything is still moving.
 #ifndef SILT_EVENT_H
 #define SILT_EVENT_H
 
@@ -6,56 +6,70 @@
 
 SILT_BEGIN_DECLS
 
-/// A body reports only what its definition's `reports` asks for, unless it says otherwise here.
+/// The kinds of event. Unless a kind is always reported, a body generates it only if its `reports` asks for
+/// it.
 enum {
-    SILT_EVENT_HIT,            ///< `body` struck `other`, or the terrain. Projectiles always report it.
-    SILT_EVENT_SENSOR_ENTERED, ///< `other` began to overlap the sensor `body`. Always reported.
-    SILT_EVENT_SENSOR_LEFT,    ///< It ceased to, or either was removed. Always reported.
-    SILT_EVENT_WORLD_LEFT,     ///< `body` passed an open edge, and is gone.
-    SILT_EVENT_EXPIRED,        ///< The projectile `body` reached its lifetime, and is gone.
-    SILT_EVENT_JOINT_BROKEN,   ///< `joint`, from `body` to `other`, is gone. Always reported.
-    SILT_EVENT_LIQUID_ENTERED, ///< A quarter of `body`'s height has come to be in liquid.
-    SILT_EVENT_LIQUID_LEFT,    ///< None of it is any more.
+    SILT_EVENT_HIT,            ///< `body` hit `other` or the terrain. Always reported for a projectile.
+    SILT_EVENT_SENSOR_ENTERED, ///< `other` started to overlap the sensor `body`. Always reported.
+    SILT_EVENT_SENSOR_LEFT,    ///< The overlap ended, or one of the two was removed. Always reported.
+    SILT_EVENT_WORLD_LEFT,     ///< `body` crossed an open edge of the world and was removed.
+    SILT_EVENT_EXPIRED,        ///< The projectile `body` reached the end of its lifetime and was removed.
+    SILT_EVENT_JOINT_BROKEN,   ///< `joint`, between `body` and `other`, broke. Always reported.
+    SILT_EVENT_LIQUID_ENTERED, ///< At least a quarter of the height of `body` is now in liquid.
+    SILT_EVENT_LIQUID_LEFT,    ///< `body`, which had entered liquid, is now completely out of it.
     SILT_EVENT_KIND_COUNT
 };
 
-/// Its ids may be stale by the time it is read, so it carries their user data too.
+/// Something that happened during a step. The bodies may have been removed by the time that you read it, so
+/// it carries their user data as well as their ids.
 typedef struct silt_event {
-    uint32_t kind;
-    uint32_t material;     ///< Of the pixel that was hit, or the pixel liquid entered. Else air.
-    silt_body body, other; ///< `other` is null for the terrain.
+    uint32_t kind;         ///< A SILT_EVENT_ value.
+    uint32_t material;     ///< The material of the pixel hit or the pixel liquid entered. Otherwise SILT_AIR.
+    silt_body body, other; ///< `other` is null if there is no second body, as in a hit on the terrain.
     uint64_t user_data, other_user_data;
-    silt_joint joint;
-    silt_point point; ///< Of a hit. Else the centre of the body that the event is about.
-    silt_vec normal;  ///< Of a hit, pointing at `body`.
-    float impulse;    ///< Of a hit, in mass times px/s. For a projectile, all its momentum.
-    float speed;      ///< At which the two closed, in px/s.
+    silt_joint joint; ///< The joint that broke. Otherwise null.
+    silt_point point; ///< The contact point of a hit. Otherwise the centre of the body concerned.
+    silt_vec normal;  ///< The contact normal of a hit, which points toward `body`.
+    float impulse;    ///< The impulse of a hit, in mass * px/s. For a projectile, it is its whole momentum.
+    float speed;      ///< The approach speed of a hit, in px/s.
 } silt_event;
 
-/// Reads the last step's events, ordered by kind and then by `body`; the order is the same on every machine.
-/// Fails with SILT_ERROR_BUFFER, still giving `count`, if that is over `capacity`.
+/// Lists the last step's events, sorted by kind and then by `body`. The order is the same on every machine.
+/// Fails with SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_events_get_all(const silt_world *world, silt_event *events, size_t stride,
                                          uint32_t capacity, uint32_t *count);
 
-/// The same events one at a time, for a loop that needs no buffer. They stay until the next step.
+/// Returns the number of events in the last step, or 0 if `world` is null. The events remain available until
+/// the next step or until a checkpoint is restored.
+/// Threads: shared access.
 SILT_API uint32_t silt_event_count(const silt_world *world);
+
+/// Copies one event, so that a loop over them needs no buffer. The order is that of silt_events_get_all.
+/// Fails with SILT_ERROR_ARGUMENT unless `index` is less than silt_event_count.
+/// Threads: shared access.
 SILT_API silt_status silt_event_get(const silt_world *world, uint32_t index, silt_event *event, size_t size);
 
-/// A name such as "hit" or "sensor_entered", in static storage. Null for an unknown kind.
+/// Returns the name of a kind of event, such as "hit" or "sensor_entered", as a static string. Returns null
+/// for an unknown kind.
+/// Threads: any thread.
 SILT_API const char *silt_event_name(uint32_t kind);
 
+/// The bits that silt_world_motion returns.
 enum {
-    SILT_MOVING_BODIES = 1, ///< Some body has not been still for half a second.
-    SILT_MOVING_PROJECTILES = 2,
-    SILT_MOVING_PARTICLES = 4,
-    SILT_MOVING_PIXELS = 8 ///< Some tile is awake: pixels fall, flow or burn.
+    SILT_MOVING_BODIES = 1,      ///< At least one body has moved within the last half second.
+    SILT_MOVING_PROJECTILES = 2, ///< A projectile is in flight.
+    SILT_MOVING_PARTICLES = 4,   ///< At least one particle has not come to rest.
+    SILT_MOVING_PIXELS = 8       ///< A terrain tile is awake, because pixels are falling, flowing or burning.
 };
 
-/// Gives the SILT_MOVING_ bits of what still moves. Only bodies whose category shares a bit with `mask`
-/// count, so that a lift that never stops need not hold up a turn.
+/// Returns SILT_MOVING_ bits for whatever is still moving. A body counts only if its category has a bit in
+/// common with `mask`. This lets a turn-based game ignore, say, a moving platform that never stops.
+/// Threads: shared access.
 SILT_API uint32_t silt_world_motion(const silt_world *world, uint32_t mask);
 
-/// True if nothing at all moves.
+/// Returns true if nothing is moving: no bodies, projectiles, particles or pixels.
+/// Threads: shared access.
 SILT_API bool silt_world_at_rest(const silt_world *world);
 
 SILT_END_DECLS

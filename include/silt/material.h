@@ -1,4 +1,5 @@
-/// Materials and the reactions between them. Both are data, and the built-in ones use the same tables.
+/// Materials, and the reactions between them. Both are tables in the world that you can change and extend.
+/// The built-in materials and reactions are ordinary entries in those tables.
 #ifndef SILT_MATERIAL_H
 #define SILT_MATERIAL_H
 
@@ -7,12 +8,12 @@
 SILT_BEGIN_DECLS
 
 enum {
-    SILT_MAX_MATERIALS = 256, ///< Counting the built-in ones.
+    SILT_MAX_MATERIALS = 256, ///< Including the built-in ones.
     SILT_MAX_REACTIONS = 4096,
     SILT_MATERIAL_NAME_SIZE = 32
 };
 
-/// The ids of the built-in materials. A world's own follow them.
+/// The ids of the built-in materials. The materials that you define get the ids after these.
 enum {
     SILT_AIR,
     SILT_DIRT,
@@ -32,80 +33,102 @@ enum {
     SILT_SMOKE,
     SILT_FIRE,
     SILT_EMBER,
-    SILT_BUILTIN_MATERIALS,
-    /// As the second of a reaction's `between`: any destructible pixel of a solid or a powder.
+    SILT_BUILTIN_MATERIALS, ///< The number of built-in materials.
+    /// A wildcard for `between[1]` of a reaction. It matches any destructible pixel of a solid or a powder.
     SILT_ANY_DESTRUCTIBLE = SILT_MAX_MATERIALS
 };
 
+/// The kinds of material. The kind decides how a pixel moves.
 enum {
-    SILT_KIND_AIR, ///< Only air has it.
-    SILT_KIND_SOLID,
-    SILT_KIND_POWDER,
-    SILT_KIND_LIQUID,
-    SILT_KIND_GAS
+    SILT_KIND_AIR,    ///< Empty space. Only SILT_AIR is of this kind.
+    SILT_KIND_SOLID,  ///< Never moves.
+    SILT_KIND_POWDER, ///< Falls, and forms heaps.
+    SILT_KIND_LIQUID, ///< Falls, spreads and levels out.
+    SILT_KIND_GAS     ///< Rises and spreads.
 };
 
-/// A pixel's own flags. Its material gives their first values.
+/// The flags that each pixel stores. A new pixel gets them from its material.
 enum {
     SILT_PIXEL_SOLID = 1,        ///< Bodies and particles collide with it.
-    SILT_PIXEL_TRANSPARENT = 2,  ///< Sight rays pass it.
+    SILT_PIXEL_TRANSPARENT = 2,  ///< Line-of-sight rays pass through it.
     SILT_PIXEL_DESTRUCTIBLE = 4, ///< Digging, blasts and acid remove it.
-    SILT_PIXEL_USER = 8,         ///< The game's own. It moves with the pixel.
-    SILT_PIXEL_FLAGS = 15        ///< All four.
+    SILT_PIXEL_USER = 8,         ///< For your game's own use. It moves with the pixel.
+    SILT_PIXEL_FLAGS = 15        ///< All four flags.
 };
 
+/// The properties of a material. The defaults depend on its kind: see docs/materials.md.
 typedef struct silt_material {
     uint32_t struct_size;
-    uint32_t kind;
-    char name[SILT_MATERIAL_NAME_SIZE]; ///< 1 to 31 bytes of UTF-8. The case of A to Z is ignored.
+    uint32_t kind;                      ///< A SILT_KIND_ value.
+    char name[SILT_MATERIAL_NAME_SIZE]; ///< 1 to 31 bytes of UTF-8. Matching ignores ASCII case.
     uint32_t color;                     ///< 0xRRGGBB.
     uint32_t flags;                     ///< SILT_PIXEL_ flags for new pixels.
-    float color_noise;                  ///< 0 to 1: how far the brightness of new pixels varies.
-    float glow;                         ///< 0 to 1: light added when drawing.
-    float density;                      ///< 0.000001 to 1000. Denser pixels sink through lighter liquid.
-    float friction;                     ///< 0 to 100.
-    float restitution;                  ///< 0 to 1.
-    float hardness;                     ///< 0 to 1: see silt_blast's `power`.
-    float viscosity;                    ///< Of a liquid: from 0, like water, to 1, which barely flows.
-    float heap_angle;                   ///< Of a powder: 10 to 60 degrees.
-    float lifetime;                     ///< Mean seconds until a pixel decays, up to 3600. 0: it never does.
-    uint32_t decays_into;               ///< A material id.
-    float blast_radius;                 ///< 0 to 256 px. Over 0, a pixel explodes when a reaction changes it.
+    float color_noise;                  ///< How much the brightness of new pixels varies, 0 to 1.
+    float glow;                         ///< How much brighter it is drawn, 0 to 1.
+    float density;        ///< 0.000001 to 1000, where water is 1. Pixels sink through a less dense liquid.
+    float friction;       ///< The friction coefficient against bodies, 0 to 100.
+    float restitution;    ///< Bounciness against bodies, 0 to 1.
+    float hardness;       ///< Resistance to blasts, 0 to 1. See `power` in silt_blast.
+    float viscosity;      ///< For a liquid, from 0 (like water) to 1 (barely flows).
+    float heap_angle;     ///< For a powder, the angle of repose: 10 to 60 degrees.
+    float lifetime;       ///< The mean time until a pixel decays, up to 3600 s. 0 means never.
+    uint32_t decays_into; ///< The id of the material that a decayed pixel becomes.
+    /// 0 to 256 px. If it is above 0, a pixel explodes with this radius when a reaction changes it.
+    float blast_radius;
 } silt_material;
 
-/// Once a step, each pair of pixels that share an edge and are of the materials `between` becomes `into`,
-/// in that order, with probability `chance`. A pixel whose material stays the same is left as it is. A pixel
-/// that was made indestructible, against its material, never changes.
+/// A rule for two materials that touch. In each step, two pixels that share an edge and have the materials in
+/// `between` change to the materials in `into`, with probability `chance`. A pixel that keeps its material is
+/// left untouched. A pixel of a destructible material never changes if its SILT_PIXEL_DESTRUCTIBLE flag has
+/// been cleared.
 typedef struct silt_reaction {
     uint32_t struct_size;
-    uint32_t between[2];
-    uint32_t into[2];
-    float chance; ///< 0 to 1. Default: 1.
+    uint32_t between[2]; ///< The ids of the two materials that react.
+    uint32_t into[2];    ///< `between[0]` becomes `into[0]`, and `between[1]` becomes `into[1]`.
+    float chance;        ///< The probability per step, 0 to 1. Default: 1.
 } silt_reaction;
 
-/// Fills `material` with the defaults for a kind. It still needs a name.
+/// Fills `material` with the defaults for the given kind. You must still give it a name.
+/// Threads: any thread.
 SILT_API void silt_material_init(silt_material *material, size_t size, uint32_t kind);
 
-/// Adds a material and gives its id; `id` may be null. Under a name that exists it changes that material,
-/// which must keep its kind; pixels already there keep their colours and flags. Air cannot be changed.
+/// Adds a material, and stores its id in `id` unless that is null. If a material with this name exists, it is
+/// updated instead, and its existing pixels keep their colours and flags. Fails with SILT_ERROR_ARGUMENT if
+/// that would change air or change a material's kind, and with SILT_ERROR_LIMIT if there would be more than
+/// SILT_MAX_MATERIALS.
+/// Threads: exclusive access.
 SILT_API silt_status silt_material_define(silt_world *world, const silt_material *material, uint32_t *id);
 
+/// Copies a material's properties into `material`. Fails with SILT_ERROR_ARGUMENT if no material has this id.
+/// Threads: shared access.
 SILT_API silt_status silt_material_get(const silt_world *world, uint32_t id, silt_material *material,
                                        size_t size);
 
-/// Fails with SILT_ERROR_ARGUMENT if no material has the name.
+/// Looks up a material's id by name. Fails with SILT_ERROR_ARGUMENT if no material has this name.
+/// Threads: shared access.
 SILT_API silt_status silt_material_find(const silt_world *world, const char *name, uint32_t *id);
 
-/// Ids run from 0 to one less than this.
+/// Returns the number of materials, or 0 if `world` is null. Ids run from 0 to this number minus 1.
+/// Threads: shared access.
 SILT_API uint32_t silt_material_count(const silt_world *world);
 
+/// Fills `reaction` with the defaults.
+/// Threads: any thread.
 SILT_API void silt_reaction_init(silt_reaction *reaction, size_t size);
 
-/// Adds a reaction, or replaces the one between the same two materials. A chance of 0 turns it off.
+/// Adds a reaction, or replaces the existing one between the same two materials. To turn a reaction off, give
+/// it a chance of 0. Fails with SILT_ERROR_ARGUMENT if it pairs air with air or with SILT_ANY_DESTRUCTIBLE,
+/// and with SILT_ERROR_LIMIT if there would be more than SILT_MAX_REACTIONS.
+/// Threads: exclusive access.
 SILT_API silt_status silt_reaction_define(silt_world *world, const silt_reaction *reaction);
 
-/// Indices run from 0 to one less than this, in the order of definition.
+/// Returns the number of reactions, or 0 if `world` is null.
+/// Threads: shared access.
 SILT_API uint32_t silt_reaction_count(const silt_world *world);
+
+/// Copies a reaction into `reaction`. Reactions are numbered from 0, in the order in which they were defined.
+/// Fails with SILT_ERROR_ARGUMENT unless `index` is less than silt_reaction_count.
+/// Threads: shared access.
 SILT_API silt_status silt_reaction_get(const silt_world *world, uint32_t index, silt_reaction *reaction,
                                        size_t size);
 

@@ -1,4 +1,5 @@
-/// Where a step's time goes. A step is a list of phases, and a phase is cut into blocks that workers claim.
+/// Profiling a step. A step is a sequence of phases. Each phase is split into blocks of work, which the
+/// worker threads share out. A phase may run several times in one step.
 #ifndef SILT_PROFILE_H
 #define SILT_PROFILE_H
 
@@ -6,35 +7,44 @@
 
 SILT_BEGIN_DECLS
 
-/// All runs of one phase in the last step.
+/// The totals for one phase, over all its runs in the last step.
 typedef struct silt_phase_time {
-    const char *name; ///< Static storage.
-    uint64_t nanoseconds;
-    uint32_t runs, blocks;
+    const char *name;      ///< A static string.
+    uint64_t nanoseconds;  ///< Wall-clock time.
+    uint32_t runs, blocks; ///< How often the phase ran, and how many blocks those runs had in all.
 } silt_phase_time;
 
-/// One block of one run of a phase.
+/// The timing of one block, in one run of a phase.
 typedef struct silt_trace_block {
-    const char *phase;         ///< Static storage.
-    uint64_t start_ns, end_ns; ///< On the monotonic clock.
-    uint32_t run;              ///< Counts the step's runs from 0. The blocks of one run may overlap in time.
-    uint32_t worker;           ///< 0 is the caller's thread.
+    const char *phase;         ///< The name of the phase, as a static string.
+    uint64_t start_ns, end_ns; ///< In nanoseconds, on the system's monotonic clock.
+    /// Numbers the runs of all phases in the step, from 0. Blocks of the same run may overlap in time.
+    uint32_t run;
+    uint32_t worker; ///< The thread that ran the block. 0 is the thread that called the step.
 } silt_trace_block;
 
-/// Reads the last step's phases, in the order they first ran. Fails with SILT_ERROR_BUFFER, still giving
-/// `count`, if that is over `capacity`.
+/// Lists the phases of the last step, in the order in which they first ran. Fails with SILT_ERROR_BUFFER if
+/// there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_profile_get_phases(const silt_world *world, silt_phase_time *phases, size_t stride,
                                              uint32_t capacity, uint32_t *count);
 
-/// Turns the timing of single blocks on or off. It costs two clock readings a block.
+/// Turns the timing of individual blocks on or off. It is off by default, and costs two clock readings a
+/// block.
+/// Threads: exclusive access.
 SILT_API silt_status silt_profile_set_tracing(silt_world *world, bool tracing);
 
-/// Reads the last step's blocks, by run. `capacity` and `count` are as for silt_profile_get_phases.
+/// Lists the blocks of the last step, ordered by run. The list is empty unless tracing was on. Fails with
+/// SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_profile_get_blocks(const silt_world *world, silt_trace_block *blocks, size_t stride,
                                              uint32_t capacity, uint32_t *count);
 
-/// The last step cut the awake bodies into upright bands. This lists their left edges, rising. Band i was
-/// block i of the phase "bodies.pairs" in silt_profile_get_blocks, which names its worker.
+/// To work in parallel, a step divides the awake bodies into vertical bands. This lists the left edges of the
+/// last step's bands, in px from left to right. Band i is block i of the phase "bodies.pairs" in
+/// silt_profile_get_blocks, which tells you its worker. Fails with SILT_ERROR_BUFFER if there are more than
+/// `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_profile_get_bands(const silt_world *world, int32_t *lefts, uint32_t capacity,
                                             uint32_t *count);
 

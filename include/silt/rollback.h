@@ -1,8 +1,9 @@
-/// Checkpoints to roll a world back to, and hashes to find where two worlds differ.
+/// In-memory checkpoints for rollback, and hashes for finding a desync between two worlds.
 ///
-/// A checkpoint shares all that has not changed with the world and with other checkpoints, so taking or
-/// restoring one costs what changed. Only one taken while the world has no other visits every tile and body.
-/// Joints, walkers and routes share memory too, but all of them are compared or copied each time.
+/// A checkpoint shares unchanged data with the world and with other checkpoints, so the cost of taking or
+/// restoring one depends on how much has changed. The exception is a checkpoint taken while the world has no
+/// other, which visits every tile and body. Joints, walkers and routes share memory too, but all of them are
+/// compared or copied each time.
 #ifndef SILT_ROLLBACK_H
 #define SILT_ROLLBACK_H
 
@@ -10,37 +11,48 @@
 
 SILT_BEGIN_DECLS
 
-/// Names a checkpoint of one world. Zero is null. Once it is released its id gives SILT_ERROR_STALE.
+/// The id of a checkpoint in one world. Zero is the null id. After a checkpoint is released, calls with its
+/// id fail with SILT_ERROR_STALE.
 typedef uint64_t silt_checkpoint;
 
-/// Remembers all that a snapshot would. It lasts until it is released or the world is destroyed.
+/// Records the same state that a snapshot would, and stores the new checkpoint's id in `checkpoint`. The
+/// world owns the checkpoint, and keeps it until you release it or destroy the world.
+/// Threads: exclusive access.
 SILT_API silt_status silt_checkpoint_take(silt_world *world, silt_checkpoint *checkpoint);
 
-/// Puts the world back as it was, step count and ids included, and lists the tiles that differ for
-/// silt_terrain_take_changes. Every checkpoint stays valid, so they can be restored in any order and often.
+/// Returns the world to the state in a checkpoint, including its step count and ids, and clears the events.
+/// Tiles that change are reported by silt_terrain_take_changes. All checkpoints stay valid, so you can
+/// restore them in any order and any number of times.
+/// Threads: exclusive access.
 SILT_API silt_status silt_checkpoint_restore(silt_world *world, silt_checkpoint checkpoint);
 
-/// Frees what only this checkpoint held. Null is ignored.
+/// Deletes a checkpoint, and frees the memory that nothing else shares. Does nothing for the null id.
+/// Threads: exclusive access.
 SILT_API silt_status silt_checkpoint_release(silt_world *world, silt_checkpoint checkpoint);
 
-/// The parts of a world's state. silt_world_hash joins their hashes.
+/// The parts of a world's state, which can be hashed separately. silt_world_hash combines all their hashes.
 enum {
     SILT_PART_RULES,     ///< The configuration and the step count.
-    SILT_PART_MATERIALS, ///< Reactions too.
+    SILT_PART_MATERIALS, ///< The materials and the reactions.
     SILT_PART_TERRAIN,   ///< The pixels.
-    SILT_PART_ACTIVITY,  ///< Which tiles are awake, and when liquid next finds its level.
+    SILT_PART_ACTIVITY,  ///< Which tiles are awake, and when pixel liquid will next be levelled.
     SILT_PART_BODIES,
     SILT_PART_JOINTS,
     SILT_PART_PARTICLES,
     SILT_PART_COUNT
 };
 
-/// Such as "terrain". Null if there is no such part.
+/// Returns the name of a part, such as "terrain", as a static string. Returns null for an unknown part.
+/// Threads: any thread.
 SILT_API const char *silt_part_name(uint32_t part);
 
+/// Stores the hash of one SILT_PART_ in `hash`. Fails with SILT_ERROR_ARGUMENT for an unknown part.
+/// Threads: exclusive access, because it updates cached hashes.
 SILT_API silt_status silt_world_hash_part(silt_world *world, uint32_t part, uint64_t *hash);
 
-/// The hash of the tiles that `rect` touches. Halve the rectangle to find the tile where two worlds differ.
+/// Stores the hash of all 64x64 tiles that `rect` touches in `hash`. To find the tile in which two worlds
+/// differ, bisect the rectangle.
+/// Threads: exclusive access, because it updates cached hashes.
 SILT_API silt_status silt_terrain_hash(silt_world *world, silt_rect rect, uint64_t *hash);
 
 SILT_END_DECLS

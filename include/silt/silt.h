@@ -1,12 +1,11 @@
-/// Silt: a world of destructible pixels, falling sand, liquid and circle bodies.
+/// Silt simulates a world of destructible pixels, falling sand, liquid and circular rigid bodies.
 ///
-/// This header includes all the others. Start with world.h.
+/// This header includes all the others. Start with world.h. The rules that every function follows, for
+/// errors, structs, buffers and threads, are at the top of core.h.
 ///
-/// Units are pixels and seconds. The origin is top left and y points down. Pixel (x, y) covers
-/// [x, x + 1) x [y, y + 1). Water has density 1. Angles are radians, clockwise on screen.
-///
-/// Threads: a function that takes a `const silt_world *` may run on many threads at once. One that
-/// takes a `silt_world *` needs the world to itself. Separate worlds share nothing.
+/// Lengths are in pixels (px) and times in seconds. The origin is the top-left corner of the world, and y
+/// points down. Pixel (x, y) covers [x, x + 1) x [y, y + 1). Angles are in radians, and run clockwise on
+/// screen. Water has density 1, and mass is density times area, so one pixel of water has mass 1.
 #ifndef SILT_SILT_H
 #define SILT_SILT_H
 

@@ -1,4 +1,5 @@
-/// Worlds larger than their memory: a budget, regions that come and go, and reads relative to a camera.
+/// Support for very large worlds: a memory budget, regions that can be streamed in and out, and positions
+/// relative to a camera.
 #ifndef SILT_STREAM_H
 #define SILT_STREAM_H
 
@@ -6,65 +7,79 @@
 
 SILT_BEGIN_DECLS
 
-/// What a world holds from its allocator.
+/// A world's memory use.
 typedef struct silt_memory {
-    uint64_t bytes;
-    uint64_t budget; ///< SILT_NO_BUDGET if there is none.
-    uint64_t excess; ///< Over 0, the budget cannot be met: `bytes` is this far over it.
-    /// The distinct 64x64 blocks of pixels that the terrain and its checkpoints hold, in each form.
+    uint64_t bytes;  ///< The memory that the world has allocated and not yet freed.
+    uint64_t budget; ///< In bytes, or SILT_NO_BUDGET if there is none.
+    uint64_t excess; ///< How far `bytes` is over the budget. It is 0 while the budget is met.
+    /// The numbers of uncompressed and of compressed (packed) 64x64 tiles in the terrain and its checkpoints.
+    /// A tile that is shared counts once.
     uint64_t plain_tiles, packed_tiles;
-    uint64_t packed_bytes;
-    uint64_t checkpoints;
+    uint64_t packed_bytes; ///< The memory that the packed tiles use.
+    uint64_t checkpoints;  ///< The number of checkpoints that have not been released.
 } silt_memory;
 
-/// Changes silt_host's `memory_budget`, and packs tiles at once to meet it. One that cannot be met is no
-/// error, as the world runs on: see silt_memory's `excess`.
+/// Sets the `memory_budget` of silt_host, in bytes, and immediately compresses sleeping tiles to meet it. A
+/// budget that cannot be met is not an error: the world keeps running, and silt_memory reports the `excess`.
+/// Threads: exclusive access.
 SILT_API silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes);
 
-/// Fills `memory`, of `size` bytes.
+/// Copies the world's memory use into `memory`.
+/// Threads: shared access.
 SILT_API silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size);
 
-// A region is a rectangle in the world whose sides lie on multiples of SILT_TILE_SIZE or on the world's edge.
-// It holds its pixels, the particles and bodies whose centres are in it, and the joints that have no other
-// body. Unlike a budget, dropping and importing are edits: every copy of a world in lockstep must make the
-// same ones.
+// A region is a rectangle inside the world, each of whose sides lies on a multiple of SILT_TILE_SIZE or on
+// the world's edge. Any other rectangle fails with SILT_ERROR_ARGUMENT. A region contains its pixels, the
+// particles and bodies whose centres are inside it, and the joints whose bodies are all inside it. Unlike
+// setting a budget, dropping and importing change the simulation, so all copies of a world in a lockstep game
+// must make the same calls.
 
-/// Writes a region, leaving the world as it is. `buffer`, `capacity` and `size` are as for
-/// silt_snapshot_save.
+/// Writes a region into your `buffer` of `capacity` bytes, without changing the world, and stores its length
+/// in `size`. If it does not fit, the call still stores `size`, and fails with SILT_ERROR_BUFFER. To ask for
+/// the size alone, pass a null buffer and a capacity of 0.
+/// Threads: exclusive access, because it uses the world's allocator.
 SILT_API silt_status silt_region_export(silt_world *world, silt_rect region, void *buffer, size_t capacity,
                                         size_t *size);
 
-/// Removes all that is in a region, steel too, and frees its pixels. `filler` is the material left in its
-/// place: SILT_AIR, or a solid to hold back what lies around.
+/// Removes everything in a region, including indestructible pixels, and frees the memory of its pixels. The
+/// region is left filled with `filler`, which is either SILT_AIR or a solid material that holds back the
+/// surrounding sand, liquid and bodies. Any other filler fails with SILT_ERROR_ARGUMENT.
+/// Threads: exclusive access.
 SILT_API silt_status silt_region_drop(silt_world *world, silt_rect region, uint32_t filler);
 
-/// Puts an exported region's top-left corner at (x, y), where it must be a region too. It replaces the pixels
-/// there and adds the rest, awake. Bodies and joints get new ids and keep their user data.
+/// Loads an exported region with its top-left corner at (x, y). The rectangle that it covers there must also
+/// be a valid region. Its pixels replace the existing ones, and its particles, bodies and joints are added,
+/// awake. Bodies and joints get new ids, but keep their user data.
 ///
-/// Fails with SILT_ERROR_ARGUMENT unless the world has the region's particle size, a material of the same
-/// name and kind for each that it uses, and room for its anchors and routes. Bad bytes fail as in
-/// silt_snapshot_load.
+/// Fails with SILT_ERROR_ARGUMENT if the region has particles of a different `particle_size`, if it uses a
+/// material for which the world has none of the same name and kind, or if a joint anchor or a route point
+/// would fall outside the world. Fails with SILT_ERROR_LIMIT if there would be too many bodies, joints or
+/// particles. Damaged data fails as in silt_snapshot_load.
+/// Threads: exclusive access.
 SILT_API silt_status silt_region_import(silt_world *world, int32_t x, int32_t y, const void *bytes,
                                         size_t size);
 
-/// A body or a particle as a renderer wants it. Floats far from the origin are coarse, so its places are
-/// measured from the camera.
+/// What a renderer needs to draw a body or a particle. Positions are in px relative to the camera, because
+/// floats lose precision far from the origin.
 typedef struct silt_sprite {
     silt_vec position;
-    silt_vec previous_position; ///< Before the last step. A particle's is worked out from its velocity.
-    float radius, angle;
-    uint32_t color;    ///< 0xRRGGBB.
-    uint32_t material; ///< SILT_AIR for a body.
-    silt_body body;    ///< Null for a particle.
+    /// The position before the last step. For a particle, it is estimated from the velocity.
+    silt_vec previous_position;
+    float radius, angle; ///< In px and in radians.
+    uint32_t color;      ///< 0xRRGGBB.
+    uint32_t material;   ///< A particle's material, or SILT_AIR for a body.
+    silt_body body;      ///< A body's id, or null for a particle.
 } silt_sprite;
 
-/// Reads the bodies that may show in `view`, in no set order. Fails with SILT_ERROR_BUFFER, still giving
-/// `count`, if that is over `capacity`.
+/// Lists the bodies, except sensors, that may be visible in the world rectangle `view`, in no particular
+/// order. Positions are relative to `camera`. Fails with SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_bodies_read_sprites(const silt_world *world, silt_point camera, silt_rect view,
                                               silt_sprite *sprites, size_t stride, uint32_t capacity,
                                               uint32_t *count);
 
-/// The same for particles.
+/// Lists the particles that may be visible in `view`, as silt_bodies_read_sprites does for bodies.
+/// Threads: shared access.
 SILT_API silt_status silt_particles_read_sprites(const silt_world *world, silt_point camera, silt_rect view,
                                                  silt_sprite *sprites, size_t stride, uint32_t capacity,
                                                  uint32_t *count);

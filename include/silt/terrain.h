@@ -1,7 +1,9 @@
-/// Reading and editing the pixels.
+/// Reading and editing the terrain, which is the world's grid of pixels.
 ///
-/// Edits are clipped to the world, wake what they touch, and are seen by queries at once. One edit may
-/// add matter to at most SILT_MAX_EDIT_AREA pixels. A `pitch` is the bytes from one row to the next.
+/// An edit is clipped to the world, wakes the pixels and bodies that it disturbs, and is visible to queries
+/// immediately. An edit that would add matter to more than SILT_MAX_EDIT_AREA pixels fails with
+/// SILT_ERROR_LIMIT. A `pitch` is the number of bytes from one row of your buffer to the next, and must be at
+/// least the length of a row.
 #ifndef SILT_TERRAIN_H
 #define SILT_TERRAIN_H
 
@@ -12,63 +14,84 @@ SILT_BEGIN_DECLS
 #define SILT_MAX_EDIT_AREA (INT64_C(1) << 34)
 
 enum {
-    SILT_CHUNK_SIZE = 256,
-    SILT_TILE_SIZE = 64 ///< The unit of waking and of changed rectangles.
+    SILT_CHUNK_SIZE = 256, ///< The terrain is stored in square chunks of this many px a side.
+    SILT_TILE_SIZE = 64 ///< Pixels sleep, wake and are reported as changed in tiles of this many px a side.
 };
 
-/// Air is all zeros.
+/// One pixel of terrain. An air pixel is all zeros.
 typedef struct silt_pixel {
     uint8_t r, g, b;
-    uint8_t flags; ///< SILT_PIXEL_ flags. The high four bits are the simulation's: 0 in a new pixel.
-    uint8_t material;
+    /// SILT_PIXEL_ flags. The simulation uses the high four bits: set them to 0 in a new pixel.
+    uint8_t flags;
+    uint8_t material; ///< A material id.
 } silt_pixel;
 
-/// What a paint call lays down.
+/// The settings for painting terrain.
 typedef struct silt_brush {
     uint32_t struct_size;
-    uint32_t material;
-    float fill;           ///< 0 to 1: the share of the pixels painted, picked by the seed. Default: 1.
-    uint32_t set_flags;   ///< SILT_PIXEL_ flags to set beyond the material's.
+    uint32_t material; ///< The id of the material to paint. SILT_AIR erases.
+    /// The fraction of the pixels to paint, 0 to 1. They are picked at random, using the world's seed.
+    /// Default: 1.
+    float fill;
+    uint32_t set_flags;   ///< SILT_PIXEL_ flags to set in addition to the material's.
     uint32_t clear_flags; ///< SILT_PIXEL_ flags to clear.
-    uint32_t only_air;    ///< 1 leaves what is there. Default: 0, which replaces it, steel too.
+    /// 1 paints only over air. Default: 0, which replaces everything, even indestructible pixels.
+    uint32_t only_air;
 } silt_brush;
 
+/// Fills `brush` with the defaults, and with the given material.
+/// Threads: any thread.
 SILT_API void silt_brush_init(silt_brush *brush, size_t size, uint32_t material);
 
+/// Paints the pixels in `rect`. Fails with SILT_ERROR_ARGUMENT if the brush's material does not exist.
+/// Threads: exclusive access.
 SILT_API silt_status silt_terrain_paint_rect(silt_world *world, silt_rect rect, const silt_brush *brush);
 
-/// Paints the pixels whose centres lie within `radius` px of `center`.
+/// Paints the pixels whose centres are within `radius` px of `center`. Fails with SILT_ERROR_ARGUMENT if the
+/// brush's material does not exist.
+/// Threads: exclusive access.
 SILT_API silt_status silt_terrain_paint_circle(silt_world *world, silt_point center, float radius,
                                                const silt_brush *brush);
 
-/// Removes the destructible pixels within `radius` px of `center` and wakes what rested on them.
+/// Removes the destructible pixels within `radius` px of `center`, and wakes whatever rested on them.
+/// Threads: exclusive access.
 SILT_API silt_status silt_terrain_dig(silt_world *world, silt_point center, float radius);
 
-/// Removes the specks that digging leaves: islands of fewer than `size` solid pixels, joined at edges or
-/// corners, that lie wholly in `rect` and are wholly destructible. Powder is no part of an island. `rect` may
-/// cover up to 2^28 pixels of the world. `removed`, which may be null, gets the number of pixels.
+/// Removes the floating specks that digging leaves behind. An island is a group of solid pixels, not counting
+/// powder, that are connected by edges or corners. It is removed if it has fewer than `size` pixels, lies
+/// entirely inside `rect` and is entirely destructible. Stores the number of pixels removed in `removed`
+/// unless that is null. Fails with SILT_ERROR_LIMIT if `rect` covers more than 2^28 pixels of the world.
+/// Threads: exclusive access.
 SILT_API silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size,
                                                  uint32_t *removed);
 
-/// Copies pixels out. Those beyond the world read as air.
+/// Copies the pixels in `rect` into your buffer. Pixels outside the world read as air.
+/// Threads: shared access.
 SILT_API silt_status silt_terrain_read(const silt_world *world, silt_rect rect, silt_pixel *pixels,
                                        size_t pitch);
 
-/// Copies pixels in. Fails if one names a material that does not exist.
+/// Replaces the pixels in `rect` with those in your buffer. Fails with SILT_ERROR_ARGUMENT if one of them has
+/// a material that does not exist.
+/// Threads: exclusive access.
 SILT_API silt_status silt_terrain_write(silt_world *world, silt_rect rect, const silt_pixel *pixels,
                                         size_t pitch);
 
-/// Copies the stored colours out as R, G, B, 255. Air is four zeros. To draw a view, see draw.h.
+/// Copies the stored colours of the pixels in `rect` into your buffer, as the four bytes R, G, B, 255. Air is
+/// four zeros. To draw a complete view with bodies and particles, see draw.h.
+/// Threads: shared access.
 SILT_API silt_status silt_terrain_read_rgba(const silt_world *world, silt_rect rect, uint8_t *rgba,
                                             size_t pitch);
 
-/// Takes up to `capacity` of the rectangles whose pixels changed since they were last taken, and gives
-/// their `count`. The rest wait for the next call, so call until `count` is under `capacity`.
+/// Takes up to `capacity` dirty rectangles, whose pixels have changed since they were last taken, and stores
+/// the number taken in `count`. Any others stay queued, so call it again until `count` is less than
+/// `capacity`.
+/// Threads: exclusive access, because it removes the rectangles from a queue.
 SILT_API silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint32_t capacity,
                                                uint32_t *count);
 
-/// Lists the tiles that the next step will visit, in no set order. Fails with SILT_ERROR_BUFFER, still giving
-/// `count`, if that is over `capacity`.
+/// Lists the tiles that the next step will simulate, in no particular order. Fails with SILT_ERROR_BUFFER if
+/// there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_terrain_get_awake_tiles(const silt_world *world, silt_rect *rects,
                                                   uint32_t capacity, uint32_t *count);
 

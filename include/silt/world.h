@@ -1,4 +1,4 @@
-/// Creating a world and stepping it.
+/// Creating, configuring and stepping a world.
 #ifndef SILT_WORLD_H
 #define SILT_WORLD_H
 
@@ -6,108 +6,136 @@
 
 SILT_BEGIN_DECLS
 
-#define SILT_NO_BUDGET UINT64_MAX
+#define SILT_NO_BUDGET UINT64_MAX ///< As a memory budget, it means that there is no limit.
 
 enum {
-    SILT_MAX_WORLD_SIZE = 1048576, ///< px a side
+    SILT_MAX_WORLD_SIZE = 1048576, ///< The largest width or height, in px.
     SILT_MAX_THREADS = 256,
     SILT_MAX_PARTICLES = 16777216
 };
 
+/// What happens at the edges of the world.
 enum {
-    SILT_EDGES_SOLID = 0, ///< The world is walled in, as if by steel.
-    SILT_EDGES_OPEN = 1   ///< What leaves the world is removed.
+    SILT_EDGES_SOLID = 0, ///< The edges act as steel walls.
+    SILT_EDGES_OPEN = 1   ///< Anything that leaves the world is removed.
 };
 
-/// Every level gives the same bits.
+/// The instruction sets that Silt can use. All of them give bit-identical results.
 enum {
-    SILT_SIMD_AUTO = 0,     ///< The best that this CPU has.
+    SILT_SIMD_AUTO = 0,     ///< The best level that this CPU supports.
     SILT_SIMD_BASELINE = 1, ///< SSE2 or NEON.
     SILT_SIMD_AVX2 = 2
 };
 
-/// The host's job system, in place of Silt's own threads. With both functions null, Silt starts its own.
+/// Hooks that run Silt's work on your own job system. If both functions are null, Silt starts its own
+/// threads.
 typedef struct silt_executor {
-    /// Arranges for `job(job_context, i)` to run once for each i below `count`: on any threads, in any
-    /// order, now or as late as the next `wait`.
+    /// Must arrange for `job(job_context, i)` to run once for each i from 0 to `count` - 1. The jobs may run
+    /// on any threads and in any order, either at once or as late as the next call of `wait`.
     void (*start)(void *context, void (*job)(void *job_context, uint32_t i), void *job_context,
                   uint32_t count);
-    /// Returns when every job started has ended.
-    void (*wait)(void *context);
-    void *context;
+    void (*wait)(void *context); ///< Must return only when every job that was started has finished.
+    void *context; ///< Passed to both functions. It must stay valid until the world is destroyed.
 } silt_executor;
 
-/// How a world runs on this machine. Nothing here changes a result.
+/// How a world uses the machine that it runs on. None of these settings affects the simulation's results.
 typedef struct silt_host {
     uint32_t struct_size;
-    uint32_t threads; ///< 1 to SILT_MAX_THREADS, counting the caller's. Default: every usable core.
-    uint32_t simd;    ///< Default: SILT_SIMD_AUTO.
+    uint32_t threads; ///< 1 to SILT_MAX_THREADS, including the calling thread. Default: one per usable core.
+    uint32_t simd;    ///< A SILT_SIMD_ level. Default: SILT_SIMD_AUTO.
     uint32_t reserved;
     silt_allocator allocator;
     silt_executor executor;
-    /// Bytes. Over this, the tiles that have slept longest are packed. Default: SILT_NO_BUDGET. See stream.h.
+    /// In bytes. When the world uses more than this, it compresses the terrain tiles that have been asleep
+    /// longest. See stream.h. Default: SILT_NO_BUDGET.
     uint64_t memory_budget;
 } silt_host;
 
-/// The rules of a world.
+/// The settings that determine how a world behaves. Only gravity can be changed after the world is created.
 typedef struct silt_world_config {
     uint32_t struct_size;
-    int32_t width, height;  ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
-    uint32_t edges;         ///< Default: SILT_EDGES_SOLID.
-    uint64_t seed;          ///< Default: 1.
-    silt_vec gravity;       ///< px/s^2, each within +-100,000. Default: (0, 400). Pixels only fall down.
-    float step_seconds;     ///< 1/1000 to 1/10. Default: 1/60.
-    uint32_t substeps;      ///< Of the body solver, 1 to 64. More make deep piles stiffer. Default: 4.
-    uint32_t sleep;         ///< 0 keeps bodies awake. Default: 1.
-    uint32_t particle_size; ///< 1, 2, 4 or 8: a full particle carries its square in pixels. Default: 2.
-    uint32_t settle;        ///< 0: particles do not turn back into pixels on coming to rest. Default: 1.
-    uint32_t splash;        ///< 0: pixel liquid stays pixels unless a blast or the game lifts it. Default: 1.
-    /// Pixel liquid lifts by itself only while there are fewer particles than this. Default: 60,000.
+    int32_t width, height; ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
+    uint32_t edges;        ///< A SILT_EDGES_ value. Default: SILT_EDGES_SOLID.
+    /// Seeds the random choices of falling and flowing pixels, reactions, particles, blasts and partly filled
+    /// brushes. Colour noise and a few tie-breaks do not use it, but are just as repeatable. Default: 1.
+    uint64_t seed;
+    /// In px/s^2, within +-100,000 on each axis. Pixels feel only its downward component. Default: (0, 400).
+    silt_vec gravity;
+    float step_seconds; ///< The fixed time step, from 1/1000 to 1/10 s. Default: 1/60.
+    uint32_t substeps;  ///< Substeps of the body solver, 1 to 64. More make deep piles stiffer. Default: 4.
+    uint32_t sleep;     ///< 1 lets resting bodies sleep, and 0 keeps them awake. Default: 1.
+    /// The width of a particle: 1, 2, 4 or 8 px. A full particle carries this many pixels squared.
+    /// Default: 2.
+    uint32_t particle_size;
+    /// 1 turns particles back into pixels when they come to rest, and 0 does not. Default: 1.
+    uint32_t settle;
+    /// 1 turns pixel liquid into particles automatically when it is disturbed. With 0, only a blast or
+    /// silt_terrain_lift does so. Default: 1.
+    uint32_t splash;
+    /// The automatic conversion of `splash` stops while the world has this many particles or more.
+    /// Default: 60,000.
     uint32_t splash_budget;
-    uint32_t particle_limit; ///< Up to SILT_MAX_PARTICLES, the default.
+    /// The most particles that the world may hold, up to SILT_MAX_PARTICLES, which is the default.
+    uint32_t particle_limit;
 } silt_world_config;
 
-/// A world's vital figures.
+/// Counters that describe a world.
 typedef struct silt_stats {
-    uint64_t step; ///< Steps taken.
-    uint64_t bodies, awake_bodies;
+    uint64_t step;                 ///< The number of steps taken so far.
+    uint64_t bodies, awake_bodies; ///< Projectiles count as awake bodies.
     uint64_t particles;
-    uint64_t awake_tiles;  ///< The 64x64 tiles that the next step will visit.
-    uint64_t memory_bytes; ///< Held from the allocator.
+    uint64_t awake_tiles;  ///< The number of 64x64 terrain tiles that the next step will simulate.
+    uint64_t memory_bytes; ///< The memory that the world has allocated and not yet freed.
     uint32_t threads;
-    uint32_t simd; ///< The level in use, so never SILT_SIMD_AUTO.
+    uint32_t simd; ///< The level actually in use, which is never SILT_SIMD_AUTO.
 } silt_stats;
 
+/// Fills `host` with the defaults.
+/// Threads: any thread.
 SILT_API void silt_host_init(silt_host *host, size_t size);
+
+/// Fills `config` with the defaults.
+/// Threads: any thread.
 SILT_API void silt_world_config_init(silt_world_config *config, size_t size);
 
-/// Makes a world of air, with the built-in materials. `host` may be null, for its defaults.
+/// Creates a world that is filled with air and has the built-in materials and reactions. Free it with
+/// silt_world_destroy. Pass a null `host` to use the defaults. Fails with SILT_ERROR_ARGUMENT if the CPU
+/// lacks the SIMD level requested, and with SILT_ERROR_MEMORY if the threads cannot be started.
+/// Threads: any thread.
 SILT_API silt_status silt_world_create(const silt_world_config *config, const silt_host *host,
                                        silt_world **world);
 
-/// Ends the world's threads and frees all that it holds. Null is ignored.
+/// Stops the world's threads and frees the world with everything in it. Does nothing if `world` is null.
+/// Threads: exclusive access.
 SILT_API void silt_world_destroy(silt_world *world);
 
-/// Advances the world by one step.
+/// Advances the simulation by `step_seconds`, and replaces the previous step's events.
 ///
-/// After SILT_ERROR_MEMORY the world is valid and has all its matter, but part of the step was skipped, so
-/// it no longer matches other copies in lockstep.
+/// If it fails with SILT_ERROR_MEMORY, the world is still valid and has lost no matter. However, part of the
+/// step was skipped, so the world no longer matches its copies in a lockstep game.
+/// Threads: exclusive access.
 SILT_API silt_status silt_world_step(silt_world *world);
 
-/// Changes gravity, and wakes everything that it acts on.
+/// Sets gravity, in px/s^2 and within +-100,000 on each axis. A change wakes all bodies and pixels.
+/// Threads: exclusive access.
 SILT_API silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity);
 
-/// Changes the number of threads. Results stay the same.
+/// Sets the number of threads, from 1 to SILT_MAX_THREADS including the calling thread. Results do not depend
+/// on it. Fails with SILT_ERROR_MEMORY if the threads cannot be started.
+/// Threads: exclusive access.
 SILT_API silt_status silt_world_set_threads(silt_world *world, uint32_t threads);
 
-/// Fills `config`, of `size` bytes, with the world's current rules.
+/// Copies the world's current settings into `config`.
+/// Threads: shared access.
 SILT_API silt_status silt_world_get_config(const silt_world *world, silt_world_config *config, size_t size);
 
-/// Fills `stats`, of `size` bytes.
+/// Copies the world's current counters into `stats`.
+/// Threads: shared access.
 SILT_API silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, size_t size);
 
-/// A hash of the terrain's colours and of all state that the next step depends on. Only tiles written
-/// since the last call are read again. Gives 0 for a null world.
+/// Returns a hash of the terrain's colours and of all state that the next step depends on, or 0 if `world` is
+/// null. Of the terrain, it rereads only the tiles that were written since the last call.
+/// Threads: exclusive access, because it updates cached hashes.
 SILT_API uint64_t silt_world_hash(silt_world *world);
 
 SILT_END_DECLS

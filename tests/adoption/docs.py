@@ -5,6 +5,8 @@ usage: docs.py BUILD
 
 A block with `main` is a program, and is also run. One that defines other functions is compiled at file level.
 Any other holds statements, which see a `world` and the variables of the page's earlier blocks.
+
+It also checks that the comment of each public function has a "Threads:" line that agrees with its parameters.
 """
 
 import os
@@ -18,6 +20,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ("silt/silt.h", "math.h", "stdio.h", "stdlib.h", "string.h")
 COMPILE = (os.environ.get("CC", "cc"), "-std=c17", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'include'}")
+
+# A public function with the comment above it, which may be missing.
+DECLARATION = re.compile(r"^((?:///.*\n)*)SILT_API [^(]*\b(silt_\w+)\(([^;]*)\);", re.MULTILINE)
+# A first parameter that is an existing world or image, as opposed to a place to store a new one.
+SUBJECT = re.compile(r"(const )?silt_(?:world|image) \*\w")
 
 
 def c_blocks(page: Path) -> Iterator[str]:
@@ -96,12 +103,33 @@ def faults_of(page: Path, build: Path) -> Iterator[str]:
     yield from (f"there is no {name}" for name in sorted(unknown_names(page)))
 
 
+def thread_class(parameters: str) -> str:
+    """The class, of those that core.h defines, that a function with these parameters promises its callers."""
+    subject = SUBJECT.match(parameters.lstrip())
+    if not subject:
+        return "any thread"
+    return "shared access" if subject[1] else "exclusive access"
+
+
+def thread_faults(header: Path) -> Iterator[str]:
+    text = header.read_text()
+    declarations = DECLARATION.findall(text)
+    if len(declarations) != len(re.findall(r"^SILT_API\b", text, re.MULTILINE)):
+        yield "a public function is declared in a form that this check cannot read"
+    for comment, name, parameters in declarations:
+        line = f"/// Threads: {thread_class(parameters)}"
+        if line not in comment:
+            yield f'the comment of {name} lacks the line "{line}."'
+
+
 def main() -> None:
     if len(sys.argv) != 2 or not Path(sys.argv[1]).is_dir():
         sys.exit(__doc__)
     build = Path(sys.argv[1]).resolve()
     pages = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
     faults = [f"{page.relative_to(ROOT)}: {fault}" for page in pages for fault in faults_of(page, build)]
+    headers = sorted(ROOT.glob("include/silt/*.h"))
+    faults += [f"{path.relative_to(ROOT)}: {fault}" for path in headers for fault in thread_faults(path)]
     if faults:
         sys.exit("\n".join(faults))
     print(f"{len(pages)} pages with {sum(len(list(c_blocks(page))) for page in pages)} blocks of C")
