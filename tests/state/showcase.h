@@ -1,4 +1,4 @@
-// A world that uses every feature, and the inputs that go with it. It needs no test framework.
+// A world that uses most features, and the inputs that go with it. It needs no test framework.
 //
 // Its inputs follow from the step count and the world alone, so it can be played on from any snapshot or
 // checkpoint. Its own arithmetic is exact, so only the library's can differ from one machine to the next.
