@@ -3,7 +3,7 @@
 #include "bench/studies.h"
 
 #include "common/army.h"
-#include "common/texture.h"
+#include "common/noise.h"
 
 enum {
     SIDES = 2,
@@ -51,8 +51,8 @@ static silt_status draw_up(battle *battle, int side)
         const int rank = i % RANKS, file = i / RANKS;
         const double play = PITCH - 2 * UNIT_RADIUS;
         unit.position =
-            (silt_point){MARGIN + side * (RANKS * PITCH + GAP) + rank * PITCH + play * grain(i, side),
-                         MARGIN + file * PITCH + play * grain(i, SIDES + side)};
+            (silt_point){MARGIN + side * (RANKS * PITCH + GAP) + rank * PITCH + play * white_noise(i, side),
+                         MARGIN + file * PITCH + play * white_noise(i, SIDES + side)};
         unit.user_data = battle->next_index++;
         status = silt_body_create(battle->world, &unit, NULL);
     }

@@ -2,7 +2,7 @@
 // programs here, which must find the same answers.
 #include "bench/studies.h"
 
-#include "common/texture.h"
+#include "common/noise.h"
 
 #include <stdlib.h>
 
@@ -102,7 +102,7 @@ static silt_status cast_with_silt(void *context)
 
 static silt_point scattered(int item, int draw, double side)
 {
-    return (silt_point){side * grain(item, 2 * draw), side * grain(item, 2 * draw + 1)};
+    return (silt_point){side * white_noise(item, 2 * draw), side * white_noise(item, 2 * draw + 1)};
 }
 
 // Clusters of rocks in open space, and rays from anywhere to anywhere.
@@ -116,7 +116,7 @@ static silt_status set_up_range(inquiry *inquiry, range *range)
                          offset = scattered(rock, 1, 2 * CLUSTER_REACH);
         status =
             silt_terrain_paint_circle(range->world, (silt_point){corner.x + offset.x, corner.y + offset.y},
-                                      4 + 20 * grain(rock, 9), &stone);
+                                      4 + 20 * white_noise(rock, 9), &stone);
     }
     silt_pixel row[SIDE];
     for (int y = 0; y < SIDE && status == SILT_OK; y++) {
@@ -223,7 +223,7 @@ silt_status study_pairs(inquiry *inquiry)
     def.mask = 0; // so that the step, which sorts them into the grid, does not push them apart
     for (int i = 0; i < COUNT && status == SILT_OK; i++) {
         def.position = scattered(i, 0, CROWD_SIDE);
-        def.radius = 3 + 2 * grain(i, 2);
+        def.radius = 3 + 2 * white_noise(i, 2);
         crowd->circles[i] = (circle){.at = def.position, .radius = def.radius};
         status = silt_body_create(crowd->world, &def, NULL);
     }

@@ -1,7 +1,7 @@
 // Batches of rays and of nearest targets among 10,000 bodies, beside the peers that have such queries.
 #include "bench/studies.h"
 
-#include "common/texture.h"
+#include "common/noise.h"
 
 #include <stdlib.h>
 
@@ -49,15 +49,16 @@ static silt_status add_body(quiz *quiz, int i)
     const double play = PITCH - 2 * RADIUS - 1;
     silt_body_def def;
     silt_body_def_init(&def, sizeof def);
-    def.position =
-        (silt_point){column * PITCH + RADIUS + play * grain(i, 0), row * PITCH + RADIUS + play * grain(i, 1)};
+    def.position = (silt_point){column * PITCH + RADIUS + play * white_noise(i, 0),
+                                row * PITCH + RADIUS + play * white_noise(i, 1)};
     def.radius = RADIUS;
     def.category = category_of((uint32_t)i);
     quiz->circles[i] = (circle){.at = def.position, .radius = RADIUS, .category = def.category};
     const silt_status status = silt_body_create(quiz->world, &def, &quiz->bodies[i]);
 
-    const double angle = 2 * M_PI * grain(i, 2);
-    const silt_point from = {(double)SIDE * PITCH * grain(i, 3), (double)SIDE * PITCH * grain(i, 4)};
+    const double angle = 2 * M_PI * white_noise(i, 2);
+    const silt_point from = {(double)SIDE * PITCH * white_noise(i, 3),
+                             (double)SIDE * PITCH * white_noise(i, 4)};
     silt_ray_init(&quiz->rays[i], sizeof(silt_ray), from,
                   (silt_point){from.x + RAY_LENGTH * cos(angle), from.y + RAY_LENGTH * sin(angle)});
     quiz->seekers[i] = (silt_seeker){def.position, quiz->bodies[i], TARGET_RANGE, 0};

@@ -1,4 +1,4 @@
-// Passing a failure on.
+// A macro that returns early with a failed call's status.
 #pragma once
 
 #include <silt/core.h>

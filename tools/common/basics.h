@@ -1,16 +1,16 @@
-// Small things that every tool needs.
+// Macros, unit conversions and the clock that every tool uses.
 #pragma once
 
 #include <stdint.h>
 #include <time.h>
 
 #define LENGTH_OF(items) (sizeof(items) / sizeof *(items))
-#define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define NS_PER_MS 1e6
 #define BYTES_PER_MIB 1048576
 
-// On the clock of silt_trace_block.
+// Returns the time on the same clock that silt_trace_block uses.
 static inline uint64_t monotonic_ns(void)
 {
     struct timespec now;

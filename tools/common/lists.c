@@ -27,7 +27,7 @@ silt_body_state *list_bodies(const silt_world *world, uint32_t *count)
 
 silt_particle *list_particles(const silt_world *world, uint32_t *count)
 {
-    // Beyond an open edge too, where a particle is on its way out.
+    // This reaches past the world's edges, to include particles that are leaving by an open one.
     const silt_rect everywhere = {-SILT_MAX_WORLD_SIZE, -SILT_MAX_WORLD_SIZE, 3 * SILT_MAX_WORLD_SIZE,
                                   3 * SILT_MAX_WORLD_SIZE};
     *count = (uint32_t)stats_of(world).particles;

@@ -1,5 +1,5 @@
-// Copying all of a world's bodies or particles out. The caller frees the list, which is null only if memory
-// ran out.
+// Copies all of a world's bodies or particles into a new array, which the caller frees. The result is null
+// only if memory ran out.
 #pragma once
 
 #include <silt/silt.h>

@@ -20,16 +20,16 @@ bool output_path(char path[PATH_MAX], const char *format, ...)
     return false;
 }
 
-// The draft's name does not contain the file's, which may already be as long as a name can be.
-static bool open_draft(output *out)
+// The temporary name does not contain the file's own, which may already be as long as a name can be.
+static bool open_temp_file(output *out)
 {
     const char *slash = strrchr(out->path, '/');
     const int folder_length = slash ? (int)(slash + 1 - out->path) : 0;
     for (unsigned attempt = 0; !out->stream; attempt++) {
-        if (!output_path(out->draft, "%.*s.silt-%ld-%u.part", folder_length, out->path, (long)getpid(),
+        if (!output_path(out->temp_path, "%.*s.silt-%ld-%u.part", folder_length, out->path, (long)getpid(),
                          attempt))
             return false;
-        out->stream = fopen(out->draft, "wbx");
+        out->stream = fopen(out->temp_path, "wbx");
         if (!out->stream && errno != EEXIST)
             return false;
     }
@@ -43,7 +43,7 @@ bool output_open(output *out, const char *path)
         return false;
     struct stat old;
     if (stat(path, &old) != 0)
-        return open_draft(out);
+        return open_temp_file(out);
     if (!S_ISREG(old.st_mode)) {
         out->stream = fopen(path, "wb");
         return out->stream != NULL;
@@ -51,7 +51,7 @@ bool output_open(output *out, const char *path)
 
     // A link stays a link, and the file keeps its permissions.
     out->replaces = true;
-    if (access(path, W_OK) != 0 || !realpath(path, out->path) || !open_draft(out))
+    if (access(path, W_OK) != 0 || !realpath(path, out->path) || !open_temp_file(out))
         return false;
     (void)fchmod(fileno(out->stream), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     return true;
@@ -62,7 +62,7 @@ void output_wrap(output *out, FILE *stream)
     *out = (output){.stream = stream};
 }
 
-static void note(output *out, bool succeeded)
+static void record_result(output *out, bool succeeded)
 {
     if (!succeeded && !out->error)
         out->error = errno ? errno : EIO;
@@ -70,15 +70,15 @@ static void note(output *out, bool succeeded)
 
 bool output_commit(output *out)
 {
-    note(out, fflush(out->stream) == 0);
+    record_result(out, fflush(out->stream) == 0);
     if (out->replaces && !out->error)
-        note(out, fsync(fileno(out->stream)) == 0);
+        record_result(out, fsync(fileno(out->stream)) == 0);
     if (out->path[0])
-        note(out, fclose(out->stream) == 0);
-    if (out->draft[0] && !out->error)
-        note(out, rename(out->draft, out->path) == 0);
-    if (out->draft[0] && out->error)
-        (void)unlink(out->draft);
+        record_result(out, fclose(out->stream) == 0);
+    if (out->temp_path[0] && !out->error)
+        record_result(out, rename(out->temp_path, out->path) == 0);
+    if (out->temp_path[0] && out->error)
+        (void)unlink(out->temp_path);
     out->stream = NULL;
     errno = out->error;
     return !out->error;
@@ -108,7 +108,7 @@ bool output_is_possible(const char *path)
 void output_write(output *out, const void *bytes, size_t size)
 {
     if (!out->error)
-        note(out, fwrite(bytes, 1, size, out->stream) == size);
+        record_result(out, fwrite(bytes, 1, size, out->stream) == size);
 }
 
 void output_print(output *out, const char *format, ...)
@@ -117,7 +117,7 @@ void output_print(output *out, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    note(out, vfprintf(out->stream, format, arguments) >= 0);
+    record_result(out, vfprintf(out->stream, format, arguments) >= 0);
     va_end(arguments);
 }
 

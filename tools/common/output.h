@@ -1,5 +1,5 @@
-// Writing a file wholly or not at all. It is drafted beside its place and renamed once every byte is out, so
-// a full disk costs no old file. Devices and pipes are written directly.
+// Atomic file output. The data goes to a temporary file in the same folder, which is renamed once it is
+// complete, so a full disk never destroys an existing file. Devices and pipes are written directly.
 #pragma once
 
 #include "common/basics.h"
@@ -11,23 +11,23 @@
 typedef struct output {
     FILE *stream;
     int error;     // the errno of the first failure; later writes are skipped
-    bool replaces; // an old file is at stake
+    bool replaces; // an existing file will be replaced
     char path[PATH_MAX];
-    char draft[PATH_MAX]; // empty when writing directly
+    char temp_path[PATH_MAX]; // empty when writing directly
 } output;
 
-// These give false with errno set.
+// On failure these return false and set errno.
 bool output_open(output *out, const char *path);
-// Ends the file, whether it succeeds or not, and reports any write that failed.
+// Closes the file in any case, and fails if any earlier write did.
 bool output_commit(output *out);
-// Finds out whether opening would work, and changes nothing.
+// Checks that the file could be opened for writing, without changing anything.
 bool output_is_possible(const char *path);
 // Makes a folder, and those above it that are missing.
 bool output_make_folder(const char *path);
-// Formats a path, unless it is too long.
+// Formats a path, and fails if it is too long.
 bool output_path(char path[PATH_MAX], const char *format, ...) PRINTF_LIKE(2);
 
-// Ends the file and leaves no trace of it.
+// Closes and deletes the temporary file.
 void output_abandon(output *out);
 
 // An output for a stream that is already open, such as stdout. Committing flushes it.

@@ -8,7 +8,8 @@
 
 enum {
     SAMPLE_BITS = 8,
-    // Dumps are written every few steps, and higher levels take several times as long to save a fifth.
+    // Dumps are written every few steps. Higher levels take several times as long, for files that are a fifth
+    // smaller.
     COMPRESSION_LEVEL = 2
 };
 
@@ -23,7 +24,7 @@ static void skip_flush(png_structp png)
 }
 
 // libpng's own handler would print.
-static void give_up(png_structp png, png_const_charp message)
+static void on_png_error(png_structp png, png_const_charp message)
 {
     (void)message;
     png_longjmp(png, 1);
@@ -47,7 +48,7 @@ static void write_png(png_structp png, png_infop info, output *out, const pictur
     png_write_end(png, info);
 }
 
-// With a valid size, libpng fails only for want of memory.
+// Given a valid size, libpng fails only when memory runs out.
 static bool try_write_png(png_structp png, png_infop info, output *out, const picture_source *source)
 {
     if (setjmp(png_jmpbuf(png)))
@@ -65,7 +66,7 @@ bool picture_stream(const char *path, const picture_source *source)
     output out;
     if (!output_open(&out, path))
         return false;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info || !try_write_png(png, info, &out, source))
         out.error = ENOMEM;

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Writes rows of R, G, B, A bytes with no gaps between them. On failure gives false, with errno set, and
-// leaves any old file as it was.
+// Writes tightly packed rows of R, G, B, A bytes. On failure it returns false, sets errno and leaves any
+// existing file as it was.
 bool picture_save(const char *path, const uint8_t *rgba, int32_t width, int32_t height);
 
 // A picture that is made as it is written, so that it never has to fit in memory.

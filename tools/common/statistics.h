@@ -3,6 +3,6 @@
 
 #include <stddef.h>
 
-// The value that `share` of the others are under, between neighbours if need be. Sorts the values. Gives 0 if
-// there are none.
-double percentile(double *values, size_t count, double share);
+// Sorts the values and returns the one below which `fraction` of them lie, interpolating between neighbours.
+// Returns 0 if there are none.
+double percentile(double *values, size_t count, double fraction);

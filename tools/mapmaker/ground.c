@@ -17,32 +17,32 @@ static const uint32_t SHADOW = 0x1c1628, SKYLIGHT = 0xffeccc;
 
 static uint32_t wood_grain(uint32_t color, int x, int y)
 {
-    return shade(color, 0.9F + 0.3F * stepped(grain((x + 3 * y) / 9, y / 2), 3));
+    return scale_color(color, 0.9F + 0.3F * quantize(white_noise((x + 3 * y) / 9, y / 2), 3));
 }
 
 static uint32_t speckle(uint32_t color, int x, int y)
 {
-    return shade(color, 0.8F + 0.6F * stepped(grain(x, y), 3));
+    return scale_color(color, 0.8F + 0.6F * quantize(white_noise(x, y), 3));
 }
 
 static uint32_t molten(uint32_t color, int x, int y)
 {
-    return blend(color, 0xffd040,
-                 stepped(fmaxf(0.8F - 2 * fabsf(swell((float)x, 2.5F * (float)y, 34)), 0), 4));
+    return lerp_color(color, 0xffd040,
+                      quantize(fmaxf(0.8F - 2 * fabsf(perlin_noise((float)x, 2.5F * (float)y, 34)), 0), 4));
 }
 
 static uint32_t bricks(uint32_t color, int x, int y)
 {
     const int course = y / 8, along = x + course % 2 * 8;
-    const float face = 0.9F + 0.25F * stepped(grain(along / 16, course), 4) + (y % 8 == 1 ? 0.15F : 0);
-    return shade(color, y % 8 == 0 || along % 16 == 0 ? 0.6F : face);
+    const float face = 0.9F + 0.25F * quantize(white_noise(along / 16, course), 4) + (y % 8 == 1 ? 0.15F : 0);
+    return scale_color(color, y % 8 == 0 || along % 16 == 0 ? 0.6F : face);
 }
 
 static uint32_t sand_bands(uint32_t color, int x, int y)
 {
     (void)color;
-    const int band = (int)((float)y + 3 * swell((float)x, (float)y, 50) + 8) / 11;
-    return shade(SAND_BANDS[band % (int)LENGTH_OF(SAND_BANDS)], grain(x, y) < 0.2F ? 0.9F : 1);
+    const int band = (int)((float)y + 3 * perlin_noise((float)x, (float)y, 50) + 8) / 11;
+    return scale_color(SAND_BANDS[band % (int)LENGTH_OF(SAND_BANDS)], white_noise(x, y) < 0.2F ? 0.9F : 1);
 }
 
 const pen TIMBER = {SILT_WOOD, 0xa06e3c, .texture = wood_grain};
@@ -59,11 +59,11 @@ const pen BANDED_SAND = {SILT_SAND, 0, sand_bands, true};
 static dot rock_at(int x, int y, float top, float depth)
 {
     const cobble stone = cobble_at(x, y, 30, NO_PERIOD);
-    const float level = stone.centre.y + 34 * swell(stone.centre.x, stone.centre.y / 2, 260) - top;
+    const float level = stone.centre.y + 34 * perlin_noise(stone.centre.x, stone.centre.y / 2, 260) - top;
     const int count = LENGTH_OF(STRATA);
     const float stratum = level / (depth - top) * (float)count;
     const uint32_t color = STRATA[(int)fminf(fmaxf(stratum, 0), (float)count - 1)];
-    return (dot){shade(color, cobble_brightness(stone, y)), SILT_STONE};
+    return (dot){scale_color(color, cobble_brightness(stone, y)), SILT_STONE};
 }
 
 static dot soil_at(int x, int y)
@@ -71,10 +71,10 @@ static dot soil_at(int x, int y)
     const cobble pebble = cobble_at(x, y, 13, NO_PERIOD);
     if (pebble.tone > 0.84F && pebble.inset > 1.3F)
         return (dot){(float)y < pebble.centre.y ? 0xa08870 : 0x80695a, SILT_DIRT};
-    return (dot){swell((float)x, 3 * (float)y, 24) > 0.2F ? 0x6e4630 : 0x5e3a2a, SILT_DIRT};
+    return (dot){perlin_noise((float)x, 3 * (float)y, 24) > 0.2F ? 0x6e4630 : 0x5e3a2a, SILT_DIRT};
 }
 
-static float height_at(const spot *skyline, int count, float x)
+static float height_at(const vec2 *skyline, int count, float x)
 {
     int i = 0;
     while (i + 2 < count && x >= skyline[i + 1].x)
@@ -84,11 +84,12 @@ static float height_at(const spot *skyline, int count, float x)
     return skyline[i].y + (skyline[i + 1].y - skyline[i].y) * (t + t * t * (3 - 2 * t)) / 2;
 }
 
-void draw_ground(sheet *sheet, const spot *skyline, int count, float depth)
+void draw_ground(sheet *sheet, const vec2 *skyline, int count, float depth)
 {
     for (int x = 0; x < sheet->width; x++) {
         const float top = height_at(skyline, count, (float)x);
-        const float turf = TURF_DEPTH + 4 * grain(x / 2, 0), soil = SOIL_DEPTH + 12 * swell((float)x, 0, 60);
+        const float turf = TURF_DEPTH + 4 * white_noise(x / 2, 0),
+                    soil = SOIL_DEPTH + 12 * perlin_noise((float)x, 0, 60);
         for (int y = (int)top; y < sheet->height; y++) {
             const float below = (float)y - top;
             if (below < turf)
@@ -130,9 +131,9 @@ void model_ground(sheet *sheet)
         const int x = i % sheet->width, y = i / sheet->width;
         uint32_t *color = &sheet->dots[i].color;
         if (distances[i] < 2.5F)
-            *color = blend(*color, SKYLIGHT, sheet_is(sheet, x, y - 3, SILT_AIR) ? 0.3F : 0.1F);
+            *color = lerp_color(*color, SKYLIGHT, sheet_is(sheet, x, y - 3, SILT_AIR) ? 0.3F : 0.1F);
         else
-            *color = blend(*color, SHADOW, 0.5F * stepped(sqrtf(distances[i] / SHADOW_DEPTH), 4));
+            *color = lerp_color(*color, SHADOW, 0.5F * quantize(sqrtf(distances[i] / SHADOW_DEPTH), 4));
     }
     free(distances);
 }
@@ -147,14 +148,14 @@ static uint32_t lit(uint32_t surface, uint32_t light, float strength)
     return color;
 }
 
-void shine(sheet *sheet, spot at, spot radii, uint32_t color)
+void shine(sheet *sheet, vec2 at, vec2 radii, uint32_t color)
 {
     for (int y = (int)(at.y - radii.y); y < (int)(at.y + radii.y); y++) {
         for (int x = (int)(at.x - radii.x); x < (int)(at.x + radii.x); x++) {
             const float nearness = 1 - hypotf(((float)x - at.x) / radii.x, ((float)y - at.y) / radii.y);
             dot *dot = sheet_at(sheet, x, y);
             if (dot && nearness > 0 && (dot->material == SILT_STONE || dot->material == SILT_DIRT))
-                dot->color = lit(dot->color, color, 1.3F * stepped(nearness, 7));
+                dot->color = lit(dot->color, color, 1.3F * quantize(nearness, 7));
         }
     }
 }

@@ -5,32 +5,32 @@ static const uint32_t LAMPLIGHT = 0xffb450;
 
 static pen shaded(pen pen, float brightness)
 {
-    pen.color = shade(pen.color, brightness);
+    pen.color = scale_color(pen.color, brightness);
     return pen;
 }
 
-static spot moved(spot from, float dx, float dy)
+static vec2 moved(vec2 from, float dx, float dy)
 {
-    return (spot){from.x + dx, from.y + dy};
+    return (vec2){from.x + dx, from.y + dy};
 }
 
-static spot landing(const sheet *sheet, spot at, int direction)
+static vec2 landing(const sheet *sheet, vec2 at, int direction)
 {
-    return (spot){at.x, sheet_reach(sheet, at, direction)};
+    return (vec2){at.x, sheet_reach(sheet, at, direction)};
 }
 
-static float luck(spot at, int draw)
+static float luck(vec2 at, int draw)
 {
-    return grain((int)at.x + 31 * draw, (int)at.y);
+    return white_noise((int)at.x + 31 * draw, (int)at.y);
 }
 
-static void draw_box(sheet *sheet, spot foot, int half_width, int height, pen pen)
+static void draw_box(sheet *sheet, vec2 foot, int half_width, int height, pen pen)
 {
     draw_rect(sheet, (silt_rect){(int)foot.x - half_width, (int)foot.y - height, 2 * half_width, height},
               pen);
 }
 
-void draw_beam(sheet *sheet, spot from, spot to, float radius, pen pen)
+void draw_beam(sheet *sheet, vec2 from, vec2 to, float radius, pen pen)
 {
     draw_line(sheet, from, to, radius, 0, shaded(pen, 0.65F));
     draw_line(sheet, moved(from, -0.5F, -0.5F), moved(to, -0.5F, -0.5F), radius - 0.7F, 0, pen);
@@ -38,16 +38,16 @@ void draw_beam(sheet *sheet, spot from, spot to, float radius, pen pen)
               0, shaded(pen, 1.3F));
 }
 
-void plant_pine(sheet *sheet, spot at, float height)
+void plant_pine(sheet *sheet, vec2 at, float height)
 {
-    const spot foot = landing(sheet, at, 1);
+    const vec2 foot = landing(sheet, at, 1);
     const pen needles = shaded((pen){SILT_WOOD, .color = 0x2a7454}, 0.85F + 0.4F * luck(at, 0));
     draw_beam(sheet, moved(foot, 0, 2), moved(foot, 0, -height / 2), 1.5F + height / 50,
               shaded(TIMBER, 0.7F));
     const int tiers = 5;
     for (int tier = 0; tier < tiers; tier++) {
-        const spot base = moved(foot, 0, -height * (0.16F + 0.14F * (float)tier));
-        const spot tip = moved(base, 0, -height * 0.28F);
+        const vec2 base = moved(foot, 0, -height * (0.16F + 0.14F * (float)tier));
+        const vec2 tip = moved(base, 0, -height * 0.28F);
         const float half = height * (0.25F - 0.038F * (float)tier);
         draw_triangle(sheet, moved(base, -half, 1), moved(base, half, 1), tip, shaded(needles, 0.65F));
         draw_triangle(sheet, moved(base, -half, 0), moved(base, half / 3, -2), tip, needles);
@@ -55,10 +55,10 @@ void plant_pine(sheet *sheet, spot at, float height)
     }
 }
 
-void plant_oak(sheet *sheet, spot at, float height)
+void plant_oak(sheet *sheet, vec2 at, float height)
 {
     static const uint32_t LEAVES[] = {0x58a040, 0xd89030, 0x88ac38, 0xc85c34};
-    const spot foot = landing(sheet, at, 1), crown = moved(foot, 0, -height * 0.66F);
+    const vec2 foot = landing(sheet, at, 1), crown = moved(foot, 0, -height * 0.66F);
     const pen leaves = {SILT_WOOD, .color = LEAVES[(size_t)(luck(at, 0) * 1000) % LENGTH_OF(LEAVES)]};
     draw_beam(sheet, moved(foot, 0, 2), crown, 1.5F + height / 36, shaded(TIMBER, 0.75F));
     for (int layer = 0; layer < 3; layer++) {
@@ -66,7 +66,7 @@ void plant_oak(sheet *sheet, spot at, float height)
         for (int clump = 0; clump < 7; clump++) {
             const float angle = (float)clump + luck(at, clump), reach = clump ? height * 0.2F : 0;
             draw_oval(sheet, moved(crown, reach * cosf(angle) - lift / 2, 0.8F * reach * sinf(angle) - lift),
-                      (spot){radius, radius * 0.85F}, 1.6F, shaded(leaves, 0.6F + 0.3F * (float)layer));
+                      (vec2){radius, radius * 0.85F}, 1.6F, shaded(leaves, 0.6F + 0.3F * (float)layer));
         }
     }
 }
@@ -74,52 +74,52 @@ void plant_oak(sheet *sheet, spot at, float height)
 void plant_grass(sheet *sheet, int from_x, int to_x)
 {
     for (int x = from_x; x < to_x; x++) {
-        const int ground = (int)sheet_reach(sheet, (spot){(float)x, 0}, 1);
-        const int height = 2 + (int)(4 * grain(x, 1) * grain(x / 5, 2) * 1.6F);
+        const int ground = (int)sheet_reach(sheet, (vec2){(float)x, 0}, 1);
+        const int height = 2 + (int)(4 * white_noise(x, 1) * white_noise(x / 5, 2) * 1.6F);
         draw_rect(sheet, (silt_rect){x, ground - height, 1, height},
-                  (pen){SILT_WOOD, .color = grain(x, 3) < 0.5F ? 0x78c050 : 0x56a044});
-        if (grain(x, 4) < 0.04F)
+                  (pen){SILT_WOOD, .color = white_noise(x, 3) < 0.5F ? 0x78c050 : 0x56a044});
+        if (white_noise(x, 4) < 0.04F)
             draw_rect(sheet, (silt_rect){x, ground - height - 2, 1, 2},
                       (pen){SILT_WOOD, .color = x % 2 ? 0xffe070 : 0xff90a8});
     }
 }
 
-void plant_mushroom(sheet *sheet, spot at, float height, uint32_t color)
+void plant_mushroom(sheet *sheet, vec2 at, float height, uint32_t color)
 {
-    const spot foot = landing(sheet, at, 1), top = moved(foot, height * (luck(at, 0) - 0.5F) / 2, -height);
+    const vec2 foot = landing(sheet, at, 1), top = moved(foot, height * (luck(at, 0) - 0.5F) / 2, -height);
     const pen cap = {SILT_WOOD, .color = color};
-    shine(sheet, foot, (spot){2 * height, 2 * height}, shade(color, 0.6F));
+    shine(sheet, foot, (vec2){2 * height, 2 * height}, scale_color(color, 0.6F));
     draw_beam(sheet, foot, top, 1.2F + height / 14, (pen){SILT_WOOD, .color = 0xd0d8c8});
-    draw_oval(sheet, top, (spot){height / 2, height / 5}, 0, shaded(cap, 0.6F));
-    draw_oval(sheet, moved(top, 0, -height / 10), (spot){height / 2.2F, height / 4.6F}, 0, cap);
-    draw_oval(sheet, moved(top, -height / 7, -height / 5), (spot){height / 7, height / 14}, 0,
+    draw_oval(sheet, top, (vec2){height / 2, height / 5}, 0, shaded(cap, 0.6F));
+    draw_oval(sheet, moved(top, 0, -height / 10), (vec2){height / 2.2F, height / 4.6F}, 0, cap);
+    draw_oval(sheet, moved(top, -height / 7, -height / 5), (vec2){height / 7, height / 14}, 0,
               shaded(cap, 1.7F));
 }
 
-void grow_crystals(sheet *sheet, spot at, int direction, float size, uint32_t color)
+void grow_crystals(sheet *sheet, vec2 at, int direction, float size, uint32_t color)
 {
     static const float LEANS[] = {-0.95F, 0.9F, -0.45F, 0.5F, 0};
-    const spot root = moved(landing(sheet, at, direction), 0, 3 * (float)direction);
-    shine(sheet, root, (spot){2.2F * size, 2.2F * size}, shade(color, 0.8F));
+    const vec2 root = moved(landing(sheet, at, direction), 0, 3 * (float)direction);
+    shine(sheet, root, (vec2){2.2F * size, 2.2F * size}, scale_color(color, 0.8F));
     for (int i = 0; i < (int)LENGTH_OF(LEANS); i++) {
         const float lean = LEANS[i] + 0.3F * (luck(at, i) - 0.5F), length = size * (1 - 0.45F * fabsf(lean));
-        const spot axis = {length * sinf(lean), -length * cosf(lean) * (float)direction};
-        const spot tip = moved(root, axis.x, axis.y);
+        const vec2 axis = {length * sinf(lean), -length * cosf(lean) * (float)direction};
+        const vec2 tip = moved(root, axis.x, axis.y);
         for (int side = -1; side <= 1; side += 2) {
             const float out = 0.15F * (float)(side * direction);
-            const spot shoulder = moved(root, 0.75F * axis.x - out * axis.y, 0.75F * axis.y + out * axis.x);
-            const pen facet = {SILT_GLASS,
-                               .color = side < 0 ? blend(color, 0xffffff, 0.4F) : shade(color, 0.8F)};
+            const vec2 shoulder = moved(root, 0.75F * axis.x - out * axis.y, 0.75F * axis.y + out * axis.x);
+            const pen facet = {SILT_GLASS, .color = side < 0 ? lerp_color(color, 0xffffff, 0.4F)
+                                                             : scale_color(color, 0.8F)};
             draw_triangle(sheet, root, shoulder, tip, facet);
         }
     }
 }
 
-void hang_stalactites(sheet *sheet, spot from, float width, float longest)
+void hang_stalactites(sheet *sheet, vec2 from, float width, float longest)
 {
     const int spacing = 13;
     for (int x = 0; x < (int)width; x += spacing) {
-        const spot at = moved(from, (float)x + 6 * luck(from, x), 0),
+        const vec2 at = moved(from, (float)x + 6 * luck(from, x), 0),
                    root = moved(landing(sheet, at, -1), 0, -6);
         const dot *rock = sheet_at(sheet, (int)root.x, (int)root.y);
         if (!rock || rock->material != SILT_STONE)
@@ -131,19 +131,19 @@ void hang_stalactites(sheet *sheet, spot from, float width, float longest)
     }
 }
 
-void hang_lamp(sheet *sheet, spot at)
+void hang_lamp(sheet *sheet, vec2 at)
 {
-    const spot hook = landing(sheet, at, -1), flame = moved(hook, 0, 13);
-    shine(sheet, moved(flame, 0, 6), (spot){72, 64}, LAMPLIGHT);
+    const vec2 hook = landing(sheet, at, -1), flame = moved(hook, 0, 13);
+    shine(sheet, moved(flame, 0, 6), (vec2){72, 64}, LAMPLIGHT);
     draw_line(sheet, hook, flame, 0.8F, 0, IRON);
     draw_box(sheet, moved(flame, 0, 6), 4, 12, shaded(IRON, 0.8F));
     draw_box(sheet, moved(flame, 0, 4), 3, 8, (pen){SILT_GLASS, .color = 0xffc850});
     draw_box(sheet, moved(flame, 0, 3), 1, 5, (pen){SILT_GLASS, .color = 0xfffbe0});
 }
 
-void build_cottage(sheet *sheet, spot at, int width, uint32_t roof)
+void build_cottage(sheet *sheet, vec2 at, int width, uint32_t roof)
 {
-    const spot foot = landing(sheet, at, 1), eaves = moved(foot, 0, -0.55F * (float)width);
+    const vec2 foot = landing(sheet, at, 1), eaves = moved(foot, 0, -0.55F * (float)width);
     const float half = (float)width / 2;
     const pen tiles = {SILT_WOOD, roof, .texture = MASONRY.texture};
     draw_box(sheet, moved(foot, 0, 8), width / 2 + 1, 12, shaded(MASONRY, 0.8F));
@@ -157,22 +157,22 @@ void build_cottage(sheet *sheet, spot at, int width, uint32_t roof)
     draw_box(sheet, moved(foot, half / 3, -10), 5, 9, (pen){SILT_GLASS, .color = 0xffc850});
 }
 
-void place_cart(sheet *sheet, spot at, pen load)
+void place_cart(sheet *sheet, vec2 at, pen load)
 {
-    const spot foot = landing(sheet, at, 1), bed = moved(foot, 0, -6);
+    const vec2 foot = landing(sheet, at, 1), bed = moved(foot, 0, -6);
     draw_box(sheet, bed, 16, 14, (pen){SILT_STEEL, .color = 0xa04838});
     draw_box(sheet, moved(bed, 0, -12), 18, 3, shaded(IRON, 1.3F));
     for (int side = -1; side <= 1; side += 2) {
         draw_box(sheet, moved(bed, 6 * (float)side, 0), 1, 12, (pen){SILT_STEEL, .color = 0x783028});
-        draw_oval(sheet, moved(foot, 9 * (float)side, -5), (spot){4.6F, 4.6F}, 0, IRON);
-        draw_oval(sheet, moved(foot, 9 * (float)side, -5), (spot){2, 2}, 0, shaded(IRON, 0.5F));
+        draw_oval(sheet, moved(foot, 9 * (float)side, -5), (vec2){4.6F, 4.6F}, 0, IRON);
+        draw_oval(sheet, moved(foot, 9 * (float)side, -5), (vec2){2, 2}, 0, shaded(IRON, 0.5F));
     }
     draw_triangle(sheet, moved(bed, -16, -15), moved(bed, 16, -15), moved(bed, 0, -24), load);
 }
 
-void place_keg(sheet *sheet, spot at)
+void place_keg(sheet *sheet, vec2 at)
 {
-    const spot foot = landing(sheet, at, 1);
+    const vec2 foot = landing(sheet, at, 1);
     draw_box(sheet, foot, 7, 18, (pen){SILT_WOOD, .color = 0xb84030});
     draw_box(sheet, moved(foot, 0, -3), 8, 12, (pen){SILT_WOOD, .color = 0xd05038});
     draw_box(sheet, moved(foot, 0, -3), 5, 12, GUNPOWDER);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "common/basics.h"
-#include "common/texture.h"
+#include "common/cobbles.h"
+#include "common/color.h"
+#include "common/noise.h"
 
 #include <silt/silt.h>
 
@@ -31,12 +33,12 @@ dot *sheet_at(const sheet *sheet, int x, int y);
 bool sheet_is(const sheet *sheet, int x, int y, uint8_t material);
 
 // The first row at or beyond `at`, going down (1) or up (-1), that is not air.
-float sheet_reach(const sheet *sheet, spot at, int direction);
+float sheet_reach(const sheet *sheet, vec2 at, int direction);
 
 void draw_dot(sheet *sheet, int x, int y, pen pen);
 void draw_rect(sheet *sheet, silt_rect rect, pen pen);
-void draw_triangle(sheet *sheet, spot a, spot b, spot c, pen pen);
+void draw_triangle(sheet *sheet, vec2 a, vec2 b, vec2 c, pen pen);
 
 // A line with round ends, whose edge wanders by about `roughness` px.
-void draw_line(sheet *sheet, spot from, spot to, float radius, float roughness, pen pen);
-void draw_oval(sheet *sheet, spot centre, spot radii, float roughness, pen pen);
+void draw_line(sheet *sheet, vec2 from, vec2 to, float radius, float roughness, pen pen);
+void draw_oval(sheet *sheet, vec2 centre, vec2 radii, float roughness, pen pen);

@@ -1,7 +1,7 @@
 // Creates, drags, joins, shoots and removes bodies under the brush.
 #include "body_tools.h"
 
-#include "common/texture.h"
+#include "common/noise.h"
 
 // Lengths are in px and speeds in px/s. The values were chosen by feel, for the maps that ship with Silt.
 static const float MIN_BALL_RADIUS = 2.5F, MAX_BALL_RADIUS = 5;
@@ -19,7 +19,7 @@ static const uint32_t BALL_COLORS[] = {0xff6b6b, 0xffa94d, 0xffe066, 0x69db7c, 0
 // Returns a random number from 0 to 1.
 static float random_fraction(toolbox *toolbox)
 {
-    return grain((int)(toolbox->random++ & INT32_MAX), 0);
+    return white_noise((int)(toolbox->random++ & INT32_MAX), 0);
 }
 
 typedef struct nearest_query {

@@ -1,7 +1,8 @@
 // Casts the light's rays and shades the view with them.
 #include "light.h"
 
-#include "common/texture.h"
+#include "common/color.h"
+#include "common/vec2.h"
 
 enum {
     LIGHT_MAP_WIDTH = 640, // the light map is stretched over the view, which softens the shadows
@@ -45,10 +46,10 @@ static void fill_light_map(const light *light, const camera *camera, uint8_t *pi
 {
     uint32_t shades[UINT8_MAX + 1];
     for (int i = 0; i <= UINT8_MAX; i++)
-        shades[i] = blend(DARK, BRIGHT, (float)i / UINT8_MAX);
-    const spot corner = {(float)(camera->origin.x - light->position.x),
+        shades[i] = lerp_color(DARK, BRIGHT, (float)i / UINT8_MAX);
+    const vec2 corner = {(float)(camera->origin.x - light->position.x),
                          (float)(camera->origin.y - light->position.y)};
-    const spot cell = {(float)camera->viewport.w / camera->zoom / LIGHT_MAP_WIDTH,
+    const vec2 cell = {(float)camera->viewport.w / camera->zoom / LIGHT_MAP_WIDTH,
                        (float)camera->viewport.h / camera->zoom / LIGHT_MAP_HEIGHT};
     for (int y = 0; y < LIGHT_MAP_HEIGHT; y++) {
         for (int x = 0; x < LIGHT_MAP_WIDTH; x++) {

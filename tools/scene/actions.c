@@ -1,85 +1,26 @@
-// A scene's `actions`. All are checked when the scene is read, and done when their step comes.
+// The table of actions. Every action is checked when the scene is read, and runs when its step comes.
 #include "scene/actions.h"
 
-#define STRONGEST_PUSH 1e18
-#define FASTEST_WALK 1e4
-
-static silt_status paint(scene *scene, const action *action)
-{
-    return paint_stroke(scene->world, &action->stroke);
-}
-
-static silt_status dig(scene *scene, const action *action)
-{
-    return silt_terrain_dig(scene->world, action->with.at, action->with.radius);
-}
-
-static silt_status set_gravity(scene *scene, const action *action)
-{
-    return silt_world_set_gravity(scene->world, action->with.linear);
-}
-
-static silt_status apply_force(scene *scene, const action *action)
-{
-    return silt_body_apply_force(scene->world, action->with.body, action->with.linear, action->with.angular);
-}
-
-static silt_status apply_impulse(scene *scene, const action *action)
-{
-    return silt_body_apply_impulse(scene->world, action->with.body, action->with.linear,
-                                   action->with.angular);
-}
-
-static silt_status launch(scene *scene, const action *action)
-{
-    return silt_body_set_velocity(scene->world, action->with.body, action->with.linear, action->with.angular);
-}
-
-static silt_status move(scene *scene, const action *action)
-{
-    return silt_body_set_position(scene->world, action->with.body, action->with.at);
-}
-
-static silt_status remove_body(scene *scene, const action *action)
-{
-    return silt_body_destroy(scene->world, action->with.body);
-}
-
-static silt_status walk(scene *scene, const action *action)
-{
-    return silt_walker_walk(scene->world, action->with.body, action->with.speed);
-}
-
-static silt_status jump(scene *scene, const action *action)
-{
-    return silt_walker_jump(scene->world, action->with.body, action->with.speed);
-}
-
-static silt_status remove_islands(scene *scene, const action *action)
-{
-    return silt_terrain_remove_islands(scene->world, action->with.rect, action->with.size, NULL);
-}
-
-static bool read_walker(reader *in, const field *field, const node *value, void *slot)
-{
-    silt_walker_state state;
-    return read_body(in, field, value, slot) &&
-           (silt_walker_get(in->world, *(silt_body *)slot, &state, sizeof state) == SILT_OK ||
-            FAIL_AT(in, value, "body %s is not a walker: give it type: walker", node_text(&in->doc, value)));
-}
+#include "scene/blasts.h"
+#include "scene/bodies.h"
+#include "scene/body_actions.h"
+#include "scene/joints.h"
+#include "scene/particles.h"
+#include "scene/probes.h"
+#include "scene/world_actions.h"
 
 static void start_action(action *action, const action_kind *kind)
 {
-    action->perform = kind->perform;
+    action->run = kind->run;
     if (kind->set_defaults)
         kind->set_defaults(action);
 }
 
-static bool read_kind(reader *in, const field *field, const node *value, void *slot)
+static bool read_kind(reader *in, const field *field, const node *value, void *member)
 {
     const action_kind *kind = field->detail;
-    action *action = slot;
-    if (action->perform)
+    action *action = member;
+    if (action->run)
         return FAIL_AT(in, value - 1, "an action does one thing: give %s an entry of its own", field->key);
     start_action(action, kind);
     return kind->fields ? read_fields(in, field->key, kind->fields, value, action)
@@ -88,39 +29,28 @@ static bool read_kind(reader *in, const field *field, const node *value, void *s
 
 // clang-format off
 #define KIND(name, kind) {.key = (name), .read = read_kind, .detail = (kind)}
-#define OWN_KIND(name, ...) KIND(name, (&(const action_kind){__VA_ARGS__}))
 // clang-format on
-#define ANGULAR_FIELD(key, most) FIELD(key, read_float, action, with.angular, WITHIN(most))
-#define PUSH_FIELDS                                                                                          \
-    FIELDS(BODY_FIELD, LINEAR_FIELD("linear", STRONGEST_PUSH), ANGULAR_FIELD("angular", STRONGEST_PUSH))
-#define WALKER_FIELDS(least)                                                                                 \
-    FIELDS(FIELD("body", read_walker, action, with.body, .required = true),                                  \
-           FIELD("speed", read_float, action, with.speed, RANGE(least, FASTEST_WALK), .required = true))
 
 static const field ACTION_FIELDS[] = {
     TIMING_FIELDS,
     FIELD("every", read_uint32, action, every, RANGE(1, UINT32_MAX)),
-    OWN_KIND("paint", paint, .value = FIELD("paint", read_stroke, action, stroke)),
-    OWN_KIND("dig", dig, FIELDS(PLACE_FIELD("at"), RADIUS_FIELD("radius"))),
-    OWN_KIND("gravity", set_gravity, .value = LINEAR_FIELD("gravity", STRONGEST_GRAVITY)),
-    OWN_KIND("force", apply_force, PUSH_FIELDS),
-    OWN_KIND("impulse", apply_impulse, PUSH_FIELDS),
-    OWN_KIND(
-        "launch", launch,
-        FIELDS(BODY_FIELD, LINEAR_FIELD("velocity", SILT_MAX_SPEED), ANGULAR_FIELD("spin", FASTEST_SPIN))),
-    OWN_KIND("move", move, FIELDS(BODY_FIELD, PLACE_FIELD("to"))),
-    OWN_KIND("remove", remove_body, FIELDS(BODY_FIELD)),
+    KIND("paint", &PAINT_ACTION),
+    KIND("dig", &DIG_ACTION),
+    KIND("gravity", &GRAVITY_ACTION),
+    KIND("force", &FORCE_ACTION),
+    KIND("impulse", &IMPULSE_ACTION),
+    KIND("launch", &LAUNCH_ACTION),
+    KIND("move", &MOVE_ACTION),
+    KIND("remove", &REMOVE_ACTION),
     KIND("spawn", &SPAWN_ACTION),
-    OWN_KIND("walk", walk, WALKER_FIELDS(-FASTEST_WALK)),
-    OWN_KIND("jump", jump, WALKER_FIELDS(0)),
+    KIND("walk", &WALK_ACTION),
+    KIND("jump", &JUMP_ACTION),
     KIND("reel", &REEL_ACTION),
     KIND("motor", &MOTOR_ACTION),
     KIND("cut", &CUT_ACTION),
     KIND("ray", &RAY_ACTION),
     KIND("nearest", &NEAREST_ACTION),
-    OWN_KIND("remove_islands", remove_islands,
-             FIELDS(RECT_FIELD,
-                    FIELD("size", read_uint32, action, with.size, RANGE(1, UINT32_MAX), .required = true))),
+    KIND("remove_islands", &REMOVE_ISLANDS_ACTION),
     KIND("explode", &EXPLODE_ACTION),
     KIND("craters", &CRATERS_ACTION),
     KIND("pour", &POUR_ACTION),
@@ -129,7 +59,7 @@ static const field ACTION_FIELDS[] = {
     {0},
 };
 
-// Without `until`, an action that `repeats` does so for good.
+// If the action `repeats` and has no `until`, it repeats for ever.
 static bool add_action(reader *in, const node *item, action action, bool repeats)
 {
     action.line = item->line;
@@ -152,7 +82,7 @@ bool load_actions(reader *in, const node *value)
         action action = {.every = 1};
         if (!read_fields(in, "an action", ACTION_FIELDS, item, &action))
             return false;
-        if (!action.perform)
+        if (!action.run)
             return FAIL_AT(in, item, "an action needs something to do, such as paint or dig");
         if (!add_action(in, item, action, find_value(in, item, "every") != NULL))
             return false;
@@ -160,7 +90,7 @@ bool load_actions(reader *in, const node *value)
     return true;
 }
 
-bool load_standing_actions(reader *in, const char *what, const action_kind *kind, const node *list)
+bool load_continuous_actions(reader *in, const char *what, const action_kind *kind, const node *list)
 {
     EACH_ITEM (item, list) {
         action action = {.every = 1};
@@ -176,7 +106,7 @@ static bool is_due(const action *action, uint64_t step)
     return step >= action->step && step <= action->until && (step - action->step) % action->every == 0;
 }
 
-bool scene_act(scene *scene, scene_message *error)
+bool run_due_actions(scene *scene, scene_message *error)
 {
     const document doc = {.path = scene->files[0], .message = error};
     silt_stats stats;
@@ -186,8 +116,8 @@ bool scene_act(scene *scene, scene_message *error)
         return DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
     scene->step = stats.step;
     for (const action *action = scene->actions; action < scene->actions + scene->action_count; action++) {
-        const silt_status status = is_due(action, scene->step) ? action->perform(scene, action) : SILT_OK;
-        // A body that has left the world, or a joint that has broken, is no mistake in the scene.
+        const silt_status status = is_due(action, scene->step) ? action->run(scene, action) : SILT_OK;
+        // It is not an error in the scene if the action's body has left the world, or its joint has broken.
         if (status != SILT_OK && status != SILT_ERROR_STALE)
             return DOCUMENT_FAIL(&doc, action->line, "%s",
                                  status == SILT_ERROR_MEMORY ? "out of memory" : silt_error_message());

@@ -1,9 +1,10 @@
-// A scene's `bodies`, and the action that adds one. Each gets its index, which counts them in order, as its
-// user data.
-#include "scene/actions.h"
+// Creates a scene's bodies. They are numbered in order, and each has its index as its user data.
+#include "scene/bodies.h"
 
-#include "common/texture.h"
+#include "common/color.h"
+#include "common/noise.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const char *const TYPES[] = {
@@ -20,18 +21,18 @@ typedef struct route {
     uint32_t mode;
 } route;
 
-// An entry of the list is a grid of like bodies, most often of one.
+// An entry of the list describes a grid of similar bodies. By default the grid has one.
 typedef struct body_entry {
     silt_body_def def;
     color_list colors;
     silt_gait gait;
     route route;
     int32_t grid[2];
-    silt_point spacing; // NaN for the diameter
+    silt_point spacing; // NaN means one diameter
     float jitter, shrink;
 } body_entry;
 
-#define GAIT_FIELD(name, most) FIELD(#name, read_float, silt_gait, name, RANGE(0, most))
+#define GAIT_FIELD(name, max) FIELD(#name, read_float, silt_gait, name, RANGE(0, max))
 
 static const field GAIT_FIELDS[] = {
     GAIT_FIELD(step_height, SILT_MAX_RADIUS),
@@ -58,7 +59,7 @@ static const field ROUTE_FIELDS[] = {
     PROPERTY(owner, restitution, 0, 1),                                                                      \
     PROPERTY(owner, density, 0.001, 1e6),                                                                    \
     PROPERTY(owner, angle, -1e6, 1e6),                                                                       \
-    PROPERTY(owner, spin, -FASTEST_SPIN, FASTEST_SPIN),                                                      \
+    PROPERTY(owner, spin, -MAX_SPIN, MAX_SPIN),                                                      \
     PROPERTY(owner, damping, 0, 1000),                                                                       \
     PROPERTY(owner, spin_damping, 0, 1000),                                                                  \
     PROPERTY(owner, rolling_resistance, 0, 1),                                                               \
@@ -73,7 +74,7 @@ static const field ROUTE_FIELDS[] = {
 // clang-format on
 
 static const field BODY_FIELDS[] = {
-    FIELD("at", read_point, body_entry, def.position, WITHIN(FARTHEST_PLACE)),
+    FIELD("at", read_point, body_entry, def.position, WITHIN(MAX_COORDINATE)),
     DEFINITION_FIELDS(body_entry),
     FIELD("color", read_colors, body_entry, colors),
     FIELD("gait", read_nested, body_entry, gait, .detail = GAIT_FIELDS),
@@ -85,7 +86,7 @@ static const field BODY_FIELDS[] = {
     {0},
 };
 
-static bool make_room(reader *in, const node *item, uint64_t added)
+static bool reserve_bodies(reader *in, const node *item, uint64_t added)
 {
     scene *scene = in->scene;
     const uint64_t wanted = scene->body_count + added;
@@ -94,10 +95,10 @@ static bool make_room(reader *in, const node *item, uint64_t added)
     return reserve_items(&in->doc, &scene->bodies, &scene->body_capacity, wanted, sizeof *scene->bodies);
 }
 
-// Each copy in a grid follows the route at its own distance from the first.
+// Each body of a grid follows the route shifted by its own offset from the first body.
 static bool set_route(reader *in, const route *route, silt_body body, silt_point shift)
 {
-    static const field POINT = {.key = "a point of route", WITHIN(FARTHEST_PLACE)};
+    static const field POINT = {.key = "a point of route", WITHIN(MAX_COORDINATE)};
     if (!expect_kind(in, "points", route->points, NODE_LIST))
         return false;
     silt_point *points = calloc(node_child_count(route->points) + 1, sizeof *points);
@@ -115,17 +116,18 @@ static bool set_route(reader *in, const route *route, silt_body body, silt_point
     return ok;
 }
 
-static bool create_copy(reader *in, const node *item, const body_entry *entry, int32_t column, int32_t row)
+static bool create_grid_body(reader *in, const node *item, const body_entry *entry, int32_t column,
+                             int32_t row)
 {
     scene *scene = in->scene;
     const int index = (int)scene->body_count;
-    const silt_point shift = {column * entry->spacing.x + entry->jitter * (2 * grain(index, 0) - 1),
-                              row * entry->spacing.y + entry->jitter * (2 * grain(index, 1) - 1)};
+    const silt_point shift = {column * entry->spacing.x + entry->jitter * (2 * white_noise(index, 0) - 1),
+                              row * entry->spacing.y + entry->jitter * (2 * white_noise(index, 1) - 1)};
     silt_body_def def = entry->def;
     def.position = (silt_point){def.position.x + shift.x, def.position.y + shift.y};
-    def.radius = fmaxf(def.radius * (1 - entry->shrink * grain(index, 2)), SILT_MIN_RADIUS);
-    def.color =
-        gradient(entry->colors.at, entry->colors.count, (float)column / fmaxf((float)entry->grid[0] - 1, 1));
+    def.radius = fmaxf(def.radius * (1 - entry->shrink * white_noise(index, 2)), SILT_MIN_RADIUS);
+    def.color = sample_gradient(entry->colors.items, entry->colors.count,
+                                (float)column / fmaxf((float)entry->grid[0] - 1, 1));
     def.user_data = scene_new_index(scene);
     silt_body *body = &scene->bodies[scene->body_count++];
     return expect_ok(in, item, silt_body_create(in->world, &def, body)) &&
@@ -147,10 +149,10 @@ static bool create_grid(reader *in, const node *item, body_entry *entry)
         entry->spacing = (silt_point){2.0 * entry->def.radius, 2.0 * entry->def.radius};
     bool ok = check_key_suits_type(in, item, "gait", entry->def.type, SILT_BODY_WALKER) &&
               check_key_suits_type(in, item, "route", entry->def.type, SILT_BODY_KINEMATIC) &&
-              make_room(in, item, (uint64_t)entry->grid[0] * (uint64_t)entry->grid[1]);
+              reserve_bodies(in, item, (uint64_t)entry->grid[0] * (uint64_t)entry->grid[1]);
     for (int32_t row = 0; ok && row < entry->grid[1]; row++)
         for (int32_t column = 0; ok && column < entry->grid[0]; column++)
-            ok = create_copy(in, item, entry, column, row);
+            ok = create_grid_body(in, item, entry, column, row);
     return ok;
 }
 
@@ -172,12 +174,12 @@ bool load_bodies(reader *in, const node *value)
     return true;
 }
 
-bool read_body(reader *in, const field *field, const node *value, void *slot)
+bool read_body(reader *in, const field *field, const node *value, void *member)
 {
     uint32_t index;
     if (!read_index(in, field, value, "body", in->scene->body_count, &index))
         return false;
-    *(silt_body *)slot = in->scene->bodies[index];
+    *(silt_body *)member = in->scene->bodies[index];
     return true;
 }
 
@@ -188,13 +190,13 @@ static silt_status spawn(scene *scene, const action *action)
     return silt_body_create(scene->world, &def, NULL);
 }
 
-static void default_to_ball(action *action)
+static void set_spawn_defaults(action *action)
 {
     silt_body_def_init(&action->def, sizeof action->def);
 }
 
 const action_kind SPAWN_ACTION = {
     spawn,
-    FIELDS(FIELD("at", read_point, action, def.position, WITHIN(FARTHEST_PLACE), .required = true),
+    FIELDS(FIELD("at", read_point, action, def.position, WITHIN(MAX_COORDINATE), .required = true),
            DEFINITION_FIELDS(action), FIELD("color", read_color, action, def.color)),
-    .set_defaults = default_to_ball};
+    .set_defaults = set_spawn_defaults};

@@ -61,7 +61,8 @@ static bool is_text_byte(uint8_t byte)
     return byte >= ' ' || byte == '\t' || byte == '\n' || byte == '\r';
 }
 
-// libyaml knows UTF-16 only by its byte order mark. Without one, a scene's first letters give it away.
+// libyaml recognises UTF-16 only by its byte order mark. Without one, the zero bytes among a scene's first
+// letters reveal it.
 static yaml_encoding_t encoding_of(const uint8_t *bytes, size_t size)
 {
     if (size < 4)
@@ -164,7 +165,7 @@ static void close_parent(builder *builder)
     builder->doc->nodes[index].descendants = (uint32_t)(builder->doc->node_count - index - 1);
 }
 
-static bool take_event(builder *builder, const yaml_event_t *event)
+static bool handle_event(builder *builder, const yaml_event_t *event)
 {
     const uint32_t line = (uint32_t)event->start_mark.line + 1;
     switch (event->type) {
@@ -186,28 +187,32 @@ static bool take_event(builder *builder, const yaml_event_t *event)
     }
 }
 
-// What other formats and word processors leave in a file. The parser stumbles on these a line or two later.
-static const struct stray {
+// Text that other formats and word processors leave in a file. The parser reports it only a line or two
+// later, so it is looked for separately.
+static const struct foreign_text {
     const char *bytes, *advice;
-} STRAYS[] = {
+} FOREIGN_TEXTS[] = {
     {"\xc2\xa0", "here is a non-breaking space: replace it with a plain one"},
     {"// ", "a comment in a scene starts with #, not //"},
 };
 
-// Gives false if there is none between those lines.
-static bool report_stray(const document *doc, const source *source, size_t first, size_t last)
+// Reports the first foreign text from line `first` to line `last`, and returns whether there was any.
+static bool report_foreign_text(const document *doc, const source *source, size_t first, size_t last)
 {
     uint32_t line = 1;
     bool in_comment = false;
-    for (size_t i = 0; i < source->size && line <= last; line += source->bytes[i++] == '\n') {
+    for (size_t i = 0; i < source->size && line <= last; i++) {
         in_comment = source->bytes[i] == '#' || (in_comment && source->bytes[i] != '\n');
-        for (size_t n = 0; line >= first && !in_comment && n < LENGTH_OF(STRAYS); n++) {
-            const size_t length = strlen(STRAYS[n].bytes);
-            if (length <= source->size - i && memcmp(&source->bytes[i], STRAYS[n].bytes, length) == 0) {
-                document_report(doc, line, "%s", STRAYS[n].advice);
+        for (size_t n = 0; line >= first && !in_comment && n < LENGTH_OF(FOREIGN_TEXTS); n++) {
+            const size_t length = strlen(FOREIGN_TEXTS[n].bytes);
+            if (length <= source->size - i &&
+                memcmp(&source->bytes[i], FOREIGN_TEXTS[n].bytes, length) == 0) {
+                document_report(doc, line, "%s", FOREIGN_TEXTS[n].advice);
                 return true;
             }
         }
+        if (source->bytes[i] == '\n')
+            line++;
     }
     return false;
 }
@@ -229,7 +234,7 @@ static bool report_syntax(const document *doc, const yaml_parser_t *parser, cons
         return DOCUMENT_FAIL(doc, line, "YAML is indented with spaces, and here is a tab");
     if (next == '`' || next == '@')
         return DOCUMENT_FAIL(doc, line, "nothing in YAML may start with %c", next);
-    if (report_stray(doc, source, parser->context ? parser->context_mark.line + 1 : 1, line))
+    if (report_foreign_text(doc, source, parser->context ? parser->context_mark.line + 1 : 1, line))
         return false;
     if (!parser->context)
         return DOCUMENT_FAIL(doc, line, "%s", parser->problem);
@@ -250,7 +255,7 @@ static bool parse(document *doc, const source *source)
     bool ok = true;
     for (bool ended = false; ok && !ended;) {
         yaml_event_t event;
-        ok = yaml_parser_parse(&parser, &event) ? take_event(&builder, &event)
+        ok = yaml_parser_parse(&parser, &event) ? handle_event(&builder, &event)
                                                 : report_syntax(doc, &parser, source);
         ended = event.type == YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);

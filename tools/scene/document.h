@@ -15,7 +15,7 @@ typedef enum node_kind {
     NODE_NULL, // a value that was left out; its text is empty
     NODE_SCALAR,
     NODE_LIST,
-    NODE_MAPPING // its children are keys and values by turns
+    NODE_MAPPING // its children are alternately keys and values
 } node_kind;
 
 // A million bodies are fifteen million nodes, so a node is 8 bytes and its children simply follow it.
@@ -23,8 +23,8 @@ typedef struct node {
     uint32_t kind : 2;
     uint32_t line : 30;
     union {
-        uint32_t text;        // of a scalar: where it starts in the document's text
-        uint32_t descendants; // of a list or a mapping
+        uint32_t text;        // for a scalar: its offset in the document's text
+        uint32_t descendants; // for a list or a mapping: how many nodes it holds, at any depth
     };
 } node;
 
@@ -44,7 +44,8 @@ typedef struct file_head {
 
 bool document_is_text(const file_head *head);
 
-// Reads `head` and then the rest of `file`. The document needs its path and message, and is freed either way.
+// Parses `head` followed by the rest of `file`. Set the document's path and message first, and call
+// document_free afterwards even if this fails.
 bool document_read(document *doc, const file_head *head, FILE *file);
 void document_free(document *doc);
 
@@ -52,7 +53,8 @@ void document_free(document *doc);
 void document_report(const document *doc, uint32_t line, const char *format, ...) PRINTF_LIKE(3);
 #define DOCUMENT_FAIL(doc, line, ...) (document_report(doc, line, __VA_ARGS__), false)
 
-// Grows an array from malloc, or reports that it cannot. `array` points to the pointer to the items.
+// Grows a malloc array to hold `wanted` items, or reports that memory ran out. `array` is the address of the
+// array's pointer.
 bool reserve_items(const document *doc, void *array, size_t *capacity, size_t wanted, size_t item_size);
 
 static inline bool node_has_text(const node *at)
@@ -60,13 +62,13 @@ static inline bool node_has_text(const node *at)
     return at->kind == NODE_NULL || at->kind == NODE_SCALAR;
 }
 
-// Empty for a list or a mapping.
+// Returns an empty string for a list or a mapping.
 static inline const char *node_text(const document *doc, const node *at)
 {
     return node_has_text(at) ? doc->text + at->text : "";
 }
 
-// The node after `at` and all that it holds.
+// Returns the first node after `at` and its descendants.
 static inline const node *node_next(const node *at)
 {
     return at + 1 + (node_has_text(at) ? 0 : at->descendants);

@@ -25,7 +25,7 @@ static void append_word(reader *in, const char *word, bool first)
     (void)snprintf(text + length, SCENE_MESSAGE_SIZE - length, "%s%s", first ? " " : ", ", word);
 }
 
-static bool refuse(reader *in, const char *what, const node *value, const char *wanted)
+static bool report_wrong_value(reader *in, const char *what, const node *value, const char *wanted)
 {
     if (value->kind == NODE_SCALAR)
         return FAIL_AT(in, value, "%s is \"%.80s\", and must be %s", what, text_of(in, value), wanted);
@@ -38,13 +38,13 @@ static bool refuse(reader *in, const char *what, const node *value, const char *
 bool expect_kind(reader *in, const char *what, const node *value, node_kind kind)
 {
     return value->kind == kind || value->kind == NODE_NULL ||
-           refuse(in, what, value, kind == NODE_LIST ? "a list" : "a mapping of keys to values");
+           report_wrong_value(in, what, value, kind == NODE_LIST ? "a list" : "a mapping of keys to values");
 }
 
 bool expect_tuple(reader *in, const char *what, const node *value, uint32_t count, const char *form)
 {
     if (value->kind != NODE_LIST)
-        return refuse(in, what, value, form);
+        return report_wrong_value(in, what, value, form);
     return (value->descendants == count && node_child_count(value) == count) ||
            FAIL_AT(in, value, "%s must have %u plain values, as in %s", what, count, form);
 }
@@ -64,7 +64,7 @@ const node *find_value(const reader *in, const node *mapping, const char *key)
     return NULL;
 }
 
-static bool refuse_key(reader *in, const char *what, const field *fields, const node *key)
+static bool report_unknown_key(reader *in, const char *what, const field *fields, const node *key)
 {
     document_report(&in->doc, key->line, "%s has no key \"%.80s\"; it takes", what, text_of(in, key));
     for (const field *known = fields; known->key; known++)
@@ -81,7 +81,7 @@ static bool match_keys(reader *in, const char *what, const field *fields, const 
         while (fields[i].key && (fields[i].key[0] != name[0] || strcmp(fields[i].key, name) != 0))
             i++;
         if (!fields[i].key)
-            return refuse_key(in, what, fields, key);
+            return report_unknown_key(in, what, fields, key);
         if (values[i])
             return FAIL_AT(in, key, "%s is given twice, first on line %u", name, (values[i] - 1)->line);
         values[i] = key + 1;
@@ -103,68 +103,68 @@ bool read_fields(reader *in, const char *what, const field *fields, const node *
     return true;
 }
 
-bool read_nested(reader *in, const field *field, const node *value, void *slot)
+bool read_nested(reader *in, const field *field, const node *value, void *member)
 {
-    return read_fields(in, field->key, field->detail, value, slot);
+    return read_fields(in, field->key, field->detail, value, member);
 }
 
-bool read_node(reader *in, const field *field, const node *value, void *slot)
+bool read_node(reader *in, const field *field, const node *value, void *member)
 {
     (void)in, (void)field;
-    *(const node **)slot = value;
+    *(const node **)member = value;
     return true;
 }
 
-bool read_text(reader *in, const field *field, const node *value, void *slot)
+bool read_text(reader *in, const field *field, const node *value, void *member)
 {
-    *(const char **)slot = text_of(in, value);
-    return *text_of(in, value) || refuse(in, field->key, value, "a name");
+    *(const char **)member = text_of(in, value);
+    return *text_of(in, value) || report_wrong_value(in, field->key, value, "a name");
 }
 
-bool read_double(reader *in, const field *field, const node *value, void *slot)
+bool read_double(reader *in, const field *field, const node *value, void *member)
 {
     const char *text = text_of(in, value);
     char *end;
     const double number = strtod(text, &end);
     if (end == text || *end || !isfinite(number))
-        return refuse(in, field->key, value, "a finite number");
-    if (number < field->least || number > field->most)
+        return report_wrong_value(in, field->key, value, "a finite number");
+    if (number < field->min || number > field->max)
         return FAIL_AT(in, value, "%s is %.80s, and must be from %.10g to %.10g", field->key, text,
-                       field->least, field->most);
-    *(double *)slot = number;
+                       field->min, field->max);
+    *(double *)member = number;
     return true;
 }
 
-bool read_float(reader *in, const field *field, const node *value, void *slot)
+bool read_float(reader *in, const field *field, const node *value, void *member)
 {
     double number;
     if (!read_double(in, field, value, &number))
         return false;
-    *(float *)slot = (float)number;
+    *(float *)member = (float)number;
     return true;
 }
 
 static bool read_whole(reader *in, const field *field, const node *value, double *number)
 {
     return read_double(in, field, value, number) &&
-           (*number == floor(*number) || refuse(in, field->key, value, "a whole number"));
+           (*number == floor(*number) || report_wrong_value(in, field->key, value, "a whole number"));
 }
 
-bool read_int32(reader *in, const field *field, const node *value, void *slot)
+bool read_int32(reader *in, const field *field, const node *value, void *member)
 {
     double number;
     if (!read_whole(in, field, value, &number))
         return false;
-    *(int32_t *)slot = (int32_t)number;
+    *(int32_t *)member = (int32_t)number;
     return true;
 }
 
-bool read_uint32(reader *in, const field *field, const node *value, void *slot)
+bool read_uint32(reader *in, const field *field, const node *value, void *member)
 {
     double number;
     if (!read_whole(in, field, value, &number))
         return false;
-    *(uint32_t *)slot = (uint32_t)number;
+    *(uint32_t *)member = (uint32_t)number;
     return true;
 }
 
@@ -182,137 +182,146 @@ static bool has_hex_prefix(const char *text)
     return strncasecmp(text, "0x", 2) == 0;
 }
 
-// A double would round the larger values.
-bool read_uint64(reader *in, const field *field, const node *value, void *slot)
+// This does not go through read_double, which would round the larger values.
+bool read_uint64(reader *in, const field *field, const node *value, void *member)
 {
     const char *text = text_of(in, value);
     char *end;
     errno = 0;
-    *(uint64_t *)slot = strtoull(text, &end, has_hex_prefix(text) ? 16 : 10);
+    *(uint64_t *)member = strtoull(text, &end, has_hex_prefix(text) ? 16 : 10);
     return (isdigit((unsigned char)*text) && !errno && (!*end || strcmp(end, ".0") == 0)) ||
-           refuse(in, field->key, value, "a whole number from 0 to 2^64 - 1");
+           report_wrong_value(in, field->key, value, "a whole number from 0 to 2^64 - 1");
 }
 
-static bool find_word(const char *const *words, const char *text, uint32_t *place)
+static bool find_word(const char *const *words, const char *text, uint32_t *index)
 {
-    for (*place = 0; words[*place]; ++*place)
-        if (strcasecmp(words[*place], text) == 0)
+    for (*index = 0; words[*index]; ++*index)
+        if (strcasecmp(words[*index], text) == 0)
             return true;
     return false;
 }
 
-bool read_switch(reader *in, const field *field, const node *value, void *slot)
+bool read_switch(reader *in, const field *field, const node *value, void *member)
 {
+    // Words for false and for true alternate.
     static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
-    uint32_t place;
-    if (!find_word(WORDS, text_of(in, value), &place))
-        return refuse(in, field->key, value, "true or false");
-    *(uint32_t *)slot = place % 2;
+    uint32_t index;
+    if (!find_word(WORDS, text_of(in, value), &index))
+        return report_wrong_value(in, field->key, value, "true or false");
+    *(uint32_t *)member = index % 2;
     return true;
 }
 
-bool read_flag(reader *in, const field *field, const node *value, void *slot)
+bool read_flag(reader *in, const field *field, const node *value, void *member)
 {
-    flag_changes *changes = slot;
+    flag_changes *changes = member;
     uint32_t on;
     if (!read_switch(in, field, value, &on))
         return false;
-    *(on ? &changes->set : &changes->clear) |= field->bit;
+    if (on)
+        changes->set |= field->bit;
+    else
+        changes->clear |= field->bit;
     return true;
 }
 
-bool read_choice(reader *in, const field *field, const node *value, void *slot)
+bool read_choice(reader *in, const field *field, const node *value, void *member)
 {
-    if (find_word(field->words, text_of(in, value), slot))
+    if (find_word(field->words, text_of(in, value), member))
         return true;
-    (void)refuse(in, field->key, value, "one of");
+    (void)report_wrong_value(in, field->key, value, "one of");
     for (const char *const *word = field->words; *word; word++)
         append_word(in, *word, word == field->words);
     return false;
 }
 
-bool read_choices(reader *in, const field *field, const node *value, void *slot)
+bool read_choices(reader *in, const field *field, const node *value, void *member)
 {
-    uint32_t *bits = slot, place;
+    uint32_t *bits = member, index;
     *bits = 0;
-    for (const node *word = value + (value->kind == NODE_LIST); word < node_next(value);
-         word = node_next(word)) {
-        if (!read_choice(in, field, word, &place))
+    const node *first = value->kind == NODE_LIST ? value + 1 : value;
+    for (const node *word = first; word < node_next(value); word = node_next(word)) {
+        if (!read_choice(in, field, word, &index))
             return false;
-        *bits |= 1U << place;
+        *bits |= 1U << index;
     }
     return true;
 }
 
 bool parse_color(const char *text, uint32_t *color)
 {
-    text += has_hex_prefix(text) ? 2 : *text == '#';
+    if (has_hex_prefix(text))
+        text += 2;
+    else if (*text == '#')
+        text++;
     if (strspn(text, "0123456789abcdefABCDEF") != COLOR_DIGITS || text[COLOR_DIGITS])
         return false;
     *color = (uint32_t)strtoul(text, NULL, 16);
     return true;
 }
 
-bool read_color(reader *in, const field *field, const node *value, void *slot)
+bool read_color(reader *in, const field *field, const node *value, void *member)
 {
-    return parse_color(text_of(in, value), slot) ||
-           refuse(in, field->key, value,
-                  value->kind == NODE_NULL ? "a colour in quotes, since a bare # starts a comment"
-                                           : "a colour of six hex digits, such as \"ff8800\"");
+    return parse_color(text_of(in, value), member) ||
+           report_wrong_value(in, field->key, value,
+                              value->kind == NODE_NULL ? "a colour in quotes, since a bare # starts a comment"
+                                                       : "a colour of six hex digits, such as \"ff8800\"");
 }
 
-bool read_colors(reader *in, const field *field, const node *value, void *slot)
+bool read_colors(reader *in, const field *field, const node *value, void *member)
 {
-    color_list *colors = slot;
+    color_list *colors = member;
     const bool is_list = value->kind == NODE_LIST;
     colors->count = is_list ? node_child_count(value) : 1;
     if (colors->count == 0 || colors->count > MAX_GRADIENT_COLORS)
         return FAIL_AT(in, value, "%s must list from 1 to %d colours", field->key, MAX_GRADIENT_COLORS);
+    const node *first = is_list ? value + 1 : value;
     for (uint32_t i = 0; i < colors->count; i++)
-        if (!read_color(in, field, &value[is_list + i], &colors->at[i]))
+        if (!read_color(in, field, &first[i], &colors->items[i]))
             return false;
     return true;
 }
 
-bool read_material(reader *in, const field *field, const node *value, void *slot)
+bool read_material(reader *in, const field *field, const node *value, void *member)
 {
-    if (silt_material_find(in->world, text_of(in, value), slot) == SILT_OK)
+    if (silt_material_find(in->world, text_of(in, value), member) == SILT_OK)
         return true;
-    (void)refuse(in, field->key, value, "one of the materials");
+    (void)report_wrong_value(in, field->key, value, "one of the materials");
     silt_material material;
     for (uint32_t id = 0; silt_material_get(in->world, id, &material, sizeof material) == SILT_OK; id++)
         append_word(in, material.name, id == 0);
     return false;
 }
 
-bool read_point(reader *in, const field *field, const node *value, void *slot)
+bool read_point(reader *in, const field *field, const node *value, void *member)
 {
-    silt_point *point = slot;
+    silt_point *point = member;
     return expect_tuple(in, field->key, value, 2, "[x, y]") && read_double(in, field, &value[1], &point->x) &&
            read_double(in, field, &value[2], &point->y);
 }
 
-bool read_vec(reader *in, const field *field, const node *value, void *slot)
+bool read_vec(reader *in, const field *field, const node *value, void *member)
 {
     silt_point point;
     if (!read_point(in, field, value, &point))
         return false;
-    *(silt_vec *)slot = (silt_vec){(float)point.x, (float)point.y};
+    *(silt_vec *)member = (silt_vec){(float)point.x, (float)point.y};
     return true;
 }
 
-bool read_int_pair(reader *in, const field *field, const node *value, void *slot)
+bool read_int_pair(reader *in, const field *field, const node *value, void *member)
 {
-    int32_t *pair = slot;
+    int32_t *pair = member;
     return expect_tuple(in, field->key, value, 2, "[x, y]") && read_int32(in, field, &value[1], &pair[0]) &&
            read_int32(in, field, &value[2], &pair[1]);
 }
 
-bool read_rect(reader *in, const field *place, const node *value, void *slot)
+bool read_rect(reader *in, const field *position_field, const node *value, void *member)
 {
-    static const field SIDE = {.key = "a side of rect", RANGE(0, FARTHEST_PLACE)};
-    silt_rect *rect = slot;
-    return expect_tuple(in, place->key, value, 4, "[x, y, width, height]") &&
-           read_int32(in, place, &value[1], &rect->x) && read_int32(in, place, &value[2], &rect->y) &&
+    static const field SIDE = {.key = "a side of rect", RANGE(0, MAX_COORDINATE)};
+    silt_rect *rect = member;
+    return expect_tuple(in, position_field->key, value, 4, "[x, y, width, height]") &&
+           read_int32(in, position_field, &value[1], &rect->x) &&
+           read_int32(in, position_field, &value[2], &rect->y) &&
            read_int32(in, &SIDE, &value[3], &rect->width) && read_int32(in, &SIDE, &value[4], &rect->height);
 }

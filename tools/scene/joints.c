@@ -1,8 +1,8 @@
-// A scene's `joints`, and the actions on them. Each gets its index as its user data.
-#include "scene/actions.h"
+// Creates and controls a scene's joints. Each has its index as its user data.
+#include "scene/joints.h"
 
-#define LONGEST_JOINT (2.0 * SILT_MAX_WORLD_SIZE)
-#define LONGEST_OFFSET 4096
+#define MAX_JOINT_LENGTH (2.0 * SILT_MAX_WORLD_SIZE) // px: more than the largest world's diagonal
+#define MAX_ANCHOR_OFFSET 4096 // px from a body's centre to a joint's anchor; it only catches absurd values
 
 static const char *const KINDS[] = {[SILT_JOINT_ROD] = "rod",
                                     [SILT_JOINT_ROPE] = "rope",
@@ -10,32 +10,33 @@ static const char *const KINDS[] = {[SILT_JOINT_ROD] = "rod",
                                     [SILT_JOINT_MOTOR] = "motor",
                                     NULL};
 
-// An entry of the list is a chain of like joints, most often of one.
+// An entry of the list describes a chain of similar joints. By default the chain has one.
 typedef struct joint_entry {
     silt_joint_def def;
     uint32_t body, other; // indices
-    uint32_t count, fan;
+    uint32_t count;
+    uint32_t fan; // if set, every joint goes to the same `other`
 } joint_entry;
 
-static bool read_end(reader *in, const field *field, const node *value, void *slot)
+static bool read_body_index(reader *in, const field *field, const node *value, void *member)
 {
-    return read_index(in, field, value, "body", in->scene->body_count, slot);
+    return read_index(in, field, value, "body", in->scene->body_count, member);
 }
 
 #define PROPERTY(key, member, low, high) FIELD(key, read_float, joint_entry, def.member, RANGE(low, high))
 
 static const field JOINT_FIELDS[] = {
     FIELD("kind", read_choice, joint_entry, def.kind, .words = KINDS),
-    FIELD("body", read_end, joint_entry, body, .required = true),
-    FIELD("other", read_end, joint_entry, other),
-    FIELD("anchor", read_point, joint_entry, def.anchor, WITHIN(FARTHEST_PLACE)),
-    FIELD("offset", read_vec, joint_entry, def.offset, WITHIN(LONGEST_OFFSET)),
-    FIELD("other_offset", read_vec, joint_entry, def.other_offset, WITHIN(LONGEST_OFFSET)),
-    PROPERTY("length", length, 0, LONGEST_JOINT),
+    FIELD("body", read_body_index, joint_entry, body, .required = true),
+    FIELD("other", read_body_index, joint_entry, other),
+    FIELD("anchor", read_point, joint_entry, def.anchor, WITHIN(MAX_COORDINATE)),
+    FIELD("offset", read_vec, joint_entry, def.offset, WITHIN(MAX_ANCHOR_OFFSET)),
+    FIELD("other_offset", read_vec, joint_entry, def.other_offset, WITHIN(MAX_ANCHOR_OFFSET)),
+    PROPERTY("length", length, 0, MAX_JOINT_LENGTH),
     PROPERTY("break_force", break_force, 0, SILT_MAX_FORCE),
     PROPERTY("hertz", hertz, 0.01, 1000),
     PROPERTY("damping_ratio", damping_ratio, 0, 100),
-    PROPERTY("speed", motor_speed, -FASTEST_SPIN, FASTEST_SPIN),
+    PROPERTY("speed", motor_speed, -MAX_SPIN, MAX_SPIN),
     PROPERTY("torque", motor_torque, 0, SILT_MAX_FORCE),
     FIELD("count", read_uint32, joint_entry, count, RANGE(1, SILT_MAX_JOINTS)),
     FIELD("fan", read_switch, joint_entry, fan),
@@ -86,52 +87,52 @@ bool load_joints(reader *in, const node *value)
     return true;
 }
 
-static bool read_joint(reader *in, const field *field, const node *value, void *slot)
+static bool read_joint(reader *in, const field *field, const node *value, void *member)
 {
     uint32_t index;
     if (!read_index(in, field, value, "joint", in->scene->joint_count, &index))
         return false;
-    *(silt_joint *)slot = in->scene->joints[index];
+    *(silt_joint *)member = in->scene->joints[index];
     return true;
 }
 
-#define JOINT_FIELD FIELD("joint", read_joint, action, with.joint, .required = true)
+#define JOINT_FIELD FIELD("joint", read_joint, action, args.joint, .required = true)
 
 static silt_status reel(scene *scene, const action *action)
 {
-    return silt_joint_set_length(scene->world, action->with.joint, action->with.length);
+    return silt_joint_set_length(scene->world, action->args.joint, action->args.length);
 }
 
-const action_kind REEL_ACTION = {reel, FIELDS(JOINT_FIELD, FIELD("length", read_float, action, with.length,
-                                                                 RANGE(0, LONGEST_JOINT), .required = true))};
+const action_kind REEL_ACTION = {reel,
+                                 FIELDS(JOINT_FIELD, FIELD("length", read_float, action, args.length,
+                                                           RANGE(0, MAX_JOINT_LENGTH), .required = true))};
 
-// A negative torque is one that was left out.
-static silt_status drive(scene *scene, const action *action)
+// A negative torque means that the scene gave none, so the motor keeps the one it has.
+static silt_status set_motor(scene *scene, const action *action)
 {
-    const arguments *with = &action->with;
+    const action_args *args = &action->args;
     silt_joint_def def;
-    const silt_status status = silt_joint_get_def(scene->world, with->joint, &def, sizeof def);
+    const silt_status status = silt_joint_get_def(scene->world, args->joint, &def, sizeof def);
     if (status != SILT_OK)
         return status;
-    return silt_joint_set_motor(scene->world, with->joint, with->speed,
-                                with->angular < 0 ? def.motor_torque : with->angular);
+    return silt_joint_set_motor(scene->world, args->joint, args->speed,
+                                args->angular < 0 ? def.motor_torque : args->angular);
 }
 
-static void default_to_same_torque(action *action)
+static void set_motor_defaults(action *action)
 {
-    action->with.angular = -1;
+    action->args.angular = -1;
 }
 
 const action_kind MOTOR_ACTION = {
-    drive,
-    FIELDS(JOINT_FIELD,
-           FIELD("speed", read_float, action, with.speed, WITHIN(FASTEST_SPIN), .required = true),
-           FIELD("torque", read_float, action, with.angular, RANGE(0, SILT_MAX_FORCE))),
-    .set_defaults = default_to_same_torque};
+    set_motor,
+    FIELDS(JOINT_FIELD, FIELD("speed", read_float, action, args.speed, WITHIN(MAX_SPIN), .required = true),
+           FIELD("torque", read_float, action, args.angular, RANGE(0, SILT_MAX_FORCE))),
+    .set_defaults = set_motor_defaults};
 
 static silt_status cut(scene *scene, const action *action)
 {
-    return silt_joint_destroy(scene->world, action->with.joint);
+    return silt_joint_destroy(scene->world, action->args.joint);
 }
 
 const action_kind CUT_ACTION = {cut, FIELDS(JOINT_FIELD)};

@@ -1,33 +1,34 @@
-// Filling the hollows of a terrain, as it is made row by row from the bottom up, so that all in them is at
-// rest.
+// Fills the hollows of a terrain with lakes that start at rest. It takes the terrain row by row, from the
+// bottom up.
 #pragma once
 
 #include "scene/document.h"
 
-// What would fill a hollow whose lowest point is at some place.
-typedef struct filling {
+// What a hollow is filled with, and how deep in px.
+typedef struct lake_fill {
     uint8_t material; // air leaves it dry
     int32_t depth;
-} filling;
+} lake_fill;
 
 // The open pixels [from, to) of a row.
 typedef struct open_run {
     int32_t from, to;
     uint32_t lake;
-    uint8_t material; // that fills it, or air
+    uint8_t material; // the material that fills it, or air
 } open_run;
 
-// A zeroed one, given its first three members, is ready.
-typedef struct flood {
+// To start, set the first three members and zero the rest. `choose` is given the lowest point of each new
+// hollow.
+typedef struct lake_filler {
     const document *doc; // for errors
-    filling (*choose)(const void *context, int32_t x, int32_t y);
+    lake_fill (*choose)(const void *context, int32_t x, int32_t y);
     const void *context;
     struct lake *lakes;
     open_run *runs, *runs_below;
     size_t lake_count, lake_capacity, run_count, below_count;
-} flood;
+} lake_filler;
 
-// Lists the runs of air in row `y` as `runs`. Every row must have the same width.
-bool flood_row(flood *flood, const silt_pixel *row, int32_t width, int32_t y);
+// Lists the runs of air in row `y`, each with its material, in `runs`. Every row must have the same width.
+bool lake_filler_add_row(lake_filler *filler, const silt_pixel *row, int32_t width, int32_t y);
 
-void flood_free(flood *flood);
+void lake_filler_free(lake_filler *filler);

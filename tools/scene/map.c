@@ -1,22 +1,15 @@
-// A scene's `map`, and an image that is opened by itself.
-#include "scene/sections.h"
+// Loads a map's image and mask, and stamps them into the terrain by the scene's rules.
+#include "scene/map.h"
+
+#include "scene/scene_data.h"
 
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
-bool scene_parse_air_color(const char *text, uint32_t *color)
+static bool read_air(reader *in, const field *field, const node *value, void *member)
 {
-    if (strcasecmp(text, "none") != 0)
-        return parse_color(text, color);
-    *color = SILT_AIR_COLOR_NONE;
-    return true;
-}
-
-static bool read_air(reader *in, const field *field, const node *value, void *slot)
-{
-    return scene_parse_air_color(node_text(&in->doc, value), slot) || read_color(in, field, value, slot);
+    return scene_parse_air_color(node_text(&in->doc, value), member) || read_color(in, field, value, member);
 }
 
 static const field MAP_FIELDS[] = {
@@ -32,8 +25,9 @@ static const field MAP_FIELDS[] = {
     {0},
 };
 
-// Paths are relative to the scene. One written on Windows has its folders joined by backslashes.
-static bool resolve(const char *scene_path, const char *name, char path[PATH_MAX])
+// A path is relative to the scene's folder. If no such file exists, backslashes are taken as separators, for
+// scenes written on Windows.
+static bool resolve_path(const char *scene_path, const char *name, char path[PATH_MAX])
 {
     const char *slash = strrchr(scene_path, '/');
     const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
@@ -52,7 +46,7 @@ static bool load_image(reader *in, const char *key, const node *value, silt_imag
     char path[PATH_MAX];
     if (!read_text(in, &(field){.key = key}, value, &name))
         return false;
-    if (!resolve(in->doc.path, name, path))
+    if (!resolve_path(in->doc.path, name, path))
         return FAIL_AT(in, value, "the path of %s is too long", key);
     char **file = in->scene->files;
     while (*file)
@@ -94,10 +88,11 @@ void map_close(map *map)
 }
 
 enum {
-    MAX_RULES = 4096 // of each sort, which keeps the search for a repeated key quick
+    // For colours, and again for indices; this keeps the search for a repeated key quick.
+    MAX_RULES = 4096
 };
 
-// Reads a mapping from what `keys` reads to materials.
+// Reads a mapping whose values are materials. `keys` describes how its keys are read.
 static bool read_rules(reader *in, const char *what, const field *keys, const node *mapping,
                        silt_stamp_rule rules[MAX_RULES], uint32_t *count)
 {
@@ -119,7 +114,7 @@ static bool read_rules(reader *in, const char *what, const field *keys, const no
     return true;
 }
 
-static void give_notice(const reader *in, const map *map, uint32_t notice)
+static void report_stamp_notice(const reader *in, const map *map, uint32_t notice)
 {
     if (notice == SILT_STAMP_NO_AIR)
         document_report(&in->doc, map->line,
@@ -151,6 +146,6 @@ bool map_stamp(reader *in, map *map)
     uint32_t notice;
     if (silt_terrain_stamp(in->world, map->image, &stamp, &notice) != SILT_OK)
         return DOCUMENT_FAIL(&in->doc, map->line, "map: %s", silt_error_message());
-    give_notice(in, map, notice);
+    report_stamp_notice(in, map, notice);
     return true;
 }

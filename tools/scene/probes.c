@@ -1,5 +1,7 @@
-// The actions that ask a question, `ray` and `nearest`, and the list of their answers.
-#include "scene/actions.h"
+// Runs the `ray` and `nearest` actions, and records their answers.
+#include "scene/probes.h"
+
+#include "scene/bodies.h"
 
 static silt_status add_probe(scene *scene, bool is_ray, silt_hit hit)
 {
@@ -13,13 +15,7 @@ static silt_status add_probe(scene *scene, bool is_ray, silt_hit hit)
     return status;
 }
 
-const probe *scene_probes(const scene *scene, size_t *count)
-{
-    *count = scene->probe_count;
-    return scene->probes;
-}
-
-// Every probe gets its answer, even if the body that it was to pass over is gone.
+// A query is still answered if the body that it should ignore no longer exists.
 static silt_body if_alive(const scene *scene, silt_body body)
 {
     return silt_body_exists(scene->world, body) ? body : 0;
@@ -34,7 +30,7 @@ static silt_status cast(scene *scene, const action *action)
     return status == SILT_OK ? add_probe(scene, true, hit) : status;
 }
 
-static void default_to_sight(action *action)
+static void set_ray_defaults(action *action)
 {
     silt_ray_init(&action->ray, sizeof action->ray, (silt_point){0, 0}, (silt_point){0, 0});
 }
@@ -51,25 +47,25 @@ const action_kind RAY_ACTION = {
            FIELD("stops", read_choices, action, ray.stops, .words = STOPS),
            FIELD("mask", read_uint32, action, ray.mask, ANY_BITS),
            FIELD("ignore", read_body, action, ray.ignore)),
-    .set_defaults = default_to_sight};
+    .set_defaults = set_ray_defaults};
 
 static silt_status find_nearest(scene *scene, const action *action)
 {
-    const arguments *with = &action->with;
+    const action_args *args = &action->args;
     silt_hit hit = {0};
-    const silt_status status = silt_query_nearest(scene->world, with->at, with->radius, with->mask,
-                                                  if_alive(scene, with->body), &hit.body);
+    const silt_status status = silt_query_nearest(scene->world, args->at, args->radius, args->mask,
+                                                  if_alive(scene, args->body), &hit.body);
     return status == SILT_OK ? add_probe(scene, false, hit) : status;
 }
 
-static void default_to_anything(action *action)
+static void set_nearest_defaults(action *action)
 {
-    action->with = (arguments){.radius = SILT_MAX_RANGE, .mask = SILT_ALL_CATEGORIES};
+    action->args = (action_args){.radius = SILT_MAX_RANGE, .mask = SILT_ALL_CATEGORIES};
 }
 
 const action_kind NEAREST_ACTION = {
     find_nearest,
-    FIELDS(PLACE_FIELD("at"), FIELD("range", read_float, action, with.radius, RANGE(0, SILT_MAX_RANGE)),
-           FIELD("mask", read_uint32, action, with.mask, ANY_BITS),
-           FIELD("ignore", read_body, action, with.body)),
-    .set_defaults = default_to_anything};
+    FIELDS(POSITION_FIELD("at"), FIELD("range", read_float, action, args.radius, RANGE(0, SILT_MAX_RANGE)),
+           FIELD("mask", read_uint32, action, args.mask, ANY_BITS),
+           FIELD("ignore", read_body, action, args.body)),
+    .set_defaults = set_nearest_defaults};

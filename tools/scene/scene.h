@@ -1,5 +1,4 @@
-// Opens what a user names, a scene file, a map image or a snapshot, as a world with the actions still to
-// come.
+// Opens a scene file, a map image or a snapshot as a world, together with the actions that are still to run.
 #pragma once
 
 #include <silt/silt.h>
@@ -10,7 +9,7 @@ enum {
 
 typedef struct scene scene;
 
-// An error, or notices, ready to show: whole lines that name the file.
+// An error or notices, ready to show. The text is whole lines, and names the file.
 typedef struct scene_message {
     char text[SCENE_MESSAGE_SIZE];
 } scene_message;
@@ -18,41 +17,41 @@ typedef struct scene_message {
 typedef struct scene_options {
     silt_host host;
     uint32_t air_color; // as in silt_stamp, for an input that is an image
-    bool palette;       // likewise
+    bool palette;       // as in silt_stamp, for an input that is an image
 } scene_options;
 
 void scene_options_init(scene_options *options);
 
-// Reads a colour as scenes spell it, or "none", into a value for `air_color`.
+// Parses a colour as it is written in scenes, or "none", into a value for `air_color`.
 bool scene_parse_air_color(const char *text, uint32_t *color);
 
-// Gives null and the error, or the scene and any notices, which are empty if there are none. The actions of
-// step 0 are done.
+// On failure, returns null and puts the error in `message`. On success, `message` holds any notices, and the
+// actions of step 0 have run.
 scene *scene_open(const char *path, const scene_options *options, scene_message *message);
-// Takes over a world that was built in code, as a scene with no actions. If memory runs out it destroys the
-// world and gives null.
+// Takes ownership of a world that was built in code, as a scene with no actions. If memory runs out, it
+// destroys the world and returns null.
 scene *scene_adopt(silt_world *world, const char *name);
 void scene_close(scene *scene);
 
 silt_world *scene_world(const scene *scene);
 
-// The paths of the files that were read, the input first. Null past the last.
+// Returns the path of a file that was read, starting with the input, or null if `index` is past the last.
 const char *scene_file(const scene *scene, uint32_t index);
 
-// An index that no body has had, for the user data of a new one.
+// Returns an index that no body has had, to be the user data of a new one.
 uint64_t scene_new_index(scene *scene);
 
-// The answer to a `ray` or a `nearest`, which fills in only `hit.body`.
+// The answer to a `ray` or a `nearest` action. Of `hit`, a `nearest` fills in only `body`.
 typedef struct probe {
     bool is_ray;
     silt_hit hit;
-    uint64_t index; // of hit.body
+    uint64_t index; // the index of hit.body
 } probe;
 
-// Those so far, in order.
+// Returns the answers so far, in order.
 const probe *scene_probes(const scene *scene, size_t *count);
 
-// Call both, in this order: one takes a step, and the other does the actions that are then due. They are
-// apart so that a caller can time the step alone.
+// Call both, in this order. The first takes a step, and the second runs the actions that are then due. They
+// are separate so that a caller can time the step alone.
 bool scene_step(scene *scene, scene_message *error);
 bool scene_act(scene *scene, scene_message *error);

@@ -1,0 +1,7 @@
+// The actions on a body that already exists.
+#pragma once
+
+#include "scene/action.h"
+
+extern const action_kind FORCE_ACTION, IMPULSE_ACTION, LAUNCH_ACTION, MOVE_ACTION, REMOVE_ACTION, WALK_ACTION,
+    JUMP_ACTION;

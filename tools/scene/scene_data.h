@@ -1,0 +1,28 @@
+// The data of an open scene, which only the files of this folder see.
+#pragma once
+
+#include "scene/fields.h"
+
+enum {
+    MAX_SCENE_FILES = 3
+};
+
+typedef struct action action;
+
+struct scene {
+    char *files[MAX_SCENE_FILES]; // the input, its map and its mask; null after the last
+    silt_world *world;
+    silt_body *bodies; // by index
+    uint32_t body_count;
+    size_t body_capacity;
+    // The next body's index; it exceeds body_count once actions create bodies.
+    uint64_t next_index;
+    silt_joint *joints; // by index
+    uint32_t joint_count;
+    size_t joint_capacity;
+    probe *probes;
+    size_t probe_count, probe_capacity;
+    action *actions;
+    size_t action_count, action_capacity;
+    uint64_t step; // the world's step count when actions last ran
+};

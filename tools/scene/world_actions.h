@@ -1,0 +1,6 @@
+// The actions that edit the terrain or change gravity.
+#pragma once
+
+#include "scene/action.h"
+
+extern const action_kind PAINT_ACTION, DIG_ACTION, REMOVE_ISLANDS_ACTION, GRAVITY_ACTION;
