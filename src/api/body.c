@@ -1,5 +1,7 @@
 // The public functions of body.h.
+#include "base/abi.h"
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 #include "world/world.h"
 
 #include <string.h>

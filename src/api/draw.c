@@ -1,6 +1,7 @@
 // The public functions of draw.h.
 #include "render/draw.h"
 
+#include "base/abi.h"
 #include "render/color.h"
 #include "render/view.h"
 #include "world/world.h"

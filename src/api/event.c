@@ -1,4 +1,5 @@
 // The public functions of event.h.
+#include "base/abi.h"
 #include "world/world.h"
 
 silt_status silt_events_get_all(const silt_world *world, silt_event *events, size_t stride, uint32_t capacity,

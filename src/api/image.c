@@ -1,4 +1,5 @@
 // The public functions of image.h.
+#include "base/abi.h"
 #include "image/decode.h"
 #include "image/stamp.h"
 #include "world/world.h"

@@ -1,4 +1,5 @@
 // The public functions of joint.h.
+#include "base/abi.h"
 #include "world/world.h"
 
 static const silt_joint_def DEFAULT_DEF = {

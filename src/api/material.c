@@ -1,4 +1,6 @@
 // The public functions of material.h.
+#include "base/abi.h"
+#include "terrain/write.h"
 #include "world/world.h"
 
 void silt_material_init(silt_material *material, size_t size, uint32_t kind)

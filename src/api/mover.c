@@ -1,5 +1,7 @@
 // The public functions of mover.h.
+#include "base/abi.h"
 #include "terrain/edit.h"
+#include "terrain/islands.h"
 #include "world/world.h"
 
 static const double LARGEST_SURVEY = 0x1p28; // pixels

@@ -1,4 +1,5 @@
 // The public functions of particle.h.
+#include "base/abi.h"
 #include "coupling/exchange.h"
 #include "world/world.h"
 

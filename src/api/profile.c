@@ -1,4 +1,5 @@
 // The public functions of profile.h.
+#include "base/abi.h"
 #include "world/world.h"
 
 silt_status silt_profile_get_phases(const silt_world *world, silt_phase_time *phases, size_t stride,

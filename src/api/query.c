@@ -1,4 +1,5 @@
 // The public functions of query.h that find neighbours.
+#include "base/abi.h"
 #include "world/world.h"
 
 // The nearest body is first looked for this far around, in px, and then twice as far each time.

@@ -1,4 +1,5 @@
 // The public functions of query.h that cast rays and circles.
+#include "base/abi.h"
 #include "bodies/query/cast.h"
 #include "world/world.h"
 

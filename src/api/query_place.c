@@ -1,6 +1,9 @@
 // The public functions of query.h that ask about one place.
+#include "base/abi.h"
 #include "coupling/exchange.h"
-#include "terrain/collide.h"
+#include "terrain/contact.h"
+#include "terrain/overlap.h"
+#include "terrain/read.h"
 #include "world/world.h"
 
 silt_status silt_query_material(const silt_world *world, silt_point at, uint32_t *material)

@@ -1,4 +1,5 @@
 // The public functions of query.h that choose targets.
+#include "base/abi.h"
 #include "world/world.h"
 
 #include <string.h>

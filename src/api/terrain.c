@@ -1,6 +1,8 @@
 // The public functions of terrain.h.
+#include "base/abi.h"
 #include "base/random.h"
 #include "terrain/edit.h"
+#include "terrain/paint.h"
 #include "world/world.h"
 
 #include <string.h>

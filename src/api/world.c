@@ -1,4 +1,5 @@
 // The public functions of world.h.
+#include "base/abi.h"
 #include "world/config.h"
 #include "world/step.h"
 

@@ -71,28 +71,3 @@ bool sl_heap_uses_malloc(const heap *heap)
 {
     return heap->allocator.release == libc_release;
 }
-
-bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)
-{
-    size_t grown = (size_t)*capacity + *capacity / 2 + 8;
-    grown = grown < wanted ? wanted : grown;
-    if (grown > UINT32_MAX) {
-        heap->refused = true;
-        return false;
-    }
-    char *larger = sl_alloc(heap, grown * item_size);
-    if (!larger)
-        return false;
-
-    void *old;
-    memcpy(&old, at, sizeof old);
-    const size_t old_size = *capacity * item_size;
-    if (old)
-        memcpy(larger, old, old_size);
-    if (zeroed)
-        memset(larger + old_size, 0, grown * item_size - old_size);
-    sl_free(heap, old, old_size);
-    memcpy(at, &larger, sizeof larger);
-    *capacity = (uint32_t)grown;
-    return true;
-}

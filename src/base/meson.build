@@ -1,8 +1,11 @@
 sources += files(
-  'shared_copy.c',
+  'abi.c',
+  'array.c',
+  'check.c',
   'digest.c',
   'error.c',
   'heap.c',
+  'shared_copy.c',
   'sort.c',
   'trie.c',
 )

@@ -2,7 +2,7 @@
 // joints of a sleeping bridge cost nothing while a car drives elsewhere.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 
 // A zeroed one is empty.
 typedef struct shared_copy {

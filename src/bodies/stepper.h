@@ -13,7 +13,8 @@
 
 #include "base/lanes.h"
 #include "bodies/store/bodies.h"
-#include "terrain/collide.h"
+#include "terrain/contact.h"
+#include "terrain/read.h"
 
 typedef struct contact {
     uint32_t a, b; // indices of awake bodies; `b` is the band's ground for terrain and static bodies

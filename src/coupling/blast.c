@@ -1,4 +1,5 @@
 // Explosions.
+#include "base/abi.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "coupling/exchange.h"

@@ -1,6 +1,7 @@
 // Bodies among loose pixels: where pixels may not go, and what becomes of those that a body runs into.
 #include "base/random.h"
 #include "coupling/exchange.h"
+#include "terrain/disc.h"
 #include "terrain/edit.h"
 
 static const float LARGEST_PEBBLE = 10; // px: the radius up to which liquid always drips past a body

@@ -4,6 +4,7 @@
 // of its free pixels, those neither solid nor under a body, are liquid. Judging by a share keeps a drop on a
 // neighbour, or a gap in a raft, from jolting the body.
 #include "coupling/exchange.h"
+#include "terrain/disc.h"
 #include "terrain/edit.h"
 
 enum {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coupling/coupling.h"
+#include "terrain/read.h"
 
 enum {
     MAX_PARTICLE_SIZE = 8 // px

@@ -1,6 +1,7 @@
 // Pixels into particles.
 #include "base/random.h"
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 
 // px. On a perfect lattice, heavy liquid would balance on top of light for ever.
 static const float JITTER = 0.1F;

@@ -1,6 +1,7 @@
 // Reactions in which a particle takes part.
 #include "base/random.h"
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 
 enum {
     SOAK = 2 // px beyond its own size that a particle reaches

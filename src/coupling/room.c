@@ -1,7 +1,8 @@
 // Finding room for a pixel that has none where it is.  No search here crosses a wall that it did not start
 // in.
 #include "coupling/exchange.h"
-#include "terrain/collide.h"
+#include "terrain/overlap.h"
+#include "terrain/read.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 // Particles into pixels. A particle that finds no room keeps its pixels and waits.
 #include "base/random.h"
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@
 // forms do not flicker.
 #include "base/sort.h"
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 
 enum {
     SHORELINE_BITS = 32,

@@ -1,7 +1,7 @@
 // A decoded image: its size, its pixels and its palette.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 #include "image/bytes.h"
 
 #include <silt/image.h>

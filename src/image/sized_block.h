@@ -2,7 +2,7 @@
 // keep one.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 
 // Returns null if the allocator refuses.
 uint8_t *sl_sized_alloc(heap *heap, size_t size);

@@ -1,5 +1,6 @@
 #include "jobs/jobs.h"
 
+#include "base/check.h"
 #include "base/error.h"
 #include "jobs/worker_pool.h"
 #include "platform/clock.h"

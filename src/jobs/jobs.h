@@ -3,7 +3,7 @@
 // for a worker that holds none.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 
 #include <silt/profile.h>
 #include <silt/world.h>

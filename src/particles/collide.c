@@ -1,7 +1,8 @@
 #include "particles/collide.h"
 
 #include "base/random.h"
-#include "terrain/collide.h"
+#include "terrain/contact.h"
+#include "terrain/read.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 // From the grid back to the particles, and their move: a kernel.
 #include "particles/collide.h"
+#include "terrain/read.h"
 
 enum {
     BATCH = 64 // particles whose velocities are found before any is moved

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/random.h"
+#include "terrain/read.h"
 
 enum {
     CLOSING_MASKS = 1 << MASK_SOLID | 1 << MASK_LIQUID,

@@ -2,7 +2,7 @@
 // replace.h.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 
 #include <stdio.h>
 

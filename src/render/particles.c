@@ -3,6 +3,8 @@
 // squares.
 #include "render/particles.h"
 
+#include "terrain/read.h"
+
 enum {
     PATCH_WIDTH = 256, // The picture columns that are summed at a time, so that the sums fit on the stack.
     BLOB_LANES = 4,    // The columns of a blob that are added at once, which compilers turn into one vector.

@@ -1,4 +1,5 @@
 // Reading bodies and particles as floats, measured from a camera.
+#include "base/abi.h"
 #include "world/world.h"
 
 typedef struct gathering {

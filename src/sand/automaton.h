@@ -12,6 +12,7 @@
 #include "base/sort.h"
 #include "sand/behavior.h"
 #include "sand/sand.h"
+#include "terrain/write.h"
 
 typedef struct sand_row {
     alignas(CACHE_LINE) uint64_t planes[PLANE_COUNT];

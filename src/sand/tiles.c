@@ -1,6 +1,7 @@
 // Choosing the tiles of a step, and opening and closing them.
 #include "platform/memory.h"
 #include "sand/automaton.h"
+#include "terrain/compact.h"
 
 enum {
     MAX_SPARE_TILES = 256,

@@ -1,4 +1,5 @@
 // Keeping a world within its memory budget, and saying what it holds.
+#include "base/abi.h"
 #include "bodies/store/records.h"
 #include "terrain/history.h"
 #include "world/world.h"

@@ -4,7 +4,7 @@
 // The first failure sticks. Writes after it do nothing, so the code on top need not ask.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
 // Hashing a world's state, whole and by part.
+#include "terrain/hash.h"
 #include "base/digest.h"
 #include "base/random.h"
 #include "bodies/store/records.h"

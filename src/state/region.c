@@ -6,6 +6,8 @@
 #include "bodies/store/transplant.h"
 #include "state/sections.h"
 #include "state/tiles.h"
+#include "terrain/compact.h"
+#include "terrain/write.h"
 
 static bool is_side(int64_t place, int32_t edge)
 {

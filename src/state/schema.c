@@ -5,7 +5,7 @@
 #include "state/schema.h"
 
 #include "bodies/store/records.h"
-#include "terrain/pack.h"
+#include "terrain/layers.h"
 
 // These are well beyond what a step leaves, and well short of overflowing the next.
 #define FARTHEST (0x1p27 * 0x1p32) // a position

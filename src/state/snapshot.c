@@ -1,7 +1,9 @@
 // The public functions of snapshot.h. A snapshot is a world's sections, its awake tiles and its pixels.
+#include "base/abi.h"
 #include "platform/replace.h"
 #include "state/sections.h"
 #include "state/tiles.h"
+#include "terrain/write.h"
 
 #include <errno.h>
 

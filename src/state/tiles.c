@@ -1,7 +1,9 @@
 #include "state/tiles.h"
 
 #include "state/schema.h"
-#include "terrain/pack.h"
+#include "terrain/hash.h"
+#include "terrain/layers.h"
+#include "terrain/read.h"
 
 enum {
     PLACES = 256

@@ -1,5 +1,4 @@
-// The materials and reactions that every world starts with.
-#include "terrain/materials.h"
+#include "terrain/builtin.h"
 
 #include "base/error.h"
 

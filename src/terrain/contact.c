@@ -4,22 +4,20 @@
 // that pixel's corner, which would make every slope a staircase. Instead the surface is followed a few pixels
 // each way and a line is fitted to it. The trace stops at a wall or a cliff, so a floor stays level right up
 // to a corner, and a ball can tip over an edge.
-#include "terrain/collide.h"
+#include "terrain/contact.h"
+
+#include "terrain/row_scan.h"
 
 enum {
     SMOOTHING_RADIUS = 6, // px; under 4 a ball rolls wrongly on shallow stairs
     STEEPEST_RISE = 2,    // px in one column; more is a wall or a cliff
-    MAX_CANDIDATES = 64,
-    CLEARING_LENGTH = 1024 // px
+    MAX_CANDIDATES = 64
 };
 
 // The corners of a pixel staircase stand this far out of its mean line, in px.
 static const float ROUGHNESS = 1.0F;
 // Normals whose dot product is over this belong to one surface: they are within 3 degrees.
 static const float SAME_SURFACE = 0.9986F;
-
-// Of pixels that stop a circle within this many px of each other, it rests on the one most squarely under it.
-static const float SAME_HEIGHT = 0.01F;
 
 // Coordinates for following a surface: `along` it, and `up` out of it.
 typedef struct frame {
@@ -123,35 +121,6 @@ static void add_candidate(candidates *found, vec offset, cell pixel)
         *farthest = new;
 }
 
-// From the nearest point of the pixel `steps` away on one axis, to a centre `subpixel` into its own pixel.
-static float axis_offset(int32_t steps, float subpixel)
-{
-    return subpixel - clamp_f(subpixel, (float)steps, (float)steps + 1);
-}
-
-// How many pixels right of `x` the first solid one is, from 0 to `max`, or -1.
-static int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t max)
-{
-    for (int32_t skipped = 0; skipped <= max; skipped += 64) {
-        const uint64_t bits =
-            terrain_bits(terrain, MASK_SOLID, x + skipped, y) & bit_span(0, max - skipped + 1);
-        if (bits)
-            return skipped + lowest_bit(bits);
-    }
-    return -1;
-}
-
-static int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32_t max)
-{
-    for (int32_t skipped = 0; skipped <= max; skipped += 64) {
-        const uint64_t bits =
-            terrain_bits(terrain, MASK_SOLID, x - skipped - 63, y) & bit_span(63 - max + skipped, 64);
-        if (bits)
-            return skipped + 63 - highest_bit(bits);
-    }
-    return -1;
-}
-
 // The nearest solid pixel to each side in every row within reach.
 static void find_candidates(const terrain *terrain, position center, float reach, candidates *found)
 {
@@ -212,112 +181,4 @@ uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float 
             pushes[count++] = (push_vector){normal, sqrtf(nearest.distance_squared) - radius, nearest.pixel};
     }
     return count;
-}
-
-// The nearest solid pixel to a centre in one row, within `reach` px along it. Gives how far aside it is, or
-// -1.
-static float nearest_in_row(const terrain *terrain, position center, float reach, cell *pixel)
-{
-    const int32_t x = position_pixel(center).x;
-    const float subpixel = position_fraction(center).x;
-    const int32_t right = solid_to_right(terrain, x, pixel->y, floor_i(subpixel + reach));
-    const int32_t left = right == 0 ? -1 : solid_to_left(terrain, x, pixel->y, -floor_i(subpixel - reach));
-    const float to_right = right < 0 ? INFINITY : -axis_offset(right, subpixel);
-    const float to_left = left < 0 ? INFINITY : axis_offset(-left, subpixel);
-    pixel->x = to_left < to_right ? x - left : x + right;
-    return min_f(to_left, to_right) < reach ? min_f(to_left, to_right) : -1;
-}
-
-// How far a circle can move along y, down for a `side` of 1 and up for -1, up to `max` px.
-static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float max,
-                         cell *met)
-{
-    const float subpixel = position_fraction(center).y;
-    // A row is on the side that its middle is on.
-    for (int32_t row = (subpixel > 0.5F) - (side < 0);; row += side) {
-        const float ahead = side > 0 ? (float)row - subpixel : subpixel - (float)row - 1;
-        if (ahead - radius >= max + SAME_HEIGHT)
-            return max;
-        cell pixel = {0, position_pixel(center).y + row};
-        const float aside = nearest_in_row(terrain, center, radius, &pixel);
-        const float travel = ahead - sqrtf(max_f(square(radius) - square(aside), 0));
-        if (aside >= 0 && travel < max + SAME_HEIGHT)
-            max = min_f(max, travel), *met = pixel;
-    }
-}
-
-vertical_clearance sl_terrain_vertical_clearance(const terrain *terrain, position center, float radius,
-                                                 float reach)
-{
-    vertical_clearance room = {0};
-    cell roof;
-    room.floor = free_travel(terrain, center, radius, 1, reach + 1, &room.support);
-    room.ceiling = -free_travel(terrain, center, radius, -1, reach + 1, &roof);
-    return room;
-}
-
-bool sl_terrain_overlaps(const terrain *terrain, mask_kind mask, position center, float radius, cell *pixel)
-{
-    if (!sl_terrain_may_have(terrain, 1U << mask, box_around(center, radius)))
-        return false;
-    const cell home = position_pixel(center);
-    const vec subpixel = position_fraction(center);
-    for (int32_t row = 0; (float)(row < 0 ? -row : row) < radius + 1; row = row < 0 ? -row : -row - 1) {
-        const float left = square(radius) - square(axis_offset(row, subpixel.y));
-        if (left <= 0)
-            continue;
-        const int32_t end = -floor_i(-subpixel.x - sqrtf(left));
-        for (int32_t x = floor_i(subpixel.x - sqrtf(left)); x < end; x += 64) {
-            const uint64_t bits =
-                terrain_bits(terrain, mask, home.x + x, home.y + row) & bit_span(0, end - x);
-            if (bits) {
-                *pixel = (cell){home.x + x + lowest_bit(bits), home.y + row};
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-bool sl_terrain_nearest_open(const terrain *terrain, cell from, int32_t reach, cell *open)
-{
-    int32_t best = reach * reach + 1;
-    // Rows are tried from the middle outward, the upper one first, so a tie goes to the way up.
-    for (int32_t row = 0; row * row < best; row = row < 0 ? -row : -row - 1) {
-        for (int32_t first = -reach; first <= reach; first += 64) {
-            const uint64_t bits = ~terrain_bits(terrain, MASK_SOLID, from.x + first, from.y + row);
-            const uint64_t left = bits & bit_span(0, -first), right = bits & ~left;
-            const int32_t sides[2] = {left ? first + highest_bit(left) : reach + 1,
-                                      right ? first + lowest_bit(right) : reach + 1};
-            for (int side = 0; side < 2; side++) {
-                const int32_t distance_squared = sides[side] * sides[side] + row * row;
-                if (distance_squared < best) {
-                    best = distance_squared;
-                    *open = (cell){from.x + sides[side], from.y + row};
-                }
-            }
-        }
-    }
-    return best <= reach * reach;
-}
-
-static bool is_clear(const terrain *terrain, box pixels)
-{
-    return !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
-}
-
-bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrain, box pixels)
-{
-    if (!box_contains(terrain->bounds, pixels) || !is_clear(terrain, pixels))
-        return false;
-    empty_box->known = pixels;
-    for (int32_t length = CLEARING_LENGTH; length >= 2 * SUBCELL; length /= 8) {
-        const box longer = box_intersect(terrain->bounds, (box){pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL,
-                                                                pixels.x1 + 2 * SUBCELL, pixels.y1 + length});
-        if (is_clear(terrain, longer)) {
-            empty_box->known = longer;
-            break;
-        }
-    }
-    return true;
 }

@@ -1,6 +1,7 @@
 #include "terrain/edit.h"
 
 #include "base/error.h"
+#include "terrain/compact.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // pool, and either wholly or not at all.
 #pragma once
 
-#include "terrain/terrain.h"
+#include "terrain/write.h"
 
 #include <silt/terrain.h>
 
@@ -24,21 +24,3 @@ typedef struct edit {
 } edit;
 
 silt_status sl_terrain_edit(terrain *terrain, const edit *edit);
-
-typedef struct disc {
-    silt_point center;
-    float radius;
-} disc;
-
-// The pixels of row `y` whose centres lie in the disc, as a box that may be empty.
-box sl_disc_row(disc disc, int32_t y);
-box sl_disc_bounds(disc disc);
-
-// Paints `bounds`, or only the part of it in `within` if that is not null. `key` picks the pixels of a
-// partial fill.
-silt_status sl_terrain_paint(terrain *terrain, box bounds, const disc *within, const silt_brush *brush,
-                             uint64_t key);
-silt_status sl_terrain_dig(terrain *terrain, disc disc);
-
-// As silt_terrain_remove_islands, in a box within the world. It adds to `removed`.
-silt_status sl_terrain_remove_islands(terrain *terrain, box inside, uint32_t size, uint32_t *removed);

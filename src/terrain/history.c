@@ -1,5 +1,7 @@
 #include "terrain/history.h"
 
+#include "terrain/write.h"
+
 enum {
     AXIS_BITS = TRIE_KEY_BITS / 2
 };
@@ -14,21 +16,6 @@ static uint32_t key_of(cell at)
 static cell cell_of(uint32_t key)
 {
     return (cell){(int32_t)(key & ((1U << AXIS_BITS) - 1)), (int32_t)(key >> AXIS_BITS)};
-}
-
-static void share_leaf(void *page)
-{
-    page_retain(page);
-}
-
-static void release_leaf(void *store, void *page)
-{
-    sl_page_release(store, page);
-}
-
-static trie_kind page_trie(terrain *terrain)
-{
-    return (trie_kind){terrain->heap, share_leaf, release_leaf, &terrain->pages};
 }
 
 // A version has no leaves for air, and so none beyond the world.
@@ -53,7 +40,7 @@ bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
     if (!terrain->keeping)
         sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unkept, terrain);
     terrain->keeping = true;
-    const trie_kind kind = page_trie(terrain);
+    const trie_kind kind = sl_page_trie_kind(&terrain->pages);
     for (const tile *tile; (tile = terrain->lists[LIST_UNVERSIONED]);
          terrain_list_pop(terrain, LIST_UNVERSIONED))
         if (box_holds(tiles_of(terrain->bounds), tile->at) &&
@@ -66,7 +53,7 @@ bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
 
 void sl_terrain_release_version(terrain *terrain, trie_node *version)
 {
-    const trie_kind kind = page_trie(terrain);
+    const trie_kind kind = sl_page_trie_kind(&terrain->pages);
     sl_trie_release(&kind, version);
 }
 

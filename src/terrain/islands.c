@@ -1,8 +1,9 @@
 // Removing small islands. The solid runs of each row are joined to those above by union-find, so the cost
 // follows the length of the ground's outline and not its area.
-#include "terrain/edit.h"
+#include "terrain/islands.h"
 
 #include "base/error.h"
+#include "terrain/write.h"
 
 #define ANCHORED UINT32_MAX // in place of a size: the island stays
 

@@ -1,5 +1,6 @@
 #include "terrain/materials.h"
 
+#include "base/check.h"
 #include "base/error.h"
 #include "base/random.h"
 

@@ -1,7 +1,8 @@
 // A world's tables of materials and reactions.
 #pragma once
 
-#include "terrain/page.h"
+#include "base/array.h"
+#include "terrain/masks.h"
 
 typedef struct materials {
     uint32_t count;
@@ -12,7 +13,6 @@ typedef struct materials {
 } materials;
 
 silt_material sl_material_defaults(uint32_t kind);
-silt_status sl_materials_add_builtins(materials *materials, heap *heap);
 
 silt_status sl_materials_define(materials *materials, const silt_material *material, uint32_t *id);
 silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction);

@@ -7,44 +7,30 @@
 // its 64 pixels to a word.
 #pragma once
 
-#include "terrain/page.h"
-
-enum {
-    TILE_AREA = TILE * TILE,
-    MAX_COLORS = 256,
-    PIXEL_BYTES = 5
-};
-
-// A tile's pixels, sub-cell by sub-cell. Snapshots store this too.
-typedef struct layers {
-    uint32_t colors; // in the palette. With none, the layers are R, G, B, flags and material.
-    pixel palette[MAX_COLORS];
-    uint8_t bytes[PIXEL_BYTES][TILE_AREA];
-} layers;
-
-static inline uint32_t layer_count(uint32_t colors)
-{
-    return colors > 0 ? 1 : PIXEL_BYTES;
-}
-
-void sl_layers_split(layers *layers, const subcell cells[TILE]);
-void sl_layers_join(const layers *layers, subcell cells[TILE]);
+#include "base/array.h"
+#include "terrain/masks.h"
 
 // One layer of one sub-cell.
-typedef struct strip {
+typedef struct packed_layer {
     uint8_t min, bits;
     uint16_t first_word;
-} strip;
+} packed_layer;
 
 // One allocation, with its arrays after it.
-typedef struct packing {
+typedef struct packed_page {
     uint32_t size, colors;
     uint64_t (*masks)[TILE]; // null if `full_masks` says it all
     uint32_t full_masks;     // a bit for each mask that is all ones, the others being all zeros
     const uint64_t *words;
     const pixel *palette;
-    strip strips[]; // by sub-cell, then layer
-} packing;
+    packed_layer packed_layers[]; // by sub-cell, then layer
+} packed_page;
 
 // Null means no memory. Workers may call it.
-packing *sl_pack(heap *heap, const page *plain);
+packed_page *sl_pack(heap *heap, const subcell cells[TILE], uint64_t (*masks)[TILE]);
+
+// Reads the pixel at (x, y) of the tile.
+pixel sl_packed_pixel(const packed_page *packed, int32_t x, int32_t y);
+
+// Reads sub-cell `index`, counted row by row.
+void sl_unpack_subcell(const packed_page *packed, int32_t index, subcell *cell);

@@ -1,7 +1,5 @@
 #include "terrain/page_store.h"
 
-#include "terrain/pack.h"
-
 #include <silt/world.h>
 
 #include <string.h>
@@ -82,7 +80,7 @@ static void give_up_block(page_store *store, page *page)
     store->plain_count--;
 }
 
-static void take_packing(page_store *store, page *page, packing *packed)
+static void attach_packed_form(page_store *store, page *page, packed_page *packed)
 {
     page->cells = NULL;
     page->packed = packed;
@@ -94,14 +92,14 @@ static void take_packing(page_store *store, page *page, packing *packed)
 page *sl_page_create_packed(page_store *store, const page *plain)
 {
     page *page = sl_alloc(store->heap, sizeof *page);
-    packing *packed = page ? sl_pack(store->heap, plain) : NULL;
+    packed_page *packed = page ? sl_pack(store->heap, plain->cells, plain->masks) : NULL;
     if (!packed) {
         sl_free(store->heap, page, sizeof *page);
         return NULL;
     }
     *page = (struct page){.refs = 1};
     memcpy(page->summary, plain->summary, sizeof page->summary);
-    take_packing(store, page, packed);
+    attach_packed_form(store, page, packed);
     return page;
 }
 
@@ -133,13 +131,28 @@ void sl_page_store_trim(page_store *store)
         next = oldest->newer;
         if (oldest->needed_until >= store->step)
             continue;
-        packing *packed = sl_pack(store->heap, oldest);
+        packed_page *packed = sl_pack(store->heap, oldest->cells, oldest->masks);
         if (!packed)
             break;
         give_up_block(store, oldest);
-        take_packing(store, oldest, packed);
+        attach_packed_form(store, oldest, packed);
         free_spares(store, store->budget);
     }
     free_spares(store, store->budget);
     store->heap->refused = refused; // a page that stays plain changes no result
+}
+
+static void retain_leaf(void *page)
+{
+    page_retain(page);
+}
+
+static void release_leaf(void *store, void *page)
+{
+    sl_page_release(store, page);
+}
+
+trie_kind sl_page_trie_kind(page_store *store)
+{
+    return (trie_kind){store->heap, retain_leaf, release_leaf, store};
 }

@@ -1,7 +1,10 @@
 // The life of pages: making and releasing them, and packing the least used to keep within a memory budget.
 #pragma once
 
+#include "base/trie.h"
 #include "terrain/page.h"
+
+#include <stdalign.h>
 
 // The storage of a plain page.
 typedef struct page_block {
@@ -43,6 +46,9 @@ void sl_page_release(page_store *store, page *page);
 
 // Makes a plain page the last to be packed.
 void sl_page_renew(page_store *store, page *page);
+
+// Describes a trie whose leaves are pages of this store.
+trie_kind sl_page_trie_kind(page_store *store);
 
 // A page on the stack.
 static inline page page_in(page_block *block)

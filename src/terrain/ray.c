@@ -1,6 +1,10 @@
 // Rays and long casts through the pixels. A ray crosses each empty region, chunk, tile or sub-cell in one
 // stride, and a circle is swept only along the stretches that the summaries do not clear.
-#include "terrain/collide.h"
+#include "terrain/ray.h"
+
+#include "terrain/contact.h"
+#include "terrain/overlap.h"
+#include "terrain/sweep.h"
 
 enum {
     CHUNK = TILE * CHUNK_TILES,

@@ -1,7 +1,7 @@
 // A moving circle against pixels, exactly. The path is taken in short legs, most of which the summaries
 // clear. In the rest, each run of set bits in a row is a box, and the circle's centre is cast against that
 // box grown by the radius.
-#include "terrain/collide.h"
+#include "terrain/sweep.h"
 
 static const float SHORTEST_LEG = 16; // px
 

@@ -117,77 +117,24 @@ static inline const page *terrain_page(const terrain *terrain, int32_t x, int32_
 // Makes the tile's chunk if need be. Null means no memory.
 tile *sl_terrain_make_tile(terrain *terrain, cell at);
 
+// Frees a chunk, which may be null, and releases its pages. The caller removes it from the directory.
+void sl_terrain_free_chunk(terrain *terrain, chunk *chunk);
+
+// Points a tile at another page, without recording a change.
+static inline void terrain_swap_page(terrain *terrain, tile *tile, page *page)
+{
+    page_retain(page);
+    sl_page_release(&terrain->pages, tile->page);
+    tile->page = page;
+}
+
 // Visits the tiles of the chunks that exist within a box of tiles, in an order set by their coordinates.
 typedef void tile_visitor(void *context, tile *tile);
 void sl_terrain_visit(const terrain *terrain, box tiles, tile_visitor *visit, void *context);
 
-// Reading
+// Lists of tiles
 
-// The bits of a tile's row that lie beyond the world.
-static inline uint64_t terrain_outside(const terrain *terrain, int32_t tile_x, int32_t y)
-{
-    if (y < 0 || y >= terrain->bounds.y1)
-        return UINT64_MAX;
-    return ~bit_span(-tile_x * TILE, terrain->bounds.x1 - tile_x * TILE);
-}
-
-// A tile's row of a mask. The walls around a world count as solid.
-static inline uint64_t terrain_word(const terrain *terrain, mask_kind mask, int32_t tile_x, int32_t y)
-{
-    const uint64_t word = terrain_page(terrain, tile_x, y >> TILE_SHIFT)->masks[mask][y & (TILE - 1)];
-    return mask == MASK_SOLID && terrain->walled ? word | terrain_outside(terrain, tile_x, y) : word;
-}
-
-// The 64 pixels that start at (x, y).
-static inline uint64_t terrain_bits(const terrain *terrain, mask_kind mask, int32_t x, int32_t y)
-{
-    const int32_t shift = x & (TILE - 1);
-    const uint64_t first = terrain_word(terrain, mask, x >> TILE_SHIFT, y) >> shift;
-    return shift ? first | terrain_word(terrain, mask, (x >> TILE_SHIFT) + 1, y) << (TILE - shift) : first;
-}
-
-static inline bool terrain_has(const terrain *terrain, mask_kind mask, cell at)
-{
-    if (mask == MASK_SOLID && !box_holds(terrain->bounds, at))
-        return terrain->walled;
-    const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
-    return page->masks[mask][at.y & (TILE - 1)] >> (at.x & (TILE - 1)) & 1;
-}
-
-static inline pixel terrain_pixel(const terrain *terrain, cell at)
-{
-    const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
-    return page_pixel(page, at.x & (TILE - 1), at.y & (TILE - 1));
-}
-
-static inline bool terrain_is_air(const terrain *terrain, const page *page)
-{
-    return page == terrain->air || sl_page_is_air(page);
-}
-
-// The material that a body meets at a solid pixel: steel beyond the world.
-static inline uint32_t terrain_surface(const terrain *terrain, cell at)
-{
-    return box_holds(terrain->bounds, at) ? terrain_pixel(terrain, at).material : SILT_STEEL;
-}
-
-// False if the summaries show that a box has no pixel of any of the masks in the bit set `masks`.
-bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels);
-
-// Copies `count` pixels of one row out.
-void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixel *row);
-
-// Writing
-
-// Gives the tile a plain page that nothing else shares. False means no memory.
-bool sl_terrain_own_page(terrain *terrain, tile *tile);
-
-// Gives the tile a share of another page, to be redrawn and hashed. It wakes nothing.
-void sl_terrain_put_page(terrain *terrain, tile *tile, page *page);
-
-// Swaps a page of one repeated pixel, or the unchanged copy of a checkpoint's, for a shared one.
-void sl_terrain_deduplicate_page(terrain *terrain, tile *tile);
-
+// Does nothing if the tile is in the list already.
 static inline void terrain_list_add(terrain *terrain, tile_list list, tile *tile)
 {
     if (tile->listed >> list & 1)
@@ -207,32 +154,3 @@ static inline tile *terrain_list_pop(terrain *terrain, tile_list list)
     }
     return tile;
 }
-
-// Where a tile's pixels were written, in its own coordinates.
-typedef struct tile_change {
-    uint64_t rows, columns;
-    uint64_t disturbed; // as in tile
-    bool needs_leveling;
-} tile_change;
-
-// Every write ends here, once the page's masks are right: it wakes the tile and the neighbours that the
-// change is near, and marks it for redrawing and hashing.
-void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change);
-
-// The same, but it leaves the caller to wake those of the tiles that it gives which are not air.
-box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change);
-
-// Takes the memory for writing a pixel, so that sl_terrain_set cannot fail there.
-bool sl_terrain_make_writable(terrain *terrain, cell at);
-
-// Writes one pixel inside the world. False means no memory.
-bool sl_terrain_set(terrain *terrain, cell at, pixel value);
-
-// Wakes the tiles that a box of pixels touches, and has their liquid find its level.
-void sl_terrain_wake(terrain *terrain, box pixels);
-
-// Frees the chunks that are all air and that nothing refers to.
-void sl_terrain_free_empty_chunks(terrain *terrain);
-
-// Brings every tile's `hash` up to date, and gives their sum.
-uint64_t sl_terrain_hash(terrain *terrain);

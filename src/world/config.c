@@ -1,5 +1,6 @@
 #include "world/config.h"
 
+#include "base/check.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "platform/file.h"

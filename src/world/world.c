@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "coupling/exchange.h"
+#include "terrain/write.h"
 
 static silt_status init_modules(silt_world *world, const silt_host *host)
 {

@@ -1,6 +1,7 @@
 // A world: the terrain, the simulations on it, and what passes between them.
 #pragma once
 
+#include "base/check.h"
 #include "base/error.h"
 #include "bodies/query/targets.h"
 #include "coupling/coupling.h"

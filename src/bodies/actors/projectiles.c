@@ -2,6 +2,7 @@
 // and pixels. What their hits do is then applied in the order of their slots.
 #include "bodies/query/cast.h"
 #include "bodies/stepper.h"
+#include "terrain/sweep.h"
 
 // A body that moves further than this in a step, in px, is met where it ends. Otherwise one fast body would
 // widen the search of every shot.

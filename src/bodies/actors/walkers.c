@@ -9,7 +9,8 @@
 // further it has climbed than the slope limit allows for the way it has come, and that excess may reach the
 // height of one step. So it crosses any roughness, and stalls on any steep face. Descents are counted alike.
 #include "bodies/stepper.h"
-#include "terrain/collide.h"
+#include "terrain/clearance.h"
+#include "terrain/read.h"
 
 enum {
     WALKERS_PER_BLOCK = 256,

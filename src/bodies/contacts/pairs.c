@@ -5,7 +5,8 @@
 // once. A pair of awake bodies is found by the one in the smaller level, or else by the one that comes first.
 #include "base/random.h"
 #include "bodies/stepper.h"
-#include "terrain/collide.h"
+#include "terrain/empty_box.h"
+#include "terrain/read.h"
 
 enum {
     // A body finds at most this many contacts, so that a thousand bodies at one point cost no more than a

@@ -1,6 +1,8 @@
 // Bodies against the terrain: contacts before the solver, and the sweep after it that has the last word.
 #include "bodies/stepper.h"
-#include "terrain/collide.h"
+#include "terrain/overlap.h"
+#include "terrain/read.h"
+#include "terrain/sweep.h"
 
 enum {
     MAX_BOUNCES = 4,  // in one step; the rest of the way is given up

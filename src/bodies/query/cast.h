@@ -2,7 +2,8 @@
 #pragma once
 
 #include "bodies/store/bodies.h"
-#include "terrain/collide.h"
+#include "terrain/ray.h"
+#include "terrain/read.h"
 
 enum {
     MAX_CASTS = 128 // at once

@@ -5,7 +5,8 @@
 #include "bodies/query/targets.h"
 
 #include "base/lanes.h"
-#include "terrain/collide.h"
+#include "terrain/ray.h"
+#include "terrain/read.h"
 
 enum {
     HIDDEN_BEFORE_SHADOWS = 4,

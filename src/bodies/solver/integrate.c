@@ -1,6 +1,7 @@
 // Moving the bodies at the end of a step: a kernel.
 #include "bodies/stepper.h"
-#include "terrain/collide.h"
+#include "terrain/empty_box.h"
+#include "terrain/read.h"
 
 // A body is still while its centre and its rim are slower than this, in px/s.
 static const float STILL_SPEED = 1;

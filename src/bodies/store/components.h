@@ -3,7 +3,7 @@
 // All of it is state, in plain arrays without padding, whose order follows from their contents alone.
 #pragma once
 
-#include "base/heap.h"
+#include "base/array.h"
 #include "base/maths.h"
 
 #include <silt/joint.h>

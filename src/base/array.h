@@ -1,0 +1,46 @@
+// Arrays that grow, with their memory from a heap.
+#pragma once
+
+#include "base/heap.h"
+
+// A growing array. A zeroed one is empty.
+#define ARRAY(type)                                                                                          \
+    struct {                                                                                                 \
+        type *at;                                                                                            \
+        uint32_t count, capacity;                                                                            \
+    }
+
+// Grows an array's storage, keeping all its items and zeroing the new ones if asked.
+bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed);
+
+// NOLINTBEGIN(bugprone-sizeof-expression): items may be pointers
+#define ARRAY_GROW(heap, array, wanted, zeroed)                                                              \
+    ((wanted) <= (array).capacity ||                                                                         \
+     sl_array_grow(heap, &(array).at, &(array).capacity, sizeof *(array).at, wanted, zeroed))
+#define ARRAY_FREE(heap, array)                                                                              \
+    (sl_free(heap, (array).at, (array).capacity * sizeof *(array).at), (array).at = NULL,                    \
+     (array).count = (array).capacity = 0)
+// NOLINTEND(bugprone-sizeof-expression)
+
+// These give false, and leave the array as it was, when memory runs out.
+#define ARRAY_RESERVE(heap, array, wanted) ARRAY_GROW(heap, array, (size_t)(wanted), false)
+#define ARRAY_RESERVE_ZEROED(heap, array, wanted) ARRAY_GROW(heap, array, (size_t)(wanted), true)
+#define ARRAY_RESIZE(heap, array, wanted)                                                                    \
+    (ARRAY_RESERVE(heap, array, wanted) && ((array).count = (uint32_t)(wanted), true))
+#define ARRAY_PUSH(heap, array, ...)                                                                         \
+    (ARRAY_RESERVE(heap, array, (array).count + 1) && ((array).at[(array).count++] = (__VA_ARGS__), true))
+
+// The number of items in a plain C array.
+// NOLINTNEXTLINE(bugprone-sizeof-expression): items may be pointers
+#define COUNT_OF(items) (sizeof(items) / sizeof *(items))
+
+// Exchanges two variables of one type.
+#define SWAP(a, b)                                                                                           \
+    do {                                                                                                     \
+        const __typeof__(a) swap_first = (a);                                                                \
+        (a) = (b);                                                                                           \
+        (b) = swap_first;                                                                                    \
+    } while (0)
+
+typedef ARRAY(uint32_t) index_array;
+typedef ARRAY(uint8_t) byte_array;

@@ -1,0 +1,35 @@
+#include "terrain/read.h"
+
+bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
+{
+    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->bounds, pixels))
+        return true;
+    const box tiles = tiles_of(pixels);
+    for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+        for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+            const tile *tile = terrain_tile(terrain, x, y);
+            if (!tile)
+                y |= CHUNK_TILES - 1;
+            const page *page = tile ? tile->page : terrain->air;
+            if (page == terrain->air)
+                continue;
+            uint64_t any = 0;
+            EACH_BIT (mask, masks)
+                any |= page->summary[mask];
+            if (any & subcells_touching(box_in_tile(pixels, (cell){x, y})))
+                return true;
+        }
+    }
+    return false;
+}
+
+void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixel *row)
+{
+    for (int32_t done = 0; done < count;) {
+        const int32_t x = first.x + done, start = x & (TILE - 1), length = min_i(TILE - start, count - done);
+        const page *page = terrain_page(terrain, x >> TILE_SHIFT, first.y >> TILE_SHIFT);
+        for (int32_t i = 0; i < length; i++)
+            row[done + i] = page_pixel(page, start + i, first.y & (TILE - 1));
+        done += length;
+    }
+}
