@@ -1,28 +1,18 @@
 // The public functions of body.h.
-#include "base/abi.h"
-#include "coupling/exchange.h"
-#include "terrain/write.h"
-#include "world/world.h"
+#include "api/arguments.h"
+#include "bodies/control.h"
+#include "bodies/store/body_def.h"
+#include "world/body_edit.h"
 
-#include <string.h>
+// rad. Beyond this, a float no longer says where in its turn an angle is.
+static const double MAX_ANGLE = 1e6;
 
-static const double LARGEST_ANGLE = 1e6;
-static const double LARGEST_FORCE = 1e20;
-
-static const silt_body_def DEFAULT_DEF = {
-    .struct_size = sizeof(silt_body_def),
-    .radius = 4,
-    .density = 1,
-    .friction = 0.6F,
-    .gravity_scale = 1,
-    .category = 1,
-    .mask = UINT32_MAX,
-    .color = 0xe8e4dc,
-};
+// The largest force, torque or impulse. Sums of many such values are still far from overflowing a float.
+static const double MAX_LOAD = 1e20;
 
 void silt_body_def_init(silt_body_def *def, size_t size)
 {
-    sl_struct_out(def, size, &DEFAULT_DEF, sizeof DEFAULT_DEF);
+    sl_struct_out(def, size, &sl_default_body_def, sizeof sl_default_body_def);
 }
 
 static silt_status check_motion(const silt_world *world, const silt_body_def *def)
@@ -30,76 +20,16 @@ static silt_status check_motion(const silt_world *world, const silt_body_def *de
     TRY(sl_check_range("the position's x", def->position.x, 0, world->config.width));
     TRY(sl_check_range("the position's y", def->position.y, 0, world->config.height));
     TRY(sl_check_vec("velocity", def->velocity, SILT_MAX_SPEED));
-    TRY(sl_check_range("angle", def->angle, -LARGEST_ANGLE, LARGEST_ANGLE));
+    TRY(sl_check_range("angle", def->angle, -MAX_ANGLE, MAX_ANGLE));
     return sl_check_range("spin", def->spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
-}
-
-silt_status sl_check_body_settings(const silt_body_def *def)
-{
-    TRY(sl_check_range("type", def->type, SILT_BODY_DYNAMIC, SILT_BODY_PROJECTILE));
-    TRY(sl_check_range("radius", def->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
-    TRY(sl_check_range("density", def->density, 0.001F, 1e6));
-    TRY(sl_check_range("friction", def->friction, 0, 100));
-    TRY(sl_check_range("restitution", def->restitution, 0, 1));
-    TRY(sl_check_range("damping", def->damping, 0, 1000));
-    TRY(sl_check_range("spin_damping", def->spin_damping, 0, 1000));
-    TRY(sl_check_range("rolling_resistance", def->rolling_resistance, 0, 1));
-    TRY(sl_check_range("gravity_scale", def->gravity_scale, -100, 100));
-    TRY(sl_check_range("reports", def->reports, 0, SILT_REPORT_ALL));
-    TRY(sl_check_range("lifetime", def->lifetime, 0, MAX_LIFETIME));
-    TRY(sl_check_range("sensor", def->sensor, 0, 1));
-    if (def->sensor && def->type >= SILT_BODY_WALKER)
-        return FAIL(SILT_ERROR_ARGUMENT, "a walker or a projectile cannot be a sensor");
-    return sl_check_range("color", def->color, 0, 0xffffff);
 }
 
 static silt_status read_def(const silt_world *world, const void *given, silt_body_def *def)
 {
-    *def = DEFAULT_DEF;
+    *def = sl_default_body_def;
     TRY(sl_struct_in("def", def, sizeof *def, given));
     TRY(check_motion(world, def));
     return sl_check_body_settings(def);
-}
-
-silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot)
-{
-    *slot = bodies_slot(&world->bodies, id);
-    if (*slot != NO_SLOT)
-        return SILT_OK;
-    return FAIL(SILT_ERROR_STALE, "body %#llx does not exist: it is null or was removed",
-                (unsigned long long)id);
-}
-
-silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_t *slot)
-{
-    *slot = NO_SLOT;
-    return id ? sl_find_body(world, id, slot) : SILT_OK;
-}
-
-// Pixels make way for a body that appears, and close up where one was.
-static void arrive(silt_world *world, uint32_t slot)
-{
-    const body body = *bodies_at(&world->bodies, slot);
-    if (!(body.flags & BODY_INTANGIBLE) &&
-        sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius))) {
-        sl_wake_pixels(&world->coupling, &body);
-        sl_evict_pixels(&world->coupling, &body);
-    }
-}
-
-static void depart(silt_world *world, uint32_t slot)
-{
-    const body *body = bodies_at(&world->bodies, slot);
-    const box around = box_around(body->at, body->radius + 2);
-    if (!(body->flags & BODY_INTANGIBLE) && sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
-        sl_terrain_wake(&world->terrain, around);
-}
-
-static silt_status finish(silt_world *world)
-{
-    sl_world_after_edit(world);
-    sl_bodies_sort_if_stale(&world->bodies);
-    return SILT_OK;
 }
 
 static silt_status reserve(silt_world *world, const body_needs *needs)
@@ -127,7 +57,6 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
     if (!sl_bodies_reserve_slots(&world->bodies, count))
         return FAIL_MEMORY();
 
-    // All are sorted before any displaces pixels, which looks for its neighbours.
     index_array slots = {0};
     if (!ARRAY_RESIZE(&world->heap, slots, count))
         return FAIL_MEMORY();
@@ -137,11 +66,10 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
         if (bodies)
             bodies[i] = bodies_id(&world->bodies, slots.at[i]);
     }
-    sl_bodies_sort_if_stale(&world->bodies);
-    for (uint32_t i = 0; i < count; i++)
-        arrive(world, slots.at[i]);
+    sl_world_place_bodies(world, slots.at, count);
     ARRAY_FREE(&world->heap, slots);
-    return finish(world);
+    sl_world_after_body_edits(world);
+    return SILT_OK;
 }
 
 silt_status silt_body_create(silt_world *world, const silt_body_def *def, silt_body *body)
@@ -154,9 +82,9 @@ silt_status silt_body_destroy(silt_world *world, silt_body body)
     ENTER(world);
     uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    depart(world, slot);
-    sl_bodies_destroy(&world->bodies, slot);
-    return finish(world);
+    sl_world_destroy_body(world, slot);
+    sl_world_after_body_edits(world);
+    return SILT_OK;
 }
 
 bool silt_body_exists(const silt_world *world, silt_body body)
@@ -227,13 +155,6 @@ silt_status silt_body_get_def(const silt_world *world, silt_body body, silt_body
     return SILT_OK;
 }
 
-static void redefine(silt_world *world, uint32_t slot, const silt_body_def *def)
-{
-    depart(world, slot);
-    sl_bodies_redefine(&world->bodies, slot, def);
-    arrive(world, slot);
-}
-
 silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body_def *def)
 {
     ENTER(world);
@@ -244,15 +165,18 @@ silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body
     TRY(read_def(world, def, &whole));
     needs_add(&needs, &whole);
     TRY(reserve(world, &needs));
-    redefine(world, slot, &whole);
-    return finish(world);
+    sl_world_redefine_body(world, slot, &whole);
+    sl_world_after_body_edits(world);
+    return SILT_OK;
 }
 
-// The definition of a body, with the motion of one of the caller's states.
-static silt_status read_state(const silt_world *world, const void *given, uint32_t *slot, silt_body_def *def)
+// Gives the definition of the body that one of the caller's states names, with that state's position and
+// motion.
+static silt_status read_state(const silt_world *world, const silt_body_state *states, size_t stride,
+                              uint32_t index, uint32_t *slot, silt_body_def *def)
 {
-    silt_body_state state;
-    memcpy(&state, given, offsetof(silt_body_state, radius));
+    silt_body_state state = {0};
+    sl_record_in(&state, sizeof state, states, stride, index);
     TRY(sl_find_body(world, state.id, slot));
     *def = sl_bodies_describe(&world->bodies, *slot);
     def->position = state.position;
@@ -266,23 +190,24 @@ silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, si
 {
     ENTER(world);
     TRY(sl_check_buffer(states, stride, count, count));
-    if (stride < offsetof(silt_body_state, radius) || count > SILT_MAX_BODIES)
+    if (stride < MIN_SIZE_OF_BODY_STATE || count > SILT_MAX_BODIES)
         return FAIL(SILT_ERROR_ARGUMENT, "the stride is less than a state, or the count is over %d",
                     SILT_MAX_BODIES);
     uint32_t slot;
     body_needs needs = {0};
     silt_body_def def;
     for (uint32_t i = 0; i < count; i++) {
-        TRY(read_state(world, (const char *)states + i * stride, &slot, &def));
+        TRY(read_state(world, states, stride, i, &slot, &def));
         needs_add(&needs, &def);
     }
     TRY(reserve(world, &needs));
     for (uint32_t i = 0; i < count; i++) {
-        (void)read_state(world, (const char *)states + i * stride, &slot, &def);
-        redefine(world, slot, &def);
+        (void)read_state(world, states, stride, i, &slot, &def);
+        sl_world_redefine_body(world, slot, &def);
         sl_bodies_sort_if_stale(&world->bodies);
     }
-    return finish(world);
+    sl_world_after_body_edits(world);
+    return SILT_OK;
 }
 
 silt_status silt_body_set_position(silt_world *world, silt_body body, silt_point position)
@@ -291,13 +216,6 @@ silt_status silt_body_set_position(silt_world *world, silt_body body, silt_point
     TRY(silt_body_get(world, body, &state, sizeof state));
     state.position = position;
     return silt_bodies_set(world, &state, sizeof state, 1);
-}
-
-body *sl_wake_body(silt_world *world, uint32_t slot)
-{
-    sl_bodies_wake(&world->bodies, slot);
-    sl_bodies_sort_if_stale(&world->bodies);
-    return bodies_at(&world->bodies, slot);
 }
 
 silt_status silt_body_set_velocity(silt_world *world, silt_body body, silt_vec velocity, float spin)
@@ -309,7 +227,7 @@ silt_status silt_body_set_velocity(silt_world *world, silt_body body, silt_vec v
     TRY(sl_check_range("spin", spin, -SILT_MAX_SPEED, SILT_MAX_SPEED));
     if (bodies_set_of(&world->bodies, slot) == SET_STATIC)
         return FAIL(SILT_ERROR_ARGUMENT, "a static body has no velocity");
-    struct body *record = sl_wake_body(world, slot);
+    struct body *record = sl_wake_body(&world->bodies, slot);
     record->velocity = velocity;
     record->spin = spin;
     return SILT_OK;
@@ -320,14 +238,9 @@ silt_status silt_body_apply_force(silt_world *world, silt_body body, silt_vec fo
     ENTER(world);
     uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    TRY(sl_check_vec("force", force, LARGEST_FORCE));
-    TRY(sl_check_range("torque", torque, -LARGEST_FORCE, LARGEST_FORCE));
-    if (bodies_at(&world->bodies, slot)->inverse_mass == 0 || (force.x == 0 && force.y == 0 && torque == 0))
-        return SILT_OK;
-    sl_wake_body(world, slot)->flags |= BODY_HAS_FORCES;
-    cold_data *cold = &world->bodies.cold.at[slot];
-    cold->force = vec_add(cold->force, force);
-    cold->torque += torque;
+    TRY(sl_check_vec("force", force, MAX_LOAD));
+    TRY(sl_check_range("torque", torque, -MAX_LOAD, MAX_LOAD));
+    sl_body_apply_force(&world->bodies, slot, force, torque);
     return SILT_OK;
 }
 
@@ -337,15 +250,9 @@ silt_status silt_body_apply_impulse(silt_world *world, silt_body body, silt_vec 
     ENTER(world);
     uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    TRY(sl_check_vec("impulse", impulse, LARGEST_FORCE));
-    TRY(sl_check_range("angular_impulse", angular_impulse, -LARGEST_FORCE, LARGEST_FORCE));
-    if (bodies_at(&world->bodies, slot)->inverse_mass == 0)
-        return SILT_OK;
-    struct body *record = sl_wake_body(world, slot);
-    record->velocity =
-        vec_clamp(vec_add_scaled(record->velocity, impulse, record->inverse_mass), SILT_MAX_SPEED);
-    record->spin = clamp_f(record->spin + 2 * angular_impulse * record->inverse_mass / square(record->radius),
-                           -SILT_MAX_SPEED, SILT_MAX_SPEED);
+    TRY(sl_check_vec("impulse", impulse, MAX_LOAD));
+    TRY(sl_check_range("angular_impulse", angular_impulse, -MAX_LOAD, MAX_LOAD));
+    sl_body_apply_impulse(&world->bodies, slot, impulse, angular_impulse);
     return SILT_OK;
 }
 
@@ -354,6 +261,6 @@ silt_status silt_body_wake(silt_world *world, silt_body body)
     ENTER(world);
     uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    sl_wake_body(world, slot);
+    sl_wake_body(&world->bodies, slot);
     return SILT_OK;
 }

@@ -1,10 +1,8 @@
 // The public functions of draw.h.
 #include "render/draw.h"
-
-#include "base/abi.h"
+#include "api/arguments.h"
 #include "render/color.h"
 #include "render/view.h"
-#include "world/world.h"
 
 static const silt_view DEFAULT_VIEW = {
     .struct_size = sizeof(silt_view), .layers = SILT_DRAW_ALL, .zoom = 1, .background = 0xff1a1e28};
@@ -45,8 +43,6 @@ silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, s
     TRY(read_view(view, &whole));
     TRY(sl_check_point("origin", whole.origin));
     TRY(sl_check_range("zoom", whole.zoom, MIN_ZOOM, MAX_ZOOM));
-    if (pitch < (size_t)whole.width * BYTES_PER_PIXEL)
-        return FAIL(SILT_ERROR_ARGUMENT, "pitch is %zu bytes, less than a row of %d pixels", pitch,
-                    whole.width);
+    TRY(sl_check_pitch(pitch, whole.width, BYTES_PER_PIXEL));
     return sl_draw(world, &whole, rgba, pitch);
 }

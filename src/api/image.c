@@ -1,8 +1,7 @@
 // The public functions of image.h.
-#include "base/abi.h"
+#include "api/arguments.h"
 #include "image/decode.h"
 #include "image/stamp.h"
-#include "world/world.h"
 
 // Hands a new image to the caller if `status` says that it was filled, and frees it otherwise.
 static silt_status return_image(silt_status status, silt_image *created, silt_image **image)

@@ -1,6 +1,6 @@
 // The public functions of joint.h.
-#include "base/abi.h"
-#include "world/world.h"
+#include "api/arguments.h"
+#include "bodies/joints/measure.h"
 
 static const silt_joint_def DEFAULT_DEF = {
     .struct_size = sizeof(silt_joint_def),
@@ -26,7 +26,7 @@ bool silt_joint_exists(const silt_world *world, silt_joint joint)
            joint_id(&world->bodies.components, index) == joint;
 }
 
-static silt_status find(const silt_world *world, silt_joint id, joint **joint)
+static silt_status find_joint(const silt_world *world, silt_joint id, joint **joint)
 {
     if (!silt_joint_exists(world, id))
         return FAIL(SILT_ERROR_STALE, "joint %#llx does not exist: it is null, broke or was removed",
@@ -35,21 +35,14 @@ static silt_status find(const silt_world *world, silt_joint id, joint **joint)
     return SILT_OK;
 }
 
-position sl_joint_end(const bodies *bodies, const joint *joint, int end)
-{
-    if (joint->ends[end] == NO_SLOT)
-        return joint->anchor;
-    const body *body = bodies_at(bodies, joint->ends[end]);
-    return position_add(body->at, joint_arm(joint->offsets[end], body->angle));
-}
-
 static silt_status set_length(const bodies *bodies, joint *joint, float length)
 {
     if (length == SILT_PRESENT_LENGTH)
-        length = vec_length(position_sub(sl_joint_end(bodies, joint, 0), sl_joint_end(bodies, joint, 1)));
+        length = sl_joint_distance(bodies, joint);
     TRY(sl_check_range("length", length, 0, MAX_JOINT_LENGTH));
     const bool was_pin = joint_is_pin(joint);
     joint->length = length;
+    // A pin's cached forces are along other axes than a rod's, so they cannot warm-start it.
     if (joint_is_pin(joint) != was_pin)
         joint->forces[0] = joint->forces[1] = 0;
     return SILT_OK;
@@ -99,8 +92,8 @@ static silt_status read_def(const silt_world *world, const silt_joint_def *given
     return set_length(&world->bodies, joint, def.length);
 }
 
-// Bodies have woken.
-static silt_status finish(silt_world *world)
+// Every change to a joint wakes its bodies, which leaves them unsorted.
+static silt_status after_joint_edit(silt_world *world)
 {
     sl_bodies_sort_if_stale(&world->bodies);
     return SILT_OK;
@@ -119,20 +112,20 @@ silt_status silt_joint_create(silt_world *world, const silt_joint_def *def, silt
         return FAIL_MEMORY();
     if (joint)
         *joint = joint_id(components, index);
-    return finish(world);
+    return after_joint_edit(world);
 }
 
 silt_status silt_joint_destroy(silt_world *world, silt_joint joint)
 {
     ENTER(world);
     struct joint *record;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     sl_joint_destroy(&world->bodies, (uint32_t)joint);
-    return finish(world);
+    return after_joint_edit(world);
 }
 
 static void state_out(const bodies *bodies, uint32_t index, silt_joint_state *states, size_t stride,
-                      size_t place)
+                      size_t out_index)
 {
     const joint *joint = &bodies->components.joints.at[index];
     const silt_joint_state state = {
@@ -141,10 +134,9 @@ static void state_out(const bodies *bodies, uint32_t index, silt_joint_state *st
         .from = position_to_point(sl_joint_end(bodies, joint, 0)),
         .to = position_to_point(sl_joint_end(bodies, joint, 1)),
         .kind = joint->kind,
-        .force =
-            joint_is_pin(joint) ? vec_length((vec){joint->forces[0], joint->forces[1]}) : joint->forces[0],
+        .force = sl_joint_force(joint),
     };
-    sl_record_out(states, stride, place, &state, sizeof state);
+    sl_record_out(states, stride, out_index, &state, sizeof state);
 }
 
 silt_status silt_joint_get(const silt_world *world, silt_joint joint, silt_joint_state *state, size_t size)
@@ -152,7 +144,7 @@ silt_status silt_joint_get(const silt_world *world, silt_joint joint, silt_joint
     ENTER(world);
     REQUIRE(state);
     struct joint *record;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     state_out(&world->bodies, (uint32_t)joint, state, size, 0);
     return SILT_OK;
 }
@@ -167,9 +159,9 @@ silt_status silt_joints_get_all(const silt_world *world, silt_joint_state *state
     for (uint32_t i = 0; i < components->joints.count; i++)
         *count += components->joints.at[i].ends[0] != NO_SLOT;
     TRY(sl_check_buffer(states, stride, capacity, *count));
-    for (uint32_t i = 0, place = 0; i < components->joints.count; i++)
+    for (uint32_t i = 0, written = 0; i < components->joints.count; i++)
         if (components->joints.at[i].ends[0] != NO_SLOT)
-            state_out(&world->bodies, i, states, stride, place++);
+            state_out(&world->bodies, i, states, stride, written++);
     return SILT_OK;
 }
 
@@ -178,7 +170,7 @@ silt_status silt_joint_get_def(const silt_world *world, silt_joint joint, silt_j
     ENTER(world);
     REQUIRE(def);
     struct joint *record;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     const silt_joint_def whole = {
         .kind = record->kind,
         .body = bodies_id(&world->bodies, record->ends[0]),
@@ -202,34 +194,34 @@ silt_status silt_joint_set_def(silt_world *world, silt_joint joint, const silt_j
 {
     ENTER(world);
     struct joint *record, definition;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     TRY(read_def(world, def, &definition));
     sl_joint_redefine(&world->bodies, (uint32_t)joint, &definition);
-    return finish(world);
+    return after_joint_edit(world);
 }
 
 silt_status silt_joint_set_length(silt_world *world, silt_joint joint, float length)
 {
     ENTER(world);
     struct joint *record;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     const float before = record->length;
     TRY(set_length(&world->bodies, record, length));
     if (record->length != before)
         sl_joint_wake(&world->bodies, record);
-    return finish(world);
+    return after_joint_edit(world);
 }
 
 silt_status silt_joint_set_motor(silt_world *world, silt_joint joint, float speed, float torque)
 {
     ENTER(world);
     struct joint *record;
-    TRY(find(world, joint, &record));
+    TRY(find_joint(world, joint, &record));
     if (record->kind != SILT_JOINT_MOTOR)
         return FAIL(SILT_ERROR_ARGUMENT, "joint %#llx is not a motor", (unsigned long long)joint);
     const bool changes = speed != record->motor_speed || torque != record->motor_torque;
     TRY(set_motor(record, speed, torque));
     if (changes)
         sl_joint_wake(&world->bodies, record);
-    return finish(world);
+    return after_joint_edit(world);
 }

@@ -1,7 +1,6 @@
 // The public functions of material.h.
-#include "base/abi.h"
+#include "api/arguments.h"
 #include "terrain/write.h"
-#include "world/world.h"
 
 void silt_material_init(silt_material *material, size_t size, uint32_t kind)
 {
@@ -18,8 +17,9 @@ silt_status silt_material_define(silt_world *world, const silt_material *materia
     silt_material whole = sl_material_defaults(material->kind);
     TRY(sl_struct_in("material", &whole, sizeof whole, material));
     TRY(sl_materials_define(materials, &whole, id));
+    // If an existing material has changed, pixels that were at rest may be able to move now.
     if (materials->count == count)
-        sl_terrain_wake(&world->terrain, world->terrain.bounds); // what was at rest may not be now
+        sl_terrain_wake(&world->terrain, world->terrain.bounds);
     return SILT_OK;
 }
 

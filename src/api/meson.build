@@ -1,4 +1,5 @@
 sources += files(
+  'arguments.c',
   'body.c',
   'core.c',
   'draw.c',
@@ -10,9 +11,6 @@ sources += files(
   'particle.c',
   'profile.c',
   'query.c',
-  'query_cast.c',
-  'query_place.c',
-  'query_target.c',
   'terrain.c',
   'world.c',
 )

@@ -1,10 +1,6 @@
 // The public functions of mover.h.
-#include "base/abi.h"
-#include "terrain/edit.h"
-#include "terrain/islands.h"
-#include "world/world.h"
-
-static const double LARGEST_SURVEY = 0x1p28; // pixels
+#include "api/arguments.h"
+#include "bodies/control.h"
 
 void silt_gait_init(silt_gait *gait, size_t size)
 {
@@ -32,7 +28,7 @@ silt_status silt_walker_set_gait(silt_world *world, silt_body walker, const silt
     TRY(sl_check_range("acceleration", whole.acceleration, 0, MAX_WALK_ACCELERATION));
     TRY(sl_check_range("air_acceleration", whole.air_acceleration, 0, MAX_WALK_ACCELERATION));
     walker_set_gait(record, &whole);
-    sl_wake_body(world, record->slot);
+    sl_wake_body(&world->bodies, record->slot);
     return SILT_OK;
 }
 
@@ -74,7 +70,7 @@ silt_status silt_walker_walk(silt_world *world, silt_body walker, float speed)
     TRY(find_walker(world, walker, &record));
     TRY(sl_check_range("speed", speed, -MAX_WALK_SPEED, MAX_WALK_SPEED));
     if (speed != record->speed)
-        sl_wake_body(world, record->slot);
+        sl_wake_body(&world->bodies, record->slot);
     record->speed = speed;
     return SILT_OK;
 }
@@ -85,10 +81,7 @@ silt_status silt_walker_jump(silt_world *world, silt_body walker, float speed)
     struct walker *record;
     TRY(find_walker(world, walker, &record));
     TRY(sl_check_range("speed", speed, 0, SILT_MAX_SPEED));
-    if (record->ground_kind == GROUND_NONE)
-        return SILT_OK;
-    record->ground_kind = GROUND_NONE;
-    sl_wake_body(world, record->slot)->velocity.y = max_f(record->ground_velocity.y - speed, -SILT_MAX_SPEED);
+    sl_walker_jump(&world->bodies, record, speed);
     return SILT_OK;
 }
 
@@ -111,24 +104,6 @@ silt_status silt_body_set_route(silt_world *world, silt_body body, const silt_po
     if (!sl_route_set(&world->bodies, (route){.slot = slot, .count = count, .mode = mode, .speed = speed},
                       points))
         return FAIL_MEMORY();
-    sl_wake_body(world, slot)->velocity = (vec){0, 0};
-    return SILT_OK;
-}
-
-silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size, uint32_t *removed)
-{
-    ENTER(world);
-    TRY(sl_check_rect(rect));
-    const box inside = box_intersect(box_from_rect(rect), world->terrain.bounds);
-    uint32_t count = 0;
-    if (!box_is_empty(inside)) {
-        if ((double)(inside.x1 - inside.x0) * (inside.y1 - inside.y0) > LARGEST_SURVEY)
-            return FAIL(SILT_ERROR_LIMIT, "islands are looked for in at most %.0f pixels at a time",
-                        LARGEST_SURVEY);
-        TRY(sl_terrain_remove_islands(&world->terrain, inside, size, &count));
-        sl_world_after_edit(world);
-    }
-    if (removed)
-        *removed = count;
+    sl_wake_body(&world->bodies, slot)->velocity = (vec){0, 0};
     return SILT_OK;
 }

@@ -1,32 +1,13 @@
 // The public functions of terrain.h.
-#include "base/abi.h"
+#include "api/arguments.h"
 #include "base/random.h"
-#include "terrain/edit.h"
+#include "terrain/islands.h"
 #include "terrain/paint.h"
-#include "world/world.h"
+#include "terrain/tile_rects.h"
+#include "terrain/transfer.h"
 
-#include <string.h>
-
-enum {
-    FARTHEST_EDGE = 100000000, // of a rectangle, in px
-    ROW_PIECE = 1024           // pixels read at a time
-};
-
-static const double LARGEST_DISC = 4.0 * SILT_MAX_WORLD_SIZE;
-
-silt_status sl_check_rect(silt_rect rect)
-{
-    TRY(sl_check_range("the rectangle's x", rect.x, -FARTHEST_EDGE, FARTHEST_EDGE));
-    TRY(sl_check_range("the rectangle's y", rect.y, -FARTHEST_EDGE, FARTHEST_EDGE));
-    TRY(sl_check_range("the rectangle's width", rect.width, 0, FARTHEST_EDGE));
-    return sl_check_range("the rectangle's height", rect.height, 0, FARTHEST_EDGE);
-}
-
-static silt_status check_disc(disc disc)
-{
-    TRY(sl_check_point("center", disc.center));
-    return sl_check_range("radius", disc.radius, 0, LARGEST_DISC);
-}
+// Pixels. The search for islands needs working memory in proportion to its area.
+static const double MAX_ISLAND_SEARCH_AREA = 0x1p28;
 
 static silt_brush default_brush(uint32_t material)
 {
@@ -66,7 +47,7 @@ silt_status silt_terrain_paint_circle(silt_world *world, silt_point center, floa
 {
     ENTER(world);
     const disc disc = {center, radius};
-    TRY(check_disc(disc));
+    TRY(sl_check_circle(center, radius));
     return paint(world, sl_disc_bounds(disc), &disc, brush);
 }
 
@@ -74,9 +55,27 @@ silt_status silt_terrain_dig(silt_world *world, silt_point center, float radius)
 {
     ENTER(world);
     const disc disc = {center, radius};
-    TRY(check_disc(disc));
+    TRY(sl_check_circle(center, radius));
     TRY(sl_terrain_dig(&world->terrain, disc));
     sl_world_after_edit(world);
+    return SILT_OK;
+}
+
+silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size, uint32_t *removed)
+{
+    ENTER(world);
+    TRY(sl_check_rect(rect));
+    const box inside = box_intersect(box_from_rect(rect), world->terrain.bounds);
+    uint32_t count = 0;
+    if (!box_is_empty(inside)) {
+        if ((double)(inside.x1 - inside.x0) * (inside.y1 - inside.y0) > MAX_ISLAND_SEARCH_AREA)
+            return FAIL(SILT_ERROR_LIMIT, "islands are looked for in at most %.0f pixels at a time",
+                        MAX_ISLAND_SEARCH_AREA);
+        TRY(sl_terrain_remove_islands(&world->terrain, inside, size, &count));
+        sl_world_after_edit(world);
+    }
+    if (removed)
+        *removed = count;
     return SILT_OK;
 }
 
@@ -84,94 +83,32 @@ static silt_status check_picture(silt_rect rect, const void *pixels, size_t pitc
 {
     TRY(sl_check_rect(rect));
     REQUIRE(pixels);
-    if (pitch < (size_t)rect.width * pixel_size)
-        return FAIL(SILT_ERROR_ARGUMENT, "pitch is %zu bytes, less than a row of %d pixels", pitch,
-                    rect.width);
-    return SILT_OK;
-}
-
-// Copies a rectangle out, as silt_pixels or as RGBA.
-static silt_status read_pixels(const silt_world *world, silt_rect rect, uint8_t *out, size_t pitch,
-                               size_t pixel_size)
-{
-    REQUIRE(world);
-    TRY(check_picture(rect, out, pitch, pixel_size));
-    for (int32_t y = 0; y < rect.height; y++) {
-        uint8_t *next = out + (size_t)y * pitch;
-        for (int32_t x = 0; x < rect.width; x += ROW_PIECE) {
-            pixel row[ROW_PIECE];
-            const int32_t count = min_i(rect.width - x, ROW_PIECE);
-            sl_terrain_read_row(&world->terrain, (cell){rect.x + x, rect.y + y}, count, row);
-            for (int32_t i = 0; i < count; i++, next += pixel_size) {
-                const uint32_t opaque =
-                    row[i].material == SILT_AIR ? 0 : row[i].packed_color | ~(uint32_t)PACKED_RGB;
-                memcpy(next, pixel_size == sizeof(silt_pixel) ? &row[i].packed_color : &opaque,
-                       sizeof opaque);
-                if (pixel_size == sizeof(silt_pixel))
-                    next[offsetof(silt_pixel, material)] = (uint8_t)row[i].material;
-            }
-        }
-    }
-    return SILT_OK;
+    return sl_check_pitch(pitch, rect.width, pixel_size);
 }
 
 silt_status silt_terrain_read(const silt_world *world, silt_rect rect, silt_pixel *pixels, size_t pitch)
 {
-    return read_pixels(world, rect, (uint8_t *)pixels, pitch, sizeof *pixels);
+    REQUIRE(world);
+    TRY(check_picture(rect, pixels, pitch, sizeof *pixels));
+    sl_terrain_read_pixels(&world->terrain, box_from_rect(rect), pixels, pitch);
+    return SILT_OK;
 }
 
 silt_status silt_terrain_read_rgba(const silt_world *world, silt_rect rect, uint8_t *rgba, size_t pitch)
 {
-    return read_pixels(world, rect, rgba, pitch, 4);
-}
-
-typedef struct picture {
-    silt_rect rect;
-    const silt_pixel *pixels;
-    size_t pitch;
-} picture;
-
-static const silt_pixel *picture_at(const picture *picture, cell at)
-{
-    return (const silt_pixel *)((const char *)picture->pixels +
-                                (size_t)(at.y - picture->rect.y) * picture->pitch) +
-           (at.x - picture->rect.x);
-}
-
-static void write_row(const void *picture, cell first, int32_t count, pixel *row)
-{
-    const silt_pixel *given = picture_at(picture, first);
-    for (int32_t i = 0; i < count; i++) {
-        row[i] = (pixel){0, given[i].material};
-        if (given[i].material != SILT_AIR)
-            memcpy(&row[i].packed_color, &given[i], sizeof row[i].packed_color);
-    }
+    REQUIRE(world);
+    TRY(check_picture(rect, rgba, pitch, sizeof(uint32_t)));
+    sl_terrain_read_rgba(&world->terrain, box_from_rect(rect), rgba, pitch);
+    return SILT_OK;
 }
 
 silt_status silt_terrain_write(silt_world *world, silt_rect rect, const silt_pixel *pixels, size_t pitch)
 {
     ENTER(world);
     TRY(check_picture(rect, pixels, pitch, sizeof *pixels));
-    const picture picture = {rect, pixels, pitch};
-    const box bounds = box_intersect(box_from_rect(rect), world->terrain.bounds);
-    for (int32_t y = bounds.y0; y < bounds.y1; y++)
-        for (int32_t x = bounds.x0; x < bounds.x1; x++)
-            if (picture_at(&picture, (cell){x, y})->material >= world->terrain.materials.count)
-                return FAIL(SILT_ERROR_ARGUMENT,
-                            "the pixel at (%d, %d) has material %d, and there are only %u", x, y,
-                            picture_at(&picture, (cell){x, y})->material, world->terrain.materials.count);
-    TRY(sl_terrain_edit(&world->terrain,
-                        &(edit){.bounds = bounds, .context = &picture, .rewrite = write_row}));
+    TRY(sl_terrain_write_pixels(&world->terrain, box_from_rect(rect), pixels, pitch));
     sl_world_after_edit(world);
     return SILT_OK;
-}
-
-// Gives false for a tile beyond the world.
-static bool tile_rect(const silt_world *world, const tile *tile, silt_rect *rect)
-{
-    const box pixels = box_intersect(tile_pixels(tile->at), world->terrain.bounds);
-    *rect = (silt_rect){pixels.x0, pixels.y0, pixels.x1 - pixels.x0, pixels.y1 - pixels.y0};
-    return !box_is_empty(pixels);
 }
 
 silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint32_t capacity, uint32_t *count)
@@ -179,27 +116,8 @@ silt_status silt_terrain_take_changes(silt_world *world, silt_rect *rects, uint3
     REQUIRE(world);
     REQUIRE(rects);
     REQUIRE(count);
-    *count = 0;
-    silt_rect rect;
-    for (const tile *tile; *count < capacity && (tile = terrain_list_pop(&world->terrain, LIST_CHANGED));)
-        if (tile_rect(world, tile, &rect))
-            rects[(*count)++] = rect;
+    *count = sl_terrain_take_changed_rects(&world->terrain, rects, capacity);
     return SILT_OK;
-}
-
-// With null `rects` it only counts.
-static uint32_t list_awake_tiles(const silt_world *world, silt_rect *rects)
-{
-    uint32_t count = 0;
-    silt_rect rect;
-    for (const tile *tile = world->terrain.lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE]) {
-        if (!tile_rect(world, tile, &rect))
-            continue;
-        if (rects)
-            rects[count] = rect;
-        count++;
-    }
-    return count;
 }
 
 silt_status silt_terrain_get_awake_tiles(const silt_world *world, silt_rect *rects, uint32_t capacity,
@@ -207,8 +125,8 @@ silt_status silt_terrain_get_awake_tiles(const silt_world *world, silt_rect *rec
 {
     REQUIRE(world);
     REQUIRE(count);
-    *count = list_awake_tiles(world, NULL);
+    *count = sl_terrain_awake_rects(&world->terrain, NULL);
     TRY(sl_check_buffer(rects, sizeof *rects, capacity, *count));
-    list_awake_tiles(world, rects);
+    sl_terrain_awake_rects(&world->terrain, rects);
     return SILT_OK;
 }

@@ -1,5 +1,5 @@
 // The public functions of world.h.
-#include "base/abi.h"
+#include "api/arguments.h"
 #include "world/config.h"
 #include "world/step.h"
 
@@ -12,12 +12,6 @@ void silt_host_init(silt_host *host, size_t size)
 void silt_world_config_init(silt_world_config *config, size_t size)
 {
     sl_struct_out(config, size, &sl_default_config, sizeof sl_default_config);
-}
-
-silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point)
-{
-    TRY(sl_check_range(name, point.x, 0, world->config.width));
-    return sl_check_range(name, point.y, 0, world->config.height);
 }
 
 silt_status silt_world_create(const silt_world_config *config, const silt_host *host, silt_world **world)

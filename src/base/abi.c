@@ -8,8 +8,7 @@ silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, co
         return FAIL(SILT_ERROR_ARGUMENT, "%s is null", name);
     uint32_t size;
     memcpy(&size, given, sizeof size);
-    // The size of a pointer is an easy slip, and every field that the caller set would be ignored.
-    if (size <= sizeof(void *) || size > known_size)
+    if (size < MIN_SIZE_OF_SIZED_STRUCT || size > known_size)
         return FAIL(
             SILT_ERROR_ARGUMENT,
             "%s has struct_size %u, where this library knows %zu: give its init function the struct's sizeof",
@@ -45,5 +44,13 @@ silt_status sl_records_out(void *array, size_t stride, uint32_t capacity, uint32
     TRY(sl_check_buffer(array, stride, capacity, count));
     for (size_t i = 0; i < count; i++)
         sl_record_out(array, stride, i, (const char *)known + i * known_size, known_size);
+    return SILT_OK;
+}
+
+silt_status sl_check_records(const char *name, const void *records, size_t stride, size_t min_size,
+                             uint32_t count)
+{
+    if (count > 0 && (!records || stride < min_size))
+        return FAIL(SILT_ERROR_ARGUMENT, "%s is null, or its stride is under %zu bytes", name, min_size);
     return SILT_OK;
 }

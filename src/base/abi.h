@@ -2,6 +2,8 @@
 // these functions copy only the part that both sides know.
 #pragma once
 
+#include "base/min_sizes.h"
+
 #include <silt/core.h>
 
 #include <string.h>
@@ -27,3 +29,20 @@ silt_status sl_check_buffer(const void *array, size_t stride, uint32_t capacity,
 // Copies `count` records to the caller's array if they fit, and tells the caller how many there are.
 silt_status sl_records_out(void *array, size_t stride, uint32_t capacity, uint32_t *given, const void *known,
                            size_t known_size, uint32_t count);
+
+// Checks an array of `count` records that is to be read. `min_size` is the record's constant in min_sizes.h.
+silt_status sl_check_records(const char *name, const void *records, size_t stride, size_t min_size,
+                             uint32_t count);
+
+// Copies record `index` of the caller's array over `defaults`. Fields beyond the stride keep their defaults,
+// and bytes beyond `known_size` are ignored.
+static inline void sl_record_in(void *defaults, size_t known_size, const void *records, size_t stride,
+                                size_t index)
+{
+    const char *record = (const char *)records + index * stride;
+    // The usual case copies a constant size, which needs no call.
+    if (stride >= known_size)
+        memcpy(defaults, record, known_size);
+    else
+        memcpy(defaults, record, stride);
+}

@@ -6,6 +6,7 @@ sources += files(
   'lift.c',
   'liquid_events.c',
   'react.c',
+  'rectangle.c',
   'room.c',
   'settle.c',
   'splash.c',

@@ -1,4 +1,5 @@
 sources += files(
+  'area.c',
   'collide.c',
   'grid.c',
   'particles.c',

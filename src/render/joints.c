@@ -1,6 +1,8 @@
 // Draws a rod as a bar, a rope as a cord and a spring as a zigzag. Motors are not drawn.
 #include "render/joints.h"
 
+#include "bodies/joints/measure.h"
+
 // Sizes are in world pixels, and colours are in memory order.
 typedef struct stroke {
     float half_width, amplitude;

@@ -1,5 +1,6 @@
 #include "state/sections.h"
 
+#include "bodies/store/body_def.h"
 #include "bodies/store/records.h"
 #include "world/config.h"
 

@@ -21,5 +21,7 @@ sources += files(
   'read.c',
   'sweep.c',
   'terrain.c',
+  'tile_rects.c',
+  'transfer.c',
   'write.c',
 )

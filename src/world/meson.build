@@ -1,5 +1,9 @@
 sources += files(
+  'body_edit.c',
+  'cast.c',
   'config.c',
+  'free_place.c',
+  'motion.c',
   'step.c',
   'world.c',
 )

@@ -55,33 +55,4 @@ static inline box box_from_rect(silt_rect rect)
     return (box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
 }
 
-// Wakes a body and gives its record, which stays in place until the next call that can sort.
-body *sl_wake_body(silt_world *world, uint32_t slot);
-
-// As sl_find_body, but a null id gives NO_SLOT.
-silt_status sl_find_optional_body(const silt_world *world, silt_body id, uint32_t *slot);
-
-silt_status sl_check_in_world(const silt_world *world, const char *name, silt_point point);
-
-// For the places that queries start from, whose grid coordinates must not overflow.
-static inline silt_status sl_check_in_range(const char *name, silt_point point)
-{
-    TRY(sl_check_range(name, point.x, -SILT_MAX_RANGE, SILT_MAX_RANGE));
-    return sl_check_range(name, point.y, -SILT_MAX_RANGE, SILT_MAX_RANGE);
-}
-
-// The terrain masks for some SILT_STOP_ bits.
-static inline uint32_t masks_for_stops(uint32_t stops)
-{
-    return (stops & SILT_STOP_OPAQUE ? 1U << MASK_OPAQUE : 0) |
-           (stops & SILT_STOP_SOLID ? 1U << MASK_SOLID : 0) |
-           (stops & SILT_STOP_LIQUID ? 1U << MASK_LIQUID : 0);
-}
-
-position sl_joint_end(const bodies *bodies, const joint *joint, int end);
-
-silt_status sl_find_body(const silt_world *world, silt_body id, uint32_t *slot);
-// Checks all of a definition but its place and motion.
-silt_status sl_check_body_settings(const silt_body_def *def);
-
 silt_status sl_check_rect(silt_rect rect);

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Holds the API to abi.txt: functions and their types, structs and their layouts, and constants.
+"""Holds the API to abi.txt: functions and their types, structs and their layouts, constants, and the
+smallest size or stride that the library accepts for each struct.
 
 usage: abi.py check|record LIBRARY
 
@@ -18,6 +19,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORD = Path(__file__).with_name("abi.txt")
+MIN_SIZES = ROOT / "src/base/min_sizes.h"
 CLANG = ("clang", f"-I{ROOT / 'include'}", "-include", "silt/silt.h", "-x", "c")
 
 # These pass with neither their size nor a stride, so they can never grow. Any other struct can.
@@ -25,6 +27,14 @@ FIXED_STRUCTS = re.compile(r"struct silt_(point|vec|rect|pixel|tally|stamp_rule|
 # Counts, limits and sets of all bits can rise, unless they give the size of an array in a struct.
 RISING_CONSTANTS = re.compile(r"constant SILT_(MAX_(?!MATERIALS|PRIORITIES)\w+|\w+_ALL|\w+_COUNT)$")
 VALUE_MACROS = re.compile(r"^#define (?!SILT_API|\w+_DECLS)(SILT_\w+) \S", re.MULTILINE)
+
+COMMENT = re.compile(r"//.*")
+# A size or a stride that is compared with the present layout of a struct, which will grow.
+LAYOUT = r"(?:sizeof|offsetof)\b"
+COMPARED_WITH_LAYOUT = re.compile(
+    rf"(?:stride|size)\w* (?:[<>]=?|!=) {LAYOUT}|{LAYOUT}[^;&|]*? (?:[<>]=?|!=) [\w.>-]*(?:stride|size)"
+)
+RECORD_CHECK = re.compile(r"\bsl_check_records\((?!const )[^;]*;")
 
 Node = dict[str, Any]
 Facts = dict[str, str]
@@ -81,6 +91,25 @@ def declared_facts() -> Facts:
         return parse(output_of(f"{folder}/facts").replace("_Bool", "bool"))
 
 
+def size_facts() -> Facts:
+    """The constants of min_sizes.h, as they are written there."""
+    constants = re.findall(r"(\w+_SIZE_OF_\w+) = ([^,}]+)", COMMENT.sub("", MIN_SIZES.read_text()))
+    return {f"size {name}": value.strip() for name, value in constants}
+
+
+def unfixed_minimums(sizes: Facts) -> Iterator[str]:
+    """Finds the minimums that could rise, and so refuse released programs, when a struct gains a field."""
+    yield from (f"{name} is {value}, not a plain number" for name, value in sizes.items() if not value.isdigit())
+    used: set[str] = set()
+    for path in [*sorted((ROOT / "src/api").glob("*.[ch]")), *sorted((ROOT / "src/base").glob("abi.[ch]"))]:
+        code = " ".join(COMMENT.sub("", path.read_text()).split())
+        used.update(re.findall(r"\w+_SIZE_OF_\w+", code))
+        record_checks = [call for call in RECORD_CHECK.findall(code) if "MIN_SIZE_OF_" not in call]
+        for fault in COMPARED_WITH_LAYOUT.findall(code) + record_checks:
+            yield f"{path.relative_to(ROOT)} must take its minimum from {MIN_SIZES.name}, in: {fault}"
+    yield from (f"{name} is not used by any check" for name in sizes if name.split()[1] not in used)
+
+
 def has_grown(name: str, old: str, new: str) -> bool:
     growable = RISING_CONSTANTS.match(name) or (name.startswith("struct ") and not FIXED_STRUCTS.match(name))
     return bool(growable) and float(new) > float(old)
@@ -108,8 +137,10 @@ def main() -> None:
     if len(sys.argv) != 3 or sys.argv[1] not in ("check", "record"):
         sys.exit(__doc__)
     _, action, library = sys.argv
-    facts, recorded = declared_facts(), parse(RECORD.read_text())
+    sizes = size_facts()
+    facts, recorded = declared_facts() | sizes, parse(RECORD.read_text())
     faults = [f"{fault}, and the API may only grow" for fault in breaks(recorded, facts)]
+    faults += unfixed_minimums(sizes)
     if not faults and action == "record":
         RECORD.write_text("".join(f"{name} = {facts[name]}\n" for name in sorted(facts)))
     elif not faults and facts != recorded:

@@ -1,4 +1,6 @@
 test_sources += files(
   'argument_test.c',
   'body_test.c',
+  'growth_test.c',
+  'world_test.c',
 )

@@ -1,0 +1,13 @@
+// Where a joint's ends are, and how hard it pulls.
+#pragma once
+
+#include "bodies/store/bodies.h"
+
+// The position in the world of end 0 or end 1.
+position sl_joint_end(const bodies *bodies, const joint *joint, int end);
+
+// The distance between the two ends now, in px.
+float sl_joint_distance(const bodies *bodies, const joint *joint);
+
+// The force in the last step that the joint was awake. Tension is positive. For a motor it is the torque.
+float sl_joint_force(const joint *joint);

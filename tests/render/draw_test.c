@@ -1,0 +1,133 @@
+// Drawing views of a world into RGBA.
+#include "support/checks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SIDE = 128
+};
+
+static uint8_t picture[SIDE][SIDE][4];
+
+static silt_view square_view(void)
+{
+    silt_view view;
+    silt_view_init(&view, sizeof view, SIDE, SIDE);
+    view.background = 0xff000080;
+    return view;
+}
+
+static void draw(silt_world *world, silt_view view)
+{
+    OK(silt_draw(world, &view, picture[0][0], sizeof picture[0]));
+}
+
+static uint32_t color_at(int x, int y)
+{
+    return (uint32_t)(picture[y][x][0] << 16 | picture[y][x][1] << 8 | picture[y][x][2]);
+}
+
+static uint32_t stored_color(const silt_world *world, int32_t x, int32_t y)
+{
+    const silt_pixel pixel = pixel_at(world, x, y);
+    return (uint32_t)(pixel.r << 16 | pixel.g << 8 | pixel.b);
+}
+
+Test(draw, the_picture_follows_a_world_that_is_stepped_and_edited)
+{
+    silt_world *world = new_cells(SIDE, SIDE);
+    paint(world, SILT_DIRT, 0, 60, SIDE, 6);
+    paint(world, SILT_SAND, 90, 20, 16, 16);
+    silt_body_def def = ball(30, 20, 8);
+    def.color = 0xff0000;
+    const silt_body body = add(world, def);
+    run_until_rest(world, 10 * RATE);
+    draw(world, square_view());
+    cr_assert(picture[52][30][0] > 128 && picture[52][30][2] == 0, "the ball lies on the shelf");
+    cr_assert_eq(color_at(98, 59), stored_color(world, 98, 59));
+    cr_assert_eq(color_at(30, 120), 0x000080);
+
+    OK(silt_terrain_dig(world, (silt_point){30, 63}, 20));
+    OK(silt_terrain_dig(world, (silt_point){98, 70}, 10));
+    run_until_rest(world, 10 * RATE);
+    draw(world, square_view());
+    NEAR(state_of(world, body).position.y, SIDE - 8, 0.3);
+    cr_assert(picture[120][30][0] > 128 && picture[120][30][2] == 0, "the ball lies on the floor");
+    cr_assert_eq(color_at(30, 52), 0x000080);
+    cr_assert_eq(pixel_at(world, 98, SIDE - 1).material, SILT_SAND);
+    cr_assert_eq(count_of(world, SILT_SAND), 16 * 16);
+    silt_world_destroy(world);
+}
+
+Test(draw, a_view_pans_zooms_and_picks_its_layers)
+{
+    silt_world *world = new_cells(1000, 1000);
+    paint(world, SILT_STONE, 500, 500, 16, 16);
+    silt_view view = square_view();
+    OK(silt_view_fit(&view, (silt_rect){492, 492, 32, 32}));
+    draw(world, view);
+    int wrong = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const uint32_t stored = stored_color(world, 492 + i % SIDE / 4, 492 + i / SIDE / 4);
+        wrong += color_at(i % SIDE, i / SIDE) != (stored ? stored : 0x000080);
+    }
+    cr_assert_eq(wrong, 0);
+    memset(picture, 7, sizeof picture);
+    view.layers = SILT_DRAW_TERRAIN;
+    draw(world, view);
+    cr_assert(color_at(0, 0) == 0x070707 && color_at(64, 64) == stored_color(world, 508, 508));
+    silt_world_destroy(world);
+}
+
+Test(draw, burning_things_are_drawn_brighter_than_they_are_stored)
+{
+    silt_world *world = new_cells(SIDE, SIDE);
+    paint(world, SILT_EMBER, 10, 10, 1, 1);
+    draw(world, square_view());
+    const silt_pixel ember = pixel_at(world, 10, 10);
+    cr_assert_gt(picture[10][10][0] + picture[10][10][1], ember.r + ember.g);
+    silt_world_destroy(world);
+}
+
+Test(draw, draws_a_rod_along_its_whole_length_and_only_on_its_layer)
+{
+    silt_world *world = new_weightless_world(SIDE, SIDE);
+    silt_joint_def rod;
+    silt_joint_def_init(&rod, sizeof rod, SILT_JOINT_ROD);
+    rod.body = add(world, ball(10, 10, 1));
+    rod.anchor = (silt_point){120, 120};
+    OK(silt_joint_create(world, &rod, NULL));
+    silt_view view = square_view();
+    draw(world, view);
+    for (int i = 14; i < 120; i++)
+        cr_assert(color_at(i, i) != 0x000080 && color_at(i + 4, i) == 0x000080, "at %d", i);
+    cr_expect_eq(color_at(123, 123), 0x000080);
+    view.layers &= ~SILT_DRAW_JOINTS;
+    draw(world, view);
+    cr_expect_eq(color_at(60, 60), 0x000080);
+    silt_world_destroy(world);
+}
+
+Test(draw, draws_fast_liquid_paler_and_the_same_in_strips_as_whole)
+{
+    silt_world *world = new_world(SIDE, SIDE);
+    OK(silt_particles_fill(world, (silt_rect){0, 40, 50, 88}, SILT_WATER, (silt_vec){0, 0}, NULL));
+    OK(silt_particles_fill(world, (silt_rect){80, 60, 40, 40}, SILT_WATER, (silt_vec){-400, 0}, NULL));
+    silt_view view = square_view();
+    draw(world, view);
+    cr_expect_eq(color_at(25, 80), 0x3278dc);
+    cr_expect_gt(picture[80][100][1], picture[80][25][1] + 20);
+
+    run(world, 40);
+    draw(world, view);
+    static uint8_t strips[SIDE][SIDE][4];
+    view.width = 4;
+    for (int x = 0; x < SIDE; x += view.width) {
+        view.origin.x = x;
+        OK(silt_draw(world, &view, strips[0][x], sizeof strips[0]));
+    }
+    for (size_t i = 0; i < sizeof picture; i++)
+        cr_assert_leq(abs(((uint8_t *)picture)[i] - ((uint8_t *)strips)[i]), 3, "at byte %zu", i);
+    silt_world_destroy(world);
+}
