@@ -30,7 +30,7 @@ VALUE_MACROS = re.compile(r"^#define (?!SILT_API|\w+_DECLS)(SILT_\w+) \S", re.MU
 
 COMMENT = re.compile(r"//.*")
 # A size or a stride that is compared with the present layout of a struct, which will grow.
-LAYOUT = r"(?:sizeof|offsetof)\b"
+LAYOUT = r"(?:sizeof(?! struct_size)|offsetof)\b"
 COMPARED_WITH_LAYOUT = re.compile(
     rf"(?:stride|size)\w* (?:[<>]=?|!=) {LAYOUT}|{LAYOUT}[^;&|]*? (?:[<>]=?|!=) [\w.>-]*(?:stride|size)"
 )
