@@ -8,7 +8,7 @@
 
 enum {
     SUBSTEPS = 4,
-    MOST_WORKERS = 32
+    MAX_WORKERS = 32
 };
 
 // Its tolerances are tuned for bodies of about a metre.
@@ -68,11 +68,11 @@ static b2BodyId add_circle(b2WorldId world, const circle_box *box, const circle 
     return body;
 }
 
-// Only from 3.2 does it start threads of its own.
-static bool takes(const circle_box *box, uint32_t threads)
+// Box2D starts threads of its own only from version 3.2.
+static bool supports(const circle_box *box, uint32_t threads)
 {
     const b2Version version = b2GetVersion();
-    return !box->particle_size && threads <= (version.major == 3 && version.minor < 2 ? 1 : MOST_WORKERS);
+    return !box->particle_size && threads <= (version.major == 3 && version.minor < 2 ? 1 : MAX_WORKERS);
 }
 
 static void *create(const circle_box *box, uint32_t threads)
@@ -110,4 +110,4 @@ static void destroy(void *context)
     free(sim);
 }
 
-const peer BOX2D_PEER = {"box2d", describe, takes, create, step, position, destroy, NULL};
+const peer BOX2D_PEER = {"box2d", describe, supports, create, step, position, destroy, NULL};

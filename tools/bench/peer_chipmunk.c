@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Its spatial hash beats its tree on these scenes, with cells a little wider than the largest circle.
+// On these scenes Chipmunk's spatial hash is faster than its tree, given cells a little wider than the
+// largest circle.
 static const double HASH_CELL = 12, AREA_PER_HASH_SLOT = 25;
 
 typedef struct simulation {
@@ -57,7 +58,7 @@ static void add_shape(simulation *sim, cpShape *shape, double friction, double r
     sim->shapes[sim->count++] = cpSpaceAddShape(sim->space, shape);
 }
 
-static bool takes(const circle_box *box, uint32_t threads)
+static bool supports(const circle_box *box, uint32_t threads)
 {
     return !box->particle_size && threads == 1;
 }
@@ -127,7 +128,7 @@ static void destroy(void *context)
     free(sim);
 }
 
-// Its tree, which has no cells, and its spatial hash at three sizes.
+// The indices to try: 0 is the tree, and the rest are cell sizes for the spatial hash.
 static const double QUERY_CELLS[] = {0, 12, 30, 80};
 
 static void *create_index(const circle *circles, uint32_t count, uint32_t kind)
@@ -149,7 +150,7 @@ static void *create_index(const circle *circles, uint32_t count, uint32_t kind)
     return sim;
 }
 
-static uint32_t place_of(const simulation *sim, const cpShape *shape)
+static uint32_t index_of(const simulation *sim, const cpShape *shape)
 {
     return shape ? (uint32_t)((cpShape **)cpShapeGetUserData(shape) - sim->shapes) : NO_CIRCLE;
 }
@@ -158,7 +159,7 @@ static uint32_t cast(void *index, silt_point from, silt_point to)
 {
     const simulation *sim = index;
     cpSegmentQueryInfo hit;
-    return place_of(sim, cpSpaceSegmentQueryFirst(sim->space, cpv(from.x, from.y), cpv(to.x, to.y), 0,
+    return index_of(sim, cpSpaceSegmentQueryFirst(sim->space, cpv(from.x, from.y), cpv(to.x, to.y), 0,
                                                   CP_SHAPE_FILTER_ALL, &hit));
 }
 
@@ -167,10 +168,10 @@ static uint32_t nearest(void *index, silt_point at, float range_to_edge, uint32_
     const simulation *sim = index;
     const cpShapeFilter filter = cpShapeFilterNew(CP_NO_GROUP, CP_ALL_CATEGORIES, mask);
     cpPointQueryInfo found;
-    return place_of(sim,
+    return index_of(sim,
                     cpSpacePointQueryNearest(sim->space, cpv(at.x, at.y), range_to_edge, filter, &found));
 }
 
 static const peer_queries QUERIES = {LENGTH_OF(QUERY_CELLS), create_index, cast, nearest, destroy};
 
-const peer CHIPMUNK_PEER = {"chipmunk", describe, takes, create, step, position, destroy, &QUERIES};
+const peer CHIPMUNK_PEER = {"chipmunk", describe, supports, create, step, position, destroy, &QUERIES};

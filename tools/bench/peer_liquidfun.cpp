@@ -14,7 +14,7 @@ constexpr float PX_PER_METRE = 10;
 constexpr int VELOCITY_ITERATIONS = 8, POSITION_ITERATIONS = 3;
 
 // It sorts particles by a tag of 12 bits an axis, counted in diameters from the origin.
-constexpr float WIDEST_IN_DIAMETERS = 4000;
+constexpr float MAX_WIDTH_IN_DIAMETERS = 4000;
 
 // Its particles are at rest density when they are less than a diameter apart.
 float diameter_of(const circle_box *box)
@@ -33,7 +33,7 @@ struct simulation {
     {
     }
 
-    b2Vec2 place(double x, double y) const
+    b2Vec2 to_metres(double x, double y) const
     {
         return {static_cast<float>((x - middle.x) / PX_PER_METRE),
                 static_cast<float>((y - middle.y) / PX_PER_METRE)};
@@ -49,9 +49,9 @@ void describe(char note[PEER_NOTE_SIZE])
         b2_liquidFunVersionString, peer_library("b2_liquidFunVersion"), PX_PER_METRE);
 }
 
-bool takes(const circle_box *box, uint32_t threads)
+bool supports(const circle_box *box, uint32_t threads)
 {
-    return box->particle_size && threads == 1 && box->width <= WIDEST_IN_DIAMETERS * diameter_of(box);
+    return box->particle_size && threads == 1 && box->width <= MAX_WIDTH_IN_DIAMETERS * diameter_of(box);
 }
 
 void add_walls(simulation *sim, const circle_box *box)
@@ -62,7 +62,7 @@ void add_walls(simulation *sim, const circle_box *box)
         const silt_rect wall = peer_wall(box, side);
         b2PolygonShape shape;
         shape.SetAsBox(wall.width / (2 * PX_PER_METRE), wall.height / (2 * PX_PER_METRE),
-                       sim->place(wall.x + wall.width / 2.0, wall.y + wall.height / 2.0), 0);
+                       sim->to_metres(wall.x + wall.width / 2.0, wall.y + wall.height / 2.0), 0);
         ground->CreateFixture(&shape, 0);
     }
 }
@@ -79,7 +79,7 @@ void *create(const circle_box *box, uint32_t /* threads */)
     sim->iterations = sim->world.CalculateReasonableParticleIterations(PEER_STEP_SECONDS);
     for (const circle *circle = box->circles; circle < box->circles + box->count; circle++) {
         b2ParticleDef particle;
-        particle.position = sim->place(circle->at.x, circle->at.y);
+        particle.position = sim->to_metres(circle->at.x, circle->at.y);
         sim->particles->CreateParticle(particle);
     }
     return sim;
@@ -105,4 +105,4 @@ void destroy(void *context)
 
 } // namespace
 
-const peer LIQUIDFUN_PEER = {"liquidfun", describe, takes, create, step, position, destroy, nullptr};
+const peer LIQUIDFUN_PEER = {"liquidfun", describe, supports, create, step, position, destroy, nullptr};

@@ -1,4 +1,5 @@
-// Other engines, each given the same box of circles and the best settings known for it.
+// The peers: other engines to compare with. Each gets the same box of circles and the best settings known for
+// it.
 #pragma once
 
 #include "bench/workloads.h"
@@ -13,10 +14,10 @@ enum {
 
 #define NO_CIRCLE UINT32_MAX
 
-// Each query gives the place of a circle in the list, or NO_CIRCLE.
+// Each query returns the index of a circle, or NO_CIRCLE.
 typedef struct peer_queries {
     uint32_t index_kinds;
-    // Gives null if memory runs out.
+    // Returns null if memory runs out.
     void *(*create)(const circle *circles, uint32_t count, uint32_t index_kind);
     uint32_t (*cast)(void *index, silt_point from, silt_point to);
     uint32_t (*nearest)(void *index, silt_point at, float range_to_edge, uint32_t mask);
@@ -25,11 +26,11 @@ typedef struct peer_queries {
 
 typedef struct peer {
     const char *name;
-    // Says how it was built, as far as the library tells, and how it is set up.
+    // Describes how the engine was built, as far as it reveals that, and how it is configured.
     void (*describe)(char note[PEER_NOTE_SIZE]);
     // Whether it can run this box on that many threads.
-    bool (*takes)(const circle_box *box, uint32_t threads);
-    // Gives null if memory runs out.
+    bool (*supports)(const circle_box *box, uint32_t threads);
+    // Returns null if memory runs out.
     void *(*create)(const circle_box *box, uint32_t threads);
     void (*step)(void *simulation);
     silt_point (*position)(const void *simulation, uint32_t index);
@@ -37,14 +38,14 @@ typedef struct peer {
     const peer_queries *queries; // or null
 } peer;
 
-// Those that were installed when this program was built. The list ends with null.
+// The peers that were installed when this program was built. The list ends with null.
 extern const peer *const PEERS[];
 
-// For the peers' own files.
+// The rest is for the files that implement the peers.
 
 extern const peer CHIPMUNK_PEER, BOX2D_PEER, LIQUIDFUN_PEER;
 
 silt_rect peer_wall(const circle_box *box, int side);
 
-// The file that holds a peer's exported function.
+// Returns the path of the library that exports `symbol`.
 const char *peer_library(const char *symbol);

@@ -16,18 +16,18 @@ static int by_left_edge(const void *a, const void *b)
     return (left_edge(a) > left_edge(b)) - (left_edge(a) < left_edge(b));
 }
 
-// Counts the pairs, and lists their depths if there is a list.
+// Counts the overlapping pairs, and writes their depths unless `depths` is null.
 static size_t sweep(const circle *circles, uint32_t count, double *depths)
 {
     size_t found = 0;
     for (const circle *a = circles; a < circles + count; a++) {
         for (const circle *b = a + 1; b < circles + count && left_edge(b) < a->at.x + a->radius; b++) {
             const double dx = b->at.x - a->at.x, dy = b->at.y - a->at.y,
-                         reach = (double)a->radius + b->radius;
-            if (dx * dx + dy * dy >= reach * reach)
+                         radius_sum = (double)a->radius + b->radius;
+            if (dx * dx + dy * dy >= radius_sum * radius_sum)
                 continue;
             if (depths)
-                depths[found] = reach - sqrt(dx * dx + dy * dy);
+                depths[found] = radius_sum - sqrt(dx * dx + dy * dy);
             found++;
         }
     }
@@ -45,8 +45,8 @@ double overlap_p99(circle *circles, uint32_t count)
     return depth;
 }
 
-// The wave from the open side does not get there in the benchmark's time. Still liquid is twice as deep as
-// its particles' mean height.
+// The wave from the open side does not reach that half during the benchmark. The depth of still liquid is
+// twice its particles' mean height.
 double volume_kept(const circle_box *box, const circle *particles, uint32_t count)
 {
     double heights = 0, counted = 0;

@@ -1,4 +1,5 @@
-// What a fast solver pays for its speed. Every engine's result is measured by this same code.
+// Measures the accuracy that a solver gives up for its speed. Every engine's result is measured by this same
+// code.
 #pragma once
 
 #include "bench/workloads.h"
@@ -7,5 +8,6 @@
 // memory runs out.
 double overlap_p99(circle *circles, uint32_t count);
 
-// The volume of a box's liquid as a share of what it was, judged by the depth of its half by the left wall.
+// Returns the liquid's volume as a fraction of what it was, judged by the depth of the half next to the left
+// wall.
 double volume_kept(const circle_box *box, const circle *particles, uint32_t count);

@@ -1,9 +1,9 @@
 // What rollback costs in a world of 100 million pixels with one active screen.
 //
-// A game's worst frame is played over and over: take a checkpoint, step, restore, step again, hash. Copying
-// on write moves some of the work into the steps, so those are timed too. Then the same steps are taken with
-// no checkpoint, as the yardstick.
-#include "bench/studies.h"
+// It repeats a game's worst frame: take a checkpoint, step, restore, step again and hash. Copy-on-write moves
+// some of the work into the steps, so those are timed too. Then it takes the same steps with no checkpoints,
+// as the baseline.
+#include "bench/rollback.h"
 
 #include "common/attempt.h"
 #include "common/basics.h"
@@ -15,8 +15,8 @@ enum {
     SIDE = 10000,
     BALL_COLUMNS = 100,
     BALL_ROWS = 20,
-    WARM_UP = 20, // steps, in which the fresh rock falls asleep
-    RING = 8,     // checkpoints that are held at a time
+    WARM_UP_STEPS = 20, // steps, in which the fresh rock falls asleep
+    RING_SIZE = 8,      // checkpoints that are held at a time
     TILE_BYTES = SILT_TILE_SIZE * SILT_TILE_SIZE * sizeof(silt_pixel),
     BODY_BYTES = 152, // as the world holds it, without its contacts
     PARTICLE_BYTES = 24
@@ -84,7 +84,7 @@ typedef struct stopwatch {
     uint64_t last_ns, totals_ns[TASK_COUNT];
 } stopwatch;
 
-// Charges the time since the last lap to a task, which has just ended with `status`.
+// Adds the time since the last lap to `task`, and passes on the task's `status`.
 static silt_status lap(stopwatch *watch, task task, silt_status status)
 {
     const uint64_t now_ns = monotonic_ns();
@@ -100,12 +100,12 @@ static silt_status release_all(silt_world *world, const silt_checkpoint *checkpo
     return SILT_OK;
 }
 
-static silt_status time_rollbacks(silt_world *world, finding *rows, stopwatch *watch)
+static silt_status time_rollbacks(silt_world *world, bench_row *rows, stopwatch *watch)
 {
-    silt_checkpoint ring[RING] = {0};
+    silt_checkpoint ring[RING_SIZE] = {0};
     watch->last_ns = monotonic_ns();
     for (uint32_t step = 0; step < rows->steps; step++) {
-        silt_checkpoint *newest = &ring[step % RING];
+        silt_checkpoint *newest = &ring[step % RING_SIZE];
         ATTEMPT(silt_checkpoint_release(world, *newest));
         ATTEMPT(lap(watch, TASK_CHECKPOINT, silt_checkpoint_take(world, newest)));
         ATTEMPT(lap(watch, TASK_FIRST_TRY, silt_world_step(world)));
@@ -114,10 +114,10 @@ static silt_status time_rollbacks(silt_world *world, finding *rows, stopwatch *w
         rows[TASK_REPLAY].hash = silt_world_hash(world);
         lap(watch, TASK_HASH, SILT_OK);
     }
-    return release_all(world, ring, RING);
+    return release_all(world, ring, RING_SIZE);
 }
 
-static silt_status time_plain_steps(silt_world *world, finding *rows, stopwatch *watch)
+static silt_status time_plain_steps(silt_world *world, bench_row *rows, stopwatch *watch)
 {
     watch->last_ns = monotonic_ns();
     for (uint32_t step = 0; step < rows->steps; step++)
@@ -126,7 +126,7 @@ static silt_status time_plain_steps(silt_world *world, finding *rows, stopwatch 
     return SILT_OK;
 }
 
-// The bytes of the tiles written since the last call, and of the awake bodies and the particles.
+// Adds the size of what changed: the tiles written since the last call, the awake bodies and the particles.
 static silt_status add_changed_bytes(silt_world *world, uint64_t *bytes)
 {
     silt_rect tile;
@@ -138,28 +138,29 @@ static silt_status add_changed_bytes(silt_world *world, uint64_t *bytes)
     return SILT_OK;
 }
 
-// Only the second half of the checkpoints counts, as the first uses up the world's spare blocks.
-static silt_status weigh_checkpoints(silt_world *world, finding *row)
+// Measures the memory that checkpoints add. Only the second half of them counts, because the first half uses
+// up the world's spare blocks.
+static silt_status measure_checkpoint_memory(silt_world *world, bench_row *row)
 {
-    silt_checkpoint held[2 * RING];
+    silt_checkpoint held[2 * RING_SIZE];
     silt_memory halfway, memory;
     uint64_t changed_bytes = 0;
     for (size_t i = 0; i < LENGTH_OF(held); i++) {
         ATTEMPT(silt_world_step(world));
         ATTEMPT(silt_checkpoint_take(world, &held[i]));
         ATTEMPT(add_changed_bytes(world, &changed_bytes));
-        ATTEMPT(silt_world_get_memory(world, i < RING ? &halfway : &memory, sizeof memory));
-        changed_bytes = i < RING ? 0 : changed_bytes;
+        ATTEMPT(silt_world_get_memory(world, i < RING_SIZE ? &halfway : &memory, sizeof memory));
+        changed_bytes = i < RING_SIZE ? 0 : changed_bytes;
     }
-    row->evidence = (evidence){"bytes_per_changed_byte", "adds ", "x the changes", 2,
-                               ((double)memory.bytes - (double)halfway.bytes) / (double)changed_bytes};
+    row->metric = (metric){"bytes_per_changed_byte", "adds ", "x the changes", 2,
+                           ((double)memory.bytes - (double)halfway.bytes) / (double)changed_bytes};
     return release_all(world, held, LENGTH_OF(held));
 }
 
-// The loaded world takes the place of the saved one, so that there is never room needed for two.
-static silt_status time_snapshot(silt_world **world, const silt_host *host, finding *rows, stopwatch *watch)
+// The loaded world replaces the saved one, so that two are never in memory at once.
+static silt_status time_snapshot(silt_world **world, const silt_host *host, bench_row *rows, stopwatch *watch)
 {
-    // Untouched pages of it cost nothing.
+    // The buffer is generous, but its untouched pages cost nothing.
     const size_t capacity = (size_t)SIDE * SIDE;
     uint8_t *bytes = malloc(capacity);
     size_t size = 0;
@@ -172,46 +173,46 @@ static silt_status time_snapshot(silt_world **world, const silt_host *host, find
     if (status == SILT_OK)
         status = lap(watch, TASK_LOAD, silt_snapshot_load(bytes, size, host, world));
     free(bytes);
-    rows[TASK_SAVE].evidence = (evidence){"file_mib", "", " MiB", 1, (double)size / BYTES_PER_MIB};
+    rows[TASK_SAVE].metric = (metric){"file_mib", "", " MiB", 1, (double)size / BYTES_PER_MIB};
     rows[TASK_LOAD].hash = silt_world_hash(*world);
     return status;
 }
 
-static silt_status time_round(inquiry *inquiry, silt_world **world, stopwatch *watch)
+static silt_status time_round(bench_context *bench, silt_world **world, stopwatch *watch)
 {
     silt_world_config config;
     silt_world_config_init(&config, sizeof config);
     config.width = config.height = SIDE;
     config.sleep = 0;
-    ATTEMPT(inquiry_create_world(inquiry, &config, world));
+    ATTEMPT(bench_create_world(bench, &config, world));
     ATTEMPT(write_rock(*world));
     ATTEMPT(fill_screen(*world));
-    for (int step = 0; step < WARM_UP; step++)
+    for (int step = 0; step < WARM_UP_STEPS; step++)
         ATTEMPT(silt_world_step(*world));
 
     // The first hash and the first checkpoint read the whole world, once.
     silt_checkpoint start;
     silt_world_hash(*world);
     ATTEMPT(silt_checkpoint_take(*world, &start));
-    ATTEMPT(weigh_checkpoints(*world, &inquiry->rows[TASK_CHECKPOINT]));
+    ATTEMPT(measure_checkpoint_memory(*world, &bench->rows[TASK_CHECKPOINT]));
     ATTEMPT(silt_checkpoint_restore(*world, start));
-    ATTEMPT(time_rollbacks(*world, inquiry->rows, watch));
+    ATTEMPT(time_rollbacks(*world, bench->rows, watch));
     ATTEMPT(silt_checkpoint_restore(*world, start));
     ATTEMPT(silt_checkpoint_release(*world, start));
-    ATTEMPT(time_plain_steps(*world, inquiry->rows, watch));
-    return time_snapshot(world, &inquiry->host, inquiry->rows, watch);
+    ATTEMPT(time_plain_steps(*world, bench->rows, watch));
+    return time_snapshot(world, &bench->host, bench->rows, watch);
 }
 
-silt_status study_rollback(inquiry *inquiry)
+silt_status bench_rollback(bench_context *bench)
 {
-    finding *rows = inquiry->rows;
+    bench_row *rows = bench->rows;
     for (task task = 0; task < TASK_COUNT; task++)
-        inquiry_add(inquiry, TASK_NAMES[task], (uint64_t)SIDE * SIDE)->ms_per_step = INFINITY;
+        bench_add_row(bench, TASK_NAMES[task], (uint64_t)SIDE * SIDE)->ms_per_step = INFINITY;
     rows[TASK_SAVE].steps = rows[TASK_LOAD].steps = 1;
-    for (uint32_t round = 0; round < inquiry->repeat; round++) {
+    for (uint32_t round = 0; round < bench->repeat; round++) {
         stopwatch watch = {0};
         silt_world *world = NULL;
-        const silt_status status = time_round(inquiry, &world, &watch);
+        const silt_status status = time_round(bench, &world, &watch);
         silt_world_destroy(world);
         ATTEMPT(status);
         for (task task = 0; task < TASK_COUNT; task++)

@@ -8,11 +8,20 @@
 #include <string.h>
 
 enum {
+    // Lengths are in px.
+    GRAVITY = 400, // px/s^2, the library's default
+    MIN_RADIUS = 3,
+    MAX_RADIUS = 5,
     WALL_THICKNESS = 16,
     PILE_COLUMNS = 400,
     PILE_ROWS = 50,
+    PILE_SPACING = 2 * MAX_RADIUS, // the closest at which no circles overlap
+    PILE_HEADROOM = 100,
+    PILE_SPEED = 10, // px/s, enough to break the lattice's symmetry
     SWARM_COLUMNS = 400,
     SWARM_ROWS = 250,
+    SWARM_SPACING = 20, // sparse, like a gas
+    SWARM_SPEED = 100,  // px/s on each axis, at most
     DAM_COLUMNS = 1000,
     DAM_ROWS = 100,
     DAM_PARTICLE_SIZE = 4,
@@ -22,24 +31,24 @@ enum {
 };
 
 // A linear congruential generator, so that every machine gets the same scene.
-static float uniform(uint64_t *state, float least, float most)
+static float uniform(uint64_t *state, float min, float max)
 {
     *state = *state * UINT64_C(6364136223846793005) + 1;
-    return least + (most - least) * ((float)(*state >> 40) / (float)(1 << 24));
+    return min + (max - min) * ((float)(*state >> 40) / (float)(1 << 24));
 }
 
-// Stacks `box->count` circles of radius 3 to 5 up from the floor, and sizes the box to hold them.
-static void fill_lattice(circle_box *box, uint32_t columns, int32_t pitch, int32_t headroom, float speed)
+// Stacks `box->count` circles up from the floor, and sizes the box to hold them.
+static void fill_lattice(circle_box *box, uint32_t columns, int32_t spacing, int32_t headroom, float speed)
 {
-    box->width = (int32_t)columns * pitch;
-    box->height = (int32_t)((box->count + columns - 1) / columns) * pitch + headroom;
+    box->width = (int32_t)columns * spacing;
+    box->height = (int32_t)((box->count + columns - 1) / columns) * spacing + headroom;
     box->circles = calloc(box->count, sizeof *box->circles);
     uint64_t state = 1;
     for (uint32_t i = 0; box->circles && i < box->count; i++) {
         const uint32_t column = i % columns, row = i / columns;
         circle *circle = &box->circles[i];
-        circle->at = (silt_point){(column + 0.5) * pitch, box->height - (row + 0.5) * pitch};
-        circle->radius = uniform(&state, 3, 5);
+        circle->at = (silt_point){(column + 0.5) * spacing, box->height - (row + 0.5) * spacing};
+        circle->radius = uniform(&state, MIN_RADIUS, MAX_RADIUS);
         circle->velocity.x = uniform(&state, -speed, speed);
         circle->velocity.y = uniform(&state, -speed, speed);
     }
@@ -48,21 +57,21 @@ static void fill_lattice(circle_box *box, uint32_t columns, int32_t pitch, int32
 static void arrange_pile(circle_box *box, uint32_t scale)
 {
     *box = (circle_box){
-        .gravity = 400, .friction = 0.4F, .pixel_walls = true, .count = PILE_COLUMNS * PILE_ROWS * scale};
-    fill_lattice(box, PILE_COLUMNS * scale, 10, 100, 10);
+        .gravity = GRAVITY, .friction = 0.4F, .pixel_walls = true, .count = PILE_COLUMNS * PILE_ROWS * scale};
+    fill_lattice(box, PILE_COLUMNS * scale, PILE_SPACING, PILE_HEADROOM, PILE_SPEED);
 }
 
 static void arrange_swarm(circle_box *box, uint32_t scale)
 {
     *box = (circle_box){.restitution = 1, .count = SWARM_COLUMNS * SWARM_ROWS * scale};
-    fill_lattice(box, (uint32_t)lround(SWARM_COLUMNS * sqrt(scale)), 20, 0, 100);
+    fill_lattice(box, (uint32_t)lround(SWARM_COLUMNS * sqrt(scale)), SWARM_SPACING, 0, SWARM_SPEED);
 }
 
 // The water takes up the left half of the floor, and a third of the height.
 static void arrange_dam(circle_box *box, uint32_t scale)
 {
     const int32_t depth = DAM_ROWS * DAM_PARTICLE_SIZE;
-    *box = (circle_box){.gravity = 400,
+    *box = (circle_box){.gravity = GRAVITY,
                         .pixel_walls = true,
                         .particle_size = DAM_PARTICLE_SIZE,
                         .count = DAM_COLUMNS * DAM_ROWS * scale};
@@ -114,14 +123,14 @@ static silt_status paint_water(silt_world *world, silt_rect field)
         GAP = 8,
         DEPTH = 122
     };
-    const int32_t pitch = field.width / TANKS, rim = field.height - DEPTH - 2 * GAP;
+    const int32_t spacing = field.width / TANKS, rim = field.height - DEPTH - 2 * GAP;
     silt_status status = SILT_OK;
     paint(world, &status, SILT_WATER, 1, (silt_rect){field.x, field.height - GAP, field.width, GAP});
     for (int32_t tank = 0; tank < TANKS; tank++) {
-        const int32_t left = field.x + tank * pitch;
+        const int32_t left = field.x + tank * spacing;
         if (tank % 2 == 0)
-            paint(world, &status, SILT_WATER, 1, (silt_rect){left, field.height - DEPTH, pitch, DEPTH});
-        paint(world, &status, SILT_STEEL, 1, (silt_rect){left + pitch - WALL, rim, WALL, DEPTH + GAP});
+            paint(world, &status, SILT_WATER, 1, (silt_rect){left, field.height - DEPTH, spacing, DEPTH});
+        paint(world, &status, SILT_STEEL, 1, (silt_rect){left + spacing - WALL, rim, WALL, DEPTH + GAP});
     }
     paint(world, &status, SILT_WATER, 0.5F, (silt_rect){field.x, 0, field.width, 128});
     return status;
@@ -138,10 +147,10 @@ static silt_status paint_fire(silt_world *world, silt_rect field)
         TREE_HEIGHT = 300,
         UNDERGROWTH = 20
     };
-    const int32_t pitch = field.width / TREES, top = field.height - TREE_HEIGHT;
+    const int32_t spacing = field.width / TREES, top = field.height - TREE_HEIGHT;
     const silt_brush leaves = brush_of(SILT_WOOD, 0.5F);
     silt_status status = SILT_OK;
-    for (int32_t middle = field.x + pitch / 2; middle < field.x + TREES * pitch; middle += pitch) {
+    for (int32_t middle = field.x + spacing / 2; middle < field.x + TREES * spacing; middle += spacing) {
         paint(world, &status, SILT_WOOD, 1, (silt_rect){middle - TRUNK / 2, top, TRUNK, TREE_HEIGHT});
         for (int32_t crown = 0; crown < CROWNS && status == SILT_OK; crown++)
             status = silt_terrain_paint_circle(world, (silt_point){middle, top + 2 * CROWN_RADIUS * crown},
@@ -158,8 +167,8 @@ const workload WORKLOADS[] = {
     {"swarm", 120, .arrange = arrange_swarm},
     {"dam", 120, .arrange = arrange_dam},
     {"rain", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_rain},
-    {"water", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_water, .yardstick = "rain"},
-    {"fire", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_fire, .yardstick = "rain"},
+    {"water", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_water, .baseline = "rain"},
+    {"fire", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_fire, .baseline = "rain"},
     {"avalanche", 60, .width = 4096, .height = 2048, .paint = paint_avalanche},
 };
 const size_t WORKLOAD_COUNT = LENGTH_OF(WORKLOADS);
@@ -172,7 +181,7 @@ const workload *workload_find(const char *name)
     return NULL;
 }
 
-uint32_t workload_largest_scale(const workload *workload)
+uint32_t workload_max_scale(const workload *workload)
 {
     if (workload->paint)
         return (uint32_t)(SILT_MAX_WORLD_SIZE / workload->width);

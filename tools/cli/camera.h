@@ -7,7 +7,7 @@ enum {
     CAMERA_MAX_SIDE = 16384
 };
 
-// Zeros choose the whole world, and a size that suits the view.
+// A zero view means the whole world, and a zero size means one that suits the view.
 typedef struct camera {
     silt_rect view;
     uint32_t size[2];
@@ -16,4 +16,4 @@ typedef struct camera {
 option_parser parse_camera_view; // silt_rect
 option_parser parse_camera_size; // uint32_t[2]
 
-bool camera_shoot(const camera *camera, silt_world *world, const char *path);
+bool camera_save_picture(const camera *camera, silt_world *world, const char *path);

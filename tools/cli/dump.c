@@ -68,7 +68,7 @@ typedef struct terrain_rows {
     uint8_t *bytes;
 } terrain_rows;
 
-// A row of the world can always be read.
+// Reading a row inside the world cannot fail.
 static const uint8_t *material_row(void *context, int32_t y)
 {
     const terrain_rows *rows = context;
@@ -123,15 +123,15 @@ static const struct part {
     {"colors", true, write_colors},
 };
 
-static const char *part_name(size_t place)
+static const char *part_name(size_t index)
 {
-    return place < LENGTH_OF(PARTS) ? PARTS[place].name : NULL;
+    return index < LENGTH_OF(PARTS) ? PARTS[index].name : NULL;
 }
 
-bool parse_dump_parts(const option_spec *option, const char *text, void *slot)
+bool parse_dump_parts(const option_spec *option, const char *text, void *member)
 {
     (void)option;
-    return parse_names(text, part_name, slot);
+    return parse_names(text, part_name, member);
 }
 
 bool dump_prepare(const silt_world *world, const char *folder, uint32_t parts)
@@ -142,9 +142,9 @@ bool dump_prepare(const silt_world *world, const char *folder, uint32_t parts)
     for (size_t i = 0; i < LENGTH_OF(PARTS); i++) {
         if (parts >> i & 1 && PARTS[i].is_picture &&
             (int64_t)config.width * config.height > MAX_PICTURE_AREA) {
-            complain("%s: a dump's pictures hold at most %" PRId64 " pixels, and the world is %d x %d. "
-                     "Use --dump-parts bodies,particles",
-                     folder, MAX_PICTURE_AREA, config.width, config.height);
+            print_error("%s: a dump's pictures hold at most %" PRId64 " pixels, and the world is %d x %d. "
+                        "Use --dump-parts bodies,particles",
+                        folder, MAX_PICTURE_AREA, config.width, config.height);
             return false;
         }
     }

@@ -8,7 +8,8 @@
 // Reads a list of the parts' names into a uint32_t, a bit for each.
 option_parser parse_dump_parts;
 
-// Fails now if a later dump would: for a folder that cannot be made, or a world too large to draw.
+// Creates the folder, and fails early if a later dump would fail: if the folder cannot be made, or the world
+// is too large to draw.
 bool dump_prepare(const silt_world *world, const char *folder, uint32_t parts);
 
 // Writes to `folder`/`step`/.

@@ -1,4 +1,4 @@
-// The log of events is streamed, and names bodies by their indices.
+// Streams events to their file, naming each body by its index.
 #include "cli/events.h"
 
 #include <errno.h>

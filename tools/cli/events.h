@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-// A zeroed log is off, and the calls after event_log_open then do nothing.
+// A zeroed log is disabled: adding steps to it and closing it write nothing.
 typedef struct event_log {
     const char *path;
     output out;
@@ -11,5 +11,5 @@ typedef struct event_log {
 
 bool event_log_open(event_log *log, const char *path);
 bool event_log_add_step(event_log *log, const silt_world *world, uint64_t step);
-// Keeps the file only if the run was `complete`, and says whether both went well.
+// Keeps the file only if the run was `complete`. Returns whether it was complete and the file was written.
 bool event_log_close(event_log *log, bool complete);

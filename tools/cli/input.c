@@ -10,7 +10,7 @@ scene *input_open_workload(const workload *workload, uint32_t scale, const silt_
     const char *error;
     silt_world *world = workload_create(workload, scale, host, &error);
     if (!world) {
-        complain("%s: %s", workload->name, error);
+        print_error("%s: %s", workload->name, error);
         return NULL;
     }
     scene *scene = scene_adopt(world, workload->name);
@@ -26,7 +26,7 @@ scene *input_open(const char *name, const scene_options *options, bool notices)
     scene_message message;
     scene *scene = scene_open(name, options, &message);
     if (!scene || (notices && message.text[0]))
-        complain("%s", message.text);
+        print_error("%s", message.text);
     return scene;
 }
 
@@ -39,6 +39,6 @@ bool input_step(scene *scene, step_time *time)
     progress_advance();
     if (stepped && scene_act(scene, &error))
         return true;
-    complain("%s", error.text);
+    print_error("%s", error.text);
     return false;
 }

@@ -8,12 +8,12 @@
     "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, a snapshot,\n"                               \
     "or the name of a scene of silt bench.\n\n"
 
-// A file comes before a benchmark scene of the same name. A command that opens one input many times asks for
-// its `notices` once.
+// A file takes precedence over a benchmark scene of the same name. A command that opens one input many times
+// should ask for `notices` only once.
 scene *input_open(const char *name, const scene_options *options, bool notices);
 scene *input_open_workload(const workload *workload, uint32_t scale, const silt_host *host);
 
-// Of the step alone, without the actions after it.
+// The time of the step itself, without the actions after it.
 typedef struct step_time {
     uint64_t start_ns, length_ns;
 } step_time;

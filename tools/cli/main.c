@@ -1,5 +1,8 @@
 // The `silt` program: picks a command.
-#include "cli/command.h"
+#include "cli/bench.h"
+#include "cli/run.h"
+#include "cli/scale.h"
+#include "cli/validate.h"
 
 #include <signal.h>
 #include <string.h>
@@ -26,7 +29,8 @@ static bool print_overview(FILE *stream)
 
 int main(int count, char **arguments)
 {
-    // A limit on file sizes then fails a write, which is reported and cleaned up like a full disk.
+    // With this signal ignored, exceeding a file size limit fails the write, which is reported and cleaned up
+    // like a full disk.
     (void)signal(SIGXFSZ, SIG_IGN);
 
     const char *name = count > 1 ? arguments[1] : "";
@@ -38,7 +42,7 @@ int main(int count, char **arguments)
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
         return (int)exit_status_of(print_overview(stdout));
     if (count > 1)
-        complain("silt: there is no command \"%s\"\n", name);
+        print_error("silt: there is no command \"%s\"\n", name);
     (void)print_overview(stderr);
     return EXIT_BAD_USAGE;
 }

@@ -10,7 +10,7 @@
 
 enum {
     BAR_WIDTH = 24,
-    REDRAW_NS = 100000000
+    REDRAW_NS = 100000000 // ten redraws a second look smooth and cost nothing
 };
 
 static struct {
@@ -37,10 +37,10 @@ void progress_advance(void)
     const uint64_t now = monotonic_ns();
     if (!bar.on_terminal || now - bar.drawn_ns < REDRAW_NS)
         return;
-    const double share = (double)bar.done / (double)bar.total;
-    const double seconds_left = (double)(now - bar.start_ns) / 1e9 * (1 - share) / share;
+    const double fraction = (double)bar.done / (double)bar.total;
+    const double seconds_left = (double)(now - bar.start_ns) / 1e9 * (1 - fraction) / fraction;
     (void)fprintf(stderr, "\r%s [%-*.*s] %" PRIu64 "/%" PRIu64 ", %.0f s left\033[K", bar.label, BAR_WIDTH,
-                  (int)(share * BAR_WIDTH), FILLED, bar.done, bar.total, seconds_left);
+                  (int)(fraction * BAR_WIDTH), FILLED, bar.done, bar.total, seconds_left);
     bar.drawn_ns = now;
     bar.visible = true;
 }

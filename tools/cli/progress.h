@@ -7,5 +7,5 @@
 void progress_start(const char *label, uint64_t total);
 void progress_advance(void);
 
-// Clears the line, for a message or for good. The next advance may draw it again.
+// Clears the bar's line, before a message or at the end. The next advance may draw it again.
 void progress_erase(void);

@@ -2,12 +2,6 @@
 #include "cli/report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-static const double KIB_PER_MIB = 1024;
 
 typedef struct report {
     const silt_world *world;
@@ -19,26 +13,7 @@ typedef struct report {
     size_t probe_count;
 } report;
 
-// Without /proc, the peak is the nearest figure that there is.
-static double peak_mib(void)
-{
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / KIB_PER_MIB : 0;
-}
-
-double resident_mib(void)
-{
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (!file)
-        return peak_mib();
-    char line[256];
-    const char *resident_pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    (void)fclose(file);
-    return resident_pages ? strtod(resident_pages, NULL) * (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MIB
-                          : peak_mib();
-}
-
-// Null unless it hit a pixel.
+// Returns the name of the material that was hit, or null if the hit was not on a pixel.
 static const char *material_hit(const report *report, const silt_hit *hit, silt_material *material)
 {
     const bool known = hit->what == SILT_HIT_PIXEL &&
@@ -130,14 +105,14 @@ static void print_text(output *out, const report *report)
         print_text_probe(out, report, &report->probes[i]);
 }
 
-static bool warn_of_excess(const silt_world *world)
+static bool warn_if_over_budget(const silt_world *world)
 {
     silt_memory memory;
     if (!check_library(silt_world_get_memory(world, &memory, sizeof memory)))
         return false;
     if (memory.excess > 0)
-        complain("silt: warning: the memory budget of %.0f MiB cannot be met: the world holds %.1f MiB",
-                 (double)memory.budget / BYTES_PER_MIB, (double)memory.bytes / BYTES_PER_MIB);
+        print_error("silt: warning: the memory budget of %.0f MiB cannot be met: the world holds %.1f MiB",
+                    (double)memory.budget / BYTES_PER_MIB, (double)memory.bytes / BYTES_PER_MIB);
     return true;
 }
 
@@ -148,10 +123,13 @@ bool report_print(const scene *scene, run_figures figures, bool json)
     report.probes = scene_probes(scene, &report.probe_count);
     if (!check_library(silt_world_get_config(world, &report.config, sizeof report.config)) ||
         !check_library(silt_world_get_stats(world, &report.stats, sizeof report.stats)) ||
-        !warn_of_excess(world))
+        !warn_if_over_budget(world))
         return false;
     output out;
     output_wrap(&out, stdout);
-    (json ? print_json : print_text)(&out, &report);
+    if (json)
+        print_json(&out, &report);
+    else
+        print_text(&out, &report);
     return finish_stdout(&out);
 }

@@ -3,13 +3,10 @@
 
 #include "cli/command.h"
 
-// What only the caller can know.
+// The measurements that the report cannot get from the world.
 typedef struct run_figures {
     double ms_per_step;
     double resident_mib;
 } run_figures;
-
-// The memory that this process holds now.
-double resident_mib(void);
 
 bool report_print(const scene *scene, run_figures figures, bool json);

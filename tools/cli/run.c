@@ -1,10 +1,13 @@
-// `silt run`: steps a scene or a map, writes what was asked for on the way, and reports.
+// `silt run`: steps a scene or a map, writes the requested files along the way, and prints a report.
+#include "cli/run.h"
+
 #include "cli/camera.h"
 #include "cli/dump.h"
 #include "cli/events.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "cli/resident_memory.h"
 #include "cli/trace.h"
 
 enum {
@@ -66,7 +69,7 @@ static bool write_frame(run *run)
     const char *folder = run->settings->frames;
     char path[PATH_MAX];
     return check_file(output_path(path, "%s/%06u.png", folder, run->frames_written++), folder) &&
-           camera_shoot(&run->settings->camera, run->world, path);
+           camera_save_picture(&run->settings->camera, run->world, path);
 }
 
 // Writes the dump and the frame of this step, if they are due.
@@ -93,7 +96,7 @@ static bool take_step(run *run)
            event_log_add_step(&run->events, run->world, run->step);
 }
 
-// Tries every place that will be written to, so that a wrong path does not cost a long run.
+// Checks every output path first, so that a wrong one does not waste a long run.
 static bool prepare(run *run)
 {
     const run_settings *settings = run->settings;
@@ -113,7 +116,7 @@ static bool save(silt_world *world, const char *path)
 {
     const bool saved = silt_snapshot_save_file(world, path) == SILT_OK;
     if (!saved)
-        complain("%s", silt_error_message());
+        print_error("%s", silt_error_message());
     return saved;
 }
 
@@ -133,11 +136,12 @@ static bool run_scene(scene *scene, const run_settings *settings)
     ok = event_log_close(&run.events, ok);
     return trace_close(&run.trace, ok) && (!settings->save || save(run.world, settings->save)) &&
            record(&run, false) &&
-           (!settings->picture || camera_shoot(&settings->camera, run.world, settings->picture)) &&
+           (!settings->picture || camera_save_picture(&settings->camera, run.world, settings->picture)) &&
            report_print(scene, figures, settings->json);
 }
 
-static const char *find_idle_option(const run_settings *settings)
+// Returns an error message if an option has no effect without another, or else null.
+static const char *find_ineffective_option(const run_settings *settings)
 {
     if (!settings->dump && (settings->dump_every || settings->dump_parts != DUMP_ALL_PARTS))
         return "--dump-every and --dump-parts need --dump DIR";
@@ -152,10 +156,10 @@ static exit_status run_main(int count, char **arguments)
 {
     run_settings settings = {.steps = DEFAULT_STEPS, .dump_parts = DUMP_ALL_PARTS};
     scene_options_init(&settings.input);
-    const char *path = command_parse(&RUN_COMMAND, count, arguments, &settings).at[0];
-    const char *problem = find_idle_option(&settings);
+    const char *path = command_parse(&RUN_COMMAND, count, arguments, &settings).items[0];
+    const char *problem = find_ineffective_option(&settings);
     if (problem)
-        return command_misused(&RUN_COMMAND, "%s", problem);
+        return command_usage_error(&RUN_COMMAND, "%s", problem);
 
     scene *scene = input_open(path, &settings.input, true);
     const bool ok = scene && run_scene(scene, &settings);
@@ -166,8 +170,8 @@ static exit_status run_main(int count, char **arguments)
 const command RUN_COMMAND = {
     .name = "run",
     .operands = "INPUT",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .summary = "Step a scene, a map image or a snapshot, and report its state",
     .details =
         INPUT_HELP "Examples:\n"

@@ -1,11 +1,14 @@
 // `silt scale`: runs one input on several thread counts and explains the difference.
 //
-// Tracing costs two clock readings a block, so each count runs once without it, for the times, and once with
-// it, for the serial share.
+// Tracing costs two clock readings a block. So each thread count runs once without it to measure times, and
+// once with it to measure the serial fraction.
+#include "cli/scale.h"
+
+#include "cli/block_list.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/scaling.h"
-#include "cli/trace.h"
+#include "cli/scaling_chart.h"
 #include "common/statistics.h"
 
 #include <stdlib.h>
@@ -45,17 +48,17 @@ static double ms_per_step(const scaling *scaling, uint64_t ns)
     return (double)ns / NS_PER_MS / scaling->steps;
 }
 
-// Any phases beyond the table's size share its last place.
-static size_t place_of_phase(scaling *scaling, const char *name)
+// Returns the index of a phase, adding it if it is new. Phases that do not fit share the table's last entry.
+static size_t index_of_phase(scaling *scaling, const char *name)
 {
-    size_t place = 0;
-    while (place < scaling->phase_count && strcmp(scaling->phases[place], name) != 0)
-        place++;
-    if (place == MAX_SCALING_PHASES)
-        return place - 1;
-    if (place == scaling->phase_count)
+    size_t index = 0;
+    while (index < scaling->phase_count && strcmp(scaling->phases[index], name) != 0)
+        index++;
+    if (index == MAX_SCALING_PHASES)
+        return index - 1;
+    if (index == scaling->phase_count)
         scaling->phases[scaling->phase_count++] = name;
-    return place;
+    return index;
 }
 
 static bool add_step_times(scaling *scaling, const silt_world *world, uint64_t step_ns, scaling_run *run)
@@ -67,7 +70,7 @@ static bool add_step_times(scaling *scaling, const silt_world *world, uint64_t s
     run->mean += ms_per_step(scaling, step_ns);
     run->outside += ms_per_step(scaling, step_ns);
     for (uint32_t i = 0; i < count; i++) {
-        run->phases[place_of_phase(scaling, phases[i].name)] += ms_per_step(scaling, phases[i].nanoseconds);
+        run->phases[index_of_phase(scaling, phases[i].name)] += ms_per_step(scaling, phases[i].nanoseconds);
         run->outside -= ms_per_step(scaling, phases[i].nanoseconds);
     }
     return true;
@@ -99,20 +102,21 @@ static bool time_pass(scaling *scaling, scene *scene, scaling_run *run)
 static void add_step_blocks(scaling *scaling, block_list *blocks, uint64_t step_ns, scaling_run *run)
 {
     const uint64_t outside =
-        keep_shortest(&scaling->shortest, time_outside(blocks->at, blocks->count, step_ns));
-    for (silt_trace_block *block = blocks->at; block < blocks->at + blocks->count; block++)
-        block->end_ns = block->start_ns + keep_shortest(&scaling->shortest, block->end_ns - block->start_ns);
-    schedule_add_step(&run->schedule, blocks->at, blocks->count, outside);
+        min_times_update(&scaling->min_times, time_outside(blocks->items, blocks->count, step_ns));
+    for (silt_trace_block *block = blocks->items; block < blocks->items + blocks->count; block++)
+        block->end_ns =
+            block->start_ns + min_times_update(&scaling->min_times, block->end_ns - block->start_ns);
+    schedule_add_step(&run->schedule, blocks->items, blocks->count, outside);
     for (uint32_t first = 0, length; first < blocks->count; first += length) {
-        length = blocks_in_run(blocks->at + first, blocks->count - first);
-        run->longest_blocks[place_of_phase(scaling, blocks->at[first].phase)] +=
-            ms_per_step(scaling, longest_block(blocks->at + first, length));
+        length = blocks_in_run(blocks->items + first, blocks->count - first);
+        run->longest_blocks[index_of_phase(scaling, blocks->items[first].phase)] +=
+            ms_per_step(scaling, longest_block(blocks->items + first, length));
     }
 }
 
 static bool trace_pass(scaling *scaling, scene *scene, scaling_run *run)
 {
-    scaling->shortest.next = 0;
+    scaling->min_times.next = 0;
     run->schedule = (schedule){0};
     memset(run->longest_blocks, 0, sizeof run->longest_blocks);
     block_list blocks = {0};
@@ -123,11 +127,11 @@ static bool trace_pass(scaling *scaling, scene *scene, scaling_run *run)
         if (ok)
             add_step_blocks(scaling, &blocks, time.length_ns, run);
     }
-    free(blocks.at);
+    free(blocks.items);
     return ok;
 }
 
-static bool make_pass(scaling *scaling, scene_options options, pass *pass, scaling_run *run)
+static bool run_pass(scaling *scaling, scene_options options, pass *pass, scaling_run *run)
 {
     options.host.threads = run->threads;
     const bool first = scaling->simd == SILT_SIMD_AUTO;
@@ -137,24 +141,25 @@ static bool make_pass(scaling *scaling, scene_options options, pass *pass, scali
     return ok;
 }
 
-// Repeats go round all the counts, so that a slow spell of the machine does not fall on one of them alone.
+// Repeats cycle through all the thread counts, so that a slow spell of the machine does not affect only one
+// of them.
 static bool measure(scaling *scaling, const scale_settings *settings)
 {
     scaling->run_count = settings->threads.count;
     progress_start("scaling", (uint64_t)scaling->steps * scaling->run_count * settings->repeat * 2);
     for (uint32_t round = 0; round < settings->repeat; round++) {
         for (size_t i = 0; i < scaling->run_count; i++) {
-            scaling_run run = {.threads = settings->threads.at[i]};
-            if (!make_pass(scaling, settings->input, time_pass, &run))
+            scaling_run run = {.threads = settings->threads.items[i]};
+            if (!run_pass(scaling, settings->input, time_pass, &run))
                 return false;
             if (round == 0 || run.mean < scaling->runs[i].mean)
                 scaling->runs[i] = run;
         }
     }
     for (size_t i = 0; i < scaling->run_count; i++) {
-        scaling->shortest.count = 0;
+        scaling->min_times.count = 0;
         for (uint32_t round = 0; round < settings->repeat; round++)
-            if (!make_pass(scaling, settings->input, trace_pass, &scaling->runs[i]))
+            if (!run_pass(scaling, settings->input, trace_pass, &scaling->runs[i]))
                 return false;
     }
     progress_erase();
@@ -172,11 +177,14 @@ static bool write_file(const char *path, scaling_writer *write, const scaling *s
     return check_file(output_commit(&out), path);
 }
 
-static bool publish(const scaling *scaling, const scale_settings *settings)
+static bool write_results(const scaling *scaling, const scale_settings *settings)
 {
     output out;
     output_wrap(&out, stdout);
-    (settings->json ? scaling_write_json : scaling_write_table)(&out, scaling);
+    if (settings->json)
+        scaling_write_json(&out, scaling);
+    else
+        scaling_write_table(&out, scaling);
     return finish_stdout(&out) && write_file(settings->csv, scaling_write_csv, scaling) &&
            write_file(settings->svg, scaling_write_svg, scaling);
 }
@@ -185,8 +193,8 @@ static number_list doublings_up_to(uint32_t cores)
 {
     number_list list = {0};
     for (uint32_t threads = 1; threads < cores; threads *= 2)
-        list.at[list.count++] = threads;
-    list.at[list.count++] = cores;
+        list.items[list.count++] = threads;
+    list.items[list.count++] = cores;
     return list;
 }
 
@@ -196,7 +204,7 @@ static exit_status scale_main(int count, char **arguments)
     scene_options_init(&settings.input);
     const uint32_t cores = settings.input.host.threads;
     settings.threads = doublings_up_to(cores);
-    const char *input = command_parse(&SCALE_COMMAND, count, arguments, &settings).at[0];
+    const char *input = command_parse(&SCALE_COMMAND, count, arguments, &settings).items[0];
     if (!check_writable(settings.csv) || !check_writable(settings.svg))
         return EXIT_BAD_INPUT;
 
@@ -206,9 +214,10 @@ static exit_status scale_main(int count, char **arguments)
     const workload *workload = workload_find(input);
     scaling->input = input;
     scaling->cores = cores;
-    scaling->steps = settings.steps ? settings.steps : workload ? workload->steps : DEFAULT_STEPS;
-    const bool ok = measure(scaling, &settings) && publish(scaling, &settings);
-    free(scaling->shortest.at);
+    const uint32_t default_steps = workload ? workload->steps : DEFAULT_STEPS;
+    scaling->steps = settings.steps ? settings.steps : default_steps;
+    const bool ok = measure(scaling, &settings) && write_results(scaling, &settings);
+    free(scaling->min_times.items);
     free(scaling);
     return exit_status_of(ok);
 }
@@ -216,8 +225,8 @@ static exit_status scale_main(int count, char **arguments)
 const command SCALE_COMMAND = {
     .name = "scale",
     .operands = "INPUT",
-    .least_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .summary = "Compare thread counts, and show where the time goes",
     .details = INPUT_HELP "Examples:\n"
                           "  silt scale pile\n"

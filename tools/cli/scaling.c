@@ -1,4 +1,4 @@
-// The findings of `silt scale` as a table, JSON and CSV.
+// Writes the results of `silt scale` as a table, JSON or CSV.
 #include "cli/scaling.h"
 
 #include <inttypes.h>
@@ -30,7 +30,7 @@ static void print_runs(output *out, const scaling *scaling)
         output_print(out, "%7u %#10.4g %#10.4g %#10.4g %9.2f %7.2f %9.0f%% %6.2f%%  %016" PRIx64 "%s\n",
                      run->threads, run->mean, run->median, run->p99, speedup_of(scaling, run),
                      TARGET_EFFICIENCY * run->threads / scaling->runs[0].threads,
-                     100 * efficiency_of(scaling, run), 100 * serial_share(&run->schedule), run->hash,
+                     100 * efficiency_of(scaling, run), 100 * serial_fraction(&run->schedule), run->hash,
                      verdict(scaling, run));
 }
 
@@ -44,7 +44,7 @@ static void print_phases(output *out, const scaling *scaling)
         output_print(out, "%-*s", PHASE_COLUMN, scaling->phases[phase]);
         EACH_RUN (run, scaling)
             output_print(out, " %9.4f", run->phases[phase]);
-        output_print(out, " %15.4f\n", calmest_run(scaling)->longest_blocks[phase]);
+        output_print(out, " %15.4f\n", fewest_threads_run(scaling)->longest_blocks[phase]);
     }
     output_print(out, "%-*s", PHASE_COLUMN, "(outside phases)");
     EACH_RUN (run, scaling)
@@ -61,7 +61,7 @@ void scaling_write_table(output *out, const scaling *scaling)
     output_print(out, "\nNot measured, but " PROJECTION_CAVEAT ":\n%7s %9s %10s\n", "cores", "speed-up",
                  "efficiency");
     for (size_t i = 0; i < PROJECTIONS; i++) {
-        const double speedup = projected_speedup(&calmest_run(scaling)->schedule, i);
+        const double speedup = projected_speedup(&fewest_threads_run(scaling)->schedule, i);
         output_print(out, "%7u %9.2f %9.0f%%\n", projected_cores(i), speedup,
                      100 * speedup / projected_cores(i));
     }
@@ -76,7 +76,7 @@ static void write_json_run(output *out, const scaling *scaling, const scaling_ru
         "   \"efficiency\": %.6g, \"over_cores\": %s, \"serial_share\": %.6g, \"hash\": \"%016" PRIx64 "\",\n"
         "   \"outside_phases_ms\": %.6g, \"phases\": [",
         run->threads, run->mean, run->median, run->p99, speedup_of(scaling, run), efficiency_of(scaling, run),
-        json_bool(is_over_cores(scaling, run)), serial_share(&run->schedule), run->hash, run->outside);
+        json_bool(is_over_cores(scaling, run)), serial_fraction(&run->schedule), run->hash, run->outside);
     for (size_t phase = 0; phase < scaling->phase_count; phase++)
         output_print(out, "%s\n    {\"name\": \"%s\", \"ms_per_step\": %.6g, \"longest_blocks_ms\": %.6g}",
                      phase ? "," : "", scaling->phases[phase], run->phases[phase],
@@ -98,7 +98,7 @@ void scaling_write_json(output *out, const scaling *scaling)
     output_print(out, "],\n \"projection\": {\"note\": \"" PROJECTION_CAVEAT "\", \"points\": [");
     for (size_t i = 0; i < PROJECTIONS; i++)
         output_print(out, "%s\n  {\"cores\": %u, \"speedup\": %.6g}", i ? "," : "", projected_cores(i),
-                     projected_speedup(&calmest_run(scaling)->schedule, i));
+                     projected_speedup(&fewest_threads_run(scaling)->schedule, i));
     output_print(out, "]}}\n");
 }
 
@@ -115,13 +115,13 @@ void scaling_write_csv(output *out, const scaling *scaling)
     EACH_RUN (run, scaling) {
         output_print(out, "\nmeasured,%u,%.6g,%.6g,%.6g,%.6g,%.6g,%s,%.6g,%016" PRIx64 ",%.6g", run->threads,
                      speedup_of(scaling, run), efficiency_of(scaling, run), run->mean, run->median, run->p99,
-                     json_bool(is_over_cores(scaling, run)), serial_share(&run->schedule), run->hash,
+                     json_bool(is_over_cores(scaling, run)), serial_fraction(&run->schedule), run->hash,
                      run->outside);
         for (size_t phase = 0; phase < scaling->phase_count; phase++)
             output_print(out, ",%.6g", run->phases[phase]);
     }
     for (size_t i = 0; i < PROJECTIONS; i++) {
-        const double speedup = projected_speedup(&calmest_run(scaling)->schedule, i);
+        const double speedup = projected_speedup(&fewest_threads_run(scaling)->schedule, i);
         output_print(out, "\nprojected,%u,%.6g,%.6g", projected_cores(i), speedup,
                      speedup / projected_cores(i));
         for (size_t column = 0; column < MEASURED_ONLY + scaling->phase_count; column++)

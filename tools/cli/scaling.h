@@ -1,7 +1,8 @@
-// The findings of `silt scale`, and the forms that they are written in.
+// The results of `silt scale`, and their text formats.
 #pragma once
 
 #include "cli/command.h"
+#include "cli/min_times.h"
 #include "cli/schedule.h"
 
 enum {
@@ -18,7 +19,7 @@ typedef struct scaling_run {
     uint64_t hash;
     double mean, median, p99;
     double phases[MAX_SCALING_PHASES];
-    double outside;                            // of all phases
+    double outside;                            // time outside all phases
     double longest_blocks[MAX_SCALING_PHASES]; // each phase's part of the serial time
     schedule schedule;
 } scaling_run;
@@ -28,12 +29,12 @@ typedef struct scaling {
     uint32_t steps, cores, simd;
     const char *phases[MAX_SCALING_PHASES];
     size_t phase_count;
-    scaling_run runs[MAX_LISTED];
+    scaling_run runs[MAX_LIST_LENGTH];
     size_t run_count;
-    shortest_times shortest; // of the count being traced
+    min_times min_times; // for the thread count that is being traced
 } scaling;
 
-// These two are over the first run.
+// Speed-up and efficiency are relative to the first run.
 static inline double speedup_of(const scaling *scaling, const scaling_run *run)
 {
     return scaling->runs[0].mean / run->mean;
@@ -49,14 +50,15 @@ static inline bool is_over_cores(const scaling *scaling, const scaling_run *run)
     return run->threads > scaling->cores;
 }
 
-// The run with the fewest threads, whose blocks disturbed one another least. Projections come from it.
-static inline const scaling_run *calmest_run(const scaling *scaling)
+// Returns the run with the fewest threads. Projections use it, because its blocks disturbed one another
+// least.
+static inline const scaling_run *fewest_threads_run(const scaling *scaling)
 {
-    const scaling_run *calmest = scaling->runs;
+    const scaling_run *fewest = scaling->runs;
     for (const scaling_run *run = scaling->runs; run < scaling->runs + scaling->run_count; run++)
-        calmest = run->threads < calmest->threads ? run : calmest;
-    return calmest;
+        fewest = run->threads < fewest->threads ? run : fewest;
+    return fewest;
 }
 
 typedef void scaling_writer(output *out, const scaling *scaling);
-scaling_writer scaling_write_table, scaling_write_json, scaling_write_csv, scaling_write_svg;
+scaling_writer scaling_write_table, scaling_write_json, scaling_write_csv;

@@ -1,10 +1,10 @@
-// Replays traced blocks on imaginary cores.
+// Replays traced blocks on simulated cores, with greedy list scheduling.
 #include "cli/schedule.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_CORES = 4 << (PROJECTIONS - 1)
+    MAX_CORES = 4 << (PROJECTIONS - 1)
 };
 
 static uint64_t larger(uint64_t a, uint64_t b)
@@ -35,7 +35,7 @@ uint64_t longest_block(const silt_trace_block *blocks, uint32_t count)
 
 static uint64_t replay(const silt_trace_block *blocks, uint32_t count, uint32_t cores)
 {
-    uint64_t free_at[MOST_CORES] = {0}, end = 0;
+    uint64_t free_at[MAX_CORES] = {0}, end = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first_free = 0;
         for (uint32_t core = 1; core < cores; core++)
@@ -81,30 +81,12 @@ void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint3
     }
 }
 
-// Without memory for them, the later times of the series stay as they are measured.
-uint64_t keep_shortest(shortest_times *times, uint64_t ns)
-{
-    const size_t place = times->next++;
-    if (place < times->count)
-        return times->at[place] = ns < times->at[place] ? ns : times->at[place];
-    if (place == times->capacity) {
-        uint64_t *grown = realloc(times->at, (2 * place + 1) * sizeof *grown);
-        if (grown) {
-            times->at = grown;
-            times->capacity = 2 * place + 1;
-        }
-    }
-    if (place == times->count && place < times->capacity)
-        times->at[times->count++] = ns;
-    return ns;
-}
-
 static double total_work(const schedule *schedule)
 {
     return (double)larger(schedule->outside + schedule->in_blocks, 1);
 }
 
-double serial_share(const schedule *schedule)
+double serial_fraction(const schedule *schedule)
 {
     return (double)(schedule->outside + schedule->longest_blocks) / total_work(schedule);
 }

@@ -1,4 +1,4 @@
-// What a step's traced blocks say about more cores than this machine has.
+// Projects the speed-up on more cores from the traced blocks of each step.
 #pragma once
 
 #include <silt/silt.h>
@@ -14,13 +14,14 @@ static inline uint32_t projected_cores(size_t projection)
 
 // Sums over steps, in ns.
 typedef struct schedule {
-    uint64_t outside;                // while no phase was running
-    uint64_t in_blocks;              // over all workers
-    uint64_t longest_blocks;         // of each run of each phase
-    uint64_t projected[PROJECTIONS]; // the phases alone, if each core took the next block when it fell free
+    uint64_t outside;        // time in which no phase was running
+    uint64_t in_blocks;      // time in blocks, summed over all workers
+    uint64_t longest_blocks; // the longest block of each run of each phase
+    // The time of the phases on each projected core count, if an idle core always took the next block.
+    uint64_t projected[PROJECTIONS];
 } schedule;
 
-// The blocks of the run that `blocks` starts with.
+// Returns how many blocks belong to the same run of a phase as the first.
 uint32_t blocks_in_run(const silt_trace_block *blocks, uint32_t count);
 uint64_t longest_block(const silt_trace_block *blocks, uint32_t count);
 
@@ -30,19 +31,9 @@ uint64_t time_outside(const silt_trace_block *blocks, uint32_t count, uint64_t s
 void schedule_add_step(schedule *schedule, const silt_trace_block *blocks, uint32_t count,
                        uint64_t outside_ns);
 
-// The shortest that each of a series of times has been. Every run of an input has the same blocks, and one
-// interrupt in any of them would pass for a long block. A zeroed series is empty; free `at`.
-typedef struct shortest_times {
-    uint64_t *at;
-    size_t count, capacity;
-    size_t next; // set this to 0 to go through the series again
-} shortest_times;
+// Returns the fraction of the work that no number of cores can shorten: each phase's longest block, and all
+// time outside blocks. Its inverse bounds the speed-up.
+double serial_fraction(const schedule *schedule);
 
-uint64_t keep_shortest(shortest_times *times, uint64_t ns);
-
-// The part of the work that no number of cores can shorten: each phase's longest block, and all time outside
-// blocks. Its inverse bounds the speed-up.
-double serial_share(const schedule *schedule);
-
-// Over one core.
+// Returns the speed-up relative to one core.
 double projected_speedup(const schedule *schedule, size_t projection);

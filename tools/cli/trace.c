@@ -1,4 +1,4 @@
-// The trace is streamed, so a long run needs no more memory than a short one.
+// Streams the trace to its file, so that a long run needs no more memory than a short one.
 #include "cli/trace.h"
 
 #include <errno.h>
@@ -6,21 +6,6 @@
 #include <stdlib.h>
 
 static const double NS_PER_US = 1e3;
-
-bool read_blocks(const silt_world *world, block_list *blocks)
-{
-    for (;;) {
-        const silt_status status =
-            silt_profile_get_blocks(world, blocks->at, sizeof *blocks->at, blocks->capacity, &blocks->count);
-        if (status != SILT_ERROR_BUFFER)
-            return check_library(status);
-        free(blocks->at);
-        blocks->capacity = 2 * blocks->count;
-        blocks->at = calloc(blocks->capacity, sizeof *blocks->at);
-        if (!check_memory(blocks->at))
-            return false;
-    }
-}
 
 bool trace_open(trace *trace, silt_world *world, const char *path)
 {
@@ -52,7 +37,7 @@ bool trace_add_step(trace *trace, const silt_world *world, uint64_t step, uint64
                  ",\n{\"ph\":\"i\",\"pid\":1,\"tid\":0,\"name\":\"step %" PRIu64 "\",\"ts\":%.3f}", step,
                  (double)(start_ns - trace->origin_ns) / NS_PER_US);
     for (uint32_t i = 0; i < trace->blocks.count; i++) {
-        const silt_trace_block *block = &trace->blocks.at[i];
+        const silt_trace_block *block = &trace->blocks.items[i];
         output_print(&trace->out,
                      ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%u,\"name\":\"%s\",\"ts\":%.3f,\"dur\":%.3f}",
                      block->worker, block->phase, (double)(block->start_ns - trace->origin_ns) / NS_PER_US,
@@ -64,7 +49,7 @@ bool trace_add_step(trace *trace, const silt_world *world, uint64_t step, uint64
 
 bool trace_close(trace *trace, bool complete)
 {
-    free(trace->blocks.at);
+    free(trace->blocks.items);
     if (!trace->path || !complete) {
         output_abandon(&trace->out);
         return complete;

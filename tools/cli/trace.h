@@ -1,18 +1,10 @@
-// Reading the blocks of each step, and writing them as a Chrome trace, which Perfetto opens.
+// Writes the blocks of each step as a Chrome trace, which Perfetto opens.
 #pragma once
 
+#include "cli/block_list.h"
 #include "cli/command.h"
 
-// A zeroed list is empty. Free `at`.
-typedef struct block_list {
-    silt_trace_block *at;
-    uint32_t count, capacity;
-} block_list;
-
-// Replaces the list with the blocks of the last step.
-bool read_blocks(const silt_world *world, block_list *blocks);
-
-// A zeroed trace is off, and the calls after trace_open then do nothing.
+// A zeroed trace is disabled: adding steps to it and closing it write nothing.
 typedef struct trace {
     const char *path;
     output out;
@@ -22,5 +14,5 @@ typedef struct trace {
 
 bool trace_open(trace *trace, silt_world *world, const char *path);
 bool trace_add_step(trace *trace, const silt_world *world, uint64_t step, uint64_t start_ns);
-// Keeps the file only if the run was `complete`, and says whether both went well.
+// Keeps the file only if the run was `complete`. Returns whether it was complete and the file was written.
 bool trace_close(trace *trace, bool complete);

@@ -1,72 +1,14 @@
-// `silt validate`: the liquid beside experiment and theory, as a table and a chart.
-#include "cli/command.h"
+// `silt validate`: runs the liquid experiments, and prints each result beside the expected one.
+#include "cli/validate.h"
+
+#include "cli/dam_break_chart.h"
 #include "validate/experiments.h"
 
 #include <stddef.h>
 
-enum {
-    // The chart, in its own pixels and in the units of its axes.
-    LEFT = 56,
-    TOP = 16,
-    TIME_SCALE = 140,
-    FRONT_SCALE = 80,
-    LAST_TIME = 4,
-    LAST_FRONT = 5,
-    RIGHT = LEFT + LAST_TIME * TIME_SCALE,
-    BOTTOM = TOP + LAST_FRONT * FRONT_SCALE
-};
-
 typedef struct settings {
     const char *svg;
 } settings;
-
-static double x_of(double time)
-{
-    return LEFT + time * TIME_SCALE;
-}
-
-static double y_of(double front)
-{
-    return BOTTOM - front * FRONT_SCALE;
-}
-
-static void draw_frame(output *out)
-{
-    for (int time = 0; time <= LAST_TIME; time++)
-        output_print(out, "<path d='M%g %dV%d' stroke='#e4e4e4'/><text x='%g' y='%d'>%d</text>\n", x_of(time),
-                     TOP, BOTTOM, x_of(time), BOTTOM + 18, time);
-    for (int front = 0; front <= LAST_FRONT; front++)
-        output_print(out, "<path d='M%d %gH%d' stroke='#e4e4e4'/><text x='%d' y='%g'>%d</text>\n", LEFT,
-                     y_of(front), RIGHT, LEFT - 12, y_of(front) + 4, front);
-    output_print(out, "<text x='%d' y='%d'>time, t &#8730;(2g / a)</text>\n", (LEFT + RIGHT) / 2,
-                 BOTTOM + 40);
-    output_print(out, "<text transform='translate(18 %d) rotate(-90)'>front, x / a</text>\n",
-                 (TOP + BOTTOM) / 2);
-    output_print(out, "<text x='%g' y='%g' fill='#1f5fbf'>Silt</text>\n", x_of(2.3), y_of(3.5));
-    output_print(out, "<text x='%g' y='%g' fill='#d9730d'>Martin and Moyce, 1952</text>\n", x_of(3.1),
-                 y_of(2.6));
-}
-
-static bool write_chart(const char *path, const surge_point surge[SURGE_POINTS])
-{
-    output out;
-    if (!output_open(&out, path))
-        return false;
-    output_print(&out,
-                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' "
-                 "font-size='13' text-anchor='middle'>\n<rect width='100%%' height='100%%' fill='white'/>\n",
-                 RIGHT + TOP, BOTTOM + 52);
-    draw_frame(&out);
-    output_print(&out, "<polyline fill='none' stroke='#1f5fbf' stroke-width='2' points='");
-    for (int i = 0; i < SURGE_POINTS && surge[i].front <= LAST_FRONT; i++)
-        output_print(&out, "%.1f,%.1f ", x_of(surge[i].time), y_of(surge[i].front));
-    output_print(&out, "'/>\n");
-    for (int i = 0; i < MEASURED_SURGE_POINTS; i++)
-        output_print(&out, "<circle cx='%.1f' cy='%.1f' r='4' fill='#d9730d'/>\n", x_of(MARTIN_MOYCE[i].time),
-                     y_of(MARTIN_MOYCE[i].front));
-    output_print(&out, "</svg>\n");
-    return output_commit(&out);
-}
 
 static void print_heading(output *out, const char *title, const char *reference)
 {
@@ -140,7 +82,7 @@ static exit_status validate(int count, char **arguments)
     (void)command_parse(&VALIDATE_COMMAND, count, arguments, &settings);
     surge_point surge[SURGE_POINTS];
     if (!check_writable(settings.svg) || !check_library(break_dam(surge)) ||
-        (settings.svg && !check_file(write_chart(settings.svg, surge), settings.svg)))
+        (settings.svg && !check_file(write_dam_break_chart(settings.svg, surge), settings.svg)))
         return EXIT_BAD_INPUT;
     output out;
     output_wrap(&out, stdout);

@@ -1,13 +1,15 @@
+// Sets up and measures each liquid experiment, through the public API.
 #include "validate/experiments.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define GRAVITY 400.0
+#define GRAVITY 400.0 // px/s^2, the library's default
 
 enum {
-    RATE = 60,
-    COARSE = 4 // px: the particles' size where nothing is narrow
+    STEPS_PER_SECOND = 60,
+    BISECTION_STEPS = 40,    // enough for twelve digits
+    COARSE_PARTICLE_SIZE = 4 // px: the particle size for experiments with no narrow gaps
 };
 
 const surge_point MARTIN_MOYCE[MEASURED_SURGE_POINTS] = {
@@ -15,7 +17,7 @@ const surge_point MARTIN_MOYCE[MEASURED_SURGE_POINTS] = {
     {2.51, 3.00}, {2.65, 3.22}, {2.83, 3.44}, {2.98, 3.67}, {3.11, 3.89}, {3.33, 4.11},
 };
 
-// A walled world. After a failure, `status` keeps it and nothing else is done.
+// A world with solid edges. Once a call fails, `status` keeps the failure and later calls are skipped.
 typedef struct tank {
     silt_world *world;
     silt_status status;
@@ -25,7 +27,7 @@ typedef struct tank {
 
 #define ATTEMPT(tank, call) ((tank)->status = (tank)->status == SILT_OK ? (call) : (tank)->status)
 
-// Liquid keeps the form that it is given in, unless `exchange` is set.
+// Unless `exchange` is set, particles never settle into pixels, and pixels never lift into particles.
 static tank open_tank(int32_t width, int32_t height, uint32_t particle_size, bool exchange)
 {
     silt_world_config config;
@@ -76,7 +78,7 @@ static void read_particles(tank *tank, silt_rect rect)
                                   : SILT_ERROR_MEMORY);
 }
 
-// Of the particles in a rectangle.
+// Returns the mean position and horizontal velocity of the particles in a rectangle.
 static silt_particle mean_particle(tank *tank, silt_rect rect)
 {
     read_particles(tank, rect);
@@ -100,16 +102,17 @@ silt_status break_dam(surge_point points[SURGE_POINTS])
 {
     const int32_t width = 200;
     const silt_rect all = {0, 0, 8 * width, 3 * width};
-    tank tank = open_tank(all.width, all.height, COARSE, false);
+    tank tank = open_tank(all.width, all.height, COARSE_PARTICLE_SIZE, false);
     pour(&tank, (silt_rect){0, width, width, 2 * width});
     for (int step = 0; step < SURGE_POINTS; step++) {
         read_particles(&tank, all);
         if (tank.status != SILT_OK)
             break;
-        // The first thousandth is spray, and not the front.
+        // The leading thousandth of the particles is spray, so the front is measured behind it.
         qsort(tank.particles, tank.count, sizeof *tank.particles, rightmost_first);
-        points[step] = (surge_point){step * sqrt(2 * GRAVITY / width) / RATE,
-                                     (tank.particles[tank.count / 1000].position.x + COARSE / 2.0) / width};
+        points[step] = (surge_point){
+            step * sqrt(2 * GRAVITY / width) / STEPS_PER_SECOND,
+            (tank.particles[tank.count / 1000].position.x + COARSE_PARTICLE_SIZE / 2.0) / width};
         run(&tank, 1);
     }
     return close_tank(&tank);
@@ -127,45 +130,51 @@ double front_at(const surge_point points[SURGE_POINTS], double time)
 // The water starts with a step in its surface, and is timed by its centre of mass over two periods.
 silt_status slosh(int32_t width, int32_t depth, outcome *period)
 {
-    const int32_t half = width / 2, tilt = 2 * COARSE, crossings = 5;
+    const int32_t half = width / 2, tilt = 2 * COARSE_PARTICLE_SIZE, crossings = 5;
     const double wave_number = M_PI / width;
     period->expected = 2 * M_PI / sqrt(GRAVITY * wave_number * tanh(wave_number * depth));
     const silt_rect all = {0, 0, width, 2 * depth};
-    tank tank = open_tank(all.width, all.height, COARSE, false);
+    tank tank = open_tank(all.width, all.height, COARSE_PARTICLE_SIZE, false);
     pour(&tank, (silt_rect){0, depth - tilt, half, depth + tilt});
     pour(&tank, (silt_rect){half, depth + tilt, half, depth - tilt});
 
-    double sway = mean_particle(&tank, all).position.x - half, first = 0, last = 0;
+    double centre_offset = mean_particle(&tank, all).position.x - half, first = 0, last = 0;
     int seen = 0;
-    for (int step = 0; seen < crossings && step < crossings * period->expected * RATE; step++) {
+    for (int step = 0; seen < crossings && step < crossings * period->expected * STEPS_PER_SECOND; step++) {
         run(&tank, 1);
-        const double before = sway;
-        sway = mean_particle(&tank, all).position.x - half;
-        if ((before < 0) != (sway < 0)) {
-            last = (step + before / (before - sway)) / RATE;
-            first = seen++ == 0 ? last : first;
+        const double before = centre_offset;
+        centre_offset = mean_particle(&tank, all).position.x - half;
+        if ((before < 0) != (centre_offset < 0)) {
+            last = (step + before / (before - centre_offset)) / STEPS_PER_SECOND;
+            if (seen == 0)
+                first = last;
+            seen++;
         }
     }
     period->measured = seen == crossings ? 2 * (last - first) / (crossings - 1) : 0;
     return close_tank(&tank);
 }
 
-// The draught over the diameter at which a share of a disc's area is under water.
-static double draught_for(double share)
+// Returns the draught, in diameters, at which `fraction` of a disc's area is under water.
+static double draught_for(double fraction)
 {
-    double least = 0, most = 1;
-    for (int i = 0; i < 40; i++) {
-        const double middle = (least + most) / 2, angle = 2 * acos(1 - 2 * middle);
-        *((angle - sin(angle)) / (2 * M_PI) < share ? &least : &most) = middle;
+    double low = 0, high = 1;
+    for (int i = 0; i < BISECTION_STEPS; i++) {
+        const double middle = (low + high) / 2, angle = 2 * acos(1 - 2 * middle);
+        const double submerged = (angle - sin(angle)) / (2 * M_PI);
+        if (submerged < fraction)
+            low = middle;
+        else
+            high = middle;
     }
-    return least;
+    return low;
 }
 
 silt_status float_disc(float density, bool on_particles, outcome *draught)
 {
-    const int32_t width = 240, surface = 80, watched_steps = 5 * RATE;
+    const int32_t width = 240, surface = 80, measured_steps = 5 * STEPS_PER_SECOND;
     const silt_rect water = {0, surface, width, 120};
-    tank tank = open_tank(width, surface + water.height, COARSE, false);
+    tank tank = open_tank(width, surface + water.height, COARSE_PARTICLE_SIZE, false);
     if (on_particles)
         pour(&tank, water);
     else
@@ -179,14 +188,14 @@ silt_status float_disc(float density, bool on_particles, outcome *draught)
     silt_body disc = 0;
     ATTEMPT(&tank, silt_body_create(tank.world, &def, &disc));
 
-    run(&tank, 2 * watched_steps);
+    run(&tank, 2 * measured_steps);
     const double level = surface - M_PI * radius * radius * (double)density / width;
     *draught = (outcome){.expected = draught_for(density)};
-    for (int step = 0; step < watched_steps; step++) {
+    for (int step = 0; step < measured_steps; step++) {
         silt_body_state state = {0};
         run(&tank, 1);
         ATTEMPT(&tank, silt_body_get(tank.world, disc, &state, sizeof state));
-        draught->measured += (state.position.y + radius - level) / (2 * radius) / watched_steps;
+        draught->measured += (state.position.y + radius - level) / (2 * radius) / measured_steps;
     }
     return close_tank(&tank);
 }
@@ -198,7 +207,7 @@ silt_status breach_lake(int32_t head, outcome *speed)
     paint(&tank, SILT_WATER, (silt_rect){0, surface, dam, floor - surface});
     paint(&tank, SILT_DIRT, (silt_rect){dam, 0, thickness, floor});
     paint(&tank, SILT_AIR, (silt_rect){dam, surface + head - hole / 2, thickness, hole});
-    run(&tank, RATE / 2);
+    run(&tank, STEPS_PER_SECOND / 2);
     const silt_rect jet = {dam + thickness + 4, 0, 32, floor - 40};
     *speed = (outcome){mean_particle(&tank, jet).velocity.x, sqrt(2 * GRAVITY * head)};
     return close_tank(&tank);
@@ -207,9 +216,9 @@ silt_status breach_lake(int32_t head, outcome *speed)
 silt_status stand_column(int32_t depth, outcome *height)
 {
     const silt_rect all = {0, 0, 100, depth + 100};
-    tank tank = open_tank(all.width, all.height, COARSE, false);
+    tank tank = open_tank(all.width, all.height, COARSE_PARTICLE_SIZE, false);
     pour(&tank, (silt_rect){0, all.height - depth, all.width, depth});
-    run(&tank, 5 * RATE);
+    run(&tank, 5 * STEPS_PER_SECOND);
     *height = (outcome){2 * (all.height - mean_particle(&tank, all).position.y), depth};
     return close_tank(&tank);
 }

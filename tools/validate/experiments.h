@@ -18,7 +18,7 @@ enum {
 // J. C. Martin and W. J. Moyce, Phil. Trans. R. Soc. A 244 (1952), 312-324.
 extern const surge_point MARTIN_MOYCE[MEASURED_SURGE_POINTS];
 
-// Gives a point for every step.
+// Runs the dam break, and records the front at every step.
 silt_status break_dam(surge_point points[SURGE_POINTS]);
 double front_at(const surge_point points[SURGE_POINTS], double time);
 

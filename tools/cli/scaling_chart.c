@@ -1,5 +1,5 @@
-// The findings of `silt scale` as an SVG chart of speed-up against threads, on logarithmic axes.
-#include "cli/scaling.h"
+// Draws speed-up against threads as an SVG chart, on logarithmic axes.
+#include "cli/scaling_chart.h"
 
 #include <math.h>
 
@@ -30,11 +30,12 @@ static double x_of(const chart *chart, double threads)
 
 static double y_of(const chart *chart, double speedup)
 {
-    const double place = (log2(speedup) - chart->lowest_power) / (chart->highest_power - chart->lowest_power);
-    return BOTTOM - (BOTTOM - TOP) * place;
+    const double fraction =
+        (log2(speedup) - chart->lowest_power) / (chart->highest_power - chart->lowest_power);
+    return BOTTOM - (BOTTOM - TOP) * fraction;
 }
 
-// The first run stands on the diagonal, so that one which starts above one thread can share the axes.
+// The first run is placed on the diagonal, so that a series that starts above one thread fits the same axes.
 static double plotted_speedup(const scaling *scaling, const scaling_run *run)
 {
     return speedup_of(scaling, run) * scaling->runs[0].threads;
@@ -62,8 +63,8 @@ static void draw_axes(const chart *chart)
                  BOTTOM + 2 * LINE_HEIGHT);
     output_print(out, "<text transform='translate(20 %d) rotate(-90)' text-anchor='middle'>speed-up</text>\n",
                  (TOP + BOTTOM) / 2);
-    const double most = ldexp(1, chart->highest_power);
-    draw_line(out, LEFT, y_of(chart, TARGET_EFFICIENCY), RIGHT, y_of(chart, TARGET_EFFICIENCY * most),
+    const double max_threads = ldexp(1, chart->highest_power);
+    draw_line(out, LEFT, y_of(chart, TARGET_EFFICIENCY), RIGHT, y_of(chart, TARGET_EFFICIENCY * max_threads),
               TARGET_STYLE);
 }
 
@@ -72,7 +73,7 @@ static void draw_projection(const chart *chart, const scaling *scaling)
     output_print(chart->out, "<polyline fill='none' " PROJECTED_STYLE " points='");
     for (size_t i = 0; i < PROJECTIONS; i++)
         output_print(chart->out, "%.1f,%.1f ", x_of(chart, projected_cores(i)),
-                     y_of(chart, projected_speedup(&calmest_run(scaling)->schedule, i)));
+                     y_of(chart, projected_speedup(&fewest_threads_run(scaling)->schedule, i)));
     output_print(chart->out, "'/>\n");
 }
 

@@ -1,12 +1,12 @@
-// The findings of `silt bench` as a table and as JSON.
-#include "cli/results.h"
+// Collects the results of `silt bench`, and writes them as a table or JSON.
+#include "cli/bench_results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    EVIDENCE_WIDTH = 21
+    METRIC_WIDTH = 21
 };
 
 #ifdef __clang__
@@ -20,21 +20,21 @@ enum {
 #define OPTIMISED "NOT optimised"
 #endif
 
-bool results_add(bench_results *results, finding finding)
+bool results_add(bench_results *results, bench_row row)
 {
-    struct finding *grown = realloc(results->at, (results->count + 1) * sizeof *grown);
+    struct bench_row *grown = realloc(results->items, (results->count + 1) * sizeof *grown);
     if (!check_memory(grown))
         return false;
-    results->at = grown;
-    results->at[results->count++] = finding;
+    results->items = grown;
+    results->items[results->count++] = row;
     return true;
 }
 
-const finding *results_find(const bench_results *results, const char *scene, const char *engine,
-                            const finding *like)
+const bench_row *results_find(const bench_results *results, const char *scene, const char *engine,
+                              const bench_row *like)
 {
     for (size_t i = results->count; i-- > 0;) {
-        const finding *row = &results->at[i];
+        const bench_row *row = &results->items[i];
         if (strcmp(row->scene, scene) == 0 && strcmp(row->engine, engine) == 0 && row->scale == like->scale &&
             row->threads == like->threads)
             return row;
@@ -45,7 +45,7 @@ const finding *results_find(const bench_results *results, const char *scene, con
 static bool took_part(const bench_results *results, const peer *peer)
 {
     for (size_t i = 0; i < results->count; i++)
-        if (results->at[i].peer == peer)
+        if (results->items[i].peer == peer)
             return true;
     return false;
 }
@@ -57,22 +57,22 @@ static void describe_silt(const bench_results *results, char note[PEER_NOTE_SIZE
                    silt_version_string(), simd_name(results->simd));
 }
 
-static double ns_per_item(const finding *row)
+static double ns_per_item(const bench_row *row)
 {
     return row->ms_per_step * NS_PER_MS / (double)row->items;
 }
 
-static void print_row(output *out, const finding *row)
+static void print_row(output *out, const bench_row *row)
 {
-    char ratio[48] = "", evidence[48] = "";
+    char ratio[48] = "", metric[48] = "";
     if (row->ratio_to)
         (void)snprintf(ratio, sizeof ratio, "%.*fx %s", row->ratio < 100 ? 2 : 0, row->ratio, row->ratio_to);
-    if (row->evidence.key)
-        (void)snprintf(evidence, sizeof evidence, "%s%.*f%s", row->evidence.before, row->evidence.decimals,
-                       row->evidence.value, row->evidence.after);
+    if (row->metric.key)
+        (void)snprintf(metric, sizeof metric, "%s%.*f%s", row->metric.before, row->metric.decimals,
+                       row->metric.value, row->metric.after);
     output_print(out, "%-9s %-11s %9" PRIu64 " %5u %7u %#9.4g %9.1f %16s  %-*s", row->scene, row->engine,
                  row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
-                 row->hash ? EVIDENCE_WIDTH : 0, evidence);
+                 row->hash ? METRIC_WIDTH : 0, metric);
     if (row->hash)
         output_print(out, " %016" PRIx64, row->hash);
     output_print(out, "\n");
@@ -81,9 +81,9 @@ static void print_row(output *out, const finding *row)
 void results_write_table(output *out, const bench_results *results)
 {
     output_print(out, "%-9s %-11s %9s %5s %7s %9s %9s %16s  %-*s %s\n", "scene", "engine", "items", "steps",
-                 "threads", "ms/step", "ns/item", "time ratio", EVIDENCE_WIDTH, "result", "hash");
+                 "threads", "ms/step", "ns/item", "time ratio", METRIC_WIDTH, "result", "hash");
     for (size_t i = 0; i < results->count; i++)
-        print_row(out, &results->at[i]);
+        print_row(out, &results->items[i]);
 
     char note[PEER_NOTE_SIZE];
     describe_silt(results, note);
@@ -100,7 +100,7 @@ void results_write_table(output *out, const bench_results *results)
             "No peer was installed when this was built: Chipmunk 7, Box2D 3 and LiquidFun would be used.\n");
 }
 
-static void write_json_row(output *out, const finding *row)
+static void write_json_row(output *out, const bench_row *row)
 {
     output_print(out,
                  "  {\"scene\": \"%s\", \"engine\": \"%s\", \"scale\": %u, \"items\": %" PRIu64
@@ -109,8 +109,8 @@ static void write_json_row(output *out, const finding *row)
                  ns_per_item(row));
     if (row->ratio_to)
         output_print(out, ", \"ratio\": %.6g, \"ratio_to\": \"%s\"", row->ratio, row->ratio_to);
-    if (row->evidence.key)
-        output_print(out, ", \"%s\": %.9g", row->evidence.key, row->evidence.value);
+    if (row->metric.key)
+        output_print(out, ", \"%s\": %.9g", row->metric.key, row->metric.value);
     if (row->hash)
         output_print(out, ", \"awake_tiles\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"", row->awake_tiles,
                      row->hash);
@@ -133,7 +133,7 @@ void results_write_json(output *out, const bench_results *results)
     output_print(out, "},\n \"runs\": [");
     for (size_t i = 0; i < results->count; i++) {
         output_print(out, "%s\n", i ? "," : "");
-        write_json_row(out, &results->at[i]);
+        write_json_row(out, &results->items[i]);
     }
     output_print(out, "]}\n");
 }

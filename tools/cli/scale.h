@@ -1,0 +1,6 @@
+// The `silt scale` subcommand.
+#pragma once
+
+#include "cli/command.h"
+
+extern const command SCALE_COMMAND;

@@ -1,0 +1,6 @@
+// The chart of `silt scale`.
+#pragma once
+
+#include "cli/scaling.h"
+
+scaling_writer scaling_write_svg;

@@ -1,0 +1,6 @@
+// The `silt validate` subcommand.
+#pragma once
+
+#include "cli/command.h"
+
+extern const command VALIDATE_COMMAND;
