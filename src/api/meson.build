@@ -11,6 +11,7 @@ sources += files(
   'particle.c',
   'profile.c',
   'query.c',
+  'sprites.c',
   'terrain.c',
   'world.c',
 )

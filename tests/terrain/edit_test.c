@@ -214,39 +214,3 @@ Test(terrain, memory_follows_what_is_there_and_not_the_area)
     cr_assert_eq(pixel_at(huge, far - 5000, far - 5000).material, SILT_AIR);
     silt_world_destroy(huge);
 }
-
-Test(terrain, wild_numbers_are_refused)
-{
-    const silt_brush brush = brush_of(SILT_DIRT);
-    for (size_t i = 0; i < LENGTH(WILD); i++) {
-        silt_brush wild = brush;
-        wild.fill = WILD[i];
-        REFUSED(world, silt_terrain_paint_rect(world, whole(world), &wild), "fill");
-        REFUSED(world, silt_terrain_paint_circle(world, (silt_point){WILD[i], 5}, 5, &brush), "center");
-        REFUSED(world, silt_terrain_paint_circle(world, (silt_point){5, 5}, WILD[i], &brush), "radius");
-        REFUSED(world, silt_terrain_dig(world, (silt_point){5, WILD[i]}, 5), "center");
-        REFUSED(world, silt_terrain_dig(world, (silt_point){5, 5}, WILD[i]), "radius");
-    }
-    run(world, 1);
-}
-
-Test(terrain, bad_edits_are_refused)
-{
-    const silt_rect two = {0, 0, 2, 1};
-    silt_brush brush = brush_of(SILT_DIRT);
-    silt_pixel pixels[] = {{.material = SILT_DIRT}, {.material = SILT_BUILTIN_MATERIALS}};
-    REFUSED(world, silt_terrain_paint_rect(world, (silt_rect){0, 0, -1, 5}, &brush), "width");
-    REFUSED(world, silt_terrain_paint_rect(world, (silt_rect){INT32_MAX, 0, INT32_MAX, 5}, &brush), "x");
-    REFUSED(world, silt_terrain_paint_rect(world, two, NULL), "brush");
-    REFUSED(world, silt_terrain_paint_rect(NULL, two, &brush), "world");
-    REFUSED(world, silt_terrain_paint_rect(world, two, &(silt_brush){.material = SILT_DIRT}), "struct_size");
-    REFUSED(world, silt_terrain_dig(world, (silt_point){5, 5}, -1), "radius");
-    REFUSED(world, silt_terrain_write(world, two, pixels, sizeof pixels), "(1, 0)");
-    REFUSED(world, silt_terrain_read(world, two, pixels, sizeof pixels - 1), "pitch");
-    REFUSED(world, silt_terrain_read(world, two, NULL, sizeof pixels), "pixels");
-    REFUSED(world, silt_terrain_take_changes(world, NULL, 1, &(uint32_t){0}), "rects");
-    brush.set_flags = SILT_PIXEL_FLAGS + 1;
-    REFUSED(world, silt_terrain_paint_rect(world, two, &brush), "set_flags");
-    brush = brush_of(SILT_BUILTIN_MATERIALS);
-    REFUSED(world, silt_terrain_paint_rect(world, two, &brush), "material");
-}

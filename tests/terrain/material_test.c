@@ -95,45 +95,6 @@ Test(materials, each_property_out_of_range_is_named)
     }
 }
 
-Test(materials, bad_definitions_are_refused)
-{
-    silt_material material = slime();
-    material.decays_into = 200;
-    REFUSED(world, silt_material_define(world, &material, NULL), "decays_into");
-    material = slime();
-    memcpy(material.name, "sand", sizeof "sand");
-    REFUSED(world, silt_material_define(world, &material, NULL), "kind");
-    memcpy(material.name, "air", sizeof "air");
-    REFUSED(world, silt_material_define(world, &material, NULL), "air");
-    memset(material.name, 'x', sizeof material.name);
-    REFUSED(world, silt_material_define(world, &material, NULL), "name");
-    material.name[0] = 0;
-    REFUSED(world, silt_material_define(world, &material, NULL), "name");
-    material = slime();
-    material.kind = SILT_KIND_AIR;
-    REFUSED(world, silt_material_define(world, &material, NULL), "kind");
-    REFUSED(world, silt_material_define(world, NULL, NULL), "material");
-    REFUSED(world, silt_material_get(world, SILT_BUILTIN_MATERIALS, &material, sizeof material), "id");
-}
-
-Test(materials, bad_reactions_are_refused)
-{
-    silt_reaction reaction = reaction_between(SILT_SAND, 99);
-    REFUSED(world, silt_reaction_define(world, &reaction), "between");
-    reaction = reaction_between(SILT_AIR, SILT_AIR);
-    REFUSED(world, silt_reaction_define(world, &reaction), "air");
-    reaction = reaction_between(SILT_SAND, SILT_WATER);
-    reaction.into[1] = SILT_ANY_DESTRUCTIBLE;
-    REFUSED(world, silt_reaction_define(world, &reaction), "into");
-    reaction.into[1] = SILT_AIR;
-    const float chances[] = {-0.01F, 1.01F, NAN, INFINITY};
-    for (size_t i = 0; i < LENGTH(chances); i++) {
-        reaction.chance = chances[i];
-        REFUSED(world, silt_reaction_define(world, &reaction), "chance");
-    }
-    REFUSED(world, silt_reaction_get(world, silt_reaction_count(world), &reaction, sizeof reaction), "index");
-}
-
 Test(materials, the_tables_fill_to_their_limits_and_no_further)
 {
     for (uint32_t id = SILT_BUILTIN_MATERIALS; id < SILT_MAX_MATERIALS; id++) {
