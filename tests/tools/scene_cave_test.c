@@ -1,5 +1,5 @@
 // Generated caves.
-#include "opened.h"
+#include "scene_fixture.h"
 
 TestSuite(scene_cave, .init = scratch_enter, .fini = close_scene);
 

@@ -1,5 +1,5 @@
 // Joints, movers, projectiles, probes and armies in scene files.
-#include "opened.h"
+#include "scene_fixture.h"
 
 TestSuite(scene_game, .init = scratch_enter, .fini = close_scene);
 
@@ -132,9 +132,9 @@ Test(scene_game, grid_varies_in_place_size_and_colour)
     }
 }
 
-Test(scene_game, mistake_is_named_with_its_line)
+Test(scene_game, error_gives_its_cause_and_line)
 {
-    static const mistake MISTAKES[] = {
+    static const error_case CASES[] = {
         {"joints: [{body: 0, anchor: [1, 1]}]", "has none"},
         {"bodies: [{reports: [hits, news]}]", "news"},
         {"bodies: [{color: []}]", "colours"},
@@ -151,5 +151,5 @@ Test(scene_game, mistake_is_named_with_its_line)
         {"joints: [{body: 0, other: 0}]\nbodies: [{}]", "itself"},
         {"actions: [{step: 99, walk: {body: 0, speed: 1}}]\nbodies: [{}]", "not a walker"},
     };
-    expect_mistakes(MISTAKES, LENGTH_OF(MISTAKES));
+    expect_errors(CASES, LENGTH_OF(CASES));
 }

@@ -1,5 +1,5 @@
 // Particles, emitters, drains and blasts in scene files.
-#include "opened.h"
+#include "scene_fixture.h"
 
 TestSuite(scene_particles, .init = scratch_enter, .fini = close_scene);
 
@@ -69,9 +69,9 @@ Test(scene_particles, actions_blast_lift_pour_and_push)
     cr_expect(count == 1 && grain.material == SILT_GRAVEL && grain.velocity.x == 5 && grain.velocity.y == 7);
 }
 
-Test(scene_particles, mistake_is_named_with_its_line)
+Test(scene_particles, error_gives_its_cause_and_line)
 {
-    static const mistake MISTAKES[] = {
+    static const error_case CASES[] = {
         {"particle_size: 3", "1, 2, 4 or 8"},
         {"particles: [{material: water}]", "rect"},
         {"particles: [{material: air, rect: [0, 0, 2, 2]}]", "cannot be air"},
@@ -81,5 +81,5 @@ Test(scene_particles, mistake_is_named_with_its_line)
         {"drains: [{rect: [0, 0, 5000, 1]}]", "at most"},
         {"actions: [{explode: {at: [1, 1], radius: 2, debris: 2}}]", "debris"},
     };
-    expect_mistakes(MISTAKES, LENGTH_OF(MISTAKES));
+    expect_errors(CASES, LENGTH_OF(CASES));
 }

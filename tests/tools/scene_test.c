@@ -1,7 +1,7 @@
 // Scene files: every key reaches the world, and every mistake is named with its line.
 #include "common/output.h"
 #include "common/picture.h"
-#include "opened.h"
+#include "scene_fixture.h"
 
 #include <string.h>
 
@@ -152,9 +152,9 @@ Test(scene, encoding_does_not_matter)
     }
 }
 
-Test(scene, mistake_is_named_with_its_line)
+Test(scene, error_gives_its_cause_and_line)
 {
-    static const mistake MISTAKES[] = {
+    static const error_case CASES[] = {
         {"sead: 1", "sead"},
         {"size: [1, 1]", "twice"},
         {"seed: -1", "seed"},
@@ -188,7 +188,7 @@ Test(scene, mistake_is_named_with_its_line)
         {"# H\xf6hle", "UTF-8"},
         {"--- {seed: 1}", "second"},
     };
-    expect_mistakes(MISTAKES, LENGTH_OF(MISTAKES));
+    expect_errors(CASES, LENGTH_OF(CASES));
 }
 
 Test(scene, file_without_a_world_is_refused)

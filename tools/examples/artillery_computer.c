@@ -1,6 +1,7 @@
-// The computer's player. It swings or walks for a while, tries shots in its head by casting circles along
-// their arcs, and then holds the keys for the best.
-#include "artillery.h"
+// The computer swings or walks for a while, predicts shots by casting circles along their arcs, and then
+// holds the keys for the best one.
+#include "artillery_computer.h"
+
 #include "example.h"
 
 #include <math.h>
@@ -9,21 +10,27 @@ enum {
     CLIMBING_STEPS = 50,
     SWING_STEPS = 85,
     WALKING_STEPS = 30,
-    AIMING_STEP = 200, // by when it has come to a stand
-    ARC_PIECES = 60
+    AIMING_STEP = 200, // by this step of its turn it has stopped moving
+    ARC_SEGMENTS = 60,
+    // The shots that it tries. They are few enough that a person can beat it.
+    ELEVATIONS = 8,
+    MIN_CHARGE = 20,
+    CHARGE_INTERVAL = 5
 };
 
-static const double PIECE_SECONDS = 0.06;
+static const double SEGMENT_SECONDS = 0.06;    // short enough that a straight cast follows the arc
+static const float ELEVATION_INTERVAL = 0.16F; // radians
+static const double NEAR_MISS = 20; // px; a shot that lands this far off scores half as much as a direct hit
 
-static silt_point landing_place(const match *match, const soldier *shooter, uint32_t charge)
+static silt_point predict_landing(const match *match, const soldier *shooter, uint32_t charge)
 {
     const silt_vec aim = soldier_aim(shooter);
-    const double stride = (double)FASTEST_SHOT * charge / FULL_CHARGE * PIECE_SECONDS;
-    const double drop = (double)GRAVITY * PIECE_SECONDS * PIECE_SECONDS;
-    silt_hit hit = {.center = soldier_place(match, shooter)};
-    for (int piece = 0; piece < ARC_PIECES && hit.what == SILT_HIT_NOTHING; piece++) {
+    const double stride = (double)MAX_SHOT_SPEED * charge / FULL_CHARGE * SEGMENT_SECONDS;
+    const double drop = (double)GRAVITY * SEGMENT_SECONDS * SEGMENT_SECONDS;
+    silt_hit hit = {.center = soldier_position(match, shooter)};
+    for (int segment = 0; segment < ARC_SEGMENTS && hit.what == SILT_HIT_NOTHING; segment++) {
         const silt_point to = {hit.center.x + (double)aim.x * stride,
-                               hit.center.y + (double)aim.y * stride + drop * (piece + 0.5)};
+                               hit.center.y + (double)aim.y * stride + drop * (segment + 0.5)};
         silt_ray ray;
         silt_ray_init(&ray, sizeof ray, hit.center, to);
         ray.radius = SHOT_RADIUS;
@@ -34,33 +41,35 @@ static silt_point landing_place(const match *match, const soldier *shooter, uint
     return hit.center;
 }
 
-static double worth_of(const match *match, silt_point landing)
+// A shot scores for landing near enemies, and loses for landing near the shooter's own team.
+static double score_of(const match *match, silt_point landing)
 {
-    double worth = 0;
+    double score = 0;
     for (uint32_t i = 0; i < SOLDIERS; i++) {
         if (!match->soldiers[i].body)
             continue;
-        const silt_point at = soldier_place(match, &match->soldiers[i]);
-        worth += (i % 2 == match->active % 2 ? -1 : 1) /
-                 (400 + pow(at.x - landing.x, 2) + pow(at.y - landing.y, 2));
+        const silt_point at = soldier_position(match, &match->soldiers[i]);
+        const int sign = i % 2 == match->active % 2 ? -1 : 1;
+        score += sign / (NEAR_MISS * NEAR_MISS + pow(at.x - landing.x, 2) + pow(at.y - landing.y, 2));
     }
-    return worth;
+    return score;
 }
 
-// It tries few enough shots to be beaten.
 static plan choose_shot(const match *match)
 {
     plan best = {0};
-    double most = -INFINITY;
+    double best_score = -INFINITY;
     soldier trial = match->soldiers[match->active];
-    for (int angle = 0; angle < 16; angle++) {
-        const int rank = angle / 2;
+    for (int angle = 0; angle < 2 * ELEVATIONS; angle++) {
+        const int elevation_index = angle / 2;
         trial.facing = angle % 2 ? 1 : -1;
-        trial.elevation = 0.16F * (float)rank;
-        for (uint32_t charge = 20; charge <= FULL_CHARGE; charge += 5) {
-            const double worth = worth_of(match, landing_place(match, &trial, charge));
-            if (worth > most)
-                most = worth, best = (plan){match->turn + 1, trial.facing, trial.elevation, charge};
+        trial.elevation = ELEVATION_INTERVAL * (float)elevation_index;
+        for (uint32_t charge = MIN_CHARGE; charge <= FULL_CHARGE; charge += CHARGE_INTERVAL) {
+            const double score = score_of(match, predict_landing(match, &trial, charge));
+            if (score > best_score) {
+                best_score = score;
+                best = (plan){match->turn + 1, trial.facing, trial.elevation, charge};
+            }
         }
     }
     return best;
@@ -71,13 +80,15 @@ static uint32_t key_toward(float facing)
     return facing > 0 ? KEY_RIGHT : KEY_LEFT;
 }
 
-// It shows off its rope in its first turn, and later only shuffles to and fro.
+// It swings on its rope in its first turn. In later turns it only walks a few steps.
 static uint32_t move(const match *match, const soldier *soldier)
 {
-    silt_point hold;
+    silt_point anchor;
+    if (match->rope && match->phase_steps < CLIMBING_STEPS)
+        return KEY_UP;
     if (match->rope)
-        return match->phase_steps < CLIMBING_STEPS ? KEY_UP : match->phase_steps < SWING_STEPS ? 0 : KEY_R;
-    if (match->phase_steps == 0 && match->turn < 2 && match_find_hold(match, soldier, &hold))
+        return match->phase_steps < SWING_STEPS ? 0 : KEY_R;
+    if (match->phase_steps == 0 && match->turn < 2 && match_find_rope_anchor(match, soldier, &anchor))
         return KEY_R;
     return match->phase_steps < WALKING_STEPS ? key_toward(match->turn % 3 ? -1 : 1) : 0;
 }

@@ -1,5 +1,6 @@
 // The battlefield: two hills, a lake between them, and a rock overhead to swing from.
-#include "artillery.h"
+#include "artillery_land.h"
+
 #include "example.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // Two armies of 5,000 fight over a field of rocks, seen from above. In every step each unit chooses a target
-// that it can see, tanks first, passing over those that its comrades' fire will finish.
+// that it can see. It prefers tanks, and skips targets that its own side's other shots will kill.
 #include "common/basics.h"
 #include "example.h"
 #include "screen.h"
@@ -13,15 +13,15 @@ static const char HELP[] = "usage: battle [--headless] [--picture FILE]\n\n"
 enum {
     WIDTH = 1400,
     HEIGHT = 800,
-    FILES = 100,
-    ARMY = 50 * FILES,
-    UNITS = 2 * ARMY,
-    ROUTED = ARMY / 4,
+    ROWS = 100,
+    ARMY_SIZE = 50 * ROWS,
+    UNITS = 2 * ARMY_SIZE,
+    ROUTED = ARMY_SIZE / 4, // an army with this few units has lost
     RELOAD_STEPS = 24,
-    LONGEST_BATTLE = 3600 // steps
+    MAX_STEPS = 3600 // steps
 };
 
-// Each side has three categories. The second side's are the first's, shifted.
+// Each side has three categories. The second side's are the first side's, shifted left by SIDE_SHIFT.
 enum {
     SOLDIER = 1,
     TANK = 2,
@@ -33,10 +33,10 @@ static const float RANGE = 170, SHOT_SPEED = 420, MARCH_SPEED = 55; // px and px
 static const float DAMPING = 4;
 static const uint32_t COLORS[2] = {0xe5604d, 0x58a6f0}, SHOT_COLORS[2] = {0xffd9a0, 0xd0f4ff};
 
-// The living come first. `roll` is in the form that silt_find_targets takes.
+// The first `count` units are alive. `units` is in the form that silt_find_targets takes.
 typedef struct army {
     uint32_t count;
-    silt_health roll[ARMY];
+    silt_health units[ARMY_SIZE];
     silt_point center;
 } army;
 
@@ -46,11 +46,11 @@ typedef struct battle {
     float *healths[UNITS]; // by a unit's user data
     uint32_t step, fired, landed;
 
-    // For one army's orders.
-    silt_body ids[ARMY], targets[ARMY];
-    silt_body_state states[ARMY];
-    silt_seeker seekers[ARMY];
-    silt_body_def shots[ARMY];
+    // Working arrays for the army that is being commanded.
+    silt_body ids[ARMY_SIZE], targets[ARMY_SIZE];
+    silt_body_state states[ARMY_SIZE];
+    silt_seeker seekers[ARMY_SIZE];
+    silt_body_def shots[ARMY_SIZE];
 } battle;
 
 static void scatter_rocks(silt_world *world)
@@ -64,27 +64,27 @@ static void scatter_rocks(silt_world *world)
     }
 }
 
-static void muster(battle *battle, uint32_t side)
+static void create_army(battle *battle, uint32_t side)
 {
     army *army = &battle->armies[side];
-    for (uint32_t i = 0; i < ARMY; i++) {
-        const uint32_t rank = i / FILES, file = i % FILES;
-        const bool tank = (file + 7 * rank) % 45 == side;
+    for (uint32_t i = 0; i < ARMY_SIZE; i++) {
+        const uint32_t column = i / ROWS, row = i % ROWS;
+        const bool tank = (row + 7 * column) % 45 == side;
         silt_body_def def;
         silt_body_def_init(&def, sizeof def);
-        def.position = (silt_point){WIDTH / 2.0 + (side ? 1 : -1) * (190 + 8.0 * rank),
-                                    20 + 7.6 * file + 3.0 * (rank % 2)};
+        def.position = (silt_point){WIDTH / 2.0 + (side ? 1 : -1) * (190 + 8.0 * column),
+                                    20 + 7.6 * row + 3.0 * (column % 2)};
         def.radius = tank ? 4.5F : 2;
         def.friction = 0;
         def.damping = DAMPING;
         def.category = (tank ? TANK : SOLDIER) << side * SIDE_SHIFT;
         def.color = COLORS[side];
-        def.user_data = side * ARMY + i;
-        must(silt_body_create(battle->world, &def, &army->roll[i].body));
-        army->roll[i].health = tank ? 30 : 3;
-        battle->healths[def.user_data] = &army->roll[i].health;
+        def.user_data = side * ARMY_SIZE + i;
+        must(silt_body_create(battle->world, &def, &army->units[i].body));
+        army->units[i].health = tank ? 30 : 3;
+        battle->healths[def.user_data] = &army->units[i].health;
     }
-    army->count = ARMY;
+    army->count = ARMY_SIZE;
     army->center = (silt_point){WIDTH / 2.0, HEIGHT / 2.0};
 }
 
@@ -104,7 +104,7 @@ static void choose_targets(battle *battle, uint32_t side)
     army *own = &battle->armies[side];
     const army *enemy = &battle->armies[!side];
     for (uint32_t i = 0; i < own->count; i++)
-        battle->ids[i] = own->roll[i].body;
+        battle->ids[i] = own->units[i].body;
     must(silt_bodies_get(battle->world, battle->ids, own->count, battle->states, sizeof *battle->states));
     own->center = (silt_point){0, 0};
     for (uint32_t i = 0; i < own->count; i++) {
@@ -118,7 +118,7 @@ static void choose_targets(battle *battle, uint32_t side)
     silt_targeting_init(&rules, sizeof rules, enemies_of(side, TANK));
     rules.masks[1] = enemies_of(side, SOLDIER);
     rules.stops = SILT_STOP_OPAQUE;
-    rules.healths = enemy->roll;
+    rules.healths = enemy->units;
     rules.health_count = enemy->count;
     must(silt_find_targets(battle->world, &rules, battle->seekers, sizeof *battle->seekers, own->count,
                            battle->targets));
@@ -142,7 +142,7 @@ static silt_body_def aim(const battle *battle, uint32_t side, silt_point from, s
     return shot;
 }
 
-// Those who have a target stand and fire. The rest march on the enemy.
+// Units that have a target stand and fire. The rest march toward the enemy.
 static void give_orders(battle *battle, uint32_t side)
 {
     uint32_t shots = 0;
@@ -162,7 +162,7 @@ static void give_orders(battle *battle, uint32_t side)
     battle->fired += shots;
 }
 
-static void take_hits(battle *battle)
+static void apply_hits(battle *battle)
 {
     for (uint32_t i = 0; i < silt_event_count(battle->world); i++) {
         silt_event hit;
@@ -175,16 +175,16 @@ static void take_hits(battle *battle)
     }
 }
 
-static void bury_the_dead(battle *battle, army *army)
+static void remove_dead_units(battle *battle, army *army)
 {
     for (uint32_t i = army->count; i-- > 0;) {
-        if (army->roll[i].health > 0)
+        if (army->units[i].health > 0)
             continue;
         silt_body_state last;
-        must(silt_body_get(battle->world, army->roll[--army->count].body, &last, sizeof last));
-        must(silt_body_destroy(battle->world, army->roll[i].body));
-        army->roll[i] = army->roll[army->count];
-        battle->healths[last.user_data] = &army->roll[i].health;
+        must(silt_body_get(battle->world, army->units[--army->count].body, &last, sizeof last));
+        must(silt_body_destroy(battle->world, army->units[i].body));
+        army->units[i] = army->units[army->count];
+        battle->healths[last.user_data] = &army->units[i].health;
     }
 }
 
@@ -200,9 +200,9 @@ static void fight(battle *battle)
         give_orders(battle, side);
     }
     must(silt_world_step(battle->world));
-    take_hits(battle);
-    bury_the_dead(battle, &battle->armies[0]);
-    bury_the_dead(battle, &battle->armies[1]);
+    apply_hits(battle);
+    remove_dead_units(battle, &battle->armies[0]);
+    remove_dead_units(battle, &battle->armies[1]);
     battle->step++;
 }
 
@@ -210,7 +210,7 @@ static void draw(screen *screen, const battle *battle)
 {
     screen_draw_world(screen, battle->world, 0x222b24);
     for (int side = 0; side < 2; side++) {
-        const int32_t length = (int32_t)(battle->armies[side].count * (WIDTH / 2) / ARMY);
+        const int32_t length = (int32_t)(battle->armies[side].count * (WIDTH / 2) / ARMY_SIZE);
         screen_fill(screen, (silt_rect){WIDTH / 2 - (side ? 0 : length), 0, length, 5}, COLORS[side]);
     }
 }
@@ -226,23 +226,23 @@ int main(int argc, char **argv)
     config.gravity = (silt_vec){0, 0};
     must(silt_world_create(&config, NULL, &battle.world));
     scatter_rocks(battle.world);
-    muster(&battle, 0);
-    muster(&battle, 1);
+    create_army(&battle, 0);
+    create_army(&battle, 1);
 
     char status[128];
     uint64_t fighting_ns = 0;
-    for (bool going = true; going;) {
+    for (bool running = true; running;) {
         const uint64_t start = monotonic_ns();
         fight(&battle);
         fighting_ns += monotonic_ns() - start;
         snprintf(status, sizeof status, "Red %u, Blue %u after %u steps of %.1f ms; %u of %u shots landed",
                  battle.armies[0].count, battle.armies[1].count, battle.step,
                  (double)fighting_ns / NS_PER_MS / battle.step, battle.landed, battle.fired);
-        going = !screen.headless || (!is_decided(&battle) && battle.step < LONGEST_BATTLE);
-        if (!screen.headless || !going)
+        running = !screen.headless || (!is_decided(&battle) && battle.step < MAX_STEPS);
+        if (!screen.headless || !running)
             draw(&screen, &battle);
         uint32_t keys;
-        going = going && (screen.headless || window_show(screen.window, screen.rgba, status, &keys));
+        running = running && (screen.headless || window_show(screen.window, screen.rgba, status, &keys));
     }
     puts(status);
     silt_world_destroy(battle.world);

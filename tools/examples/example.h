@@ -1,4 +1,4 @@
-// The chores that the examples share, so that each can keep to its subject.
+// Error handling and option parsing that the examples share.
 #pragma once
 
 #include <silt/silt.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static inline void give_up(const char *why)
+static inline void exit_with_error(const char *why)
 {
     fprintf(stderr, "%s\n", why);
     exit(EXIT_FAILURE);
@@ -17,15 +17,16 @@ static inline void give_up(const char *why)
 static inline void must(silt_status status)
 {
     if (status != SILT_OK)
-        give_up(silt_error_message());
+        exit_with_error(silt_error_message());
 }
 
 // For a program that takes no arguments: answers --help and --version, and refuses anything else.
-static inline void answer_options(int argc, char **argv, const char *help)
+static inline void handle_standard_options(int argc, char **argv, const char *help)
 {
     if (argc < 2)
         return;
-    const bool version = strcmp(argv[1], "--version") == 0, asked = version || strcmp(argv[1], "--help") == 0;
+    const bool version = strcmp(argv[1], "--version") == 0;
+    const bool asked = version || strcmp(argv[1], "--help") == 0;
     if (version)
         printf("silt %s\n", silt_version_string());
     else

@@ -12,7 +12,7 @@ static void pour(silt_world *world, uint32_t material, silt_rect rect)
 
 int main(int argc, char **argv)
 {
-    answer_options(argc, argv, HELP);
+    handle_standard_options(argc, argv, HELP);
     silt_world_config config;
     silt_world_config_init(&config, sizeof config);
     config.width = 144, config.height = 88;

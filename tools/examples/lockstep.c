@@ -16,8 +16,8 @@ enum {
     HEIGHT = 360,
     PLAYERS = 2,
     STEPS = 300,
-    LONGEST_DELAY = 8,       // steps that a message may take
-    RING = LONGEST_DELAY + 1 // checkpoints, enough to go back that far
+    MAX_DELAY = 8,            // steps that a message may take
+    RING_SIZE = MAX_DELAY + 1 // checkpoints, enough to go back that far
 };
 
 typedef enum action {
@@ -41,8 +41,8 @@ typedef struct message {
 typedef struct player {
     silt_world *world;
     int step;
-    input inputs[STEPS][PLAYERS]; // as far as this player knows
-    silt_checkpoint before[RING]; // of the last few steps
+    input inputs[STEPS][PLAYERS];      // as far as this player knows
+    silt_checkpoint before[RING_SIZE]; // the state before each of the last few steps
     message sent[STEPS];
     int rollbacks, replayed;
 } player;
@@ -73,7 +73,7 @@ static void apply(silt_world *world, input input)
 
 static void advance(player *player)
 {
-    silt_checkpoint *checkpoint = &player->before[player->step % RING];
+    silt_checkpoint *checkpoint = &player->before[player->step % RING_SIZE];
     must(silt_checkpoint_release(player->world, *checkpoint));
     must(silt_checkpoint_take(player->world, checkpoint));
     // Both worlds apply the inputs in the same order.
@@ -83,12 +83,12 @@ static void advance(player *player)
     player->step++;
 }
 
-// Takes in the messages that arrive `now`, and plays again from the first step that was guessed wrong.
+// Receives the messages that arrive `now`, and replays from the first step that was predicted wrongly.
 static void receive(player *player, int sender, const message sent[STEPS], int now)
 {
     const int present = player->step;
     int first_wrong = present;
-    for (int step = present - 1; step >= 0 && step >= now - LONGEST_DELAY; step--) {
+    for (int step = present - 1; step >= 0 && step >= now - MAX_DELAY; step--) {
         if (sent[step].arrival == now && sent[step].input.action != NOTHING) {
             player->inputs[step][sender] = sent[step].input;
             first_wrong = step;
@@ -96,15 +96,15 @@ static void receive(player *player, int sender, const message sent[STEPS], int n
     }
     if (first_wrong == present)
         return;
-    must(silt_checkpoint_restore(player->world, player->before[first_wrong % RING]));
+    must(silt_checkpoint_restore(player->world, player->before[first_wrong % RING_SIZE]));
     player->rollbacks++;
     player->replayed += present - first_wrong;
     for (player->step = first_wrong; player->step < present;)
         advance(player);
 }
 
-// Stands in for the person at the keys, and for the network.
-static int roll(int sides)
+// Returns a random number below `sides`. It stands in for the players and for the network's delays.
+static int random_below(int sides)
 {
     static uint64_t state = 1;
     state = state * UINT64_C(6364136223846793005) + 1;
@@ -114,9 +114,9 @@ static int roll(int sides)
 static void play(player *player, int who)
 {
     message *message = &player->sent[player->step];
-    message->input.action = roll(8) == 0 ? POUR + roll(3) : NOTHING;
-    message->input.x = 20 + roll(WIDTH - 40);
-    message->arrival = player->step + 1 + roll(LONGEST_DELAY);
+    message->input.action = random_below(8) == 0 ? POUR + random_below(3) : NOTHING;
+    message->input.x = 20 + random_below(WIDTH - 40);
+    message->arrival = player->step + 1 + random_below(MAX_DELAY);
     player->inputs[player->step][who] = message->input;
     advance(player);
 }
@@ -133,7 +133,7 @@ static silt_world *host_game(void)
     return world;
 }
 
-// The guest starts from a snapshot, on a lesser machine. Real ones would first compare
+// The guest starts from a snapshot, with one thread and no AVX2. A real game would first compare
 // silt_simulation_revision.
 static silt_world *join_game(silt_world *hosted)
 {
@@ -164,13 +164,13 @@ static bool worlds_agree(silt_world *a, silt_world *b)
 
 int main(int argc, char **argv)
 {
-    answer_options(argc, argv, HELP);
+    handle_standard_options(argc, argv, HELP);
     static player players[PLAYERS];
     players[0].world = host_game();
     players[1].world = join_game(players[0].world);
 
     // After the last step, the messages that are still on their way come in.
-    for (int now = 0; now < STEPS + LONGEST_DELAY; now++) {
+    for (int now = 0; now < STEPS + MAX_DELAY; now++) {
         for (int who = 0; who < PLAYERS; who++) {
             receive(&players[who], 1 - who, players[1 - who].sent, now);
             if (now < STEPS)

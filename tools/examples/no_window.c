@@ -1,5 +1,7 @@
-// In place of window.c, where SDL2 is not installed.
-#include "screen.h"
+// Takes the place of window.c where SDL2 is not installed, so that the games run headless.
+#include "window.h"
+
+#include <stddef.h>
 
 struct window *window_open(int32_t width, int32_t height)
 {

@@ -1,3 +1,4 @@
+// Reads the games' command line, and draws into their picture.
 #include "screen.h"
 
 #include "common/picture.h"
@@ -15,11 +16,11 @@ screen screen_open(int argc, char **argv, const char *help, int32_t width, int32
         else if (strcmp(argv[i], "--picture") == 0 && i + 1 < argc)
             screen.picture_path = argv[++i];
         else
-            answer_options(2, argv + i - 1, help);
+            handle_standard_options(2, argv + i - 1, help);
     }
     screen.rgba = calloc((size_t)width * (size_t)height, 4);
     if (!screen.rgba)
-        give_up("out of memory");
+        exit_with_error("out of memory");
     if (!screen.headless)
         screen.window = window_open(width, height);
     if (!screen.headless && !screen.window) {
@@ -36,7 +37,7 @@ void screen_close(screen *screen)
     if (screen->picture_path &&
         !picture_save(screen->picture_path, screen->rgba, screen->width, screen->height)) {
         fprintf(stderr, "%s: ", screen->picture_path);
-        give_up(strerror(errno));
+        exit_with_error(strerror(errno));
     }
     free(screen->rgba);
 }

@@ -1,18 +1,9 @@
 // A picture for a game to draw on, shown in a window unless the game runs headless.
 #pragma once
 
-#include <silt/silt.h>
+#include "window.h"
 
-enum {
-    KEY_LEFT = 1,
-    KEY_RIGHT = 2,
-    KEY_UP = 4,
-    KEY_DOWN = 8,
-    KEY_SPACE = 16,
-    KEY_ENTER = 32,
-    KEY_TAB = 64,
-    KEY_R = 128
-};
+#include <silt/silt.h>
 
 #define SCREEN_OPTIONS                                                                                       \
     "  --headless      play it out without a window, and check the outcome\n"                                \
@@ -36,11 +27,3 @@ void screen_close(screen *screen);
 void screen_draw_world(screen *screen, silt_world *world, uint32_t background);
 void screen_fill(screen *screen, silt_rect rect, uint32_t color);
 void screen_line(screen *screen, silt_point from, silt_point to, uint32_t color);
-
-// The window, from window.c or, without SDL2, no_window.c. Null if there is no display.
-struct window *window_open(int32_t width, int32_t height);
-void window_close(struct window *window);
-
-// Shows a picture, waits out the sixtieth of a second, and gives the KEY_ bits that are down. False means
-// that the player has left.
-bool window_show(struct window *window, const uint8_t *rgba, const char *title, uint32_t *keys);

@@ -12,22 +12,22 @@ enum {
     STRIP = 256, // px wide
     HEIGHT = 512,
     STRIPS = SILT_MAX_WORLD_SIZE / STRIP,
-    REACH = 2, // strips that are in memory on each side of the camera's
+    LOADED_RADIUS = 2, // strips that are in memory on each side of the camera's
     START = 4000,
     JOURNEY = 40, // strips
     STEPS_PER_STRIP = 30,
     SHAFT_BOTTOM = 300,
-    LARGEST_STRIP = 1 << 20 // bytes: more than its pixels take uncompressed
+    MAX_STRIP_BYTES = 1 << 20 // bytes: more than its pixels take uncompressed
 };
 
 #define MIB 1048576.0
 
-// Where each strip was last put in the file. One that was never there has no size.
+// Where each strip was last written in the file. A strip that was never written has a size of 0.
 typedef struct store {
     FILE *file;
     long offsets[STRIPS], end;
     size_t sizes[STRIPS];
-    uint8_t bytes[LARGEST_STRIP];
+    uint8_t bytes[MAX_STRIP_BYTES];
 } store;
 
 static silt_rect strip_rect(int strip)
@@ -48,7 +48,7 @@ static void generate(silt_world *world, int strip)
     must(silt_terrain_paint_rect(world, ground, &stones));
 }
 
-static void bring_in(silt_world *world, store *store, int strip)
+static void load_strip(silt_world *world, store *store, int strip)
 {
     const size_t size = store->sizes[strip];
     if (size == 0) {
@@ -57,18 +57,19 @@ static void bring_in(silt_world *world, store *store, int strip)
     }
     if (fseek(store->file, store->offsets[strip], SEEK_SET) != 0 ||
         fread(store->bytes, size, 1, store->file) != 1)
-        give_up("cannot read a strip from the file");
+        exit_with_error("cannot read a strip from the file");
     must(silt_region_import(world, strip * STRIP, 0, store->bytes, size));
 }
 
-// It is dropped only once it is safely written. Steel takes its place, so that nothing falls off the end.
-static void put_away(silt_world *world, store *store, int strip)
+// A strip is dropped only once it is safely written. Steel takes its place, so that nothing falls off the
+// end.
+static void unload_strip(silt_world *world, store *store, int strip)
 {
     size_t size;
     must(silt_region_export(world, strip_rect(strip), store->bytes, sizeof store->bytes, &size));
     if (fseek(store->file, store->end, SEEK_SET) != 0 || fwrite(store->bytes, size, 1, store->file) != 1 ||
         fflush(store->file) != 0)
-        give_up("cannot write a strip to the file");
+        exit_with_error("cannot write a strip to the file");
     store->offsets[strip] = store->end;
     store->sizes[strip] = size;
     store->end += (long)size;
@@ -78,14 +79,14 @@ static void put_away(silt_world *world, store *store, int strip)
 // Moves the window of strips, and the wall at each end of it, when the camera has entered `strip`.
 static void follow(silt_world *world, store *store, int strip, int direction)
 {
-    const int ahead = strip + direction * REACH, behind = strip - direction * (REACH + 1);
-    bring_in(world, store, ahead);
+    const int ahead = strip + direction * LOADED_RADIUS, behind = strip - direction * (LOADED_RADIUS + 1);
+    load_strip(world, store, ahead);
     must(silt_region_drop(world, strip_rect(ahead + direction), SILT_STEEL));
-    put_away(world, store, behind);
+    unload_strip(world, store, behind);
     must(silt_region_drop(world, strip_rect(behind - direction), SILT_AIR));
 }
 
-static void leave_a_mark(silt_world *world, int strip)
+static void dig_shaft_and_drop_ball(silt_world *world, int strip)
 {
     const double middle = (strip + 0.5) * STRIP;
     for (int y = 160; y <= SHAFT_BOTTOM - 12; y += 8)
@@ -93,12 +94,12 @@ static void leave_a_mark(silt_world *world, int strip)
     silt_body_def ball;
     silt_body_def_init(&ball, sizeof ball);
     ball.position = (silt_point){middle, 250};
-    ball.user_data = (uint64_t)strip; // unlike its id, this lasts
+    ball.user_data = (uint64_t)strip; // unlike the body's id, this survives export and import
     must(silt_body_create(world, &ball, NULL));
 }
 
 // Reads the strip's ball as a renderer would: in floats, measured from the camera.
-static bool finds_its_mark(const silt_world *world, int strip)
+static bool ball_is_in_shaft(const silt_world *world, int strip)
 {
     const silt_point camera = {(strip + 0.5) * STRIP, SHAFT_BOTTOM};
     silt_sprite sprite;
@@ -110,8 +111,8 @@ static bool finds_its_mark(const silt_world *world, int strip)
     return ball.user_data == (uint64_t)strip && sprite.position.y > -8 && sprite.position.y < 0;
 }
 
-// Gives the most memory that the world held meanwhile.
-static uint64_t linger(silt_world *world, uint64_t most_bytes)
+// Steps the world for a while. Returns the larger of `peak_bytes` and the memory that the world then holds.
+static uint64_t simulate(silt_world *world, uint64_t peak_bytes)
 {
     for (int step = 0; step < STEPS_PER_STRIP; step++)
         must(silt_world_step(world));
@@ -121,41 +122,41 @@ static uint64_t linger(silt_world *world, uint64_t most_bytes)
         must(silt_terrain_take_changes(world, &changed, 1, &count));
     silt_memory memory;
     must(silt_world_get_memory(world, &memory, sizeof memory));
-    return memory.bytes > most_bytes ? memory.bytes : most_bytes;
+    return memory.bytes > peak_bytes ? memory.bytes : peak_bytes;
 }
 
 int main(int argc, char **argv)
 {
-    answer_options(argc, argv, HELP);
+    handle_standard_options(argc, argv, HELP);
     static store store;
     store.file = tmpfile();
     if (!store.file)
-        give_up("cannot make a temporary file");
+        exit_with_error("cannot make a temporary file");
     silt_world_config config;
     silt_world_config_init(&config, sizeof config);
     config.width = STRIPS * STRIP;
     config.height = HEIGHT;
     silt_world *world;
     must(silt_world_create(&config, NULL, &world));
-    for (int strip = START - REACH; strip <= START + REACH; strip++)
-        bring_in(world, &store, strip);
+    for (int strip = START - LOADED_RADIUS; strip <= START + LOADED_RADIUS; strip++)
+        load_strip(world, &store, strip);
 
-    uint64_t most_bytes = 0;
+    uint64_t peak_bytes = 0;
     int strip = START, found = 0;
     while (strip < START + JOURNEY) {
-        leave_a_mark(world, strip);
-        most_bytes = linger(world, most_bytes);
+        dig_shaft_and_drop_ball(world, strip);
+        peak_bytes = simulate(world, peak_bytes);
         follow(world, &store, ++strip, 1);
     }
     while (strip > START) {
         follow(world, &store, --strip, -1);
-        most_bytes = linger(world, most_bytes);
-        found += finds_its_mark(world, strip);
+        peak_bytes = simulate(world, peak_bytes);
+        found += ball_is_in_shaft(world, strip);
     }
     printf("Found %d of %d balls at the bottom of their shafts.\n", found, JOURNEY);
     printf("The journey crossed %.1f MiB of pixels. The world held at most %.1f MiB, and the file has %.1f "
            "MiB.\n",
-           (double)JOURNEY * STRIP * HEIGHT * sizeof(silt_pixel) / MIB, (double)most_bytes / MIB,
+           (double)JOURNEY * STRIP * HEIGHT * sizeof(silt_pixel) / MIB, (double)peak_bytes / MIB,
            (double)store.end / MIB);
     silt_world_destroy(world);
     fclose(store.file);

@@ -1,6 +1,7 @@
 // The games' window, in SDL2.
+#include "window.h"
+
 #include "example.h"
-#include "screen.h"
 
 #include <SDL.h>
 
@@ -11,7 +12,7 @@ struct window {
     SDL_Renderer *renderer;
     SDL_Texture *texture;
     int pitch;
-    double due_ms; // when the next frame is
+    double due_ms; // when the next frame is due
 };
 
 // With no display, SDL falls back on a driver that shows nothing.
@@ -29,13 +30,13 @@ struct window *window_open(int32_t width, int32_t height)
     }
     struct window *window = calloc(1, sizeof *window);
     if (!window)
-        give_up("out of memory");
+        exit_with_error("out of memory");
     if (SDL_CreateWindowAndRenderer(width, height, SDL_WINDOW_RESIZABLE, &window->frame, &window->renderer) ==
         0)
         window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGBA32,
                                             SDL_TEXTUREACCESS_STREAMING, width, height);
     if (!window->texture)
-        give_up(SDL_GetError());
+        exit_with_error(SDL_GetError());
     SDL_RenderSetLogicalSize(window->renderer, width, height);
     SDL_StopTextInput();
     window->pitch = 4 * width;

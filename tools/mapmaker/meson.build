@@ -1,6 +1,9 @@
 mapmaker = executable(
   'silt-mapmaker',
-  files('battlefield.c', 'ground.c', 'landscapes.c', 'main.c', 'mine.c', 'props.c', 'sheet.c', 'vignettes.c'),
+  files(
+    'battlefield.c', 'canvas.c', 'dam.c', 'export.c', 'forest.c', 'ground.c', 'hills.c', 'hourglass.c',
+    'lighting.c', 'main.c', 'mine.c', 'pens.c', 'props.c',
+  ),
   include_directories: tool_headers,
   dependencies: [silt_dep, common_dep, dependency('libpng')],
 )

@@ -1,5 +1,5 @@
 // Opening and stepping the scene under test.
-#include "opened.h"
+#include "scene_fixture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,12 +53,13 @@ silt_body_state body_at(uint64_t index)
     return (silt_body_state){0};
 }
 
-void expect_mistakes(const mistake *mistakes, size_t count)
+void expect_errors(const error_case *cases, size_t count)
 {
-    for (const mistake *at = mistakes; at < mistakes + count; at++) {
+    for (const error_case *at = cases; at < cases + count; at++) {
         char text[256];
         cr_expect_not(open_bytes(text, (size_t)snprintf(text, sizeof text, "size: [8, 8]\n%s", at->line)));
-        cr_expect(strstr(message.text, "s.yaml:2: ") == message.text && strstr(message.text, at->named),
+        cr_expect(strstr(message.text, "s.yaml:2: ") == message.text &&
+                      strstr(message.text, at->expected_words),
                   "%s gave: %s", at->line, message.text);
     }
 }

@@ -1,11 +1,10 @@
 // A match of artillery. People and the computer alike play it by holding keys.
 #pragma once
 
-#include "screen.h"
+#include "artillery_land.h"
+#include "window.h"
 
 enum {
-    WIDTH = 1120,
-    HEIGHT = 630,
     SOLDIERS = 6, // the even ones are Red's, and the odd ones Blue's
     FULL_HEALTH = 100,
     FULL_CHARGE = 75 // steps
@@ -14,9 +13,9 @@ enum {
 #define GRAVITY 400.0F
 #define SOLDIER_RADIUS 8.0F
 #define SHOT_RADIUS 3.0F
-#define FASTEST_SHOT 700.0F // px/s
-#define AIM_RATE 0.025F     // radians a step
-#define HIGHEST_AIM 1.5F
+#define MAX_SHOT_SPEED 700.0F // px/s
+#define AIM_RATE 0.025F       // radians a step
+#define MAX_ELEVATION 1.5F    // radians: just short of straight up
 
 extern const uint32_t TEAM_COLORS[2];
 
@@ -24,7 +23,7 @@ typedef struct soldier {
     silt_body body; // null once it is out
     float health;
     float facing;    // 1 for right and -1 for left
-    float elevation; // radians above the level
+    float elevation; // radians above the horizontal
 } soldier;
 
 typedef enum phase {
@@ -40,9 +39,9 @@ typedef struct match {
     uint32_t last_of_team[2], active;
     phase phase;
     uint32_t turn, phase_steps;
-    uint32_t keys;   // of the last step
+    uint32_t keys;   // the keys that were down in the last step
     uint32_t charge; // for how many steps the trigger has been held
-    bool grenade;    // which bounces until its fuse ends; a shell bursts on its first hit
+    bool grenade;    // a grenade bounces until its fuse ends; a shell explodes on its first hit
     silt_body shot;
     silt_joint rope;
     uint32_t craters, swings, soakings;
@@ -54,19 +53,8 @@ void match_step(match *match, uint32_t keys);
 // How many of a team are left.
 uint32_t match_team_size(const match *match, uint32_t team);
 
-silt_point soldier_place(const match *match, const soldier *soldier);
+silt_point soldier_position(const match *match, const soldier *soldier);
 silt_vec soldier_aim(const soldier *soldier);
 
-// What a rope would hold on to. True if there is anything.
-bool match_find_hold(const match *match, const soldier *soldier, silt_point *hold);
-
-void paint_land(silt_world *world);
-
-// What the computer means to do with its turn.
-typedef struct plan {
-    uint32_t turn; // one more than the turn that the aim is for
-    float facing, elevation;
-    uint32_t charge;
-} plan;
-
-uint32_t computer_keys(const match *match, plan *plan);
+// Finds the point where a rope would attach along the soldier's aim. Returns false if there is none in range.
+bool match_find_rope_anchor(const match *match, const soldier *soldier, silt_point *anchor);

@@ -1,0 +1,6 @@
+// The hills map.
+#pragma once
+
+#include "canvas.h"
+
+void draw_hills(canvas *canvas);

@@ -1,0 +1,6 @@
+// The hourglass map.
+#pragma once
+
+#include "canvas.h"
+
+void draw_hourglass(canvas *canvas);

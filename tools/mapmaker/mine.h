@@ -1,0 +1,6 @@
+// The mine map.
+#pragma once
+
+#include "canvas.h"
+
+void draw_mine(canvas *canvas);
