@@ -1,6 +1,8 @@
 // Applies a game's forces, impulses and jumps to bodies.
 #include "bodies/control.h"
 
+#include "bodies/solver/sleep.h"
+
 body *sl_wake_body(bodies *bodies, uint32_t slot)
 {
     sl_bodies_wake(bodies, slot);

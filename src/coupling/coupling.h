@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "bodies/store/bodies.h"
+#include "bodies/bodies.h"
 #include "particles/particles.h"
 #include "sand/sand.h"
 

@@ -3,7 +3,7 @@
 // A region's circles travel in a parcel: a world with the same rules and materials that holds nothing else.
 // So they are stored and checked by the same code as a snapshot's, and an import has read everything before
 // it changes anything. The pixels are the bulk, and go straight between the file and the terrain's pages.
-#include "bodies/store/transplant.h"
+#include "bodies/transplant.h"
 #include "state/sections.h"
 #include "state/tiles.h"
 #include "terrain/compact.h"

@@ -2,6 +2,7 @@
 
 #include "bodies/store/body_def.h"
 #include "bodies/store/records.h"
+#include "bodies/store/validate.h"
 #include "world/config.h"
 
 static const float MASS_ROUNDING = 1e-5F; // a share

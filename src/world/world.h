@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "base/error.h"
+#include "bodies/bodies.h"
 #include "bodies/query/targets.h"
 #include "coupling/coupling.h"
 #include "platform/float_mode.h"

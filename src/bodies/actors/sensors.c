@@ -1,31 +1,33 @@
-// Sensors. Each step lists what overlaps them, and reports how that list differs from the last.
-#include "bodies/stepper.h"
+// Each step lists the bodies that overlap each sensor, and reports how that list differs from the last one.
+#include "bodies/actors/sensors.h"
+
+#include "bodies/query/overlap.h"
 
 enum {
-    DETECTORS_PER_BLOCK = 64
+    DETECTORS_PER_BLOCK = 64 // each costs a query, so this many are worth a dispatch
 };
 
-typedef struct sensing {
+typedef struct sensor_query {
     const bodies *bodies;
     const body *sensor;
     overlap_array *found;
-} sensing;
+} sensor_query;
 
 static bool precedes(const void *a, const void *b)
 {
     return overlap_precedes(a, b);
 }
 
-static bool note_visitor(void *context, const body *visitor)
+static bool add_overlap(void *context, const body *visitor)
 {
-    const sensing *sensing = context;
-    const bodies *bodies = sensing->bodies;
-    const body *sensor = sensing->sensor;
+    const sensor_query *sensor_query = context;
+    const bodies *bodies = sensor_query->bodies;
+    const body *sensor = sensor_query->sensor;
     const vec offset = position_sub(visitor->at, sensor->at);
     if (!(visitor->category & bodies->surfaces.at[sensor->slot].mask) ||
         vec_dot(offset, offset) >= square(sensor->radius + visitor->radius))
         return true;
-    return ARRAY_PUSH(bodies->heap, *sensing->found,
+    return ARRAY_PUSH(bodies->heap, *sensor_query->found,
                       (overlap){bodies_id(bodies, sensor->slot), bodies_id(bodies, visitor->slot),
                                 bodies->cold.at[sensor->slot].user_data,
                                 bodies->cold.at[visitor->slot].user_data, visitor->at});
@@ -36,14 +38,14 @@ static void sense_block(void *context, uint32_t block)
     const stepper *stepper = context;
     const bodies *bodies = stepper->bodies;
     const span own = block_span(block, DETECTORS_PER_BLOCK, bodies->components.detectors.count);
-    overlap_array *found = &stepper->outboxes.at[block].overlaps;
+    overlap_array *found = &stepper->block_outputs.at[block].overlaps;
     for (uint32_t i = own.first; i < own.end; i++) {
         const body *sensor = bodies_at(bodies, bodies->components.detectors.at[i].slot);
         if (!(sensor->flags & BODY_SENSOR))
             continue;
         const uint32_t first = found->count;
-        sl_bodies_visit(bodies, box_around(sensor->at, sensor->radius), note_visitor,
-                        &(sensing){bodies, sensor, found});
+        sl_bodies_visit(bodies, box_around(sensor->at, sensor->radius), add_overlap,
+                        &(sensor_query){bodies, sensor, found});
         if (found->count > first)
             sl_sort_in_place(found->at + first, sizeof *found->at, found->count - first, precedes);
     }
@@ -62,27 +64,31 @@ static void report_overlap(bodies *bodies, uint32_t kind, const overlap *overlap
                                   .point = position_to_point(at)});
 }
 
-// Both lists are sorted, so one walk along them finds what came and what went.
+// Both lists are sorted, so one pass over them finds the overlaps that began and those that ended.
 static void report_changes(bodies *bodies, const overlap_array *before, const overlap_array *now)
 {
-    for (uint32_t old = 0, new = 0; old < before->count || new < now->count;) {
-        const int order = old == before->count ? 1
-                          : new == now->count  ? -1
-                                               : precedes(&now->at[new], &before->at[old]) -
-                                                    precedes(&before->at[old], &now->at[new]);
-        if (order != 0)
-            report_overlap(bodies, order < 0 ? SILT_EVENT_SENSOR_LEFT : SILT_EVENT_SENSOR_ENTERED,
-                           order < 0 ? &before->at[old] : &now->at[new]);
-        old += order <= 0;
-        new += order >= 0;
+    uint32_t old = 0, current = 0;
+    while (old < before->count && current < now->count) {
+        if (overlap_precedes(&before->at[old], &now->at[current])) {
+            report_overlap(bodies, SILT_EVENT_SENSOR_LEFT, &before->at[old++]);
+        } else if (overlap_precedes(&now->at[current], &before->at[old])) {
+            report_overlap(bodies, SILT_EVENT_SENSOR_ENTERED, &now->at[current++]);
+        } else {
+            old++;
+            current++;
+        }
     }
+    for (; old < before->count; old++)
+        report_overlap(bodies, SILT_EVENT_SENSOR_LEFT, &before->at[old]);
+    for (; current < now->count; current++)
+        report_overlap(bodies, SILT_EVENT_SENSOR_ENTERED, &now->at[current]);
 }
 
-void sl_watch_sensors(stepper *stepper)
+void sl_update_sensors(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
     const uint32_t blocks = divide_up(bodies->components.detectors.count, DETECTORS_PER_BLOCK);
-    if (blocks + bodies->components.overlaps.count == 0 || !sl_open_outboxes(stepper, blocks))
+    if (blocks + bodies->components.overlaps.count == 0 || !sl_reset_block_outputs(stepper, blocks))
         return;
     sl_jobs_run(bodies->jobs, "bodies.sense", sense_block, stepper, blocks);
     if (bodies->heap->refused)
@@ -90,7 +96,7 @@ void sl_watch_sensors(stepper *stepper)
     overlap_array *now = &stepper->spare_overlaps;
     now->count = 0;
     for (uint32_t block = 0; block < blocks; block++) {
-        const overlap_array *found = &stepper->outboxes.at[block].overlaps;
+        const overlap_array *found = &stepper->block_outputs.at[block].overlaps;
         for (uint32_t i = 0; i < found->count; i++)
             if (!ARRAY_PUSH(bodies->heap, *now, found->at[i]))
                 return;

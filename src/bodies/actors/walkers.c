@@ -1,30 +1,55 @@
-// Walkers.
+// Steering walkers, and walking them over the terrain.
 //
-// A walker is a dynamic body without friction, so joints, liquid, blasts and other bodies treat it like any
-// other, and no wall can hold it up. On the terrain the solver sees a level floor under it, and so decides
-// only how far it goes sideways. The walk then takes it that far over the real ground, a stride at a time,
-// setting it down wherever its circle rests.
+// A walker is a dynamic body without friction. So joints, liquid, blasts and other bodies treat it like any
+// other body, and no wall can hold it up. On the terrain the solver sees a level floor under it (see
+// contacts/terrain.c), and so decides only how far it goes sideways. The walk then takes it that far over the
+// real ground, one stride at a time, and sets it down wherever its circle rests.
 //
-// A staircase of pixels has no slope of its own, so none is measured. The walker keeps count of how much
-// further it has climbed than the slope limit allows for the way it has come, and that excess may reach the
-// height of one step. So it crosses any roughness, and stalls on any steep face. Descents are counted alike.
-#include "bodies/stepper.h"
+// A staircase of pixels has no slope of its own, so none is measured. Instead the walker tracks how much
+// further it has climbed than the slope limit allows for the distance that it has walked. That excess may
+// reach its step height. So it crosses rough ground, but stalls on any steep face. Descents are tracked in
+// the same way.
+#include "bodies/actors/walkers.h"
+
+#include "bodies/contacts/sweep.h"
+#include "bodies/contacts/terrain.h"
+#include "bodies/query/overlap.h"
 #include "terrain/clearance.h"
+#include "terrain/contact.h"
 #include "terrain/read.h"
 
 enum {
-    WALKERS_PER_BLOCK = 256,
-    HALVINGS = 4 // of a stride that is blocked, to come close to what blocks it
+    WALKERS_PER_BLOCK = 256, // enough to be worth a dispatch
+    HALVINGS = 4 // a blocked stride is halved this often, which ends within 1/8 px of the obstacle
 };
 
-static const float LONGEST_STRIDE = 2;   // px
-static const float FOOT_SLOP = 0.25F;    // px: the solver may leave it this deep in a wall
-static const float TOLERANCE = 0.01F;    // px
-static const float LIFT_SPEED = 0.25F;   // px/s: rising faster, it leaves the terrain
-static const float PARTING_SPEED = 10;   // px/s: the same for a body, which may jostle
-static const float WALL_NORMAL_Y = 0.3F; // a surface is a wall if its normal is this near to level
+// In px. Strides are short, so that a walker follows the ground and cannot step through a thin wall.
+static const float LONGEST_STRIDE = 2;
 
-// The cosine and the sine of the slope limit.
+// In px/s. A walker that rises faster than this leaves the terrain. Slower speeds are the solver's noise.
+static const float LIFT_SPEED = 0.25F;
+
+// In px/s. This is the same limit on top of a body. It is higher because bodies jostle.
+static const float PARTING_SPEED = 10;
+
+// Cosines are compared with this much slack, so that a slope exactly at the limit is walkable.
+static const float SLOPE_TOLERANCE = 1e-4F;
+
+const silt_gait sl_default_gait = {.struct_size = sizeof(silt_gait),
+                                   .step_height = 4,
+                                   .slope_limit = 50,
+                                   .acceleration = 1200,
+                                   .air_acceleration = 200};
+
+void sl_walker_attach(bodies *bodies, uint32_t slot)
+{
+    walker fresh = {.slot = slot};
+    walker_set_gait(&fresh, &sl_default_gait);
+    TABLE_INSERT(bodies->components.walkers, &fresh);
+    bodies_walker(bodies, slot)->ground_kind = GROUND_NONE;
+}
+
+// Returns the cosine and the sine of the slope limit, as x and y.
 static vec slope_of(const walker *walker)
 {
     return vec_from_angle(walker->slope_limit * PI / 180);
@@ -32,9 +57,10 @@ static vec slope_of(const walker *walker)
 
 static bool is_walkable(const walker *walker, vec normal)
 {
-    return -normal.y >= slope_of(walker).x - 1e-4F;
+    return -normal.y >= slope_of(walker).x - SLOPE_TOLERANCE;
 }
 
+// Moves `value` toward `goal` by at most `max`.
 static float approach(float value, float goal, float max)
 {
     return value + clamp_f(goal - value, -max, max);
@@ -48,7 +74,7 @@ static void steer_on_body(const stepper *stepper, const walker *walker, body *bo
     const float speed = vec_dot(vec_sub(body->velocity, walker->ground_velocity), tangent);
     const float wanted = approach(speed, walker->speed, walker->acceleration * stepper->rules.seconds);
     body->velocity = vec_add_scaled(body->velocity, tangent, wanted - speed);
-    // Its feet bear the part of its weight that would slide it off.
+    // Cancel the part of its weight that would make it slide off the body.
     cold_data *cold = &stepper->bodies->cold.at[body->slot];
     const float sliding = vec_dot(stepper->rules.gravity, tangent) * cold->gravity_scale;
     cold->force = vec_add_scaled(cold->force, tangent, -sliding / body->inverse_mass);
@@ -91,46 +117,30 @@ void sl_steer_walkers(stepper *stepper)
                 divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
 }
 
-uint32_t sl_level_pushes(const stepper *stepper, const body *body, push_vector *pushes, uint32_t count)
-{
-    if (count == 0)
-        return 0;
-    walker *walker = bodies_walker(stepper->bodies, body->slot);
-    const push_vector level = {{0, -1}, 0, pushes[0].pixel};
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count && kept < MAX_PUSHES - 1; i++) {
-        const push_vector push = pushes[i];
-        if (fabsf(push.normal.y) > WALL_NORMAL_Y ||
-            position_sub(pixel_corner(push.pixel), body->at).y > -TOLERANCE)
-            continue;
-        pushes[kept++] = (push_vector){{push.normal.x < 0 ? -1 : 1, 0}, push.separation, push.pixel};
-        walker->blocked |= push.normal.x * walker->speed < 0 && push.separation < FOOT_SLOP;
-    }
-    pushes[kept] = level;
-    return kept + 1;
-}
-
 // After the solver
 
 typedef struct walk {
     const terrain *terrain;
     walker *walker;
     body *body;
-    float step, gradient; // px, and the tangent of the slope limit
-    float slop;
-    cell support;
+    float step;     // px: the highest step that it can take
+    float gradient; // the tangent of the slope limit
+    float slop;     // px by which its circle is shrunk
+    cell support;   // the pixel that it stands on
 } walk;
 
-typedef enum outcome {
+typedef enum stride_result {
     STANDS,
     FALLS,
     BLOCKED
-} outcome;
+} stride_result;
 
-// True if a pixel is the edge of a ledge that is too high, seen from `side`.
+// Returns true if a pixel is the edge of a ledge that is too high to step onto. `side` is -1 if the walker is
+// on its left, and 1 if it is on its right.
 static bool is_high_ledge(const walk *walk, cell pixel, int32_t side)
 {
-    if (walk->body->radius - position_sub(pixel_corner(pixel), walk->body->at).y <= walk->step + TOLERANCE)
+    if (walk->body->radius - position_sub(pixel_corner(pixel), walk->body->at).y <=
+        walk->step + WALKER_TOLERANCE)
         return false;
     for (int32_t down = 1; down <= (int32_t)walk->step; down++)
         if (terrain_has(walk->terrain, MASK_SOLID, (cell){pixel.x + side, pixel.y + down}))
@@ -138,18 +148,20 @@ static bool is_high_ledge(const walk *walk, cell pixel, int32_t side)
     return true;
 }
 
-static outcome stride(walk *walk, float across)
+// Tries to move a walker `across` px sideways and to set it down on the ground there.
+static stride_result take_stride(walk *walk, float across)
 {
     walker *walker = walk->walker;
     body *body = walk->body;
-    const float allowed = walk->gradient * fabsf(across), max = walk->step + TOLERANCE;
+    const float allowed = walk->gradient * fabsf(across), max = walk->step + WALKER_TOLERANCE;
     const vertical_clearance room =
         sl_terrain_vertical_clearance(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
                                       body->radius - walk->slop, max + allowed);
     const float climbed = max_f(walker->climbed - room.floor - allowed, 0);
     const float descended = max_f(walker->descended + room.floor - allowed, 0);
     if (room.floor < room.ceiling || climbed > max ||
-        (room.floor < -TOLERANCE && across != 0 && is_high_ledge(walk, room.support, across < 0 ? 1 : -1)))
+        (room.floor < -WALKER_TOLERANCE && across != 0 &&
+         is_high_ledge(walk, room.support, across < 0 ? 1 : -1)))
         return BLOCKED;
     if (descended > max) {
         if (room.ceiling > 0 || room.floor < 0)
@@ -175,21 +187,24 @@ static void stand(const walk *walk)
     walk->body->velocity.y = 0;
 }
 
-// Gives the px that are left of `across` if it walks off an edge.
+// Walks `across` px sideways. If the walker goes over an edge, this returns the distance that remains.
 static float cross_ground(walk *walk, float across)
 {
     const int32_t strides = 1 + (int32_t)(fabsf(across) / min_f(LONGEST_STRIDE, walk->body->radius / 2));
     float length = across / (float)strides;
-    outcome result = STANDS;
+    stride_result result = STANDS;
     int32_t taken = 0;
     for (; taken < strides && result == STANDS; taken++)
-        result = stride(walk, length);
+        result = take_stride(walk, length);
     if (result == BLOCKED) {
         walk->walker->blocked = true;
         walk->body->velocity.x = 0;
-        for (int halving = 0; halving < HALVINGS && result != FALLS; halving++)
-            result = stride(walk, length /= 2);
-        result = result == BLOCKED ? stride(walk, 0) : result;
+        for (int halving = 0; halving < HALVINGS && result != FALLS; halving++) {
+            length /= 2;
+            result = take_stride(walk, length);
+        }
+        if (result == BLOCKED)
+            result = take_stride(walk, 0);
         taken = strides;
     }
     if (result == STANDS)
@@ -197,7 +212,8 @@ static float cross_ground(walk *walk, float across)
     return length * (float)(strides - taken);
 }
 
-// Two steep faces that form a V bear it too.
+// Returns true if an airborne walker touches ground that it can stand on. Two steep faces that form a V count
+// as such ground.
 static bool can_land(const walk *walk)
 {
     const body *body = walk->body;
@@ -218,7 +234,7 @@ static bool can_land(const walk *walk)
     return false;
 }
 
-void sl_move_walker(const stepper *stepper, body *body, travel travel)
+void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
 {
     walker *walker = bodies_walker(stepper->bodies, body->slot);
     const vec slope = slope_of(walker);
@@ -227,50 +243,51 @@ void sl_move_walker(const stepper *stepper, body *body, travel travel)
                  .body = body,
                  .step = min_f(walker->step_height, body->radius),
                  .gradient = slope.y / slope.x,
-                 .slop = min_f(FOOT_SLOP, body->radius / 4)};
+                 .slop = min_f(WALKER_SLOP, body->radius / 4)};
     const float seconds = stepper->rules.seconds;
-    if (body->flags & BODY_GROUNDED && min_f(body->velocity.y, travel.move.y / seconds) >= -LIFT_SPEED &&
-        travel.clearance >= 0) {
+    if (body->flags & BODY_GROUNDED && min_f(body->velocity.y, intent.move.y / seconds) >= -LIFT_SPEED &&
+        intent.clearance >= 0) {
         // A push that its feet can stop within a step does not move it at all.
-        const float grip = walker->acceleration * seconds;
-        if (walker->speed == 0 && fabsf(body->velocity.x) <= grip &&
-            fabsf(travel.move.x) <= grip * seconds / 2)
-            body->velocity.x = travel.move.x = 0;
-        travel.move = (vec){cross_ground(&walk, travel.move.x), 0};
-        travel.clearance = 0;
-        if (travel.move.x != 0)
-            sl_move_through_terrain(stepper, body, travel);
+        const float max_braking = walker->acceleration * seconds;
+        if (walker->speed == 0 && fabsf(body->velocity.x) <= max_braking &&
+            fabsf(intent.move.x) <= max_braking * seconds / 2)
+            body->velocity.x = intent.move.x = 0;
+        intent.move = (vec){cross_ground(&walk, intent.move.x), 0};
+        intent.clearance = 0;
+        if (intent.move.x != 0)
+            sl_move_through_terrain(stepper, body, intent);
         return;
     }
     const float sideways = body->velocity.x;
-    sl_move_through_terrain(stepper, body, travel);
+    sl_move_through_terrain(stepper, body, intent);
     walker->climbed = walker->descended = 0;
-    if (can_land(&walk) && stride(&walk, 0) == STANDS) {
+    if (can_land(&walk) && take_stride(&walk, 0) == STANDS) {
         stand(&walk);
-        body->velocity.x = sideways; // or a slope would turn its fall into a skid
+        body->velocity.x = sideways; // otherwise a slope would turn its fall into a skid
     }
 }
 
 // Standing on bodies
 
-typedef struct foothold {
+typedef struct ground_query {
     const bodies *bodies;
     walker *walker;
     const body *body;
-} foothold;
+} ground_query;
 
-static bool try_foothold(void *context, const body *other)
+static bool try_ground_body(void *context, const body *other)
 {
-    const foothold *hold = context;
-    const bodies *bodies = hold->bodies;
-    const body *body = hold->body;
-    walker *walker = hold->walker;
+    const ground_query *query = context;
+    const bodies *bodies = query->bodies;
+    const body *body = query->body;
+    walker *walker = query->walker;
     const vec offset = position_sub(body->at, other->at), normal = vec_unit_or(offset, (vec){0, 1});
     if (vec_length(offset) - body->radius - other->radius > CONTACT_MARGIN || !is_walkable(walker, normal) ||
         !bodies_collide(bodies, body, other) ||
         vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)
         return true;
     const silt_body id = bodies_id(bodies, other->slot);
+    // Of several bodies, it stands on the one whose surface is most level. A tie goes to the lower id.
     if (walker->ground_kind == GROUND_BODY &&
         (normal.y > walker->normal.y || (normal.y == walker->normal.y && id > walker->ground)))
         return true;
@@ -284,7 +301,7 @@ static bool try_foothold(void *context, const body *other)
     return true;
 }
 
-static void find_footholds(void *context, uint32_t block)
+static void find_ground_bodies(void *context, uint32_t block)
 {
     const bodies *bodies = context;
     const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
@@ -293,13 +310,13 @@ static void find_footholds(void *context, uint32_t block)
         if (walker->ground_kind != GROUND_NONE)
             continue;
         const body *body = bodies_at(bodies, walker->slot);
-        sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), try_foothold,
-                        &(foothold){bodies, walker, body});
+        sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), try_ground_body,
+                        &(ground_query){bodies, walker, body});
     }
 }
 
-void sl_find_footholds(bodies *bodies)
+void sl_find_ground_bodies(bodies *bodies)
 {
-    sl_jobs_run(bodies->jobs, "bodies.footholds", find_footholds, bodies,
+    sl_jobs_run(bodies->jobs, "bodies.footholds", find_ground_bodies, bodies,
                 divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
 }

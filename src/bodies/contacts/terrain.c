@@ -1,37 +1,48 @@
-// Bodies against the terrain: contacts before the solver, and the sweep after it that has the last word.
-#include "bodies/stepper.h"
-#include "terrain/overlap.h"
+// Making contacts from the push vectors that the terrain gives for a circle.
+#include "bodies/contacts/terrain.h"
+
+#include "bodies/contacts/cache.h"
+#include "terrain/contact.h"
 #include "terrain/read.h"
-#include "terrain/sweep.h"
 
 enum {
-    MAX_BOUNCES = 4,  // in one step; the rest of the way is given up
-    ESCAPE_REACH = 64 // px: how far a body that is buried in solid looks for a way out
+    // Terrain contacts that share a direction are told apart by multiples of this, which exceeds every
+    // octant.
+    PARTNER_RANK_STEP = 16
 };
 
-static const float ESCAPE_SPEED = 60; // px/s
-// A body that touches the terrain is swept this much smaller than its clearance, so that it can roll over the
-// corners of a staircase, which its contacts have smoothed away.
-static const float SWEEP_SLOP = 1;
-// No centre comes closer to a solid pixel than this, in px.
-static const float CORE_RADIUS = 0.2F;
+// A surface is a wall to a walker if the y of its normal is within this of 0, which is about 17 degrees.
+static const float WALL_NORMAL_Y = 0.3F;
 
-// Which of eight directions a normal is nearest.
+// Returns a number from 0 to 8 for the compass direction that is nearest to a normal.
 static uint32_t octant(vec normal)
 {
     const float edge = 0.383F; // the sine of 22.5 degrees
-    return (uint32_t)((normal.x > edge) - (normal.x < -edge) + 1 +
-                      3 * ((normal.y > edge) - (normal.y < -edge) + 1));
+    const int32_t column = (normal.x > edge) - (normal.x < -edge) + 1;
+    const int32_t row = (normal.y > edge) - (normal.y < -edge) + 1;
+    return (uint32_t)(column + 3 * row);
 }
 
-// The body's surface against that of a pixel.
-static surface mix_surfaces(const bodies *bodies, const body *body, cell pixel)
+// Replaces the pushes on a grounded walker with a level floor and vertical walls, so that the solver decides
+// only how far it goes sideways. Returns the new number of pushes. See actors/walkers.c.
+static uint32_t square_walker_pushes(const stepper *stepper, const body *body, push_vector *pushes,
+                                     uint32_t count)
 {
-    const silt_material *material = &bodies->terrain->materials.defs[terrain_surface(bodies->terrain, pixel)];
-    surface mixed = bodies->surfaces.at[body->slot];
-    mixed.friction_root *= sqrtf(material->friction);
-    mixed.restitution = max_f(mixed.restitution, material->restitution);
-    return mixed;
+    if (count == 0)
+        return 0;
+    walker *walker = bodies_walker(stepper->bodies, body->slot);
+    const push_vector ground = {{0, -1}, 0, pushes[0].pixel};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count && kept < MAX_PUSHES - 1; i++) {
+        const push_vector push = pushes[i];
+        if (fabsf(push.normal.y) > WALL_NORMAL_Y ||
+            position_sub(pixel_corner(push.pixel), body->at).y > -WALKER_TOLERANCE)
+            continue;
+        pushes[kept++] = (push_vector){{push.normal.x < 0 ? -1 : 1, 0}, push.separation, push.pixel};
+        walker->blocked |= push.normal.x * walker->speed < 0 && push.separation < WALKER_SLOP;
+    }
+    pushes[kept] = ground;
+    return kept + 1;
 }
 
 void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index)
@@ -52,13 +63,14 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     if (count > 0)
         stepper->clearances.at[index] = max_f(body->radius + pushes[0].separation, 0);
     if (body->flags & BODY_GROUNDED)
-        count = sl_level_pushes(stepper, body, pushes, count);
+        count = square_walker_pushes(stepper, body, pushes, count);
     for (uint32_t i = 0; i < count; i++) {
-        // A contact is known from step to step by its direction, and its rank among those that share it.
+        // A terrain contact is identified from step to step by its direction, and by its rank among the
+        // contacts that share that direction.
         uint32_t partner = TERRAIN_PARTNER | octant(pushes[i].normal);
         for (uint32_t earlier = 0; earlier < i; earlier++)
-            partner += octant(pushes[earlier].normal) == octant(pushes[i].normal) ? 16 : 0;
-        const cached_contact *known = recall(awake, body, partner, i);
+            partner += octant(pushes[earlier].normal) == octant(pushes[i].normal) ? PARTNER_RANK_STEP : 0;
+        const cached_contact *cached = find_cached_contact(awake, body, partner, i);
         const surface mixed = mix_surfaces(bodies, body, pushes[i].pixel);
         band->contacts.at[band->contacts.count++] = (contact){
             .a = index,
@@ -68,80 +80,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
             .friction = mixed.friction_root,
             .restitution = mixed.restitution,
             .rolling_limit = mixed.rolling_resistance * body->radius,
-            .impulses = known ? *known : (cached_contact){.partner = partner},
+            .impulses = cached ? *cached : (cached_contact){.partner = partner},
         };
-    }
-}
-
-// Edges a body toward the open, without giving it any speed.
-static void escape(const stepper *stepper, body *body)
-{
-    body->velocity = (vec){0, 0};
-    body->spin = 0;
-    cell open;
-    if (!sl_terrain_nearest_open(stepper->bodies->terrain, position_pixel(body->at), ESCAPE_REACH, &open))
-        return;
-    const vec way = position_sub(pixel_center(open), body->at);
-    const float stride = ESCAPE_SPEED * stepper->rules.seconds;
-    body->at = position_add(body->at, vec_scale(way, stride / max_f(vec_length(way), stride)));
-}
-
-static void bounce(const stepper *stepper, body *body, const sweep_hit *hit, event_array *hits)
-{
-    vec normal = sl_terrain_normal(stepper->bodies->terrain, MASK_SOLID, hit->pixel, hit->normal);
-    // A notch too small to show in the smooth normal still stops what runs straight into it.
-    if (vec_dot(body->velocity, normal) >= 0 &&
-        vec_dot(body->velocity, hit->normal) < -0.7F * vec_length(body->velocity))
-        normal = hit->normal;
-    const float closing = -vec_dot(body->velocity, normal);
-    if (closing <= 0)
-        return;
-    const surface mixed = mix_surfaces(stepper->bodies, body, hit->pixel);
-    if (body->flags & BODY_REPORTS_HITS)
-        sl_report_hit(stepper, hits, body, NULL,
-                      (impact){normal, closing, mixed.restitution,
-                               terrain_surface(stepper->bodies->terrain, hit->pixel)});
-    const float push = closing * (closing > stepper->bounce_threshold ? 1 + mixed.restitution : 1);
-    const vec tangent = vec_perp(normal);
-    const float slip = vec_dot(body->velocity, tangent) - body->spin * body->radius;
-    const float grip = clamp_f(-slip / 3, -mixed.friction_root * push, mixed.friction_root * push);
-    body->velocity = vec_add_scaled(vec_add_scaled(body->velocity, normal, push), tangent, grip);
-    body->spin -= 2 * grip / body->radius;
-}
-
-void sl_move_through_terrain(const stepper *stepper, body *body, travel travel)
-{
-    const float clearance = travel.clearance;
-    const vec acceleration = travel.acceleration;
-    vec move = travel.move;
-    if (clearance < 0) {
-        escape(stepper, body);
-        return;
-    }
-    const bool touching = clearance < body->radius + CONTACT_MARGIN;
-    const float radius =
-        touching ? max_f(clearance - min_f(SWEEP_SLOP, clearance / 2), CORE_RADIUS) : body->radius;
-    if (vec_length(move) < clearance - radius) {
-        body->at = position_add(body->at, move);
-        return;
-    }
-
-    float seconds = stepper->rules.seconds;
-    for (int bounces = 0; bounces < MAX_BOUNCES; bounces++) {
-        sweep_hit hit;
-        if (!sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, body->at, move, radius, &hit)) {
-            body->at = position_add(body->at, move);
-            return;
-        }
-        body->at = position_add(body->at, vec_scale(move, hit.fraction));
-        seconds *= 1 - hit.fraction;
-        // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
-        body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
-        bounce(stepper, body, &hit, travel.hits);
-        move = vec_scale(vec_add_scaled(body->velocity, acceleration, seconds / 2), seconds);
-        body->velocity = vec_add_scaled(body->velocity, acceleration, seconds);
-        // The rest of the way leads slightly off the pixel, so that rounding cannot hit it again.
-        const float clear = 1e-3F * vec_length(move) - vec_dot(move, hit.normal);
-        move = vec_add_scaled(move, hit.normal, max_f(clear, 0));
     }
 }

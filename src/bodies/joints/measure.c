@@ -1,6 +1,8 @@
 // Measures joints between steps.
 #include "bodies/joints/measure.h"
 
+#include "bodies/joints/joints.h"
+
 position sl_joint_end(const bodies *bodies, const joint *joint, int end)
 {
     if (joint->ends[end] == NO_SLOT)

@@ -1,6 +1,8 @@
 // Tests each body that the grid finds near an area for an exact overlap.
 #include "bodies/query/area.h"
 
+#include "bodies/query/overlap.h"
+
 typedef struct area_search {
     const bodies *bodies;
     query_area area;

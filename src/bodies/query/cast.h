@@ -10,18 +10,21 @@ enum {
 };
 
 typedef struct body_cast {
-    segment segment;        // within SILT_MAX_RANGE of the origin
-    uint32_t mask, ignored; // a slot, or NO_SLOT
-    // For a projectile: it meets only what it collides with, and meets it in mid-move.
-    const body *shot;
-    float slack; // px: how far a body may have come from, and still be met
+    segment segment; // within SILT_MAX_RANGE of the origin
+    uint32_t mask;
+    uint32_t ignored; // the slot of a body to skip, or NO_SLOT
+    // The projectile that is being cast, or null. A projectile hits only the bodies that it collides with,
+    // and takes their motion during the step into account.
+    const body *projectile;
+    float slack; // px: a body's motion is taken into account if it is no longer than this
 
     // The result. A tie goes to the lower slot.
     double fraction;
     const body *hit;
 } body_cast;
 
-// For a cast that is no projectile. It is filled in place, as compilers would build a copy and stall on it.
+// Sets up a plain cast. It fills the struct in place, because compilers would build a copy and stall on
+// reading it.
 static inline void cast_init(body_cast *cast, silt_point from, silt_point move, float radius, uint32_t mask)
 {
     cast->segment.from = from;
@@ -29,7 +32,7 @@ static inline void cast_init(body_cast *cast, silt_point from, silt_point move, 
     cast->segment.radius = radius;
     cast->mask = mask;
     cast->ignored = NO_SLOT;
-    cast->shot = cast->hit = NULL;
+    cast->projectile = cast->hit = NULL;
     cast->slack = 0;
     cast->fraction = 1;
 }

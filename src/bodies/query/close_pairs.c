@@ -5,6 +5,7 @@
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/sort.h"
+#include "bodies/query/overlap.h"
 
 typedef struct pair_search {
     const bodies *bodies;

@@ -2,6 +2,8 @@
 // for targets, so the two always agree.
 #include "bodies/query/nearest.h"
 
+#include "bodies/query/overlap.h"
+
 // px. The first square reaches a few typical bodies across, which is enough in a crowd.
 static const float FIRST_REACH = 16;
 

@@ -1,35 +1,43 @@
-// Bringing a band's contacts into the solver, and taking their impulses back out.
-#include "bodies/stepper.h"
+// Loading a band's contacts into the solver, and storing their impulses afterwards.
+#include "bodies/solver/prepare.h"
+
+#include "bodies/solver/solver_body.h"
+
+#include <string.h>
 
 enum {
-    COLORS = 32,      // a contact that fits none has a batch to itself
+    COLORS = 32,      // the bits in a body's mask; a contact that fits no colour gets a batch to itself
     BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner or along a row of balls
 };
 
 // Adds an impulse's effect to `a` and `b`, which are velocities or changes of them. For a uniform disc, an
 // impulse along the tangent changes the speed of the rim twice as much as that of the centre.
-static void apply(const stepper *stepper, const contact *contact, float normal, float tangent, f32x4 *a,
-                  f32x4 *b)
+static void apply_impulse(const stepper *stepper, const contact *contact, float normal, float tangent,
+                          f32x4 *a, f32x4 *b)
 {
     const vec n = contact->normal;
     const float x = normal * n.x - tangent * n.y, y = normal * n.y + tangent * n.x;
-    *a -= (f32x4){x, y, 2 * tangent, 0} * stepper->velocities.at[contact->a][3];
-    *b += (f32x4){x, y, -2 * tangent, 0} * stepper->velocities.at[contact->b][3];
+    *a -= (f32x4){x, y, 2 * tangent, 0} * solver_inverse_mass(stepper, contact->a);
+    *b += (f32x4){x, y, -2 * tangent, 0} * solver_inverse_mass(stepper, contact->b);
 }
 
-// Bounces are settled before the solver, one at a time. Each keeps or loses energy, so no wedge or crowd can
-// gain any.
+// Applies restitution to a contact, and returns true if it bounced. This is done before the solver, one
+// contact at a time. No single bounce adds energy, so a wedge or a crowd cannot gain any.
 static bool bounce(const stepper *stepper, contact *contact)
 {
     f32x4 *a = &stepper->velocities.at[contact->a], *b = &stepper->velocities.at[contact->b];
-    const vec relative = {(*b)[0] - (*a)[0], (*b)[1] - (*a)[1]};
+    const vec relative = vec_sub(linear_part(*b), linear_part(*a));
     const float closing = -vec_dot(relative, contact->normal);
     if (closing <= stepper->bounce_threshold || !closes_gap(stepper, closing, contact->separation))
         return false;
-    const float mass = 1 / ((*a)[3] + (*b)[3]);
-    const float push = (1 + contact->restitution) * closing * mass, grip = contact->friction * push;
-    const float slip = vec_dot(relative, vec_perp(contact->normal)) - (*a)[2] - (*b)[2];
-    apply(stepper, contact, push, clamp_f(-slip * mass / 3, -grip, grip), a, b);
+    const float mass =
+        1 / (solver_inverse_mass(stepper, contact->a) + solver_inverse_mass(stepper, contact->b));
+    const float normal_impulse = (1 + contact->restitution) * closing * mass,
+                max_friction = contact->friction * normal_impulse;
+    const float slip = vec_dot(relative, vec_perp(contact->normal)) - rim_part(*a) - rim_part(*b);
+    // Along the tangent a uniform disc has a third of its mass, because it also turns.
+    apply_impulse(stepper, contact, normal_impulse, clamp_f(-slip * mass / 3, -max_friction, max_friction), a,
+                  b);
     contact->impulses = (cached_contact){.partner = contact->impulses.partner};
     return true;
 }
@@ -44,7 +52,7 @@ static void bounce_all(const stepper *stepper, band *band)
     }
 }
 
-// Gives each contact a lane, and the number of batches that they fill.
+// Colours the contacts and gives each a lane. Returns the number of batches that they fill.
 static uint32_t color_contacts(const stepper *stepper, band *band)
 {
     uint32_t *colors = stepper->colors.at;
@@ -74,7 +82,7 @@ static uint32_t color_contacts(const stepper *stepper, band *band)
     return batches;
 }
 
-static void pack(const stepper *stepper, band *band, const contact *contact)
+static void pack_contact(const stepper *stepper, band *band, const contact *contact)
 {
     batch *batch = &band->batches.at[contact->lane / LANES];
     const uint32_t lane = contact->lane % LANES;
@@ -82,37 +90,38 @@ static void pack(const stepper *stepper, band *band, const contact *contact)
     batch->b[lane] = contact->b;
     batch->normal_x[lane] = contact->normal.x;
     batch->normal_y[lane] = contact->normal.y;
-    batch->mass[lane] = 1 / (stepper->velocities.at[contact->a][3] + stepper->velocities.at[contact->b][3]);
-    batch->separation[lane] = batch->first_separation[lane] = contact->separation;
+    batch->mass[lane] =
+        1 / (solver_inverse_mass(stepper, contact->a) + solver_inverse_mass(stepper, contact->b));
+    batch->separation[lane] = batch->initial_separation[lane] = contact->separation;
     batch->friction[lane] = contact->friction;
     batch->normal_impulse[lane] = contact->impulses.normal;
     batch->tangent_impulse[lane] = contact->impulses.tangent;
-    apply(stepper, contact, contact->impulses.normal, contact->impulses.tangent,
-          &stepper->history.at[contact->a], &stepper->history.at[contact->b]);
+    apply_impulse(stepper, contact, contact->impulses.normal, contact->impulses.tangent,
+                  &stepper->warm_starts.at[contact->a], &stepper->warm_starts.at[contact->b]);
 }
 
 static void pack_rolling(const stepper *stepper, band *band, const contact *contact)
 {
     const float *radius = awake_set(stepper)->radius.at;
     const float a = 1 / radius[contact->a], b = contact->b == band->ground ? 0 : 1 / radius[contact->b];
-    const float yield_a = 2 * stepper->velocities.at[contact->a][3] * a;
-    const float yield_b = 2 * stepper->velocities.at[contact->b][3] * b;
+    const float rim_response_a = 2 * solver_inverse_mass(stepper, contact->a) * a;
+    const float rim_response_b = 2 * solver_inverse_mass(stepper, contact->b) * b;
     rolling_batch *batch = &band->rolling.at[contact->lane / LANES];
     const uint32_t lane = contact->lane % LANES;
     batch->inverse_radius_a[lane] = a;
     batch->inverse_radius_b[lane] = b;
-    batch->mass[lane] = 1 / (yield_a * a + yield_b * b);
+    batch->mass[lane] = 1 / (rim_response_a * a + rim_response_b * b);
     batch->limit[lane] = contact->rolling_limit;
     batch->impulse[lane] = contact->impulses.rolling;
-    stepper->history.at[contact->a][2] -= yield_a * contact->impulses.rolling;
-    stepper->history.at[contact->b][2] += yield_b * contact->impulses.rolling;
+    stepper->warm_starts.at[contact->a][MOTION_RIM] -= rim_response_a * contact->impulses.rolling;
+    stepper->warm_starts.at[contact->b][MOTION_RIM] += rim_response_b * contact->impulses.rolling;
 }
 
 static bool clear_batches(const stepper *stepper, band *band, uint32_t count)
 {
     heap *heap = stepper->bodies->heap;
     band->batches.count = 0;
-    if (!ARRAY_RESIZE(heap, band->rolling, band->rolls ? count : 0) ||
+    if (!ARRAY_RESIZE(heap, band->rolling, band->has_rolling ? count : 0) ||
         !ARRAY_RESIZE(heap, band->batches, count))
         return false;
     batch empty = {0};
@@ -120,7 +129,7 @@ static bool clear_batches(const stepper *stepper, band *band, uint32_t count)
         empty.a[lane] = empty.b[lane] = band->ground;
     for (uint32_t i = 0; i < count; i++)
         band->batches.at[i] = empty;
-    if (band->rolls)
+    if (band->has_rolling)
         memset(band->rolling.at, 0, count * sizeof *band->rolling.at);
     return true;
 }
@@ -130,17 +139,19 @@ void sl_prepare_band(void *context, uint32_t block)
     const stepper *stepper = context;
     band *band = running_band(stepper, block);
     body *bodies = awake_set(stepper)->bodies.at;
-    open_band(stepper, band);
-    band->rolls = false;
+    reset_solver_bodies(stepper, band);
+    band->has_rolling = false;
     bool bounces = false;
     for (uint32_t i = 0; i < band->contacts.count; i++) {
         contact *contact = &band->contacts.at[i];
-        enroll(stepper, band, contact->a);
+        add_solver_body(stepper, band, contact->a);
         if (contact->b != band->ground)
-            enroll(stepper, band, contact->b);
-        body *finder = &bodies[contact->a];
-        finder->first_cached = band->first_cached + i - finder->cached_count++;
-        band->rolls |= contact->rolling_limit > 0;
+            add_solver_body(stepper, band, contact->b);
+        // A contact is cached with the body that found it. That body's contacts are consecutive.
+        body *owner = &bodies[contact->a];
+        owner->first_cached = band->first_cached + i - owner->cached_count;
+        owner->cached_count++;
+        band->has_rolling |= contact->rolling_limit > 0;
         bounces |= contact->restitution > 0;
     }
     if (bounces)
@@ -149,13 +160,13 @@ void sl_prepare_band(void *context, uint32_t block)
     if (!clear_batches(stepper, band, color_contacts(stepper, band)))
         return;
     for (uint32_t i = 0; i < band->contacts.count; i++) {
-        pack(stepper, band, &band->contacts.at[i]);
-        if (band->rolls)
+        pack_contact(stepper, band, &band->contacts.at[i]);
+        if (band->has_rolling)
             pack_rolling(stepper, band, &band->contacts.at[i]);
     }
 }
 
-void sl_remember_band(void *context, uint32_t block)
+void sl_store_band_impulses(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const band *band = running_band(stepper, block);
@@ -170,6 +181,6 @@ void sl_remember_band(void *context, uint32_t block)
             continue; // there was no memory to solve it
         contact_cache[i].normal = band->batches.at[index].normal_impulse[lane];
         contact_cache[i].tangent = band->batches.at[index].tangent_impulse[lane];
-        contact_cache[i].rolling = band->rolls ? band->rolling.at[index].impulse[lane] : 0;
+        contact_cache[i].rolling = band->has_rolling ? band->rolling.at[index].impulse[lane] : 0;
     }
 }

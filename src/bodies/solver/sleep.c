@@ -1,9 +1,20 @@
-// Sleep. Bodies that touch or are joined form an island, which sleeps when all of it is still and wakes as
-// one. Islands are only worked out now and then, when some body is ready; a sleeping one is remembered as a
-// ring of slots.
-#include "bodies/stepper.h"
+// Bodies that touch or are joined form an island. It sleeps when all of its bodies are still, and wakes as a
+// whole. Islands are found only now and then, when some body is ready to sleep. A sleeping island is stored
+// as a ring of slots.
+#include "bodies/solver/sleep.h"
 
+#include "bodies/solver/stepper.h"
+
+// Short enough that piles soon cost nothing, and long enough that a body at the end of a swing stays awake.
+static const float SECONDS_TO_SLEEP = 0.5F;
+
+// Set in the entry of an island's root if any of its bodies is not ready to sleep.
 #define RESTLESS 0x80000000U
+
+uint8_t sl_steps_to_sleep(float step_seconds)
+{
+    return (uint8_t)min_f(SECONDS_TO_SLEEP / step_seconds, UINT8_MAX);
+}
 
 void sl_bodies_wake(bodies *bodies, uint32_t slot)
 {
@@ -31,18 +42,21 @@ void sl_bodies_wake_near(bodies *bodies, box pixels)
 
 static uint32_t find_root(uint32_t *parents, uint32_t index)
 {
-    while (parents[index] != index)
-        index = parents[index] = parents[parents[index]];
+    while (parents[index] != index) {
+        parents[index] = parents[parents[index]];
+        index = parents[index];
+    }
     return index;
 }
 
 static void unite(uint32_t *parents, uint32_t a, uint32_t b)
 {
-    a = find_root(parents, a), b = find_root(parents, b);
+    a = find_root(parents, a);
+    b = find_root(parents, b);
     parents[max_u(a, b)] = min_u(a, b);
 }
 
-// Leaves each body's entry naming the first body of its island. That one's own is marked if any is restless.
+// Sets each body's entry in `islands` to its island's root, which is the body with the lowest index.
 static void find_islands(const stepper *stepper, uint32_t count)
 {
     uint32_t *islands = stepper->islands.at;
@@ -54,8 +68,8 @@ static void find_islands(const stepper *stepper, uint32_t count)
             if (band->contacts.at[i].b != band->ground)
                 unite(islands, band->contacts.at[i].a, band->contacts.at[i].b);
     }
-    for (uint32_t i = 0; i < stepper->ties.count; i++) {
-        const uint32_t *ends = stepper->ties.at[i].ends;
+    for (uint32_t i = 0; i < stepper->joint_constraints.count; i++) {
+        const uint32_t *ends = stepper->joint_constraints.at[i].ends;
         if (ends[0] < count && ends[1] < count)
             unite(islands, ends[0], ends[1]);
     }
@@ -72,26 +86,6 @@ static bool falls_asleep(const uint32_t *islands, uint32_t index)
     return !(islands[islands[index] & ~RESTLESS] & RESTLESS);
 }
 
-bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra)
-{
-    __typeof__(set->contact_cache) packed = {0};
-    if (!ARRAY_RESERVE(heap, packed, set->contact_cache.count + extra))
-        return false;
-    for (uint32_t i = 0; i < set->bodies.count; i++) {
-        body *body = &set->bodies.at[i];
-        if (body->flags & BODY_REMOVED)
-            continue;
-        for (uint32_t m = 0; m < body->cached_count; m++)
-            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with any memory, the reserve was not 0
-            packed.at[packed.count + m] = set->contact_cache.at[body->first_cached + m];
-        body->first_cached = packed.count;
-        packed.count += body->cached_count;
-    }
-    ARRAY_FREE(heap, set->contact_cache);
-    set->contact_cache = packed;
-    return true;
-}
-
 void sl_put_islands_to_sleep(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
@@ -101,16 +95,19 @@ void sl_put_islands_to_sleep(stepper *stepper)
         return;
     find_islands(stepper, count);
     const uint32_t *islands = stepper->islands.at;
-    uint32_t sleepers = 0, contact_cache = 0;
+    uint32_t sleepers = 0, cached_contacts = 0;
     for (uint32_t i = 0; i < count; i++) {
-        sleepers += falls_asleep(islands, i);
-        contact_cache += falls_asleep(islands, i) ? awake->bodies.at[i].cached_count : 0;
+        if (falls_asleep(islands, i)) {
+            sleepers++;
+            cached_contacts += awake->bodies.at[i].cached_count;
+        }
     }
+    // Room is also reserved for these bodies to wake again, so that waking cannot fail.
     if (sleepers == 0 || !sl_bodies_reserve(bodies, SET_ASLEEP, sleepers) ||
         !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
         !ARRAY_RESERVE(bodies->heap, awake->contact_cache,
-                       awake->contact_cache.count + asleep->contact_cache.count + contact_cache) ||
-        !sl_set_compact_contact_cache(asleep, bodies->heap, contact_cache))
+                       awake->contact_cache.count + asleep->contact_cache.count + cached_contacts) ||
+        !sl_set_compact_contact_cache(asleep, bodies->heap, cached_contacts))
         return;
 
     for (uint32_t i = 0; i < count; i++) {

@@ -1,8 +1,8 @@
-// All of a world's bodies, and what can be done to them between steps.
+// The storage of a world's bodies.
 //
-// A body has a slot for life, which its id names, and a place in one of the sets, which changes with every
-// sort. Sleeping and static bodies are in sets of their own, so they cost a step nothing unless something
-// comes near.
+// A body keeps one slot for life, and its id names that slot. It also has a place in one of the sets, which
+// changes with every sort. Sleeping and static bodies have sets of their own, so they cost a step nothing
+// unless something comes near them.
 #pragma once
 
 #include "base/rules.h"
@@ -17,22 +17,21 @@ typedef enum set_name {
     SET_AWAKE,
     SET_ASLEEP,
     SET_STATIC,
-    SET_PROJECTILES, // projectiles, which nothing looks for: they have no grid, and their order affects no
-                     // result
+    SET_PROJECTILES, // has no grid and is never sorted, because nothing collides with a projectile
     SET_COUNT
 } set_name;
 
 #define NO_SLOT UINT32_MAX
 #define NO_PLACE UINT32_MAX
 
-// What a contact needs to know of a body.
+// The surface properties and the collision mask of a body, which every contact reads.
 typedef struct surface {
-    float friction_root; // so that a geometric mean is one product
+    float friction_root; // the square root, so that the geometric mean of two frictions is one product
     float restitution, rolling_resistance;
     uint32_t mask;
 } surface;
 
-// What a step seldom needs.
+// The properties of a body that a step seldom reads, kept apart to save cache space.
 typedef struct cold_data {
     uint64_t user_data;
     silt_body shooter; // may be stale
@@ -43,7 +42,7 @@ typedef struct cold_data {
     float density, friction, damping, spin_damping, gravity_scale;
     uint32_t type, color;
     uint32_t generation;
-    uint32_t next; // in the ring of a sleeping island, or in the list of free slots
+    uint32_t next; // the next slot in a sleeping island's ring, or in the list of free slots
 } cold_data;
 
 typedef ARRAY(silt_event) event_array;
@@ -53,20 +52,20 @@ typedef struct bodies {
     jobs *jobs;
     const terrain *terrain;
     body_set sets[SET_COUNT];
-    ARRAY(body_place) places; // by slot, like the next two
+    ARRAY(body_place) places; // this and the next two arrays are indexed by slot
     ARRAY(surface) surfaces;
     ARRAY(cold_data) cold;
     uint32_t free_slot;
     uint32_t count;
     components components;
     dirty_list dirty;
-    event_array events;      // of the last step; not state
-    struct stepper *stepper; // the working memory of a step
-} bodies;
 
-// The struct must be zeroed. It can be freed after a failure.
-silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain);
-void sl_bodies_free(bodies *bodies);
+    // The rest is not part of the world's state.
+    event_array events;            // from the last step
+    event_array spare_events;      // scratch space for sorting events
+    ARRAY(sort_entry) event_order; // scratch space for sorting events
+    struct stepper *stepper;       // the working memory of a step
+} bodies;
 
 static inline set_name bodies_set_of(const bodies *bodies, uint32_t slot)
 {
@@ -88,7 +87,7 @@ static inline silt_body bodies_id(const bodies *bodies, uint32_t slot)
     return (uint64_t)bodies->cold.at[slot].generation << 32 | slot;
 }
 
-// NO_SLOT if the id names no body.
+// Returns the slot that an id names, or NO_SLOT if the id is stale or invalid.
 static inline uint32_t bodies_slot(const bodies *bodies, silt_body id)
 {
     const uint32_t slot = (uint32_t)id;
@@ -96,7 +95,7 @@ static inline uint32_t bodies_slot(const bodies *bodies, silt_body id)
     return lives && bodies_id(bodies, slot) == id ? slot : NO_SLOT;
 }
 
-// To be called when a slot changes sets, or anything changes in one whose body is not moving.
+// Call this when a body changes sets, or when anything changes in a body that is not moving.
 static inline void bodies_mark_dirty(bodies *bodies, uint32_t slot)
 {
     dirty_list_mark(&bodies->dirty, slot);
@@ -112,39 +111,38 @@ static inline bool bodies_collide(const bodies *bodies, const body *a, const bod
     return a->category & bodies->surfaces.at[b->slot].mask && b->category & bodies->surfaces.at[a->slot].mask;
 }
 
-// Null if the body is no walker.
+// Returns null if the body is not a walker.
 static inline walker *bodies_walker(const bodies *bodies, uint32_t slot)
 {
     return TABLE_FIND(bodies->components.walkers, slot);
 }
 
-// Makes room for `count` more records in a set. Creating, redefining and moving a
-// body each take one. Room for every sleeper to wake is always kept, so waking cannot fail.
+static inline bool has_forces_or_damping(const cold_data *cold)
+{
+    return cold->damping != 0 || cold->spin_damping != 0 || cold->gravity_scale != 1 || cold->force.x != 0 ||
+           cold->force.y != 0 || cold->torque != 0;
+}
+
+// Returns true if a body is wholly outside a world whose edges are open.
+static inline bool is_out_of_bounds(const terrain *terrain, const body *body)
+{
+    return !terrain->walled &&
+           box_is_empty(box_intersect(terrain->bounds, box_around(body->at, body->radius)));
+}
+
+// Frees the storage, but not the stepper.
+void sl_bodies_free_store(bodies *bodies);
+
+// Makes room for `count` more bodies in a set. Creating, redefining and transferring a body each use one. The
+// awake set always keeps room for every sleeper, so waking cannot fail.
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count);
 bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count);
 
-// The room that some bodies need, to be created or redefined.
-typedef struct body_needs {
-    uint32_t records[SET_COUNT];
-    uint32_t walkers, detectors;
-} body_needs;
+// Adds a body to a set that has room for it, and records its place in its slot.
+void sl_bodies_add_to_set(bodies *bodies, set_name set, const body *body);
+void sl_bodies_remove_from_set(bodies *bodies, uint32_t slot);
 
-static inline void needs_add(body_needs *needs, const silt_body_def *def)
-{
-    needs->records[set_for_type(def->type)]++;
-    needs->walkers += def->type == SILT_BODY_WALKER;
-    needs->detectors += def->sensor || def->reports & SILT_REPORT_LIQUID;
-}
-
-bool sl_bodies_make_room(bodies *bodies, const body_needs *needs);
-
-// These take valid arguments, and cannot fail once there is room.
-uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def);
-void sl_bodies_redefine(bodies *bodies, uint32_t slot, const silt_body_def *def);
-void sl_bodies_destroy(bodies *bodies, uint32_t slot);
-silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot);
-
-// Moves a body's record, and the impulses that it remembers, to another set that has room for both.
+// Moves a body and its cached contacts to another set, which must have room for both.
 void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to);
 
 void sl_bodies_sort(bodies *bodies, set_name set);
@@ -152,55 +150,5 @@ void sl_bodies_sort(bodies *bodies, set_name set);
 // Sorts the sets whose unsorted tails have grown long enough to slow queries down.
 void sl_bodies_sort_if_stale(bodies *bodies);
 
-// Sorts every set that has such a tail at all, for a batch of queries.
+// Sorts every set that has an unsorted tail. This pays off before a batch of queries.
 void sl_bodies_sort_all(bodies *bodies);
-
-// As sl_set_visit, over every set. Projectiles are found only by trying them all.
-bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
-                            void *context);
-
-// The same for the bodies that take up room.
-bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void *context);
-
-// Wakes a body's island if it sleeps, and restarts its wait for sleep.
-void sl_bodies_wake(bodies *bodies, uint32_t slot);
-void sl_bodies_wake_near(bodies *bodies, box pixels);
-
-// A step that lacks memory leaves the bodies where they are.
-void sl_bodies_step(bodies *bodies, const step_rules *rules);
-
-// Visits the bodies that moved among loose pixels in the last step, or are about to, in a fixed order.
-void sl_bodies_visit_coupled(const bodies *bodies, body_visitor *visit, void *context);
-
-// For how many steps a body must be still before it may sleep.
-uint8_t sl_steps_to_sleep(float step_seconds);
-
-// The left edge of one of the last step's bands. False if there were not so many.
-bool sl_bodies_band(const bodies *bodies, uint32_t index, int32_t *left);
-
-// Parts
-
-// Brings the parts into line with a body whose flags have changed. A body that is removed has BODY_REMOVED
-// alone.
-void sl_components_follow_flags(bodies *bodies, uint32_t slot, uint32_t before, uint32_t flags);
-
-// For parts that come from a file, once their bodies are in place.
-bool sl_components_are_valid(const bodies *bodies);
-
-// Gives the joint's index, or NO_SLOT if there is no memory. A definition's generation and links are ignored.
-uint32_t sl_joint_create(bodies *bodies, const joint *definition);
-void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition);
-void sl_joint_destroy(bodies *bodies, uint32_t index);
-void sl_joint_wake(bodies *bodies, const joint *joint);
-
-// Replaces a body's route. One of no points removes it, and cannot fail. False means no memory. With
-// `points` null, the caller fills them in.
-bool sl_route_set(bodies *bodies, route wanted, const silt_point *points);
-
-// Events
-
-// An event at the centre of `subject`. `other` may be null.
-silt_event sl_bodies_event(const bodies *bodies, uint32_t kind, const body *subject, const body *other);
-
-// Puts the step's events in their final order.
-void sl_bodies_sort_events(bodies *bodies);

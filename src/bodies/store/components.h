@@ -1,20 +1,23 @@
-// What only some bodies have: joints, gaits, routes and things to watch for.
+// The records of the components that only some bodies have: joints, walkers, routes and detectors.
 //
-// All of it is state, in plain arrays without padding, whose order follows from their contents alone.
+// All of them are part of the world's state. They are plain arrays without padding, and their order depends
+// only on their contents. The code that acts on them is in joints/ and actors/.
 #pragma once
 
 #include "base/array.h"
 #include "base/maths.h"
+#include "bodies/store/table.h"
 
 #include <silt/joint.h>
 #include <silt/mover.h>
 
-// A joint's id names its index. A free entry is zero but for `generation`, its link and its NO_SLOT ends.
+// A joint's id holds its index. In a free entry both ends are NO_SLOT, and all other fields are zero except
+// `generation` and the link to the next free entry.
 typedef struct joint {
     position anchor;
     uint64_t user_data;
     vec offsets[2];
-    uint32_t ends[2]; // slots; the second is NO_SLOT for the anchor
+    uint32_t ends[2]; // slots; the second is NO_SLOT if the joint is fixed to `anchor`
     uint32_t kind;
     float length, break_force, hertz, damping_ratio, motor_speed, motor_torque;
     float forces[2]; // of the last substep, for warm starting; only a pin has a second
@@ -47,7 +50,7 @@ typedef struct walker {
     vec normal, ground_velocity;
     float speed;
     float step_height, slope_limit, acceleration, air_acceleration; // as in silt_gait
-    float climbed, descended; // px by which the last stretch of its way was steeper than the limit
+    float climbed, descended; // px of recent climb and descent beyond what the slope limit allows
     uint16_t material, blocked;
 } walker;
 
@@ -55,17 +58,17 @@ typedef struct route {
     uint32_t slot;
     uint32_t first, count; // in the array of route points, where routes follow one another without gaps
     uint32_t mode;
-    uint32_t leg; // which point it is heading for; under 2 * count, as a shuttle counts on along its way back
+    uint32_t leg; // the point that it heads for; a shuttle keeps counting past `count` as it returns
     float speed;
 } route;
 
-// A sensor, or a body that reports liquid.
+// Marks a body that detects overlaps: a sensor, or a body that reports entering and leaving liquid.
 typedef struct detector {
     uint32_t slot;
-    uint32_t wet;
+    uint32_t wet; // 1 if it was in liquid after the last step
 } detector;
 
-// A body in a sensor, as of the last step. Either may have gone since.
+// A body that overlapped a sensor in the last step. Either of them may have been destroyed since.
 typedef struct overlap {
     silt_body sensor, visitor;
     uint64_t sensor_data, visitor_data;
@@ -87,49 +90,15 @@ typedef struct components {
     overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
 } components;
 
-// Does `action` to each array of the parts, by its name.
+// Applies `action` to the name of each array in `components`.
 #define EACH_COMPONENT_ARRAY(action)                                                                         \
     action(joints) action(walkers) action(routes) action(detectors) action(route_points) action(overlaps)
 
-_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48, "parts have no padding");
+_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48,
+               "components have no padding");
 
-// A slot's record in one of the sorted tables, or null.
-#define TABLE_FIND(table, slot)                                                                              \
-    ((__typeof__((table).at))sl_table_find((table).at, sizeof *(table).at, (table).count, slot))
-void *sl_table_find(void *records, size_t size, uint32_t count, uint32_t slot);
-
-static inline silt_joint joint_id(const components *components, uint32_t index)
-{
-    return (uint64_t)components->joints.at[index].generation << 32 | index;
-}
-
-// A rod of no length holds two points together.
-static inline bool joint_is_pin(const joint *joint)
-{
-    return joint->kind == SILT_JOINT_ROD && joint->length < 0.01F;
-}
-
-// Where an offset points once its body has turned.
-static inline vec joint_arm(vec offset, float angle)
-{
-    if (offset.x == 0 && offset.y == 0)
-        return offset;
-    const vec turn = vec_from_angle(angle);
-    return vec_add_scaled(vec_scale(offset, turn.x), vec_perp(offset), turn.y);
-}
-
-extern const silt_gait sl_default_gait;
-
-static inline void walker_set_gait(walker *walker, const silt_gait *gait)
-{
-    walker->step_height = gait->step_height;
-    walker->slope_limit = gait->slope_limit;
-    walker->acceleration = gait->acceleration;
-    walker->air_acceleration = gait->air_acceleration;
-}
-
-// After how many legs a route's count of them starts again. One that is taken once has an idle leg at its
-// end.
+// Returns the number of legs after which a route's `leg` wraps to 0. A route that is followed once has an
+// extra, idle leg at its end.
 static inline uint32_t route_period(const route *route)
 {
     if (route->mode == SILT_ROUTE_SHUTTLE)
@@ -142,6 +111,7 @@ static inline bool route_has_ended(const route *route)
     return route->mode == SILT_ROUTE_ONCE && route->leg == route->count;
 }
 
+// The order in which overlaps are stored.
 static inline bool overlap_precedes(const overlap *a, const overlap *b)
 {
     if (a->sensor == b->sensor)

@@ -1,4 +1,5 @@
-// Which slots have changed, so that hashes and checkpoints can pass over the bodies at rest. See records.h.
+// Lists of the slots that have changed, so that hashes and checkpoints can skip the bodies at rest. See
+// records.h.
 #pragma once
 
 #include "base/trie.h"
@@ -9,19 +10,20 @@ typedef enum dirty_since {
     DIRTY_LISTS
 } dirty_since;
 
-// The lists are linked through these, so that marking a slot cannot fail. A link is a slot plus one, or 0.
+// A slot's links in the lists. Every slot has an entry, so marking one needs no memory and cannot fail. A
+// link is a slot plus one, or 0 at the end of a list.
 typedef struct dirty_entry {
-    uint64_t hash; // the slot's share of the ledger's
+    uint64_t hash; // this slot's term in the list's `hash`
     uint32_t next[DIRTY_LISTS];
     bool listed[DIRTY_LISTS];
 } dirty_entry;
 
 typedef struct dirty_list {
-    ARRAY(dirty_entry) entries; // its capacity covers every slot that there has ever been
+    ARRAY(dirty_entry) entries; // its capacity covers every slot that has ever existed
     uint32_t first[DIRTY_LISTS];
     uint64_t hash;   // the sum over the resting slots
-    trie_node *kept; // those slots, at the last checkpoint taken or restored
-    bool keeping;
+    trie_node *kept; // the resting slots at the last checkpoint that was taken or restored
+    bool keeping;    // true while `kept` is in use
 } dirty_list;
 
 static inline void dirty_list_mark(dirty_list *dirty, uint32_t slot)

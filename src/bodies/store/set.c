@@ -1,3 +1,4 @@
+// Searching the grid of a body set, and adding and removing its bodies.
 #include "bodies/store/set.h"
 
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
@@ -58,7 +59,7 @@ bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
            ARRAY_RESERVE_ZEROED(heap, set->radius, padded) &&
            ARRAY_RESERVE_ZEROED(heap, set->category, padded) &&
            ARRAY_RESERVE(heap, set->columns, count + 1) && ARRAY_RESERVE(heap, set->keys, count) &&
-           ARRAY_RESERVE(heap, set->entries, count) && ARRAY_RESERVE(heap, set->arrivals, count) &&
+           ARRAY_RESERVE(heap, set->entries, count) && ARRAY_RESERVE(heap, set->incoming, count) &&
            ARRAY_RESERVE(heap, set->scratch, count) &&
            ARRAY_RESERVE(heap, set->pieces, count / set_piece_size(0) + 1);
 }
@@ -75,7 +76,7 @@ void sl_set_free(body_set *set, heap *heap)
     ARRAY_FREE(heap, set->spare);
     ARRAY_FREE(heap, set->keys);
     ARRAY_FREE(heap, set->entries);
-    ARRAY_FREE(heap, set->arrivals);
+    ARRAY_FREE(heap, set->incoming);
     ARRAY_FREE(heap, set->scratch);
     ARRAY_FREE(heap, set->pieces);
 }
@@ -98,4 +99,24 @@ void sl_set_remove(body_set *set, uint32_t index)
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);
     if (index < set->sorted)
         set->category.at[index] = 0;
+}
+
+bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra)
+{
+    __typeof__(set->contact_cache) packed = {0};
+    if (!ARRAY_RESERVE(heap, packed, set->contact_cache.count + extra))
+        return false;
+    for (uint32_t i = 0; i < set->bodies.count; i++) {
+        body *body = &set->bodies.at[i];
+        if (body->flags & BODY_REMOVED)
+            continue;
+        for (uint32_t m = 0; m < body->cached_count; m++)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a cached contact implies a reserve above 0
+            packed.at[packed.count + m] = set->contact_cache.at[body->first_cached + m];
+        body->first_cached = packed.count;
+        packed.count += body->cached_count;
+    }
+    ARRAY_FREE(heap, set->contact_cache);
+    set->contact_cache = packed;
+    return true;
 }

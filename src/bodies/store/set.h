@@ -5,9 +5,9 @@
 // level, column and y. Only columns that hold a body exist, so the grid is as sparse as the bodies, and needs
 // no hashing.
 //
-// The order depends on nothing but the bodies themselves, so it is the same after any history of edits.
+// The order depends on nothing but the bodies themselves, so it is the same after any sequence of edits.
 //
-// Between sorts, new bodies wait in an unsorted tail, and removed ones stay behind, marked as gone.
+// Between sorts, new bodies wait in an unsorted tail, and removed ones stay behind, marked BODY_REMOVED.
 #pragma once
 
 #include "base/maths.h"
@@ -21,7 +21,7 @@
 enum {
     BODY_REMOVED = 1,
     BODY_KINEMATIC = 2,
-    BODY_HAS_FORCES = 4, // it has damping, a force or a gravity scale, so its traits must be read
+    BODY_HAS_FORCES = 4, // it has damping, a force or a gravity scale, so its cold data must be read
     BODY_IN_SOLVER = 8,  // only during a step
     BODY_SENSOR = 16,
     BODY_WALKER = 32,
@@ -33,27 +33,27 @@ enum {
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
 
-    BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has a watcher
+    BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has an entry in the table of detectors
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
 };
 
-// All that a step needs of most bodies, in the one cache line that the sort moves.
+// The data of a body that every step reads. It fits one cache line, which the sort moves whole.
 typedef struct body {
     alignas(CACHE_LINE) position at;
     vec velocity;
     float spin, angle;
     float radius, inverse_mass;
-    vec moved; // in the last step
+    vec moved; // px: its displacement in the last step
     uint32_t slot, category;
-    uint32_t first_cached;
+    uint32_t first_cached; // where its contacts start in the set's contact cache
     uint8_t cached_count;
-    uint8_t still_steps;
+    uint8_t still_steps; // for how many steps it has been nearly at rest
     uint16_t flags;
 } body;
 
 _Static_assert(sizeof(body) == CACHE_LINE, "a body is one cache line");
 
-// A contact's impulses, remembered for warm starting.
+// A contact's impulses, kept for warm starting the next step.
 typedef struct cached_contact {
     uint32_t partner; // a slot, or TERRAIN_PARTNER and a direction
     float normal, tangent, rolling;
@@ -63,12 +63,12 @@ typedef struct cached_contact {
 
 enum {
     RADIUS_CLASSES = 81, // eight for each doubling from SILT_MIN_RADIUS to SILT_MAX_RADIUS
-    MAX_LEVELS = 8,
+    MAX_LEVELS = 8,      // enough for all classes, at CLASSES_PER_LEVEL each
     GRID_SHIFT = 8,      // the grid's coordinates are in 1/256 px
     GRID_OUTSIDE = 1024, // px: how far beyond the world a body may be
     GRID_Y_SLACK = 2,    // px: a column is sorted by y only to this precision
     GRID_OVERRUN = 48,   // entries that can be read past the ends of the grid's arrays
-    COLUMN_BITS = 19
+    COLUMN_BITS = 19     // enough to number the narrowest columns across the largest world
 };
 
 #define GRID_UNIT (1.0F / (1 << GRID_SHIFT))
@@ -81,33 +81,41 @@ typedef struct level {
 } level;
 
 typedef struct column {
-    uint32_t key;   // its level, then COLUMN_BITS of its number from the left
+    uint32_t key;   // the low COLUMN_BITS count columns from the left, and the rest hold the level
     uint32_t first; // its bodies end where the next column's begin
 } column;
 
-typedef struct sort_piece sort_piece;
+// One block of the parallel sort. See sort.c.
+typedef struct sort_piece {
+    uint64_t splitter; // the least key that belongs in this piece
+    uint32_t end;      // the end of its entries
+    span core;         // the entries that stay in this piece
+    span incoming;     // the entries that come from other pieces
+    uint32_t first_out, column_count;
+} sort_piece;
 
 typedef struct body_set {
     ARRAY(body) bodies;
     ARRAY(cached_contact) contact_cache;
-    uint32_t sorted; // the bodies before this index are in the grid
-    uint32_t living;
-    uint32_t reporting; // of those, how many report their hits
+    uint32_t sorted;    // the bodies before this index are in the grid
+    uint32_t living;    // how many bodies are not marked BODY_REMOVED
+    uint32_t reporting; // how many of those report their hits
     uint32_t class_counts[RADIUS_CLASSES];
 
-    // The grid.
+    // The grid. The first four arrays repeat fields of the sorted bodies, so that eight can be loaded at
+    // once.
     ARRAY(int32_t) x, y;
     ARRAY(float) radius;
     index_array category;
-    ARRAY(column) columns; // and one more, to end the last
+    ARRAY(column) columns; // followed by a sentinel, which ends the last column
     level levels[MAX_LEVELS];
     uint32_t level_count;
     uint8_t level_of_class[RADIUS_CLASSES];
 
-    // For the sort, reserved in advance so that it cannot fail.
+    // Scratch space for the sort. It is reserved in advance, so that sorting cannot fail.
     ARRAY(body) spare;
     ARRAY(uint64_t) keys;
-    ARRAY(sort_entry) entries, arrivals, scratch;
+    ARRAY(sort_entry) entries, incoming, scratch;
     ARRAY(sort_piece) pieces;
 } body_set;
 
@@ -118,17 +126,20 @@ enum {
     PLACE_SET_SHIFT = 28
 };
 
+// Rounds a radius up to one of eight classes for each doubling. A float's exponent and the top three bits of
+// its mantissa count exactly those classes.
 static inline uint32_t radius_class(float radius)
 {
+    const uint32_t dropped_bits = 20;
     const union {
         float value;
         uint32_t bits;
-    } pun = {radius}, min = {0.5F};
-    return (pun.bits - min.bits + 0xfffff) >> 20;
+    } given = {radius}, smallest = {SILT_MIN_RADIUS};
+    return (given.bits - smallest.bits + (1U << dropped_bits) - 1) >> dropped_bits;
 }
 
-// Two bodies further apart than this, edge to edge, get no contact. It grows with their size, so that a
-// boulder meets pebbles before it is upon them.
+// Two bodies get no contact if the gap between them is more than CONTACT_MARGIN px plus a fraction of their
+// radii. The margin grows with size so that a boulder has contacts with pebbles before it reaches them.
 #define CONTACT_MARGIN 0.5F
 #define CONTACT_MARGIN_PER_RADIUS (1.0F / 32)
 
@@ -142,7 +153,7 @@ static inline cell grid_point(position at)
     return (cell){(int32_t)(at.x >> (32 - GRID_SHIFT)), (int32_t)(at.y >> (32 - GRID_SHIFT))};
 }
 
-// The key of the column that holds the pixel `x`.
+// Returns the key of the column that holds the pixel column `x`.
 static inline uint32_t column_key(const body_set *set, uint32_t level, int32_t x)
 {
     const uint64_t from_left = (uint64_t)clamp_i(x + GRID_OUTSIDE, 0, SILT_MAX_WORLD_SIZE + 2 * GRID_OUTSIDE);
@@ -155,8 +166,8 @@ static inline int32_t column_left(const body_set *set, column column)
     return number * set->levels[column.key >> COLUMN_BITS].width - GRID_OUTSIDE;
 }
 
-// Where in a stretch of rising `ys` the first is that is not less than `y`, or up to `slop` places before
-// that.
+// Searches a range of rising `ys` for the first that is not less than `y`. The index that it returns may be
+// up to `slop` places too early.
 static inline uint32_t seek_y(const int32_t *ys, span stretch, int32_t y, uint32_t slop)
 {
     uint32_t first = stretch.first;
@@ -165,14 +176,14 @@ static inline uint32_t seek_y(const int32_t *ys, span stretch, int32_t y, uint32
     return first;
 }
 
-// The columns of a level that hold centres from pixel `x0` to pixel `x1`, both included.
+// Returns the columns of a level that hold centres from pixel `x0` to pixel `x1`, both included.
 span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1);
 
-// An index in a column before which every body is above `y`, in grid units.
+// Returns an index in a column such that every body before it is above `y`, which is in grid units.
 uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y);
 
-// Visits each living body whose bounding square may touch a box of pixels, until the visitor gives false.
-// It passes over those that have any of the flags `skipped`.
+// Visits each living body whose bounding square may touch a box of pixels, until the visitor returns false.
+// Bodies that have any of the flags in `skipped` are left out.
 typedef bool body_visitor(void *context, const body *body);
 bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context);
 
@@ -180,10 +191,11 @@ bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visito
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
 void sl_set_free(body_set *set, heap *heap);
 
-// Drops the impulses of bodies that are gone, leaving room for `extra` more.
+// Drops the cached contacts of removed bodies, and leaves room for `extra` more. Returns false if memory runs
+// out.
 bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra);
 
-// There must be room. Gives the new body's index.
+// Returns the new body's index. There must be room for it.
 uint32_t sl_set_append(body_set *set, const body *body);
 void sl_set_remove(body_set *set, uint32_t index);
 
@@ -192,20 +204,16 @@ static inline bool set_is_sorted(const body_set *set)
     return set->sorted == set->bodies.count && set->living == set->bodies.count;
 }
 
-// How many bodies go in one block of a phase that treats them one by one.
+// A phase that treats bodies one by one is cut into enough blocks to feed many cores. The limits, in bodies,
+// keep a block worth its dispatch and let the sort hold one on the stack.
+enum {
+    WANTED_PIECES = 256,
+    SMALLEST_PIECE = 96,
+    LARGEST_PIECE = 1024
+};
+
+// Returns how many bodies go in each block of such a phase.
 static inline uint32_t set_piece_size(uint32_t count)
 {
-    return min_u(max_u(count / 256, 96), 1024);
+    return min_u(max_u(count / WANTED_PIECES, SMALLEST_PIECE), LARGEST_PIECE);
 }
-
-// Sorts the set, drops the bodies that are gone, and records each one's new place, with `tag` for the set.
-void sl_set_sort(body_set *set, jobs *jobs, body_place *places, body_place tag);
-
-// For set.c, which reserves them.
-struct sort_piece {
-    uint64_t splitter; // the least key that belongs here
-    uint32_t end;      // of its entries
-    span core;         // the entries that stay in this piece
-    span arrivals;     // the entries that come from others
-    uint32_t first_out, column_count;
-};

@@ -1,5 +1,5 @@
 // Checking parts that come from a file, so that no later step or call can stumble over them.
-#include "bodies/store/bodies.h"
+#include "bodies/store/validate.h"
 
 #include <string.h>
 

@@ -1,7 +1,12 @@
 // Cutting the awake bodies into bands, and finding the passes in which bands can be solved side by side.
-#include "bodies/stepper.h"
+#include "bodies/solver/bands.h"
 
-// Enough bands to feed many cores, and none too small to fill its batches.
+#include "bodies/solver/stepper.h"
+
+#include <string.h>
+
+// There should be enough bands to feed many cores, but none so small that its batches are mostly empty. The
+// sizes are in bodies.
 enum {
     WANTED_BANDS = 256,
     SMALLEST_BAND = 80,
@@ -9,7 +14,7 @@ enum {
     SHARED_PASSES = 64 // a band that fits none of these gets a pass to itself
 };
 
-// The level whose next column is furthest left.
+// Returns the level whose next column is furthest left.
 static uint32_t leftmost_level(const body_set *set, const uint32_t next[MAX_LEVELS])
 {
     uint32_t best = 0;
@@ -18,8 +23,10 @@ static uint32_t leftmost_level(const body_set *set, const uint32_t next[MAX_LEVE
         if (next[level] == set->levels[level].end_column)
             continue;
         const int32_t left = column_left(set, set->columns.at[next[level]]);
-        if (left < best_left)
-            best = level, best_left = left;
+        if (left < best_left) {
+            best = level;
+            best_left = left;
+        }
     }
     return best;
 }
@@ -45,7 +52,8 @@ bool sl_cut_bands(stepper *stepper)
             stepper->bands.at[bands].left = column_left(set, set->columns.at[column]);
             stepper->bands.at[bands].columns.first = i;
             stepper->bands.at[bands].ground = count + bands;
-            bands++, held = 0;
+            bands++;
+            held = 0;
         }
         held += set->columns.at[column + 1].first - set->columns.at[column].first;
         stepper->column_order.at[i] = column;
@@ -56,7 +64,8 @@ bool sl_cut_bands(stepper *stepper)
     return true;
 }
 
-// Gives each band the first pass in which none of the bodies that it touches is taken.
+// Gives each band the first pass in which no other band writes to the bodies that it touches. Returns the
+// number of passes.
 static uint32_t assign_passes(stepper *stepper)
 {
     uint64_t *uses = stepper->pass_uses.at;

@@ -1,27 +1,33 @@
-#include "bodies/store/transplant.h"
+// Copying bodies between worlds. All memory is reserved first, so that the copying itself cannot fail.
+#include "bodies/transplant.h"
 
 #include "base/error.h"
+#include "bodies/actors/routes.h"
+#include "bodies/joints/joints.h"
+#include "bodies/lifecycle.h"
+#include "bodies/query/overlap.h"
 #include "bodies/store/records.h"
 
 #include <stdlib.h>
 
-typedef struct search {
+typedef struct area_query {
     heap *heap;
     box pixels;
     selection *found;
-} search;
+} area_query;
 
 static bool select_body(void *context, const body *body)
 {
-    const search *search = context;
-    return !box_holds(search->pixels, position_pixel(body->at)) ||
-           ARRAY_PUSH(search->heap, *search->found, (sort_entry){.key = body->slot});
+    const area_query *area_query = context;
+    return !box_holds(area_query->pixels, position_pixel(body->at)) ||
+           ARRAY_PUSH(area_query->heap, *area_query->found, (sort_entry){.key = body->slot});
 }
 
 bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection)
 {
     // The second half of the array is the sort's scratch.
-    if (!sl_bodies_visit_except(bodies, 0, pixels, select_body, &(search){bodies->heap, pixels, selection}) ||
+    if (!sl_bodies_visit_except(bodies, 0, pixels, select_body,
+                                &(area_query){bodies->heap, pixels, selection}) ||
         !ARRAY_RESERVE(bodies->heap, *selection, 2 * selection->count + 1))
         return false;
     sl_sort(selection->at, selection->count, selection->at + selection->count);
@@ -41,14 +47,14 @@ static int compare_slot(const void *slot, const void *entry)
     return (wanted > key) - (wanted < key);
 }
 
-// NO_SLOT for a body that stays behind.
+// Returns the slot of a body's copy, or NO_SLOT if the body is not copied.
 static uint32_t copy_of(const transplant *job, uint32_t slot)
 {
     const sort_entry *entry = bsearch(&slot, job->chosen.at, job->chosen.count, sizeof *entry, compare_slot);
     return entry ? entry->value : NO_SLOT;
 }
 
-// Null for one that is stale or stays behind.
+// Returns the id of a body's copy, or 0 if the id is stale or the body is not copied.
 static silt_body id_of_copy(const transplant *job, silt_body id)
 {
     const uint32_t slot = copy_of(job, bodies_slot(job->from, id));
@@ -65,7 +71,7 @@ static bool is_chosen(const transplant *job, uint32_t slot)
     return copy_of(job, slot) != NO_SLOT;
 }
 
-static bool comes_along(const transplant *job, const joint *joint)
+static bool is_joint_copied(const transplant *job, const joint *joint)
 {
     return is_chosen(job, joint->ends[0]) && (joint->ends[1] == NO_SLOT || is_chosen(job, joint->ends[1]));
 }
@@ -93,7 +99,7 @@ static silt_status reserve_joints(const transplant *job)
     uint32_t count = 0;
     for (uint32_t i = 0; i < from->joints.count; i++) {
         const joint *joint = &from->joints.at[i];
-        if (!comes_along(job, joint))
+        if (!is_joint_copied(job, joint))
             continue;
         count++;
         if (is_anchored(joint))
@@ -153,7 +159,7 @@ static uint32_t copy_body(const transplant *job, uint32_t slot)
     return sl_bodies_create(job->to, &def);
 }
 
-// Copies what a definition does not say, and what names other bodies.
+// Copies the state that a definition leaves out, and redirects references to other bodies to their copies.
 static void copy_state(const transplant *job, uint32_t slot, uint32_t copy_slot)
 {
     slot_record original;
@@ -168,17 +174,17 @@ static void copy_state(const transplant *job, uint32_t slot, uint32_t copy_slot)
     body_set *set = &job->to->sets[bodies_set_of(job->to, copy_slot)];
     copy->first_cached = set->contact_cache.count;
     for (uint32_t i = 0; i < original.body.cached_count; i++) {
-        cached_contact memory = contact_cache[i];
-        if (!(memory.partner & TERRAIN_PARTNER))
-            memory.partner = copy_of(job, memory.partner);
-        if (memory.partner == NO_SLOT)
+        cached_contact cached = contact_cache[i];
+        if (!(cached.partner & TERRAIN_PARTNER))
+            cached.partner = copy_of(job, cached.partner);
+        if (cached.partner == NO_SLOT)
             continue;
-        set->contact_cache.at[set->contact_cache.count++] = memory;
+        set->contact_cache.at[set->contact_cache.count++] = cached;
         copy->cached_count++;
     }
 }
 
-static void copy_parts(const transplant *job, uint32_t slot, uint32_t copy_slot)
+static void copy_components(const transplant *job, uint32_t slot, uint32_t copy_slot)
 {
     const components *from = &job->from->components;
     components *to = &job->to->components;
@@ -207,7 +213,7 @@ static void copy_joints(const transplant *job)
 {
     for (uint32_t i = 0; i < job->from->components.joints.count; i++) {
         joint copy = job->from->components.joints.at[i];
-        if (!comes_along(job, &copy))
+        if (!is_joint_copied(job, &copy))
             continue;
         copy.anchor = is_anchored(&copy) ? shifted(job, copy.anchor) : (position){0, 0};
         for (int end = 0; end < 2; end++)
@@ -223,7 +229,7 @@ static void copy_all(const transplant *job)
         chosen[i].value = copy_body(job, (uint32_t)chosen[i].key);
     for (uint32_t i = 0; i < job->chosen.count; i++) {
         copy_state(job, (uint32_t)chosen[i].key, chosen[i].value);
-        copy_parts(job, (uint32_t)chosen[i].key, chosen[i].value);
+        copy_components(job, (uint32_t)chosen[i].key, chosen[i].value);
     }
     copy_joints(job);
     sl_bodies_sort_if_stale(job->to);

@@ -1,0 +1,23 @@
+// Setting up and freeing a world's bodies.
+#include "bodies/bodies.h"
+
+#include "base/error.h"
+#include "bodies/solver/stepper.h"
+
+silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain)
+{
+    bodies->heap = jobs->heap;
+    bodies->jobs = jobs;
+    bodies->terrain = terrain;
+    bodies->free_slot = NO_SLOT;
+    bodies->stepper = sl_alloc_zeroed(bodies->heap, sizeof *bodies->stepper);
+    return bodies->stepper ? SILT_OK : FAIL_MEMORY();
+}
+
+void sl_bodies_free(bodies *bodies)
+{
+    if (bodies->stepper)
+        sl_stepper_free(bodies->stepper, bodies->heap);
+    sl_free(bodies->heap, bodies->stepper, sizeof *bodies->stepper);
+    sl_bodies_free_store(bodies);
+}

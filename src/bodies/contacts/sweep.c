@@ -1,0 +1,107 @@
+// Sweeping a circle through the terrain, bouncing it, and freeing it if it is buried.
+#include "bodies/contacts/sweep.h"
+
+#include "bodies/contacts/hits.h"
+#include "bodies/contacts/terrain.h"
+#include "terrain/contact.h"
+#include "terrain/overlap.h"
+#include "terrain/read.h"
+#include "terrain/sweep.h"
+
+enum {
+    MAX_BOUNCES = 4,  // in one step, which bounds the cost in a narrow gap; the rest of the move is dropped
+    ESCAPE_REACH = 64 // px: how far a body that is buried in solid pixels looks for open space
+};
+
+// In px/s. A buried body moves toward open space at a pixel a frame, so that it does not seem to jump.
+static const float ESCAPE_SPEED = 60;
+
+// In px. A body that touches the terrain is swept as a circle this much smaller than its clearance, so that
+// it can roll over the corners of a staircase, which its contacts have smoothed away.
+static const float SWEEP_SLOP = 1;
+
+// In px. The swept circle is never smaller than this, so that no centre slips through a diagonal wall.
+static const float CORE_RADIUS = 0.2F;
+
+// A body runs straight into a pixel if the cosine of its angle of incidence exceeds this, about 45 degrees.
+static const float HEAD_ON_COSINE = 0.7F;
+
+// After a bounce, the rest of the move leads away from the pixel by at least this fraction of its length, so
+// that rounding cannot make it hit the same pixel again.
+static const float MIN_DEPARTURE = 1e-3F;
+
+// Moves a buried body toward the nearest open pixel, without giving it any velocity.
+static void escape(const stepper *stepper, body *body)
+{
+    body->velocity = (vec){0, 0};
+    body->spin = 0;
+    cell open;
+    if (!sl_terrain_nearest_open(stepper->bodies->terrain, position_pixel(body->at), ESCAPE_REACH, &open))
+        return;
+    const vec offset = position_sub(pixel_center(open), body->at);
+    const float max_distance = ESCAPE_SPEED * stepper->rules.seconds;
+    body->at =
+        position_add(body->at, vec_scale(offset, max_distance / max_f(vec_length(offset), max_distance)));
+}
+
+static void bounce(const stepper *stepper, body *body, const sweep_hit *hit, event_array *hits)
+{
+    vec normal = sl_terrain_normal(stepper->bodies->terrain, MASK_SOLID, hit->pixel, hit->normal);
+    // A notch too small to show in the smooth normal still stops what runs straight into it.
+    if (vec_dot(body->velocity, normal) >= 0 &&
+        vec_dot(body->velocity, hit->normal) < -HEAD_ON_COSINE * vec_length(body->velocity))
+        normal = hit->normal;
+    const float closing = -vec_dot(body->velocity, normal);
+    if (closing <= 0)
+        return;
+    const surface mixed = mix_surfaces(stepper->bodies, body, hit->pixel);
+    if (body->flags & BODY_REPORTS_HITS)
+        sl_report_hit(stepper, hits, body, NULL,
+                      (impact){normal, closing, mixed.restitution,
+                               terrain_surface(stepper->bodies->terrain, hit->pixel)});
+    const float normal_impulse = closing * (closing > stepper->bounce_threshold ? 1 + mixed.restitution : 1);
+    const vec tangent = vec_perp(normal);
+    const float slip = vec_dot(body->velocity, tangent) - body->spin * body->radius;
+    // These impulses are per unit of mass. Along the tangent a uniform disc has a third of its mass.
+    const float tangent_impulse =
+        clamp_f(-slip / 3, -mixed.friction_root * normal_impulse, mixed.friction_root * normal_impulse);
+    body->velocity =
+        vec_add_scaled(vec_add_scaled(body->velocity, normal, normal_impulse), tangent, tangent_impulse);
+    body->spin -= 2 * tangent_impulse / body->radius;
+}
+
+void sl_move_through_terrain(const stepper *stepper, body *body, intended_move intent)
+{
+    const float clearance = intent.clearance;
+    const vec acceleration = intent.acceleration;
+    vec move = intent.move;
+    if (clearance < 0) {
+        escape(stepper, body);
+        return;
+    }
+    const bool touching = clearance < body->radius + CONTACT_MARGIN;
+    const float radius =
+        touching ? max_f(clearance - min_f(SWEEP_SLOP, clearance / 2), CORE_RADIUS) : body->radius;
+    if (vec_length(move) < clearance - radius) {
+        body->at = position_add(body->at, move);
+        return;
+    }
+
+    float seconds = stepper->rules.seconds;
+    for (int bounces = 0; bounces < MAX_BOUNCES; bounces++) {
+        sweep_hit hit;
+        if (!sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, body->at, move, radius, &hit)) {
+            body->at = position_add(body->at, move);
+            return;
+        }
+        body->at = position_add(body->at, vec_scale(move, hit.fraction));
+        seconds *= 1 - hit.fraction;
+        // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
+        body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
+        bounce(stepper, body, &hit, intent.hits);
+        move = vec_scale(vec_add_scaled(body->velocity, acceleration, seconds / 2), seconds);
+        body->velocity = vec_add_scaled(body->velocity, acceleration, seconds);
+        const float correction = MIN_DEPARTURE * vec_length(move) - vec_dot(move, hit.normal);
+        move = vec_add_scaled(move, hit.normal, max_f(correction, 0));
+    }
+}

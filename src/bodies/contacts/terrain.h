@@ -1,0 +1,25 @@
+// Contacts between bodies and the terrain.
+#pragma once
+
+#include "bodies/solver/stepper.h"
+#include "terrain/read.h"
+
+// In px. The solver may leave a walker this deep in a wall, so its walk treats it as this much smaller.
+static const float WALKER_SLOP = 0.25F;
+
+// In px. It absorbs rounding where a walker's heights are compared with the edges of pixels.
+static const float WALKER_TOLERANCE = 0.01F;
+
+// Combines a body's friction and restitution with those of a pixel. In the result, `friction_root` is the
+// contact's friction coefficient itself.
+static inline surface mix_surfaces(const bodies *bodies, const body *body, cell pixel)
+{
+    const silt_material *material = &bodies->terrain->materials.defs[terrain_surface(bodies->terrain, pixel)];
+    surface mixed = bodies->surfaces.at[body->slot];
+    mixed.friction_root *= sqrtf(material->friction);
+    mixed.restitution = max_f(mixed.restitution, material->restitution);
+    return mixed;
+}
+
+// Adds an awake body's contacts with the terrain to a band, and records the body's clearance.
+void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index);

@@ -1,0 +1,44 @@
+// Creating, changing and destroying joints.
+//
+// To add a kind of joint, give it a silt_joint_kind in include/silt/joint.h and write its constraint in
+// joints/constraints.c. Accept the kind in api/joint.c and store/validate.c. Any new parameter goes in
+// `joint`, in store/components.h, and in that record's list of fields in state/.
+#pragma once
+
+#include "bodies/store/bodies.h"
+
+// A rod shorter than this, in px, has no reliable axis, so it is solved as a pin.
+#define MAX_PIN_LENGTH 0.01F
+
+static inline silt_joint joint_id(const components *components, uint32_t index)
+{
+    return (uint64_t)components->joints.at[index].generation << 32 | index;
+}
+
+// A pin holds two points together, along both axes.
+static inline bool joint_is_pin(const joint *joint)
+{
+    return joint->kind == SILT_JOINT_ROD && joint->length < MAX_PIN_LENGTH;
+}
+
+// Returns a joint's lever arm: its offset, rotated by the body's angle.
+static inline vec joint_arm(vec offset, float angle)
+{
+    if (offset.x == 0 && offset.y == 0)
+        return offset;
+    const vec turn = vec_from_angle(angle);
+    return vec_add_scaled(vec_scale(offset, turn.x), vec_perp(offset), turn.y);
+}
+
+// Returns the joint's index, or NO_SLOT if memory runs out. The definition's generation and links are
+// ignored.
+uint32_t sl_joint_create(bodies *bodies, const joint *definition);
+void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition);
+void sl_joint_destroy(bodies *bodies, uint32_t index);
+
+// Wakes the bodies at both ends of a joint.
+void sl_joint_wake(bodies *bodies, const joint *joint);
+
+// These act on every joint that is attached to a body.
+void sl_joints_destroy_attached(bodies *bodies, uint32_t slot);
+void sl_joints_wake_attached(bodies *bodies, uint32_t slot);

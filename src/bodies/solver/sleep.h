@@ -1,0 +1,16 @@
+// Putting bodies to sleep, and waking them.
+#pragma once
+
+#include "bodies/store/bodies.h"
+
+// Returns for how many steps a body must be still before it may sleep.
+uint8_t sl_steps_to_sleep(float step_seconds);
+
+// Wakes a body's island if it is asleep, and restarts the body's wait for sleep.
+void sl_bodies_wake(bodies *bodies, uint32_t slot);
+
+// Wakes the sleeping bodies that are in or beside a box of pixels.
+void sl_bodies_wake_near(bodies *bodies, box pixels);
+
+// Finds the islands from this step's contacts and joints, and puts those that are still to sleep.
+void sl_put_islands_to_sleep(struct stepper *stepper);

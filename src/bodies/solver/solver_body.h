@@ -1,0 +1,57 @@
+// A body as the solver sees it.
+//
+// Its velocity is one vector of four floats, so that it is loaded and stored at once. Spin is held as the
+// speed of the rim, in px/s, which takes the radius out of the contact equations. Position deltas and changes
+// of velocity have the same layout, and make no use of the last element.
+#pragma once
+
+#include "bodies/solver/forces.h"
+
+enum {
+    MOTION_X,
+    MOTION_Y,
+    MOTION_RIM,
+    MOTION_INVERSE_MASS
+};
+
+static inline vec linear_part(f32x4 motion)
+{
+    return (vec){motion[MOTION_X], motion[MOTION_Y]};
+}
+
+static inline float rim_part(f32x4 motion)
+{
+    return motion[MOTION_RIM];
+}
+
+static inline float solver_inverse_mass(const stepper *stepper, uint32_t index)
+{
+    return stepper->velocities.at[index][MOTION_INVERSE_MASS];
+}
+
+// Empties a band's list of solver bodies, and puts its ground body at rest.
+static inline void reset_solver_bodies(const stepper *stepper, band *band)
+{
+    stepper->velocities.at[band->ground] = stepper->position_deltas.at[band->ground] =
+        stepper->warm_starts.at[band->ground] = (f32x4){0};
+    band->members.count = 0;
+}
+
+// Adds an awake body to the solver as a member of this band, unless some band has already added it.
+static inline __attribute__((always_inline)) void add_solver_body(const stepper *stepper, band *band,
+                                                                  uint32_t index)
+{
+    body *body = &awake_set(stepper)->bodies.at[index];
+    if (body->flags & BODY_IN_SOLVER)
+        return;
+    const body_acceleration external = consume_forces(stepper, body);
+    body->flags |= BODY_IN_SOLVER;
+    body->cached_count = 0;
+    band->members.at[band->members.count++] = index;
+    stepper->velocities.at[index] =
+        (f32x4){body->velocity.x, body->velocity.y, body->spin * body->radius, body->inverse_mass};
+    stepper->position_deltas.at[index] = (f32x4){0};
+    stepper->warm_starts.at[index] =
+        (f32x4){external.linear.x, external.linear.y, external.angular * body->radius, 0} *
+        stepper->substep_seconds;
+}

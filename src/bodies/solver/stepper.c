@@ -1,0 +1,51 @@
+// Reserving and freeing the step's working memory.
+#include "bodies/solver/stepper.h"
+
+void sl_stepper_free(stepper *stepper, heap *heap)
+{
+    for (uint32_t i = 0; i < stepper->bands.capacity; i++) {
+        band *band = &stepper->bands.at[i];
+        ARRAY_FREE(heap, band->cursors);
+        ARRAY_FREE(heap, band->contacts);
+        ARRAY_FREE(heap, band->batches);
+        ARRAY_FREE(heap, band->rolling);
+        ARRAY_FREE(heap, band->members);
+        ARRAY_FREE(heap, band->to_wake);
+        ARRAY_FREE(heap, band->hits);
+    }
+    for (uint32_t i = 0; i < stepper->reports.capacity; i++) {
+        ARRAY_FREE(heap, stepper->reports.at[i].out_of_bounds);
+        ARRAY_FREE(heap, stepper->reports.at[i].coupled);
+        ARRAY_FREE(heap, stepper->reports.at[i].hits);
+    }
+    for (uint32_t i = 0; i < stepper->block_outputs.capacity; i++) {
+        ARRAY_FREE(heap, stepper->block_outputs.at[i].events);
+        ARRAY_FREE(heap, stepper->block_outputs.at[i].overlaps);
+    }
+    ARRAY_FREE(heap, stepper->column_order);
+    ARRAY_FREE(heap, stepper->column_band);
+    ARRAY_FREE(heap, stepper->bands);
+    ARRAY_FREE(heap, stepper->schedule);
+    ARRAY_FREE(heap, stepper->pass_ends);
+    ARRAY_FREE(heap, stepper->pass_uses);
+    ARRAY_FREE(heap, stepper->reports);
+    ARRAY_FREE(heap, stepper->velocities);
+    ARRAY_FREE(heap, stepper->position_deltas);
+    ARRAY_FREE(heap, stepper->warm_starts);
+    ARRAY_FREE(heap, stepper->colors);
+    ARRAY_FREE(heap, stepper->clearances);
+    ARRAY_FREE(heap, stepper->islands);
+    ARRAY_FREE(heap, stepper->joint_constraints);
+    ARRAY_FREE(heap, stepper->block_outputs);
+    ARRAY_FREE(heap, stepper->spent_projectiles);
+    ARRAY_FREE(heap, stepper->spare_overlaps);
+}
+
+bool sl_reset_block_outputs(stepper *stepper, uint32_t count)
+{
+    if (!ARRAY_RESERVE_ZEROED(stepper->bodies->heap, stepper->block_outputs, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        stepper->block_outputs.at[i].events.count = stepper->block_outputs.at[i].overlaps.count = 0;
+    return true;
+}

@@ -1,0 +1,161 @@
+// The working memory that the phases of a step share.
+//
+// The awake bodies are cut into bands, which are vertical strips of whole grid columns. A band finds its own
+// contacts, and one block solves them. Bands that share no body are solved at the same time, so an iteration
+// over all contacts takes a few passes: two when the bodies are of similar size. Within a band the contacts
+// are coloured so that no two of one colour share a body. Each colour is packed into batches of eight, and a
+// batch is solved with vector instructions.
+//
+// The solver uses sequential impulses with soft constraints. Each substep solves once with a bias that pushes
+// overlaps apart, integrates the positions, and then relaxes: it solves again without the bias, so that the
+// push leaves no velocity behind. Only bodies that touch something or have a joint enter the solver. The rest
+// fly on exact parabolas.
+#pragma once
+
+#include "base/lanes.h"
+#include "bodies/solver/softness.h"
+#include "bodies/store/bodies.h"
+
+typedef struct contact {
+    uint32_t a, b; // indices of awake bodies; `b` is the band's ground for terrain and static bodies
+    vec normal;    // from a to b
+    float separation;
+    float friction, restitution;
+    float rolling_limit; // px: the angular impulse that resists rolling, per unit of normal impulse
+    cached_contact impulses;
+    uint32_t lane; // its batch's index times LANES, plus its lane in that batch
+} contact;
+
+// Eight contacts that share no body.
+typedef struct batch {
+    uint32_t a[LANES], b[LANES];
+    f32x8 normal_x, normal_y;
+    f32x8 mass; // along the normal; 0 in an unused lane
+    f32x8 separation, initial_separation;
+    f32x8 friction;
+    f32x8 normal_impulse, tangent_impulse;
+} batch;
+
+// The rest of a batch, for bands that have rolling resistance.
+typedef struct rolling_batch {
+    f32x8 inverse_radius_a, inverse_radius_b;
+    f32x8 mass, limit, impulse;
+} rolling_batch;
+
+// A position in a grid column, which the pair search moves down as it tests bodies against that column.
+typedef struct cursor {
+    const body_set *set;
+    const int32_t *x, *y; // the set's own arrays, like `radius`
+    const float *radius;
+    uint32_t next, end;
+    int32_t reach;    // in grid units along y
+    float per_radius; // grid units of reach for each px of two radii
+    uint32_t band;
+} cursor;
+
+typedef struct band {
+    alignas(CACHE_LINE) span columns; // in the stepper's column order
+    span touches;                     // the bands that own the bodies of its contacts
+    int32_t left;                     // px
+    uint32_t pass;
+    uint32_t ground; // the index of its own immovable solver body
+    uint32_t first_cached;
+    bool has_rolling; // some contact has rolling resistance
+    ARRAY(cursor) cursors;
+    ARRAY(contact) contacts;
+    ARRAY(batch) batches;
+    ARRAY(rolling_batch) rolling;
+    index_array members; // the bodies that it brought into the solver
+    index_array to_wake; // the slots of sleeping bodies that are about to be touched
+    event_array hits;
+} band;
+
+// What one block of sl_advance_bodies leaves for the serial end of the step.
+typedef struct advance_report {
+    alignas(CACHE_LINE) index_array out_of_bounds; // the slots of bodies that left the world
+    index_array coupled;                           // the slots of bodies that are near loose pixels
+    event_array hits;
+    bool any_can_sleep; // some body has been still for long enough to sleep
+} advance_report;
+
+// One scalar constraint of an awake joint. See joints/constraints.c.
+typedef struct joint_constraint {
+    f32x4 jacobians[2]; // for each end: the axis, and the lever arm divided by the radius
+    f32x4 applied[2];   // what `impulse` has added to each end's velocity
+    joint *joint;
+    uint32_t ends[2];  // indices of solver bodies, as in a contact
+    vec center_offset; // from the first centre to the second, at the start of the step
+    float angles[2], inverse_radii[2];
+    softness softness;
+    float mass;  // the effective mass along the axis
+    float error; // px by which the joint is too long
+    float impulse;
+    float peak_impulse; // the greatest of any substep
+    uint32_t row;       // 1 for the second constraint of a pin, and otherwise 0
+    bool pinned;
+} joint_constraint;
+
+// What one block of projectiles or sensors reports.
+typedef struct block_output {
+    alignas(CACHE_LINE) event_array events;
+    overlap_array overlaps;
+} block_output;
+
+typedef struct stepper {
+    bodies *bodies;
+    step_rules rules;
+    float substep_seconds;
+    float bounce_threshold; // px/s: slower hits do not bounce, or nothing would come to rest
+    uint8_t steps_to_sleep;
+    softness softness;
+    bool first_substep;
+
+    index_array column_order; // all levels' columns from left to right
+    index_array column_band;
+    ARRAY(band) bands;         // followed by one without contacts, for the bodies of joints
+    index_array schedule;      // the bands that have contacts, by pass
+    index_array pass_ends;     // where each pass ends in the schedule
+    ARRAY(uint64_t) pass_uses; // for each band, a bit for each pass that writes to its bodies
+    const uint32_t *running;   // the part of the schedule that this phase's blocks index
+    ARRAY(advance_report) reports;
+
+    // These are indexed by awake body, and each band's ground comes after those. See solver_body.h.
+    ARRAY(f32x4) velocities;
+    ARRAY(f32x4) position_deltas; // how far the centre and the rim have moved in this step
+    // Before the first substep, this is the change of velocity that gravity, forces and the cached impulses
+    // give in one substep. After that, it is the velocity at the start of the last substep.
+    ARRAY(f32x4) warm_starts;
+    index_array colors;      // a bit for each colour that the current band has given to the body's contacts
+    ARRAY(float) clearances; // px: no solid pixel is nearer to the centre; negative if the centre is in one
+    index_array islands;     // the union-find forest of sleep.c
+
+    ARRAY(joint_constraint) joint_constraints;
+    ARRAY(block_output) block_outputs;
+    float longest_move;            // px: the longest displacement that projectiles take into account
+    event_array spent_projectiles; // an event for each projectile whose flight ended in this step
+    overlap_array spare_overlaps;
+} stepper;
+
+void sl_stepper_free(stepper *stepper, heap *heap);
+
+// Makes `count` empty block outputs. Returns false if memory runs out.
+bool sl_reset_block_outputs(stepper *stepper, uint32_t count);
+
+// Returns true if the solver would see a gap close within this step. The solver looks one substep beyond the
+// step's end, and half of the bounce threshold covers the speed that gravity may add.
+static inline bool closes_gap(const stepper *stepper, float closing, float separation)
+{
+    const float seconds = stepper->rules.seconds + stepper->substep_seconds;
+    return (closing + stepper->bounce_threshold / 2) * seconds >= separation;
+}
+
+static inline body_set *awake_set(const stepper *stepper)
+{
+    return &stepper->bodies->sets[SET_AWAKE];
+}
+
+// Returns the band that a block of the current phase works on.
+static inline band *running_band(const stepper *stepper, uint32_t block)
+{
+    return &stepper->bands.at[stepper->running[block]];
+}
