@@ -1,33 +1,14 @@
-// The end of a particle's step: bodies, terrain, and what becomes of it.
+// Moving one particle that may hit terrain or bodies.
 #pragma once
 
-#include "particles/fluid.h"
+#include "particles/worker.h"
 
-// What is near one run of particles.
-typedef struct surroundings {
-    const fluid *fluid;
-    workspace *space; // with the bodies in `colliders`
-} surroundings;
+// The move that one particle is about to make.
+typedef struct planned_move {
+    vec move;            // px
+    uint32_t candidates; // the colliders that it may touch
+    bool in_bulk;        // it is part of a body of liquid, and not spray
+} planned_move;
 
-enum {
-    SUSPECT_BITS = 32
-};
-
-// What one particle is about to do.
-typedef struct journey {
-    vec move;          // px
-    uint32_t suspects; // bit i % SUSPECT_BITS is set if it may meet obstacle i
-    bool in_bulk;      // it is part of a body of liquid, and not spray
-} journey;
-
-// Moves a particle around bodies and as far as the terrain lets it, and reports its fate if it has one.
-void sl_move_carefully(const surroundings *near, uint32_t index, journey journey);
-
-// Reports particles of a run that share a cell and can react.
-void sl_find_reacting_pairs(const surroundings *near, span particles);
-
-// A particle is calm while it moves slower than this, in px/s. Its velocity cannot tell: a drop in a crevice
-// keeps a false one for ever.
-#define REST_SPEED 14.0F
-// Bulk liquid faster than this, in px/s, tears up the pixel liquid around it.
-#define FAST_SPEED 70.0F
+// Moves a particle around bodies and as far as the terrain lets it. Defers a command if it reacts or settles.
+void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_move plan);

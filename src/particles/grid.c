@@ -1,31 +1,38 @@
-// Choosing the blocks of the grid: those that hold enough liquid to have pressure, and the ring around them.
+// Building the sparse grid from the sorted particles.
+#include "particles/grid.h"
+
 #include "particles/walls.h"
 
+enum {
+    SURVEYS_PER_JOB = 4 * BLOCKS_PER_JOB // testing a block for terrain is cheaper than the other phases
+};
+
+// The difference between the keys of a block and of the one below it.
 #define NEXT_ROW (UINT64_C(1) << 32)
 
-void sl_link_blocks(const uint64_t *keys, uint32_t *near, size_t stride, uint32_t count)
+void sl_link_blocks(const uint64_t *keys, uint32_t *neighbors, size_t stride, uint32_t count)
 {
 #define KEY(index) keys[(index) * (stride / sizeof *keys)]
-#define NEAR(index) (&near[(index) * (stride / sizeof *near)])
+#define NEIGHBORS(index) (&neighbors[(index) * (stride / sizeof *neighbors)])
     for (uint32_t i = 1, above = 1; i < count; i++) {
-        memset(NEAR(i), 0, 4 * sizeof *near);
+        memset(NEIGHBORS(i), 0, 4 * sizeof *neighbors);
         if (i > 1 && KEY(i - 1) + 1 == KEY(i)) {
-            NEAR(i)[LEFT] = i - 1;
-            NEAR(i - 1)[RIGHT] = i;
+            NEIGHBORS(i)[LEFT] = i - 1;
+            NEIGHBORS(i - 1)[RIGHT] = i;
         }
         while (KEY(above) + NEXT_ROW < KEY(i))
             above++;
         if (KEY(above) + NEXT_ROW == KEY(i)) {
-            NEAR(i)[UP] = above;
-            NEAR(above)[DOWN] = i;
+            NEIGHBORS(i)[UP] = above;
+            NEIGHBORS(above)[DOWN] = i;
         }
     }
 #undef KEY
-#undef NEAR
+#undef NEIGHBORS
 }
 
-// Leaves the keys in `order`, sorted. The area is widened first, and then merged with itself a row up and
-// down.
+// Lists the keys of the blocks in `order`, sorted. The runs with pressure are dilated by one block: first
+// sideways, and then by merging that list with copies of itself one row up and one row down.
 static bool choose_keys(fluid *fluid)
 {
     if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, 3 * fluid->runs.count))
@@ -58,11 +65,11 @@ static bool choose_keys(fluid *fluid)
     return true;
 }
 
-// Leaves a mark in `order` for each block that terrain cuts.
+// Sets the value in `order` to 1 for each block that terrain may cut, and to 0 for the others.
 static void survey_terrain(void *context, uint32_t job)
 {
     const fluid *fluid = context;
-    const span own = block_span(job, 4 * BLOCKS_PER_JOB, fluid->order.count);
+    const span own = block_span(job, SURVEYS_PER_JOB, fluid->order.count);
     for (uint32_t i = own.first; i < own.end; i++)
         fluid->order.at[i].value = sl_block_has_walls(fluid, fluid->order.at[i].key);
 }
@@ -108,18 +115,6 @@ static bool assign_walls(fluid *fluid)
     return true;
 }
 
-// A tenth to spare saves growing in every step.
-bool sl_reserve_blocks(fluid *fluid, uint32_t count)
-{
-    if (count < fluid->blocks.capacity)
-        return true;
-    ARRAY_FREE(fluid->heap, fluid->blocks);
-    if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1) || !fluid->blocks.at)
-        return false;
-    fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
-    return true;
-}
-
 bool sl_build_grid(fluid *fluid)
 {
     if (!choose_keys(fluid))
@@ -129,7 +124,7 @@ bool sl_build_grid(fluid *fluid)
         return false;
     fluid->blocks.count = count + 1;
     sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_terrain, fluid,
-                divide_up(count, 4 * BLOCKS_PER_JOB));
+                divide_up(count, SURVEYS_PER_JOB));
     if (!assign_walls(fluid))
         return false;
 
@@ -137,7 +132,7 @@ bool sl_build_grid(fluid *fluid)
     for (uint32_t i = 1, next = 0; i <= count; i++) {
         blocks[i].key = fluid->order.at[i - 1].key;
         blocks[i].particles = (span){0, 0};
-        blocks[i].mesh = 0;
+        blocks[i].finest_block = 0;
         while (next < fluid->runs.count && fluid->runs.at[next].key < blocks[i].key)
             next++;
         if (next < fluid->runs.count && fluid->runs.at[next].key == blocks[i].key) {
@@ -145,7 +140,7 @@ bool sl_build_grid(fluid *fluid)
             fluid->runs.at[next].block = i;
         }
     }
-    sl_link_blocks(&blocks->key, blocks->near, sizeof *blocks, count + 1);
+    sl_link_blocks(&blocks->key, blocks->neighbors, sizeof *blocks, count + 1);
     return ARRAY_RESIZE(fluid->heap, fluid->next_pressure_cache, count) &&
            ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
                                 max_u(block_jobs(fluid), divide_up(fluid->runs.count, RUNS_PER_JOB)));

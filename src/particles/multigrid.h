@@ -1,30 +1,32 @@
-// The kernels of the pressure solve. Each block of a phase is MESH_BLOCKS_PER_JOB blocks of the mesh `level`.
+// The kernels of the pressure solve. Each job works on LEVEL_BLOCKS_PER_JOB blocks of the fluid's current
+// level. The first four run on the finest level only.
 #pragma once
 
-#include "particles/fluid.h"
+#include "jobs/jobs.h"
 
-// On the finest mesh.
-DECLARE_KERNEL(sl_assemble); // the equation, and the residual of the last step's pressure
-DECLARE_KERNEL(
-    sl_begin_cycle); // the first smoothing of a V-cycle, once bodies have had their say in the residual
-DECLARE_KERNEL(sl_respond); // applies the equation to the cycle's result, and sums the products that CG needs
-DECLARE_KERNEL(sl_descend); // one step of CG, and the first smoothing of the next cycle
+// Builds the matrix A, and the residual of the last step's pressure.
+DECLARE_KERNEL(sl_assemble);
 
-// On any.
-DECLARE_KERNEL(sl_coarsen);  // the equation, from the next finer mesh's
-DECLARE_KERNEL(sl_restrict); // the residual, likewise, and the first smoothing
+// Takes the first smoothing step of the first V-cycle, once the residual includes the bodies.
+DECLARE_KERNEL(sl_begin_cycle);
+
+// Multiplies the V-cycle's result z by A, and sums the dot products that conjugate gradients needs.
+DECLARE_KERNEL(sl_multiply);
+
+// Takes one step of conjugate gradients, and the first smoothing step of the next V-cycle.
+DECLARE_KERNEL(sl_update_solution);
+
+// Builds a level's matrix from that of the next finer level.
+DECLARE_KERNEL(sl_coarsen);
+
+// Restricts the residual of the next finer level, and takes the first smoothing step.
+DECLARE_KERNEL(sl_restrict);
+
+// Takes the second smoothing step on the way down the V-cycle.
 DECLARE_KERNEL(sl_smooth_down);
+
+// Takes the first smoothing step on the way up.
 DECLARE_KERNEL(sl_smooth_up);
-DECLARE_KERNEL(sl_finish_cycle); // the last smoothing, whose result it adds to the next finer mesh's guess
 
-// A cycle's result is in this guess.
-enum {
-    RESULT = 1
-};
-
-// In a workspace's sums.
-enum {
-    SUM_RESIDUAL, // residual . result
-    SUM_RESPONSE, // response . result
-    SUM_CELLS
-};
+// Takes the last smoothing step, and prolongs the result to the next finer level.
+DECLARE_KERNEL(sl_finish_cycle);

@@ -1,7 +1,18 @@
-// The particles between steps.
+// The particles' life cycle, and the order of the phases of their step.
+#include "particles/particles.h"
+
 #include "base/digest.h"
 #include "base/error.h"
+#include "particles/advect.h"
+#include "particles/body_pressure.h"
+#include "particles/faces.h"
 #include "particles/fluid.h"
+#include "particles/grid.h"
+#include "particles/particle_to_grid.h"
+#include "particles/pressure.h"
+#include "particles/project.h"
+#include "particles/sort.h"
+#include "particles/surface.h"
 
 silt_status sl_particles_init(particles *particles, const terrain *terrain, int32_t size)
 {
@@ -24,59 +35,81 @@ void sl_particles_free(particles *particles)
     ARRAY_FREE(heap, particles->pressure_cache);
 }
 
-bool sl_particles_reserve(particles *particles, uint32_t extra)
-{
-    // Kernels read a whole vector past the last particle.
-    const size_t count = (size_t)particles->motions.count + extra + LANES;
-    heap *heap = particles->terrain->heap;
-    return ARRAY_RESERVE(heap, particles->motions, count) && ARRAY_RESERVE(heap, particles->payloads, count);
-}
+#define RUN_BLOCKS(name, kernel) sl_jobs_run(jobs, name, PICK_KERNEL(jobs, kernel), fluid, block_jobs(fluid))
 
-const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key)
+bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source)
 {
-    const cached_pressure *found = particles->pressure_cache.at;
-    if (particles->pressure_cache.count == 0)
-        return NULL;
-    for (uint32_t count = particles->pressure_cache.count; count > 1; count -= count / 2)
-        found += found[count / 2].key <= key ? count / 2 : 0;
-    return found->key == key ? found : NULL;
-}
-
-uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
-{
-    const int32_t width = 2 * particles->size, shift = lowest_bit((uint64_t)width), block_shift = shift + 3;
-    uint64_t bits = 0;
-    for (int32_t block = x >> block_shift; block <= (x + TILE - 1) >> block_shift; block++) {
-        const cached_pressure *cached =
-            sl_find_cached_pressure(particles, block_key((cell){block, y >> block_shift}));
-        EACH_BIT (column, cached ? cached->wet >> (y >> shift & 7) * BLOCK & 0xff : 0) {
-            const int32_t left = (block * BLOCK + column) * width - x;
-            bits |= bit_span(left, left + width);
-        }
+    fluid *fluid = particles->fluid;
+    jobs *jobs = particles->terrain->jobs;
+    if (particles->living == 0) {
+        particles->motions.count = particles->payloads.count = particles->pressure_cache.count = 0;
+        if (fluid->workspaces.capacity > 0)
+            sl_fluid_release(fluid, particles->terrain->heap);
+        return false;
     }
-    return bits;
-}
-
-int32_t sl_particles_dry_square(const void *context, cell at)
-{
-    const particles *particles = context;
-    const int32_t width = 2 * particles->size;
-    const cell own = {at.x / width, at.y / width};
-    const cached_pressure *cached =
-        sl_find_cached_pressure(particles, block_key((cell){own.x / BLOCK, own.y / BLOCK}));
-    if (!cached || !cached->wet)
-        return BLOCK * width;
-    return cached->wet >> (own.y % BLOCK * BLOCK + own.x % BLOCK) & 1 ? 0 : width;
-}
-
-void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE])
-{
-    const int32_t width = 2 * particles->size;
-    for (int32_t top = 0; top < TILE && particles->pressure_cache.count > 0; top += width) {
-        const uint64_t bits = sl_particles_wet_bits(particles, tile.x * TILE, tile.y * TILE + top);
-        for (int32_t y = top; y < top + width; y++)
-            rows[y] |= bits;
+    sl_fluid_begin_step(particles, rules, source);
+    if (!sl_sort_particles(fluid) || !sl_build_grid(fluid))
+        return false;
+    RUN_BLOCKS("particles.gather", sl_particles_to_grid);
+    if (!sl_collect_boundary_cells(fluid))
+        return false;
+    RUN_BLOCKS("particles.faces", sl_find_face_velocities);
+    if (fluid->boundary_cells.count > 0) {
+        RUN_BLOCKS("particles.faces", sl_estimate_covered_cells);
+        RUN_BLOCKS("particles.faces", sl_store_covered_cells);
     }
+    RUN_BLOCKS("particles.faces", sl_find_coefficients);
+    if (!sl_solve_pressure(fluid))
+        return false;
+    RUN_BLOCKS("particles.push", sl_apply_pressure);
+    RUN_BLOCKS("particles.push", sl_extrapolate_changes);
+    SWAP(particles->pressure_cache.at, fluid->next_pressure_cache.at);
+    SWAP(particles->pressure_cache.capacity, fluid->next_pressure_cache.capacity);
+    particles->pressure_cache.count = fluid->blocks.count - 1;
+    return true;
+}
+
+void sl_particles_move(particles *particles, bool settle, collider_source source)
+{
+    fluid *fluid = particles->fluid;
+    jobs *jobs = particles->terrain->jobs;
+    fluid->settle = settle;
+    fluid->colliders = source;
+    fluid->command_workspaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
+    sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid,
+                fluid->command_workspaces);
+    for (uint32_t job = 0; job < fluid->command_workspaces; job++)
+        particles->living -= fluid->workspaces.at[job].lost;
+}
+
+void sl_particles_visit_immersions(const particles *particles,
+                                   void (*visit)(void *context, const immersion *), void *context)
+{
+    for (uint32_t i = 0; i < particles->fluid->immersions.count; i++)
+        visit(context, &particles->fluid->immersions.at[i]);
+}
+
+void sl_particles_visit_commands(const particles *particles,
+                                 void (*visit)(void *context, const particle_command *), void *context)
+{
+    for (uint32_t job = 0; job < particles->fluid->command_workspaces; job++) {
+        const workspace *space = &particles->fluid->workspaces.at[job];
+        for (uint32_t i = 0; i < space->commands.count; i++)
+            visit(context, &space->commands.at[i]);
+    }
+}
+
+bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction)
+{
+    const uint32_t found = particles->fluid->materials.reaction_of[a][b];
+    if (!found)
+        return false;
+    *reaction = particles->terrain->materials.reactions.at[found - 1];
+    if (reaction->between[0] != a) {
+        SWAP(reaction->between[0], reaction->between[1]);
+        SWAP(reaction->into[0], reaction->into[1]);
+    }
+    return true;
 }
 
 uint64_t sl_particles_hash(const particles *particles)

@@ -1,33 +1,38 @@
-// Sorting the particles by block: a stable counting sort, in pieces. A piece lists the few blocks that its
-// particles go to. Only those lists are sorted, to give each a place in the new order.
+// A stable counting sort of the particles, in parallel batches. Each batch lists the few blocks that its
+// particles go to. Only those lists are sorted, which gives each entry its offset in the new order.
+#include "particles/sort.h"
+
 #include "particles/walls.h"
 
 enum {
-    PIECE = 512,
-    FEWEST_PARTICLES = 3, // for pressure in a block; fewer cannot fill half of a cell and its surroundings
-    LOOK_BACK = 12,       // destinations searched before one is listed again
-    CACHED_SHAPES = 128   // a power of two
+    SORT_BATCH = 512,    // particles in a job: few enough that they go to only a few blocks
+    MIN_PARTICLES = 3,   // for a block to have pressure, since fewer cannot make any cell liquid
+    LOOK_BACK = 12,      // the destinations that are searched; listing one twice is harmless
+    CACHED_REGIONS = 128 // enough for the cells of two blocks; it must be a power of two
 };
 
-// Finds particles' cells. Neighbours in the order are neighbours in space, so it remembers.
+// Finds the cells of particles. It caches the last tile and recent cut cells, because consecutive particles
+// are close together.
 typedef struct locator {
     const fluid *fluid;
     cell tile;
     uint64_t cut; // the sub-cells of that tile that have something closed in them
-    cell cached[CACHED_SHAPES];
-    shape shapes[CACHED_SHAPES];
+    cell cached[CACHED_REGIONS];
+    cell_region regions[CACHED_REGIONS];
 } locator;
 
+// Corrects `home` for a pixel in a cell that terrain cuts. Returns false if the pixel belongs to no cell.
 static bool find_cut_cell(locator *locator, cell pixel, cell *home)
 {
     const fluid *fluid = locator->fluid;
-    const int32_t place = (home->x * BLOCK + home->y) & (CACHED_SHAPES - 1);
+    const int32_t place = (home->x * BLOCK + home->y) & (CACHED_REGIONS - 1);
     if (locator->cached[place].x != home->x || locator->cached[place].y != home->y) {
         locator->cached[place] = *home;
-        locator->shapes[place] = sl_cell_shape(fluid, *home, NULL);
+        locator->regions[place] = sl_main_region(fluid, *home, NULL);
     }
-    return locator->shapes[place].rows[pixel.y & (fluid->width - 1)] >> (pixel.x & (fluid->width - 1)) & 1 ||
-           sl_sliver_home(fluid, pixel, home);
+    const uint32_t row = locator->regions[place].rows[pixel.y & (fluid->width - 1)];
+    const bool in_main_region = row >> (pixel.x & (fluid->width - 1)) & 1;
+    return in_main_region || sl_sliver_home(fluid, pixel, home);
 }
 
 static void enter_tile(locator *locator, cell tile)
@@ -42,6 +47,8 @@ static void enter_tile(locator *locator, cell tile)
     locator->cut = cut;
 }
 
+// Returns the index of a block in a batch's destinations, adding it if need be, or UINT32_MAX if memory runs
+// out.
 static uint32_t list_destination(const fluid *fluid, workspace *space, uint64_t key)
 {
     for (uint32_t i = space->destinations.count; i > 0 && space->destinations.count - i < LOOK_BACK; i--)
@@ -51,18 +58,18 @@ static uint32_t list_destination(const fluid *fluid, workspace *space, uint64_t 
                                                                               : UINT32_MAX;
 }
 
-static void locate_piece(void *context, uint32_t piece)
+static void locate_batch(void *context, uint32_t batch)
 {
     const fluid *fluid = context;
     const particle_motion *motions = fluid->particles->motions.at;
     particle_payload *payloads = fluid->particles->payloads.at;
     uint16_t *destinations = fluid->destinations.at;
-    workspace *space = &fluid->workspaces.at[piece];
-    const span own = block_span(piece, PIECE, fluid->particles->motions.count);
+    workspace *space = &fluid->workspaces.at[batch];
+    const span own = block_span(batch, SORT_BATCH, fluid->particles->motions.count);
     const int32_t shift = fluid->shift;
     locator locator;
     locator.fluid = fluid;
-    memset(locator.cached, 0x7f, sizeof locator.cached);
+    memset(locator.cached, 0x7f, sizeof locator.cached); // no cell has these coordinates
     enter_tile(&locator, (cell){0, 0});
     space->destinations.count = 0;
 
@@ -75,15 +82,17 @@ static void locate_piece(void *context, uint32_t piece)
         if ((tile.x ^ locator.tile.x) | (tile.y ^ locator.tile.y))
             enter_tile(&locator, tile);
         cell home = {pixel.x >> shift, pixel.y >> shift};
-        uint32_t flags = fluid->substances[payloads[i].material].liquid ? 0 : CELL_DEBRIS;
-        if (locator.cut >> ((pixel.y & (TILE - SUBCELL)) + (pixel.x >> 3 & 7)) & 1) {
+        uint32_t flags = fluid->materials.of[payloads[i].material].liquid ? 0 : CELL_DEBRIS;
+        const int32_t subcell_index = (pixel.y & (TILE - SUBCELL)) + ((pixel.x & (TILE - 1)) / SUBCELL);
+        if (locator.cut >> subcell_index & 1) {
             cell found = home;
             flags |= find_cut_cell(&locator, pixel, &found) ? 0 : CELL_NONE;
             home = found;
         }
-        payloads[i].cell = (uint8_t)(flags | (uint32_t)((home.y & 7) * BLOCK + (home.x & 7)));
+        payloads[i].cell =
+            (uint8_t)(flags | (uint32_t)((home.y & (BLOCK - 1)) * BLOCK + (home.x & (BLOCK - 1))));
 
-        const uint64_t key = block_key((cell){home.x >> 3, home.y >> 3});
+        const uint64_t key = block_key((cell){home.x >> BLOCK_SHIFT, home.y >> BLOCK_SHIFT});
         if (key != last_key)
             destination = list_destination(fluid, space, key);
         if (destination == UINT32_MAX)
@@ -94,17 +103,17 @@ static void locate_piece(void *context, uint32_t piece)
     }
 }
 
-// Turns each destination's count into its first place, and lists the runs.
-static bool place_destinations(fluid *fluid, uint32_t pieces)
+// Replaces each destination's count by its offset in the sorted order, and lists the runs.
+static bool place_destinations(fluid *fluid, uint32_t batches)
 {
     fluid->order.count = fluid->runs.count = 0;
-    for (uint32_t piece = 0; piece < pieces; piece++) {
-        const workspace *space = &fluid->workspaces.at[piece];
+    for (uint32_t batch = 0; batch < batches; batch++) {
+        const workspace *space = &fluid->workspaces.at[batch];
         if (!ARRAY_RESERVE(fluid->heap, fluid->order, fluid->order.count + space->destinations.count))
             return false;
         for (uint32_t i = 0; i < space->destinations.count; i++)
             fluid->order.at[fluid->order.count++] =
-                (sort_entry){space->destinations.at[i].key, piece * PIECE + i};
+                (sort_entry){space->destinations.at[i].key, batch * SORT_BATCH + i};
     }
     if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, fluid->order.count) ||
         !ARRAY_RESERVE(fluid->heap, fluid->runs, fluid->order.count))
@@ -117,46 +126,48 @@ static bool place_destinations(fluid *fluid, uint32_t pieces)
         if (i == 0 || entry.key != fluid->order.at[i - 1].key)
             fluid->runs.at[fluid->runs.count++] = (run){.key = entry.key, .particles.first = placed};
         sort_entry *destination =
-            &fluid->workspaces.at[entry.value / PIECE].destinations.at[entry.value % PIECE];
+            &fluid->workspaces.at[entry.value / SORT_BATCH].destinations.at[entry.value % SORT_BATCH];
         const uint32_t count = destination->value;
         destination->value = placed;
-        fluid->runs.at[fluid->runs.count - 1].particles.end = placed += count;
+        placed += count;
+        fluid->runs.at[fluid->runs.count - 1].particles.end = placed;
     }
     return true;
 }
 
-// The grid's blocks are idle during the sort, and lend their memory. A second pair of arrays would add a
-// quarter to the liquid's.
+// The sort stages the particles in the memory of the grid's blocks, which are not in use yet. A second pair
+// of arrays would add a quarter to the memory that liquid needs.
 static particle_motion *staged_motions(const fluid *fluid)
 {
     return (particle_motion *)&fluid->blocks.at[1];
 }
 
-static particle_payload *staged_loads(const fluid *fluid)
+static particle_payload *staged_payloads(const fluid *fluid)
 {
     return (particle_payload *)&staged_motions(fluid)[fluid->particles->living];
 }
 
-static void scatter_piece(void *context, uint32_t piece)
+static void scatter_batch(void *context, uint32_t batch)
 {
     const fluid *fluid = context;
     const particle_motion *motions = fluid->particles->motions.at;
     const particle_payload *payloads = fluid->particles->payloads.at;
     particle_motion *new_motions = staged_motions(fluid);
-    particle_payload *new_loads = staged_loads(fluid);
+    particle_payload *new_payloads = staged_payloads(fluid);
     const uint16_t *destinations = fluid->destinations.at;
-    sort_entry *places = fluid->workspaces.at[piece].destinations.at;
-    const span own = block_span(piece, PIECE, fluid->particles->motions.count);
+    sort_entry *places = fluid->workspaces.at[batch].destinations.at;
+    const span own = block_span(batch, SORT_BATCH, fluid->particles->motions.count);
     for (uint32_t i = own.first; i < own.end; i++) {
         if (payloads[i].pixels == 0)
             continue;
         const uint32_t place = places[destinations[i]].value++;
         new_motions[place] = motions[i];
-        new_loads[place] = payloads[i];
+        new_payloads[place] = payloads[i];
     }
 }
 
-static void return_runs(void *context, uint32_t job)
+// Copies the staged particles back, and finds which runs have enough liquid for pressure.
+static void copy_runs_back(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const particles *particles = fluid->particles;
@@ -164,22 +175,23 @@ static void return_runs(void *context, uint32_t job)
     for (run *run = &fluid->runs.at[own.first]; run < &fluid->runs.at[own.end]; run++) {
         const size_t first = run->particles.first, count = run->particles.end - first;
         memcpy(&particles->motions.at[first], &staged_motions(fluid)[first], count * sizeof(particle_motion));
-        memcpy(&particles->payloads.at[first], &staged_loads(fluid)[first], count * sizeof(particle_payload));
+        memcpy(&particles->payloads.at[first], &staged_payloads(fluid)[first],
+               count * sizeof(particle_payload));
         uint32_t liquid = 0;
-        for (size_t i = first; i < first + count && liquid < FEWEST_PARTICLES; i++)
+        for (size_t i = first; i < first + count && liquid < MIN_PARTICLES; i++)
             liquid += particles->payloads.at[i].cell <= CELL_INDEX;
-        run->has_pressure = liquid == FEWEST_PARTICLES;
+        run->has_pressure = liquid == MIN_PARTICLES;
     }
 }
 
-// While the particles are staged, arrays that are too roomy can be replaced without a copy.
+// While the particles are staged, arrays that are too large can be replaced without a copy.
 static void trim_arrays(particles *own, heap *heap)
 {
-    const uint32_t snug = own->living + own->living / 16 + PIECE;
-    if (own->motions.capacity <= snug + snug / 16)
+    const uint32_t wanted = own->living + own->living / 16 + SORT_BATCH;
+    if (own->motions.capacity <= wanted + wanted / 16)
         return;
     particles fresh = {0};
-    if (ARRAY_RESERVE(heap, fresh.motions, snug) && ARRAY_RESERVE(heap, fresh.payloads, snug)) {
+    if (ARRAY_RESERVE(heap, fresh.motions, wanted) && ARRAY_RESERVE(heap, fresh.payloads, wanted)) {
         SWAP(own->motions, fresh.motions);
         SWAP(own->payloads, fresh.payloads);
     }
@@ -191,18 +203,18 @@ bool sl_sort_particles(fluid *fluid)
 {
     particles *particles = fluid->particles;
     jobs *jobs = particles->terrain->jobs;
-    const uint32_t count = particles->motions.count, pieces = divide_up(count, PIECE);
+    const uint32_t count = particles->motions.count, batches = divide_up(count, SORT_BATCH);
     const uint32_t per_block = sizeof(block) / (sizeof(particle_motion) + sizeof(particle_payload));
     if (!sl_reserve_blocks(fluid, divide_up(count, per_block)) ||
         !ARRAY_RESERVE(fluid->heap, fluid->destinations, count) ||
-        !ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces, pieces))
+        !ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces, batches))
         return false;
-    sl_jobs_run(jobs, "particles.locate", locate_piece, fluid, pieces);
-    if (fluid->heap->refused || !place_destinations(fluid, pieces))
+    sl_jobs_run(jobs, "particles.locate", locate_batch, fluid, batches);
+    if (fluid->heap->refused || !place_destinations(fluid, batches))
         return false;
-    sl_jobs_run(jobs, "particles.sort", scatter_piece, fluid, pieces);
+    sl_jobs_run(jobs, "particles.sort", scatter_batch, fluid, batches);
     trim_arrays(particles, fluid->heap);
-    sl_jobs_run(jobs, "particles.sort", return_runs, fluid, divide_up(fluid->runs.count, RUNS_PER_JOB));
+    sl_jobs_run(jobs, "particles.sort", copy_runs_back, fluid, divide_up(fluid->runs.count, RUNS_PER_JOB));
     particles->motions.count = particles->payloads.count = particles->living;
     return true;
 }

@@ -1,3 +1,4 @@
+// Measuring the open faces and the open volume of cells that terrain cuts.
 #include "particles/walls.h"
 
 #include "base/digest.h"
@@ -6,22 +7,23 @@
 
 enum {
     CLOSING_MASKS = 1 << MASK_SOLID | 1 << MASK_LIQUID,
-    MARGIN = 2 // cells: a neighbour's sliver may choose by looking at its own neighbours
+    MARGIN = 2 // cells: which cell a neighbour's sliver joins depends on that neighbour's neighbours
 };
 
 static const cell STEPS[4] = {[LEFT] = {-1, 0}, [RIGHT] = {1, 0}, [UP] = {0, -1}, [DOWN] = {0, 1}};
 
-static int32_t shape_area(const shape *shape)
+static int32_t region_area(const cell_region *cell_region)
 {
     uint64_t words[4];
-    memcpy(words, shape->rows, sizeof words);
+    memcpy(words, cell_region->rows, sizeof words);
     return count_bits(words[0]) + count_bits(words[1]) + count_bits(words[2]) + count_bits(words[3]);
 }
 
-// Takes the region that holds pixel (x, y) out of `rest`.
-static shape take_region(shape *rest, int32_t width, int32_t x, int32_t y)
+// Removes the connected region that holds pixel (x, y) from `rest`, and returns it. The flood fill sweeps
+// down and up until the region stops growing.
+static cell_region take_region(cell_region *rest, int32_t width, int32_t x, int32_t y)
 {
-    shape region = {0};
+    cell_region region = {0};
     region.rows[y] = (uint16_t)runs_touching(bit(x), rest->rows[y]);
     for (bool grew = true; grew;) {
         grew = false;
@@ -40,8 +42,8 @@ static shape take_region(shape *rest, int32_t width, int32_t x, int32_t y)
     return region;
 }
 
-// Gives false when nothing is left.
-static bool take_next_region(shape *rest, int32_t width, shape *region)
+// Removes any one connected region from `rest`. Returns false if none is left.
+static bool take_next_region(cell_region *rest, int32_t width, cell_region *region)
 {
     for (int32_t y = 0; y < width; y++) {
         if (rest->rows[y]) {
@@ -52,7 +54,7 @@ static bool take_next_region(shape *rest, int32_t width, shape *region)
     return false;
 }
 
-shape sl_cell_shape(const fluid *fluid, cell at, shape *open)
+cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open)
 {
     const terrain *terrain = fluid->particles->terrain;
     const int32_t width = fluid->width, left = at.x * width, top = at.y * width;
@@ -60,7 +62,7 @@ shape sl_cell_shape(const fluid *fluid, cell at, shape *open)
     const bool at_edge =
         terrain->walled && !box_contains(terrain->bounds, (box){left, top, left + width, top + width});
     const uint64_t full = bit_span(0, width);
-    shape rest = {0};
+    cell_region rest = {0};
     uint64_t common = full;
     for (int32_t y = 0; y < width; y++) {
         const int32_t row = (top + y) & (TILE - 1);
@@ -73,15 +75,15 @@ shape sl_cell_shape(const fluid *fluid, cell at, shape *open)
         *open = rest;
     if (common == full)
         return rest;
-    shape largest = {0}, region;
+    cell_region largest = {0}, region;
     while (take_next_region(&rest, width, &region))
-        if (shape_area(&region) > shape_area(&largest))
+        if (region_area(&region) > region_area(&largest))
             largest = region;
     return largest;
 }
 
-// How many pixels of `a` touch `b`, which is in the next square toward a side.
-static int32_t touching(const shape *a, const shape *b, side side, int32_t width)
+// Counts the pixels of `a` that touch `b`, which lies in the next square on one side.
+static int32_t touching(const cell_region *a, const cell_region *b, side side, int32_t width)
 {
     if (side == RIGHT || side == DOWN)
         SWAP(a, b);
@@ -93,16 +95,19 @@ static int32_t touching(const shape *a, const shape *b, side side, int32_t width
     return count;
 }
 
-// The side that a sliver joins, or -1.
-static int sliver_side(const fluid *fluid, cell at, const shape *sliver)
+// Returns the side of the cell that a sliver joins, or -1 if it touches none.
+static int sliver_side(const fluid *fluid, cell at, const cell_region *sliver)
 {
     int best = -1;
     int32_t max = 0;
     for (int side = LEFT; side <= DOWN; side++) {
-        const shape other = sl_cell_shape(fluid, (cell){at.x + STEPS[side].x, at.y + STEPS[side].y}, NULL);
+        const cell_region other =
+            sl_main_region(fluid, (cell){at.x + STEPS[side].x, at.y + STEPS[side].y}, NULL);
         const int32_t count = touching(sliver, &other, side, fluid->width);
-        if (count > max)
-            best = side, max = count;
+        if (count > max) {
+            best = side;
+            max = count;
+        }
     }
     return best;
 }
@@ -110,9 +115,9 @@ static int sliver_side(const fluid *fluid, cell at, const shape *sliver)
 bool sl_sliver_home(const fluid *fluid, cell pixel, cell *home)
 {
     const cell at = {pixel.x >> fluid->shift, pixel.y >> fluid->shift};
-    shape open;
-    (void)sl_cell_shape(fluid, at, &open);
-    const shape sliver =
+    cell_region open;
+    (void)sl_main_region(fluid, at, &open);
+    const cell_region sliver =
         take_region(&open, fluid->width, pixel.x & (fluid->width - 1), pixel.y & (fluid->width - 1));
     const int side = sliver_side(fluid, at, &sliver);
     if (side >= 0)
@@ -120,8 +125,9 @@ bool sl_sliver_home(const fluid *fluid, cell pixel, cell *home)
     return side >= 0;
 }
 
-// Adds a region to the room of the block's cell `home`, from the square that is `from` cells away.
-static void add_room(walls *walls, int32_t width, cell home, cell from, const shape *region)
+// Adds a region to the open volume of the block's cell `home`. The region lies in the square that is `from`
+// cells away from it.
+static void add_open_volume(walls *walls, int32_t width, cell home, cell from, const cell_region *region)
 {
     if (!box_holds((box){0, 0, BLOCK, BLOCK}, home))
         return;
@@ -132,31 +138,32 @@ static void add_room(walls *walls, int32_t width, cell home, cell from, const sh
         EACH_BIT (x, region->rows[y])
             right += clamp_f(((float)x + 0.5F) * scale + (float)from.x, 0, 1);
         const float left = (float)count_bits(region->rows[y]) - right;
-        const float shares[CORNERS] = {left * (1 - down), right * (1 - down), left * down, right * down};
+        const float weights[CORNERS] = {left * (1 - down), right * (1 - down), left * down, right * down};
         for (int corner = 0; corner < CORNERS; corner++)
-            walls->room[corner].at[home.y * BLOCK + home.x] += shares[corner] * square(scale);
+            walls->open_volume[corner].at[home.y * BLOCK + home.x] += weights[corner] * square(scale);
     }
 }
 
-// `local` is the square's place relative to the block, and may lie just outside it.
-static shape measure_square(const fluid *fluid, walls *walls, cell at, cell local)
+// Adds the open pixels of a square to the cells that they belong to, and returns its main region. `local` is
+// the square's position in the block, and may lie just outside it.
+static cell_region measure_square(const fluid *fluid, walls *walls, cell at, cell local)
 {
     const int32_t width = fluid->width;
-    shape rest, sliver;
-    const shape own = sl_cell_shape(fluid, at, &rest);
-    if (shape_area(&own) == width * width) {
+    cell_region rest, sliver;
+    const cell_region own = sl_main_region(fluid, at, &rest);
+    if (region_area(&own) == width * width) {
         for (int corner = 0; corner < CORNERS && box_holds((box){0, 0, BLOCK, BLOCK}, local); corner++)
-            walls->room[corner].at[local.y * BLOCK + local.x] += 1.0F / CORNERS;
+            walls->open_volume[corner].at[local.y * BLOCK + local.x] += 1.0F / CORNERS;
         return own;
     }
-    add_room(walls, width, local, (cell){0, 0}, &own);
+    add_open_volume(walls, width, local, (cell){0, 0}, &own);
     for (int32_t y = 0; y < width; y++)
         rest.rows[y] &= (uint16_t)~own.rows[y];
     while (take_next_region(&rest, width, &sliver)) {
         const int side = sliver_side(fluid, at, &sliver);
         if (side >= 0)
-            add_room(walls, width, (cell){local.x + STEPS[side].x, local.y + STEPS[side].y},
-                     (cell){-STEPS[side].x, -STEPS[side].y}, &sliver);
+            add_open_volume(walls, width, (cell){local.x + STEPS[side].x, local.y + STEPS[side].y},
+                            (cell){-STEPS[side].x, -STEPS[side].y}, &sliver);
     }
     return own;
 }
@@ -172,7 +179,8 @@ bool sl_block_has_walls(const fluid *fluid, uint64_t key)
                                box_grow(block_pixels(fluid, key), 1 + fluid->width));
 }
 
-// Comparing the masks themselves needs no help from those who write them.
+// Hashes the terrain masks under a block. This detects changes without any help from the code that writes
+// pixels.
 static uint64_t fingerprint(const fluid *fluid, uint64_t key)
 {
     const box reach = walls_reach(fluid, key), tiles = tiles_of(reach);
@@ -205,16 +213,16 @@ static void open_face(walls *walls, cell at, side side, float fraction)
 
 void sl_update_walls(const fluid *fluid, uint64_t key, walls *walls)
 {
-    const uint64_t print = fingerprint(fluid, key);
-    if (walls->fingerprint == print)
+    const uint64_t current = fingerprint(fluid, key);
+    if (walls->fingerprint == current)
         return;
-    *walls = (struct walls){.fingerprint = print};
+    *walls = (struct walls){.fingerprint = current};
     const cell block = key_block(key);
     const float scale = 1 / (float)fluid->width;
-    shape above[BLOCK + 2] = {0};
+    cell_region above[BLOCK + 2] = {0};
     for (int32_t y = -1; y <= BLOCK; y++) {
         for (int32_t x = -1; x <= BLOCK; x++) {
-            const shape own =
+            const cell_region own =
                 measure_square(fluid, walls, (cell){block.x * BLOCK + x, block.y * BLOCK + y}, (cell){x, y});
             if (x >= 0 && y >= 0) {
                 open_face(walls, (cell){x, y}, LEFT,
@@ -222,7 +230,7 @@ void sl_update_walls(const fluid *fluid, uint64_t key, walls *walls)
                 open_face(walls, (cell){x, y}, UP,
                           (float)touching(&own, &above[x + 1], UP, fluid->width) * scale);
             }
-            above[x + 1] = own; // and for the next square, the one on its left
+            above[x + 1] = own; // the next square reads this as its left neighbour
         }
     }
 }

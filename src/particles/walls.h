@@ -8,21 +8,21 @@
 #include "particles/fluid.h"
 
 enum {
-    WIDEST_CELL = 16
+    MAX_CELL_WIDTH = 16 // px: twice the largest particle size
 };
 
 // A set of the pixels in a cell's square: a word for each row.
-typedef struct shape {
-    uint16_t rows[WIDEST_CELL];
-} shape;
+typedef struct cell_region {
+    uint16_t rows[MAX_CELL_WIDTH];
+} cell_region;
 
-// The cell's own region. `open`, which may be null, gets all open pixels of its square.
-shape sl_cell_shape(const fluid *fluid, cell at, shape *open);
+// Returns a cell's main region. If `open` is not null, it receives all the open pixels of the cell's square.
+cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open);
 
-// The cell that a pixel outside its square's own region belongs to, if any.
+// Finds the cell that a pixel in a sliver belongs to. Returns false if there is none.
 bool sl_sliver_home(const fluid *fluid, cell pixel, cell *home);
 
-// True if any terrain is near enough to matter to the block.
+// Returns true if any terrain is near enough to affect the block.
 bool sl_block_has_walls(const fluid *fluid, uint64_t key);
 
 // Rebuilds a block's walls if the terrain under them has changed.

@@ -1,0 +1,25 @@
+// The materials and reactions, in the form that the particles' step reads.
+#pragma once
+
+#include "terrain/materials.h"
+
+#include <stdalign.h>
+
+// The properties of one material, which kernels load as one vector.
+typedef struct __attribute__((may_alias)) particle_material {
+    alignas(16) float density;
+    float smoothing; // the fraction of a particle's velocity that the grid's velocity replaces in a step
+    float drag;      // the fraction of its velocity that it loses in a step, unless it is in free fall
+    bool liquid;
+    bool reacts;
+} particle_material;
+
+typedef struct material_table {
+    uint32_t revision; // of the materials that it was derived from
+    particle_material of[SILT_MAX_MATERIALS];
+    uint16_t reaction_of[SILT_MAX_MATERIALS]
+                        [SILT_MAX_MATERIALS]; // the reaction's index plus 1, or 0 for none
+} material_table;
+
+// Derives the table again if the materials have changed. `seconds` is the length of a step.
+void sl_material_table_update(material_table *table, const materials *materials, float seconds);

@@ -1,0 +1,18 @@
+// Queries of the grid that the last step left behind: its pressure, and where there was liquid.
+#pragma once
+
+#include "particles/store.h"
+
+// Returns the cached block with this key, or null.
+const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key);
+
+// Returns a bit for each of the 64 pixels from (x, y) rightward, set if its cell held liquid in the last
+// step.
+uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y);
+
+// Returns the width in px of an aligned square around a pixel that held no particle liquid, or 0 if the pixel
+// is wet. `context` is the particles.
+int32_t sl_particles_dry_square(const void *context, cell at);
+
+// Adds the bits of sl_particles_wet_bits to every row of a tile.
+void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);

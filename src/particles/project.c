@@ -1,0 +1,53 @@
+// The kernels that turn the pressure into changes of velocity.
+#include "particles/project.h"
+
+#include "particles/fluid.h"
+#include "particles/stencil.h"
+
+void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
+{
+    const fluid *fluid = context;
+    block *blocks = fluid->blocks.at;
+    const span own = job_blocks(fluid, job);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        block *block = &blocks[i];
+        const neighborhood pressure = NEIGHBORHOOD(blocks, i, pressure);
+        cached_pressure *cached = &fluid->next_pressure_cache.at[i - 1];
+        *cached = (cached_pressure){.key = block->key};
+        for (int y = 0; y < BLOCK; y++) {
+            block->velocity_change[0].row[y] =
+                block->coefficient[0].row[y] * (neighbor_row(&pressure, LEFT, y) - block->pressure.row[y]);
+            block->velocity_change[1].row[y] =
+                block->coefficient[1].row[y] * (neighbor_row(&pressure, UP, y) - block->pressure.row[y]);
+            store8(&cached->pressure[(size_t)y * BLOCK], block->pressure.row[y]);
+            cached->wet |= (uint64_t)lane_bits(is_liquid(block->liquid_fraction.row[y])) << y * BLOCK;
+        }
+    }
+}
+
+// Particles just above the surface are in air cells. Without the pressure of the liquid under them they would
+// sink into it, and the surface would never be still.
+void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
+{
+    const fluid *fluid = context;
+    block *blocks = fluid->blocks.at;
+    const span own = job_blocks(fluid, job);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            const neighborhood velocity_change = NEIGHBORHOOD(blocks, i, velocity_change[axis]),
+                               coefficient = NEIGHBORHOOD(blocks, i, coefficient[axis]);
+            for (int y = 0; y < BLOCK; y++) {
+                f32x8 sum = splat(0), count = splat(0);
+                EACH_SIDE (side) {
+                    const i32x8 known = is_positive(neighbor_row(&coefficient, side, y)) &
+                                        is_positive(blocks[i].walls->open[side].row[y]);
+                    sum += only(known, neighbor_row(&velocity_change, side, y));
+                    count += only(known, splat(1));
+                }
+                blocks[i].extrapolated_change[axis].row[y] =
+                    choose(is_positive(coefficient.middle->row[y]), velocity_change.middle->row[y],
+                           ratio(sum, count));
+            }
+        }
+    }
+}

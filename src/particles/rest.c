@@ -1,0 +1,59 @@
+// Testing whether a particle is slow enough to settle, and has something to lie on.
+#include "particles/rest.h"
+
+#include "base/random.h"
+#include "terrain/read.h"
+
+enum {
+    WEDGED_STEPS =
+        256 // the mean wait of a still particle without support, long enough to spare one in flight
+};
+
+// How long a particle must be at rest before it settles. It outlasts the pause at the top of a wave.
+static const float REST_SECONDS = 0.3F;
+// In px/s. Debris that is slower than this after a hit settles, since it would hardly bounce.
+static const float DEBRIS_LANDING_SPEED = 60;
+
+static bool is_supported(const fluid *fluid, cell at, bool liquid)
+{
+    const terrain *terrain = fluid->particles->terrain;
+    for (int32_t depth = 1; depth <= (liquid ? fluid->width : 1); depth++) {
+        const cell under = {at.x, at.y + depth};
+        if (terrain_has(terrain, MASK_SOLID, under) || (liquid && terrain_has(terrain, MASK_LIQUID, under)))
+            return true;
+    }
+    return false;
+}
+
+static bool lies_on_body(const move_worker *worker, const particle_motion *motion, uint32_t candidates)
+{
+    const float drop = (float)worker->fluid->particles->size;
+    EACH_CANDIDATE(i, &worker->space->colliders, candidates)
+    {
+        const collider *body = &worker->space->colliders.at[i];
+        const vec under = vec_add(position_sub(particle_position(motion), body->at), (vec){0, drop});
+        if (under.y < drop && vec_length(under) < body->radius + drop &&
+            vec_length(body->velocity) < REST_SPEED)
+            return true;
+    }
+    return false;
+}
+
+// Debris settles once a hit leaves it slow, and any particle settles once it has been at rest for a while.
+// Both need something to lie on.
+bool sl_should_settle(const move_worker *worker, uint32_t index, bool hit, uint32_t candidates)
+{
+    const fluid *fluid = worker->fluid;
+    const particle_motion *motion = &fluid->particles->motions.at[index];
+    const particle_payload *payload = &fluid->particles->payloads.at[index];
+    const bool liquid = fluid->materials.of[payload->material].liquid;
+    const bool rested =
+        (float)payload->rest_steps >= min_f(REST_SECONDS / fluid->rules.seconds, MAX_REST_STEPS);
+    const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
+    // A particle that has long been still without any support may be wedged between things.
+    const bool wedged =
+        payload->rest_steps >= MAX_REST_STEPS && hash_join(fluid->rules.key, index) % WEDGED_STEPS == 0;
+    return (rested || stopped) &&
+           (fluid->rules.gravity.y <= 0 || is_supported(fluid, particle_pixel(motion), liquid) ||
+            lies_on_body(worker, motion, candidates) || wedged);
+}
