@@ -14,27 +14,27 @@ typedef enum plane {
     PLANE_FILLED,
     PLANE_GAS,
     PLANE_FALLING,
-    PLANE_LIVELY, // it starts reactions, or decays
+    PLANE_REACTIVE, // it starts reactions, or decays
     PLANE_COUNT
 } plane;
 
 enum {
-    LONGEST_SPREAD = 8, // px a step, for a liquid
-    TREAD_ONE = 256,
-    SIEVE_BITS = 7 // the leading bits of a chance
+    MAX_SPREAD = 8,    // px a tick that water moves sideways; it also bounds the search for a drop
+    REPOSE_ONE = 256,  // 1 in the fixed point of slopes
+    THRESHOLD_BITS = 7 // the leading bits of a chance, which leave a byte's top bit free for a carry
 };
 
 typedef struct behavior {
     float density;
-    float mobility;   // of a liquid: 1 for water
-    chance flow;      // that a liquid which can move sideways does
-    chance burst;     // that it is squeezed out of a cliff
-    chance sink;      // that a denser pixel sinks into this one
-    chance aging;     // for each step
-    uint16_t tread;   // of a powder's heap: px across for each px down, times TREAD_ONE
-    uint8_t spread;   // px
-    uint8_t planes;   // those that its material decides
-    uint8_t last_age; // it decays on aging from this
+    float mobility;      // how freely a liquid flows: 1 for water
+    chance flow;         // the chance that a liquid which can move sideways does so
+    chance squeeze_out;  // the chance that a pixel is squeezed out of a cliff
+    chance sink;         // the chance that a denser pixel sinks into this one
+    chance aging;        // the chance of growing one age older in a step
+    uint16_t repose_run; // the slope of a powder's heap: px across for each px down, times REPOSE_ONE
+    uint8_t spread;      // the px that a liquid can move sideways in a tick
+    uint8_t planes;      // a bit for each plane that depends on the material alone
+    uint8_t last_age;    // a pixel decays when it ages beyond this
     bool starts_reactions;
 } behavior;
 
@@ -49,8 +49,8 @@ typedef struct behaviors {
     uint32_t revision;
     behavior of[SILT_MAX_MATERIALS];
     uint16_t reaction_of[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS]; // by starter and other; 0 for none
-    // A pair needs a closer look if SIEVE_BITS random bits come out under this.
-    uint8_t sieve[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS];
+    // A pair of pixels gets the full test only if a random number of THRESHOLD_BITS bits is below this.
+    uint8_t threshold[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS];
     reaction reactions[SILT_MAX_REACTIONS + 1];
 } behaviors;
 

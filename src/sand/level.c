@@ -1,24 +1,27 @@
 // Moving the pixels of a traced body of liquid toward its level.
-#include "sand/leveler.h"
+#include "sand/level.h"
+
+#include "sand/pixels.h"
+#include "sand/trace.h"
 
 enum {
-    PIXELS_PER_STEP = 32, // that trickle through one body of water
-    CALM_PERIOD = 4,      // steps between levellings; a gush is shown in every step
-    LONGEST_PERIOD = 24,
+    PIXELS_PER_STEP = 32, // that move to level one body of water
+    MIN_PERIOD = 4,       // steps between levellings; a discharge runs in every step
+    MAX_PERIOD = 24,      // steps, so that even a huge lake is seen to move
     WORK_PER_STEP = 2048, // rows; a costlier levelling is done less often, and moves more
-    LEAST_HEAD = 4,       // px under the surface, for a row to gush
-    FASTEST_EBB = 4,      // px a step that gushing takes off the surface
-    LONGEST_GUSH = 32     // px in one levelling
+    MIN_HEAD = 4,         // px under the surface, for a row to discharge
+    MAX_DRAWDOWN = 4,     // px a step that discharge takes off the surface
+    MAX_DISCHARGE = 32    // px in one levelling
 };
 
-// The share of the speed of a free jet, sqrt(2 g h), at which a row gushes.
-static const float DISCHARGE = 0.5F;
+// The fraction of the speed of a free jet, sqrt(2 g h), at which a row discharges.
+static const float DISCHARGE_COEFFICIENT = 0.5F;
 
 void sl_leveler_free(leveler *leveler, heap *heap)
 {
     if (!leveler)
         return;
-    ARRAY_FREE(heap, leveler->visits);
+    ARRAY_FREE(heap, leveler->traced_tiles);
     ARRAY_FREE(heap, leveler->seeds);
     ARRAY_FREE(heap, leveler->neighbours);
     ARRAY_FREE(heap, leveler->submerged);
@@ -77,37 +80,38 @@ static int32_t highest_head(const sites *sources)
     return highest;
 }
 
-// Gives each outlet its length, and gives the longest.
+// Sets the length of each outlet, and returns the longest.
 static int32_t measure_outlets(leveler *leveler, int32_t surface)
 {
     const step_rules *rules = &leveler->automaton->rules;
     const float seconds = rules->seconds * (float)leveler->period;
-    const float rate = DISCHARGE * leveler->automaton->behaviors.of[leveler->material].mobility * seconds;
+    const float rate =
+        DISCHARGE_COEFFICIENT * leveler->automaton->behaviors.of[leveler->material].mobility * seconds;
     int32_t longest = 0;
     for (uint32_t i = 0; i < leveler->outlets.count; i++) {
         outlet *outlet = &leveler->outlets.at[i];
-        const int32_t depth = max_i(outlet->at.y - surface / HEAD_ONE - LEAST_HEAD, 0);
+        const int32_t depth = max_i(outlet->at.y - surface / HEAD_ONE - MIN_HEAD, 0);
         // All rows round alike, so that the front stays smooth.
         const float rounding = (float)(rules->key & 0xffff) / 0x10000;
         const float length = rate * sqrtf(2 * rules->gravity.y * (float)depth) + rounding;
-        outlet->length = (int32_t)min_f(length, LONGEST_GUSH);
+        outlet->length = (int32_t)min_f(length, MAX_DISCHARGE);
         longest = max_i(longest, outlet->length);
     }
     return longest;
 }
 
-// Skims the ranked sources, a layer of one pixel at a time.
-typedef struct skimmer {
+// Walks through the ranked sources, a layer of one pixel at a time.
+typedef struct source_cursor {
     uint32_t next, count;
-    int32_t head, last_head; // where the layer in hand ends, and the last one
-} skimmer;
+    int32_t head, last_head; // where the current layer ends, and the last one
+} source_cursor;
 
-static site *skim(leveler *leveler, skimmer *skimmer)
+static site *next_source(leveler *leveler, source_cursor *cursor)
 {
-    for (; skimmer->head <= skimmer->last_head; skimmer->head += HEAD_ONE, skimmer->next = 0) {
-        while (skimmer->next < skimmer->count) {
-            site *source = &leveler->sources.at[leveler->source_order.at[skimmer->next++].value];
-            if (source->head >= skimmer->head)
+    for (; cursor->head <= cursor->last_head; cursor->head += HEAD_ONE, cursor->next = 0) {
+        while (cursor->next < cursor->count) {
+            site *source = &leveler->sources.at[leveler->source_order.at[cursor->next++].value];
+            if (source->head >= cursor->head)
                 break;
             if (holds_liquid(leveler, source->at))
                 return source;
@@ -117,17 +121,18 @@ static site *skim(leveler *leveler, skimmer *skimmer)
 }
 
 // Goes on through any curtain that is falling past the outlet, and shuts it if there is no room beyond.
-static bool find_room(leveler *leveler, outlet *outlet)
+static bool advance_outlet(leveler *leveler, outlet *outlet)
 {
-    for (int32_t passed = 0; passed < LONGEST_GUSH && is_spray(leveler->terrain, outlet->at); passed++)
+    for (int32_t passed = 0; passed < MAX_DISCHARGE && is_falling_liquid(leveler->terrain, outlet->at);
+         passed++)
         outlet->at.x += outlet->side;
     if (!sl_is_free(leveler, outlet->at))
         outlet->length = 0;
     return outlet->length > 0;
 }
 
-// The longest gushes start first, so that if the surface cannot feed them all, the deepest are served.
-static void gush(leveler *leveler)
+// The longest discharges start first, so that if the surface cannot feed them all, the deepest are served.
+static void discharge(leveler *leveler)
 {
     const int32_t surface = highest_head(&leveler->sources), longest = measure_outlets(leveler, surface);
     if (longest == 0)
@@ -137,22 +142,22 @@ static void gush(leveler *leveler)
         const uint64_t other = hash_mix(leveler->automaton->rules.key + i) % i;
         SWAP(leveler->outlets.at[i - 1], leveler->outlets.at[other]);
     }
-    skimmer skimmer = {.head = surface + HEAD_ONE,
-                       .last_head = surface + FASTEST_EBB * (int32_t)leveler->period * HEAD_ONE};
-    skimmer.count = rank_sites(leveler, &leveler->sources, 1, skimmer.last_head, leveler->source_order.at);
+    source_cursor cursor = {.head = surface + HEAD_ONE,
+                            .last_head = surface + MAX_DRAWDOWN * (int32_t)leveler->period * HEAD_ONE};
+    cursor.count = rank_sites(leveler, &leveler->sources, 1, cursor.last_head, leveler->source_order.at);
     for (int32_t length = longest; length > 0; length--) {
         for (uint32_t i = 0; i < leveler->outlets.count; i++) {
             outlet *outlet = &leveler->outlets.at[i];
-            if (outlet->length < length || (outlet->at.y - 1) * HEAD_ONE <= skimmer.head ||
-                !find_room(leveler, outlet))
+            if (outlet->length < length || (outlet->at.y - 1) * HEAD_ONE <= cursor.head ||
+                !advance_outlet(leveler, outlet))
                 continue;
-            site *source = skim(leveler, &skimmer);
+            site *source = next_source(leveler, &cursor);
             if (!source || !move_pixel(leveler, *source, (site){outlet->at, outlet->at.y, 0}))
                 return;
             source->at.y++;
             source->head += HEAD_ONE;
             outlet->at.x += outlet->side;
-            leveler->gushed++;
+            leveler->discharged++;
         }
     }
 }
@@ -165,16 +170,16 @@ static void even_out(leveler *leveler, uint32_t moves)
     for (uint32_t i = 0; i < targets->count; i++)
         lowest = max_i(lowest, targets->at[i].head);
     // A gain of under half a pixel could be rounding, and the pixel would go back and forth for ever.
-    const int32_t least_gain = HEAD_ONE / 2;
-    if ((int64_t)lowest - highest <= least_gain)
+    const int32_t min_gain = HEAD_ONE / 2;
+    if ((int64_t)lowest - highest <= min_gain)
         return;
 
-    moves = min_u(moves, rank_sites(leveler, sources, 1, lowest - least_gain, leveler->source_order.at));
-    moves = min_u(moves, rank_sites(leveler, targets, -1, -highest - least_gain, leveler->target_order.at));
+    moves = min_u(moves, rank_sites(leveler, sources, 1, lowest - min_gain, leveler->source_order.at));
+    moves = min_u(moves, rank_sites(leveler, targets, -1, -highest - min_gain, leveler->target_order.at));
     for (uint32_t i = 0; i < moves; i++) {
         const site source = sources->at[leveler->source_order.at[i].value];
         const site target = targets->at[leveler->target_order.at[i].value];
-        if (target.head - source.head <= least_gain)
+        if (target.head - source.head <= min_gain)
             break;
         move_pixel(leveler, source, target);
     }
@@ -194,7 +199,7 @@ static bool is_unbroken(const terrain *terrain, uint32_t material, int32_t y, in
 
 // The heads of two liquids of like density hardly tell a tilted border between them from a flat one. So under
 // one sheet of the lighter, the highest pixels of the body trade places with the lowest of the sheet.
-static bool flatten_border(leveler *leveler, uint32_t moves)
+static bool flatten_interface(leveler *leveler, uint32_t moves)
 {
     terrain *terrain = leveler->terrain;
     const sort_entry *order = leveler->source_order.at;
@@ -226,22 +231,23 @@ static void level_body(leveler *leveler, cell start)
         !ARRAY_RESERVE(heap, leveler->target_order, targets) ||
         !ARRAY_RESERVE(heap, leveler->scratch, max_u(sources, targets)))
         return;
-    // The trickle favours whichever side is lowest, so it waits until the gush has no more to give than it.
+    // Levelling favours whichever side is lowest, so it waits until the discharge moves fewer pixels than it
+    // would.
     const float mobility = leveler->automaton->behaviors.of[leveler->material].mobility;
-    const uint32_t trickle = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
-    const uint32_t gushed_before = leveler->gushed;
-    gush(leveler);
-    const uint32_t gushed = leveler->gushed - gushed_before;
-    if (gushed < trickle && (gushed > 0 || !flatten_border(leveler, trickle)))
-        even_out(leveler, trickle - gushed);
+    const uint32_t move_budget = 1 + (uint32_t)(mobility * (float)(PIXELS_PER_STEP * leveler->period));
+    const uint32_t discharged_before = leveler->discharged;
+    discharge(leveler);
+    const uint32_t discharged = leveler->discharged - discharged_before;
+    if (discharged < move_budget && (discharged > 0 || !flatten_interface(leveler, move_budget)))
+        even_out(leveler, move_budget - discharged);
 }
 
 static void level_tile(leveler *leveler, tile *tile)
 {
     for (int32_t y = 0; y < TILE; y++) {
         uint64_t untried = tile->page->masks[MASK_LIQUID][y] & ~tile->sand->rows[y].planes[PLANE_FALLING];
-        for (const visit *visit; untried && (visit = sl_visit_of(leveler, tile));) {
-            untried &= tile->page->masks[MASK_LIQUID][y] & ~visit->traced[y];
+        for (const traced_tile *record; untried && (record = sl_traced_tile(leveler, tile));) {
+            untried &= tile->page->masks[MASK_LIQUID][y] & ~record->traced[y];
             if (!untried)
                 break;
             level_body(leveler,
@@ -261,10 +267,10 @@ void sl_level_liquids(automaton *automaton)
     leveler->automaton = automaton;
     leveler->terrain = sand->terrain;
     leveler->period = max_u(sand->leveling_period, 1);
-    leveler->gushed = 0;
-    leveler->visits.count = leveler->neighbours.count = leveler->work = 0;
+    leveler->discharged = 0;
+    leveler->traced_tiles.count = leveler->neighbours.count = leveler->work = 0;
 
-    // Moves stir tiles again, so all are taken first.
+    // Moves mark tiles for levelling again, so all the marks are collected first.
     automaton->woken.count = 0;
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         tile *tile = automaton->awake.at[i]->tile;
@@ -276,10 +282,10 @@ void sl_level_liquids(automaton *automaton)
         level_tile(leveler, automaton->woken.at[i]);
     for (uint32_t i = 0; i < leveler->neighbours.count; i++) {
         const cell at = leveler->neighbours.at[i];
-        if (terrain_has(sand->terrain, MASK_LIQUID, at) && !is_spray(sand->terrain, at))
+        if (terrain_has(sand->terrain, MASK_LIQUID, at) && !is_falling_liquid(sand->terrain, at))
             level_body(leveler, at);
     }
-    const uint32_t shortest = leveler->gushed ? 1 : CALM_PERIOD;
-    sand->leveling_period = min_u(max_u(leveler->work / WORK_PER_STEP, shortest), LONGEST_PERIOD);
+    const uint32_t shortest = leveler->discharged ? 1 : MIN_PERIOD;
+    sand->leveling_period = min_u(max_u(leveler->work / WORK_PER_STEP, shortest), MAX_PERIOD);
     sand->next_leveling = automaton->rules.step + sand->leveling_period;
 }

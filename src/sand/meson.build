@@ -1,7 +1,8 @@
 sources += files(
+  'activity.c',
   'behavior.c',
   'level.c',
-  'step.c',
+  'sand.c',
   'tiles.c',
   'trace.c',
 )

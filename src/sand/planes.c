@@ -1,5 +1,7 @@
-// From a page to the step's planes, and back: kernels.
-#include "sand/automaton.h"
+// The kernels that derive a tile's bit planes from its page, and write them back.
+#include "sand/planes.h"
+
+#include "sand/pixels.h"
 
 static void derive_row(const behaviors *behaviors, sand_tile *tile, int32_t y)
 {
@@ -42,12 +44,12 @@ void KERNEL(sl_load_tile)(void *context, uint32_t block)
     sand->cover.mark(sand->cover.context, at, tile->cover, tile->wet);
     tile->blast_radius = 0;
     tile->aged = false;
-    tile->restless = false;
+    tile->stays_awake = false;
 
-    uint64_t lively = 0;
+    uint64_t reactive = 0;
     for (int32_t y = 0; tile->awake && y < TILE; y++)
-        lively |= tile->rows[y].planes[PLANE_LIVELY];
-    tile->lively = lively != 0;
+        reactive |= tile->rows[y].planes[PLANE_REACTIVE];
+    tile->reactive = reactive != 0;
 }
 
 // What has left by an open edge is gone.

@@ -1,17 +1,19 @@
-// Reactions and decay: a kernel. A pixel that has changed in this step is left alone for the rest of it, so a
-// reaction spreads one pixel a step in every direction, whatever the order of the scan.
+// The kernel for reactions and decay. A pixel that has changed in this step is left alone for the rest of it,
+// so a reaction spreads one pixel a step in every direction, whatever the order of the scan.
 //
-// Most pixels of a fire do nothing in a step but age. So a row is first sifted without a branch, by one
-// random number for each pixel: its high half decides aging, and each byte of its low half leads the draw of
-// one side.
-#include "sand/automaton.h"
+// Most pixels of a fire do nothing in a step but age. So a row is first filtered without a branch, using one
+// random number for each pixel. Its high half decides aging, and each byte of its low half supplies the
+// leading bits of the random number for one side.
+#include "sand/react.h"
+
+#include "sand/pixels.h"
 
 static const cell SIDES[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
-static void replace(const automaton *automaton, spot at, uint32_t material)
+static void replace(const automaton *automaton, pixel_ref at, uint32_t material)
 {
     // The step number stands in for the place, so that a flame flickers.
-    const cell noise = {at.x + (int32_t)(automaton->rules.key & 63), at.y};
+    const cell noise = {at.x + (int32_t)(automaton->rules.key & (TILE - 1)), at.y};
     const pixel value = sl_material_pixel(&automaton->sand->terrain->materials, material, noise);
     store_pixel(at.tile->cells, at.x, at.y, value);
     const uint64_t planes = pixel_planes(&automaton->behaviors, value);
@@ -22,14 +24,14 @@ static void replace(const automaton *automaton, spot at, uint32_t material)
 }
 
 // A pixel is spared if the game made it indestructible.
-static bool may_become(const automaton *automaton, spot at, uint32_t material, uint32_t into)
+static bool may_become(const automaton *automaton, pixel_ref at, uint32_t material, uint32_t into)
 {
     const uint32_t usual = automaton->sand->terrain->materials.defs[material].flags;
-    return into == material || *spot_packed_color(at) & PACKED_DESTRUCTIBLE ||
+    return into == material || *ref_packed_color(at) & PACKED_DESTRUCTIBLE ||
            !(usual & SILT_PIXEL_DESTRUCTIBLE);
 }
 
-static void note_blast(const automaton *automaton, spot at, uint32_t material, uint32_t into)
+static void note_blast(const automaton *automaton, pixel_ref at, uint32_t material, uint32_t into)
 {
     const float radius = automaton->sand->terrain->materials.defs[material].blast_radius;
     if (into == material || radius <= at.tile->blast_radius)
@@ -38,28 +40,28 @@ static void note_blast(const automaton *automaton, spot at, uint32_t material, u
     at.tile->blast_radius = radius;
 }
 
-// Gives true if the starter itself changed. `random` is the number that it was sifted by.
-static bool react_toward(const automaton *automaton, spot starter, uint32_t side, uint64_t random)
+// Returns true if the starter itself changed. `random` is the number that the filter used for it.
+static bool react_toward(const automaton *automaton, pixel_ref starter, uint32_t side, uint64_t random)
 {
-    const spot other = spot_near(starter.tile, starter.x + SIDES[side].x, starter.y + SIDES[side].y);
-    const uint32_t material = spot_material(starter), other_material = spot_material(other);
+    const pixel_ref other = ref_at(starter.tile, starter.x + SIDES[side].x, starter.y + SIDES[side].y);
+    const uint32_t material = ref_material(starter), other_material = ref_material(other);
     const behaviors *behaviors = &automaton->behaviors;
     const reaction *reaction = &behaviors->reactions[behaviors->reaction_of[material][other_material]];
     const uint64_t barred =
         other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->cover[other.y] : 0);
     // Two of a kind would each start the same reaction, so only the upper or left one does.
     if (barred >> other.x & 1 || (other_material == material && side >= 2) ||
-        (reaction->needs_destructible && !(*spot_packed_color(other) & PACKED_DESTRUCTIBLE)) ||
+        (reaction->needs_destructible && !(*ref_packed_color(other) & PACKED_DESTRUCTIBLE)) ||
         !may_become(automaton, starter, material, reaction->starter_into) ||
         !may_become(automaton, other, other_material, reaction->other_into))
         return false;
 
-    starter.tile->restless = true;
+    starter.tile->stays_awake = true;
     // A flame would otherwise drift off before its fuel could catch.
-    if (other_material != SILT_AIR && other_material != material && spot_in(starter, PLANE_GAS))
+    if (other_material != SILT_AIR && other_material != material && ref_in_plane(starter, PLANE_GAS))
         starter.tile->moved[starter.y] |= bit(starter.x);
-    const uint64_t lead = random >> 8 * side << (64 - SIEVE_BITS);
-    if (!happens(reaction->chance, lead | hash_mix(random + side) >> SIEVE_BITS))
+    const uint64_t lead = random >> 8 * side << (64 - THRESHOLD_BITS);
+    if (!happens(reaction->chance, lead | hash_mix(random + side) >> THRESHOLD_BITS))
         return false;
     note_blast(automaton, starter, material, reaction->starter_into);
     note_blast(automaton, starter, other_material, reaction->other_into);
@@ -76,34 +78,36 @@ typedef uint8_t bordered_row[1 + TILE + 1];
 
 static void copy_row(const sand_tile *tile, int32_t y, bordered_row row)
 {
-    const spot first = spot_near(tile, 0, y);
+    const pixel_ref first = ref_at(tile, 0, y);
     for (int32_t x = 0; x < TILE; x += SUBCELL) {
         const uint64_t word = material_word(first.tile->cells, x, first.y);
         memcpy(&row[1 + x], &word, sizeof word);
     }
-    row[0] = (uint8_t)spot_material(spot_near(tile, -1, y));
-    row[1 + TILE] = (uint8_t)spot_material(spot_near(tile, TILE, y));
+    row[0] = (uint8_t)ref_material(ref_at(tile, -1, y));
+    row[1 + TILE] = (uint8_t)ref_material(ref_at(tile, TILE, y));
 }
 
-typedef struct siftings {
+typedef struct row_candidates {
     uint64_t reacting, aging;
     uint32_t sides[TILE]; // the top bit of each byte is set for a side that may react
     uint64_t randoms[TILE];
-} siftings;
+} row_candidates;
 
-static void sift(const automaton *automaton, sand_tile *tile, int32_t y, bordered_row *rows, siftings *out)
+static void filter_row(const automaton *automaton, sand_tile *tile, int32_t y, bordered_row *rows,
+                       row_candidates *out)
 {
     const uint32_t low7 = 0x7f7f7f7f;
     const behaviors *behaviors = &automaton->behaviors;
     const uint8_t *above = rows[y] + 1, *here = rows[y + 1] + 1, *below = rows[y + 2] + 1;
-    const uint64_t key = spot_random(automaton, (spot){tile, 0, y}, FOR_REACTING);
+    const uint64_t key = ref_random(automaton, (pixel_ref){tile, 0, y}, FOR_REACTING);
     uint64_t reacting = 0, aging = 0;
     chance any_aging = 0;
-    EACH_BIT (x, tile->rows[y].planes[PLANE_LIVELY] & ~tile->written[y]) {
-        const uint8_t *sieve = behaviors->sieve[here[x]];
-        const uint32_t bounds = sieve[here[x + 1]] | sieve[below[x]] << 8 | sieve[here[x - 1]] << 16 |
-                                (uint32_t)sieve[above[x]] << 24;
+    EACH_BIT (x, tile->rows[y].planes[PLANE_REACTIVE] & ~tile->written[y]) {
+        const uint8_t *threshold = behaviors->threshold[here[x]];
+        const uint32_t bounds = threshold[here[x + 1]] | threshold[below[x]] << 8 |
+                                threshold[here[x - 1]] << 16 | (uint32_t)threshold[above[x]] << 24;
         const uint64_t random = hash_mix(key + (uint64_t)x);
+        // In each byte, the sum carries into the top bit if the random bits are below the threshold.
         const uint32_t sides = (bounds + (~(uint32_t)random & low7)) & ~low7;
         out->sides[x] = sides;
         out->randoms[x] = random;
@@ -113,12 +117,12 @@ static void sift(const automaton *automaton, sand_tile *tile, int32_t y, bordere
     }
     out->reacting = reacting;
     out->aging = aging;
-    tile->restless |= any_aging != 0;
+    tile->stays_awake |= any_aging != 0;
 }
 
-static void react(const automaton *automaton, spot at, uint32_t sides, uint64_t random)
+static void react(const automaton *automaton, pixel_ref at, uint32_t sides, uint64_t random)
 {
-    // The sides are tried from a random one on, by the two bits that the sieve did not use.
+    // The sides are tried from a random one on, by the two bits that the filter did not use.
     const uint32_t first = (uint32_t)(random >> 7 & 1) | (uint32_t)(random >> 14 & 2);
     const uint32_t turned = (uint32_t)(((uint64_t)sides << 32 | sides) >> 8 * first);
     EACH_BIT (place, turned)
@@ -139,31 +143,31 @@ static void age(const automaton *automaton, sand_tile *tile, int32_t y, uint64_t
     tile->aged |= pixels != spent;
     const silt_material *defs = automaton->sand->terrain->materials.defs;
     EACH_BIT (x, spent)
-        replace(automaton, (spot){tile, x, y}, defs[material_in(tile->cells, x, y)].decays_into);
+        replace(automaton, (pixel_ref){tile, x, y}, defs[material_in(tile->cells, x, y)].decays_into);
 }
 
 static void react_tile(const automaton *automaton, sand_tile *tile)
 {
-    if (!tile->lively)
+    if (!tile->reactive)
         return;
     bordered_row rows[1 + TILE + 1];
     for (int32_t y = -1; y <= TILE; y++)
         copy_row(tile, y, rows[1 + y]);
-    const uint64_t directions = spot_random(automaton, (spot){tile, 1, 0}, FOR_SCANNING);
+    const uint64_t directions = ref_random(automaton, (pixel_ref){tile, 1, 0}, FOR_SCANNING);
     for (int32_t y = 0; y < TILE; y++) {
-        if (!tile->rows[y].planes[PLANE_LIVELY])
+        if (!tile->rows[y].planes[PLANE_REACTIVE])
             continue;
-        siftings sifted;
-        sift(automaton, tile, y, rows, &sifted);
-        while ((sifted.reacting &= ~tile->written[y])) {
-            const int32_t x = take_next(&sifted.reacting, directions >> y & 1);
-            react(automaton, (spot){tile, x, y}, sifted.sides[x], sifted.randoms[x]);
+        row_candidates candidates;
+        filter_row(automaton, tile, y, rows, &candidates);
+        while ((candidates.reacting &= ~tile->written[y])) {
+            const int32_t x = take_next(&candidates.reacting, directions >> y & 1);
+            react(automaton, (pixel_ref){tile, x, y}, candidates.sides[x], candidates.randoms[x]);
         }
-        age(automaton, tile, y, sifted.aging & ~tile->written[y]);
+        age(automaton, tile, y, candidates.aging & ~tile->written[y]);
     }
 }
 
 void KERNEL(sl_react_pair)(void *context, uint32_t block)
 {
-    visit_pair(context, block, react_tile);
+    for_each_in_pair(context, block, react_tile);
 }

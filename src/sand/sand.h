@@ -2,22 +2,7 @@
 #pragma once
 
 #include "base/rules.h"
-#include "terrain/terrain.h"
-
-// Tells the step which pixels of a tile lie under bodies, which nothing may enter, and which in particle
-// liquid, which liquid may not, by setting bits in its 64 rows. Workers call it.
-typedef struct cover_source {
-    void (*mark)(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
-    const void *context;
-} cover_source;
-
-typedef struct sand {
-    terrain *terrain;
-    cover_source cover;
-    uint64_t next_leveling; // the step at which liquids next find their level
-    uint32_t leveling_period;
-    struct automaton *automaton;
-} sand;
+#include "sand/data.h"
 
 // The struct must be zeroed. It can be freed after a failure.
 silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover);

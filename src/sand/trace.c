@@ -1,19 +1,19 @@
 // Tracing a body of liquid, and finding where it can gain and lose pixels.
-#include "sand/leveler.h"
+#include "sand/trace.h"
 
 enum {
-    MAX_ROWS = 65536,    // traced in one body: a larger one levels piece by piece
-    DEEPEST_LAYER = 1024 // px of lighter liquid that are weighed
+    MAX_ROWS = 65536,      // traced in one body: a larger one levels piece by piece
+    MAX_LAYER_DEPTH = 1024 // px of lighter liquid that are weighed
 };
 
-visit *sl_visit_of(leveler *leveler, tile *tile)
+traced_tile *sl_traced_tile(leveler *leveler, tile *tile)
 {
-    if (tile->visit >= leveler->visits.count || leveler->visits.at[tile->visit].tile != tile) {
-        tile->visit = leveler->visits.count;
-        if (!ARRAY_PUSH(leveler->terrain->heap, leveler->visits, (visit){.tile = tile}))
+    if (tile->visit >= leveler->traced_tiles.count || leveler->traced_tiles.at[tile->visit].tile != tile) {
+        tile->visit = leveler->traced_tiles.count;
+        if (!ARRAY_PUSH(leveler->terrain->heap, leveler->traced_tiles, (traced_tile){.tile = tile}))
             return NULL;
     }
-    return &leveler->visits.at[tile->visit];
+    return &leveler->traced_tiles.at[tile->visit];
 }
 
 bool sl_is_free(leveler *leveler, cell at)
@@ -24,17 +24,17 @@ bool sl_is_free(leveler *leveler, cell at)
     // Gas goes where the liquid came from, and a flame must not cross a lake that way.
     const uint32_t material = terrain_pixel(terrain, at).material;
     const behavior *behavior = &leveler->automaton->behaviors.of[material];
-    const bool yields =
+    const bool displaceable =
         material == SILT_AIR || (behavior->planes >> PLANE_GAS & 1 && !behavior->starts_reactions);
-    tile *tile = yields ? sl_terrain_make_tile(terrain, tile_of(at)) : NULL;
-    visit *visit = tile ? sl_visit_of(leveler, tile) : NULL;
-    if (!visit)
+    tile *tile = displaceable ? sl_terrain_make_tile(terrain, tile_of(at)) : NULL;
+    traced_tile *record = tile ? sl_traced_tile(leveler, tile) : NULL;
+    if (!record)
         return false;
     const cover_source cover = leveler->automaton->sand->cover;
-    if (!visit->has_cover)
-        cover.mark(cover.context, tile->at, visit->cover, visit->cover);
-    visit->has_cover = true;
-    return !(visit->cover[at.y & (TILE - 1)] >> (at.x & (TILE - 1)) & 1);
+    if (!record->has_cover)
+        cover.mark(cover.context, tile->at, record->cover, record->cover);
+    record->has_cover = true;
+    return !(record->cover[at.y & (TILE - 1)] >> (at.x & (TILE - 1)) & 1);
 }
 
 uint64_t sl_resting_pixels(const page *page, int32_t y, uint32_t material)
@@ -44,12 +44,12 @@ uint64_t sl_resting_pixels(const page *page, int32_t y, uint32_t material)
         subcell scratch;
         const subcell *cell = page_subcell(page, (y & ~7) + x / SUBCELL, &scratch);
         const int32_t first = subcell_offset(0, y);
-        uint64_t odd;
-        memcpy(&odd, &cell->material[first], sizeof odd);
-        odd ^= material * UINT64_C(0x0101010101010101);
+        uint64_t different;
+        memcpy(&different, &cell->material[first], sizeof different);
+        different ^= material * UINT64_C(0x0101010101010101);
         const uint32_t resting =
             lane_bits(is_zero_i(load8_i(&cell->packed_color[first]) >> PACKED_STATE_SHIFT));
-        others |= (uint64_t)(nonzero_bytes(odd) | (~resting & 0xff)) << x;
+        others |= (uint64_t)(nonzero_bytes(different) | (~resting & 0xff)) << x;
     }
     return ~others;
 }
@@ -69,7 +69,7 @@ static void survey_surface(leveler *leveler, cell at)
     for (; terrain_has(leveler->terrain, MASK_LIQUID, top); top.y--) {
         const pixel over = terrain_pixel(leveler->terrain, top);
         if (materials->defs[over.material].density >= density || packed_state(over.packed_color) ||
-            at.y - top.y > DEEPEST_LAYER)
+            at.y - top.y > MAX_LAYER_DEPTH)
             return; // still sorting itself out
         weight += materials->defs[over.material].density;
     }
@@ -82,14 +82,14 @@ static void survey_surface(leveler *leveler, cell at)
         add_site(leveler, &leveler->targets, (site){{at.x, at.y - 1}, top.y, head - HEAD_ONE});
 }
 
-static void sow(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixels)
+static void push_seed(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixels)
 {
     const tile *tile = pixels ? terrain_tile(leveler->terrain, tile_x, y >> TILE_SHIFT) : NULL;
     if (!tile)
         return;
     pixels &= tile->page->masks[MASK_LIQUID][y & (TILE - 1)];
-    if (tile->visit < leveler->visits.count && leveler->visits.at[tile->visit].tile == tile)
-        pixels &= ~leveler->visits.at[tile->visit].traced[y & (TILE - 1)];
+    if (tile->visit < leveler->traced_tiles.count && leveler->traced_tiles.at[tile->visit].tile == tile)
+        pixels &= ~leveler->traced_tiles.at[tile->visit].traced[y & (TILE - 1)];
     if (pixels)
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->seeds, (seed){tile_x, y, pixels});
 }
@@ -98,7 +98,7 @@ static void survey_side(leveler *leveler, cell end, int32_t side)
 {
     const cell at = {end.x + side, end.y};
     const bool free = !terrain_has(leveler->terrain, MASK_LIQUID, at) && sl_is_free(leveler, at);
-    if (free || is_spray(leveler->terrain, at))
+    if (free || is_falling_liquid(leveler->terrain, at))
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->outlets, (outlet){at, side, 0});
     if (free && !terrain_has(leveler->terrain, MASK_LIQUID, (cell){at.x, at.y + 1}))
         add_site(leveler, &leveler->targets, (site){at, at.y, at.y * HEAD_ONE});
@@ -107,20 +107,20 @@ static void survey_side(leveler *leveler, cell end, int32_t side)
 static void trace_row(leveler *leveler, seed seed)
 {
     tile *tile = terrain_tile(leveler->terrain, seed.tile_x, seed.y >> TILE_SHIFT);
-    visit *visit = sl_visit_of(leveler, tile);
+    traced_tile *record = sl_traced_tile(leveler, tile);
     const int32_t row = seed.y & (TILE - 1), left = seed.tile_x * TILE;
-    if (!visit || !(seed.pixels & ~visit->traced[row]))
+    if (!record || !(seed.pixels & ~record->traced[row]))
         return;
     const uint64_t run = runs_touching(seed.pixels, sl_resting_pixels(tile->page, row, leveler->material) &
-                                                        ~visit->traced[row]);
-    const uint64_t others = seed.pixels & ~visit->traced[row] & ~run;
+                                                        ~record->traced[row]);
+    const uint64_t others = seed.pixels & ~record->traced[row] & ~run;
     if (others)
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->neighbours,
                          ((cell){left + lowest_bit(others), seed.y}));
     if (!run)
         return;
-    visit->traced[row] |= run;
-    const uint64_t traced_above = row > 0 ? visit->traced[row - 1] : 0;
+    record->traced[row] |= run;
+    const uint64_t traced_above = row > 0 ? record->traced[row - 1] : 0;
     leveler->work++;
 
     const page *above = terrain_page(leveler->terrain, seed.tile_x, (seed.y - 1) >> TILE_SHIFT);
@@ -134,10 +134,10 @@ static void trace_row(leveler *leveler, seed seed)
     EACH_BIT (x, run & ~(run >> 1))
         survey_side(leveler, (cell){left + x, seed.y}, 1);
 
-    sow(leveler, seed.tile_x, seed.y - 1, run & ~surface & ~traced_above);
-    sow(leveler, seed.tile_x, seed.y + 1, run);
-    sow(leveler, seed.tile_x - 1, seed.y, run << (TILE - 1));
-    sow(leveler, seed.tile_x + 1, seed.y, run >> (TILE - 1));
+    push_seed(leveler, seed.tile_x, seed.y - 1, run & ~surface & ~traced_above);
+    push_seed(leveler, seed.tile_x, seed.y + 1, run);
+    push_seed(leveler, seed.tile_x - 1, seed.y, run << (TILE - 1));
+    push_seed(leveler, seed.tile_x + 1, seed.y, run >> (TILE - 1));
 }
 
 void sl_trace_liquid(leveler *leveler, cell start)

@@ -1,6 +1,13 @@
-// The order of the cellular step.
+// The sand's life cycle, and the order of the phases of its step.
+#include "sand/sand.h"
+
 #include "base/error.h"
-#include "sand/automaton.h"
+#include "sand/fall.h"
+#include "sand/flow.h"
+#include "sand/level.h"
+#include "sand/planes.h"
+#include "sand/react.h"
+#include "sand/tiles.h"
 
 silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover)
 {
@@ -36,24 +43,26 @@ void sl_sand_free(sand *sand)
     sl_free(heap, automaton, sizeof *automaton);
 }
 
-// A pixel moves a whole pixel or not at all, so on very short steps it would be far too fast. Moves therefore
-// keep a beat of their own: every so many steps, at no less than this rate in Hz.
-static const float BEAT_RATE = 59.9F;
+// In Hz. A pixel moves by a whole pixel or not at all, so with very short steps it would move far too fast.
+// Pixels therefore move only on ticks, which are a whole number of steps apart and come at no less than this
+// rate.
+static const float TICK_RATE = 59.9F;
 
-// Gravity is spread over the beats as whole units of speed, by a count that every pixel shares.
-static void keep_time(automaton *automaton, const step_rules *rules)
+// Decides whether this step is a tick, and how much speed falling pixels gain in it. The gain is kept in
+// 16.16 fixed point and paid in whole half pixels, on the same ticks for every pixel.
+static void advance_clock(automaton *automaton, const step_rules *rules)
 {
-    const uint32_t steps = max_u((uint32_t)(1 / (BEAT_RATE * rules->seconds)), 1);
+    const uint32_t steps = max_u((uint32_t)(1 / (TICK_RATE * rules->seconds)), 1);
     const float seconds = (float)steps * rules->seconds;
-    const uint64_t per_beat = (uint64_t)(2 * max_f(rules->gravity.y, 0) * square(seconds) * 65536);
+    const uint64_t per_tick = (uint64_t)(2 * max_f(rules->gravity.y, 0) * square(seconds) * 65536);
     automaton->rules = *rules;
     automaton->falls = rules->gravity.y > 0;
-    automaton->on_beat = rules->step % steps == 0;
-    automaton->beat = rules->step / steps;
-    automaton->speed_gain = (uint32_t)(((automaton->beat * per_beat & 0xffff) + per_beat) >> 16);
+    automaton->is_tick = rules->step % steps == 0;
+    automaton->tick = rules->step / steps;
+    automaton->speed_gain = (uint32_t)(((automaton->tick * per_tick & 0xffff) + per_tick) >> 16);
 }
 
-// The colours take their turns in an order that varies, or things would drift.
+// The order of the colours varies from step to step, or materials would drift to one side.
 static void run_checkerboard(automaton *automaton, const char *name, job_function *function)
 {
     for (uint32_t pass = 0; pass < CHECKER_PASSES; pass++) {
@@ -62,26 +71,26 @@ static void run_checkerboard(automaton *automaton, const char *name, job_functio
     }
 }
 
-static bool any_lively(const automaton *automaton)
+static bool any_reactive(const automaton *automaton)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++)
-        if (automaton->awake.at[i]->lively)
+        if (automaton->awake.at[i]->reactive)
             return true;
     return false;
 }
 
-// An awake tile knows its neighbours, and whether they are air, which saves finding and searching their
-// pages.
+// Reports a change to the terrain. An awake tile already knows its neighbours and whether they are empty,
+// which saves looking them up.
 static void note_change(terrain *terrain, const sand_tile *open)
 {
     if (!open->awake) {
         sl_terrain_note_change(terrain, open->tile, open->change);
         return;
     }
-    const box near = sl_terrain_mark_change(terrain, open->tile, open->change);
-    for (int32_t y = near.y0; y < near.y1; y++) {
-        for (int32_t x = near.x0; x < near.x1; x++) {
-            const sand_tile *other = open->near[y - open->tile->at.y + 1][x - open->tile->at.x + 1];
+    const box affected = sl_terrain_mark_change(terrain, open->tile, open->change);
+    for (int32_t y = affected.y0; y < affected.y1; y++) {
+        for (int32_t x = affected.x0; x < affected.x1; x++) {
+            const sand_tile *other = open->neighbors[y - open->tile->at.y + 1][x - open->tile->at.x + 1];
             if (other->filled || other == open) {
                 terrain_list_add(terrain, LIST_AWAKE, other->tile);
                 other->tile->needs_leveling |= open->change.needs_leveling;
@@ -103,7 +112,7 @@ static void keep_awake(automaton *automaton)
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         const sand_tile *awake = automaton->awake.at[i];
         awake->tile->needs_leveling &= awake->tile->page->summary[MASK_LIQUID] != 0;
-        if (!automaton->on_beat || awake->restless || awake->tile->needs_leveling)
+        if (!automaton->is_tick || awake->stays_awake || awake->tile->needs_leveling)
             terrain_list_add(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
 }
@@ -114,7 +123,7 @@ static void level_job(void *automaton, uint32_t block)
     sl_level_liquids(automaton);
 }
 
-static bool any_liquid_stirred(const automaton *automaton)
+static bool any_needs_leveling(const automaton *automaton)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++)
         if (automaton->awake.at[i]->tile->needs_leveling &&
@@ -128,7 +137,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     automaton *automaton = sand->automaton;
     terrain *terrain = sand->terrain;
     jobs *jobs = terrain->jobs;
-    keep_time(automaton, rules);
+    advance_clock(automaton, rules);
     if (automaton->behaviors.revision != terrain->materials.revision)
         for (uint32_t i = 0; i < automaton->open.count; i++)
             automaton->open.at[i]->tile->stale_rows = UINT64_MAX;
@@ -140,15 +149,15 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     sl_close_tiles(automaton);
 
     sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
-    if (any_lively(automaton))
+    if (any_reactive(automaton))
         run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
-    if (automaton->on_beat)
+    if (automaton->is_tick)
         sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
-    if (automaton->on_beat && automaton->falls)
+    if (automaton->is_tick && automaton->falls)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
     sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
     note_changes(automaton);
-    if (automaton->on_beat && rules->step >= sand->next_leveling && any_liquid_stirred(automaton))
+    if (automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton))
         sl_jobs_run(jobs, "sand.level", level_job, automaton, 1);
     keep_awake(automaton);
 }

@@ -1,0 +1,111 @@
+// Finding the awake tiles in which nothing can happen, and the sleeping tiles that must fall.
+#include "sand/activity.h"
+
+static bool has_reactive(const automaton *automaton, const page *page)
+{
+    uint32_t planes = 0;
+    for (int32_t i = 0; i < TILE; i++) {
+        subcell scratch;
+        const subcell *cell = page_subcell(page, i, &scratch);
+        for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
+            planes |= automaton->behaviors.of[cell->material[p]].planes;
+    }
+    return planes >> PLANE_REACTIVE & 1;
+}
+
+static bool is_all_resting(const page *page, uint32_t material)
+{
+    for (int32_t i = 0; i < TILE; i++) {
+        subcell scratch;
+        const subcell *cell = page_subcell(page, i, &scratch);
+        uint32_t different = 0;
+        for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
+            different |= (cell->material[p] ^ material) | packed_state(cell->packed_color[p]);
+        if (different)
+            return false;
+    }
+    return true;
+}
+
+// Returns those of the columns whose unbroken run of loose pixels, from the top of `tile` down, ends over a
+// hole.
+static uint64_t columns_over_holes(const terrain *terrain, const tile *tile, uint64_t columns)
+{
+    uint64_t dropping = 0;
+    for (cell at = tile->at; columns; at.y++) {
+        const struct tile *here = terrain_tile(terrain, at.x, at.y);
+        const page *page = here ? here->page : terrain->air;
+        // A sleeping tile is at rest, so only its first row can be a hole.
+        const int32_t rows = here && here->listed >> LIST_AWAKE & 1 ? TILE : 1;
+        for (int32_t y = 0; y < rows && columns && at.y * TILE + y < terrain->bounds.y1 + !terrain->walled;
+             y++) {
+            dropping |= columns & ~page->masks[MASK_SOLID][y] & ~page->masks[MASK_LIQUID][y];
+            columns &= page->masks[MASK_LOOSE][y] & ~dropping;
+        }
+        if (rows < TILE || (at.y + 1) * TILE > terrain->bounds.y1)
+            break;
+    }
+    return dropping;
+}
+
+// Returns true for a tile deep inside one resting material. If such tiles were opened, every tile of a
+// painted ocean would need a page of its own.
+static bool is_buried(activity_filter *filter, const tile *tile)
+{
+    const terrain *terrain = filter->automaton->sand->terrain;
+    if (~tile->page->masks[MASK_LOOSE][0])
+        return false;
+    const uint32_t material = page_pixel(tile->page, 0, 0).material;
+    if (filter->automaton->behaviors.of[material].planes >> PLANE_REACTIVE & 1)
+        return false;
+    const page *around[9];
+    for (int32_t i = 0; i < 9; i++) {
+        around[i] = terrain_page(terrain, tile->at.x + i % 3 - 1, tile->at.y + i / 3 - 1);
+        if (~around[i]->masks[MASK_LOOSE][0] || page_pixel(around[i], 0, 0).material != material)
+            return false;
+    }
+    for (int32_t i = 0; i < 9; i++) {
+        if (around[i] != filter->resting && !is_all_resting(around[i], material))
+            return false;
+        filter->resting = around[i];
+    }
+    // It must fall together with what is under it, however deep inside it lies.
+    if (filter->enclosed.x != tile->at.x || filter->enclosed.y != tile->at.y + 1)
+        filter->dropping = terrain->materials.kinds[material] != SILT_KIND_GAS &&
+                           columns_over_holes(terrain, tile, UINT64_MAX) != 0;
+    filter->enclosed = tile->at;
+    return !filter->dropping;
+}
+
+bool sl_tile_may_act(activity_filter *filter, const tile *tile)
+{
+    const page *page = tile->page;
+    if (page->summary[MASK_LOOSE])
+        return ~page->summary[MASK_LOOSE] || !is_buried(filter, tile);
+    if (page == filter->automaton->sand->terrain->air || page == filter->inert)
+        return false;
+    if (tile->sand && !tile->stale_rows) {
+        uint64_t reactive = 0;
+        for (int32_t y = 0; y < TILE; y++)
+            reactive |= tile->sand->rows[y].planes[PLANE_REACTIVE];
+        return reactive != 0;
+    }
+    if (has_reactive(filter->automaton, page))
+        return true;
+    filter->inert = page;
+    return false;
+}
+
+void sl_wake_above(terrain *terrain, const tile *tile)
+{
+    struct tile *above = terrain_tile(terrain, tile->at.x, tile->at.y - 1);
+    if (!above || above->listed >> LIST_AWAKE & 1)
+        return;
+    uint64_t columns = columns_over_holes(terrain, tile, above->page->masks[MASK_LOOSE][TILE - 1]);
+    while (above && columns & above->page->masks[MASK_LOOSE][TILE - 1]) {
+        terrain_list_add(terrain, LIST_AWAKE, above);
+        for (int32_t y = 0; y < TILE; y++)
+            columns &= above->page->masks[MASK_LOOSE][y];
+        above = terrain_tile(terrain, above->at.x, above->at.y - 1);
+    }
+}
