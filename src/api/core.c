@@ -1,4 +1,5 @@
 // The public functions of core.h.
+#include "base/error.h"
 #include "world/step.h"
 
 const char *silt_version_string(void)
@@ -9,4 +10,9 @@ const char *silt_version_string(void)
 uint32_t silt_simulation_revision(void)
 {
     return SIMULATION_REVISION;
+}
+
+const char *silt_error_message(void)
+{
+    return sl_error_message();
 }

@@ -11,7 +11,7 @@ enum {
 // Kept per thread, like errno: queries fail on many threads at once, and creation fails without a world.
 static _Thread_local char message[MESSAGE_SIZE];
 
-const char *silt_error_message(void)
+const char *sl_error_message(void)
 {
     return message;
 }

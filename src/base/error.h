@@ -22,5 +22,8 @@
             return FAIL(SILT_ERROR_ARGUMENT, "%s is null", #pointer);                                        \
     } while (0)
 
-// Arguments may include silt_error_message() itself, to put something before it.
+// The message of the last failure on this thread.
+const char *sl_error_message(void);
+
+// Arguments may include sl_error_message() itself, to put something before it.
 void sl_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -89,7 +89,7 @@ silt_status sl_materials_define(materials *materials, const silt_material *mater
     const bool known = sl_materials_find(materials, material->name, &place);
     const silt_status status = check_material(materials, material, place);
     if (status != SILT_OK)
-        return FAIL(status, "material %s: %s", material->name, silt_error_message());
+        return FAIL(status, "material %s: %s", material->name, sl_error_message());
 
     // The first spelling stays, and the bytes after it are zeroed because the table is hashed.
     silt_material stored = *material;

@@ -99,7 +99,9 @@ def size_facts() -> Facts:
 
 def unfixed_minimums(sizes: Facts) -> Iterator[str]:
     """Finds the minimums that could rise, and so refuse released programs, when a struct gains a field."""
-    yield from (f"{name} is {value}, not a plain number" for name, value in sizes.items() if not value.isdigit())
+    yield from (
+        f"{name} is {value}, not a plain number" for name, value in sizes.items() if not value.isdigit()
+    )
     used: set[str] = set()
     for path in [*sorted((ROOT / "src/api").glob("*.[ch]")), *sorted((ROOT / "src/base").glob("abi.[ch]"))]:
         code = " ".join(COMMENT.sub("", path.read_text()).split())
