@@ -8,7 +8,7 @@
 
 enum {
     COUNT = 10000, // bodies
-    SIDE = 2000    // px, at which a body has a little under one contact
+    SIDE = 2000    // px, at which about two bodies in five touch another
 };
 
 typedef struct pair_test {

@@ -1,7 +1,7 @@
-// The list of peers, and what they share.
+// Lists the peers that the build found.
 #include "bench/peers.h"
 
-#include <dlfcn.h>
+#include <stddef.h>
 
 const peer *const PEERS[] = {
 #ifdef SILT_PEER_BOX2D
@@ -15,20 +15,3 @@ const peer *const PEERS[] = {
 #endif
     NULL,
 };
-
-silt_rect peer_wall(const circle_box *box, int side)
-{
-    const int32_t thick = PEER_WALL_THICKNESS, span = box->width + 2 * thick;
-    const silt_rect walls[PEER_WALLS] = {{-thick, box->height, span, thick},
-                                         {-thick, -thick, span, thick},
-                                         {-thick, 0, thick, box->height},
-                                         {box->width, 0, thick, box->height}};
-    return walls[side];
-}
-
-const char *peer_library(const char *symbol)
-{
-    const void *address = dlsym(RTLD_DEFAULT, symbol);
-    Dl_info found;
-    return address && dladdr(address, &found) ? found.dli_fname : "a static library";
-}

@@ -4,7 +4,7 @@
 
 #include "bench/workloads.h"
 
-// The 99th percentile of the depths of all overlapping pairs, in px. Reorders the circles. Gives NaN if
+// The 99th percentile of the depths of all overlapping pairs, in px. Reorders the circles. Returns NaN if
 // memory runs out.
 double overlap_p99(circle *circles, uint32_t count);
 

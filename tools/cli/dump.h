@@ -1,4 +1,4 @@
-// Writing a world's state as CSV and PNG files that other programs can read.
+// Writes a world's state as CSV and PNG files that other programs can read.
 #pragma once
 
 #include "cli/command.h"

@@ -1,4 +1,4 @@
-// Writing each step's events as CSV.
+// Writes each step's events as CSV.
 #pragma once
 
 #include "cli/command.h"

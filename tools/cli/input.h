@@ -1,4 +1,4 @@
-// Opening and stepping what a command line names. Failures are explained on standard error.
+// Opens and steps what a command line names. Failures are explained on standard error.
 #pragma once
 
 #include "bench/workloads.h"

@@ -46,7 +46,7 @@ static uint64_t replay(const silt_trace_block *blocks, uint32_t count, uint32_t 
     return end;
 }
 
-// From the run's first start to its last end.
+// Returns the time from the first block's start to the last block's end.
 static uint64_t span_of(const silt_trace_block *blocks, uint32_t count)
 {
     uint64_t start = UINT64_MAX, end = 0;

@@ -1,4 +1,4 @@
-// Writing PNG files.
+// Writes PNG files.
 #pragma once
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@ bool picture_save(const char *path, const uint8_t *rgba, int32_t width, int32_t 
 typedef struct picture_source {
     int32_t width, height;
     bool grey; // a pixel is one byte, not four
-    // Gives row `y`, which must stay valid until the next call. Rows are asked for from the top down.
+    // Returns row `y`, which must stay valid until the next call. Rows are asked for from the top down.
     const uint8_t *(*row)(void *context, int32_t y);
     void *context;
 } picture_source;

@@ -51,7 +51,7 @@ void window_close(struct window *window)
     free(window);
 }
 
-// In the order of the KEY_ bits.
+// These are in the order of the KEY_ bits.
 static const SDL_Scancode KEYS[] = {SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT, SDL_SCANCODE_UP,
                                     SDL_SCANCODE_DOWN, SDL_SCANCODE_SPACE, SDL_SCANCODE_RETURN,
                                     SDL_SCANCODE_TAB,  SDL_SCANCODE_R};

@@ -1,4 +1,4 @@
-// Panning, zooming and fitting the sandbox's view.
+// Pans, zooms and fits the sandbox's view.
 #include "camera.h"
 
 static const float MIN_ZOOM = 1.0F / 8192, MAX_ZOOM = 64;

@@ -1,4 +1,4 @@
-// Finding what changed in the view, and drawing and uploading only that.
+// Finds what changed in the view, and redraws and uploads only that.
 #include "canvas.h"
 
 enum {

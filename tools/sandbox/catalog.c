@@ -1,4 +1,4 @@
-// Finding the maps folder and listing its scenes.
+// Finds the maps folder and lists its scenes.
 #include "catalog.h"
 
 #include <dirent.h>

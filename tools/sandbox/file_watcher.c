@@ -1,4 +1,4 @@
-// Watching files by polling, which works on every system and survives editors that save by renaming.
+// Watches files by polling, which works on every system and copes with editors that save by renaming.
 #include "file_watcher.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-// Finding a font, and keeping the glyphs drawn from it.
+// Finds a font, and caches the glyphs that are rendered from it.
 #include "font.h"
 
 #include <glob.h>
@@ -31,7 +31,7 @@ static const char *const FOLDERS[] = {"/usr/share/fonts", "/usr/share/fonts/*", 
 static const char *const FILES[] = {"DejaVuSans.ttf", "NotoSans-Regular.ttf", "LiberationSans-Regular.ttf",
                                     "Ubuntu-R.ttf",   "FreeSans.ttf",         "Arial.ttf"};
 
-// From ' ' to '_'. Each octal digit is a row of three dots, from the top.
+// The built-in glyphs, from ' ' to '_'. Each octal digit is a row of three dots, from the top down.
 static const uint16_t BITMAP_GLYPHS[] = {
     000000, 022202, 055000, 057575, 036236, 051245, 025353, 022000, 012221, 042224, 052500, 002720, 000024,
     000700, 000002, 011244, 075557, 026227, 071747, 071317, 055711, 074717, 074757, 071122, 075757, 075717,

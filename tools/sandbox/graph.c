@@ -1,4 +1,4 @@
-// Keeping the times of the latest steps, and drawing them as stacked bars with a legend.
+// Keeps the times of the latest steps, and draws them as stacked bars with a legend.
 #include "graph.h"
 
 enum {

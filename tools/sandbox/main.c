@@ -1,14 +1,11 @@
-// silt-sandbox: its command line and its loop of frames.
+// silt-sandbox: starts the program and runs its frame loop.
+#include "arguments.h"
 #include "overlays.h"
 #include "sandbox.h"
+#include "screenshot.h"
 #include "window.h"
 
-#include <errno.h>
-#include <getopt.h>
-
 enum {
-    EXIT_USAGE = 2,
-    KEEP_RUNNING = -1,
     DEFAULT_BRUSH_RADIUS = 16,
     // The longest that a frame waits for a step; it is just under one frame at 60 Hz.
     MAX_STEP_WAIT_MS = 14,
@@ -17,62 +14,6 @@ enum {
 };
 
 static const double FRAME_SECONDS = 1.0 / 60;
-
-static const char USAGE[] = "usage: silt-sandbox [INPUT] [--frames N] [--screenshot FILE]\n";
-static const char HELP[] = "\n"
-                           "Opens INPUT, a scene, a map image or a snapshot, in a window.\n"
-                           "Without it, opens the demo. Press H there for the keys.\n"
-                           "\n"
-                           "  --frames N         end after N frames, of one step each\n"
-                           "  --screenshot FILE  save the last frame as a PNG\n"
-                           "  --help, --version\n"
-                           "\n"
-                           "Examples:\n"
-                           "  silt-sandbox level.png\n"
-                           "  silt-sandbox dam.yaml --frames 120 --screenshot dam.png\n";
-
-typedef struct arguments {
-    const char *input, *screenshot;
-    long frames; // 0: until the user quits
-} arguments;
-
-static bool parse_frames(const char *text, long *frames)
-{
-    char *end = NULL;
-    errno = 0;
-    *frames = strtol(text, &end, 10);
-    if (errno == 0 && *end == '\0' && *frames > 0)
-        return true;
-    fprintf(stderr, "silt-sandbox: --frames needs a whole number from 1 up, not \"%s\"\n", text);
-    return false;
-}
-
-// Returns KEEP_RUNNING, or the status to exit with.
-static int parse(int argc, char **argv, arguments *arguments)
-{
-    static const struct option OPTIONS[] = {{"frames", required_argument, NULL, 'f'},
-                                            {"screenshot", required_argument, NULL, 's'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'v'},
-                                            {0}};
-    for (int option; (option = getopt_long(argc, argv, "h", OPTIONS, NULL)) != -1;) {
-        if (option == 'h')
-            return printf("%s%s", USAGE, HELP) < 0;
-        if (option == 'v')
-            return printf("silt-sandbox %s\n", silt_version_string()) < 0;
-        if (option == 's')
-            arguments->screenshot = optarg;
-        else if (option != 'f' || !parse_frames(optarg, &arguments->frames))
-            return EXIT_USAGE;
-    }
-    if (argc - optind > 1) {
-        fprintf(stderr, "silt-sandbox: only one INPUT can be open, but \"%s\" is a second\n",
-                argv[optind + 1]);
-        return EXIT_USAGE;
-    }
-    arguments->input = argv[optind];
-    return KEEP_RUNNING;
-}
 
 static void reset_for_new_world(sandbox *sandbox, simulation_event event)
 {
@@ -134,7 +75,7 @@ static void draw_frame(sandbox *sandbox)
     window_draw(sandbox);
     // A screenshot waits for the single steps that were requested before it.
     if (sandbox->wants_screenshot && !(sandbox->simulation.paused && sandbox->simulation.worker.busy)) {
-        window_save(sandbox, NULL);
+        screenshot_save(sandbox, NULL);
         sandbox->wants_screenshot = false;
     }
 }
@@ -161,7 +102,7 @@ static bool run(sandbox *sandbox, const arguments *arguments)
         const double start = seconds_now();
         draw_frame(sandbox);
         if (sandbox->quit || frame == arguments->frames)
-            return !arguments->screenshot || window_save(sandbox, arguments->screenshot);
+            return !arguments->screenshot || screenshot_save(sandbox, arguments->screenshot);
         SDL_RenderPresent(sandbox->painter.renderer);
         if (!sandbox->simulation.one_step_per_frame)
             limit_frame_rate(sandbox, start);
@@ -192,10 +133,8 @@ static bool open_and_run(sandbox *sandbox, const arguments *arguments)
 int main(int argc, char **argv)
 {
     arguments arguments = {0};
-    const int status = parse(argc, argv, &arguments);
-    if (status == EXIT_USAGE)
-        fputs(USAGE, stderr);
-    if (status != KEEP_RUNNING)
+    int status;
+    if (!arguments_parse(argc, argv, &arguments, &status))
         return status;
 
     static sandbox sandbox; // too large for a stack

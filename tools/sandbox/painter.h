@@ -1,4 +1,4 @@
-// Drawing shapes and text over the world. Positions are in points, and colours are 0xAARRGGBB.
+// Draws the interface's shapes and text. Positions are in points, and colours are 0xAARRGGBB.
 #pragma once
 
 #include "font.h"

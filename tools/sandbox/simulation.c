@@ -1,4 +1,4 @@
-// Opening, stepping and reloading the sandbox's world on a worker.
+// Opens, steps, saves and reloads the sandbox's world on a worker thread.
 #include "simulation.h"
 
 // A backlog longer than this is dropped, so that a slow simulation runs slowly instead of racing to catch up.

@@ -6,12 +6,11 @@
 // The distance between brush stamps as a fraction of the radius. It is small enough that a stroke's edge
 // looks straight.
 static const float STAMP_SPACING = 0.4F;
-static const int MAX_STAMPS = 2048;     // for one sample, which may span the whole world when zoomed out
-static const uint32_t SPECK_PIXELS = 6; // digging clears away islands smaller than this
-static const float BLAST_PER_BRUSH =
-    1.5F; // a blast is this much wider than the brush, so that it feels like one
-static const float BLAST_DEBRIS = 0.5F; // the fraction of the crater that flies off as particles
-static const int32_t POURED_ROWS = 2;   // rows of particles in each step, which sets the stream's speed
+static const int MAX_STAMPS = 2048;        // for one sample, which may span the whole world when zoomed out
+static const uint32_t SPECK_PIXELS = 6;    // digging clears away islands smaller than this
+static const float BLAST_PER_BRUSH = 1.5F; // a blast's radius in brush radii, chosen by feel
+static const float BLAST_DEBRIS = 0.5F;    // the fraction of the crater that flies off as particles
+static const int32_t POURED_ROWS = 2;      // rows of particles in each step, which sets the stream's speed
 
 // Stamps the brush along the sample's segment. It digs if `brush` is null.
 static silt_status sweep(silt_world *world, const stroke_sample *sample, const silt_brush *brush)

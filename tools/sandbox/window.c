@@ -1,12 +1,8 @@
-// The window: opening it, laying it out for its size and density, drawing it and saving it.
+// Opens the window, lays it out for its size and pixel density, and draws it.
 #include "window.h"
-
-#include "common/picture.h"
 
 #include "overlays.h"
 #include "sandbox.h"
-
-#include <errno.h>
 
 enum {
     VIEW_WIDTH = 1280, // points; the demo map fits it pixel for pixel
@@ -15,7 +11,7 @@ enum {
     MIN_HEIGHT = 480,
     TITLE_BAR_HEIGHT = 48, // window units left free for the title bar
     HIGH_DPI = 170,        // from this density up, the interface is drawn at twice the size
-    MAX_SCALE = 4
+    MAX_SCALE = 4          // the largest SILT_SCALE that is accepted
 };
 
 // Without a display, SDL silently falls back on a driver that shows nothing, so check which one it chose.
@@ -121,29 +117,4 @@ void window_draw(sandbox *sandbox)
     sidebar_draw(sandbox);
     status_bar_draw(sandbox);
     panels_draw(sandbox);
-}
-
-bool window_save(sandbox *sandbox, const char *path)
-{
-    char name[NAME_SIZE];
-    if (!path) {
-        next_numbered_name(name, "png");
-        path = name;
-    }
-    int width = 1, height = 1;
-    SDL_GetRendererOutputSize(sandbox->painter.renderer, &width, &height);
-    SDL_Surface *shot = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
-    const char *cause = NULL;
-    if (!shot || SDL_RenderReadPixels(sandbox->painter.renderer, NULL, shot->format->format, shot->pixels,
-                                      shot->pitch) != 0)
-        cause = SDL_GetError();
-    else if (!picture_save(path, shot->pixels, width, height))
-        cause = strerror(errno);
-    SDL_FreeSurface(shot);
-
-    if (cause)
-        notify_error(&sandbox->notification, "%s: cannot save the screenshot: %s", path, cause);
-    else
-        notify_info(&sandbox->notification, "Saved %s", path);
-    return !cause;
 }

@@ -8,7 +8,3 @@ bool window_open(sandbox *sandbox);
 void window_close(sandbox *sandbox);
 void window_lay_out(sandbox *sandbox);
 void window_draw(sandbox *sandbox);
-
-// Saves the frame that has been drawn but not yet presented. If `path` is null, it picks a new name in the
-// working directory.
-bool window_save(sandbox *sandbox, const char *path);

@@ -13,7 +13,7 @@ static void set_army_defaults(action *action)
     army_init(&action->army);
 }
 
-// In the order of the SILT_STOP_ bits.
+// These are in the order of the SILT_STOP_ bits.
 static const char *const STOPS[] = {"opaque", "solid", NULL};
 
 #define PROPERTY(name, low, high) FIELD(#name, read_float, action, army.name, RANGE(low, high))

@@ -4,7 +4,7 @@
 #include "common/projectile_hits.h"
 
 enum {
-    MAX_BLAST_RADIUS = 4096 // px, which bounds the work of one blast
+    MAX_BLAST_RADIUS = 4096 // px; the library's limit
 };
 
 static silt_status explode(scene *scene, const action *action)

@@ -2,7 +2,7 @@
 #include "scene/joints.h"
 
 #define MAX_JOINT_LENGTH (2.0 * SILT_MAX_WORLD_SIZE) // px: more than the largest world's diagonal
-#define MAX_ANCHOR_OFFSET 4096 // px from a body's centre to a joint's anchor; it only catches absurd values
+#define MAX_ANCHOR_OFFSET 4096                       // px from a body's centre; the library's limit
 
 static const char *const KINDS[] = {[SILT_JOINT_ROD] = "rod",
                                     [SILT_JOINT_ROPE] = "rope",

@@ -88,7 +88,7 @@ void map_close(map *map)
 }
 
 enum {
-    // For colours, and again for indices; this keeps the search for a repeated key quick.
+    // The limit on colours, and also on indices. It keeps the search for a repeated key quick.
     MAX_RULES = 4096
 };
 

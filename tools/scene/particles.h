@@ -3,7 +3,7 @@
 
 #include "scene/action.h"
 
-// A particle may move this fast, in px/s. It only catches absurd values.
+// The library's limit, in px/s. It is checked here so that the error can name the key.
 #define MAX_PARTICLE_SPEED 30000
 
 #define MATERIAL_FIELD FIELD("material", read_material, action, args.material)

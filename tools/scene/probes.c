@@ -35,7 +35,7 @@ static void set_ray_defaults(action *action)
     silt_ray_init(&action->ray, sizeof action->ray, (silt_point){0, 0}, (silt_point){0, 0});
 }
 
-// In the order of the SILT_STOP_ bits.
+// These are in the order of the SILT_STOP_ bits.
 static const char *const STOPS[] = {"opaque", "solid", "liquid", NULL};
 
 #define END_FIELD(end) FIELD(#end, read_point, action, ray.end, WITHIN(SILT_MAX_RANGE), .required = true)
