@@ -110,7 +110,7 @@ Test(arguments, stale_ids_are_refused_after_their_slots_are_used_again)
     silt_world_destroy(world);
 }
 
-Test(arguments, a_body_of_the_wrong_type_is_refused_and_parts_follow_a_change_of_type)
+Test(arguments, a_body_of_the_wrong_type_is_refused_and_components_follow_a_change_of_type)
 {
     silt_world *world = new_weightless_world(100, 100);
     const silt_body body = add(world, ball(20, 20, 4));

@@ -1,4 +1,4 @@
-// Events, and rest.
+// The events that bodies report, and when a world counts as being at rest.
 #include "support/twin.h"
 
 static silt_body add_reporting(silt_world *world, silt_body_def def, uint32_t reports)

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-// Steps a busy world, and gives a hash of its state and of all its events. `kinds` gets a bit for each seen.
+// Steps a busy world, and returns a hash of its state and of all its events. `kinds` gets a bit for each kind
+// of event that occurred.
 static uint64_t play(silt_world *world, int steps, uint32_t *kinds)
 {
     static silt_event events[2000];

@@ -148,7 +148,7 @@ bool twin_stops(const twin *twin, int32_t x, int32_t y, uint32_t stops)
            stops & (SILT_STOP_SOLID | (material == SILT_GLASS ? 0 : SILT_STOP_OPAQUE));
 }
 
-// From a point of a ray to a pixel: negative inside it.
+// Returns the distance from a point of a ray to a pixel, which is negative inside the pixel.
 static double gap_at(const silt_ray *ray, silt_point middle, double share)
 {
     const double x = fabs(ray->from.x + (ray->to.x - ray->from.x) * share - middle.x) - 0.5;
@@ -156,7 +156,8 @@ static double gap_at(const silt_ray *ray, silt_point middle, double share)
     return (x > 0 && y > 0 ? hypot(x, y) : fmax(x, y)) - (double)ray->radius;
 }
 
-// The gap is convex along the ray, so thirds find its least, and halves where it first closes.
+// The gap is convex along the ray, so a ternary search finds its minimum, and bisection finds where it first
+// closes.
 static double touch_pixel(const silt_ray *ray, silt_point middle)
 {
     double early = 0, late = 1;

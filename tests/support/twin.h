@@ -33,7 +33,8 @@ bool twin_sees(const twin *twin, uint32_t index, uint32_t mask);
 // Takes coordinates within the rectangle.
 bool twin_stops(const twin *twin, int32_t x, int32_t y, uint32_t stops);
 
-// The share of the way at which a moving circle first touches a pixel, 0 if it starts in one, or else over 1.
+// Returns the fraction of its move at which a circle first touches a pixel. That is 0 if it starts in one,
+// and over 1 if it touches none.
 double twin_cast_pixels(const twin *twin, const silt_ray *ray);
 
 double distance(silt_point a, silt_point b);

@@ -12,7 +12,8 @@ static bool is_ground(silt_pixel pixel)
     return pixel.material == SILT_DIRT || pixel.material == SILT_STEEL;
 }
 
-// Floods the island of a pixel, and clears it if it is small, loose and inside `rect`. Gives what it cleared.
+// Floods the island of a pixel, and clears it if it is small, loose and inside `rect`. Returns the number of
+// pixels cleared.
 static uint32_t clear_if_speck(silt_pixel *pixels, bool *seen, int32_t start, silt_rect rect, uint32_t size)
 {
     static int32_t island[SIDE * SIDE];

@@ -2,6 +2,7 @@
 // records.h.
 #pragma once
 
+#include "base/array.h"
 #include "base/trie.h"
 
 typedef enum dirty_since {

@@ -1,4 +1,4 @@
-// Projectiles.
+// How projectiles fly, what they hit, and when they end.
 #include "support/twin.h"
 
 Test(projectiles, a_shot_ends_where_a_cast_along_its_way_does)

@@ -1,4 +1,4 @@
-// Walkers.
+// Walkers on hills, steps, slopes and other bodies.
 #include "support/twin.h"
 
 enum {
@@ -27,7 +27,7 @@ static silt_body stand_at(silt_world *world, double x, double ground, float radi
     return walker;
 }
 
-// Gives the steps that it spent off the ground.
+// Returns the number of steps that the walker spent off the ground.
 static int walk(silt_world *world, silt_body walker, float speed, int steps)
 {
     int airborne = 0;

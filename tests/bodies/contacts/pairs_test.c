@@ -14,7 +14,7 @@ static uint32_t read_states(const silt_world *world)
     return count;
 }
 
-// Over all pairs.
+// Considers every pair of bodies.
 static double deepest_overlap(const silt_world *world)
 {
     const uint32_t count = read_states(world);

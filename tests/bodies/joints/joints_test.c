@@ -1,4 +1,4 @@
-// Joints.
+// Ropes, rods, springs and motors, checked against mechanics.
 #include "support/twin.h"
 
 static const silt_point PIVOT = {300, 100};

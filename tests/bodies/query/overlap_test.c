@@ -1,4 +1,4 @@
-// What is near a place.
+// Queries for the bodies, pixels and free space near a place.
 #include "support/twin.h"
 
 #include <string.h>

@@ -41,7 +41,7 @@ static bool is_hidden(const twin *twin, const batch *batch, silt_point from, sil
     return hit.what != SILT_HIT_NOTHING;
 }
 
-// Gives the index of a body, or -1.
+// Returns the index of a body, or -1.
 static int32_t choose(const twin *twin, const batch *batch, const silt_seeker *seeker, uint32_t mask)
 {
     int32_t best = -1;
@@ -56,7 +56,7 @@ static int32_t choose(const twin *twin, const batch *batch, const silt_seeker *s
     return best;
 }
 
-// Positions are compared to 1/256 px, so one that is as near as that is as good.
+// Positions are compared to 1/256 px, so any target within that distance of the best one is accepted.
 static int32_t accept(const twin *twin, const silt_seeker *seeker, int32_t best, silt_body target)
 {
     uint32_t index = 0;
