@@ -13,5 +13,5 @@ void grow_crystals(canvas *canvas, vec2 at, int direction, float size, uint32_t 
 void hang_stalactites(canvas *canvas, vec2 from, float width, float longest);
 void hang_lamp(canvas *canvas, vec2 at);
 void build_cottage(canvas *canvas, vec2 at, int width, uint32_t roof);
-void place_cart(canvas *canvas, vec2 at, pen load);
+void place_cart(canvas *canvas, vec2 at, pen cargo);
 void place_keg(canvas *canvas, vec2 at);

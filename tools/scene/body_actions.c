@@ -4,7 +4,7 @@
 #include "scene/bodies.h"
 
 #define MAX_PUSH 1e18      // for forces and impulses; its square still fits in a float
-#define MAX_WALK_SPEED 1e4 // px/s; it only catches absurd values
+#define MAX_WALK_SPEED 1e4 // px/s; the library's limit
 
 static silt_status apply_force(scene *scene, const action *action)
 {
