@@ -11,7 +11,10 @@ sources += files(
   'particle.c',
   'profile.c',
   'query.c',
+  'rollback.c',
+  'snapshot.c',
   'sprites.c',
+  'stream.c',
   'terrain.c',
   'world.c',
 )

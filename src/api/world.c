@@ -1,5 +1,7 @@
 // The public functions of world.h.
 #include "api/arguments.h"
+#include "state/checkpoint.h"
+#include "state/hash.h"
 #include "world/config.h"
 #include "world/step.h"
 
@@ -37,9 +39,7 @@ void silt_world_destroy(silt_world *world)
 silt_status silt_world_step(silt_world *world)
 {
     ENTER(world);
-    const silt_status status = sl_world_step(world);
-    sl_world_after_step(world);
-    return status;
+    return sl_world_step(world);
 }
 
 silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity)
@@ -80,4 +80,9 @@ silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, siz
     };
     sl_record_out(stats, size, 0, &figures, sizeof figures);
     return SILT_OK;
+}
+
+uint64_t silt_world_hash(silt_world *world)
+{
+    return world ? sl_hash_world(world) : 0;
 }

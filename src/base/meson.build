@@ -5,6 +5,7 @@ sources += files(
   'digest.c',
   'error.c',
   'heap.c',
+  'layout.c',
   'shared_copy.c',
   'sort.c',
   'trie.c',

@@ -22,6 +22,7 @@ sources += files(
   'solver/prepare.c',
   'solver/sleep.c',
   'solver/stepper.c',
+  'state.c',
   'step.c',
   'store/bodies.c',
   'store/body_def.c',

@@ -12,6 +12,7 @@ sources += files(
   'react.c',
   'rest.c',
   'sort.c',
+  'state.c',
   'store.c',
   'walls.c',
 )

@@ -30,9 +30,6 @@ void sl_particles_free(particles *particles)
     if (particles->fluid)
         sl_fluid_release(particles->fluid, heap);
     sl_free(heap, particles->fluid, sizeof *particles->fluid);
-    ARRAY_FREE(heap, particles->motions);
-    ARRAY_FREE(heap, particles->payloads);
-    ARRAY_FREE(heap, particles->pressure_cache);
 }
 
 #define RUN_BLOCKS(name, kernel) sl_jobs_run(jobs, name, PICK_KERNEL(jobs, kernel), fluid, block_jobs(fluid))

@@ -3,6 +3,7 @@ sources += files(
   'behavior.c',
   'level.c',
   'sand.c',
+  'state.c',
   'tiles.c',
   'trace.c',
 )

@@ -1,55 +1,51 @@
-// Checkpoints: the public functions of rollback.h that take, restore and release them.
+// Taking, restoring and releasing checkpoints.
+//
+// A checkpoint is one block of memory with a version of each section, in the order of the list. The version
+// of a table is a `shared_copy`, that of counters or a record is a copy of their bytes, and that of a
+// hooked section is whatever its hooks make.
+#include "state/checkpoint.h"
+
 #include "base/shared_copy.h"
-#include "bodies/store/records.h"
-#include "state/tables.h"
-#include "terrain/history.h"
+#include "world/state.h"
 
 typedef struct checkpoint {
     silt_checkpoint id;
-    silt_world_config config;
-    uint64_t step, next_leveling;
-    uint32_t leveling_period, free_joint, living_particles;
-    trie_node *pixels;
-    awake_tiles awake;
-    bodies_version bodies;
-    shared_copy materials, tables[TABLE_COUNT];
+    size_t size;
+    uint8_t *versions;
 } checkpoint;
 
-bool sl_list_awake_tiles(const terrain *terrain, awake_tiles *tiles)
+// Rounded up, so that the next version is aligned for pointers and 64-bit numbers.
+static inline size_t version_size(const state_section *section)
 {
-    for (const tile *tile = terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        if (!ARRAY_PUSH(terrain->heap, *tiles, (awake_tile){tile->at, tile->needs_leveling}))
-            return false;
-    return true;
-}
-
-bool sl_prepare_awake_tiles(terrain *terrain, const awake_tiles *tiles)
-{
-    for (uint32_t i = 0; i < tiles->count; i++)
-        if (!sl_terrain_make_tile(terrain, tiles->at[i].at))
-            return false;
-    return true;
-}
-
-void sl_set_awake_tiles(terrain *terrain, const awake_tiles *tiles)
-{
-    for (tile *tile; (tile = terrain_list_pop(terrain, LIST_AWAKE));)
-        tile->needs_leveling = false;
-    for (uint32_t i = 0; i < tiles->count; i++) {
-        tile *tile = sl_terrain_make_tile(terrain, tiles->at[i].at);
-        terrain_list_add(terrain, LIST_AWAKE, tile);
-        tile->needs_leveling = tiles->at[i].needs_leveling;
+    size_t size = 0;
+    switch (section->form) {
+    case SECTION_TABLE:
+        size = sizeof(shared_copy);
+        break;
+    case SECTION_HOOKED:
+        size = section->versions ? section->versions->size : 0;
+        break;
+    case SECTION_RECORD:
+        size = section->layout.record_size;
+        break;
+    case SECTION_COUNTERS:
+        for (uint32_t i = 0; i < section->layout.field_count; i++)
+            size += section->layout.fields[i].size;
+        break;
     }
+    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
-static void free_checkpoint(silt_world *world, checkpoint *point)
+static void free_checkpoint(silt_world *world, const checkpoint *point)
 {
-    sl_terrain_release_version(&world->terrain, point->pixels);
-    ARRAY_FREE(&world->heap, point->awake);
-    sl_bodies_release_version(&world->bodies, &point->bodies);
-    sl_shared_copy_free(&world->heap, &point->materials);
-    for (table_name name = 0; name < TABLE_COUNT; name++)
-        sl_shared_copy_free(&world->heap, &point->tables[name]);
+    state_cursor at = {.world = world};
+    for (size_t offset = 0; next_section(&at); offset += version_size(at.section)) {
+        if (at.section->form == SECTION_TABLE)
+            sl_shared_copy_free(&world->heap, (shared_copy *)(point->versions + offset));
+        else if (at.section->versions)
+            at.section->versions->release(at.owner, point->versions + offset);
+    }
+    sl_free(&world->heap, point->versions, point->size);
 }
 
 void sl_world_free_checkpoints(silt_world *world)
@@ -57,50 +53,73 @@ void sl_world_free_checkpoints(silt_world *world)
     for (uint32_t i = 0; i < world->checkpoints.count; i++)
         free_checkpoint(world, &world->checkpoints.at[i]);
     ARRAY_FREE(&world->heap, world->checkpoints);
-    sl_bodies_stop_versioning(&world->bodies);
+    sl_world_stop_versioning(world);
 }
 
-static bool fill(silt_world *world, checkpoint *point, const checkpoint *earlier)
+// Taking
+
+static bool capture_section(const state_cursor *at, uint8_t *version, const uint8_t *earlier)
 {
-    const materials *materials = &world->terrain.materials;
-    for (table_name name = 0; name < TABLE_COUNT; name++) {
-        const table table = world_table(world, name);
-        if (!sl_shared_copy_make(&world->heap, table_items(table), table_bytes(table), &earlier->tables[name],
-                                 &point->tables[name]))
-            return false;
+    const state_section *section = at->section;
+    const layout *layout = &section->layout;
+    const uint8_t *data = section_data(at);
+    switch (section->form) {
+    case SECTION_TABLE:
+        return sl_shared_copy_make(
+            &at->world->heap, table_records(section_table(at)), table_bytes(section_table(at)),
+            earlier ? (const shared_copy *)earlier : &(shared_copy){0}, (shared_copy *)version);
+    case SECTION_HOOKED:
+        return !section->versions || section->versions->capture(at->owner, version, earlier);
+    case SECTION_RECORD:
+        memcpy(version, data, layout->record_size);
+        break;
+    case SECTION_COUNTERS:
+        for (uint32_t i = 0; i < layout->field_count; version += layout->fields[i++].size)
+            memcpy(version, data + layout->fields[i].offset, layout->fields[i].size);
+        break;
     }
-    return sl_shared_copy_make(&world->heap, materials->defs, materials->count * sizeof *materials->defs,
-                               &earlier->materials, &point->materials) &&
-           sl_list_awake_tiles(&world->terrain, &point->awake) &&
-           sl_terrain_capture_version(&world->terrain, &point->pixels) &&
-           sl_bodies_capture_version(&world->bodies, &point->bodies);
+    return true;
 }
 
-silt_status silt_checkpoint_take(silt_world *world, silt_checkpoint *checkpoint)
+static bool capture_sections(silt_world *world, uint8_t *versions, const checkpoint *earlier)
 {
-    REQUIRE(world);
-    REQUIRE(checkpoint);
-    struct checkpoint point = {
-        .id = world->last_checkpoint + 1,
-        .config = world->config,
-        .step = world->step,
-        .next_leveling = world->sand.next_leveling,
-        .leveling_period = world->sand.leveling_period,
-        .free_joint = world->bodies.components.free_joint,
-        .living_particles = world->particles.living,
-    };
+    state_cursor at = {.world = world};
+    for (size_t offset = 0; next_section(&at); offset += version_size(at.section))
+        if (!capture_section(&at, versions + offset, earlier ? earlier->versions + offset : NULL))
+            return false;
+    return true;
+}
+
+static size_t checkpoint_size(silt_world *world)
+{
+    size_t size = 0;
+    for (state_cursor at = {.world = world}; next_section(&at);)
+        size += version_size(at.section);
+    return size;
+}
+
+silt_status sl_checkpoint_take(silt_world *world, silt_checkpoint *id)
+{
     const uint32_t count = world->checkpoints.count;
-    if (!fill(world, &point, count > 0 ? &world->checkpoints.at[count - 1] : &(struct checkpoint){0}) ||
+    const checkpoint *earlier = count > 0 ? &world->checkpoints.at[count - 1] : NULL;
+    checkpoint point = {.id = world->last_checkpoint + 1,
+                        .size = earlier ? earlier->size : checkpoint_size(world)};
+    point.versions = sl_alloc_zeroed(&world->heap, point.size);
+    if (!point.versions)
+        return FAIL_MEMORY();
+    if (!capture_sections(world, point.versions, earlier) ||
         !ARRAY_PUSH(&world->heap, world->checkpoints, point)) {
         free_checkpoint(world, &point);
         return FAIL_MEMORY();
     }
-    *checkpoint = world->last_checkpoint = point.id;
+    *id = world->last_checkpoint = point.id;
     sl_world_meet_budget(world);
     return SILT_OK;
 }
 
-static silt_status find(const silt_world *world, silt_checkpoint id, checkpoint **point)
+// Restoring
+
+static silt_status find_checkpoint(const silt_world *world, silt_checkpoint id, checkpoint **point)
 {
     for (uint32_t i = world->checkpoints.count; i-- > 0;) {
         *point = &world->checkpoints.at[i];
@@ -111,81 +130,74 @@ static silt_status find(const silt_world *world, silt_checkpoint id, checkpoint 
                 (unsigned long long)id);
 }
 
-static void restore_materials(materials *materials, const checkpoint *point)
+static bool prepare_section(const state_cursor *at, const void *version)
 {
-    if (sl_shared_copy_equals(&point->materials, materials->defs,
-                              materials->count * sizeof *materials->defs) &&
-        sl_shared_copy_equals(&point->tables[TABLE_REACTIONS], materials->reactions.at,
-                              materials->reactions.count * sizeof *materials->reactions.at))
+    const state_section *section = at->section;
+    if (section->form != SECTION_TABLE)
+        return !section->versions || !section->versions->prepare_revert ||
+               section->versions->prepare_revert(at->owner, version);
+    // The table held these records once, but a step may since have exchanged its storage for a smaller one.
+    const size_t size = ((const shared_copy *)version)->size;
+    return size == 0 || table_reserve(section_table(at), &at->world->heap,
+                                      size / section->layout.record_size + section->spare_records);
+}
+
+static void revert_table(const state_cursor *at, const shared_copy *version)
+{
+    const table table = section_table(at);
+    void (*reverted)(void *) = at->section->reverted;
+    if (reverted && sl_shared_copy_equals(version, table_records(table), table_bytes(table)))
         return;
-    sl_shared_copy_read(&point->materials, materials->defs);
-    materials->count = (uint32_t)(point->materials.size / sizeof *materials->defs);
-    for (uint32_t id = 0; id < materials->count; id++)
-        materials->kinds[id] = (uint8_t)materials->defs[id].kind;
-    materials->revision++;
+    *table.count = (uint32_t)(version->size / table.record_size);
+    sl_shared_copy_read(version, table_records(table));
+    if (reverted)
+        reverted(at->owner);
 }
 
-// A table held each checkpoint's items once, but a step may since have traded its storage for a smaller one.
-static bool reserve_tables(silt_world *world, const checkpoint *point)
+static void revert_section(const state_cursor *at, const uint8_t *version)
 {
-    const uint32_t particles =
-        (uint32_t)(point->tables[TABLE_PARTICLE_PAYLOADS].size / sizeof(particle_payload));
-    if (!sl_particles_reserve(&world->particles,
-                              particles - min_u(particles, world->particles.payloads.count)))
-        return false;
-    for (table_name name = 0; name < TABLE_COUNT; name++) {
-        const table table = world_table(world, name);
-        if (!table_reserve(table, &world->heap, point->tables[name].size / table.item_size))
-            return false;
-    }
-    return true;
-}
-
-static void restore_tables(silt_world *world, const checkpoint *point)
-{
-    for (table_name name = 0; name < TABLE_COUNT; name++) {
-        const table table = world_table(world, name);
-        *table.count = (uint32_t)(point->tables[name].size / table.item_size);
-        sl_shared_copy_read(&point->tables[name], table_items(table));
+    const state_section *section = at->section;
+    const layout *layout = &section->layout;
+    uint8_t *data = section_data(at);
+    switch (section->form) {
+    case SECTION_TABLE:
+        revert_table(at, (const shared_copy *)version);
+        break;
+    case SECTION_HOOKED:
+        if (section->versions)
+            section->versions->revert(at->owner, version);
+        break;
+    case SECTION_RECORD:
+        memcpy(data, version, layout->record_size);
+        break;
+    case SECTION_COUNTERS:
+        for (uint32_t i = 0; i < layout->field_count; version += layout->fields[i++].size)
+            memcpy(data + layout->fields[i].offset, version, layout->fields[i].size);
+        break;
     }
 }
 
-silt_status silt_checkpoint_restore(silt_world *world, silt_checkpoint checkpoint)
+silt_status sl_checkpoint_restore(silt_world *world, silt_checkpoint id)
 {
-    ENTER(world);
-    struct checkpoint *point;
-    TRY(find(world, checkpoint, &point));
-    terrain *terrain = &world->terrain;
-    if (!reserve_tables(world, point) || !sl_prepare_awake_tiles(terrain, &point->awake) ||
-        !sl_terrain_prepare_revert(terrain, point->pixels) ||
-        !sl_bodies_prepare_revert(&world->bodies, &point->bodies))
-        return FAIL_MEMORY();
-
-    world->config = point->config;
-    world->step = point->step;
-    world->sand.next_leveling = point->next_leveling;
-    world->sand.leveling_period = point->leveling_period;
-    world->bodies.components.free_joint = point->free_joint;
-    world->bodies.events.count = 0;
-    world->particles.living = point->living_particles;
-    restore_materials(&terrain->materials, point);
-    restore_tables(world, point);
-    sl_terrain_revert(terrain, point->pixels);
-    sl_set_awake_tiles(terrain, &point->awake);
-    sl_bodies_revert(&world->bodies, &point->bodies);
+    checkpoint *point;
+    TRY(find_checkpoint(world, id, &point));
+    state_cursor at = {.world = world};
+    for (size_t offset = 0; next_section(&at); offset += version_size(at.section))
+        if (!prepare_section(&at, point->versions + offset))
+            return FAIL_MEMORY();
+    at = (state_cursor){.world = world};
+    for (size_t offset = 0; next_section(&at); offset += version_size(at.section))
+        revert_section(&at, point->versions + offset);
     sl_world_meet_budget(world);
     return SILT_OK;
 }
 
-silt_status silt_checkpoint_release(silt_world *world, silt_checkpoint checkpoint)
+silt_status sl_checkpoint_release(silt_world *world, silt_checkpoint id)
 {
-    REQUIRE(world);
-    if (!checkpoint)
-        return SILT_OK;
-    struct checkpoint *point;
-    TRY(find(world, checkpoint, &point));
+    checkpoint *point;
+    TRY(find_checkpoint(world, id, &point));
     free_checkpoint(world, point);
-    const struct checkpoint *last = &world->checkpoints.at[--world->checkpoints.count];
+    const checkpoint *last = &world->checkpoints.at[--world->checkpoints.count];
     memmove(point, point + 1, (size_t)(last - point) * sizeof *point);
     return SILT_OK;
 }

@@ -1,3 +1,4 @@
+// Writing and reading the frame, a block at a time.
 #include "state/frame.h"
 
 #include "base/digest.h"
@@ -9,12 +10,12 @@
 #include <stdalign.h>
 #include <string.h>
 
-// For contexts in memory of our own, which the host's allocator must supply.
+// This lets zstd's contexts live in memory that the host's allocator supplies.
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     BLOCK_SIZE = 1 << 18,
     MAX_STORED = BLOCK_SIZE + BLOCK_SIZE / 64, // zstd adds less than this to what it cannot compress
     COMPRESSION_LEVEL = 3
@@ -29,7 +30,7 @@ typedef struct file_header {
     uint32_t version, kind;
 } file_header;
 
-// One of all zeros ends the blocks.
+// A header of all zeros follows the last block.
 typedef struct block_header {
     uint32_t stored_size, plain_size;
     uint64_t checksum; // of the stored bytes
@@ -143,12 +144,13 @@ silt_status sl_writer_end(writer *writer)
 
 // Reading
 
-bool silt_snapshot_recognize(const void *bytes, size_t size)
+bool sl_has_signature(const void *bytes, size_t size)
 {
     size_t wrong = 0;
-    for (size_t i = 0; bytes && i < smaller(size, sizeof SIGNATURE); i++)
+    for (size_t i = 0; i < smaller(size, sizeof SIGNATURE); i++)
         wrong += ((const uint8_t *)bytes)[i] != SIGNATURE[i];
-    return bytes && size > 0 && wrong <= (size >= sizeof SIGNATURE);
+    const size_t tolerated = size >= sizeof SIGNATURE ? 1 : 0;
+    return size > 0 && wrong <= tolerated;
 }
 
 static silt_status damaged(const reader *reader, const char *cause)
@@ -156,7 +158,7 @@ static silt_status damaged(const reader *reader, const char *cause)
     return FAIL(SILT_ERROR_FORMAT, "the %s is damaged: %s", noun(reader->frame.kind), cause);
 }
 
-// Gives the number of bytes that there were.
+// Returns how many of the bytes there were.
 static size_t fetch_some(reader *reader, void *bytes, size_t size)
 {
     frame *frame = &reader->frame;
@@ -194,23 +196,25 @@ static silt_status fetch_file_header(reader *reader)
     const frame_kind kind = reader->frame.kind;
     file_header header;
     const size_t size = fetch_some(reader, &header, sizeof header);
-    if (size > 0 && !silt_snapshot_recognize(&header, size))
+    if (size > 0 && !sl_has_signature(&header, size))
         return FAIL(SILT_ERROR_FORMAT, "it is not a Silt %s", noun(kind));
     if (size < sizeof header)
         return ended_early(reader);
     TRY(check_header(reader, &header));
     if (header.version > FORMAT_VERSION)
-        return FAIL(SILT_ERROR_VERSION, "a newer Silt wrote the %s: it has version %u, and this one reads %d",
-                    noun(kind), header.version, FORMAT_VERSION);
+        return FAIL(SILT_ERROR_VERSION,
+                    "a newer Silt wrote the %s: it has version %u, and this one reads up to %d", noun(kind),
+                    header.version, FORMAT_VERSION);
     if (header.version == 0 || memcmp(header.signature, SIGNATURE, sizeof SIGNATURE) != 0 ||
         (header.kind != FRAME_SNAPSHOT && header.kind != FRAME_REGION))
         return damaged(reader, "its header makes no sense");
     if (header.kind != kind)
         return FAIL(SILT_ERROR_FORMAT, "it is a %s, not a %s", noun(header.kind), noun(kind));
+    reader->version = header.version;
     return SILT_OK;
 }
 
-// After the last, `filled` is 0.
+// Reads the next block. At the end mark it leaves `filled` at 0.
 static silt_status fetch_block(reader *reader)
 {
     frame *frame = &reader->frame;
@@ -262,6 +266,13 @@ silt_status sl_read(reader *reader, void *bytes, size_t size)
     if (reader->frame.status == SILT_OK)
         reader->frame.status = read_plain(reader, bytes, size);
     return reader->frame.status;
+}
+
+silt_status sl_reader_refuse(reader *reader, silt_status status)
+{
+    if (status != SILT_OK)
+        reader->frame.status = status;
+    return status;
 }
 
 static silt_status expect_end(reader *reader)

@@ -1,12 +1,12 @@
 sources += files(
-  'budget.c',
   'checkpoint.c',
   'frame.c',
   'hash.c',
-  'layout.c',
+  'records.c',
   'region.c',
-  'schema.c',
+  'section_header.c',
   'sections.c',
   'snapshot.c',
   'tiles.c',
+  'version1.c',
 )

@@ -1,10 +1,12 @@
-// All of a world but its pixels, as snapshots and regions both store it: the order of the sections, and what
-// must hold in each.
+// The sections of a snapshot or a region, which hold all of a world but its pixels.
 #pragma once
 
-#include "state/schema.h"
+#include "state/frame.h"
 
-void sl_write_world(writer *writer, silt_world *world);
+#include <silt/world.h>
 
-// Makes a world of air that has the rest. Once `world` is set it must be destroyed, even after a failure.
-silt_status sl_read_world(reader *reader, const silt_host *host, silt_world **world);
+void sl_write_sections(writer *writer, silt_world *world);
+
+// Makes a world of air that has the state in the sections. Once `world` is set it must be destroyed, even
+// after a failure.
+silt_status sl_read_sections(reader *reader, const silt_host *host, silt_world **world);

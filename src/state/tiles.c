@@ -1,32 +1,37 @@
+// Writing and reading the stream of tiles, which is the same in both versions of the format.
 #include "state/tiles.h"
 
-#include "state/schema.h"
+#include "base/check.h"
+#include "base/error.h"
 #include "terrain/hash.h"
 #include "terrain/layers.h"
 #include "terrain/read.h"
 
+#include <string.h>
+
 enum {
-    PLACES = 256
+    CACHE_SLOTS = 256
 };
 
 typedef enum tile_tag {
     TAG_END,
-    TAG_PIXELS, // they follow, and take the place
-    TAG_REPEAT  // of those in the place
+    TAG_PIXELS, // The pixels follow, and also go into the cache slot.
+    TAG_REPEAT  // The pixels are those in the cache slot.
 } tile_tag;
 
 typedef struct tile_header {
-    uint8_t tag, place;
+    uint8_t tag, slot;
     uint16_t x, y;
 } tile_header;
 
 _Static_assert(sizeof(tile_header) == 6, "no padding");
+_Static_assert(sizeof(pixel) == 8 && offsetof(pixel, material) == 4, "a palette is stored as it is");
 
 typedef struct tile_writer {
     writer *writer;
     const terrain *terrain;
     cell corner;
-    const page *places[PLACES];
+    const page *cache[CACHE_SLOTS];
 } tile_writer;
 
 static bool same_pixels(const page *a, const page *b)
@@ -36,13 +41,24 @@ static bool same_pixels(const page *a, const page *b)
                       memcmp(sl_page_cells(a, cells_a), sl_page_cells(b, cells_b), PAGE_PIXEL_BYTES) == 0);
 }
 
+// A palette is transposed, as a section's records are.
+static void write_palette(writer *writer, const layers *layers)
+{
+    for (size_t byte = 0; byte < sizeof(pixel); byte++) {
+        uint8_t column[MAX_COLORS];
+        for (uint32_t i = 0; i < layers->colors; i++)
+            column[i] = ((const uint8_t *)&layers->palette[i])[byte];
+        sl_write(writer, column, layers->colors);
+    }
+}
+
 static void write_pixels(writer *writer, const page *page)
 {
     subcell scratch[TILE];
     layers layers;
     sl_layers_split(&layers, sl_page_cells(page, scratch));
     sl_write(writer, &layers.colors, sizeof layers.colors);
-    sl_write_records(writer, sl_layout(RECORD_COLOR), layers.palette, layers.colors);
+    write_palette(writer, &layers);
     sl_write(writer, layers.bytes, layer_count(layers.colors) * sizeof *layers.bytes);
 }
 
@@ -51,16 +67,16 @@ static void write_tile(void *context, tile *tile)
     tile_writer *job = context;
     if (job->writer->frame.status != SILT_OK || terrain_is_air(job->terrain, tile->page))
         return;
-    // The place follows from the pixels, so that equal worlds give equal files.
-    const uint8_t place = tile->page->hash % PLACES;
-    const bool repeats = job->places[place] && same_pixels(job->places[place], tile->page);
-    const tile_header header = {repeats ? TAG_REPEAT : TAG_PIXELS, place,
+    // The slot follows from the pixels, so that equal worlds give equal files.
+    const uint8_t slot = tile->page->hash % CACHE_SLOTS;
+    const bool repeats = job->cache[slot] && same_pixels(job->cache[slot], tile->page);
+    const tile_header header = {repeats ? TAG_REPEAT : TAG_PIXELS, slot,
                                 (uint16_t)(tile->at.x - job->corner.x),
                                 (uint16_t)(tile->at.y - job->corner.y)};
     sl_write(job->writer, &header, sizeof header);
     if (!repeats)
         write_pixels(job->writer, tile->page);
-    job->places[place] = tile->page;
+    job->cache[slot] = tile->page;
 }
 
 void sl_write_tiles(writer *writer, terrain *terrain, box pixels)
@@ -71,11 +87,24 @@ void sl_write_tiles(writer *writer, terrain *terrain, box pixels)
     sl_write(writer, &(tile_header){.tag = TAG_END}, sizeof(tile_header));
 }
 
+static silt_status read_palette(reader *reader, layers *layers)
+{
+    for (size_t byte = 0; byte < sizeof(pixel); byte++) {
+        uint8_t column[MAX_COLORS];
+        TRY(sl_read(reader, column, layers->colors));
+        for (uint32_t i = 0; i < layers->colors; i++)
+            ((uint8_t *)&layers->palette[i])[byte] = column[i];
+    }
+    for (uint32_t i = 0; i < layers->colors; i++)
+        TRY(sl_check_range("a palette's material", layers->palette[i].material, 0, SILT_MAX_MATERIALS - 1));
+    return SILT_OK;
+}
+
 static silt_status read_layers(reader *reader, layers *layers)
 {
     TRY(sl_read(reader, &layers->colors, sizeof layers->colors));
     TRY(sl_check_range("the size of a palette", layers->colors, 0, MAX_COLORS));
-    TRY(sl_read_records(reader, sl_layout(RECORD_COLOR), layers->palette, layers->colors));
+    TRY(read_palette(reader, layers));
     TRY(sl_read(reader, layers->bytes, layer_count(layers->colors) * sizeof *layers->bytes));
     uint8_t highest = 0;
     for (int32_t i = 0; i < TILE_AREA; i++)
@@ -96,13 +125,13 @@ static silt_status adopt_materials(const tile_sink *sink, subcell *cell)
     return sink->translate ? sink->translate(sink->context, cell->material, sizeof cell->material) : SILT_OK;
 }
 
-static silt_status read_page(reader *reader, const tile_sink *sink, page **place)
+static silt_status read_page(reader *reader, const tile_sink *sink, page **slot)
 {
     page_store *store = &sink->terrain->pages;
     layers layers;
     TRY(read_layers(reader, &layers));
-    sl_page_release(store, *place);
-    page *page = *place = sl_page_create(store);
+    sl_page_release(store, *slot);
+    page *page = *slot = sl_page_create(store);
     if (!page)
         return FAIL_MEMORY();
     sl_layers_join(&layers, page->cells);
@@ -124,7 +153,7 @@ static bool stays_within(const page *page, box local)
     return true;
 }
 
-static silt_status read_all(reader *reader, const tile_sink *sink, page *places[PLACES])
+static silt_status read_all(reader *reader, const tile_sink *sink, page *cache[CACHE_SLOTS])
 {
     const box bounds = {0, 0, sink->size.x, sink->size.y};
     for (;;) {
@@ -134,8 +163,8 @@ static silt_status read_all(reader *reader, const tile_sink *sink, page *places[
         if (header.tag == TAG_END)
             return SILT_OK;
         if (header.tag == TAG_PIXELS)
-            TRY(read_page(reader, sink, &places[header.place]));
-        page *page = places[header.place];
+            TRY(read_page(reader, sink, &cache[header.slot]));
+        page *page = cache[header.slot];
         const cell at = {header.x, header.y};
         if (!page)
             return FAIL(SILT_ERROR_FORMAT, "a tile repeats one that is not there");
@@ -148,9 +177,9 @@ static silt_status read_all(reader *reader, const tile_sink *sink, page *places[
 
 silt_status sl_read_tiles(reader *reader, const tile_sink *sink)
 {
-    page *places[PLACES] = {0};
-    const silt_status status = read_all(reader, sink, places);
-    for (int i = 0; i < PLACES; i++)
-        sl_page_release(&sink->terrain->pages, places[i]);
+    page *cache[CACHE_SLOTS] = {0};
+    const silt_status status = read_all(reader, sink, cache);
+    for (int i = 0; i < CACHE_SLOTS; i++)
+        sl_page_release(&sink->terrain->pages, cache[i]);
     return status;
 }

@@ -1,6 +1,6 @@
 // The pixels of a snapshot or a region: a list of the tiles that are not air.
 //
-// Both sides keep the pages last seen in a few numbered places, and a tile like one of those only names it.
+// The writer and the reader keep a cache of recent pages, and a tile that equals one only names its slot.
 // So a painted floor is one page in the file, and one again in the world that loads it.
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct tile_sink {
     uint32_t material_count;
     // Changes the file's materials to the terrain's. Null if they are the same.
     silt_status (*translate)(void *context, uint8_t *materials, size_t count);
-    // Shares the page if it wants it. False means no memory.
+    // Receives each tile, and retains the page if it keeps it. False means no memory.
     bool (*take)(void *context, cell at, page *page);
     void *context;
 } tile_sink;

@@ -19,6 +19,7 @@ sources += files(
   'paint.c',
   'ray.c',
   'read.c',
+  'state.c',
   'sweep.c',
   'terrain.c',
   'tile_rects.c',

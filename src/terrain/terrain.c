@@ -46,7 +46,6 @@ void sl_terrain_free(terrain *terrain)
     sl_page_release(&terrain->pages, terrain->uniform);
     sl_page_release(&terrain->pages, terrain->air);
     sl_page_store_free(&terrain->pages);
-    ARRAY_FREE(terrain->heap, terrain->materials.reactions);
 }
 
 tile *sl_terrain_make_tile(terrain *terrain, cell at)

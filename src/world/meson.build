@@ -4,6 +4,7 @@ sources += files(
   'config.c',
   'free_place.c',
   'motion.c',
+  'state.c',
   'step.c',
   'world.c',
 )

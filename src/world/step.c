@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "coupling/exchange.h"
+#include "world/state.h"
 
 // The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
 // them.
@@ -17,6 +18,16 @@ static void move_circles(silt_world *world, const step_rules *rules)
         sl_particles_move(particles, world->config.settle, sl_colliders_after_step(&world->coupling));
         sl_run_particle_commands(&world->coupling);
     }
+}
+
+// Gives back the memory that the step has made needless.
+static void release_memory(silt_world *world)
+{
+    // This waits for a step, so that releasing the only checkpoint just before taking the next costs nothing.
+    if (world->checkpoints.count == 0)
+        sl_world_stop_versioning(world);
+    world->terrain.pages.step++;
+    sl_world_meet_budget(world);
 }
 
 silt_status sl_world_step(silt_world *world)
@@ -45,6 +56,7 @@ silt_status sl_world_step(silt_world *world)
 
     sl_jobs_end_step(&world->jobs);
     world->step++;
+    release_memory(world);
     if (world->heap.refused)
         return FAIL(SILT_ERROR_MEMORY, "out of memory: part of the step was skipped, so lockstep is lost");
     return SILT_OK;

@@ -2,6 +2,7 @@
 
 #include "coupling/exchange.h"
 #include "terrain/write.h"
+#include "world/state.h"
 
 static silt_status init_modules(silt_world *world, const silt_host *host)
 {
@@ -41,6 +42,7 @@ silt_status sl_world_create(const silt_world_config *config, const silt_host *ho
 
 void sl_world_destroy(silt_world *world)
 {
+    sl_world_free_tables(world);
     sl_particles_free(&world->particles);
     sl_target_query_free(&world->target_query, &world->heap);
     sl_bodies_free(&world->bodies);

@@ -46,11 +46,6 @@ void sl_world_after_edit(silt_world *world);
 // Packs pages until the world is within its memory budget. During a step it does nothing.
 void sl_world_meet_budget(silt_world *world);
 
-// Gives back the memory that the step just ended has made needless.
-void sl_world_after_step(silt_world *world);
-
-void sl_world_free_checkpoints(silt_world *world);
-
 static inline box box_from_rect(silt_rect rect)
 {
     return (box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};

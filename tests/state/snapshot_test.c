@@ -187,11 +187,11 @@ Test(snapshot, newer_version_and_other_files_are_told_apart)
 {
     silt_world *world = small_world();
     const saved file = save(world);
-    file.bytes[8] = 2;
+    file.bytes[8] = 3;
     const uint64_t checksum = XXH3_64bits(file.bytes, 16);
     memcpy(file.bytes + 16, &checksum, sizeof checksum);
     cr_assert_eq(load_status(file.bytes, file.size), SILT_ERROR_VERSION);
-    cr_assert_not_null(strstr(silt_error_message(), "version 2"));
+    cr_assert_not_null(strstr(silt_error_message(), "version 3"));
 
     const uint8_t png[] = "\x89PNG\r\n\x1a\n";
     cr_assert_not(silt_snapshot_recognize(png, sizeof png));

@@ -21,9 +21,6 @@ void sl_bodies_free_store(bodies *bodies)
     ARRAY_FREE(bodies->heap, bodies->events);
     ARRAY_FREE(bodies->heap, bodies->spare_events);
     ARRAY_FREE(bodies->heap, bodies->event_order);
-#define FREE_COMPONENT(name) ARRAY_FREE(bodies->heap, bodies->components.name);
-    EACH_COMPONENT_ARRAY(FREE_COMPONENT)
-#undef FREE_COMPONENT
 }
 
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count)

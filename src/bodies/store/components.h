@@ -90,10 +90,6 @@ typedef struct components {
     overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
 } components;
 
-// Applies `action` to the name of each array in `components`.
-#define EACH_COMPONENT_ARRAY(action)                                                                         \
-    action(joints) action(walkers) action(routes) action(detectors) action(route_points) action(overlaps)
-
 _Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48,
                "components have no padding");
 

@@ -93,6 +93,27 @@ void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_con
         set->contact_cache.at[set->contact_cache.count++] = contact_cache[i];
 }
 
+bool sl_bodies_place_all(bodies *bodies, const slot_record *records, uint32_t count,
+                         const cached_contact *contacts)
+{
+    arrivals arrivals = {.slots = count};
+    for (uint32_t slot = 0; slot < count; slot++)
+        arrivals_add(&arrivals, &records[slot]);
+    if (!sl_bodies_expect(bodies, &arrivals))
+        return false;
+    sl_bodies_set_slot_count(bodies, count);
+    for (uint32_t slot = 0, first = 0; slot < count; first += records[slot++].body.cached_count) {
+        slot_record record = records[slot];
+        if (record.set == SET_NONE)
+            record = (slot_record){.cold = {.generation = record.cold.generation, .next = record.cold.next},
+                                   .set = SET_NONE};
+        record.body.slot = slot;
+        sl_bodies_place(bodies, &record, record.body.cached_count > 0 ? &contacts[first] : NULL);
+    }
+    sl_bodies_sort_if_stale(bodies);
+    return true;
+}
+
 static void vacate(bodies *bodies, uint32_t slot)
 {
     const set_name set = set_or_none(bodies, slot);
@@ -263,7 +284,6 @@ bool sl_bodies_capture_version(bodies *bodies, bodies_version *version)
             return false;
     version->resting = sl_trie_retain(dirty->kept);
     version->slots = bodies->places.count;
-    version->free_slot = bodies->free_slot;
     return keep_moving(bodies, version);
 }
 
@@ -315,7 +335,6 @@ void sl_bodies_revert(bodies *bodies, const bodies_version *version)
          slot = next_touched(bodies, DIRTY_SINCE_CHECKPOINT, slot))
         vacate(bodies, slot);
     sl_bodies_set_slot_count(bodies, version->slots);
-    bodies->free_slot = version->free_slot;
 
     for (uint32_t i = 0, first = 0; i < version->moving.count; i++) {
         const slot_record *record = &version->moving.at[i];

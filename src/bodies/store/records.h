@@ -43,6 +43,10 @@ void sl_bodies_set_slot_count(bodies *bodies, uint32_t count);
 // Fills a slot that holds no body.
 void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_contact *contact_cache);
 
+// Fills an empty store with a file's slots. `contacts` are those of each slot in turn. False means no memory.
+bool sl_bodies_place_all(bodies *bodies, const slot_record *records, uint32_t count,
+                         const cached_contact *contacts);
+
 // Covers the slots, and not the parts.
 uint64_t sl_bodies_hash(bodies *bodies);
 
@@ -51,7 +55,7 @@ typedef struct bodies_version {
     trie_node *resting;
     ARRAY(slot_record) moving;
     ARRAY(cached_contact) contact_cache; // of `moving`, in order
-    uint32_t slots, free_slot;
+    uint32_t slots;
 } bodies_version;
 
 // `version` must be zeroed. False means no memory. It must be released either way.

@@ -1,7 +1,76 @@
-// Checking parts that come from a file, so that no later step or call can stumble over them.
+// Checking the slots and components of a file.
 #include "bodies/store/validate.h"
 
+#include "base/check.h"
+#include "base/error.h"
+#include "bodies/lifecycle.h"
+#include "bodies/store/body_def.h"
+
 #include <string.h>
+
+// How far a stored mass may be from the one that the radius and density give, as a fraction.
+static const float MASS_TOLERANCE = 1e-5F;
+
+// Far more than any joint exerts, and little enough that a substep cannot overflow with it.
+static const float MAX_JOINT_FORCE = 1e30F;
+
+// Slots, before they are placed
+
+static silt_status check_body(const bodies *bodies, const slot_record *record)
+{
+    const body *body = &record->body;
+    const cold_data *cold = &record->cold;
+    TRY(sl_check_range("generation", cold->generation, 1, UINT32_MAX));
+    TRY(sl_check_range("radius", body->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
+    if (!box_holds(box_grow(bodies->terrain->bounds, GRID_OUTSIDE), position_pixel(body->at)))
+        return FAIL(SILT_ERROR_FORMAT, "it is far outside the world");
+    const bool responds = cold->type != SILT_BODY_STATIC && cold->type != SILT_BODY_KINEMATIC;
+    if (set_for_type(cold->type) != (record->set == SET_ASLEEP ? SET_AWAKE : record->set) ||
+        responds != (body->inverse_mass > 0) ||
+        (cold->type == SILT_BODY_KINEMATIC) != !!(body->flags & BODY_KINEMATIC) ||
+        body->flags & (BODY_REMOVED | BODY_IN_SOLVER))
+        return FAIL(SILT_ERROR_FORMAT, "its state does not suit its type");
+    return SILT_OK;
+}
+
+// Checks that every sleeper is in one ring of sleepers, and that the free list leads through free slots to
+// its end.
+static silt_status check_links(const slot_record *records, uint32_t count, uint32_t free_slot,
+                               uint8_t *linked)
+{
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const uint32_t next = records[slot].cold.next;
+        if (records[slot].set == SET_ASLEEP &&
+            (next >= count || records[next].set != SET_ASLEEP || linked[next]++))
+            return FAIL(SILT_ERROR_FORMAT, "a ring of sleeping bodies is broken");
+    }
+    for (uint32_t slot = free_slot; slot != NO_SLOT; slot = records[slot].cold.next)
+        if (slot >= count || records[slot].set != SET_NONE || records[slot].cold.generation == 0 ||
+            linked[slot]++)
+            return FAIL(SILT_ERROR_FORMAT, "the list of free slots is broken");
+    return SILT_OK;
+}
+
+silt_status sl_validate_slot_records(const bodies *bodies, const slot_record *records, uint32_t count,
+                                     uint32_t contact_count)
+{
+    uint64_t claimed = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        claimed += records[slot].body.cached_count;
+        if (records[slot].set != SET_NONE && check_body(bodies, &records[slot]) != SILT_OK)
+            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, silt_error_message());
+    }
+    if (claimed != contact_count)
+        return FAIL(SILT_ERROR_FORMAT, "its contacts do not add up");
+    const size_t size = (size_t)count + 1;
+    uint8_t *linked = sl_alloc_zeroed(bodies->heap, size);
+    const silt_status status =
+        linked ? check_links(records, count, bodies->free_slot, linked) : FAIL_MEMORY();
+    sl_free(bodies->heap, linked, size);
+    return status;
+}
+
+// Bodies and components, once they are in place
 
 static bool lives(const bodies *bodies, uint32_t slot)
 {
@@ -23,7 +92,7 @@ static bool is_in_world(const bodies *bodies, position at)
     return box_holds(box_grow(bodies->terrain->bounds, 1), position_pixel(at));
 }
 
-// Every record is of a living body that has one of `flags`.
+// Whether the records are sorted by slot, and each belongs to a living body that has one of `flags`.
 static bool table_is_valid(const bodies *bodies, const void *records, size_t size, uint32_t count,
                            uint32_t flags)
 {
@@ -59,7 +128,8 @@ static bool joint_is_valid(const bodies *bodies, const joint *joint)
     for (int end = 0; end < 2; end++) {
         const uint32_t slot = joint->ends[end];
         if ((slot != NO_SLOT && (!lives(bodies, slot) || bodies_set_of(bodies, slot) == SET_PROJECTILES)) ||
-            !vec_within(joint->offsets[end], MAX_JOINT_OFFSET) || !within(joint->forces[end], -1e30F, 1e30F))
+            !vec_within(joint->offsets[end], MAX_JOINT_OFFSET) ||
+            !within(joint->forces[end], -MAX_JOINT_FORCE, MAX_JOINT_FORCE))
             return false;
     }
     return joint->ends[0] != joint->ends[1] && joint->kind <= SILT_JOINT_MOTOR &&
@@ -71,8 +141,9 @@ static bool joint_is_valid(const bodies *bodies, const joint *joint)
            within(joint->motor_speed, -SILT_MAX_SPEED, SILT_MAX_SPEED);
 }
 
-// Each body's list has only its own joints, and together the lists have all `ends`. A loop would have more.
-static bool lists_hold(const bodies *bodies, uint32_t ends)
+// Whether each body's list has only its own joints, and the lists have `ends` entries in all. A list that
+// loops would have more.
+static bool joint_lists_are_valid(const bodies *bodies, uint32_t ends)
 {
     for (uint32_t slot = 0; slot < bodies->cold.count; slot++) {
         for (uint32_t link = bodies->cold.at[slot].joints; link != 0; ends--) {
@@ -102,7 +173,7 @@ static bool joints_are_valid(const bodies *bodies)
             return false;
         ends += (joint->ends[0] != NO_SLOT) + (joint->ends[1] != NO_SLOT);
     }
-    return lists_hold(bodies, ends);
+    return joint_lists_are_valid(bodies, ends);
 }
 
 static bool walker_is_valid(const walker *walker)
@@ -136,7 +207,7 @@ static bool routes_are_valid(const bodies *bodies)
     return points == components->route_points.count;
 }
 
-bool sl_components_are_valid(const bodies *bodies)
+static bool components_are_valid(const bodies *bodies)
 {
     const components *components = &bodies->components;
     bool valid = TABLE_IS_VALID(bodies, components->walkers, BODY_WALKER) &&
@@ -150,4 +221,28 @@ bool sl_components_are_valid(const bodies *bodies)
     for (uint32_t i = 1; valid && i < components->overlaps.count; i++)
         valid = overlap_precedes(&components->overlaps.at[i - 1], &components->overlaps.at[i]);
     return valid;
+}
+
+static silt_status check_settings(const bodies *bodies)
+{
+    for (uint32_t slot = 0; slot < bodies->places.count; slot++) {
+        if (bodies->places.at[slot] == NO_PLACE)
+            continue;
+        const silt_body_def def = sl_bodies_describe(bodies, slot);
+        const float inverse_mass = bodies_at(bodies, slot)->inverse_mass;
+        if (sl_check_body_settings(&def) != SILT_OK)
+            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, silt_error_message());
+        if (inverse_mass > 0 &&
+            fabsf(inverse_mass * def.density * PI * square(def.radius) - 1) > MASS_TOLERANCE)
+            return FAIL(SILT_ERROR_FORMAT, "body %u: its mass does not suit its size and density", slot);
+    }
+    return SILT_OK;
+}
+
+silt_status sl_validate_bodies(const bodies *bodies)
+{
+    TRY(check_settings(bodies));
+    if (!components_are_valid(bodies))
+        return FAIL(SILT_ERROR_FORMAT, "its joints, walkers, routes or sensors do not suit its bodies");
+    return sl_check_range("the number of bodies", bodies->count, 0, SILT_MAX_BODIES);
 }

@@ -1,0 +1,59 @@
+// The public functions of stream.h.
+#include "api/arguments.h"
+#include "state/region.h"
+
+silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes)
+{
+    REQUIRE(world);
+    world->terrain.pages.budget = bytes;
+    sl_world_meet_budget(world);
+    return SILT_OK;
+}
+
+silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size)
+{
+    REQUIRE(world);
+    REQUIRE(memory);
+    const page_store *store = &world->terrain.pages;
+    const uint64_t bytes = world->heap.bytes;
+    const silt_memory figures = {
+        .bytes = bytes,
+        .budget = store->budget,
+        .excess = bytes > store->budget ? bytes - store->budget : 0,
+        .plain_tiles = store->plain_count,
+        .packed_tiles = store->packed_count,
+        .packed_bytes = store->packed_bytes,
+        .checkpoints = world->checkpoints.count,
+    };
+    sl_record_out(memory, size, 0, &figures, sizeof figures);
+    return SILT_OK;
+}
+
+silt_status silt_region_export(silt_world *world, silt_rect region, void *buffer, size_t capacity,
+                               size_t *size)
+{
+    ENTER(world);
+    REQUIRE(size);
+    if (capacity > 0)
+        REQUIRE(buffer);
+    TRY(sl_check_region(world, region));
+    return sl_region_export(world, region, buffer, capacity, size);
+}
+
+silt_status silt_region_drop(silt_world *world, silt_rect region, uint32_t filler)
+{
+    ENTER(world);
+    TRY(sl_check_region(world, region));
+    TRY(sl_materials_check_id(&world->terrain.materials, "filler", filler));
+    if (world->terrain.materials.kinds[filler] > SILT_KIND_SOLID)
+        return FAIL(SILT_ERROR_ARGUMENT, "filler is %s, which is neither air nor a solid",
+                    world->terrain.materials.defs[filler].name);
+    return sl_region_drop(world, region, filler);
+}
+
+silt_status silt_region_import(silt_world *world, int32_t x, int32_t y, const void *bytes, size_t size)
+{
+    ENTER(world);
+    REQUIRE(bytes);
+    return sl_region_import(world, (cell){x, y}, bytes, size);
+}

@@ -1,0 +1,107 @@
+// The particles' state: their motions, their payloads, and the pressures of the last step.
+#include "particles/state.h"
+
+#include "base/check.h"
+#include "base/error.h"
+#include "base/lanes.h"
+#include "particles/particles.h"
+
+#define RECORD particle_motion
+static const field MOTION_FIELDS[] = {
+    {FIELD("x", x)},
+    {FIELD("y", y)},
+    {FIELD("velocity", velocity), WITHIN(MAX_STORED_SPEED)},
+};
+#undef RECORD
+
+#define RECORD particle_payload
+static const field PAYLOAD_FIELDS[] = {
+    {FIELD("color", packed_color), RANGE(0, PACKED_STATELESS)},
+    {FIELD("material", material), RANGE(1, UINT8_MAX)},
+    {FIELD("pixels", pixels), RANGE(1, UINT8_MAX), .fallback = 1},
+    {FIELD("rest_steps", rest_steps)},
+    {SCRATCH(cell)},
+};
+#undef RECORD
+
+#define RECORD cached_pressure
+static const field PRESSURE_FIELDS[] = {
+    {FIELD("key", key)},
+    {FIELD("wet", wet)},
+    {FIELD("fast", fast)},
+    {FIELD("pressure", pressure)},
+};
+#undef RECORD
+
+#define RECORD particles
+static const field DERIVED_FIELDS[] = {
+    {SCRATCH(living)},
+};
+#undef RECORD
+
+// The next step would drop them first of all, so dropping them early changes no result.
+static void drop_removed_particles(void *owner)
+{
+    particles *particles = owner;
+    const uint32_t count = particles->payloads.count;
+    if (particles->living == count)
+        return;
+    particle_motion *motions = particles->motions.at;
+    particle_payload *payloads = particles->payloads.at;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const particle_payload payload = payloads[i];
+        motions[kept] = motions[i];
+        payloads[kept] = payload;
+        kept += payload.pixels > 0;
+    }
+    particles->motions.count = particles->payloads.count = kept;
+}
+
+static silt_status check_particles(void *owner)
+{
+    particles *particles = owner;
+    const terrain *terrain = particles->terrain;
+    if (particles->motions.count != particles->payloads.count)
+        return FAIL(SILT_ERROR_FORMAT, "its particles do not add up");
+    for (uint32_t i = 0; i < particles->payloads.count; i++) {
+        const particle_payload payload = particles->payloads.at[i];
+        if (!box_holds(terrain->bounds, particle_pixel(&particles->motions.at[i])))
+            return FAIL(SILT_ERROR_FORMAT, "a particle is beyond its edge");
+        TRY(sl_check_range("a particle's material", payload.material, 1, terrain->materials.count - 1));
+        TRY(sl_check_range("a particle's pixels", payload.pixels, 1, particles->size * particles->size));
+    }
+    particles->living = particles->payloads.count;
+    return SILT_OK;
+}
+
+static silt_status check_pressures(void *owner)
+{
+    const particles *particles = owner;
+    const box bounds = particles->terrain->bounds;
+    const uint32_t block_pixels = BLOCK * 2 * (uint32_t)particles->size;
+    // The grid reaches one block beyond the world on each side.
+    const uint32_t last_column = (uint32_t)bounds.x1 / block_pixels + 2;
+    const uint32_t last_row = (uint32_t)bounds.y1 / block_pixels + 2;
+    const cached_pressure *blocks = particles->pressure_cache.at;
+    for (uint32_t i = 0; i < particles->pressure_cache.count; i++) {
+        const uint64_t key = blocks[i].key;
+        if ((i > 0 && blocks[i - 1].key >= key) || (uint32_t)key > last_column || key >> 32 > last_row)
+            return FAIL(SILT_ERROR_FORMAT, "its pressures are out of order, or beyond its edge");
+    }
+    return SILT_OK;
+}
+
+// Kernels read a whole vector past the last particle, so those two tables have spare records.
+#define OWNER particles
+static const state_section SECTIONS[] = {
+    {"particle_motions", SILT_PART_PARTICLES, TABLE(motions, MOTION_FIELDS, SILT_MAX_PARTICLES),
+     .spare_records = LANES, .compact = drop_removed_particles},
+    {"particle_payloads", SILT_PART_PARTICLES, TABLE(payloads, PAYLOAD_FIELDS, SILT_MAX_PARTICLES),
+     .spare_records = LANES, .check = check_particles},
+    {"pressures", SILT_PART_PARTICLES, TABLE(pressure_cache, PRESSURE_FIELDS, ANY_COUNT),
+     .check = check_pressures},
+    {.part = SILT_PART_PARTICLES, COUNTERS(DERIVED_FIELDS)},
+};
+
+const state_module sl_particles_state = {SECTIONS, COUNT_OF(SECTIONS)};
