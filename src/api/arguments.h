@@ -4,9 +4,18 @@
 #include "base/abi.h"
 #include "base/check.h"
 #include "base/error.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 #include <silt/silt.h>
+
+// Opens a public function: refuses a null world, and shields the call from the host's floating-point mode.
+#define ENTER(world)                                                                                         \
+    REQUIRE(world);                                                                                          \
+    STANDARD_FLOATS
+
+// Checks a rectangle that may lie far outside the world.
+silt_status sl_check_rect(silt_rect rect);
 
 // Checks that rows of `width` pixels, of `pixel_size` bytes each, fit into `pitch` bytes.
 silt_status sl_check_pitch(size_t pitch, int32_t width, size_t pixel_size);

@@ -13,7 +13,6 @@ sources += files(
   'query.c',
   'rollback.c',
   'snapshot.c',
-  'sprites.c',
   'stream.c',
   'terrain.c',
   'world.c',

@@ -1,5 +1,6 @@
 // The public functions of stream.h.
 #include "api/arguments.h"
+#include "render/sprites.h"
 #include "state/region.h"
 
 silt_status silt_world_set_memory_budget(silt_world *world, uint64_t bytes)
@@ -56,4 +57,31 @@ silt_status silt_region_import(silt_world *world, int32_t x, int32_t y, const vo
     ENTER(world);
     REQUIRE(bytes);
     return sl_region_import(world, (cell){x, y}, bytes, size);
+}
+
+static silt_status read_sprites(const silt_world *world, sprite_lister *list, silt_point camera,
+                                silt_rect view, silt_sprite *sprites, size_t stride, uint32_t capacity,
+                                uint32_t *count)
+{
+    ENTER(world);
+    REQUIRE(count);
+    TRY(sl_check_point("camera", camera));
+    TRY(sl_check_rect(view));
+    *count = list(world, position_from_point(camera), box_from_rect(view), NULL, 0);
+    TRY(sl_check_buffer(sprites, stride, capacity, *count));
+    list(world, position_from_point(camera), box_from_rect(view), sprites, stride);
+    return SILT_OK;
+}
+
+silt_status silt_bodies_read_sprites(const silt_world *world, silt_point camera, silt_rect view,
+                                     silt_sprite *sprites, size_t stride, uint32_t capacity, uint32_t *count)
+{
+    return read_sprites(world, sl_list_body_sprites, camera, view, sprites, stride, capacity, count);
+}
+
+silt_status silt_particles_read_sprites(const silt_world *world, silt_point camera, silt_rect view,
+                                        silt_sprite *sprites, size_t stride, uint32_t capacity,
+                                        uint32_t *count)
+{
+    return read_sprites(world, sl_list_particle_sprites, camera, view, sprites, stride, capacity, count);
 }

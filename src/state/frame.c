@@ -290,7 +290,7 @@ silt_status sl_reader_end(reader *reader, silt_status status)
     if (status == SILT_OK)
         status = reader->frame.status == SILT_OK ? expect_end(reader) : reader->frame.status;
     else if (reader->frame.status == SILT_OK && status != SILT_ERROR_MEMORY)
-        status = damaged(reader, silt_error_message());
+        status = damaged(reader, sl_error_message());
     sl_free(reader->frame.heap, reader->frame.workspace, reader->frame.workspace_size);
     reader->frame.workspace = NULL;
     return status;

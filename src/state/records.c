@@ -83,7 +83,7 @@ static silt_status read_group(reader *reader, const section_header *header, cons
     for (uint32_t i = 0; i < header->field_count; i++)
         TRY(read_field(reader, &header->fields[i], matches[i], group, layout->record_size, rows));
     if (sl_check_field_ranges(layout, group, rows) != SILT_OK)
-        return FAIL(SILT_ERROR_FORMAT, "in its %s, %s", header->tag, silt_error_message());
+        return FAIL(SILT_ERROR_FORMAT, "in its %s, %s", header->tag, sl_error_message());
     return SILT_OK;
 }
 

@@ -11,11 +11,6 @@
 
 #include <silt/silt.h>
 
-// Opens a public function: refuses a null world, and shields the call from the host's floating-point mode.
-#define ENTER(world)                                                                                         \
-    REQUIRE(world);                                                                                          \
-    STANDARD_FLOATS
-
 struct silt_world {
     heap heap;
     jobs jobs;
@@ -50,5 +45,3 @@ static inline box box_from_rect(silt_rect rect)
 {
     return (box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
 }
-
-silt_status sl_check_rect(silt_rect rect);

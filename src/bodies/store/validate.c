@@ -58,7 +58,7 @@ silt_status sl_validate_slot_records(const bodies *bodies, const slot_record *re
     for (uint32_t slot = 0; slot < count; slot++) {
         claimed += records[slot].body.cached_count;
         if (records[slot].set != SET_NONE && check_body(bodies, &records[slot]) != SILT_OK)
-            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, silt_error_message());
+            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, sl_error_message());
     }
     if (claimed != contact_count)
         return FAIL(SILT_ERROR_FORMAT, "its contacts do not add up");
@@ -231,7 +231,7 @@ static silt_status check_settings(const bodies *bodies)
         const silt_body_def def = sl_bodies_describe(bodies, slot);
         const float inverse_mass = bodies_at(bodies, slot)->inverse_mass;
         if (sl_check_body_settings(&def) != SILT_OK)
-            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, silt_error_message());
+            return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, sl_error_message());
         if (inverse_mass > 0 &&
             fabsf(inverse_mass * def.density * PI * square(def.radius) - 1) > MASS_TOLERANCE)
             return FAIL(SILT_ERROR_FORMAT, "body %u: its mass does not suit its size and density", slot);
