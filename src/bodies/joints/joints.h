@@ -1,8 +1,8 @@
 // Creating, changing and destroying joints.
 //
-// To add a kind of joint, give it a silt_joint_kind in include/silt/joint.h and write its constraint in
-// joints/constraints.c. Accept the kind in api/joint.c and store/validate.c. Any new parameter goes in
-// `joint`, in store/components.h, and in that record's list of fields in state/.
+// To add a kind of joint, give it a SILT_JOINT_ value in include/silt/joint.h and write its constraint in
+// joints/constraints.c. Accept the kind in api/joint.c and store/validate.c, and draw it in render/joints.c.
+// Any new parameter goes in `joint`, in store/components.h, and in the list of that record's saved fields.
 #pragma once
 
 #include "bodies/store/bodies.h"
