@@ -12,7 +12,7 @@
 silt_status sl_struct_in(const char *name, void *defaults, size_t known_size, const void *given);
 // Copies such a struct to the caller, and sets its size.
 void sl_struct_out(void *out, size_t size, const void *known, size_t known_size);
-// Copies a plain record to place `index` of the caller's array.
+// Copies a record that has no size field to element `index` of the caller's array.
 static inline void sl_record_out(void *array, size_t stride, size_t index, const void *known,
                                  size_t known_size)
 {

@@ -2,9 +2,13 @@
 
 #include <string.h>
 
+enum {
+    MIN_GROWTH = 8 // items; spares a short array from being reallocated at every push
+};
+
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)
 {
-    size_t grown = (size_t)*capacity + *capacity / 2 + 8;
+    size_t grown = (size_t)*capacity + *capacity / 2 + MIN_GROWTH;
     grown = grown < wanted ? wanted : grown;
     if (grown > UINT32_MAX) {
         heap->refused = true;

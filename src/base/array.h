@@ -3,14 +3,15 @@
 
 #include "base/heap.h"
 
-// A growing array. A zeroed one is empty.
+// A growing array. One that is all zeros is empty and ready to use.
 #define ARRAY(type)                                                                                          \
     struct {                                                                                                 \
         type *at;                                                                                            \
         uint32_t count, capacity;                                                                            \
     }
 
-// Grows an array's storage, keeping all its items and zeroing the new ones if asked.
+// Grows an array's storage to at least `wanted` items, keeping the old ones. `at` is the address of the
+// array's pointer. Use the macros below instead of calling this.
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed);
 
 // NOLINTBEGIN(bugprone-sizeof-expression): items may be pointers
@@ -22,7 +23,7 @@ bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, s
      (array).count = (array).capacity = 0)
 // NOLINTEND(bugprone-sizeof-expression)
 
-// These give false, and leave the array as it was, when memory runs out.
+// These evaluate to false, and leave the array as it was, when memory runs out.
 #define ARRAY_RESERVE(heap, array, wanted) ARRAY_GROW(heap, array, (size_t)(wanted), false)
 #define ARRAY_RESERVE_ZEROED(heap, array, wanted) ARRAY_GROW(heap, array, (size_t)(wanted), true)
 #define ARRAY_RESIZE(heap, array, wanted)                                                                    \

@@ -1,7 +1,7 @@
 #include "base/check.h"
 
 // Points may lie well outside any world, but must stay clear of overflow in 32-bit pixel arithmetic.
-static const double FARTHEST_POINT = 1e8;
+static const double MAX_COORDINATE = 1e8; // px
 
 void sl_set_range_message(const char *name, double value, double min, double max)
 {
@@ -10,8 +10,8 @@ void sl_set_range_message(const char *name, double value, double min, double max
 
 silt_status sl_check_point(const char *name, silt_point point)
 {
-    TRY(sl_check_range(name, point.x, -FARTHEST_POINT, FARTHEST_POINT));
-    return sl_check_range(name, point.y, -FARTHEST_POINT, FARTHEST_POINT);
+    TRY(sl_check_range(name, point.x, -MAX_COORDINATE, MAX_COORDINATE));
+    return sl_check_range(name, point.y, -MAX_COORDINATE, MAX_COORDINATE);
 }
 
 silt_status sl_check_vec(const char *name, silt_vec vec, double max)

@@ -5,7 +5,7 @@
 
 __attribute__((cold)) void sl_set_range_message(const char *name, double value, double min, double max);
 
-// Refuses NaN too.
+// Fails unless `value` lies from `min` to `max`, both included. NaN fails too.
 static inline silt_status sl_check_range(const char *name, double value, double min, double max)
 {
     if (value >= min && value <= max)
@@ -14,5 +14,7 @@ static inline silt_status sl_check_range(const char *name, double value, double 
     return SILT_ERROR_ARGUMENT;
 }
 
+// Fails if a point is too far from any world for pixel arithmetic.
 silt_status sl_check_point(const char *name, silt_point point);
+// Fails if the magnitude of either component exceeds `max`.
 silt_status sl_check_vec(const char *name, silt_vec vec, double max);

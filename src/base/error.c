@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MESSAGE_SIZE = 1024
+    MESSAGE_SIZE = 1024 // bytes; room for a long path and a sentence. A longer message is cut short.
 };
 
 // Kept per thread, like errno: queries fail on many threads at once, and creation fails without a world.

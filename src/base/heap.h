@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64 // bytes
 };
 
 typedef struct heap {
@@ -14,10 +14,10 @@ typedef struct heap {
     atomic_flag busy;    // workers allocate too, and the host's allocator need not be thread-safe
     void (*yield)(void); // called while waiting for `busy`; may be null if only one thread allocates
     atomic_bool refused; // some allocation failed since this was last cleared
-    size_t bytes;
+    size_t bytes;        // allocated and not yet freed
 } heap;
 
-// `allocator` may be null.
+// With a null `allocator`, the heap uses malloc.
 silt_status sl_heap_init(heap *heap, const silt_allocator *allocator);
 
 // Memory is aligned to a cache line. Null means that the allocator refused.

@@ -39,6 +39,7 @@ typedef union halves {
     i32x4 i[2];
 } halves;
 
+// Copies one value to all lanes.
 LANE_FUNCTION f32x8 splat(float value)
 {
     return (f32x8){value, value, value, value, value, value, value, value};
@@ -141,6 +142,7 @@ LANE_FUNCTION i32x8 is_zero_i(i32x8 a)
 #endif
 }
 
+// Selects `yes` in the lanes where the mask is set, and `no` in the others.
 LANE_FUNCTION f32x8 choose(i32x8 mask, f32x8 yes, f32x8 no)
 {
 #ifdef __AVX2__
@@ -161,7 +163,7 @@ LANE_FUNCTION f32x8 only(i32x8 mask, f32x8 a)
     return (f32x8)(mask & (i32x8)a);
 }
 
-// These give `b` on a tie, as min_f and max_f do, so the sign of a zero is the same everywhere.
+// These return `b` on a tie, as min_f and max_f do, so the sign of a zero is the same everywhere.
 LANE_FUNCTION f32x8 min8(f32x8 a, f32x8 b)
 {
 #ifdef __AVX2__
@@ -209,7 +211,7 @@ LANE_FUNCTION i32x8 lane_mask(uint32_t bits)
     return is_zero_i(~splat_i((int32_t)bits) & (i32x8){1, 2, 4, 8, 16, 32, 64, 128});
 }
 
-// Adds in one fixed order.
+// Sums the lanes in one fixed order, so that every SIMD level rounds alike.
 LANE_FUNCTION float sum8(f32x8 a)
 {
     const f32x4 pairs = low_half(a) + high_half(a);
@@ -245,11 +247,13 @@ LANE_FUNCTION f32x4 even_lanes(f32x8 a)
     return SHUFFLE(low_half(a), high_half(a), 0, 2, 4, 6);
 }
 
+// Adds each even lane to the odd lane after it.
 LANE_FUNCTION f32x4 pair_sums(f32x8 a)
 {
     return even_lanes(a) + SHUFFLE(low_half(a), high_half(a), 1, 3, 5, 7);
 }
 
+// Turns (a, b, c, d) into (a, a, b, b, c, c, d, d).
 LANE_FUNCTION f32x8 each_twice(f32x4 a)
 {
     return join(SHUFFLE(a, a, 0, 0, 1, 1), SHUFFLE(a, a, 2, 2, 3, 3));
@@ -296,6 +300,7 @@ LANE_FUNCTION quad transpose_halves(quad in)
 #endif
 }
 
+// Loads eight records of four floats by index, and returns one vector for each field.
 LANE_FUNCTION quad gather_quad(const f32x4 *records, const uint32_t index[LANES])
 {
     return transpose_halves(
@@ -303,7 +308,7 @@ LANE_FUNCTION quad gather_quad(const f32x4 *records, const uint32_t index[LANES]
                join(records[index[2]], records[index[6]]), join(records[index[3]], records[index[7]])});
 }
 
-// Of eight records in a row.
+// Loads eight consecutive records of four floats, and returns one vector for each field.
 LANE_FUNCTION quad load_quad(const void *records)
 {
     f32x4 r[LANES];

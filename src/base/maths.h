@@ -64,7 +64,8 @@ static inline uint32_t divide_up(uint32_t count, uint32_t size)
     return (count + size - 1) / size;
 }
 
-// `value` or 0. Compilers make a branch of a conditional, which a binary search would mispredict.
+// Returns `value` if the condition holds and otherwise 0, without a branch. Compilers turn `?:` into a
+// branch, which a binary search would mispredict.
 static inline uint32_t only_if(bool condition, uint32_t value)
 {
     return value & -(uint32_t)condition;
@@ -100,7 +101,13 @@ static inline uint64_t bit_span(int32_t first, int32_t end)
     return first < end ? (UINT64_MAX >> (64 - (end - first))) << first : 0;
 }
 
-// The runs of set bits in `within` that hold a bit of `seeds`.
+// The lowest run of consecutive set bits. `bits` must not be zero.
+static inline uint64_t lowest_bit_run(uint64_t bits)
+{
+    return bits & ~(bits + bit(lowest_bit(bits)));
+}
+
+// Flood fill within one word: returns the runs of set bits in `within` that contain a bit of `seeds`.
 static inline uint64_t runs_touching(uint64_t seeds, uint64_t within)
 {
     uint64_t filled = seeds & within;
@@ -163,10 +170,14 @@ static inline vec vec_clamp(vec a, float max)
     return (vec){clamp_f(a.x, -max, max), clamp_f(a.y, -max, max)};
 }
 
+// The direction of a vector shorter than this is mostly rounding error.
+#define MIN_NORMALIZABLE_LENGTH 1e-6F
+
+// Normalizes `a`, or returns `fallback` if it is too short to have a direction.
 static inline vec vec_unit_or(vec a, vec fallback)
 {
     const float length = vec_length(a);
-    return length > 1e-6F ? vec_scale(a, 1 / length) : fallback;
+    return length > MIN_NORMALIZABLE_LENGTH ? vec_scale(a, 1 / length) : fallback;
 }
 
 // Brings an angle into -pi to pi.
@@ -175,7 +186,8 @@ static inline float wrap_angle(float angle)
     return fabsf(angle) <= PI ? angle : angle - 2 * PI * floorf(angle / (2 * PI) + 0.5F);
 }
 
-// The unit vector at an angle, good to 1e-6. The C library's sine differs between systems.
+// Returns the unit vector at an angle, accurate to 1e-6. The C library's sine differs between systems, so
+// this evaluates the Taylor series at a quarter of the angle and then doubles the angle twice.
 static inline vec vec_from_angle(float angle)
 {
     const float quarter = wrap_angle(angle) / 4;
@@ -187,7 +199,7 @@ static inline vec vec_from_angle(float angle)
     return unit;
 }
 
-// Positions have 32 bits each side of the point, so the far corner is exactly as fine as the origin.
+// A position is in 32.32 fixed point, so the far corner of a world is exactly as precise as the origin.
 
 typedef struct position {
     int64_t x, y;
@@ -225,7 +237,8 @@ static inline cell position_pixel(position at)
     return (cell){(int32_t)(at.x >> 32), (int32_t)(at.y >> 32)};
 }
 
-// Where in its pixel a position lies. Always under 1.
+// Returns a position's offset from the corner of its pixel. It keeps the 24 bits that a float holds exactly,
+// so it never rounds up to 1.
 static inline vec position_fraction(position at)
 {
     return (vec){(float)((uint32_t)at.x >> 8) * 0x1p-24F, (float)((uint32_t)at.y >> 8) * 0x1p-24F};
@@ -283,7 +296,7 @@ static inline box cell_box(cell at)
     return (box){at.x, at.y, at.x + 1, at.y + 1};
 }
 
-// Holds every pixel that comes within `reach` px of a position.
+// Returns a box that contains every pixel within `reach` px of a position.
 static inline box box_around(position at, float reach)
 {
     return box_grow(cell_box(position_pixel(at)), (int32_t)reach + 1);

@@ -1,5 +1,5 @@
-// Counter-based random numbers: each is a hash of the seed, the step and a place, so it does not matter which
-// thread asks, or in what order.
+// Counter-based random numbers. Each is a hash of a key and a place, so it does not matter which thread asks,
+// or in what order.
 #pragma once
 
 #include <stdbool.h>
@@ -32,13 +32,14 @@ static inline chance chance_of(float probability)
     return probability >= 1 ? 0x80000000U : (chance)(probability * 0x1p31F);
 }
 
-// Uses the high half of `random`, and leaves the low half for other choices.
+// Returns true with the given probability. It uses the high half of `random`, and leaves the low half for
+// other choices.
 static inline bool happens(chance chance, uint64_t random)
 {
     return random >> 33 < chance;
 }
 
-// From -1 to 1, out of the low 16 bits.
+// Returns a number from -1 to 1, made from the low 16 bits of `random`.
 static inline float random_signed(uint64_t random)
 {
     return (float)(random & 0xffff) / 32767.5F - 1;

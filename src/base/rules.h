@@ -1,13 +1,13 @@
-// What every simulation needs to know about the step in hand.
+// What every simulation needs to know about the current step.
 #pragma once
 
 #include "base/maths.h"
 
 typedef struct step_rules {
-    uint64_t step; // how many came before
-    uint64_t key;  // for this step's random numbers
+    uint64_t step; // the number of steps before this one
+    uint64_t key;  // the key of this step's random numbers
     vec gravity;   // px/s^2
-    float seconds;
+    float seconds; // the length of the step
     uint32_t substeps;
-    bool sleep;
+    bool sleep; // whether things at rest may sleep
 } step_rules;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    SHORT_LIST = 12 // insertion beats merging up to here
+    MAX_INSERTION_SORT = 12 // items; insertion is faster than merging up to this length
 };
 
 void sl_merge(const sort_entry *a, uint32_t a_count, const sort_entry *b, uint32_t b_count, sort_entry *out)
@@ -44,7 +44,7 @@ static void merge_in_place(sort_entry *items, uint32_t half, uint32_t count, sor
 void sl_sort(sort_entry *items, uint32_t count,
              sort_entry *scratch) // NOLINT(misc-no-recursion): the depth is log count
 {
-    if (count <= SHORT_LIST) {
+    if (count <= MAX_INSERTION_SORT) {
         insertion_sort(items, count);
         return;
     }
@@ -54,7 +54,7 @@ void sl_sort(sort_entry *items, uint32_t count,
     merge_in_place(items, half, count, scratch);
 }
 
-static void exchange(char *a, char *b, size_t size)
+static void swap_bytes(char *a, char *b, size_t size)
 {
     for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), a += sizeof(uint64_t), b += sizeof(uint64_t)) {
         uint64_t word;
@@ -72,10 +72,11 @@ static void exchange(char *a, char *b, size_t size)
 static void sift_down(char *heap, size_t size, size_t parent, size_t count, record_order *precedes)
 {
     for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
-        child += child + 1 < count && precedes(heap + child * size, heap + (child + 1) * size);
+        if (child + 1 < count && precedes(heap + child * size, heap + (child + 1) * size))
+            child++;
         if (!precedes(heap + parent * size, heap + child * size))
             return;
-        exchange(heap + parent * size, heap + child * size, size);
+        swap_bytes(heap + parent * size, heap + child * size, size);
     }
 }
 
@@ -85,12 +86,13 @@ void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *
     for (size_t parent = count / 2; parent-- > 0;)
         sift_down(heap, size, parent, count, precedes);
     for (size_t last = count; last-- > 1;) {
-        exchange(heap, heap + last * size, size);
+        swap_bytes(heap, heap + last * size, size);
         sift_down(heap, size, 0, last, precedes);
     }
 }
 
-// Moves the numbers that have `bit` clear to the front, and gives their count. It takes no branch on them.
+// Moves the numbers that have `bit` clear to the front, and returns their count. It does not branch on the
+// numbers, which would be unpredictable.
 static uint32_t split_by_bit(uint64_t *numbers, uint32_t count, uint64_t bit)
 {
     uint32_t clear = 0;

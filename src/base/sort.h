@@ -16,9 +16,9 @@ void sl_sort(sort_entry *items, uint32_t count, sort_entry *scratch);
 // Merges two sorted lists into `out`, which overlaps neither. Ties go to `a`.
 void sl_merge(const sort_entry *a, uint32_t a_count, const sort_entry *b, uint32_t b_count, sort_entry *out);
 
-// Sorts records of any size without taking memory, which qsort may. It is not stable.
+// Sorts records of any size with a heapsort. Unlike qsort it never allocates. It is not stable.
 typedef bool record_order(const void *first, const void *second);
 void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *precedes);
 
-// The same for plain numbers, several times faster.
+// Sorts plain numbers in place with a radix sort, several times faster than sl_sort_in_place.
 void sl_sort_numbers(uint64_t *numbers, uint32_t count);

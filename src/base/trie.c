@@ -49,7 +49,8 @@ void *sl_trie_get(const trie_node *root, uint32_t key)
     return root ? root->children[digit(key, 0)] : NULL;
 }
 
-// Trades a reference to a node, or null, for one to an equal node that nothing else shares.
+// Copy on write: consumes a reference to `node`, which may be null, and returns an equal node that nothing
+// else shares. Returns null if memory runs out.
 static trie_node *own_node(const trie_kind *kind, trie_node *node, int shift)
 {
     if (node && node->refs == 1)
@@ -101,9 +102,11 @@ static bool compare_nodes(const trie_node *from, const trie_node *to, uint32_t p
     for (uint32_t i = 0; i < BRANCHES; i++) {
         void *before = from ? from->children[i] : NULL, *after = to ? to->children[i] : NULL;
         const uint32_t key = prefix | i << shift;
-        if (before != after &&
-            !(shift > 0 ? compare_nodes(before, after, key, shift - DIGIT_BITS, visit, context)
-                        : visit(context, key, after)))
+        if (before == after)
+            continue;
+        const bool proceed = shift > 0 ? compare_nodes(before, after, key, shift - DIGIT_BITS, visit, context)
+                                       : visit(context, key, after);
+        if (!proceed)
             return false;
     }
     return true;

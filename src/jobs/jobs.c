@@ -26,17 +26,17 @@ silt_status sl_jobs_init(jobs *jobs, heap *heap, const silt_host *host)
 
 void sl_jobs_free(jobs *jobs)
 {
-    sl_pool_destroy(jobs->heap, jobs->pool);
+    sl_worker_pool_destroy(jobs->heap, jobs->pool);
     ARRAY_FREE(jobs->heap, jobs->profile.blocks);
 }
 
 silt_status sl_jobs_set_threads(jobs *jobs, uint32_t threads)
 {
     TRY(sl_check_range("threads", threads, 1, SILT_MAX_THREADS));
-    pool *pool = NULL;
+    worker_pool *pool = NULL;
     if (threads > 1)
-        TRY(sl_pool_create(jobs->heap, threads, &jobs->executor, &pool));
-    sl_pool_destroy(jobs->heap, jobs->pool);
+        TRY(sl_worker_pool_create(jobs->heap, threads, &jobs->executor, &pool));
+    sl_worker_pool_destroy(jobs->heap, jobs->pool);
     jobs->pool = pool;
     jobs->threads = threads;
     return SILT_OK;
@@ -87,7 +87,7 @@ void sl_jobs_run(jobs *jobs, const char *name, job_function *function, void *con
     const task task = {function, context, begin_trace(jobs, name, blocks)};
     const uint64_t start = sl_clock_ns();
     if (jobs->pool && blocks > 1) {
-        sl_pool_run(jobs->pool, task, blocks);
+        sl_worker_pool_run(jobs->pool, task, blocks);
     } else {
         for (uint32_t block = 0; block < blocks; block++)
             sl_task_run_block(&task, block, 0);

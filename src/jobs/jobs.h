@@ -1,31 +1,16 @@
-// The worker pool. A step is a list of phases; each is cut into blocks that depend on the data alone, never
-// on the thread count, and workers claim the blocks. A phase ends when its blocks are done, so nobody waits
-// for a worker that holds none.
+// Running work in parallel. A step is a list of phases. Each phase is cut into blocks that depend on the data
+// alone, never on the thread count, and workers claim the blocks. A phase ends when its blocks are done, so
+// nobody waits for a worker that has claimed none.
 #pragma once
 
 #include "base/array.h"
+#include "jobs/kernel.h"
 
 #include <silt/profile.h>
 #include <silt/world.h>
 
-typedef void job_function(void *context, uint32_t block);
-
-// A kernel is a job_function in a file that is compiled once for each SIMD level.
-#ifdef __AVX2__
-#define KERNEL(name) name##_avx2
-#else
-#define KERNEL(name) name##_baseline
-#endif
-#ifdef SILT_HAS_AVX2_KERNELS
-#define DECLARE_KERNEL(name) job_function name##_baseline, name##_avx2
-#define PICK_KERNEL(jobs, name) ((jobs)->simd == SILT_SIMD_AVX2 ? name##_avx2 : name##_baseline)
-#else
-#define DECLARE_KERNEL(name) job_function name##_baseline
-#define PICK_KERNEL(jobs, name) ((void)(jobs), name##_baseline)
-#endif
-
 enum {
-    MAX_PHASES = 64
+    MAX_PHASES = 64 // distinct phase names in one step; any further ones are left out of the profile
 };
 
 // The timings of the last step.
@@ -41,7 +26,7 @@ typedef struct jobs {
     heap *heap;
     silt_executor executor;
     uint32_t threads, simd;
-    struct pool *pool; // null with one thread
+    struct worker_pool *pool; // null with one thread
     profile profile;
 } jobs;
 
@@ -49,7 +34,8 @@ silt_status sl_jobs_init(jobs *jobs, heap *heap, const silt_host *host);
 void sl_jobs_free(jobs *jobs);
 silt_status sl_jobs_set_threads(jobs *jobs, uint32_t threads);
 
-// Calls `function` for each block below `blocks` and returns when all are done. `name` is a literal.
+// Calls `function` for each block below `blocks` and returns when all are done. `name` labels the phase in
+// the profile, and must be a string literal.
 void sl_jobs_run(jobs *jobs, const char *name, job_function *function, void *context, uint32_t blocks);
 
 // Only phases between these two calls are profiled.

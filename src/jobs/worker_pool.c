@@ -1,4 +1,4 @@
-// Each worker has a queue holding its even share of the blocks. It takes from the front of its own, and then
+// Each worker has a queue holding an equal part of the blocks. It takes from the front of its own, and then
 // from the back of the others'. So a worker meets the same data in phase after phase, which keeps its cache
 // warm, and workers contend only at the end of a phase.
 //
@@ -16,27 +16,30 @@
 #include <string.h>
 
 enum {
+    // A few microseconds of spinning, which is cheaper than a system call when the wait is short.
     SPINS_BEFORE_YIELD = 256,
-    // Longer than the serial gaps within a step, far shorter than the gap between frames.
-    PATIENCE_NS = 400000,
+    // An idle worker sleeps after this long. It is longer than the serial gaps within a step, and far shorter
+    // than the gap between frames.
+    SPIN_BEFORE_SLEEP_NS = 400000,
+    // Bytes. Jobs keep whole tiles on the stack, and the default stack of some systems is too small for that.
     STACK_SIZE = 1 << 20
 };
 
 typedef struct worker {
-    alignas(CACHE_LINE) _Atomic uint64_t queue; // the next block, and in the high half the end
-    pool *pool;
+    alignas(CACHE_LINE) _Atomic uint64_t queue; // the next block in the low half, the end in the high half
+    worker_pool *pool;
     thread thread;
 } worker;
 
-struct pool {
+struct worker_pool {
     alignas(CACHE_LINE) atomic_uint phase; // counts the tasks given out
     atomic_bool stopping;
     task task;
     alignas(CACHE_LINE) atomic_uint blocks_left;
-    alignas(CACHE_LINE) atomic_uint sleepers;
+    alignas(CACHE_LINE) atomic_uint sleeping_workers;
     monitor monitor; // idle workers sleep on it
     silt_executor executor;
-    uint32_t threads, started;
+    uint32_t threads, started; // `started` leaves out the calling thread
     uint32_t cores;
     worker workers[];
 };
@@ -54,7 +57,7 @@ void sl_task_run_block(const task *task, uint32_t block, uint32_t worker)
     task->trace[block].worker = worker;
 }
 
-static bool claim(worker *owner, bool from_front, uint32_t *block)
+static bool claim_block(worker *owner, bool from_front, uint32_t *block)
 {
     uint64_t queue = atomic_load_explicit(&owner->queue, memory_order_relaxed);
     for (;;) {
@@ -69,12 +72,12 @@ static bool claim(worker *owner, bool from_front, uint32_t *block)
     }
 }
 
-static void work(pool *pool, uint32_t self)
+static void run_blocks(worker_pool *pool, uint32_t self)
 {
     uint32_t done = 0, block;
     for (uint32_t i = 0; i < pool->threads; i++) {
         worker *owner = &pool->workers[(self + i) % pool->threads];
-        for (; claim(owner, i == 0, &block); done++)
+        for (; claim_block(owner, i == 0, &block); done++)
             sl_task_run_block(&pool->task, block, self);
     }
     if (done > 0)
@@ -82,7 +85,7 @@ static void work(pool *pool, uint32_t self)
 }
 
 // With more threads than cores, spinning would only hold up the thread that is being waited for.
-static void pause_briefly(const pool *pool, uint32_t spins)
+static void pause_briefly(const worker_pool *pool, uint32_t spins)
 {
     if (spins < SPINS_BEFORE_YIELD && pool->threads <= pool->cores)
         cpu_relax();
@@ -90,26 +93,27 @@ static void pause_briefly(const pool *pool, uint32_t spins)
         sl_thread_yield();
 }
 
-static void await_phase(pool *pool, uint32_t seen)
+static void await_phase(worker_pool *pool, uint32_t seen)
 {
     const uint64_t start = sl_clock_ns();
-    for (uint32_t spins = 0; spins < SPINS_BEFORE_YIELD || sl_clock_ns() - start < PATIENCE_NS; spins++) {
+    for (uint32_t spins = 0; spins < SPINS_BEFORE_YIELD || sl_clock_ns() - start < SPIN_BEFORE_SLEEP_NS;
+         spins++) {
         if (atomic_load_explicit(&pool->phase, memory_order_acquire) != seen)
             return;
         pause_briefly(pool, spins);
     }
     sl_monitor_lock(&pool->monitor);
-    pool->sleepers++;
+    pool->sleeping_workers++;
     while (pool->phase == seen)
         sl_monitor_wait(&pool->monitor);
-    pool->sleepers--;
+    pool->sleeping_workers--;
     sl_monitor_unlock(&pool->monitor);
 }
 
-static void announce_phase(pool *pool)
+static void announce_phase(worker_pool *pool)
 {
     pool->phase++;
-    if (pool->sleepers == 0)
+    if (pool->sleeping_workers == 0)
         return;
     sl_monitor_lock(&pool->monitor);
     sl_monitor_wake_all(&pool->monitor);
@@ -119,51 +123,51 @@ static void announce_phase(pool *pool)
 static void worker_main(void *argument)
 {
     const worker *self = argument;
-    pool *pool = self->pool;
+    worker_pool *pool = self->pool;
     STANDARD_FLOATS;
     for (;;) {
         const uint32_t phase = pool->phase;
         if (pool->stopping)
             return;
-        work(pool, (uint32_t)(self - pool->workers));
+        run_blocks(pool, (uint32_t)(self - pool->workers));
         await_phase(pool, phase);
     }
 }
 
-static void hosted_worker(void *context, uint32_t i)
+static void executor_worker(void *context, uint32_t i)
 {
     STANDARD_FLOATS;
-    work(context, i + 1);
+    run_blocks(context, i + 1);
 }
 
-void sl_pool_run(pool *pool, task task, uint32_t blocks)
+void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
 {
     pool->task = task;
     atomic_store_explicit(&pool->blocks_left, blocks, memory_order_relaxed);
-    const uint32_t sharers = blocks < pool->threads ? blocks : pool->threads;
-    for (uint64_t i = 0; i < sharers; i++) {
-        const uint64_t first = blocks * i / sharers, end = blocks * (i + 1) / sharers;
+    const uint32_t queues = blocks < pool->threads ? blocks : pool->threads;
+    for (uint64_t i = 0; i < queues; i++) {
+        const uint64_t first = blocks * i / queues, end = blocks * (i + 1) / queues;
         atomic_store_explicit(&pool->workers[i].queue, end << 32 | first, memory_order_release);
     }
 
     if (pool->executor.start) {
-        pool->executor.start(pool->executor.context, hosted_worker, pool, sharers - 1);
-        work(pool, 0);
+        pool->executor.start(pool->executor.context, executor_worker, pool, queues - 1);
+        run_blocks(pool, 0);
         pool->executor.wait(pool->executor.context);
         return;
     }
     announce_phase(pool);
-    work(pool, 0);
+    run_blocks(pool, 0);
     for (uint32_t spins = 0; atomic_load_explicit(&pool->blocks_left, memory_order_acquire) > 0; spins++)
         pause_briefly(pool, spins);
 }
 
 static size_t pool_size(uint32_t threads)
 {
-    return sizeof(pool) + threads * sizeof(worker);
+    return sizeof(worker_pool) + threads * sizeof(worker);
 }
 
-static int start_threads(pool *pool)
+static int start_threads(worker_pool *pool)
 {
     int error = 0;
     while (!error && pool->started + 1 < pool->threads) {
@@ -175,9 +179,10 @@ static int start_threads(pool *pool)
     return error;
 }
 
-silt_status sl_pool_create(heap *heap, uint32_t threads, const silt_executor *executor, pool **created)
+silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_executor *executor,
+                                  worker_pool **created)
 {
-    pool *pool = sl_alloc_zeroed(heap, pool_size(threads));
+    worker_pool *pool = sl_alloc_zeroed(heap, pool_size(threads));
     if (!pool)
         return FAIL_MEMORY();
     pool->threads = threads;
@@ -186,14 +191,14 @@ silt_status sl_pool_create(heap *heap, uint32_t threads, const silt_executor *ex
     sl_monitor_init(&pool->monitor);
     const int error = executor->start ? 0 : start_threads(pool);
     if (error) {
-        sl_pool_destroy(heap, pool);
+        sl_worker_pool_destroy(heap, pool);
         return FAIL(SILT_ERROR_MEMORY, "cannot start %u threads: %s", threads, strerror(error));
     }
     *created = pool;
     return SILT_OK;
 }
 
-void sl_pool_destroy(heap *heap, pool *pool)
+void sl_worker_pool_destroy(heap *heap, worker_pool *pool)
 {
     if (!pool)
         return;

@@ -1,7 +1,11 @@
-// The threads behind jobs.h, and the claiming of blocks.
+// The pool of worker threads behind jobs.h.
 #pragma once
 
-#include "jobs/jobs.h"
+#include "base/heap.h"
+#include "jobs/kernel.h"
+
+#include <silt/profile.h>
+#include <silt/world.h>
 
 // One run of a phase.
 typedef struct task {
@@ -10,11 +14,14 @@ typedef struct task {
     silt_trace_block *trace; // one record a block, or null
 } task;
 
-typedef struct pool pool;
+typedef struct worker_pool worker_pool;
 
 // With an executor the pool starts no threads of its own.
-silt_status sl_pool_create(heap *heap, uint32_t threads, const silt_executor *executor, pool **created);
-void sl_pool_destroy(heap *heap, pool *pool);
-void sl_pool_run(pool *pool, task task, uint32_t blocks);
+silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_executor *executor,
+                                  worker_pool **created);
+void sl_worker_pool_destroy(heap *heap, worker_pool *pool);
+// Runs every block of a task, with the calling thread as worker 0, and returns when all are done.
+void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks);
 
+// Runs one block on this thread, and records it if the task is traced.
 void sl_task_run_block(const task *task, uint32_t block, uint32_t worker);

@@ -2,11 +2,12 @@
 
 #include "terrain/row_scan.h"
 
-// Of pixels that stop a circle within this many px of each other, it rests on the one most squarely under it.
+// Pixels that stop a circle within this many px of each other count as equally high. The circle then rests on
+// the one most directly under it.
 static const float SAME_HEIGHT = 0.01F;
 
-// The nearest solid pixel to a centre in one row, within `reach` px along it. Gives how far aside it is, or
-// -1.
+// Finds the solid pixel of row `pixel->y` that is nearest to a centre, and sets `pixel->x`. Returns the
+// horizontal distance, or -1 if it is not under `reach` px.
 static float nearest_in_row(const terrain *terrain, position center, float reach, cell *pixel)
 {
     const int32_t x = position_pixel(center).x;
@@ -21,19 +22,21 @@ static float nearest_in_row(const terrain *terrain, position center, float reach
 
 // How far a circle can move along y, down for a `side` of 1 and up for -1, up to `max` px.
 static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float max,
-                         cell *met)
+                         cell *touched)
 {
     const float subpixel = position_fraction(center).y;
-    // A row is on the side that its middle is on.
+    // A row counts as below the centre if its middle is below it.
     for (int32_t row = (subpixel > 0.5F) - (side < 0);; row += side) {
         const float ahead = side > 0 ? (float)row - subpixel : subpixel - (float)row - 1;
         if (ahead - radius >= max + SAME_HEIGHT)
             return max;
         cell pixel = {0, position_pixel(center).y + row};
-        const float aside = nearest_in_row(terrain, center, radius, &pixel);
-        const float travel = ahead - sqrtf(max_f(square(radius) - square(aside), 0));
-        if (aside >= 0 && travel < max + SAME_HEIGHT)
-            max = min_f(max, travel), *met = pixel;
+        const float horizontal = nearest_in_row(terrain, center, radius, &pixel);
+        const float travel = ahead - sqrtf(max_f(square(radius) - square(horizontal), 0));
+        if (horizontal >= 0 && travel < max + SAME_HEIGHT) {
+            max = min_f(max, travel);
+            *touched = pixel;
+        }
     }
 }
 
@@ -41,8 +44,8 @@ vertical_clearance sl_terrain_vertical_clearance(const terrain *terrain, positio
                                                  float reach)
 {
     vertical_clearance room = {0};
-    cell roof;
+    cell ceiling_pixel;
     room.floor = free_travel(terrain, center, radius, 1, reach + 1, &room.support);
-    room.ceiling = -free_travel(terrain, center, radius, -1, reach + 1, &roof);
+    room.ceiling = -free_travel(terrain, center, radius, -1, reach + 1, &ceiling_pixel);
     return room;
 }

@@ -3,13 +3,14 @@
 
 #include "terrain/read.h"
 
-// How far a circle can move straight down and up, in px. Either is negative if it must move the other way.
+// The downward offsets, in px, at which a circle would touch the floor and the ceiling. In free space `floor`
+// is positive and `ceiling` is negative.
 typedef struct vertical_clearance {
-    float floor, ceiling; // both count downward, so the circle fits unless `floor` is the lesser
+    float floor, ceiling; // the circle fits if `floor` is at least `ceiling`
     cell support;         // the pixel of the floor
 } vertical_clearance;
 
-// Pixels below the centre are floor, and those above it ceiling. Where there is none, it gives a place just
-// beyond `reach`.
+// Pixels below the centre count as floor, and those above it as ceiling. If there is none within `reach` px,
+// the offset is just beyond `reach`.
 vertical_clearance sl_terrain_vertical_clearance(const terrain *terrain, position center, float radius,
                                                  float reach);

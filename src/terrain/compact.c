@@ -5,15 +5,15 @@
 
 void sl_terrain_deduplicate_page(terrain *terrain, tile *tile)
 {
-    if (terrain->keeping && !(tile->listed >> LIST_UNVERSIONED & 1))
-        terrain_swap_page(terrain, tile, sl_terrain_kept_page(terrain, tile->at));
+    if (terrain->versioning && !(tile->listed >> LIST_UNVERSIONED & 1))
+        terrain_swap_page(terrain, tile, sl_terrain_last_version_page(terrain, tile->at));
     page *own = tile->page;
     if (own->refs > 1 || !sl_page_is_uniform(own))
         return;
     const pixel value = page_pixel(own, 0, 0);
-    page *like = value.material == SILT_AIR ? terrain->air : terrain->uniform;
-    if (like && pixel_equal(page_pixel(like, 0, 0), value)) {
-        terrain_swap_page(terrain, tile, like);
+    page *shared = value.material == SILT_AIR ? terrain->air : terrain->uniform;
+    if (shared && pixel_equal(page_pixel(shared, 0, 0), value)) {
+        terrain_swap_page(terrain, tile, shared);
     } else {
         sl_page_release(&terrain->pages, terrain->uniform);
         terrain->uniform = page_retain(own);
@@ -31,19 +31,19 @@ static bool is_empty_chunk(const terrain *terrain, const chunk *chunk)
 void sl_terrain_free_empty_chunks(terrain *terrain)
 {
     sl_terrain_hash(terrain); // empties the list of unhashed tiles, which would hold on to their chunks
-    for (size_t r = 0; r < COUNT_OF(terrain->regions); r++) {
-        region *region = terrain->regions[r];
+    for (size_t r = 0; r < COUNT_OF(terrain->sectors); r++) {
+        sector *sector = terrain->sectors[r];
         bool in_use = false;
-        for (size_t i = 0; region && i < COUNT_OF(region->chunks); i++) {
-            if (region->chunks[i] && is_empty_chunk(terrain, region->chunks[i])) {
-                sl_terrain_free_chunk(terrain, region->chunks[i]);
-                region->chunks[i] = NULL;
+        for (size_t i = 0; sector && i < COUNT_OF(sector->chunks); i++) {
+            if (sector->chunks[i] && is_empty_chunk(terrain, sector->chunks[i])) {
+                sl_terrain_free_chunk(terrain, sector->chunks[i]);
+                sector->chunks[i] = NULL;
             }
-            in_use |= region->chunks[i] != NULL;
+            in_use |= sector->chunks[i] != NULL;
         }
         if (!in_use) {
-            sl_free(terrain->heap, region, sizeof *region);
-            terrain->regions[r] = NULL;
+            sl_free(terrain->heap, sector, sizeof *sector);
+            terrain->sectors[r] = NULL;
         }
     }
 }

@@ -3,7 +3,8 @@
 
 #include "terrain/terrain.h"
 
-// Swaps a page of one repeated pixel, or the unchanged copy of a checkpoint's, for a shared one.
+// Replaces the tile's page with a shared one if it is one repeated pixel, or an unchanged copy of the last
+// checkpoint's page.
 void sl_terrain_deduplicate_page(terrain *terrain, tile *tile);
 
 // Frees the chunks that are all air and that nothing refers to.

@@ -11,22 +11,26 @@
 enum {
     SMOOTHING_RADIUS = 6, // px; under 4 a ball rolls wrongly on shallow stairs
     STEEPEST_RISE = 2,    // px in one column; more is a wall or a cliff
-    MAX_CANDIDATES = 64
+    MAX_CANDIDATES = 64   // two for each row of a circle 32 px across; a larger circle keeps the nearest
 };
 
 // The corners of a pixel staircase stand this far out of its mean line, in px.
 static const float ROUGHNESS = 1.0F;
 // Normals whose dot product is over this belong to one surface: they are within 3 degrees.
-static const float SAME_SURFACE = 0.9986F;
+static const float SAME_SURFACE_COSINE = 0.9986F;
+
+// A pixel is on the same side of the circle as a contact if the cosine between the contact's normal and the
+// pixel's direction is over this, which is within 73 degrees. Otherwise it may be an opposite wall.
+static const float SAME_SIDE_COSINE = 0.3F;
 
 // Coordinates for following a surface: `along` it, and `up` out of it.
-typedef struct frame {
+typedef struct surface_frame {
     const terrain *terrain;
     mask_kind mask;
     cell origin, along, up;
-} frame;
+} surface_frame;
 
-static bool frame_has(const frame *frame, int32_t along, int32_t up)
+static bool frame_has(const surface_frame *frame, int32_t along, int32_t up)
 {
     return terrain_has(frame->terrain, frame->mask,
                        (cell){frame->origin.x + along * frame->along.x + up * frame->up.x,
@@ -34,7 +38,7 @@ static bool frame_has(const frame *frame, int32_t along, int32_t up)
 }
 
 // Moves `height` to the top solid pixel of a column, if that is near it.
-static bool follow_surface(const frame *frame, int32_t along, int32_t *height)
+static bool follow_surface(const surface_frame *frame, int32_t along, int32_t *height)
 {
     if (frame_has(frame, along, *height + 1)) {
         for (int32_t rise = 1; rise <= STEEPEST_RISE; rise++) {
@@ -54,7 +58,7 @@ static bool follow_surface(const frame *frame, int32_t along, int32_t *height)
     return false;
 }
 
-// Floors and the tops of boxes are common enough to be known by two rows of bits.
+// A fast path for level floors, which two rows of bits are enough to recognize.
 static bool is_level(const terrain *terrain, mask_kind mask, cell pixel, int32_t up)
 {
     const uint64_t window = bit_span(0, 2 * SMOOTHING_RADIUS + 1);
@@ -69,7 +73,7 @@ vec sl_terrain_normal(const terrain *terrain, mask_kind mask, cell pixel, vec to
     const cell up = floor_like ? (cell){0, toward.y < 0 ? -1 : 1} : (cell){toward.x < 0 ? -1 : 1, 0};
     if (floor_like && is_level(terrain, mask, pixel, up.y))
         return (vec){0, (float)up.y};
-    const frame frame = {terrain, mask, pixel, {floor_like, !floor_like}, up};
+    const surface_frame frame = {terrain, mask, pixel, {floor_like, !floor_like}, up};
 
     // Least squares, with weights that fade toward the ends so that the normal turns smoothly.
     int32_t ahead = 0, behind = 0, moment = 0, norm = 0, reach = 1;
@@ -109,6 +113,16 @@ static uint32_t extreme_candidate(const candidates *found, float sign)
     return best;
 }
 
+static uint32_t nearest_candidate(const candidates *found)
+{
+    return extreme_candidate(found, -1);
+}
+
+static uint32_t farthest_candidate(const candidates *found)
+{
+    return extreme_candidate(found, 1);
+}
+
 static void add_candidate(candidates *found, vec offset, cell pixel)
 {
     const candidate new = {offset, vec_dot(offset, offset), pixel};
@@ -116,7 +130,7 @@ static void add_candidate(candidates *found, vec offset, cell pixel)
         found->at[found->count++] = new;
         return;
     }
-    candidate *farthest = &found->at[extreme_candidate(found, 1)];
+    candidate *farthest = &found->at[farthest_candidate(found)];
     if (new.distance_squared < farthest->distance_squared)
         *farthest = new;
 }
@@ -124,18 +138,20 @@ static void add_candidate(candidates *found, vec offset, cell pixel)
 // The nearest solid pixel to each side in every row within reach.
 static void find_candidates(const terrain *terrain, position center, float reach, candidates *found)
 {
-    const cell home = position_pixel(center);
+    const cell center_pixel = position_pixel(center);
     const vec subpixel = position_fraction(center);
     for (int32_t row = floor_i(subpixel.y - reach); row <= floor_i(subpixel.y + reach); row++) {
         const float dy = axis_offset(row, subpixel.y);
         const float half = sqrtf(max_f(square(reach) - square(dy), 0));
-        const int32_t y = home.y + row;
-        const int32_t right = solid_to_right(terrain, home.x, y, floor_i(subpixel.x + half));
+        const int32_t y = center_pixel.y + row;
+        const int32_t right = solid_to_right(terrain, center_pixel.x, y, floor_i(subpixel.x + half));
         if (right >= 0)
-            add_candidate(found, (vec){axis_offset(right, subpixel.x), dy}, (cell){home.x + right, y});
-        const int32_t left = right == 0 ? -1 : solid_to_left(terrain, home.x, y, -floor_i(subpixel.x - half));
+            add_candidate(found, (vec){axis_offset(right, subpixel.x), dy},
+                          (cell){center_pixel.x + right, y});
+        const int32_t left =
+            right == 0 ? -1 : solid_to_left(terrain, center_pixel.x, y, -floor_i(subpixel.x - half));
         if (left >= 0)
-            add_candidate(found, (vec){axis_offset(-left, subpixel.x), dy}, (cell){home.x - left, y});
+            add_candidate(found, (vec){axis_offset(-left, subpixel.x), dy}, (cell){center_pixel.x - left, y});
     }
 }
 
@@ -148,18 +164,19 @@ static void drop_covered(candidates *found, candidate contact, vec normal)
         const float height = vec_dot(apart, normal);
         const bool near = vec_dot(apart, apart) <= SMOOTHING_RADIUS * SMOOTHING_RADIUS;
         const bool same_side =
-            vec_dot(found->at[i].offset, normal) > 0.3F * sqrtf(found->at[i].distance_squared);
+            vec_dot(found->at[i].offset, normal) > SAME_SIDE_COSINE * sqrtf(found->at[i].distance_squared);
         if (height > 0 && !(near && same_side && height < ROUGHNESS))
             found->at[kept++] = found->at[i];
     }
     found->count = kept;
 }
 
-// For a centre that lies on a pixel's edge.
+// The fallback direction for a centre that lies exactly on the edge of a pixel.
 static vec away_from_pixel(position center, cell pixel)
 {
-    const cell home = position_pixel(center);
-    return vec_unit_or((vec){(float)(home.x - pixel.x), (float)(home.y - pixel.y)}, (vec){0, -1});
+    const cell center_pixel = position_pixel(center);
+    return vec_unit_or((vec){(float)(center_pixel.x - pixel.x), (float)(center_pixel.y - pixel.y)},
+                       (vec){0, -1});
 }
 
 uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float radius, float margin,
@@ -170,13 +187,13 @@ uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float 
     find_candidates(terrain, center, radius + margin, &found);
     uint32_t count = 0;
     while (found.count > 0 && count < MAX_PUSHES) {
-        const candidate nearest = found.at[extreme_candidate(&found, -1)];
+        const candidate nearest = found.at[nearest_candidate(&found)];
         const vec toward = vec_unit_or(nearest.offset, away_from_pixel(center, nearest.pixel));
         const vec normal = sl_terrain_normal(terrain, MASK_SOLID, nearest.pixel, toward);
         drop_covered(&found, nearest, normal);
         bool known = false;
         for (uint32_t i = 0; i < count; i++)
-            known |= vec_dot(pushes[i].normal, normal) > SAME_SURFACE;
+            known |= vec_dot(pushes[i].normal, normal) > SAME_SURFACE_COSINE;
         if (!known)
             pushes[count++] = (push_vector){normal, sqrtf(nearest.distance_squared) - radius, nearest.pixel};
     }

@@ -4,10 +4,10 @@
 #include "terrain/read.h"
 
 enum {
-    MAX_PUSHES = 4
+    MAX_PUSHES = 4 // contacts for one circle: enough for a floor, a ceiling and two walls
 };
 
-// One way in which the terrain pushes on a circle.
+// One contact between the terrain and a circle.
 typedef struct push_vector {
     vec normal;       // of the surface around the contact, pointing at the circle
     float separation; // px; negative is the depth of the overlap

@@ -14,8 +14,9 @@ box sl_disc_row(disc disc, int32_t y)
     if (half_squared < 0)
         return (box){0};
     const double half = sqrt(half_squared);
-    return (box){-round_down(-(disc.center.x - half - 0.5)), y, round_down(disc.center.x + half - 0.5) + 1,
-                 y + 1};
+    const int32_t first = -round_down(-(disc.center.x - half - 0.5)); // rounds up
+    const int32_t last = round_down(disc.center.x + half - 0.5);
+    return (box){first, y, last + 1, y + 1};
 }
 
 box sl_disc_bounds(disc disc)

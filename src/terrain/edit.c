@@ -6,17 +6,19 @@
 #include <string.h>
 
 enum {
-    // An edit of more tiles than this, which the budget has no room for, packs each as soon as it is written.
+    // If an edit covers more tiles than this and the memory budget has no room for them, each tile is packed
+    // as soon as it is written. A smaller edit may exceed the budget briefly.
     MAX_TILES_OVER_BUDGET = 64
 };
 
 typedef struct tile_edit {
     tile *tile;
     page *replacement; // for the tile's page, unless that is edited in place
-    bool alike, in_place;
+    bool uses_pattern, in_place;
     tile_change change;
 } tile_edit;
 
+// An edit in progress. It is planned on one thread, applied by the workers, and then published.
 typedef struct plan {
     terrain *terrain;
     const edit *edit;
@@ -24,7 +26,7 @@ typedef struct plan {
     page *pattern; // shared by the tiles that are covered alike
     ARRAY(tile_edit) tiles;
     atomic_bool failed;
-    bool packs;
+    bool packs; // each page is packed as soon as it is written
 } plan;
 
 static tile_change rewrite_page(const plan *plan, cell at, page *page)
@@ -61,23 +63,23 @@ static void edit_tile(void *context, uint32_t index)
 {
     plan *plan = context;
     tile_edit *job = &plan->tiles.at[index];
-    if (job->alike || plan->failed)
+    if (job->uses_pattern || plan->failed)
         return;
     if (job->in_place) {
         job->change = rewrite_page(plan, job->tile->at, job->tile->page);
         return;
     }
-    // Drafting on the stack leaves the replacement untouched, and so not resident, if nothing changes.
+    // Editing a copy on the stack leaves the replacement untouched, and so not resident, if nothing changes.
     page_block block;
-    page draft = page_in(&block);
-    sl_page_copy(&draft, job->tile->page);
-    job->change = rewrite_page(plan, job->tile->at, &draft);
+    page scratch = page_from_block(&block);
+    sl_page_copy(&scratch, job->tile->page);
+    job->change = rewrite_page(plan, job->tile->at, &scratch);
     if (!job->change.rows)
         return;
     if (plan->packs)
-        job->replacement = sl_page_create_packed(&plan->terrain->pages, &draft);
+        job->replacement = sl_page_create_packed(&plan->terrain->pages, &scratch);
     else
-        sl_page_copy(job->replacement, &draft);
+        sl_page_copy(job->replacement, &scratch);
     if (!job->replacement)
         plan->failed = true;
 }
@@ -97,8 +99,8 @@ static page *share_pattern(plan *plan, cell at)
     return page_retain(plan->pattern);
 }
 
-// Takes the memory that a tile's edit needs, without changing a pixel. A packed page's size is not known yet,
-// so an edit that packs changes none in place.
+// Allocates what a tile's edit needs, without changing a pixel. The size of a packed page is not known yet,
+// so its allocation can still fail later. An edit that packs therefore changes no page in place.
 static void plan_tile(plan *plan, cell at)
 {
     const box part = box_intersect(plan->bounds, tile_pixels(at));
@@ -107,16 +109,16 @@ static void plan_tile(plan *plan, cell at)
         return;
     terrain *terrain = plan->terrain;
     tile_edit job = {.tile = sl_terrain_make_tile(terrain, at),
-                     .alike = covers == COVERS_ALL_ALIKE && box_contains(part, tile_pixels(at))};
+                     .uses_pattern = covers == COVERS_ALL_ALIKE && box_contains(part, tile_pixels(at))};
     if (!job.tile || !ARRAY_RESERVE(terrain->heap, plan->tiles, plan->tiles.count + 1)) {
         plan->failed = true;
         return;
     }
-    if (job.alike)
+    if (job.uses_pattern)
         job.change = (tile_change){UINT64_MAX, UINT64_MAX, UINT64_MAX, true};
-    job.in_place = !job.alike && !plan->packs && job.tile->page->refs == 1 && job.tile->page->cells;
-    if (job.alike || (!job.in_place && !plan->packs)) {
-        job.replacement = job.alike ? share_pattern(plan, at) : sl_page_create(&terrain->pages);
+    job.in_place = !job.uses_pattern && !plan->packs && job.tile->page->refs == 1 && job.tile->page->cells;
+    if (job.uses_pattern || (!job.in_place && !plan->packs)) {
+        job.replacement = job.uses_pattern ? share_pattern(plan, at) : sl_page_create(&terrain->pages);
         plan->failed = !job.replacement;
     }
     plan->tiles.at[plan->tiles.count++] = job;

@@ -1,5 +1,5 @@
-// Bulk edits. Each kind of edit says what it does to a row of pixels; this applies it, tile by tile, on the
-// pool, and either wholly or not at all.
+// Bulk edits. Each kind of edit says what it does to a row of pixels. This applies it to the tiles in
+// parallel, and either completely or not at all.
 #pragma once
 
 #include "terrain/write.h"
@@ -15,7 +15,7 @@ typedef enum coverage {
 
 typedef struct edit {
     box bounds;
-    bool only_removes; // so it can pass over the air
+    bool only_removes; // the edit never changes air, so empty tiles are skipped
     const void *context;
     // Null means COVERS_SOME everywhere.
     coverage (*covers)(const void *context, box part);

@@ -3,7 +3,7 @@
 #include "base/random.h"
 
 enum {
-    HASH_BATCH = 1024 // pages that go to the workers at a time
+    HASH_BATCH = 1024 // pages given to the workers at a time, so that their list fits on the stack
 };
 
 static void hash_page(void *pages, uint32_t index)

@@ -3,5 +3,5 @@
 
 #include "terrain/terrain.h"
 
-// Brings every tile's `hash` up to date, and gives their sum.
+// Brings every tile's `hash` up to date, and returns their sum.
 uint64_t sl_terrain_hash(terrain *terrain);

@@ -25,29 +25,30 @@ static page *page_of(const terrain *terrain, const trie_node *version, cell at)
     return page ? page : terrain->air;
 }
 
-page *sl_terrain_kept_page(const terrain *terrain, cell at)
+page *sl_terrain_last_version_page(const terrain *terrain, cell at)
 {
-    return page_of(terrain, terrain->kept, at);
+    return page_of(terrain, terrain->last_version, at);
 }
 
-static void list_unkept(void *terrain, tile *tile)
+static void list_unversioned(void *terrain, tile *tile)
 {
     terrain_list_add(terrain, LIST_UNVERSIONED, tile);
 }
 
 bool sl_terrain_capture_version(terrain *terrain, trie_node **version)
 {
-    if (!terrain->keeping)
-        sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unkept, terrain);
-    terrain->keeping = true;
+    if (!terrain->versioning)
+        sl_terrain_visit(terrain, tiles_of(terrain->bounds), list_unversioned, terrain);
+    terrain->versioning = true;
     const trie_kind kind = sl_page_trie_kind(&terrain->pages);
     for (const tile *tile; (tile = terrain->lists[LIST_UNVERSIONED]);
-         terrain_list_pop(terrain, LIST_UNVERSIONED))
-        if (box_holds(tiles_of(terrain->bounds), tile->at) &&
-            !sl_trie_set(&kind, &terrain->kept, key_of(tile->at),
-                         tile->page == terrain->air ? NULL : tile->page))
+         terrain_list_pop(terrain, LIST_UNVERSIONED)) {
+        page *leaf = tile->page == terrain->air ? NULL : tile->page;
+        const bool in_world = box_holds(tiles_of(terrain->bounds), tile->at);
+        if (in_world && !sl_trie_set(&kind, &terrain->last_version, key_of(tile->at), leaf))
             return false;
-    *version = sl_trie_retain(terrain->kept);
+    }
+    *version = sl_trie_retain(terrain->last_version);
     return true;
 }
 
@@ -64,7 +65,7 @@ static bool make_tile(void *terrain, uint32_t key, void *page)
 
 bool sl_terrain_prepare_revert(terrain *terrain, const trie_node *version)
 {
-    return sl_trie_compare(terrain->kept, version, make_tile, terrain);
+    return sl_trie_compare(terrain->last_version, version, make_tile, terrain);
 }
 
 static bool list_differing(void *terrain, uint32_t key, void *page)
@@ -72,25 +73,25 @@ static bool list_differing(void *terrain, uint32_t key, void *page)
     (void)page;
     tile *tile = terrain_tile(terrain, cell_of(key).x, cell_of(key).y);
     if (tile)
-        list_unkept(terrain, tile);
+        list_unversioned(terrain, tile);
     return true;
 }
 
 void sl_terrain_revert(terrain *terrain, trie_node *version)
 {
-    sl_trie_compare(terrain->kept, version, list_differing, terrain);
+    sl_trie_compare(terrain->last_version, version, list_differing, terrain);
     for (tile *tile; (tile = terrain_list_pop(terrain, LIST_UNVERSIONED));)
         sl_terrain_put_page(terrain, tile, page_of(terrain, version, tile->at));
     sl_trie_retain(version);
-    sl_terrain_release_version(terrain, terrain->kept);
-    terrain->kept = version;
+    sl_terrain_release_version(terrain, terrain->last_version);
+    terrain->last_version = version;
 }
 
 void sl_terrain_stop_versioning(terrain *terrain)
 {
-    sl_terrain_release_version(terrain, terrain->kept);
-    terrain->kept = NULL;
-    terrain->keeping = false;
+    sl_terrain_release_version(terrain, terrain->last_version);
+    terrain->last_version = NULL;
+    terrain->versioning = false;
     while (terrain_list_pop(terrain, LIST_UNVERSIONED))
         continue;
 }

@@ -1,21 +1,22 @@
 // Versions of the terrain's pixels, for checkpoints.
 //
-// A version is a trie of pages. The terrain keeps the last that was taken or restored, and lists the tiles
-// written since. Because that version shares their pages, the first write to each has copied it.
+// A version is a trie of pages. The terrain holds the last version that was captured or restored, and lists
+// the tiles written since. That version shares its pages with the tiles, so the first write to a tile copies
+// its page.
 #pragma once
 
 #include "terrain/terrain.h"
 
-// Gives a reference to a version of the pixels as they are. False means no memory.
+// Captures the current pixels as a version, which the caller must release. Returns false if memory runs out.
 bool sl_terrain_capture_version(terrain *terrain, trie_node **version);
 void sl_terrain_release_version(terrain *terrain, trie_node *version);
 
-// Takes the memory for sl_terrain_revert, which then cannot fail. Reverting wakes nothing.
+// Allocates what sl_terrain_revert needs, so that it cannot fail. Reverting wakes nothing.
 bool sl_terrain_prepare_revert(terrain *terrain, const trie_node *version);
 void sl_terrain_revert(terrain *terrain, trie_node *version);
 
-// Lets go of the last version and stops listing tiles, until the next is taken.
+// Releases the last version and stops listing written tiles, until the next version is captured.
 void sl_terrain_stop_versioning(terrain *terrain);
 
 // The last version's page for a tile.
-page *sl_terrain_kept_page(const terrain *terrain, cell at);
+page *sl_terrain_last_version_page(const terrain *terrain, cell at);

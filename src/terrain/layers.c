@@ -7,7 +7,7 @@ enum {
     PALETTE_SLOTS = 1 << PALETTE_SLOT_BITS
 };
 
-// Finds or adds a pixel in the palette. `slots` holds indices plus one. False means that it is full.
+// Finds or adds a pixel in the palette. `slots` holds indices plus one. Returns false if the palette is full.
 static bool find_color(layers *layers, uint16_t slots[PALETTE_SLOTS], pixel value, uint8_t *index)
 {
     uint32_t slot =
@@ -29,9 +29,9 @@ static bool split_by_palette(layers *layers, const subcell cells[TILE])
     uint16_t slots[PALETTE_SLOTS] = {0};
     layers->colors = 0;
     for (int32_t c = 0; c < TILE; c++)
-        for (int32_t i = 0; i < CELL_AREA; i++)
+        for (int32_t i = 0; i < SUBCELL_AREA; i++)
             if (!find_color(layers, slots, (pixel){cells[c].packed_color[i], cells[c].material[i]},
-                            &layers->bytes[0][c * CELL_AREA + i]))
+                            &layers->bytes[0][c * SUBCELL_AREA + i]))
                 return false;
     return true;
 }
@@ -43,9 +43,9 @@ void sl_layers_split(layers *layers, const subcell cells[TILE])
     layers->colors = 0;
     for (size_t c = 0; c < TILE; c++) {
         for (size_t layer = 0; layer < sizeof *cells->packed_color; layer++)
-            for (size_t i = 0; i < CELL_AREA; i++)
-                layers->bytes[layer][c * CELL_AREA + i] = (uint8_t)(cells[c].packed_color[i] >> 8 * layer);
-        memcpy(&layers->bytes[PIXEL_BYTES - 1][c * CELL_AREA], cells[c].material, CELL_AREA);
+            for (size_t i = 0; i < SUBCELL_AREA; i++)
+                layers->bytes[layer][c * SUBCELL_AREA + i] = (uint8_t)(cells[c].packed_color[i] >> 8 * layer);
+        memcpy(&layers->bytes[PIXEL_BYTES - 1][c * SUBCELL_AREA], cells[c].material, SUBCELL_AREA);
     }
 }
 
@@ -53,5 +53,5 @@ void sl_layers_join(const layers *layers, subcell cells[TILE])
 {
     const uint8_t *bytes = (const uint8_t *)layers->bytes;
     for (size_t c = 0; c < TILE; c++)
-        join_subcell(layers->colors ? layers->palette : NULL, bytes + c * CELL_AREA, TILE_AREA, &cells[c]);
+        join_subcell(layers->colors ? layers->palette : NULL, bytes + c * SUBCELL_AREA, TILE_AREA, &cells[c]);
 }

@@ -6,8 +6,8 @@
 
 enum {
     TILE_AREA = TILE * TILE,
-    CELL_AREA = SUBCELL * SUBCELL,
-    MAX_COLORS = 256,
+    SUBCELL_AREA = SUBCELL * SUBCELL,
+    MAX_COLORS = 256, // so that an index is one byte
     PIXEL_BYTES = 5
 };
 
@@ -38,7 +38,7 @@ static inline pixel join_pixel(const pixel *palette, const uint8_t *bytes, size_
 
 static inline void join_subcell(const pixel *palette, const uint8_t *bytes, size_t stride, subcell *cell)
 {
-    for (int32_t i = 0; i < CELL_AREA; i++) {
+    for (int32_t i = 0; i < SUBCELL_AREA; i++) {
         const pixel value = join_pixel(palette, bytes + i, stride);
         cell->packed_color[i] = value.packed_color;
         cell->material[i] = (uint8_t)value.material;

@@ -6,7 +6,7 @@
 #include "terrain/pixel.h"
 
 typedef enum mask_kind {
-    MASK_SOLID,  // bears bodies: the solid flag, unless the pixel is falling
+    MASK_SOLID,  // supports bodies: the pixel has the solid flag and is not falling
     MASK_OPAQUE, // stops sight
     MASK_LOOSE,  // a powder, a liquid or a gas
     MASK_LIQUID,
@@ -29,8 +29,9 @@ static inline uint32_t pixel_masks(uint32_t packed_color, uint32_t kind)
 // The summary bits of the sub-cells that a box within the tile touches.
 static inline uint64_t subcells_touching(box local)
 {
-    const uint64_t columns = bit_span(local.x0 >> 3, (local.x1 + 7) >> 3) * UINT64_C(0x0101010101010101);
-    return columns & bit_span(local.y0 & ~7, (local.y1 + 7) & ~7);
+    const uint64_t one_row = bit_span(local.x0 >> SUBCELL_SHIFT, (local.x1 + SUBCELL - 1) >> SUBCELL_SHIFT);
+    const uint64_t columns = one_row * UINT64_C(0x0101010101010101); // repeated in all eight rows
+    return columns & bit_span(local.y0 & -SUBCELL, (local.y1 + SUBCELL - 1) & -SUBCELL);
 }
 
 // Gathers bit `plane` of 64 bytes into one word.

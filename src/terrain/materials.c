@@ -8,17 +8,16 @@
 
 silt_material sl_material_defaults(uint32_t kind)
 {
-    const bool bears = kind == SILT_KIND_SOLID || kind == SILT_KIND_POWDER;
+    const bool is_ground = kind == SILT_KIND_SOLID || kind == SILT_KIND_POWDER;
+    const float condensed_density = is_ground ? 2 : 1; // relative to water
     return (silt_material){
         .struct_size = sizeof(silt_material),
         .kind = kind,
         .color = 0x808080,
-        .flags = SILT_PIXEL_DESTRUCTIBLE | (bears ? SILT_PIXEL_SOLID : SILT_PIXEL_TRANSPARENT),
-        .color_noise = bears ? 0.1F : 0,
-        .density = kind == SILT_KIND_GAS ? 0.001F
-                   : bears               ? 2
-                                         : 1,
-        .friction = bears ? 0.6F : 0,
+        .flags = SILT_PIXEL_DESTRUCTIBLE | (is_ground ? SILT_PIXEL_SOLID : SILT_PIXEL_TRANSPARENT),
+        .color_noise = is_ground ? 0.1F : 0,
+        .density = kind == SILT_KIND_GAS ? 0.001F : condensed_density,
+        .friction = is_ground ? 0.6F : 0,
         .heap_angle = 34,
     };
 }
@@ -85,23 +84,23 @@ silt_status sl_materials_define(materials *materials, const silt_material *mater
     if (length == 0 || length == sizeof material->name)
         return FAIL(SILT_ERROR_ARGUMENT, "a material's name must have 1 to %d bytes",
                     SILT_MATERIAL_NAME_SIZE - 1);
-    uint32_t place = materials->count;
-    const bool known = sl_materials_find(materials, material->name, &place);
-    const silt_status status = check_material(materials, material, place);
+    uint32_t index = materials->count;
+    const bool known = sl_materials_find(materials, material->name, &index);
+    const silt_status status = check_material(materials, material, index);
     if (status != SILT_OK)
         return FAIL(status, "material %s: %s", material->name, sl_error_message());
 
     // The first spelling stays, and the bytes after it are zeroed because the table is hashed.
     silt_material stored = *material;
     if (known)
-        memcpy(stored.name, materials->defs[place].name, sizeof stored.name);
+        memcpy(stored.name, materials->defs[index].name, sizeof stored.name);
     memset(stored.name + length, 0, sizeof stored.name - length);
-    materials->defs[place] = stored;
-    materials->kinds[place] = (uint8_t)stored.kind;
+    materials->defs[index] = stored;
+    materials->kinds[index] = (uint8_t)stored.kind;
     materials->count += !known;
     materials->revision++;
     if (id)
-        *id = place;
+        *id = index;
     return SILT_OK;
 }
 
@@ -127,15 +126,15 @@ static bool same_pair(const uint32_t a[2], const uint32_t b[2])
 silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction)
 {
     TRY(check_reaction(materials, reaction));
-    uint32_t place = 0;
-    while (place < materials->reactions.count &&
-           !same_pair(materials->reactions.at[place].between, reaction->between))
-        place++;
-    if (place == SILT_MAX_REACTIONS)
+    uint32_t index = 0;
+    while (index < materials->reactions.count &&
+           !same_pair(materials->reactions.at[index].between, reaction->between))
+        index++;
+    if (index == SILT_MAX_REACTIONS)
         return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d reactions", SILT_MAX_REACTIONS);
-    if (place == materials->reactions.count && !ARRAY_RESIZE(heap, materials->reactions, place + 1))
+    if (index == materials->reactions.count && !ARRAY_RESIZE(heap, materials->reactions, index + 1))
         return FAIL_MEMORY();
-    materials->reactions.at[place] = *reaction;
+    materials->reactions.at[index] = *reaction;
     materials->revision++;
     return SILT_OK;
 }
@@ -145,6 +144,7 @@ pixel sl_material_pixel(const materials *materials, uint32_t id, cell at)
     if (id == SILT_AIR)
         return (pixel){0, SILT_AIR};
     const silt_material *material = &materials->defs[id];
+    // The noise runs from -128 to 127, and a brightness of 256 leaves the colour as it is.
     const int32_t noise =
         (int32_t)(random_at(hash_mix(id), at.x & (TILE - 1), at.y & (TILE - 1)) & 0xff) - 128;
     const int32_t brightness = 256 + noise * (int32_t)(material->color_noise * 256) / 128;

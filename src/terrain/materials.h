@@ -6,7 +6,7 @@
 
 typedef struct materials {
     uint32_t count;
-    uint32_t revision; // changes with every definition, so that derived tables know to follow
+    uint32_t revision; // changes with every definition, so that derived tables can tell when to rebuild
     uint8_t kinds[SILT_MAX_MATERIALS];
     silt_material defs[SILT_MAX_MATERIALS];
     ARRAY(silt_reaction) reactions;

@@ -6,30 +6,30 @@
 
 #define EVERY_BYTE UINT64_C(0x0101010101010101)
 
-// Takes the least byte away from all, and says how many bits they then need.
-static packed_layer measure_layer(uint8_t bytes[CELL_AREA], uint32_t first_word)
+// Subtracts the smallest byte from all of them, and measures how many bits the differences need.
+static packed_layer measure_layer(uint8_t bytes[SUBCELL_AREA], uint32_t first_word)
 {
     uint8_t min = UINT8_MAX, any = 0;
-    for (int32_t i = 0; i < CELL_AREA; i++)
+    for (int32_t i = 0; i < SUBCELL_AREA; i++)
         min = bytes[i] < min ? bytes[i] : min;
-    for (int32_t i = 0; i < CELL_AREA; i++) {
+    for (int32_t i = 0; i < SUBCELL_AREA; i++) {
         bytes[i] -= min;
         any |= bytes[i];
     }
     return (packed_layer){min, any ? (uint8_t)(highest_bit(any) + 1) : 0, (uint16_t)first_word};
 }
 
-static bool masks_are_even(uint64_t (*masks)[TILE], uint32_t *full_masks)
+static bool masks_are_uniform(uint64_t (*masks)[TILE], uint32_t *full_masks)
 {
-    uint64_t odd = 0;
+    uint64_t differing = 0;
     *full_masks = 0;
     for (int mask = 0; mask < MASK_COUNT; mask++) {
         const uint64_t expected = masks[mask][0] ? UINT64_MAX : 0;
         for (int32_t y = 0; y < TILE; y++)
-            odd |= masks[mask][y] ^ expected;
+            differing |= masks[mask][y] ^ expected;
         *full_masks |= (uint32_t)(expected & 1) << mask;
     }
-    return !odd;
+    return !differing;
 }
 
 packed_page *sl_pack(heap *heap, const subcell cells[TILE], uint64_t (*masks)[TILE])
@@ -40,11 +40,11 @@ packed_page *sl_pack(heap *heap, const subcell cells[TILE], uint64_t (*masks)[TI
     packed_layer packed_layers[PIXEL_BYTES * TILE];
     uint32_t word_count = 0, full_masks;
     for (size_t s = 0; s < packed_layer_count; s++) {
-        packed_layers[s] = measure_layer(&layers.bytes[s % depth][s / depth * CELL_AREA], word_count);
+        packed_layers[s] = measure_layer(&layers.bytes[s % depth][s / depth * SUBCELL_AREA], word_count);
         word_count += packed_layers[s].bits;
     }
 
-    const size_t mask_bytes = masks_are_even(masks, &full_masks) ? 0 : PAGE_MASK_BYTES;
+    const size_t mask_bytes = masks_are_uniform(masks, &full_masks) ? 0 : PAGE_MASK_BYTES;
     const size_t size = sizeof(packed_page) + packed_layer_count * sizeof(packed_layer) +
                         word_count * sizeof(uint64_t) + mask_bytes + layers.colors * sizeof(pixel);
     packed_page *packed = sl_alloc(heap, size);
@@ -59,7 +59,7 @@ packed_page *sl_pack(heap *heap, const subcell cells[TILE], uint64_t (*masks)[TI
     memcpy(palette, layers.palette, layers.colors * sizeof(pixel));
     for (size_t s = 0; s < packed_layer_count; s++)
         for (int plane = 0; plane < packed_layers[s].bits; plane++)
-            *words++ = sl_bit_plane(&layers.bytes[s % depth][s / depth * CELL_AREA], plane);
+            *words++ = sl_bit_plane(&layers.bytes[s % depth][s / depth * SUBCELL_AREA], plane);
     return packed;
 }
 
@@ -98,5 +98,5 @@ void sl_unpack_subcell(const packed_page *packed, int32_t index, subcell *cell)
                                   << plane;
         }
     }
-    join_subcell(packed->palette, (const uint8_t *)rows, CELL_AREA, cell);
+    join_subcell(packed->palette, (const uint8_t *)rows, SUBCELL_AREA, cell);
 }

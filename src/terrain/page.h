@@ -1,8 +1,8 @@
 // The page, which stores the 64x64 pixels of one tile together with their masks.
 //
-// Pages are shared by count and copied on write. All air is one page, and so is all of a painted floor.
-// Under a memory budget a page may be packed. Its masks are then read as before, and its pixels with the
-// functions below.
+// Pages are reference-counted and copied on write. All air is one page, and so is all of a painted floor.
+// Under a memory budget a page may be packed; one that is not is called plain. The masks of both are read in
+// the same way.
 #pragma once
 
 #include "terrain/pack.h"
@@ -15,13 +15,13 @@ typedef struct page {
     uint32_t refs;
     bool hashed;
     uint64_t hash;
-    struct page *older, *newer; // in the pool's ring of plain pages
-    uint64_t needed_until;      // it stays plain until the pool's count of steps is past this
+    struct page *older, *newer; // in the store's ring of plain pages
+    uint64_t needed_until;      // it stays plain until the store's count of steps is past this
 } page;
 
 #define PAGE_PIXEL_BYTES (sizeof(subcell) * TILE)
 
-// Whoever has not made a page their own reads it through these, which work on any thread.
+// These read a page whether it is plain or packed, on any thread.
 
 static inline pixel page_pixel(const page *page, int32_t x, int32_t y)
 {
@@ -37,15 +37,17 @@ static inline const subcell *page_subcell(const page *page, int32_t index, subce
     return scratch;
 }
 
-// The same for all of them.
+// Returns all the sub-cells of a page. A packed page is unpacked into `scratch`.
 const subcell *sl_page_cells(const page *page, subcell scratch[TILE]);
 
+// Recomputes row `y` of every mask from the pixels. Call sl_page_summarize after the last row.
 void sl_page_derive_row(page *page, int32_t y, const uint8_t kinds[SILT_MAX_MATERIALS]);
 void sl_page_summarize(page *page);
 
 // `to` must be plain.
 void sl_page_copy(page *to, const page *from);
 
+// True if the page is one repeated pixel.
 bool sl_page_is_uniform(const page *page);
 bool sl_page_is_air(const page *page);
 uint64_t sl_page_digest(const page *page);

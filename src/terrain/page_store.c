@@ -7,7 +7,7 @@
 enum {
     // Room within the budget for the pages that will be unpacked next, so that they reuse the blocks of the
     // last that were packed.
-    HEADROOM_BLOCKS = 32
+    RESERVED_BLOCKS = 32
 };
 
 void sl_page_store_init(page_store *store, heap *heap)
@@ -16,9 +16,9 @@ void sl_page_store_init(page_store *store, heap *heap)
     store->budget = SILT_NO_BUDGET;
     store->step = 1;
     store->plain.older = store->plain.newer = &store->plain;
-    for (uint32_t full = 0; full < COUNT_OF(store->even_masks); full++)
+    for (uint32_t full = 0; full < COUNT_OF(store->uniform_masks); full++)
         EACH_BIT (mask, full)
-            memset(store->even_masks[full][mask], 0xff, sizeof store->even_masks[full][mask]);
+            memset(store->uniform_masks[full][mask], 0xff, sizeof store->uniform_masks[full][mask]);
 }
 
 static void free_spares(page_store *store, uint64_t budget)
@@ -45,7 +45,7 @@ static void leave_ring(page *page)
     page->newer->older = page->older;
 }
 
-void sl_page_renew(page_store *store, page *page)
+void sl_page_mark_recent(page_store *store, page *page)
 {
     leave_ring(page);
     join_ring(store, page);
@@ -62,14 +62,14 @@ page *sl_page_create(page_store *store)
         sl_free(store->heap, page, sizeof *page);
         return NULL;
     }
-    *page = page_in(block);
+    *page = page_from_block(block);
     page->refs = 1;
     join_ring(store, page);
     store->plain_count++;
     return page;
 }
 
-static void give_up_block(page_store *store, page *page)
+static void release_block(page_store *store, page *page)
 {
     page_block *block = (page_block *)page->masks;
     if (store->spare_count < COUNT_OF(store->spares))
@@ -84,7 +84,7 @@ static void attach_packed_form(page_store *store, page *page, packed_page *packe
 {
     page->cells = NULL;
     page->packed = packed;
-    page->masks = packed->masks ? packed->masks : store->even_masks[packed->full_masks];
+    page->masks = packed->masks ? packed->masks : store->uniform_masks[packed->full_masks];
     store->packed_count++;
     store->packed_bytes += packed->size;
 }
@@ -108,7 +108,7 @@ void sl_page_release(page_store *store, page *page)
     if (!page || --page->refs > 0)
         return;
     if (page->cells) {
-        give_up_block(store, page);
+        release_block(store, page);
     } else {
         store->packed_count--;
         store->packed_bytes -= page->packed->size;
@@ -127,14 +127,14 @@ void sl_page_store_trim(page_store *store)
 {
     const bool refused = store->heap->refused;
     for (page *oldest = store->plain.newer, *next;
-         oldest != &store->plain && !sl_page_store_has_room(store, HEADROOM_BLOCKS); oldest = next) {
+         oldest != &store->plain && !sl_page_store_has_room(store, RESERVED_BLOCKS); oldest = next) {
         next = oldest->newer;
         if (oldest->needed_until >= store->step)
             continue;
         packed_page *packed = sl_pack(store->heap, oldest->cells, oldest->masks);
         if (!packed)
             break;
-        give_up_block(store, oldest);
+        release_block(store, oldest);
         attach_packed_form(store, oldest, packed);
         free_spares(store, store->budget);
     }

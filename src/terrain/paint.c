@@ -25,8 +25,8 @@ static coverage paint_covers(const void *context, box part)
 {
     const painting *painting = context;
     const coverage shape = painting->within ? disc_covers(*painting->within, part) : COVERS_ALL_ALIKE;
-    const bool plain = painting->brush->fill == 1 && !painting->brush->only_air;
-    return shape == COVERS_ALL_ALIKE && !plain ? COVERS_SOME : shape;
+    const bool replaces_all = painting->brush->fill == 1 && !painting->brush->only_air;
+    return shape == COVERS_ALL_ALIKE && !replaces_all ? COVERS_SOME : shape;
 }
 
 static void paint_row(const void *context, cell first, int32_t count, pixel *row)

@@ -9,12 +9,13 @@
 #include <silt/material.h>
 
 enum {
-    TILE = 64,
+    TILE = 64, // px along one side, so that a row of a mask is one word
     TILE_SHIFT = 6,
-    SUBCELL = 8
+    SUBCELL = 8, // px along one side, so that a tile has one word of sub-cells
+    SUBCELL_SHIFT = 3
 };
 
-// A pixel's look is its R, G and B bytes, then four flags and four bits of state.
+// A pixel's packed colour is its R, G and B bytes, then four flags and four bits of state.
 enum {
     PACKED_FLAGS_SHIFT = 24,
     PACKED_STATE_SHIFT = 28,
@@ -26,12 +27,12 @@ enum {
     MAX_STATE = 15
 };
 
-// A pixel out of storage. Air is all zeros.
+// A pixel as a value, outside any page. Air is all zeros.
 typedef struct pixel {
     uint32_t packed_color, material;
 } pixel;
 
-// The speed of a powder or a liquid, and the age of anything else.
+// The state is the speed of a powder or a liquid, and the age of anything else.
 static inline uint32_t packed_state(uint32_t packed_color)
 {
     return packed_color >> PACKED_STATE_SHIFT;
@@ -42,7 +43,7 @@ static inline uint32_t packed_with_state(uint32_t packed_color, uint32_t state)
     return (packed_color & PACKED_STATELESS) | state << PACKED_STATE_SHIFT;
 }
 
-// Between 0xRRGGBB and a look's byte order, either way.
+// Converts between 0xRRGGBB and a packed colour's byte order, in either direction.
 static inline uint32_t swap_red_blue(uint32_t color)
 {
     return (color & 0xff) << 16 | (color & 0xff00) | (color >> 16 & 0xff);
@@ -64,7 +65,7 @@ _Static_assert(sizeof(subcell) == (size_t)5 * SUBCELL * SUBCELL, "a pixel is 5 b
 
 static inline int32_t subcell_index(int32_t x, int32_t y)
 {
-    return (y & ~7) + (x >> 3);
+    return (y & -SUBCELL) + (x >> SUBCELL_SHIFT);
 }
 
 static inline subcell *subcell_at(subcell *cells, int32_t x, int32_t y)
@@ -74,7 +75,7 @@ static inline subcell *subcell_at(subcell *cells, int32_t x, int32_t y)
 
 static inline int32_t subcell_offset(int32_t x, int32_t y)
 {
-    return (y & 7) * SUBCELL + (x & 7);
+    return (y & (SUBCELL - 1)) * SUBCELL + (x & (SUBCELL - 1));
 }
 
 static inline uint32_t material_in(subcell *cells, int32_t x, int32_t y)

@@ -1,5 +1,5 @@
-// Rays and long casts through the pixels. A ray crosses each empty region, chunk, tile or sub-cell in one
-// stride, and a circle is swept only along the stretches that the summaries do not clear.
+// Rays and long casts through the pixels. A ray crosses each empty sector, chunk, tile or sub-cell in one
+// step, and a circle is swept only along the parts that the summaries do not clear.
 #include "terrain/ray.h"
 
 #include "terrain/contact.h"
@@ -8,58 +8,58 @@
 
 enum {
     CHUNK = TILE * CHUNK_TILES,
-    REGION = CHUNK * REGION_CHUNKS,
-    LEAN_RADIUS = 3, // px: the patch that tells a floor from a wall
-    STRETCH = CHUNK  // px
+    SECTOR = CHUNK * SECTOR_CHUNKS,
+    GRADIENT_RADIUS = 3, // px: the patch that tells a floor from a wall
+    SWEEP_LENGTH = CHUNK // px swept at a time, so that floats stay precise and empty parts are skipped
 };
 
-// The part of a segment that lies in a box. Its ends are shares of the whole.
-typedef struct passage {
+// The part of a segment that lies in a box. Its ends are fractions of the whole.
+typedef struct interval {
     double enter, leave;
     vec entry_normal, exit_normal; // pointing back along the segment; zero for an end of it
-} passage;
+} interval;
 
-static void clip_axis(passage *passage, double from, double move, double min, double max, vec axis)
+static void clip_axis(interval *interval, double from, double move, double min, double max, vec axis)
 {
     if ((from > min) & (from < max) & (from + move > min) & (from + move < max))
         return;
     if (move == 0) {
-        passage->leave = from >= min && from <= max ? passage->leave : -1;
+        interval->leave = from >= min && from <= max ? interval->leave : -1;
         return;
     }
     const double enter = ((move > 0 ? min : max) - from) / move;
     const double leave = ((move > 0 ? max : min) - from) / move;
     const vec back = vec_scale(axis, move > 0 ? -1 : 1);
-    if (enter > passage->enter) {
-        passage->enter = enter;
-        passage->entry_normal = back;
+    if (enter > interval->enter) {
+        interval->enter = enter;
+        interval->entry_normal = back;
     }
-    if (leave < passage->leave) {
-        passage->leave = leave;
-        passage->exit_normal = back;
+    if (leave < interval->leave) {
+        interval->leave = leave;
+        interval->exit_normal = back;
     }
 }
 
-static passage clip(const segment *segment, box bounds, double margin, double limit)
+static interval clip(const segment *segment, box bounds, double margin, double limit)
 {
-    passage passage = {.leave = limit};
-    clip_axis(&passage, segment->from.x, segment->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
-    clip_axis(&passage, segment->from.y, segment->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
-    return passage;
+    interval interval = {.leave = limit};
+    clip_axis(&interval, segment->from.x, segment->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
+    clip_axis(&interval, segment->from.y, segment->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
+    return interval;
 }
 
-typedef struct stoppers {
+typedef struct ray_filter {
     const terrain *terrain;
     uint32_t masks;
-} stoppers;
+} ray_filter;
 
-static inline int32_t empty_terrain(const void *context, cell at)
+static inline int32_t empty_square_in_terrain(const void *context, cell at)
 {
-    const uint32_t masks = ((const stoppers *)context)->masks;
-    const terrain *terrain = ((const stoppers *)context)->terrain;
-    if (!terrain->regions[(uint32_t)(at.y + CHUNK) / REGION * DIRECTORY_REGIONS +
-                          (uint32_t)(at.x + CHUNK) / REGION])
-        return REGION;
+    const uint32_t masks = ((const ray_filter *)context)->masks;
+    const terrain *terrain = ((const ray_filter *)context)->terrain;
+    if (!terrain->sectors[(uint32_t)(at.y + CHUNK) / SECTOR * DIRECTORY_SECTORS +
+                          (uint32_t)(at.x + CHUNK) / SECTOR])
+        return SECTOR;
     const tile *tile = terrain_tile(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     if (!tile)
         return CHUNK;
@@ -69,7 +69,7 @@ static inline int32_t empty_terrain(const void *context, cell at)
         summary |= tile->page->summary[mask];
     if (!summary)
         return TILE;
-    if (!(summary >> ((y & ~7) + (x >> 3)) & 1))
+    if (!(summary >> subcell_index(x, y) & 1))
         return SUBCELL;
     EACH_BIT (mask, masks)
         row |= tile->page->masks[mask][y];
@@ -78,7 +78,7 @@ static inline int32_t empty_terrain(const void *context, cell at)
 
 // A ray's progress along one axis.
 typedef struct axis {
-    double from, move, rate; // the rate is in shares for each px
+    double from, move, rate; // `rate` is the fraction of the segment per px
     int32_t at, last;        // the pixel that it is in, and the last of the empty square
 } axis;
 
@@ -95,14 +95,16 @@ static axis start_axis(double from, double move, double fraction, int32_t size)
     return axis;
 }
 
+// Returns the fraction at which the ray leaves the empty square of `side` px along this axis.
 static double leave_square(axis *axis, int32_t side)
 {
-    // Regions begin one chunk before the world.
+    // Sectors begin one chunk before the world.
     axis->last = ((axis->at + CHUNK) & -side) - CHUNK + (int32_t)only_if(axis->move > 0, (uint32_t)side - 1);
     return axis->move != 0 ? (axis->last + (axis->move > 0) - axis->from) * axis->rate : HUGE_VAL;
 }
 
-static float cross_over(axis *leaving, axis *other, double fraction)
+// Moves the ray out of the empty square along `leaving`, and returns the normal of the face that it crosses.
+static float enter_next_square(axis *leaving, axis *other, double fraction)
 {
     const int32_t direction = leaving->move > 0 ? 1 : -1;
     leaving->at = leaving->last + direction;
@@ -113,13 +115,13 @@ static float cross_over(axis *leaving, axis *other, double fraction)
 // It moves along one axis at a time, so it cannot slip between pixels that touch at a corner.
 static inline __attribute__((always_inline)) bool walk_ray(box bounds, empty_square_function *empty_square,
                                                            const void *context, const segment *segment,
-                                                           passage passage, terrain_hit *hit)
+                                                           interval interval, terrain_hit *hit)
 {
-    axis x = start_axis(segment->from.x, segment->move.x, passage.enter, bounds.x1);
-    axis y = start_axis(segment->from.y, segment->move.y, passage.enter, bounds.y1);
-    vec face = passage.entry_normal;
-    bool at_start = passage.enter == 0;
-    for (double fraction = passage.enter; fraction <= passage.leave; at_start = false) {
+    axis x = start_axis(segment->from.x, segment->move.x, interval.enter, bounds.x1);
+    axis y = start_axis(segment->from.y, segment->move.y, interval.enter, bounds.y1);
+    vec face = interval.entry_normal;
+    bool at_start = interval.enter == 0;
+    for (double fraction = interval.enter; fraction <= interval.leave; at_start = false) {
         const cell at = {x.at, y.at};
         if (!box_holds(bounds, at))
             return false;
@@ -130,9 +132,9 @@ static inline __attribute__((always_inline)) bool walk_ray(box bounds, empty_squ
         }
         const double across = leave_square(&x, side), down = leave_square(&y, side);
         fraction = across < down ? across : down;
-        if (fraction <= passage.leave)
-            face = across < down ? (vec){cross_over(&x, &y, fraction), 0}
-                                 : (vec){0, cross_over(&y, &x, fraction)};
+        if (fraction <= interval.leave)
+            face = across < down ? (vec){enter_next_square(&x, &y, fraction), 0}
+                                 : (vec){0, enter_next_square(&y, &x, fraction)};
     }
     return false;
 }
@@ -140,12 +142,13 @@ static inline __attribute__((always_inline)) bool walk_ray(box bounds, empty_squ
 bool sl_cast_through(box bounds, empty_square_function *empty_square, const void *context,
                      const segment *segment, double limit, terrain_hit *hit)
 {
-    const passage passage = clip(segment, bounds, 0, limit);
-    return passage.enter <= passage.leave && walk_ray(bounds, empty_square, context, segment, passage, hit);
+    const interval interval = clip(segment, bounds, 0, limit);
+    return interval.enter <= interval.leave &&
+           walk_ray(bounds, empty_square, context, segment, interval, hit);
 }
 
-static bool sweep_stretch(const terrain *terrain, uint32_t masks, const segment *segment, double enter,
-                          double leave, terrain_hit *hit)
+static bool sweep_part(const terrain *terrain, uint32_t masks, const segment *segment, double enter,
+                       double leave, terrain_hit *hit)
 {
     const position start = position_from_point(segment_point(segment, enter));
     const position end = position_from_point(segment_point(segment, leave));
@@ -164,7 +167,7 @@ static bool sweep_stretch(const terrain *terrain, uint32_t masks, const segment 
     return true;
 }
 
-static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *segment, passage passage,
+static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *segment, interval interval,
                         terrain_hit *hit)
 {
     cell pixel;
@@ -175,11 +178,12 @@ static bool walk_circle(const terrain *terrain, uint32_t masks, const segment *s
             return true;
         }
     }
-    const double span = passage.leave - passage.enter;
-    const int32_t stretches = 1 + (int32_t)((fabs(segment->move.x) + fabs(segment->move.y)) * span / STRETCH);
-    for (int32_t i = 0; i < stretches; i++)
-        if (sweep_stretch(terrain, masks, segment, passage.enter + span * i / stretches,
-                          passage.enter + span * (i + 1) / stretches, hit))
+    const double span = interval.leave - interval.enter;
+    const int32_t parts =
+        1 + (int32_t)((fabs(segment->move.x) + fabs(segment->move.y)) * span / SWEEP_LENGTH);
+    for (int32_t i = 0; i < parts; i++)
+        if (sweep_part(terrain, masks, segment, interval.enter + span * i / parts,
+                       interval.enter + span * (i + 1) / parts, hit))
             return true;
     return false;
 }
@@ -189,51 +193,54 @@ static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint3
 {
     const cell beyond = {-1, -1};
     const bool walls = terrain->walled && masks & (1 << MASK_SOLID | 1 << MASK_OPAQUE);
-    const passage passage =
+    const interval interval =
         clip(segment, terrain->bounds, (double)(walls ? -segment->radius : segment->radius), limit);
-    const bool misses = passage.enter > passage.leave;
-    if (walls && (misses || passage.enter > 0)) {
+    const bool misses = interval.enter > interval.leave;
+    if (walls && (misses || interval.enter > 0)) {
         *hit = (terrain_hit){.pixel = beyond, .inside = true};
         return true;
     }
     if (!masks || misses)
         return false;
-    if (segment->radius > 0
-            ? walk_circle(terrain, masks, segment, passage, hit)
-            : walk_ray(terrain->bounds, empty_terrain, &(stoppers){terrain, masks}, segment, passage, hit))
+    const bool hits = segment->radius > 0 ? walk_circle(terrain, masks, segment, interval, hit)
+                                          : walk_ray(terrain->bounds, empty_square_in_terrain,
+                                                     &(ray_filter){terrain, masks}, segment, interval, hit);
+    if (hits)
         return true;
-    if (!walls || passage.leave >= limit)
+    if (!walls || interval.leave >= limit)
         return false;
-    *hit = (terrain_hit){passage.leave, passage.exit_normal, beyond, false};
+    *hit = (terrain_hit){interval.leave, interval.exit_normal, beyond, false};
     return true;
 }
 
 // A short ray in the open mostly ends in the empty square that it starts in, which takes no division to see.
-static bool stays_in_the_open(const terrain *terrain, uint32_t masks, const segment *segment, double limit)
+static bool stays_in_one_empty_square(const terrain *terrain, uint32_t masks, const segment *segment,
+                                      double limit)
 {
     const cell from = position_pixel(position_from_point(segment->from));
     const cell to = position_pixel(position_from_point(segment_point(segment, limit)));
+    // Two pixels lie in one aligned square if their coordinates differ only in the bits below its side.
     return segment->radius == 0 && box_holds(terrain->bounds, from) && box_holds(terrain->bounds, to) &&
            (((from.x + CHUNK) ^ (to.x + CHUNK)) | ((from.y + CHUNK) ^ (to.y + CHUNK))) <
-               empty_terrain(&(stoppers){terrain, masks}, from);
+               empty_square_in_terrain(&(ray_filter){terrain, masks}, from);
 }
 
 bool sl_terrain_cast(const terrain *terrain, uint32_t masks, const segment *segment, double limit,
                      terrain_hit *hit)
 {
-    return !stays_in_the_open(terrain, masks, segment, limit) &&
+    return !stays_in_one_empty_square(terrain, masks, segment, limit) &&
            cast_in_full(terrain, masks, segment, limit, hit);
 }
 
-// Away from where the pixels around one are. The face of a single pixel would take the riser of a shallow
-// staircase for a wall.
-static vec lean(const terrain *terrain, mask_kind mask, cell pixel)
+// Returns a vector that points away from the set pixels around `pixel`. The face of a single pixel would make
+// the riser of a shallow staircase look like a wall.
+static vec outward_gradient(const terrain *terrain, mask_kind mask, cell pixel)
 {
-    const uint64_t side = bit_span(0, LEAN_RADIUS), window = bit_span(0, 2 * LEAN_RADIUS + 1);
+    const uint64_t side = bit_span(0, GRADIENT_RADIUS), window = bit_span(0, 2 * GRADIENT_RADIUS + 1);
     int32_t x = 0, y = 0;
-    for (int32_t row = -LEAN_RADIUS; row <= LEAN_RADIUS; row++) {
-        const uint64_t bits = terrain_bits(terrain, mask, pixel.x - LEAN_RADIUS, pixel.y + row) & window;
-        x += count_bits(bits & side) - count_bits(bits >> (LEAN_RADIUS + 1));
+    for (int32_t row = -GRADIENT_RADIUS; row <= GRADIENT_RADIUS; row++) {
+        const uint64_t bits = terrain_bits(terrain, mask, pixel.x - GRADIENT_RADIUS, pixel.y + row) & window;
+        x += count_bits(bits & side) - count_bits(bits >> (GRADIENT_RADIUS + 1));
         y += count_bits(bits) * ((row < 0) - (row > 0));
     }
     return (vec){(float)x, (float)y};
@@ -246,7 +253,8 @@ vec sl_terrain_hit_normal(const terrain *terrain, uint32_t masks, const terrain_
     while (!terrain_has(terrain, (mask_kind)lowest_bit(masks), hit->pixel))
         masks &= masks - 1;
     const mask_kind mask = (mask_kind)lowest_bit(masks);
-    const vec away = vec_add_scaled(lean(terrain, mask, hit->pixel), hit->normal, LEAN_RADIUS);
+    const vec away =
+        vec_add_scaled(outward_gradient(terrain, mask, hit->pixel), hit->normal, GRADIENT_RADIUS);
     const vec normal = sl_terrain_normal(terrain, mask, hit->pixel, vec_unit_or(away, hit->normal));
     return vec_dot(normal, direction) < 0 ? normal : hit->normal;
 }

@@ -9,7 +9,7 @@ bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
         for (int32_t y = tiles.y0; y < tiles.y1; y++) {
             const tile *tile = terrain_tile(terrain, x, y);
             if (!tile)
-                y |= CHUNK_TILES - 1;
+                y |= CHUNK_TILES - 1; // skips the rest of the missing chunk
             const page *page = tile ? tile->page : terrain->air;
             if (page == terrain->air)
                 continue;

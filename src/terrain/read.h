@@ -18,7 +18,7 @@ static inline uint64_t terrain_word(const terrain *terrain, mask_kind mask, int3
     return mask == MASK_SOLID && terrain->walled ? word | terrain_outside(terrain, tile_x, y) : word;
 }
 
-// The 64 pixels that start at (x, y).
+// Returns a mask's bits for the 64 pixels that start at (x, y). Bit 0 is the leftmost.
 static inline uint64_t terrain_bits(const terrain *terrain, mask_kind mask, int32_t x, int32_t y)
 {
     const int32_t shift = x & (TILE - 1);
@@ -51,8 +51,8 @@ static inline uint32_t terrain_surface(const terrain *terrain, cell at)
     return box_holds(terrain->bounds, at) ? terrain_pixel(terrain, at).material : SILT_STEEL;
 }
 
-// False if the summaries show that a box has no pixel of any of the masks in the bit set `masks`.
+// A quick, conservative test. Returns false only if the box has no pixel of any mask in the bit set `masks`.
 bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels);
 
-// Copies `count` pixels of one row out.
+// Copies `count` pixels, from `first` rightward, into `row`.
 void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixel *row);

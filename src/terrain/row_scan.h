@@ -3,13 +3,15 @@
 
 #include "terrain/read.h"
 
-// From the nearest point of the pixel `steps` away on one axis, to a centre `subpixel` into its own pixel.
+// Along one axis, returns the offset of a centre from the nearest point of the pixel that is `steps` pixels
+// away. The centre lies `subpixel` px into its own pixel.
 static inline float axis_offset(int32_t steps, float subpixel)
 {
     return subpixel - clamp_f(subpixel, (float)steps, (float)steps + 1);
 }
 
-// How many pixels right of `x` the first solid one is, from 0 to `max`, or -1.
+// Returns how many pixels to the right of `x` the first solid one is, from 0 to `max`, or -1 if there is
+// none.
 static inline int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t max)
 {
     for (int32_t skipped = 0; skipped <= max; skipped += 64) {

@@ -3,34 +3,45 @@
 // box grown by the radius.
 #include "terrain/sweep.h"
 
-static const float SHORTEST_LEG = 16; // px
+// A leg is at most this many px long, or one radius if that is more. The box around a longer diagonal leg
+// would hold many pixels that the circle never comes near.
+static const float LEG_LENGTH = 16;
+
+// Px added to the radius when choosing the pixels to test, so that rounding cannot leave out one that is
+// touched.
+static const float SEARCH_MARGIN = 0.01F;
+
+// Times of impact are fractions of a leg. NEVER is a miss. A hit counts up to just past the end of a leg, so
+// that rounding cannot lose one between two legs.
+static const float NEVER = 2;
+static const float END_OF_LEG = 1.0001F;
 
 // The sweep of one leg, in coordinates whose origin is the corner of the pixel that it starts in.
 typedef struct leg {
     vec start, move;
     float radius;
-    cell home;
-    sweep_hit hit; // a share over 1 means none so far
+    cell origin;
+    sweep_hit hit; // its fraction is END_OF_LEG until something is hit
 } leg;
 
-// When the centre comes within the radius of a point, or over 1.
-static float reach_corner(const leg *leg, vec corner)
+// Returns the time at which the centre comes within the radius of a point.
+static float time_to_corner(const leg *leg, vec corner)
 {
     const vec offset = vec_sub(leg->start, corner);
     const float closing = -vec_dot(offset, leg->move), gap = vec_dot(offset, offset) - square(leg->radius);
     const float discriminant = square(closing) - vec_dot(leg->move, leg->move) * gap;
-    return closing > 0 && discriminant >= 0 ? gap / (closing + sqrtf(discriminant)) : 2;
+    return closing > 0 && discriminant >= 0 ? gap / (closing + sqrtf(discriminant)) : NEVER;
 }
 
-// When the centre comes within the radius of the nearer of two opposite faces, or over 1. The faces lie at
-// `min.x` and `max.x` and run along y.
-static float reach_face(vec start, vec move, float radius, vec min, vec max)
+// Returns the time at which the centre comes within the radius of the nearer of two opposite faces. The faces
+// lie at `min.x` and `max.x`, and run along y.
+static float time_to_face(vec start, vec move, float radius, vec min, vec max)
 {
     const float gap = move.x > 0 ? min.x - radius - start.x : start.x - max.x - radius;
     if (gap < 0 || gap >= 2 * fabsf(move.x))
-        return 2;
+        return NEVER;
     const float fraction = gap / fabsf(move.x), y = start.y + fraction * move.y;
-    return y >= min.y && y <= max.y ? fraction : 2;
+    return y >= min.y && y <= max.y ? fraction : NEVER;
 }
 
 static vec transposed(vec a)
@@ -43,32 +54,32 @@ static vec offset_from_box(vec point, vec min, vec max)
     return (vec){point.x - clamp_f(point.x, min.x, max.x), point.y - clamp_f(point.y, min.y, max.y)};
 }
 
-static float reach_box(const leg *leg, vec min, vec max)
+static float time_to_box(const leg *leg, vec min, vec max)
 {
     const vec offset = offset_from_box(leg->start, min, max);
     if (vec_dot(offset, leg->move) >= 0 && vec_dot(offset, offset) > 0)
-        return 2; // the distance to a convex shape never shrinks again once it has stopped shrinking
+        return NEVER; // the distance to a convex shape never shrinks again once it has stopped shrinking
     if (vec_dot(offset, offset) <= square(leg->radius))
         return 0;
-    float fraction = min_f(reach_face(leg->start, leg->move, leg->radius, min, max),
-                           reach_face(transposed(leg->start), transposed(leg->move), leg->radius,
-                                      transposed(min), transposed(max)));
-    fraction = min_f(fraction, min_f(reach_corner(leg, min), reach_corner(leg, max)));
+    float fraction = min_f(time_to_face(leg->start, leg->move, leg->radius, min, max),
+                           time_to_face(transposed(leg->start), transposed(leg->move), leg->radius,
+                                        transposed(min), transposed(max)));
+    fraction = min_f(fraction, min_f(time_to_corner(leg, min), time_to_corner(leg, max)));
     return min_f(fraction,
-                 min_f(reach_corner(leg, (vec){min.x, max.y}), reach_corner(leg, (vec){max.x, min.y})));
+                 min_f(time_to_corner(leg, (vec){min.x, max.y}), time_to_corner(leg, (vec){max.x, min.y})));
 }
 
 static void sweep_run(leg *leg, int32_t x0, int32_t x1, int32_t y)
 {
     const vec min = {(float)x0, (float)y}, max = {(float)x1, (float)y + 1};
-    const float fraction = reach_box(leg, min, max);
+    const float fraction = time_to_box(leg, min, max);
     if (fraction >= leg->hit.fraction)
         return;
     const vec center = vec_add_scaled(leg->start, leg->move, fraction);
     const vec backward = vec_unit_or(vec_scale(leg->move, -1), (vec){0, -1});
     leg->hit = (sweep_hit){fraction,
                            vec_unit_or(offset_from_box(center, min, max), backward),
-                           {leg->home.x + clamp_i(floor_i(center.x), x0, x1 - 1), leg->home.y + y}};
+                           {leg->origin.x + clamp_i(floor_i(center.x), x0, x1 - 1), leg->origin.y + y}};
 }
 
 static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
@@ -76,22 +87,23 @@ static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
     const vec end = vec_add(leg->start, leg->move);
     const vec min = {min_f(leg->start.x, end.x), min_f(leg->start.y, end.y)};
     const vec max = {max_f(leg->start.x, end.x), max_f(leg->start.y, end.y)};
-    const float reach = leg->radius + 0.01F;
+    const float reach = leg->radius + SEARCH_MARGIN;
     const box local = {floor_i(min.x - reach), floor_i(min.y - reach), floor_i(max.x + reach) + 1,
                        floor_i(max.y + reach) + 1};
-    const cell home = leg->home;
+    const cell origin = leg->origin;
     if (!sl_terrain_may_have(
             terrain, 1U << mask,
-            (box){home.x + local.x0, home.y + local.y0, home.x + local.x1, home.y + local.y1}))
+            (box){origin.x + local.x0, origin.y + local.y0, origin.x + local.x1, origin.y + local.y1}))
         return;
     for (int32_t y = local.y0; y < local.y1; y++) {
         const float dy = max_f(max_f((float)y - max.y, min.y - (float)y - 1), 0);
         const float half = sqrtf(max_f(square(reach) - square(dy), 0));
         const int32_t row_end = floor_i(max.x + half) + 1;
         for (int32_t x = floor_i(min.x - half); x < row_end; x += 64) {
-            uint64_t bits = terrain_bits(terrain, mask, home.x + x, home.y + y) & bit_span(0, row_end - x);
+            uint64_t bits =
+                terrain_bits(terrain, mask, origin.x + x, origin.y + y) & bit_span(0, row_end - x);
             while (bits) {
-                const uint64_t run = bits & ~(bits + bit(lowest_bit(bits)));
+                const uint64_t run = lowest_bit_run(bits);
                 sweep_run(leg, x + lowest_bit(run), x + highest_bit(run) + 1, y);
                 bits ^= run;
             }
@@ -102,12 +114,12 @@ static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
 bool sl_terrain_sweep(const terrain *terrain, mask_kind mask, position start, vec move, float radius,
                       sweep_hit *hit)
 {
-    const int32_t legs = 1 + (int32_t)(vec_length(move) / max_f(SHORTEST_LEG, radius));
+    const int32_t legs = 1 + (int32_t)(vec_length(move) / max_f(LEG_LENGTH, radius));
     const vec stride = vec_scale(move, 1 / (float)legs);
     for (int32_t i = 0; i < legs; i++) {
-        leg leg = {position_fraction(start), stride, radius, position_pixel(start), {.fraction = 1.0001F}};
+        leg leg = {position_fraction(start), stride, radius, position_pixel(start), {.fraction = END_OF_LEG}};
         sweep_leg(terrain, mask, &leg);
-        if (leg.hit.fraction < 1.0001F) {
+        if (leg.hit.fraction < END_OF_LEG) {
             *hit = leg.hit;
             hit->fraction = min_f(((float)i + leg.hit.fraction) / (float)legs, 1);
             return true;

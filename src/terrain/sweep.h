@@ -4,7 +4,7 @@
 #include "terrain/read.h"
 
 typedef struct sweep_hit {
-    float fraction; // of the way, from 0 to 1
+    float fraction; // of the move, from 0 to 1
     vec normal;     // from the nearest point of the pixel to the centre
     cell pixel;
 } sweep_hit;

@@ -30,19 +30,19 @@ void sl_terrain_free_chunk(terrain *terrain, chunk *chunk)
     sl_free(terrain->heap, chunk, sizeof *chunk);
 }
 
-static void free_region(terrain *terrain, region *region)
+static void free_sector(terrain *terrain, sector *sector)
 {
-    for (size_t i = 0; region && i < COUNT_OF(region->chunks); i++)
-        sl_terrain_free_chunk(terrain, region->chunks[i]);
-    sl_free(terrain->heap, region, sizeof *region);
+    for (size_t i = 0; sector && i < COUNT_OF(sector->chunks); i++)
+        sl_terrain_free_chunk(terrain, sector->chunks[i]);
+    sl_free(terrain->heap, sector, sizeof *sector);
 }
 
 void sl_terrain_free(terrain *terrain)
 {
     const trie_kind pages = sl_page_trie_kind(&terrain->pages);
-    sl_trie_release(&pages, terrain->kept);
-    for (int i = 0; i < DIRECTORY_REGIONS * DIRECTORY_REGIONS; i++)
-        free_region(terrain, terrain->regions[i]);
+    sl_trie_release(&pages, terrain->last_version);
+    for (int i = 0; i < DIRECTORY_SECTORS * DIRECTORY_SECTORS; i++)
+        free_sector(terrain, terrain->sectors[i]);
     sl_page_release(&terrain->pages, terrain->uniform);
     sl_page_release(&terrain->pages, terrain->air);
     sl_page_store_free(&terrain->pages);
@@ -53,25 +53,26 @@ tile *sl_terrain_make_tile(terrain *terrain, cell at)
     tile *found = terrain_tile(terrain, at.x, at.y);
     if (found)
         return found;
-    const int32_t column = (at.x >> 2) + 1, row = (at.y >> 2) + 1;
-    region **region = &terrain->regions[row / REGION_CHUNKS * DIRECTORY_REGIONS + column / REGION_CHUNKS];
-    if (!*region)
-        *region = sl_alloc_zeroed(terrain->heap, sizeof **region);
-    chunk *chunk = *region ? sl_alloc(terrain->heap, sizeof *chunk) : NULL;
+    const int32_t column = directory_index(at.x), row = directory_index(at.y);
+    sector **sector = &terrain->sectors[row / SECTOR_CHUNKS * DIRECTORY_SECTORS + column / SECTOR_CHUNKS];
+    if (!*sector)
+        *sector = sl_alloc_zeroed(terrain->heap, sizeof **sector);
+    chunk *chunk = *sector ? sl_alloc(terrain->heap, sizeof *chunk) : NULL;
     if (!chunk)
         return NULL;
+    const cell first = {at.x & -CHUNK_TILES, at.y & -CHUNK_TILES};
     for (int32_t i = 0; i < CHUNK_TILES * CHUNK_TILES; i++)
         chunk->tiles[i] = (tile){.page = page_retain(terrain->air),
-                                 .at = {(at.x & ~3) + i % CHUNK_TILES, (at.y & ~3) + i / CHUNK_TILES}};
-    (*region)->chunks[row % REGION_CHUNKS * REGION_CHUNKS + column % REGION_CHUNKS] = chunk;
+                                 .at = {first.x + i % CHUNK_TILES, first.y + i / CHUNK_TILES}};
+    (*sector)->chunks[row % SECTOR_CHUNKS * SECTOR_CHUNKS + column % SECTOR_CHUNKS] = chunk;
     return terrain_tile(terrain, at.x, at.y);
 }
 
-static void visit_region(const region *region, box chunks, box tiles, tile_visitor *visit, void *context)
+static void visit_sector(const sector *sector, box chunks, box tiles, tile_visitor *visit, void *context)
 {
     for (int32_t row = chunks.y0; row < chunks.y1; row++) {
         for (int32_t column = chunks.x0; column < chunks.x1; column++) {
-            chunk *chunk = region->chunks[row % REGION_CHUNKS * REGION_CHUNKS + column % REGION_CHUNKS];
+            chunk *chunk = sector->chunks[row % SECTOR_CHUNKS * SECTOR_CHUNKS + column % SECTOR_CHUNKS];
             for (size_t i = 0; chunk && i < COUNT_OF(chunk->tiles); i++)
                 if (box_holds(tiles, chunk->tiles[i].at))
                     visit(context, &chunk->tiles[i]);
@@ -84,15 +85,15 @@ void sl_terrain_visit(const terrain *terrain, box tiles, tile_visitor *visit, vo
     tiles = box_intersect(tiles, tiles_of(terrain->bounds));
     if (box_is_empty(tiles))
         return;
-    const box chunks = {(tiles.x0 >> 2) + 1, (tiles.y0 >> 2) + 1, ((tiles.x1 - 1) >> 2) + 2,
-                        ((tiles.y1 - 1) >> 2) + 2};
-    for (int32_t y = chunks.y0 / REGION_CHUNKS; y * REGION_CHUNKS < chunks.y1; y++) {
-        for (int32_t x = chunks.x0 / REGION_CHUNKS; x * REGION_CHUNKS < chunks.x1; x++) {
-            const region *region = terrain->regions[y * DIRECTORY_REGIONS + x];
-            const box own = {x * REGION_CHUNKS, y * REGION_CHUNKS, (x + 1) * REGION_CHUNKS,
-                             (y + 1) * REGION_CHUNKS};
-            if (region)
-                visit_region(region, box_intersect(chunks, own), tiles, visit, context);
+    const box chunks = {directory_index(tiles.x0), directory_index(tiles.y0),
+                        directory_index(tiles.x1 - 1) + 1, directory_index(tiles.y1 - 1) + 1};
+    for (int32_t y = chunks.y0 / SECTOR_CHUNKS; y * SECTOR_CHUNKS < chunks.y1; y++) {
+        for (int32_t x = chunks.x0 / SECTOR_CHUNKS; x * SECTOR_CHUNKS < chunks.x1; x++) {
+            const sector *sector = terrain->sectors[y * DIRECTORY_SECTORS + x];
+            const box sector_chunks = {x * SECTOR_CHUNKS, y * SECTOR_CHUNKS, (x + 1) * SECTOR_CHUNKS,
+                                       (y + 1) * SECTOR_CHUNKS};
+            if (sector)
+                visit_sector(sector, box_intersect(chunks, sector_chunks), tiles, visit, context);
         }
     }
 }

@@ -1,4 +1,6 @@
-// The sparse terrain: a directory of 256x256 chunks, each of 4x4 tiles, each naming a page.
+// The sparse terrain and its directory. The directory points to sectors, a sector to 64x64 chunks, and a
+// chunk holds 4x4 tiles, or 256x256 px. Each tile points to the page that stores its pixels. See read.h and
+// write.h for access to pixels.
 //
 // A place with no chunk is air. The directory reaches one chunk beyond the world on every side, so that a
 // tile at the edge has neighbours like any other.
@@ -13,16 +15,19 @@
 #include "terrain/page_store.h"
 
 enum {
-    CHUNK_TILES = 4,
-    REGION_CHUNKS = 64,
-    DIRECTORY_REGIONS = SILT_MAX_WORLD_SIZE / (TILE * CHUNK_TILES * REGION_CHUNKS) + 1
+    CHUNK_SHIFT = 2,
+    CHUNK_TILES = 1 << CHUNK_SHIFT, // tiles along one side of a chunk
+    SECTOR_CHUNKS = 64,             // chunks along one side of a sector
+
+    DIRECTORY_SECTORS = SILT_MAX_WORLD_SIZE / (TILE * CHUNK_TILES * SECTOR_CHUNKS) + 1
 };
 
-// Each consumer of changes has a list, linked through the tiles so that marking one cannot fail.
+// Each consumer of changes has a list of tiles. The lists are linked through the tiles, so that adding to one
+// cannot fail.
 typedef enum tile_list {
     LIST_AWAKE,       // the next cellular step visits these
     LIST_CHANGED,     // for the host to redraw
-    LIST_UNHASHED,    // their share of the hash is out of date
+    LIST_UNHASHED,    // their term of the hash is out of date
     LIST_DISTURBED,   // sleeping bodies here must wake
     LIST_UNVERSIONED, // written since the last checkpoint
     LIST_COUNT
@@ -34,7 +39,7 @@ typedef struct tile {
     struct tile *next[LIST_COUNT];
     uint64_t hash;
     uint64_t stale_rows; // edited since the cellular step last derived its masks
-    uint64_t disturbed;  // sub-cells where what bears a body has changed
+    uint64_t disturbed;  // sub-cells whose solid or liquid mask has changed
     cell at;             // in tiles
     uint32_t visit;      // scratch for a search that spans tiles: an index into its own records
     uint8_t listed;      // a bit for each list that holds it
@@ -45,9 +50,9 @@ typedef struct chunk {
     tile tiles[CHUNK_TILES * CHUNK_TILES];
 } chunk;
 
-typedef struct region {
-    chunk *chunks[REGION_CHUNKS * REGION_CHUNKS];
-} region;
+typedef struct sector {
+    chunk *chunks[SECTOR_CHUNKS * SECTOR_CHUNKS];
+} sector;
 
 typedef struct terrain {
     heap *heap;
@@ -56,13 +61,13 @@ typedef struct terrain {
     bool walled; // beyond the bounds is solid
     materials materials;
     page_store pages;
-    page *air;
-    page *uniform; // the last page found to be one repeated pixel, for the next like it to share
+    page *air;     // shared by all tiles that are empty
+    page *uniform; // the last page found to be one repeated pixel, which equal pages can share
     tile *lists[LIST_COUNT];
-    uint64_t hash;   // the sum of the tiles' shares
-    trie_node *kept; // see history.h
-    bool keeping;
-    region *regions[DIRECTORY_REGIONS * DIRECTORY_REGIONS];
+    uint64_t hash;           // the sum of the tiles' hashes
+    trie_node *last_version; // see history.h
+    bool versioning;         // whether writes are listed in LIST_UNVERSIONED
+    sector *sectors[DIRECTORY_SECTORS * DIRECTORY_SECTORS];
 } terrain;
 
 // The terrain must be zeroed. It can be freed after a failure.
@@ -96,16 +101,22 @@ static inline box box_in_tile(box pixels, cell at)
     return box_intersect(shifted, (box){0, 0, TILE, TILE});
 }
 
-// Null where there is no chunk.
+// The directory's column or row for a tile coordinate. The directory starts one chunk before the world.
+static inline int32_t directory_index(int32_t tile_coordinate)
+{
+    return (tile_coordinate >> CHUNK_SHIFT) + 1;
+}
+
+// Takes tile coordinates. Returns null where there is no chunk.
 static inline tile *terrain_tile(const terrain *terrain, int32_t x, int32_t y)
 {
-    const uint32_t column = (uint32_t)((x >> 2) + 1), row = (uint32_t)((y >> 2) + 1);
-    if (max_u(column, row) >= DIRECTORY_REGIONS * REGION_CHUNKS)
+    const uint32_t column = (uint32_t)directory_index(x), row = (uint32_t)directory_index(y);
+    if (max_u(column, row) >= DIRECTORY_SECTORS * SECTOR_CHUNKS)
         return NULL;
-    const region *region = terrain->regions[row / REGION_CHUNKS * DIRECTORY_REGIONS + column / REGION_CHUNKS];
+    const sector *sector = terrain->sectors[row / SECTOR_CHUNKS * DIRECTORY_SECTORS + column / SECTOR_CHUNKS];
     chunk *chunk =
-        region ? region->chunks[row % REGION_CHUNKS * REGION_CHUNKS + column % REGION_CHUNKS] : NULL;
-    return chunk ? &chunk->tiles[(y & 3) * CHUNK_TILES + (x & 3)] : NULL;
+        sector ? sector->chunks[row % SECTOR_CHUNKS * SECTOR_CHUNKS + column % SECTOR_CHUNKS] : NULL;
+    return chunk ? &chunk->tiles[(y & (CHUNK_TILES - 1)) * CHUNK_TILES + (x & (CHUNK_TILES - 1))] : NULL;
 }
 
 static inline const page *terrain_page(const terrain *terrain, int32_t x, int32_t y)
@@ -114,7 +125,7 @@ static inline const page *terrain_page(const terrain *terrain, int32_t x, int32_
     return tile ? tile->page : terrain->air;
 }
 
-// Makes the tile's chunk if need be. Null means no memory.
+// Makes the tile's chunk if there is none. Returns null if memory runs out.
 tile *sl_terrain_make_tile(terrain *terrain, cell at);
 
 // Frees a chunk, which may be null, and releases its pages. The caller removes it from the directory.
@@ -144,7 +155,7 @@ static inline void terrain_list_add(terrain *terrain, tile_list list, tile *tile
     terrain->lists[list] = tile;
 }
 
-// Null when the list is empty.
+// Removes and returns the first tile, or returns null if the list is empty.
 static inline tile *terrain_list_pop(terrain *terrain, tile_list list)
 {
     tile *tile = terrain->lists[list];

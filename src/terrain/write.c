@@ -1,6 +1,7 @@
 #include "terrain/write.h"
 
-// How far a change can matter to a pixel in the next tile: liquid looks this far for a drop.
+// A change within this many px of a tile's edge can affect a pixel in the next tile, and so wakes it. The
+// reach is wider sideways because liquid looks that far for a place to fall.
 enum {
     WAKE_REACH_X = 8,
     WAKE_REACH_Y = 2
@@ -17,10 +18,10 @@ bool sl_terrain_own_page(terrain *terrain, tile *tile)
         sl_page_release(store, tile->page);
         tile->page = copy;
     }
-    // What a step writes, the next is likely to write again.
+    // A page that one step writes is likely to be written by the next, so it is protected from packing.
     if (terrain->jobs->profile.in_step && tile->page->needed_until <= store->step) {
         tile->page->needed_until = store->step + 1;
-        sl_page_renew(store, tile->page);
+        sl_page_mark_recent(store, tile->page);
     }
     return true;
 }
@@ -35,7 +36,7 @@ void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
     terrain_list_add(terrain, LIST_UNHASHED, tile);
 }
 
-// Air is not woken, since it could only be where its chunk happens to exist.
+// A tile of air is never woken. Otherwise the awake list would depend on which chunks happen to exist.
 static void wake_tile(terrain *terrain, tile *tile, bool needs_leveling)
 {
     if (!tile || (!(tile->listed >> LIST_AWAKE & 1) && terrain_is_air(terrain, tile->page)))
@@ -44,14 +45,14 @@ static void wake_tile(terrain *terrain, tile *tile, bool needs_leveling)
     tile->needs_leveling |= needs_leveling;
 }
 
-static void stir_tile(void *terrain, tile *tile)
+static void wake_tile_for_leveling(void *terrain, tile *tile)
 {
     wake_tile(terrain, tile, true);
 }
 
 void sl_terrain_wake(terrain *terrain, box pixels)
 {
-    sl_terrain_visit(terrain, tiles_of(pixels), stir_tile, terrain);
+    sl_terrain_visit(terrain, tiles_of(pixels), wake_tile_for_leveling, terrain);
 }
 
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
@@ -60,7 +61,7 @@ box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
     tile->disturbed |= change.disturbed;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
-    if (terrain->keeping)
+    if (terrain->versioning)
         terrain_list_add(terrain, LIST_UNVERSIONED, tile);
     if (change.disturbed)
         terrain_list_add(terrain, LIST_DISTURBED, tile);
@@ -94,8 +95,8 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value)
         return false;
     tile *tile = terrain_tile(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     page *page = tile->page;
-    const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1), top = y & ~7;
-    const uint64_t own_subcell = bit(top + (x >> 3));
+    const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1), top = y & -SUBCELL;
+    const uint64_t own_subcell = bit(subcell_index(x, y));
     const uint32_t memberships = pixel_masks(value.packed_color, terrain->materials.kinds[value.material]);
     tile_change change = {.rows = bit(y), .columns = bit(x), .needs_leveling = true};
     store_pixel(page->cells, x, y, value);
@@ -106,7 +107,7 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value)
         rows[y] ^= bit(x);
         uint64_t any = 0;
         for (int32_t row = top; row < top + SUBCELL; row++)
-            any |= rows[row] >> (x & ~7) & 0xff;
+            any |= rows[row] >> (x & -SUBCELL) & 0xff;
         page->summary[mask] = any ? page->summary[mask] | own_subcell : page->summary[mask] & ~own_subcell;
         if (mask == MASK_SOLID || mask == MASK_LIQUID)
             change.disturbed = own_subcell;

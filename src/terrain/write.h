@@ -4,16 +4,16 @@
 
 #include "terrain/read.h"
 
-// Gives the tile a plain page that nothing else shares. False means no memory.
+// Copy on write: gives the tile an unpacked page that nothing else shares. Returns false if memory runs out.
 bool sl_terrain_own_page(terrain *terrain, tile *tile);
 
-// Gives the tile a share of another page, to be redrawn and hashed. It wakes nothing.
+// Makes the tile share another page, and marks it for redrawing and hashing. It wakes nothing.
 void sl_terrain_put_page(terrain *terrain, tile *tile, page *page);
 
 // Where a tile's pixels were written, in its own coordinates.
 typedef struct tile_change {
-    uint64_t rows, columns;
-    uint64_t disturbed; // as in tile
+    uint64_t rows, columns; // a bit for each that was written
+    uint64_t disturbed;     // sub-cells whose solid or liquid mask has changed
     bool needs_leveling;
 } tile_change;
 
@@ -21,13 +21,15 @@ typedef struct tile_change {
 // change is near, and marks it for redrawing and hashing.
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change);
 
-// The same, but it leaves the caller to wake those of the tiles that it gives which are not air.
+// Like sl_terrain_note_change, but it does not wake the neighbours. It returns the box of tiles that the
+// change is near, and the caller must wake those that are not air.
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change);
 
-// Takes the memory for writing a pixel, so that sl_terrain_set cannot fail there.
+// Allocates what is needed to write a pixel, so that sl_terrain_set cannot fail there. Returns false if
+// memory runs out.
 bool sl_terrain_make_writable(terrain *terrain, cell at);
 
-// Writes one pixel inside the world. False means no memory.
+// Writes one pixel inside the world. Returns false if memory runs out.
 bool sl_terrain_set(terrain *terrain, cell at, pixel value);
 
 // Wakes the tiles that a box of pixels touches, and has their liquid find its level.
