@@ -84,10 +84,10 @@ bool sl_tile_may_act(activity_filter *filter, const tile *tile)
         return ~page->summary[MASK_LOOSE] || !is_buried(filter, tile);
     if (page == filter->automaton->sand->terrain->air || page == filter->inert)
         return false;
-    if (tile->sand && !tile->stale_rows) {
+    if (tile->attachment && !tile->edited_rows) {
         uint64_t reactive = 0;
         for (int32_t y = 0; y < TILE; y++)
-            reactive |= tile->sand->rows[y].planes[PLANE_REACTIVE];
+            reactive |= sand_tile_of(tile)->rows[y].planes[PLANE_REACTIVE];
         return reactive != 0;
     }
     if (has_reactive(filter->automaton, page))

@@ -41,6 +41,12 @@ typedef struct sand_tile {
     bool stays_awake; // a random event could have happened, so the tile must not sleep
 } sand_tile;
 
+// The sand's data for a tile, or null if the tile is not open.
+static inline sand_tile *sand_tile_of(const tile *tile)
+{
+    return tile->attachment;
+}
+
 typedef ARRAY(sand_tile *) sand_tiles;
 
 // Two tiles side by side, of which one may be null.

@@ -245,7 +245,8 @@ static void level_body(leveler *leveler, cell start)
 static void level_tile(leveler *leveler, tile *tile)
 {
     for (int32_t y = 0; y < TILE; y++) {
-        uint64_t untried = tile->page->masks[MASK_LIQUID][y] & ~tile->sand->rows[y].planes[PLANE_FALLING];
+        uint64_t untried =
+            tile->page->masks[MASK_LIQUID][y] & ~sand_tile_of(tile)->rows[y].planes[PLANE_FALLING];
         for (const traced_tile *record; untried && (record = sl_traced_tile(leveler, tile));) {
             untried &= tile->page->masks[MASK_LIQUID][y] & ~record->traced[y];
             if (!untried)

@@ -30,9 +30,9 @@ void KERNEL(sl_load_tile)(void *context, uint32_t block)
     const sand *sand = automaton->sand;
     sand_tile *tile = automaton->open.at[block];
     const cell at = tile->tile->at;
-    EACH_BIT (y, tile->tile->stale_rows)
+    EACH_BIT (y, tile->tile->edited_rows)
         derive_row(&automaton->behaviors, tile, y);
-    tile->tile->stale_rows = 0;
+    tile->tile->edited_rows = 0;
 
     memset(tile->moved, 0, sizeof tile->moved);
     memset(tile->written, 0, sizeof tile->written);

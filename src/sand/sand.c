@@ -140,7 +140,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     advance_clock(automaton, rules);
     if (automaton->behaviors.revision != terrain->materials.revision)
         for (uint32_t i = 0; i < automaton->open.count; i++)
-            automaton->open.at[i]->tile->stale_rows = UINT64_MAX;
+            automaton->open.at[i]->tile->edited_rows = UINT64_MAX;
     sl_behaviors_update(&automaton->behaviors, &terrain->materials, rules->seconds);
     if (!sl_open_tiles(automaton)) {
         automaton->awake.count = 0;

@@ -34,20 +34,20 @@ static sand_tile *open_tile(automaton *automaton, cell at)
     tile *tile = sl_terrain_make_tile(terrain, at);
     if (!tile)
         return NULL;
-    if (!tile->sand) {
+    if (!tile->attachment) {
         if (!ARRAY_RESERVE(terrain->heap, automaton->open, automaton->open.count + 1))
             return NULL;
         sand_tiles *spare = &automaton->spare;
-        tile->sand =
+        tile->attachment =
             spare->count > 0 ? spare->at[--spare->count] : sl_alloc(terrain->heap, sizeof(sand_tile));
-        if (!tile->sand)
+        if (!tile->attachment)
             return NULL;
-        tile->sand->tile = tile;
-        tile->sand->opened = 0;
-        tile->stale_rows = UINT64_MAX;
-        automaton->open.at[automaton->open.count++] = tile->sand;
+        sand_tile_of(tile)->tile = tile;
+        sand_tile_of(tile)->opened = 0;
+        tile->edited_rows = UINT64_MAX;
+        automaton->open.at[automaton->open.count++] = sand_tile_of(tile);
     }
-    sand_tile *open = tile->sand;
+    sand_tile *open = sand_tile_of(tile);
     if (open->opened != automaton->opening) {
         const bool in_wall = terrain->walled && !box_holds(tiles_of(terrain->bounds), at);
         if (!in_wall && !sl_terrain_own_page(terrain, tile))
@@ -143,7 +143,7 @@ void sl_close_tiles(automaton *automaton)
             automaton->open.at[kept++] = open;
             continue;
         }
-        open->tile->sand = NULL;
+        open->tile->attachment = NULL;
         sl_terrain_deduplicate_page(terrain, open->tile);
         if (automaton->spare.count < automaton->spare.capacity)
             automaton->spare.at[automaton->spare.count++] = open;

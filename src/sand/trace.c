@@ -8,12 +8,13 @@ enum {
 
 traced_tile *sl_traced_tile(leveler *leveler, tile *tile)
 {
-    if (tile->visit >= leveler->traced_tiles.count || leveler->traced_tiles.at[tile->visit].tile != tile) {
-        tile->visit = leveler->traced_tiles.count;
+    if (tile->search_index >= leveler->traced_tiles.count ||
+        leveler->traced_tiles.at[tile->search_index].tile != tile) {
+        tile->search_index = leveler->traced_tiles.count;
         if (!ARRAY_PUSH(leveler->terrain->heap, leveler->traced_tiles, (traced_tile){.tile = tile}))
             return NULL;
     }
-    return &leveler->traced_tiles.at[tile->visit];
+    return &leveler->traced_tiles.at[tile->search_index];
 }
 
 bool sl_is_free(leveler *leveler, cell at)
@@ -88,8 +89,9 @@ static void push_seed(leveler *leveler, int32_t tile_x, int32_t y, uint64_t pixe
     if (!tile)
         return;
     pixels &= tile->page->masks[MASK_LIQUID][y & (TILE - 1)];
-    if (tile->visit < leveler->traced_tiles.count && leveler->traced_tiles.at[tile->visit].tile == tile)
-        pixels &= ~leveler->traced_tiles.at[tile->visit].traced[y & (TILE - 1)];
+    if (tile->search_index < leveler->traced_tiles.count &&
+        leveler->traced_tiles.at[tile->search_index].tile == tile)
+        pixels &= ~leveler->traced_tiles.at[tile->search_index].traced[y & (TILE - 1)];
     if (pixels)
         (void)ARRAY_PUSH(leveler->terrain->heap, leveler->seeds, (seed){tile_x, y, pixels});
 }

@@ -23,7 +23,7 @@ void sl_terrain_deduplicate_page(terrain *terrain, tile *tile)
 static bool is_empty_chunk(const terrain *terrain, const chunk *chunk)
 {
     for (const tile *tile = chunk->tiles; tile < chunk->tiles + COUNT_OF(chunk->tiles); tile++)
-        if (tile->page != terrain->air || tile->listed || tile->sand)
+        if (tile->page != terrain->air || tile->listed || tile->attachment)
             return false;
     return true;
 }

@@ -137,7 +137,7 @@ static void finish_tile(terrain *terrain, tile_edit *job)
         return;
     if (job->replacement)
         SWAP(job->tile->page, job->replacement);
-    job->tile->stale_rows |= job->change.rows;
+    job->tile->edited_rows |= job->change.rows;
     sl_terrain_note_change(terrain, job->tile, job->change);
     sl_terrain_deduplicate_page(terrain, job->tile);
 }

@@ -35,15 +35,15 @@ typedef enum tile_list {
 
 typedef struct tile {
     page *page;
-    struct sand_tile *sand; // the cellular step's masks, while it has any
+    void *attachment; // the working data of whoever simulates the tile; it keeps the chunk from being freed
     struct tile *next[LIST_COUNT];
     uint64_t hash;
-    uint64_t stale_rows; // edited since the cellular step last derived its masks
-    uint64_t disturbed;  // sub-cells whose solid or liquid mask has changed
-    cell at;             // in tiles
-    uint32_t visit;      // scratch for a search that spans tiles: an index into its own records
-    uint8_t listed;      // a bit for each list that holds it
-    bool needs_leveling; // its liquid may have to find its level
+    uint64_t edited_rows;  // written since the attachment's owner last cleared this
+    uint64_t disturbed;    // sub-cells whose solid or liquid mask has changed
+    cell at;               // in tiles
+    uint32_t search_index; // scratch for a search that spans tiles: an index into its own records
+    uint8_t listed;        // a bit for each list that holds it
+    bool needs_leveling;   // its liquid may have to find its level
 } tile;
 
 typedef struct chunk {

@@ -31,7 +31,7 @@ void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
     if (tile->page == page)
         return;
     terrain_swap_page(terrain, tile, page);
-    tile->stale_rows = UINT64_MAX;
+    tile->edited_rows = UINT64_MAX;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
 }
@@ -112,7 +112,7 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value)
         if (mask == MASK_SOLID || mask == MASK_LIQUID)
             change.disturbed = own_subcell;
     }
-    tile->stale_rows |= change.rows;
+    tile->edited_rows |= change.rows;
     sl_terrain_note_change(terrain, tile, change);
     return true;
 }
