@@ -34,8 +34,8 @@ LAYERS = (
 )
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}
 
-# These match at the start of a line, where clang-format puts only what is at file level. A kernel is declared and
-# defined through macros, and so matches neither.
+# These match at the start of a line, where clang-format puts only what is at file level. A kernel is declared
+# and defined through macros, and so matches neither.
 FUNCTION = r"^(?!static|typedef)(?:[A-Za-z_][^;{}=\n]*?)?\b(sl_\w+)\([^;{}]*\)\s*"
 DECLARATION = re.compile(FUNCTION + ";", re.MULTILINE)
 DEFINITION = re.compile(FUNCTION + "{", re.MULTILINE)
