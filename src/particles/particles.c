@@ -1,7 +1,6 @@
 // The particles' life cycle, and the order of the phases of their step.
 #include "particles/particles.h"
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "particles/advect.h"
 #include "particles/body_pressure.h"
@@ -107,28 +106,4 @@ bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, s
         SWAP(reaction->into[0], reaction->into[1]);
     }
     return true;
-}
-
-uint64_t sl_particles_hash(const particles *particles)
-{
-    uint64_t hash =
-        sl_digest(0, particles->pressure_cache.at, particles->pressure_cache.count * sizeof(cached_pressure));
-    struct {
-        particle_motion motions[256];
-        particle_payload payloads[256];
-    } living;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i <= particles->motions.count; i++) {
-        if (count == COUNT_OF(living.payloads) || (i == particles->motions.count && count > 0)) {
-            hash = sl_digest(hash, living.motions, count * sizeof *living.motions);
-            hash = sl_digest(hash, living.payloads, count * sizeof *living.payloads);
-            count = 0;
-        }
-        if (i < particles->motions.count && particles->payloads.at[i].pixels > 0) {
-            living.motions[count] = particles->motions.at[i];
-            living.payloads[count] = particles->payloads.at[i];
-            living.payloads[count++].cell = 0;
-        }
-    }
-    return hash;
 }

@@ -38,5 +38,3 @@ void sl_particles_visit_commands(const particles *particles,
 // Finds the reaction between two materials, if there is one, and orders its sides as `a` and `b`. It uses the
 // table of the last step.
 bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction);
-
-uint64_t sl_particles_hash(const particles *particles);

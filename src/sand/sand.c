@@ -178,11 +178,3 @@ uint32_t sl_sand_awake_tiles(const sand *sand)
         count += !terrain_is_air(sand->terrain, tile->page);
     return count;
 }
-
-uint64_t sl_sand_hash(const sand *sand)
-{
-    uint64_t hash = hash_join(sand->next_leveling, sand->leveling_period);
-    for (const tile *tile = sand->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
-        hash += random_at(1 + tile->needs_leveling, tile->at.x, tile->at.y);
-    return hash;
-}

@@ -17,4 +17,3 @@ typedef void detonation_visitor(void *context, cell pixel, float radius);
 void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context);
 
 uint32_t sl_sand_awake_tiles(const sand *sand);
-uint64_t sl_sand_hash(const sand *sand);

@@ -1,47 +1,40 @@
-// Hashing a world's state, whole and by part.
+// Hashing a world's state. A part's hash runs through its sections in the order of the list.
 #include "state/hash.h"
 
-#include "base/digest.h"
 #include "base/random.h"
-#include "bodies/store/records.h"
 #include "terrain/hash.h"
 #include "world/state.h"
 
-static uint64_t hash_tables(silt_world *world, uint32_t part, uint64_t hash)
+static uint64_t hash_section(uint64_t seed, const state_cursor *at)
 {
-    for (state_cursor at = {.world = world}; next_section(&at);)
-        if (at.section->part == part && at.section->form == SECTION_TABLE)
-            hash = sl_digest(hash, table_records(section_table(&at)), table_bytes(section_table(&at)));
-    return hash;
+    const state_section *section = at->section;
+    // A hook's hash is added, so that the terrain's part equals silt_terrain_hash of the whole world.
+    if (section->form == SECTION_HOOKED)
+        return section->hash ? seed + section->hash(at->owner) : seed;
+    if (section->form != SECTION_TABLE)
+        return sl_hash_fields(seed, &section->layout, section_data(at));
+    if (section->compact)
+        section->compact(at->owner);
+    const table table = section_table(at);
+    return sl_hash_records(seed, &section->layout, table_records(table), *table.count);
 }
 
 uint64_t sl_hash_part(silt_world *world, uint32_t part)
 {
-    const materials *materials = &world->terrain.materials;
-    switch (part) {
-    case SILT_PART_RULES:
-        return sl_digest(world->step, &world->config, sizeof world->config);
-    case SILT_PART_MATERIALS:
-        return hash_tables(world, part,
-                           sl_digest(0, materials->defs, materials->count * sizeof *materials->defs));
-    case SILT_PART_TERRAIN:
-        return sl_terrain_hash(&world->terrain);
-    case SILT_PART_ACTIVITY:
-        return sl_sand_hash(&world->sand);
-    case SILT_PART_BODIES:
-        return hash_tables(world, part, sl_bodies_hash(&world->bodies));
-    case SILT_PART_JOINTS:
-        return hash_tables(world, part, world->bodies.components.free_joint);
-    default:
-        return sl_particles_hash(&world->particles);
-    }
+    uint64_t hash = 0;
+    for (state_cursor at = {.world = world}; next_section(&at);)
+        if (at.section->part == part)
+            hash = hash_section(hash, &at);
+    return hash;
 }
 
 uint64_t sl_hash_world(silt_world *world)
 {
-    uint64_t hash = 0;
+    uint64_t parts[SILT_PART_COUNT] = {0}, hash = 0;
+    for (state_cursor at = {.world = world}; next_section(&at);)
+        parts[at.section->part] = hash_section(parts[at.section->part], &at);
     for (uint32_t part = 0; part < SILT_PART_COUNT; part++)
-        hash = hash_join(hash, sl_hash_part(world, part));
+        hash = hash_join(hash, parts[part]);
     return hash;
 }
 

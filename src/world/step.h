@@ -4,8 +4,8 @@
 #include "world/world.h"
 
 enum {
-    // This is raised whenever a change makes some world step to different bits.
-    SIMULATION_REVISION = 1
+    // This is raised whenever a change makes some world step to different bits, or gives it a different hash.
+    SIMULATION_REVISION = 2
 };
 
 // If memory runs out, the phase concerned is skipped, all matter is kept, and the result is an error.

@@ -193,7 +193,7 @@ uint64_t sl_bodies_hash(bodies *bodies)
         sl_jobs_run(bodies->jobs, "bodies.hash", hash_block, &hashing,
                     divide_up(hashing.set->bodies.count, HASH_BLOCK));
     }
-    return hash_join(hashing.sum, bodies->free_slot);
+    return hashing.sum;
 }
 
 // Versions
