@@ -29,10 +29,12 @@ sources += files(
   'store/events.c',
   'store/records.c',
   'store/set.c',
+  'store/slot_hash.c',
+  'store/slot_versions.c',
   'store/sort.c',
   'store/table.c',
-  'store/validate.c',
   'transplant.c',
+  'validate.c',
 )
 kernels += files(
   'contacts/pairs.c',

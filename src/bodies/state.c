@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 #include "bodies/store/records.h"
-#include "bodies/store/validate.h"
+#include "bodies/store/slot_hash.h"
+#include "bodies/store/slot_versions.h"
+#include "bodies/validate.h"
 
 // Limits for a reader, well beyond what a step leaves and well short of overflowing the next step. Values
 // that have no range here are checked in validate.c.

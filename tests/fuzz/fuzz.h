@@ -18,7 +18,8 @@ enum {
 enum {
     INPUT_IS_REGION = 1,
     INPUT_IS_FRAMED = 2, // it is a whole file, and not just what the blocks hold
-    INPUT_UNDER_BUDGET = 4
+    INPUT_UNDER_BUDGET = 4,
+    INPUT_IS_VERSION_1 = 8
 };
 
 static inline void require(bool holds, const char *what)

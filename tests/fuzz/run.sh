@@ -36,7 +36,7 @@ log=$(ninja -C "$build" tests/fuzz/seeds "${targets[@]/#/tests/fuzz/}") || fail 
 
 mkdir -p "$build"/scratch/{map,scene,snapshot}
 cd "$build/scratch"
-../tests/fuzz/seeds
+../tests/fuzz/seeds "$ROOT/tests/state/version1.region"
 cp "$ROOT/maps/hourglass-mask.png" map
 cp map/3-8-0.png map.png
 cp "$ROOT"/tests/fuzz/scenes/* scene

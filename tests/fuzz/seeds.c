@@ -1,4 +1,6 @@
 // Writes the fuzzers' first inputs into the folders map and snapshot of the current one.
+//
+// usage: seeds REGION, where REGION is a file of version 1, which the library no longer writes
 #include "../state/showcase.h"
 #include "fuzz.h"
 
@@ -99,8 +101,20 @@ static void write_state(silt_world *world, int mode)
     write_both(file, size, mode | INPUT_IS_REGION);
 }
 
-int main(void)
+static void write_version1(const char *path)
 {
+    static uint8_t file[CAPACITY];
+    FILE *stream = fopen(path, "rb");
+    require(stream, "the region of version 1 opens");
+    const size_t size = fread(file, 1, sizeof file, stream);
+    require(fclose(stream) == 0 && size > FIRST_BLOCK, "the region of version 1 is read");
+    write_both(file, size, INPUT_IS_REGION | INPUT_IS_VERSION_1);
+}
+
+int main(int argc, char **argv)
+{
+    require(argc == 2, "a region of version 1 is named");
+    write_version1(argv[1]);
     write_images();
     silt_world *world = small_world(NULL);
     write_state(world, 0);

@@ -22,9 +22,9 @@ static uint8_t *put(uint8_t *out, uint64_t value, size_t size)
 }
 
 // `file` must be zeroed.
-static void frame(uint8_t *file, const uint8_t *content, size_t size, uint64_t kind)
+static void frame(uint8_t *file, const uint8_t *content, size_t size, uint64_t version, uint64_t kind)
 {
-    put(put(put(file, UINT64_C(0x1a0a0d544c495389), 8), 1, 4), kind, 4);
+    put(put(put(file, UINT64_C(0x1a0a0d544c495389), 8), version, 4), kind, 4);
     put(put(file + SEALED_HEADER, size + ZSTD_OVERHEAD, 4), size, 4);
     uint8_t *zstd = put(put(put(file + 2 * SEALED_HEADER, 0xfd2fb528, 4), 0xa0, 1), size, 4);
     memcpy(put(zstd, size << 3 | 1, 3), content, size);
@@ -90,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (mode & INPUT_IS_FRAMED)
         memcpy(file, data, size);
     else
-        frame(file, data, size, mode & INPUT_IS_REGION ? 2 : 1);
+        frame(file, data, size, mode & INPUT_IS_VERSION_1 ? 1 : 2, mode & INPUT_IS_REGION ? 2 : 1);
     repair_checksums(file, file_size);
     read_file(file, file_size, mode);
     free(file);

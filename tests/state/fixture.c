@@ -12,7 +12,7 @@ static silt_status write_files(silt_world *world, FILE *region, FILE *inventory)
     static uint8_t bytes[1 << 16];
     size_t size;
     ATTEMPT(showcase_play(world, STEPS));
-    ATTEMPT(silt_snapshot_save_file(world, FIXTURE ".silt"));
+    ATTEMPT(silt_snapshot_save_file(world, FIXTURE "2.silt"));
     ATTEMPT(
         silt_region_export(world, (silt_rect){0, 0, DIORAMA_SIZE, DIORAMA_SIZE}, bytes, sizeof bytes, &size));
     fwrite(bytes, 1, size, region);
@@ -29,7 +29,7 @@ static bool closes(FILE *file)
 
 int main(void)
 {
-    FILE *region = fopen(FIXTURE ".region", "wb"), *inventory = fopen(FIXTURE ".txt", "w");
+    FILE *region = fopen(FIXTURE "2.region", "wb"), *inventory = fopen(FIXTURE "2.txt", "w");
     silt_host host;
     silt_host_init(&host, sizeof host);
     silt_world *world = NULL;
@@ -38,6 +38,6 @@ int main(void)
     done &= closes(region);
     done &= closes(inventory);
     silt_world_destroy(world);
-    fprintf(stderr, "%s " FIXTURE ".*. %s\n", done ? "Wrote" : "Could not write", silt_error_message());
+    fprintf(stderr, "%s " FIXTURE "2.*. %s\n", done ? "Wrote" : "Could not write", silt_error_message());
     return !done;
 }

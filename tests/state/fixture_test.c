@@ -1,4 +1,4 @@
-// Files of version 1, which every later release must open. How a world goes on from them may change.
+// Files of each version, which every later release must open. How a world goes on from them may change.
 #include "inventory.h"
 #include "twins.h"
 
@@ -18,17 +18,17 @@ static saved read_file(const char *path)
     return whole;
 }
 
-static silt_world *open_fixture(void)
+static silt_world *open_snapshot(const char *path)
 {
     silt_world *world = NULL;
-    OK(silt_snapshot_load_file(FIXTURE ".silt", NULL, &world));
+    OK(silt_snapshot_load_file(path, NULL, &world));
     return world;
 }
 
-Test(fixture, version_1_snapshot_and_region_open_with_all_that_was_saved)
+static void assert_inventory(const char *snapshot_path, const char *region_path, const char *inventory_path)
 {
-    silt_world *world = open_fixture();
-    const saved region = read_file(FIXTURE ".region"), expected = read_file(FIXTURE ".txt");
+    silt_world *world = open_snapshot(snapshot_path);
+    const saved region = read_file(region_path), expected = read_file(inventory_path);
     char *found = NULL;
     size_t size;
     FILE *out = open_memstream(&found, &size);
@@ -42,9 +42,19 @@ Test(fixture, version_1_snapshot_and_region_open_with_all_that_was_saved)
     silt_world_destroy(world);
 }
 
+Test(fixture, version_1_snapshot_and_region_open_with_all_that_was_saved)
+{
+    assert_inventory(FIXTURE "1.silt", FIXTURE "1.region", FIXTURE "1.txt");
+}
+
+Test(fixture, version_2_snapshot_and_region_open_with_all_that_was_saved)
+{
+    assert_inventory(FIXTURE "2.silt", FIXTURE "2.region", FIXTURE "2.txt");
+}
+
 Test(fixture, version_1_snapshot_has_what_the_showcase_put_there_and_steps)
 {
-    silt_world *world = open_fixture();
+    silt_world *world = open_snapshot(FIXTURE "1.silt");
     const silt_rect all = whole(world);
     cr_assert(all.width == SHOWCASE_WIDTH && all.height == SHOWCASE_HEIGHT && stats_of(world).step == 100);
     uint32_t slime;

@@ -1,7 +1,7 @@
 meter = files('meter.c')
 showcase = files('showcase.c')
 state_paths = declare_dependency(compile_args: [
-  '-DFIXTURE="@0@"'.format(meson.current_source_dir() / 'version1'),
+  '-DFIXTURE="@0@"'.format(meson.current_source_dir() / 'version'),
   '-DFORMAT_MANUAL="@0@"'.format(meson.project_source_root() / 'docs/formats.md'),
 ])
 
@@ -9,6 +9,7 @@ test_sources += meter + showcase + files(
   'budget_test.c', 'calls.c', 'far_test.c', 'fault_test.c', 'fixture_test.c', 'format_test.c', 'host_test.c',
   'inventory.c', 'random_test.c', 'region_test.c', 'rollback_test.c', 'snapshot_test.c', 'twins.c',
 )
+test_sources += files('content.c', 'growth_test.c', 'hash_test.c')
 test_dependencies += [xxhash, state_paths, declare_dependency(include_directories: headers)]
 
 # portable.sh builds this by hand, against each library. Here it only meets the warnings and the linter.

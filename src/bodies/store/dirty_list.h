@@ -38,3 +38,24 @@ static inline void dirty_list_mark(dirty_list *dirty, uint32_t slot)
         dirty->first[list] = slot + 1;
     }
 }
+
+// These three return a slot, or UINT32_MAX at the end of the list.
+
+static inline uint32_t dirty_list_first(const dirty_list *dirty, dirty_since list)
+{
+    return dirty->first[list] - 1;
+}
+
+static inline uint32_t dirty_list_next(const dirty_list *dirty, dirty_since list, uint32_t slot)
+{
+    return dirty->entries.at[slot].next[list] - 1;
+}
+
+// Removes the first slot, and returns the one that is then first.
+static inline uint32_t dirty_list_pop(dirty_list *dirty, dirty_since list)
+{
+    dirty_entry *entry = &dirty->entries.at[dirty_list_first(dirty, list)];
+    entry->listed[list] = false;
+    dirty->first[list] = entry->next[list];
+    return dirty_list_first(dirty, list);
+}

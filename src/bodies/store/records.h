@@ -4,12 +4,26 @@
 // static bodies or free, are read only when bodies_mark_dirty has listed them.
 #pragma once
 
-#include "base/trie.h"
 #include "bodies/store/bodies.h"
 
-#define SET_NONE SET_COUNT // of a free slot
+#define SET_NONE SET_COUNT // the set of a free slot
 
-// All that a slot holds, but for its body's impulse memories. A free slot's body is zero but for `slot`.
+// The sets whose bodies change in every step.
+extern const set_name sl_moving_sets[2];
+
+static inline set_name slot_set(const bodies *bodies, uint32_t slot)
+{
+    const bool lives = slot < bodies->places.count && bodies->places.at[slot] != NO_PLACE;
+    return lives ? bodies_set_of(bodies, slot) : SET_NONE;
+}
+
+static inline bool slot_is_resting(const bodies *bodies, uint32_t slot)
+{
+    const set_name set = slot_set(bodies, slot);
+    return slot < bodies->places.count && set != SET_AWAKE && set != SET_PROJECTILES;
+}
+
+// All that a slot holds except its cached contacts. A free slot's body is zero except for `slot`.
 typedef struct slot_record {
     body body;
     cold_data cold;
@@ -17,10 +31,10 @@ typedef struct slot_record {
     uint32_t set;
 } slot_record;
 
-// Fills `record`, and gives the memories.
+// Fills `record`, and returns the body's cached contacts.
 const cached_contact *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record);
 
-// What is about to be placed.
+// Counts of the records that are about to be placed.
 typedef struct arrivals {
     uint32_t slots; // in all, afterwards
     uint32_t bodies[SET_COUNT], contact_cache[SET_COUNT];
@@ -34,10 +48,10 @@ static inline void arrivals_add(arrivals *arrivals, const slot_record *record)
     arrivals->contact_cache[record->set] += record->body.cached_count;
 }
 
-// Takes the memory for the next two.
+// Reserves the memory for the next two functions, which then cannot fail.
 bool sl_bodies_expect(bodies *bodies, const arrivals *arrivals);
 
-// Slots that go must hold no body. Those that come must then be filled.
+// Slots that are removed must hold no body. Slots that are added must then be filled.
 void sl_bodies_set_slot_count(bodies *bodies, uint32_t count);
 
 // Fills a slot that holds no body.
@@ -47,24 +61,5 @@ void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_con
 bool sl_bodies_place_all(bodies *bodies, const slot_record *records, uint32_t count,
                          const cached_contact *contacts);
 
-// Covers the slots, and not the parts.
-uint64_t sl_bodies_hash(bodies *bodies);
-
-// The slots at one moment. It shares the resting ones with other versions.
-typedef struct bodies_version {
-    trie_node *resting;
-    ARRAY(slot_record) moving;
-    ARRAY(cached_contact) contact_cache; // of `moving`, in order
-    uint32_t slots;
-} bodies_version;
-
-// `version` must be zeroed. False means no memory. It must be released either way.
-bool sl_bodies_capture_version(bodies *bodies, bodies_version *version);
-void sl_bodies_release_version(bodies *bodies, bodies_version *version);
-
-// Takes the memory for sl_bodies_revert, which then cannot fail.
-bool sl_bodies_prepare_revert(bodies *bodies, const bodies_version *version);
-void sl_bodies_revert(bodies *bodies, const bodies_version *version);
-
-// Lets go of the last version, until the next is taken.
-void sl_bodies_stop_versioning(bodies *bodies);
+// Removes a slot's body, if it has one, and does nothing else.
+void sl_bodies_vacate(bodies *bodies, uint32_t slot);

@@ -1,5 +1,5 @@
 // Checking the slots and components of a file.
-#include "bodies/store/validate.h"
+#include "bodies/validate.h"
 
 #include "base/check.h"
 #include "base/error.h"
