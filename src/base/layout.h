@@ -67,9 +67,17 @@ extern const field sl_byte_fields[1];
 
 static inline uint32_t type_size(field_type type)
 {
-    static const uint8_t SIZES[] = {[TYPE_U8] = 1,  [TYPE_U16] = 2, [TYPE_U32] = 4, [TYPE_U64] = 8,
-                                    [TYPE_I32] = 4, [TYPE_I64] = 8, [TYPE_F32] = 4};
-    return SIZES[type];
+    switch (type) {
+    case TYPE_U8:
+        return 1;
+    case TYPE_U16:
+        return 2;
+    case TYPE_U64:
+    case TYPE_I64:
+        return 8;
+    default:
+        return 4;
+    }
 }
 
 // Returns how many numbers a field has.

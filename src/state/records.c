@@ -39,9 +39,9 @@ static const field *find_field(const layout *layout, const char *name)
     return NULL;
 }
 
-// Finds the section's field for each of the header's.
+// Finds the section's field for each of the header's. `matches` starts as nulls, so a null ends the result.
 static silt_status match_fields(reader *reader, const section_header *header, const state_section *section,
-                                const field *matches[MAX_STORED_FIELDS])
+                                const field *matches[])
 {
     for (uint32_t i = 0; i < header->field_count; i++) {
         const stored_field *stored = &header->fields[i];
@@ -80,7 +80,7 @@ static silt_status read_field(reader *reader, const stored_field *stored, const 
 static silt_status read_group(reader *reader, const section_header *header, const layout *layout,
                               const field *const matches[], void *group, uint32_t rows)
 {
-    for (uint32_t i = 0; i < header->field_count; i++)
+    for (uint32_t i = 0; matches[i]; i++)
         TRY(read_field(reader, &header->fields[i], matches[i], group, layout->record_size, rows));
     if (sl_check_field_ranges(layout, group, rows) != SILT_OK)
         return FAIL(SILT_ERROR_FORMAT, "in its %s, %s", header->tag, sl_error_message());
@@ -90,7 +90,7 @@ static silt_status read_group(reader *reader, const section_header *header, cons
 silt_status sl_read_record(reader *reader, const section_header *header, const state_section *section,
                            void *record)
 {
-    const field *matches[MAX_STORED_FIELDS];
+    const field *matches[MAX_STORED_FIELDS + 1] = {0};
     TRY(match_fields(reader, header, section, matches));
     if (header->record_count != 1)
         return FAIL(SILT_ERROR_FORMAT, "its %s has no record", header->tag);
@@ -100,7 +100,7 @@ silt_status sl_read_record(reader *reader, const section_header *header, const s
 silt_status sl_read_table(reader *reader, const section_header *header, const state_section *section,
                           heap *heap, table table)
 {
-    const field *matches[MAX_STORED_FIELDS];
+    const field *matches[MAX_STORED_FIELDS + 1] = {0};
     TRY(match_fields(reader, header, section, matches));
     // The table grows as records arrive, so that a false count takes no memory.
     for (*table.count = 0; *table.count < header->record_count;) {
