@@ -74,6 +74,7 @@ typedef struct block {
     field face_solid_fraction[2]; // how much of each face bodies cover
     field solid_fraction;         // how much of each cell bodies cover
     field body_divergence;        // the outflow that the motion of bodies causes
+    uint8_t materials[CELLS];     // the main liquid in or near each cell; all air if the block has none
     walls *walls;
     uint64_t key;
     span particles;

@@ -103,9 +103,8 @@ bool sl_list_immersions(fluid *fluid)
             sampled += length;
             sum.density += length * block->density.at[boundary->cell];
             sum.viscosity +=
-                length * fluid->particles->terrain->materials
-                             .defs[fluid->particles->payloads.at[block->particles.first].material]
-                             .viscosity;
+                length *
+                fluid->particles->terrain->materials.defs[block->materials[boundary->cell]].viscosity;
             sum.current = vec_add_scaled(
                 sum.current,
                 (vec){block->velocity[0].at[boundary->cell], block->velocity[1].at[boundary->cell]}, length);

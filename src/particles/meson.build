@@ -1,6 +1,7 @@
 sources += files(
   'area.c',
   'body_pressure.c',
+  'cell_materials.c',
   'collide.c',
   'fluid.c',
   'grid.c',

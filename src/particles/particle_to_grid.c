@@ -1,6 +1,7 @@
 // The kernel that sums the particles into their cells.
 #include "particles/particle_to_grid.h"
 
+#include "particles/cell_materials.h"
 #include "particles/particle_lanes.h"
 #include "particles/rasterize.h"
 #include "particles/stencil.h"
@@ -28,12 +29,18 @@ static void transfer_particles(const fluid *fluid, block *block)
     const box pixels = block_pixels(fluid, block->key);
     const float per_unit = 1 / (float)(fluid->width * PARTICLE_ONE),
                 per_pixel = 1 / (float)(fluid->width * fluid->width);
+    const bool any = block->particles.first < block->particles.end;
+    const int32_t first_material = any ? payloads[block->particles.first].material : SILT_AIR;
+    i32x8 has_first = {0}, has_other = {0};
 
     for (uint32_t first = block->particles.first; first < block->particles.end; first += LANES) {
         const uint32_t count = min_u(block->particles.end - first, LANES);
         const motion_lanes motion = load_motions(&motions[first]);
         const i32x8 payload = load_tags(&payloads[first]), cells = tag_cell(payload) & CELL_INDEX;
         const i32x8 is_counted = lane_mask((1U << count) - 1) & is_zero_i(tag_cell(payload) & ~CELL_INDEX);
+        const i32x8 is_first = is_zero_i(tag_material(payload) ^ first_material);
+        has_first |= is_counted & is_first;
+        has_other |= is_counted & ~is_first;
         const f32x8 volume = only(is_counted, to_float(tag_pixels(payload)) * per_pixel);
         const f32x8 min = splat(MIN_WEIGHT), max = splat(1 - MIN_WEIGHT);
         const f32x8 x =
@@ -53,6 +60,11 @@ static void transfer_particles(const fluid *fluid, block *block)
             block->mass.at[own.cell & CELL_INDEX] += volume[lane] * fluid->materials.of[own.material].density;
         }
     }
+
+    if (lane_bits(has_other))
+        sl_name_cell_materials(fluid, block);
+    else
+        memset(block->materials, lane_bits(has_first) ? first_material : SILT_AIR, sizeof block->materials);
 
     for (size_t y = 0; y < BLOCK; y++) {
         store_row(block->volume, y, &volumes[y * BLOCK]);

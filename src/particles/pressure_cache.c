@@ -30,6 +30,16 @@ uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
     return bits;
 }
 
+uint32_t sl_particles_liquid_at(const particles *particles, cell pixel)
+{
+    const int32_t shift = lowest_bit((uint64_t)particles->size) + 1;
+    const cell own = {pixel.x >> shift, pixel.y >> shift};
+    const cached_pressure *cached =
+        sl_find_cached_pressure(particles, block_key((cell){own.x >> BLOCK_SHIFT, own.y >> BLOCK_SHIFT}));
+    const int32_t index = (own.y & (BLOCK - 1)) * BLOCK + (own.x & (BLOCK - 1));
+    return cached && cached->wet >> index & 1 ? cached->materials[index] : SILT_AIR;
+}
+
 int32_t sl_particles_dry_square(const void *context, cell at)
 {
     const particles *particles = context;

@@ -10,6 +10,10 @@ const cached_pressure *sl_find_cached_pressure(const particles *particles, uint6
 // step.
 uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y);
 
+// Returns the material of the particle liquid that filled a pixel's cell in the last step, or air if the cell
+// was not wet. In a mixed cell it is the liquid that there was most of.
+uint32_t sl_particles_liquid_at(const particles *particles, cell pixel);
+
 // Returns the width in px of an aligned square around a pixel that held no particle liquid, or 0 if the pixel
 // is wet. `context` is the particles.
 int32_t sl_particles_dry_square(const void *context, cell at);

@@ -1,7 +1,7 @@
 // The kernels that turn the pressure into changes of velocity.
 #include "particles/project.h"
 
-#include "particles/fluid.h"
+#include "particles/cell_materials.h"
 #include "particles/stencil.h"
 
 void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
@@ -22,6 +22,9 @@ void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
             store8(&cached->pressure[(size_t)y * BLOCK], block->pressure.row[y]);
             cached->wet |= (uint64_t)lane_bits(is_liquid(block->liquid_fraction.row[y])) << y * BLOCK;
         }
+        memcpy(cached->materials, block->materials, sizeof cached->materials);
+        EACH_BIT (cell, block->materials[0] == SILT_AIR ? cached->wet : 0)
+            cached->materials[cell] = (uint8_t)sl_wet_cell_material(fluid, i, (uint32_t)cell);
     }
 }
 

@@ -2,13 +2,15 @@
 // particles go to. Only those lists are sorted, which gives each entry its offset in the new order.
 #include "particles/sort.h"
 
+#include "particles/pressure_cache.h"
 #include "particles/walls.h"
 
 enum {
-    SORT_BATCH = 512,    // particles in a job: few enough that they go to only a few blocks
-    MIN_PARTICLES = 3,   // for a block to have pressure, since fewer cannot make any cell liquid
-    LOOK_BACK = 12,      // the destinations that are searched; listing one twice is harmless
-    CACHED_REGIONS = 128 // enough for the cells of two blocks; it must be a power of two
+    SORT_BATCH = 512,          // particles in a job: few enough that they go to only a few blocks
+    MIN_PARTICLES = 3,         // for a block to have pressure, since fewer cannot make any cell liquid
+    CROWDED_PARTICLES = CELLS, // a block with this many has pressure however evenly they lie
+    LOOK_BACK = 12,            // the destinations that are searched; listing one twice is harmless
+    CACHED_REGIONS = 128       // enough for the cells of two blocks; it must be a power of two
 };
 
 // Finds the cells of particles. It caches the last tile and recent cut cells, because consecutive particles
@@ -166,6 +168,27 @@ static void scatter_batch(void *context, uint32_t batch)
     }
 }
 
+// Lone drops fly without a grid. A block gets one when some cell is over half full, which no cell can be
+// liquid without. It keeps it while it is wet, since a cell that terrain cuts is liquid with less.
+static bool needs_pressure(const fluid *fluid, const run *run)
+{
+    if (run->particles.end - run->particles.first < MIN_PARTICLES)
+        return false;
+    const particle_payload *payloads = fluid->particles->payloads.at;
+    uint16_t pixels[CELLS] = {0};
+    uint32_t liquid = 0;
+    for (uint32_t i = run->particles.first; i < run->particles.end; i++) {
+        if (payloads[i].cell > CELL_INDEX)
+            continue;
+        liquid++;
+        pixels[payloads[i].cell] += payloads[i].pixels;
+        if (2 * pixels[payloads[i].cell] > fluid->width * fluid->width || liquid == CROWDED_PARTICLES)
+            return true;
+    }
+    const cached_pressure *last = sl_find_cached_pressure(fluid->particles, run->key);
+    return liquid >= MIN_PARTICLES && last && last->wet;
+}
+
 // Copies the staged particles back, and finds which runs have enough liquid for pressure.
 static void copy_runs_back(void *context, uint32_t job)
 {
@@ -177,10 +200,7 @@ static void copy_runs_back(void *context, uint32_t job)
         memcpy(&particles->motions.at[first], &staged_motions(fluid)[first], count * sizeof(particle_motion));
         memcpy(&particles->payloads.at[first], &staged_payloads(fluid)[first],
                count * sizeof(particle_payload));
-        uint32_t liquid = 0;
-        for (size_t i = first; i < first + count && liquid < MIN_PARTICLES; i++)
-            liquid += particles->payloads.at[i].cell <= CELL_INDEX;
-        run->has_pressure = liquid == MIN_PARTICLES;
+        run->has_pressure = needs_pressure(fluid, run);
     }
 }
 

@@ -30,6 +30,7 @@ static const field PRESSURE_FIELDS[] = {
     {FIELD("wet", wet)},
     {FIELD("fast", fast)},
     {FIELD("pressure", pressure)},
+    {FIELD("materials", materials), .fallback = SILT_WATER},
 };
 #undef RECORD
 
@@ -88,6 +89,9 @@ static silt_status check_pressures(void *owner)
         const uint64_t key = blocks[i].key;
         if ((i > 0 && blocks[i - 1].key >= key) || (uint32_t)key > last_column || key >> 32 > last_row)
             return FAIL(SILT_ERROR_FORMAT, "its pressures are out of order, or beyond its edge");
+        EACH_BIT (cell, blocks[i].wet)
+            TRY(sl_check_range("a wet cell's material", blocks[i].materials[cell], 1,
+                               particles->terrain->materials.count - 1));
     }
     return SILT_OK;
 }

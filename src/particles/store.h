@@ -49,6 +49,7 @@ typedef struct cached_pressure {
     uint64_t wet;  // full of particle liquid
     uint64_t fast; // part of a current that is fast enough to turn pixel liquid into particles
     float pressure[BLOCK * BLOCK];
+    uint8_t materials[BLOCK * BLOCK]; // the liquid that each wet cell holds most of
 } cached_pressure;
 
 // Returns a key that sorts blocks by row and then by column. The grid reaches one block beyond the world.

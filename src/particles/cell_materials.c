@@ -1,0 +1,71 @@
+// Finding the liquid that each cell holds most of. Debris has no say.
+#include "particles/cell_materials.h"
+
+#include "particles/pressure_cache.h"
+
+// This is the majority vote of Boyer and Moore, in which a particle has a vote for each of its pixels.
+static void vote(const particle_payload *payloads, block *block)
+{
+    int32_t lead[CELLS] = {0};
+    for (uint32_t i = block->particles.first; i < block->particles.end; i++) {
+        const particle_payload own = payloads[i];
+        if (own.cell > CELL_INDEX)
+            continue;
+        lead[own.cell] += block->materials[own.cell] == own.material ? own.pixels : -own.pixels;
+        if (lead[own.cell] < 0) {
+            lead[own.cell] = -lead[own.cell];
+            block->materials[own.cell] = own.material;
+        }
+    }
+}
+
+// A cell without particles can still be wet, as it is beside a body. The names spread into such cells, by one
+// cell in each round.
+static void spread_names(uint8_t materials[CELLS])
+{
+    for (bool spread = true; spread;) {
+        uint8_t before[CELLS];
+        memcpy(before, materials, sizeof before);
+        spread = false;
+        for (int i = 0; i < CELLS; i++) {
+            if (before[i] != SILT_AIR)
+                continue;
+            const uint8_t beside[] = {
+                i % BLOCK > 0 ? before[i - 1] : 0, i % BLOCK < BLOCK - 1 ? before[i + 1] : 0,
+                i < CELLS - BLOCK ? before[i + BLOCK] : 0, i >= BLOCK ? before[i - BLOCK] : 0};
+            for (size_t n = 0; n < COUNT_OF(beside) && materials[i] == SILT_AIR; n++)
+                materials[i] = beside[n];
+            spread |= materials[i] != SILT_AIR;
+        }
+    }
+}
+
+void sl_name_cell_materials(const fluid *fluid, block *block)
+{
+    memset(block->materials, SILT_AIR, sizeof block->materials);
+    vote(fluid->particles->payloads.at, block);
+    spread_names(block->materials);
+}
+
+uint32_t sl_wet_cell_material(const fluid *fluid, uint32_t index, uint32_t cell)
+{
+    const block *own = &fluid->blocks.at[index];
+    if (own->materials[cell] != SILT_AIR)
+        return own->materials[cell];
+    // The block has no liquid of its own, so the cell is wet because of a neighbour, or because it was deep.
+    const uint32_t row = cell & ~(BLOCK - 1U), column = cell & (BLOCK - 1);
+    const uint32_t facing[4] = {
+        [LEFT] = row + BLOCK - 1, [RIGHT] = row, [UP] = CELLS - BLOCK + column, [DOWN] = column};
+    const uint32_t distances[4] = {
+        [LEFT] = column, [RIGHT] = BLOCK - 1 - column, [UP] = row / BLOCK, [DOWN] = BLOCK - 1 - row / BLOCK};
+    const cached_pressure *last = sl_find_cached_pressure(fluid->particles, own->key);
+    uint32_t material = last && last->wet >> cell & 1 ? last->materials[cell] : SILT_WATER, nearest = BLOCK;
+    for (int side = LEFT; side <= DOWN; side++) {
+        const uint32_t other = fluid->blocks.at[own->neighbors[side]].materials[facing[side]];
+        if (other != SILT_AIR && distances[side] < nearest) {
+            material = other;
+            nearest = distances[side];
+        }
+    }
+    return material;
+}
