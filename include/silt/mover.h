@@ -17,6 +17,10 @@ typedef struct silt_gait {
     /// Default: 1200.
     float acceleration;
     float air_acceleration; ///< Its acceleration in the air, where it never brakes by itself. Default: 200.
+    /// How freely it pushes through powder, from 0 to 1,000. The strength of powder beside and above it is
+    /// divided by this, so at 4 it wades twice as deep as at 1, and at 0 a single grain stops it as rock
+    /// would. Default: 1.
+    float wading;
 } silt_gait;
 
 /// What a walker is standing on, and whether it can move.

@@ -34,7 +34,7 @@ static silt_status read_def(const silt_world *world, const void *given, silt_bod
 
 static silt_status reserve(silt_world *world, const body_needs *needs)
 {
-    return sl_bodies_make_room(&world->bodies, needs) ? SILT_OK : FAIL_MEMORY();
+    return sl_world_reserve_bodies(world, needs) ? SILT_OK : FAIL_MEMORY();
 }
 
 silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, size_t stride, uint32_t count,
@@ -57,17 +57,12 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
     if (!sl_bodies_reserve_slots(&world->bodies, count))
         return FAIL_MEMORY();
 
-    index_array slots = {0};
-    if (!ARRAY_RESIZE(&world->heap, slots, count))
-        return FAIL_MEMORY();
     for (uint32_t i = 0; i < count; i++) {
         (void)read_def(world, (const char *)defs + i * stride, &def);
-        slots.at[i] = sl_bodies_create(&world->bodies, &def);
+        const uint32_t slot = sl_world_create_body(world, &def);
         if (bodies)
-            bodies[i] = bodies_id(&world->bodies, slots.at[i]);
+            bodies[i] = bodies_id(&world->bodies, slot);
     }
-    sl_world_place_bodies(world, slots.at, count);
-    ARRAY_FREE(&world->heap, slots);
     sl_world_after_body_edits(world);
     return SILT_OK;
 }

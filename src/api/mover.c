@@ -27,6 +27,7 @@ silt_status silt_walker_set_gait(silt_world *world, silt_body walker, const silt
     TRY(sl_check_range("slope_limit", whole.slope_limit, 0, MAX_SLOPE_LIMIT));
     TRY(sl_check_range("acceleration", whole.acceleration, 0, MAX_WALK_ACCELERATION));
     TRY(sl_check_range("air_acceleration", whole.air_acceleration, 0, MAX_WALK_ACCELERATION));
+    TRY(sl_check_range("wading", whole.wading, 0, MAX_WADING));
     walker_set_gait(record, &whole);
     sl_wake_body(&world->bodies, record->slot);
     return SILT_OK;
@@ -41,7 +42,8 @@ silt_status silt_walker_get_gait(const silt_world *world, silt_body walker, silt
     const silt_gait whole = {.step_height = record->step_height,
                              .slope_limit = record->slope_limit,
                              .acceleration = record->acceleration,
-                             .air_acceleration = record->air_acceleration};
+                             .air_acceleration = record->air_acceleration,
+                             .wading = record->wading};
     sl_struct_out(gait, size, &whole, sizeof whole);
     return SILT_OK;
 }

@@ -4,7 +4,7 @@
 #include "bodies/query/area.h"
 #include "bodies/query/close_pairs.h"
 #include "bodies/query/nearest.h"
-#include "coupling/exchange.h"
+#include "coupling/depth.h"
 #include "terrain/contact.h"
 #include "terrain/read.h"
 #include "world/cast.h"
@@ -241,9 +241,9 @@ silt_status silt_query_depth(const silt_world *world, silt_body body, float *dep
 {
     ENTER(world);
     REQUIRE(depth);
-    uint32_t slot, material;
+    uint32_t slot;
     TRY(sl_find_body(world, body, &slot));
-    *depth = sl_measure_depth(&world->coupling, bodies_at(&world->bodies, slot), &material);
+    *depth = sl_measure_depth(&world->coupling, bodies_at(&world->bodies, slot)).depth;
     return SILT_OK;
 }
 

@@ -1,6 +1,7 @@
 sources += files(
   'abi.c',
   'array.c',
+  'cell_map.c',
   'check.c',
   'digest.c',
   'error.c',

@@ -116,3 +116,26 @@ void sl_sort_numbers(uint64_t *numbers, uint32_t count) // NOLINT(misc-no-recurs
     sl_sort_numbers(numbers, clear);
     sl_sort_numbers(numbers + clear, count - clear);
 }
+
+void sl_sift_up(sort_entry *heap, uint32_t count)
+{
+    const sort_entry entry = heap[count - 1];
+    uint32_t place = count - 1;
+    for (; place > 0 && heap[(place - 1) / 2].key > entry.key; place = (place - 1) / 2)
+        heap[place] = heap[(place - 1) / 2];
+    heap[place] = entry;
+}
+
+sort_entry sl_take_smallest(sort_entry *heap, uint32_t count)
+{
+    const sort_entry smallest = heap[0], last = heap[--count];
+    uint32_t place = 0;
+    for (uint32_t child = 1; child < count; place = child, child = 2 * child + 1) {
+        child += child + 1 < count && heap[child + 1].key < heap[child].key;
+        if (heap[child].key >= last.key)
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = last;
+    return smallest;
+}

@@ -22,3 +22,8 @@ void sl_sort_in_place(void *records, size_t size, uint32_t count, record_order *
 
 // Sorts plain numbers in place with a radix sort, several times faster than sl_sort_in_place.
 void sl_sort_numbers(uint64_t *numbers, uint32_t count);
+
+// A binary heap of `count` entries, with the smallest key first. sl_sift_up places the last entry, which is
+// new. sl_take_smallest removes the first, and the caller then counts one entry fewer.
+void sl_sift_up(sort_entry *heap, uint32_t count);
+sort_entry sl_take_smallest(sort_entry *heap, uint32_t count);

@@ -101,6 +101,8 @@ static const field WALKER_FIELDS[] = {
     {FIELD("descended", descended)},
     {FIELD("material", material)},
     {FIELD("blocked", blocked)},
+    {FIELD("wading", wading), RANGE(0, MAX_WADING), .fallback = 1},
+    {SCRATCH(unused)},
 };
 #undef RECORD
 

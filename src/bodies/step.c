@@ -7,6 +7,7 @@
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/hits.h"
 #include "bodies/contacts/pairs.h"
+#include "bodies/contacts/resistance.h"
 #include "bodies/integrate.h"
 #include "bodies/joints/constraints.h"
 #include "bodies/lifecycle.h"
@@ -162,6 +163,7 @@ static void move_awake(stepper *stepper)
         return;
     sl_follow_routes(stepper);
     sl_steer_walkers(stepper);
+    sl_sort_resistances(stepper->bodies);
     if (!find_contacts(stepper))
         return;
     solve(stepper);
@@ -201,6 +203,7 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
             sl_bodies_sort(bodies, name);
     set_step_rules(stepper, rules);
     move_awake(stepper);
+    sl_clear_resistances(bodies);
     move_projectiles(stepper);
     sl_update_sensors(stepper);
 }

@@ -1,21 +1,46 @@
-// The layer where pixels, particles and bodies meet. The three simulations do not know each other, so all
-// that passes between them is done here.
+// What the phases of the coupling layer work on. layer.h says what they are.
 #pragma once
 
 #include "base/error.h"
 #include "bodies/bodies.h"
+#include "coupling/cover.h"
 #include "particles/particles.h"
+#include "sand/lakes/accounts.h"
 #include "sand/sand.h"
 
 #include <silt/particle.h>
 
-// The parts of a world that the layer works on.
+// A body that a game has put among loose pixels since the last step.
+typedef struct arrival {
+    silt_body id; // may be stale
+} arrival;
+
 typedef struct coupling {
     heap *heap;
     jobs *jobs;
     const silt_world_config *config;
     const uint64_t *step; // how many steps the world has taken
     terrain *terrain;
+    sand *sand;
     bodies *bodies;
     particles *particles;
+
+    ARRAY(arrival) arrivals;
+
+    // The rest is not part of the world's state.
+    cover cover; // empty between steps
+    lake_accounts accounts;
 } coupling;
+
+// The batch through which the layer writes pixels. Each phase publishes it before it ends.
+static inline write_batch *coupling_batch(const coupling *coupling)
+{
+    return &coupling->sand->mover.batch;
+}
+
+// Returns the kind of a pixel's material. Beyond the world it is solid.
+static inline uint32_t kind_at(const terrain *terrain, cell at)
+{
+    return box_holds(terrain->bounds, at) ? terrain->materials.kinds[terrain_pixel(terrain, at).material]
+                                          : SILT_KIND_SOLID;
+}

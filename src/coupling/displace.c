@@ -1,285 +1,277 @@
-// Bodies among loose pixels: where pixels may not go, and what becomes of those that a body runs into.
-#include "base/random.h"
-#include "coupling/exchange.h"
-#include "terrain/disc.h"
-#include "terrain/edit.h"
+#include "coupling/displace.h"
 
-static const float LARGEST_PEBBLE = 10; // px: the radius up to which liquid always drips past a body
-static const float DENT_SPEED = 110;    // px/s; a slower body only rests on powder
-// A grain that is shoved aside shoves others, so it slows a body as if it weighed this many times as much.
-static const float DENT_INERTIA = 3;
-// Steps that the dent is made ahead. With only one, the body could reach its end and be stopped there.
-static const float DENT_LEAD = 1.75F;
+#include "base/random.h"
+#include "bodies/step.h"
+#include "coupling/intruders.h"
 
 enum {
-    HIGHEST_LIFT = 4096, // px: how far a displaced pixel looks upward for room
-    WIDEST_SEARCH = 16,  // px: and how far to each side
-    MAX_FAILURES = 24,   // of such searches for one body in a step, since each is long
-    LONGEST_DRIP = 40,   // px
-    DRIPS = 6            // tried for a body in a step
+    BODIES_PER_BLOCK = 16,
+    MAX_SPRAY_DISTANCE = 6 // px: a grain that had further to go was too deep to be thrown
 };
 
-static disc body_disc(const body *body, float skin)
+// In px/s. A body that strikes powder faster than this throws the grains at the surface, as debris.
+static const float SPRAY_SPEED = 120;
+// The fractions of that speed at which they leave along the body's path, and up and away from it.
+static const float SPRAY_CARRY = 0.3F, SPRAY_LIFT = 0.5F;
+
+static bool is_near_loose(const coupling *coupling, const body *body)
 {
-    return (disc){position_to_point(body->at), body->radius + skin};
+    return !(body->flags & BODY_INTANGIBLE) &&
+           sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, sl_footprint_bounds(footprint_of(body)));
 }
 
-typedef struct marking {
-    box pixels;
-    uint64_t *rows;
-} marking;
-
-static bool mark_body(void *context, const body *body)
+bool sl_reserve_arrivals(coupling *coupling, uint32_t count)
 {
-    const marking *marking = context;
-    // A skin would take most of the room that liquid has between small bodies.
-    const disc disc = body_disc(body, body->flags & BODY_AFLOAT ? 0 : BODY_SKIN);
-    const box part = box_intersect(sl_disc_bounds(disc), marking->pixels);
-    for (int32_t y = part.y0; y < part.y1; y++) {
-        const box row = sl_disc_row(disc, y);
-        marking->rows[y - marking->pixels.y0] |=
-            bit_span(row.x0 - marking->pixels.x0, row.x1 - marking->pixels.x0);
+    return ARRAY_RESERVE(coupling->heap, coupling->arrivals, (size_t)coupling->arrivals.count + count);
+}
+
+void sl_note_arrival(coupling *coupling, uint32_t slot)
+{
+    if (is_near_loose(coupling, bodies_at(coupling->bodies, slot)))
+        coupling->arrivals.at[coupling->arrivals.count++] = (arrival){bodies_id(coupling->bodies, slot)};
+}
+
+void sl_note_departure(const coupling *coupling, uint32_t slot)
+{
+    const body *body = bodies_at(coupling->bodies, slot);
+    if (is_near_loose(coupling, body))
+        sl_terrain_wake(coupling->terrain, sl_footprint_bounds(footprint_of(body)));
+}
+
+// A pixel that has been taken out of the terrain against a debt, and is put back if that is not paid.
+typedef struct withdrawal {
+    cell from; // within a body
+    cell to;   // the pixel of a lake whose place it took, or `from`
+    pixel value;
+    uint32_t slot;
+} withdrawal;
+
+typedef struct displacement {
+    coupling *coupling;
+    bool arrived;
+    index_array slots;
+    ARRAY(intruders) blocks;
+    ARRAY(withdrawal) withdrawals; // one for each debt
+    cover_reader reader;
+    bool failed;
+} displacement;
+
+static void find_in_block(void *context, uint32_t block)
+{
+    const displacement *job = context;
+    const coupling *coupling = job->coupling;
+    cover_reader reader;
+    cover_reader_init(&reader, &coupling->cover);
+    const span own = block_span(block, BODIES_PER_BLOCK, job->slots.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        sl_find_intruders(coupling, &reader, bodies_at(coupling->bodies, job->slots.at[i]), job->arrived,
+                          &job->blocks.at[block]);
+}
+
+static bool open_pixel(displacement *job, cell at)
+{
+    const bool opened = sl_batch_open(coupling_batch(job->coupling), tile_of(at));
+    job->failed |= !opened;
+    return opened;
+}
+
+// Takes a pixel out and owes a lake `owed`, which is that pixel or the one whose place it takes.
+static void withdraw(displacement *job, part_handle lake, withdrawal taken)
+{
+    coupling *coupling = job->coupling;
+    const bool replaces = taken.to.x != taken.from.x || taken.to.y != taken.from.y;
+    if (!open_pixel(job, taken.from) || (replaces && !open_pixel(job, taken.to)))
+        return;
+    if (!ARRAY_RESERVE(coupling->heap, job->withdrawals, job->withdrawals.count + 1) ||
+        !ARRAY_PUSH(coupling->heap, coupling->accounts.debts,
+                    (lake_debt){.part = lake,
+                                .near = taken.to,
+                                .value = terrain_pixel(coupling->terrain, taken.to),
+                                .count = 1,
+                                .takes_gas = true})) {
+        job->failed = true;
+        return;
     }
+    job->withdrawals.at[job->withdrawals.count++] = taken;
+    if (replaces)
+        batch_set(coupling_batch(coupling), taken.to, taken.value);
+    batch_set(coupling_batch(coupling), taken.from, (pixel){0});
+}
+
+// Makes a particle of one pixel, or returns false if the world has no room for one.
+static bool make_particle(displacement *job, cell at, pixel value, vec velocity, uint32_t limit)
+{
+    particles *particles = job->coupling->particles;
+    if (particles->living >= min_u(limit, job->coupling->config->particle_limit))
+        return false;
+    if (!sl_particles_reserve(particles, 1)) {
+        job->failed = true;
+        return false;
+    }
+    particles_add(particles, particle_at(pixel_center(at), vec_clamp(velocity, MAX_PARTICLE_SPEED)),
+                  (particle_payload){.packed_color = value.packed_color & PACKED_STATELESS,
+                                     .material = (uint8_t)value.material,
+                                     .pixels = 1});
     return true;
 }
 
-void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE])
+static bool throw_grain(displacement *job, const loose_intruder *grain, pixel value)
 {
-    const coupling *coupling = context;
-    sl_particles_mark_wet(coupling->particles, tile, wet);
-    marking marking = {.pixels = tile_pixels(tile)};
-    marking.rows = bodies;
-    sl_bodies_visit(coupling->bodies, box_grow(marking.pixels, 1), mark_body, &marking);
-}
-
-// The body need not be where the world has it.
-static bool has_room_beside(const coupling *coupling, const body *body, cover_search *search, cell at)
-{
-    return !body_covers(body, at, search->skin) && is_vacant(coupling->terrain, at) &&
-           sl_is_uncovered(coupling, search, at);
-}
-
-static bool is_wall(const terrain *terrain, cell at)
-{
-    return kind_at(terrain, at) == SILT_KIND_SOLID;
-}
-
-// Looks for air that a pixel can reach without crossing a wall: along its row to beside the body, and then
-// up.
-static bool find_room(const coupling *coupling, const body *body, cell from, int32_t side, cell *room)
-{
-    const terrain *terrain = coupling->terrain;
-    const box inside = sl_disc_bounds(body_disc(body, BODY_SKIN));
-    cover_search search = {.skin = terrain_has(terrain, MASK_LIQUID, from) ? 0 : BODY_SKIN};
-    const int32_t spread = (int32_t)(random_at(*coupling->step, from.x, from.y) % WIDEST_SEARCH);
-    cell at = from;
-    for (int32_t past = 0; past <= spread && !is_wall(terrain, (cell){at.x + side, at.y});) {
-        at.x += side;
-        past += at.x < inside.x0 || at.x >= inside.x1;
-        if (has_room_beside(coupling, body, &search, at)) {
-            *room = at;
-            return true;
-        }
-    }
-    for (at.y--; from.y - at.y < HIGHEST_LIFT && !is_wall(terrain, at); at.y--) {
-        if (has_room_beside(coupling, body, &search, at)) {
-            *room = at;
-            return true;
-        }
-    }
-    return false;
-}
-
-// Liquid in front of a body flows around it, into the space that it has just left.
-static bool find_wake(const coupling *coupling, const body *body, cell from, cell *room)
-{
-    const vec back = vec_unit_or(vec_scale(body->moved, -1), (vec){0, 0}),
-              offset = position_sub(pixel_center(from), body->at);
-    const float across = vec_dot(offset, vec_perp(back)), stride = vec_length(body->moved);
-    if (stride == 0 || !terrain_has(coupling->terrain, MASK_LIQUID, from))
+    const coupling *coupling = job->coupling;
+    const eviction *plan = &grain->eviction;
+    const body *body = bodies_at(coupling->bodies, grain->slot);
+    const vec velocity = body_surface_velocity(body, plan->from);
+    const float speed = vec_dot(velocity, sl_footprint_normal(footprint_of(body), plan->from));
+    if (job->arrived || !coupling->config->splash || plan->kind != SILT_KIND_POWDER || speed < SPRAY_SPEED ||
+        plan->from.y - plan->to.y > MAX_SPRAY_DISTANCE)
         return false;
-    const float rim = sqrtf(max_f(square(body->radius + BODY_SKIN) - square(across), 0));
-    for (int32_t beyond = 0; (float)beyond <= min_f(stride, TILE); beyond++) {
-        *room =
-            position_pixel(position_add(body->at, vec_add(vec_scale(vec_perp(back), across),
-                                                          vec_scale(back, rim + (float)beyond + BODY_SKIN))));
-        if (is_wall(coupling->terrain, *room))
-            return false;
-        // Over the surface there is no wake to fill.
-        if (sl_has_room(coupling, *room) &&
-            terrain_bits(coupling->terrain, MASK_LIQUID, room->x - 2, room->y) & bit_span(0, 5))
-            return !sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID,
-                                        box_union(cell_box(from), cell_box(*room))) ||
-                   sl_way_is_clear(coupling->terrain, from, *room, SILT_AIR);
-    }
-    return false;
+    const uint64_t random =
+        random_at(hash_join(coupling->config->seed, *coupling->step), plan->from.x, plan->from.y);
+    const vec away = {(float)plan->side * (1 + random_signed(random)) / 2,
+                      -(3 + random_signed(random >> 16)) / 4};
+    const vec carried = {velocity.x, min_f(velocity.y, 0)};
+    return make_particle(job, plan->to, value,
+                         vec_add_scaled(vec_scale(carried, SPRAY_CARRY), away, SPRAY_LIFT * speed),
+                         coupling->config->splash_budget);
 }
 
-// A large body that touches the terrain may be a plug.
-static bool lets_drip(const coupling *coupling, const body *body)
+static void evict(displacement *job, loose_intruder *intruder)
 {
-    return body->inverse_mass > 0 && coupling->config->gravity.y > 0 &&
-           (body->radius <= LARGEST_PEBBLE ||
-            !sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID, box_around(body->at, body->radius + 1)));
-}
-
-// Looks along a random downward line from a pixel of liquid, past bodies and other liquid.
-static bool find_room_below(const coupling *coupling, const body *body, cell from, cell *room)
-{
-    const terrain *terrain = coupling->terrain;
-    const uint64_t random = random_at(~*coupling->step, from.x, from.y);
-    const int32_t side = random & 1 ? 1 : -1, run = (1 << (random >> 1 & 3)) / 2 + 1;
-    cover_search search = {0};
-    *room = from;
-    for (int32_t i = 0; i < (int32_t)(2 * body->radius) + LONGEST_DRIP; i++) {
-        *room = i % run == 0 ? (cell){room->x, room->y + 1} : (cell){room->x + side, room->y};
-        if (terrain_has(terrain, MASK_LIQUID, *room))
-            continue;
-        if (!is_vacant(terrain, *room))
-            return false;
-        if (has_room_beside(coupling, body, &search, *room))
-            return !(sl_particles_wet_bits(coupling->particles, room->x, room->y) & 1);
-    }
-    return false;
-}
-
-static bool move_pixel(terrain *terrain, cell from, cell to)
-{
-    return sl_terrain_make_writable(terrain, from) &&
-           sl_terrain_set(terrain, to, terrain_pixel(terrain, from)) &&
-           sl_terrain_set(terrain, from, (pixel){0, SILT_AIR});
-}
-
-// With no room in reach the pixel stays, and is tried again while the body moves.
-static bool evict(coupling *coupling, const body *body, cell from)
-{
-    const int32_t side = position_sub(pixel_center(from), body->at).x < 0 ? -1 : 1;
-    cell room;
-    const bool drips = terrain_has(coupling->terrain, MASK_LIQUID, from) && lets_drip(coupling, body);
-    return ((drips && find_room_below(coupling, body, from, &room)) ||
-            find_wake(coupling, body, from, &room) || find_room(coupling, body, from, side, &room) ||
-            find_room(coupling, body, from, -side, &room)) &&
-           move_pixel(coupling->terrain, from, room);
-}
-
-// Moves the resting powder out of a body's way, and gives its mass.
-static float shove_powder(coupling *coupling, const body *body, int32_t *failures)
-{
-    const terrain *terrain = coupling->terrain;
-    const disc disc = body_disc(body, 0);
-    const box bounds = box_intersect(sl_disc_bounds(disc), terrain->bounds);
-    float mass = 0;
-    for (int32_t y = bounds.y0; y < bounds.y1; y++) {
-        const box row = sl_disc_row(disc, y);
-        for (int32_t x = row.x0; x < row.x1; x += TILE) {
-            EACH_BIT (i, terrain_bits(terrain, MASK_LOOSE, x, y) & terrain_bits(terrain, MASK_SOLID, x, y) &
-                             bit_span(0, row.x1 - x)) {
-                const float density =
-                    terrain->materials.defs[terrain_pixel(terrain, (cell){x + i, y}).material].density;
-                if (*failures < MAX_FAILURES && evict(coupling, body, (cell){x + i, y}))
-                    mass += density;
-                else
-                    ++*failures;
-            }
-        }
-    }
-    return mass;
-}
-
-// True if a body reaches well into solid pixels that are not powder.
-static bool is_in_wall(const terrain *terrain, const body *body)
-{
-    const disc disc = body_disc(body, -min_f(body->radius / 4, 3 * BODY_SKIN));
-    const box bounds = sl_disc_bounds(disc);
-    for (int32_t y = bounds.y0; y < bounds.y1; y++) {
-        const box row = sl_disc_row(disc, y);
-        for (int32_t x = row.x0; x < row.x1; x += TILE)
-            if (terrain_bits(terrain, MASK_SOLID, x, y) & ~terrain_bits(terrain, MASK_LOOSE, x, y) &
-                bit_span(0, row.x1 - x))
-                return true;
-    }
-    return is_wall(terrain, position_pixel(body->at));
-}
-
-void sl_dent_powder(coupling *coupling, uint32_t slot)
-{
-    body *real = bodies_at(coupling->bodies, slot);
-    float speed = vec_length(real->velocity);
-    if (speed <= DENT_SPEED || real->inverse_mass == 0)
+    const terrain *terrain = job->coupling->terrain;
+    eviction *plan = &intruder->eviction;
+    // Bodies that overlap may both have listed the pixel.
+    if (kind_at(terrain, plan->from) != plan->kind || !sl_resume_eviction(&job->reader, plan))
         return;
-    // A copy goes ahead, a pixel at a time, for as long as the body would have the speed and the time.
-    body ghost = *real;
-    const vec ahead = vec_scale(real->velocity, 1 / speed);
-    const float first_speed = speed;
-    int32_t failures = 0;
-    for (float seconds = 0; seconds < DENT_LEAD * coupling->config->step_seconds && speed > DENT_SPEED &&
-                            failures < MAX_FAILURES;) {
-        ghost.at = position_add(ghost.at, ahead);
-        if (sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID, box_around(ghost.at, ghost.radius))) {
-            if (is_in_wall(coupling->terrain, &ghost))
-                break;
-            speed /= 1 + DENT_INERTIA * shove_powder(coupling, &ghost, &failures) * real->inverse_mass;
+    pixel value = terrain_pixel(terrain, plan->from);
+    // A grain stays out of the solid mask until the cellular step has seen whether anything holds it up.
+    if (plan->kind == SILT_KIND_POWDER)
+        value.packed_color = packed_with_state(value.packed_color, 1);
+    const pixel occupant = terrain_pixel(terrain, plan->to);
+    if (terrain->materials.kinds[occupant.material] == SILT_KIND_LIQUID) {
+        const cell to = plan->kind == SILT_KIND_LIQUID ? plan->from : plan->to;
+        withdraw(job, part_at(terrain, plan->to), (withdrawal){plan->from, to, value, intruder->slot});
+    } else if (open_pixel(job, plan->from) && open_pixel(job, plan->to)) {
+        const bool thrown = throw_grain(job, intruder, value);
+        if (!thrown)
+            batch_set(coupling_batch(job->coupling), plan->to, value);
+        batch_set(coupling_batch(job->coupling), plan->from, thrown ? (pixel){0} : occupant);
+    }
+}
+
+static void commit_block(displacement *job, const intruders *found)
+{
+    coupling *coupling = job->coupling;
+    for (const lake_intruder *in = found->in_lakes.at; in < found->in_lakes.at + found->in_lakes.count;
+         in++) {
+        const pixel value = terrain_pixel(coupling->terrain, in->at);
+        if (value.material == handle_part(in->part)->material)
+            withdraw(job, in->part, (withdrawal){in->at, in->at, value, in->slot});
+    }
+    for (uint32_t i = 0; i < found->loose.count; i++)
+        evict(job, &found->loose.at[i]);
+    for (uint32_t i = 0; i < found->holes.count; i++)
+        job->failed |= !ARRAY_PUSH(coupling->heap, coupling->accounts.holes, found->holes.at[i]);
+    job->failed |= found->failed;
+}
+
+// Puts back what the lakes had no room for. A dynamic body is then stopped by it. Nothing stops a kinematic
+// one, so there the liquid becomes a particle, which is pushed along until it finds room.
+static void close_withdrawals(displacement *job)
+{
+    const coupling *coupling = job->coupling;
+    const write_batch *batch = coupling_batch(coupling);
+    for (uint32_t i = job->withdrawals.count; i-- > 0;) {
+        const withdrawal *taken = &job->withdrawals.at[i];
+        const lake_debt *debt = &coupling->accounts.debts.at[i];
+        const body *body = bodies_at(coupling->bodies, taken->slot);
+        if (debt->count == 0) {
+            if (debt->gas.material != SILT_AIR)
+                batch_set(batch, taken->from, debt->gas);
+        } else if (job->arrived || body->inverse_mass > 0 ||
+                   !make_particle(job, taken->to, debt->value, body_surface_velocity(body, taken->to),
+                                  UINT32_MAX)) {
+            batch_set(batch, taken->to, debt->value);
+            batch_set(batch, taken->from, taken->value);
         }
-        seconds += 1 / speed;
     }
-    if (speed < first_speed)
-        real->velocity = vec_scale(ahead, speed);
 }
 
-void sl_wake_pixels(coupling *coupling, const body *body)
+static void commit(displacement *job)
 {
-    const float stride = min_f(max_f(fabsf(body->moved.x), fabsf(body->moved.y)), TILE);
-    sl_terrain_wake(coupling->terrain, box_around(body->at, body->radius + stride + 1));
-}
-
-// Moves `at` on, row by row, to the next pixel that should not be inside a body. Resting powder bears a body,
-// and a little overlap is how it does so, so that counts only deeper in.
-static bool find_intruder(const terrain *terrain, const body *body, cell *at)
-{
-    const disc inner = body_disc(body, -BODY_SKIN),
-               core = body_disc(body, -min_f(body->radius / 2, 3 * BODY_SKIN));
-    const box bounds = box_intersect(sl_disc_bounds(inner), terrain->bounds);
-    for (int32_t y = max_i(at->y, bounds.y0); y < bounds.y1; y++) {
-        const box row = sl_disc_row(inner, y);
-        for (int32_t x = y == at->y ? at->x + 1 : row.x0; x < row.x1; x += TILE) {
-            const uint64_t loose = terrain_bits(terrain, MASK_LOOSE, x, y) & bit_span(0, row.x1 - x);
-            if (!loose)
-                continue;
-            const box deep = sl_disc_row(core, y);
-            const uint64_t intruders =
-                loose & (~terrain_bits(terrain, MASK_SOLID, x, y) | bit_span(deep.x0 - x, deep.x1 - x));
-            if (intruders) {
-                *at = (cell){x + lowest_bit(intruders), y};
-                return true;
-            }
-        }
+    coupling *coupling = job->coupling;
+    lake_accounts *accounts = &coupling->accounts;
+    accounts->debts.count = accounts->holes.count = 0;
+    cover_reader_init(&job->reader, &coupling->cover);
+    for (uint32_t i = 0; i < job->blocks.count; i++)
+        commit_block(job, &job->blocks.at[i]);
+    sl_settle_accounts(accounts);
+    close_withdrawals(job);
+    job->failed |= !sl_mover_end(accounts->mover);
+    for (uint32_t i = 0; i < job->blocks.count; i++) {
+        const cell_map *uncovered = &job->blocks.at[i].uncovered;
+        for (uint32_t t = 0; t < uncovered->cells.count; t++)
+            sl_terrain_wake(coupling->terrain, tile_pixels(uncovered->cells.at[t]));
     }
-    return false;
 }
 
-bool sl_holds_pixels(const terrain *terrain, const body *body)
+static bool prepare(displacement *job)
 {
-    return find_intruder(terrain, body, &(cell){0, -1});
+    coupling *coupling = job->coupling;
+    for (uint32_t i = 0; i < job->slots.count; i++)
+        if (!sl_cover_request(&coupling->cover, sl_footprint_bounds(footprint_of(
+                                                    bodies_at(coupling->bodies, job->slots.at[i])))))
+            return false;
+    const uint32_t blocks = divide_up(job->slots.count, BODIES_PER_BLOCK);
+    if (!sl_cover_rasterize(&coupling->cover) || !sl_lakes_update(&coupling->sand->lakes) ||
+        !ARRAY_RESERVE_ZEROED(coupling->heap, job->blocks, blocks))
+        return false;
+    job->blocks.count = blocks;
+    return true;
 }
 
-void sl_evict_pixels(coupling *coupling, const body *body)
+// Displaces the pixels in the job's bodies, and frees the job.
+static bool displace(displacement *job)
 {
-    int32_t failures = 0;
-    for (cell at = {0, -1}; failures < MAX_FAILURES && find_intruder(coupling->terrain, body, &at);)
-        failures += !evict(coupling, body, at);
-}
-
-void sl_drip_past(coupling *coupling, const body *body)
-{
-    if (!lets_drip(coupling, body))
-        return;
-    for (uint64_t i = 0; i < DRIPS; i++) {
-        const float across = body->radius * random_signed(hash_join(*coupling->step * DRIPS + i, body->slot));
-        const float rim = sqrtf(square(body->radius) - square(across));
-        const cell top = position_pixel(position_add(body->at, (vec){across, -rim - 1}));
-        cell room;
-        if (terrain_has(coupling->terrain, MASK_LIQUID, top) &&
-            !(find_room_below(coupling, body, top, &room) && move_pixel(coupling->terrain, top, room)))
-            return;
+    coupling *coupling = job->coupling;
+    if (job->slots.count > 0 && prepare(job)) {
+        sl_jobs_run(coupling->jobs, "coupling.displace", find_in_block, job, job->blocks.count);
+        commit(job);
+    } else {
+        job->failed |= job->slots.count > 0;
     }
+    for (uint32_t i = 0; i < job->blocks.count; i++)
+        sl_intruders_free(&job->blocks.at[i], coupling->heap);
+    ARRAY_FREE(coupling->heap, job->blocks);
+    ARRAY_FREE(coupling->heap, job->withdrawals);
+    ARRAY_FREE(coupling->heap, job->slots);
+    return !job->failed;
+}
+
+static bool add_body(void *context, const body *body)
+{
+    displacement *job = context;
+    job->failed |= !ARRAY_PUSH(job->coupling->heap, job->slots, body->slot);
+    return true;
+}
+
+bool sl_displace_by_arrivals(coupling *coupling)
+{
+    displacement job = {.coupling = coupling, .arrived = true};
+    for (uint32_t i = 0; i < coupling->arrivals.count; i++) {
+        const uint32_t slot = bodies_slot(coupling->bodies, coupling->arrivals.at[i].id);
+        const bool repeated = i > 0 && coupling->arrivals.at[i].id == coupling->arrivals.at[i - 1].id;
+        if (slot != NO_SLOT && !repeated && is_near_loose(coupling, bodies_at(coupling->bodies, slot)))
+            add_body(&job, bodies_at(coupling->bodies, slot));
+    }
+    ARRAY_FREE(coupling->heap, coupling->arrivals);
+    const bool whole = displace(&job);
+    sl_cover_clear(&coupling->cover);
+    return whole;
+}
+
+bool sl_displace_by_motion(coupling *coupling)
+{
+    displacement job = {.coupling = coupling};
+    sl_bodies_visit_coupled(coupling->bodies, add_body, &job);
+    return displace(&job);
 }

@@ -42,6 +42,9 @@ void sl_splash(coupling *coupling);
 // Lifts the pixel liquid that can be reached from an open pixel within `reach` px, and all that rests on it.
 void sl_splash_around(coupling *coupling, cell center, int32_t reach);
 
+// Lifts the pixel liquid in the way of a body that is crossing a surface at speed.
+void sl_splash_body(coupling *coupling, const body *body);
+
 // Room for pixels
 
 // Powder keeps this far outside a body, so that sand which closes around one does not push it, and any pixel
@@ -56,13 +59,6 @@ static inline bool body_covers(const body *body, cell at, float skin)
 {
     const vec offset = position_sub(pixel_center(at), body->at);
     return vec_dot(offset, offset) <= square(body->radius + skin);
-}
-
-// Beyond the world it is solid.
-static inline uint32_t kind_at(const terrain *terrain, cell at)
-{
-    return box_holds(terrain->bounds, at) ? terrain->materials.kinds[terrain_pixel(terrain, at).material]
-                                          : SILT_KIND_SOLID;
 }
 
 static inline bool is_vacant(const terrain *terrain, cell at)
@@ -121,48 +117,6 @@ void sl_react_with_particle(coupling *coupling, fuses *lit, uint32_t a, uint32_t
 // Carries out the fates of the particles' last move.
 void sl_run_particle_commands(coupling *coupling);
 
-// Bodies in matter
-
-// Sources for the two halves of the particles' step.
-collider_source sl_colliders_before_step(const coupling *coupling);
-collider_source sl_colliders_after_step(const coupling *coupling);
-
-// A job for sl_particles_visit_immersions, whose context is the world.
-void sl_feel_particles(void *context, const immersion *immersion);
-
-// How much of a body lies under the level of the liquid beside it.
-typedef struct draught {
-    float area, pixel_area; // px^2: in either form, and in pixel liquid
-    float mass, viscosity;  // sums over that area
-    float waterline;        // px^2 more for each px that it sinks; in a crowd the level rises too
-    float depth;            // px
-    uint32_t material;      // of the lowest pixel liquid, or air
-} draught;
-
-draught sl_measure_draught(const coupling *coupling, const body *body);
-
-// Gives a body the buoyancy and drag of pixel liquid, for the next step, and lets it splash.
-void sl_feel_pixel_liquid(coupling *coupling, uint32_t slot, draught draught);
-
-// How many px of a body's height lie in liquid of either form. `material` gets that of pixel liquid, or air.
-float sl_measure_depth(const coupling *coupling, const body *body, uint32_t *material);
-
-// Reports the bodies that have entered or left liquid, and asked for that.
-void sl_watch_liquid(coupling *coupling);
-
-// Does all that is here for the bodies that the last step moved among loose pixels.
-void sl_stir(coupling *coupling);
-
-// True if a body has pixels inside it that should not be.
-bool sl_holds_pixels(const terrain *terrain, const body *body);
-
-// Lets a pixel of liquid that lies on a body drip to any room under it. Touching circles are watertight, so a
-// raft or a heap would otherwise carry ponds, and float on them.
-void sl_drip_past(coupling *coupling, const body *body);
-
-// Lets a body that is about to hit powder hard make its dent, and slows it.
-void sl_dent_powder(coupling *coupling, uint32_t slot);
-
 // Blasts
 
 // The caller's array for the bodies hit.
@@ -183,10 +137,3 @@ void sl_detonate(void *coupling, cell pixel, float radius);
 // `radius`, and `outward` fading to it.
 void sl_push_particles(coupling *coupling, uint32_t count, position center, float radius, vec uniform,
                        float outward);
-
-// A cover_source for the world's bodies and particles.
-void sl_mark_cover(const void *context, cell tile, uint64_t bodies[TILE], uint64_t wet[TILE]);
-
-// For a body that has moved or appeared: wakes the pixels around it, and moves those that are inside it out.
-void sl_wake_pixels(coupling *coupling, const body *body);
-void sl_evict_pixels(coupling *coupling, const body *body);

@@ -1,5 +1,6 @@
-// The events of bodies that enter or leave liquid.
-#include "coupling/exchange.h"
+#include "coupling/liquid_events.h"
+
+#include "coupling/depth.h"
 
 // A body is wet from when this share of its height is in liquid until none is, so that waves report nothing.
 static const float WET_SHARE = 0.25F;
@@ -12,13 +13,13 @@ void sl_watch_liquid(coupling *coupling)
         const body *body = bodies_at(bodies, detector->slot);
         if (!(body->flags & BODY_REPORTS_LIQUID))
             continue;
-        uint32_t material;
-        const float depth = sl_measure_depth(coupling, body, &material);
+        const immersion_depth found = sl_measure_depth(coupling, body);
+        const float depth = found.depth;
         if (detector->wet ? depth > 0 : depth < WET_SHARE * 2 * body->radius)
             continue;
         silt_event event = sl_bodies_event(
             bodies, detector->wet ? SILT_EVENT_LIQUID_LEFT : SILT_EVENT_LIQUID_ENTERED, body, NULL);
-        event.material = material;
+        event.material = found.material;
         event.speed = vec_length(body->velocity);
         if (ARRAY_PUSH(coupling->heap, bodies->events, event))
             detector->wet = !detector->wet;

@@ -9,6 +9,7 @@
 #include "terrain/write.h"
 
 enum {
+    SPLASH_MARGIN = 6, // px lifted beyond a body's way
     SHORELINE_BITS = 32,
     SMALLEST_SQUARE = 4, // px; drops and gaps under this, or under a cell, stay pixels
     LONGEST_REACH = 24   // px; so that an area fits in one word, however it is aligned
@@ -251,4 +252,17 @@ void sl_splash(coupling *coupling)
     ARRAY_FREE(coupling->heap, shoreline.words);
     if (may_splash(coupling) && coupling->config->gravity.y > 0)
         lift_unsupported(coupling);
+}
+
+void sl_splash_body(coupling *coupling, const body *body)
+{
+    const float reach = body->radius + 2 * vec_length(body->velocity) * coupling->config->step_seconds;
+    const int32_t spots = 1 + (int32_t)(body->radius / 8);
+    const vec ahead = vec_unit_or(body->velocity, (vec){0, 1});
+    for (int32_t i = -spots; i <= spots; i++) {
+        const vec turn = vec_from_angle(PI / 2 * (float)i / (float)spots);
+        const vec offset = vec_add(vec_scale(ahead, turn.x), vec_scale(vec_perp(ahead), turn.y));
+        sl_splash_around(coupling, position_pixel(position_add(body->at, vec_scale(offset, body->radius))),
+                         (int32_t)reach + SPLASH_MARGIN);
+    }
 }

@@ -13,6 +13,7 @@
 #include "base/sort.h"
 #include "sand/behavior.h"
 #include "sand/data.h"
+#include "sand/lakes/level.h"
 #include "terrain/write.h"
 
 typedef struct sand_row {
@@ -21,8 +22,7 @@ typedef struct sand_row {
 
 typedef struct sand_tile {
     sand_row rows[TILE];
-    uint64_t cover[TILE];              // under a body or beyond the walls: nothing may enter
-    uint64_t wet[TILE];                // in particle liquid: no liquid may enter
+    barriers barriers;                 // their cover includes what is beyond the walls
     uint64_t moved[TILE];              // may not move again in this step
     uint64_t written[TILE];            // in this step
     struct sand_tile *neighbors[3][3]; // by row and column, with itself in the middle; only while awake
@@ -76,6 +76,6 @@ typedef struct automaton {
     const tile_pairs *running;        // the pairs of the current pass
     ARRAY(sort_entry) order, scratch;
     ARRAY(tile *) woken;
-    struct leveler *leveler;
+    leveler leveler;
     behaviors behaviors;
 } automaton;

@@ -39,8 +39,9 @@ LANE_FUNCTION uint8_t *material_on(const line *line, int32_t x)
 // Returns the columns in which the pixels of one line may enter another.
 LANE_FUNCTION uint64_t open_to(const line *from, const line *to)
 {
-    return row_open(to->tile, to->y) &
-           ~(to->tile->wet[to->y] & from->tile->rows[from->y].planes[PLANE_LIQUID]);
+    const uint64_t liquid = from->tile->rows[from->y].planes[PLANE_LIQUID];
+    return row_open(to->tile, to->y) & ~(to->tile->barriers.wet[to->y] & liquid) &
+           ~(to->tile->barriers.skin[to->y] & ~liquid);
 }
 
 LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t packed_color)
@@ -142,7 +143,8 @@ static uint64_t sink(const automaton *automaton, const line *lines, uint64_t blo
     const sand_row *above = &upper->tile->rows[upper->y], *below = &lower->tile->rows[lower->y];
     uint64_t candidates = blocked & row_fallers(below) &
                           (above->planes[PLANE_LIQUID] | below->planes[PLANE_LIQUID]) &
-                          ~lower->tile->cover[lower->y];
+                          ~lower->tile->barriers.cover[lower->y] &
+                          (above->planes[PLANE_LIQUID] | ~lower->tile->barriers.skin[lower->y]);
     if (!candidates)
         return 0;
     candidates &= materials_differ(upper, lower);
@@ -203,7 +205,7 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
             landed &= ~sink(automaton, &lines[y], landed);
         // A pixel that a body has overtaken has not landed: as ground, it would stop the body in mid-air.
         const uint64_t overtaken =
-            tile->cover[y] & row_unsupportive(&lines[y + 1].tile->rows[lines[y + 1].y]);
+            tile->barriers.cover[y] & row_unsupportive(&lines[y + 1].tile->rows[lines[y + 1].y]);
         landed &= row->planes[PLANE_FALLING] & ~overtaken;
         EACH_BIT (x, landed)
             *color_on(&lines[y], x) &= PACKED_STATELESS;

@@ -28,10 +28,12 @@ typedef struct mover {
 
 LANE_FUNCTION bool can_displace(const mover *mover, pixel_ref at)
 {
+    if (!mover->liquid && at.tile->barriers.skin[at.y] >> at.x & 1)
+        return false;
     if (row_open(at.tile, at.y) >> at.x & 1)
-        return !(mover->liquid && at.tile->wet[at.y] >> at.x & 1);
+        return !(mover->liquid && at.tile->barriers.wet[at.y] >> at.x & 1);
     const uint64_t liquid =
-        at.tile->rows[at.y].planes[PLANE_LIQUID] & ~at.tile->cover[at.y] & ~at.tile->moved[at.y];
+        at.tile->rows[at.y].planes[PLANE_LIQUID] & ~at.tile->barriers.cover[at.y] & ~at.tile->moved[at.y];
     return liquid >> at.x & 1 && mover->behaviors->of[ref_material(at)].density < mover->density;
 }
 
@@ -40,8 +42,10 @@ LANE_FUNCTION bool passable(const mover *mover, int32_t x, int32_t y)
 {
     const pixel_ref at = ref_at(mover->tile, x, y);
     const uint64_t *planes = at.tile->rows[at.y].planes;
-    const uint64_t flying = planes[PLANE_FALLING] & ~planes[PLANE_LIQUID] & ~at.tile->cover[at.y];
-    return (!mover->liquid && (flying | row_open(at.tile, at.y)) >> at.x & 1) || can_displace(mover, at);
+    const uint64_t flying = planes[PLANE_FALLING] & ~planes[PLANE_LIQUID];
+    return (!mover->liquid &&
+            ((flying | row_open(at.tile, at.y)) & ~at.tile->barriers.skin[at.y]) >> at.x & 1) ||
+           can_displace(mover, at);
 }
 
 // What lies to one side of a pixel.
@@ -148,7 +152,7 @@ static void spread(const automaton *automaton, pixel_ref from)
 // Returns the pixels of a row that are open, or that hold something which is falling out of them.
 LANE_FUNCTION uint64_t row_unsettled(const sand_tile *tile, int32_t y)
 {
-    return row_open(tile, y) | (tile->rows[y].planes[PLANE_FALLING] & ~tile->cover[y]);
+    return row_open(tile, y) | (tile->rows[y].planes[PLANE_FALLING] & ~tile->barriers.cover[y]);
 }
 
 LANE_FUNCTION bool is_unsettled(const sand_tile *tile, int32_t x, int32_t y)
@@ -179,7 +183,9 @@ static bool squeeze_out(const automaton *automaton, pixel_ref from)
     int32_t best = 0;
     for (int32_t run = 1; run <= reach && is_unsettled(from.tile, from.x + run * side, from.y); run++) {
         const pixel_ref at = ref_at(from.tile, from.x + run * side, from.y);
-        if (ref_in_plane(from, PLANE_LIQUID) && at.tile->wet[at.y] >> at.x & 1)
+        if ((ref_in_plane(from, PLANE_LIQUID) ? at.tile->barriers.wet : at.tile->barriers.skin)[at.y] >>
+                at.x &
+            1)
             break;
         best = row_open(at.tile, at.y) >> at.x & 1 ? run : best;
     }
@@ -211,6 +217,53 @@ static uint64_t beside_other_material(const sand_tile *tile, int32_t y)
     return from_left | from_left >> 1 | (uint64_t)last_differs << (TILE - 1);
 }
 
+// Returns how far it is from a pixel, along its row and through powder or liquid, to room for liquid. It is 0
+// if there is none within the reach of a pass.
+static int32_t distance_to_room(const sand_tile *tile, int32_t x, int32_t y, int32_t side)
+{
+    const sand_tile *next = tile->neighbors[1][1 + side];
+    const uint64_t own = ~row_fallers(&tile->rows[y]) & (side > 0 ? bit_span(x, TILE) : bit_span(0, x));
+    const uint64_t ends = own ? own : ~row_fallers(&next->rows[y]);
+    if (!ends)
+        return 0;
+    const int32_t end = (side > 0 ? lowest_bit(ends) : highest_bit(ends)) + (own ? 0 : side * TILE);
+    const pixel_ref at = ref_at(tile, end, y);
+    return (row_open(at.tile, y) & ~at.tile->barriers.wet[y]) >> at.x & 1 ? abs(end - x) : 0;
+}
+
+// Liquid that something denser is sinking through is pressed out to the side, as soon as it has been lifted
+// to a row with room. It would otherwise be lifted right up a stream of poured sand.
+static void press_out_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
+{
+    const sand_row *row = &tile->rows[y];
+    const pixel_ref above = ref_at(tile, 0, y - 1);
+    uint64_t pressed =
+        row->planes[PLANE_LIQUID] & ~row->planes[PLANE_FALLING] & row_fallers(&above.tile->rows[above.y]);
+    if (!pressed ||
+        !(row_open(tile->neighbors[1][0], y) | row_open(tile, y) | row_open(tile->neighbors[1][2], y)))
+        return;
+    uint64_t differs = 0;
+    for (int32_t x = 0; x < TILE; x += SUBCELL)
+        differs |= (uint64_t)nonzero_bytes(material_word(tile->cells, x, y) ^
+                                           material_word(above.tile->cells, x, above.y))
+                   << x;
+    for (pressed &= differs; pressed;) {
+        const pixel_ref from = {tile, take_next(&pressed, from_right), y};
+        const behavior *behaviors = automaton->behaviors.of;
+        if (behaviors[material_in(above.tile->cells, from.x, above.y)].density <=
+            behaviors[ref_material(from)].density)
+            continue;
+        const int32_t left = distance_to_room(tile, from.x, y, -1),
+                      right = distance_to_room(tile, from.x, y, 1);
+        if (!left && !right)
+            continue;
+        const bool rightward = !left || (right && (right < left || (right == left && from_right)));
+        const pixel_ref to = ref_at(tile, from.x + (rightward ? right : -left), y);
+        swap_pixels(from, to);
+        start_falling(to);
+    }
+}
+
 static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
 {
     const sand_tile *left = tile->neighbors[1][0], *right = tile->neighbors[1][2];
@@ -237,7 +290,7 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
 
 LANE_FUNCTION uint64_t row_air(const sand_tile *tile, int32_t y)
 {
-    return ~tile->rows[y].planes[PLANE_FILLED] & ~tile->cover[y];
+    return ~tile->rows[y].planes[PLANE_FILLED] & ~tile->barriers.cover[y];
 }
 
 // The pixels of a row that have air `dx` px along from them in row `y`.
@@ -316,8 +369,10 @@ static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y,
 static void flow_tile(const automaton *automaton, sand_tile *tile)
 {
     const uint64_t directions = ref_random(automaton, (pixel_ref){tile, 0, 0}, FOR_SCANNING);
-    for (int32_t y = TILE - 1; y >= 0; y--)
+    for (int32_t y = TILE - 1; y >= 0; y--) {
+        press_out_row(automaton, tile, y, directions >> y & 1);
         flow_row(automaton, tile, y, directions >> y & 1);
+    }
     for (int32_t y = 0; y < TILE; y++)
         move_gas_row(automaton, tile, y, directions >> y & 1);
 }

@@ -1,11 +1,15 @@
 sources += files(
   'activity.c',
   'behavior.c',
-  'level.c',
+  'lakes/accounts.c',
+  'lakes/labels.c',
+  'lakes/lakes.c',
+  'lakes/level.c',
+  'lakes/mover.c',
+  'lakes/survey.c',
   'sand.c',
   'state.c',
   'tiles.c',
-  'trace.c',
 )
 kernels += files(
   'fall.c',

@@ -57,7 +57,7 @@ static inline uint64_t row_fallers(const sand_row *row)
 static inline uint64_t row_open(const sand_tile *tile, int32_t y)
 {
     const sand_row *row = &tile->rows[y];
-    return (~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS]) & ~tile->cover[y];
+    return (~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS]) & ~tile->barriers.cover[y];
 }
 
 // Returns the materials of eight pixels of a row, one in each byte.

@@ -36,12 +36,10 @@ void KERNEL(sl_load_tile)(void *context, uint32_t block)
 
     memset(tile->moved, 0, sizeof tile->moved);
     memset(tile->written, 0, sizeof tile->written);
-    memset(tile->cover, 0, sizeof tile->cover);
-    memset(tile->wet, 0, sizeof tile->wet);
+    sand->mover.source.find(sand->mover.source.context, at, &tile->barriers);
     if (sand->terrain->walled && !is_inside(sand->terrain, at))
         for (int32_t y = 0; y < TILE; y++)
-            tile->cover[y] = terrain_outside(sand->terrain, at.x, at.y * TILE + y);
-    sand->cover.mark(sand->cover.context, at, tile->cover, tile->wet);
+            tile->barriers.cover[y] |= terrain_outside(sand->terrain, at.x, at.y * TILE + y);
     tile->blast_radius = 0;
     tile->aged = false;
     tile->stays_awake = false;

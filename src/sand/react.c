@@ -48,7 +48,7 @@ static bool react_toward(const automaton *automaton, pixel_ref starter, uint32_t
     const behaviors *behaviors = &automaton->behaviors;
     const reaction *reaction = &behaviors->reactions[behaviors->reaction_of[material][other_material]];
     const uint64_t barred =
-        other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->cover[other.y] : 0);
+        other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->barriers.cover[other.y] : 0);
     // Two of a kind would each start the same reaction, so only the upper or left one does.
     if (barred >> other.x & 1 || (other_material == material && side >= 2) ||
         (reaction->needs_destructible && !(*ref_packed_color(other) & PACKED_DESTRUCTIBLE)) ||

@@ -4,15 +4,15 @@
 #include "base/error.h"
 #include "sand/fall.h"
 #include "sand/flow.h"
-#include "sand/level.h"
 #include "sand/planes.h"
 #include "sand/react.h"
 #include "sand/tiles.h"
 
-silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover)
+silt_status sl_sand_init(sand *sand, terrain *terrain, barrier_source barriers)
 {
     sand->terrain = terrain;
-    sand->cover = cover;
+    sand->lakes.terrain = terrain;
+    sand->mover = (lake_mover){.lakes = &sand->lakes, .source = barriers, .batch.terrain = terrain};
     sand->automaton = sl_alloc_zeroed(terrain->heap, sizeof *sand->automaton);
     if (!sand->automaton)
         return FAIL_MEMORY();
@@ -30,7 +30,9 @@ void sl_sand_free(sand *sand)
     sl_close_tiles(automaton);
     for (uint32_t i = 0; i < automaton->spare.count; i++)
         sl_free(heap, automaton->spare.at[i], sizeof(sand_tile));
-    sl_leveler_free(automaton->leveler, heap);
+    sl_leveler_free(&automaton->leveler, heap);
+    sl_mover_free(&sand->mover);
+    sl_lakes_free(&sand->lakes);
     ARRAY_FREE(heap, automaton->awake);
     ARRAY_FREE(heap, automaton->open);
     ARRAY_FREE(heap, automaton->stacks);
@@ -117,10 +119,26 @@ static void keep_awake(automaton *automaton)
     }
 }
 
-static void level_job(void *automaton, uint32_t block)
+// Levels the lakes in the tiles that ask for it, and sets the time of the next levelling.
+static void level_lakes(automaton *automaton)
 {
-    (void)block;
-    sl_level_liquids(automaton);
+    sand *sand = automaton->sand;
+    // The moves disturb tiles again, so all are taken first.
+    automaton->woken.count = 0;
+    for (uint32_t i = 0; i < automaton->awake.count; i++) {
+        tile *tile = automaton->awake.at[i]->tile;
+        if (tile->needs_leveling && automaton->falls)
+            automaton->woken.at[automaton->woken.count++] = tile;
+        tile->needs_leveling = false;
+    }
+    leveler *leveler = &automaton->leveler;
+    leveler->mover = &sand->mover;
+    leveler->behaviors = &automaton->behaviors;
+    leveler->rules = &automaton->rules;
+    if (!sl_level_lakes(leveler, automaton->woken.at, automaton->woken.count, &sand->leveling_period))
+        for (uint32_t i = 0; i < automaton->woken.count; i++)
+            automaton->woken.at[i]->needs_leveling = true;
+    sand->next_leveling = automaton->rules.step + sand->leveling_period;
 }
 
 static bool any_needs_leveling(const automaton *automaton)
@@ -158,7 +176,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
     note_changes(automaton);
     if (automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton))
-        sl_jobs_run(jobs, "sand.level", level_job, automaton, 1);
+        level_lakes(automaton);
     keep_awake(automaton);
 }
 

@@ -5,7 +5,7 @@
 #include "sand/data.h"
 
 // The struct must be zeroed. It can be freed after a failure.
-silt_status sl_sand_init(sand *sand, terrain *terrain, cover_source cover);
+silt_status sl_sand_init(sand *sand, terrain *terrain, barrier_source barriers);
 void sl_sand_free(sand *sand);
 
 // A step that lacks memory leaves the pixels where they are.

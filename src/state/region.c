@@ -127,6 +127,8 @@ static silt_status clear(silt_world *world, box pixels, uint32_t filler, selecti
     for (uint32_t i = 0; i < selected->count; i++)
         sl_world_destroy_body(world, (uint32_t)selected->at[i].key);
     sl_world_after_body_edits(world);
+    // A tile that waits to be labelled keeps its chunk. Without memory the chunks are only freed later.
+    (void)sl_lakes_update(&world->sand.lakes);
     sl_terrain_free_empty_chunks(&world->terrain);
     particles *particles = &world->particles;
     for (uint32_t i = 0; i < particles->payloads.count; i++)

@@ -1,4 +1,5 @@
 sources += files(
+  'batch.c',
   'builtin.c',
   'clearance.c',
   'compact.c',

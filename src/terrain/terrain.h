@@ -30,20 +30,21 @@ typedef enum tile_list {
     LIST_UNHASHED,    // their term of the hash is out of date
     LIST_DISTURBED,   // sleeping bodies here must wake
     LIST_UNVERSIONED, // written since the last checkpoint
+    LIST_UNLABELED,   // their labels of connected liquid are out of date
     LIST_COUNT
 } tile_list;
 
 typedef struct tile {
     page *page;
     void *attachment; // the working data of whoever simulates the tile; it keeps the chunk from being freed
+    struct tile_labels *labels; // its connected liquid, if it has any: see sand/lakes/labels.h
     struct tile *next[LIST_COUNT];
     uint64_t hash;
-    uint64_t edited_rows;  // written since the attachment's owner last cleared this
-    uint64_t disturbed;    // sub-cells whose solid or liquid mask has changed
-    cell at;               // in tiles
-    uint32_t search_index; // scratch for a search that spans tiles: an index into its own records
-    uint8_t listed;        // a bit for each list that holds it
-    bool needs_leveling;   // its liquid may have to find its level
+    uint64_t edited_rows; // written since the attachment's owner last cleared this
+    uint64_t disturbed;   // sub-cells whose solid or liquid mask has changed
+    cell at;              // in tiles
+    uint8_t listed;       // a bit for each list that holds it
+    bool needs_leveling;  // its liquid may have to find its level
 } tile;
 
 typedef struct chunk {

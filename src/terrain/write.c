@@ -34,6 +34,7 @@ void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
     tile->edited_rows = UINT64_MAX;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
+    terrain_list_add(terrain, LIST_UNLABELED, tile);
 }
 
 // A tile of air is never woken. Otherwise the awake list would depend on which chunks happen to exist.
@@ -61,6 +62,7 @@ box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
     tile->disturbed |= change.disturbed;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
+    terrain_list_add(terrain, LIST_UNLABELED, tile);
     if (terrain->versioning)
         terrain_list_add(terrain, LIST_UNVERSIONED, tile);
     if (change.disturbed)

@@ -1,48 +1,32 @@
-// Keeps the terrain's loose pixels consistent with bodies that appear, change or disappear.
 #include "world/body_edit.h"
 
-#include "coupling/exchange.h"
-#include "terrain/write.h"
+#include "coupling/displace.h"
 
-// px. Powder rests a little outside a body, so pixels are woken this far beyond the rim of one that goes.
-static const float WAKE_MARGIN = 2;
-
-static void displace_pixels(silt_world *world, uint32_t slot)
+bool sl_world_reserve_bodies(silt_world *world, const body_needs *needs)
 {
-    const body body = *bodies_at(&world->bodies, slot);
-    if (!(body.flags & BODY_INTANGIBLE) &&
-        sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, box_around(body.at, body.radius))) {
-        sl_wake_pixels(&world->coupling, &body);
-        sl_evict_pixels(&world->coupling, &body);
-    }
+    uint32_t count = 0;
+    for (set_name set = 0; set < SET_COUNT; set++)
+        count += needs->records[set];
+    return sl_bodies_make_room(&world->bodies, needs) && sl_reserve_arrivals(&world->coupling, count);
 }
 
-static void wake_pixels_around(silt_world *world, uint32_t slot)
+uint32_t sl_world_create_body(silt_world *world, const silt_body_def *def)
 {
-    const body *body = bodies_at(&world->bodies, slot);
-    const box around = box_around(body->at, body->radius + WAKE_MARGIN);
-    if (!(body->flags & BODY_INTANGIBLE) && sl_terrain_may_have(&world->terrain, 1 << MASK_LOOSE, around))
-        sl_terrain_wake(&world->terrain, around);
-}
-
-void sl_world_place_bodies(silt_world *world, const uint32_t *slots, uint32_t count)
-{
-    // Displacing pixels searches for neighbouring bodies, which is fast only once the new ones are sorted.
-    sl_bodies_sort_if_stale(&world->bodies);
-    for (uint32_t i = 0; i < count; i++)
-        displace_pixels(world, slots[i]);
+    const uint32_t slot = sl_bodies_create(&world->bodies, def);
+    sl_note_arrival(&world->coupling, slot);
+    return slot;
 }
 
 void sl_world_redefine_body(silt_world *world, uint32_t slot, const silt_body_def *def)
 {
-    wake_pixels_around(world, slot);
+    sl_note_departure(&world->coupling, slot);
     sl_bodies_redefine(&world->bodies, slot, def);
-    displace_pixels(world, slot);
+    sl_note_arrival(&world->coupling, slot);
 }
 
 void sl_world_destroy_body(silt_world *world, uint32_t slot)
 {
-    wake_pixels_around(world, slot);
+    sl_note_departure(&world->coupling, slot);
     sl_bodies_destroy(&world->bodies, slot);
 }
 

@@ -2,6 +2,7 @@
 #include "world/state.h"
 
 #include "bodies/state.h"
+#include "coupling/state.h"
 #include "particles/state.h"
 #include "sand/state.h"
 #include "terrain/state.h"
@@ -51,6 +52,7 @@ static const struct {
     {&sl_sand_state, offsetof(silt_world, sand)},
     {&sl_particles_state, offsetof(silt_world, particles)},
     {&sl_bodies_state, offsetof(silt_world, bodies)},
+    {&sl_coupling_state, offsetof(silt_world, coupling)},
 };
 
 bool sl_next_state_module(state_cursor *cursor)

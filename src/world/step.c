@@ -1,23 +1,42 @@
 #include "world/step.h"
 
 #include "base/random.h"
+#include "coupling/colliders.h"
+#include "coupling/displace.h"
 #include "coupling/exchange.h"
+#include "coupling/forces.h"
+#include "coupling/liquid_events.h"
 #include "world/state.h"
 
 // The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
-// them.
-static void move_circles(silt_world *world, const step_rules *rules)
+// them. False means that memory ran out.
+static bool run_phases(silt_world *world, const step_rules *rules)
 {
+    coupling *coupling = &world->coupling;
     particles *particles = &world->particles;
-    const bool flowing =
-        sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(&world->coupling));
+    bool whole = sl_displace_by_arrivals(coupling);
+    sl_splash(coupling);
+    sl_world_after_edit(world);
+    whole &= sl_apply_pixel_forces(coupling, rules);
+
+    const bool flowing = sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(coupling));
     if (flowing)
-        sl_particles_visit_immersions(particles, sl_feel_particles, &world->coupling);
+        sl_particles_visit_immersions(particles, sl_feel_particles, coupling);
     sl_bodies_step(&world->bodies, rules);
-    if (flowing) {
-        sl_particles_move(particles, world->config.settle, sl_colliders_after_step(&world->coupling));
-        sl_run_particle_commands(&world->coupling);
-    }
+    if (flowing)
+        sl_particles_move(particles, world->config.settle, sl_colliders_after_step(coupling));
+
+    whole &= sl_displace_by_motion(coupling);
+    if (flowing)
+        sl_run_particle_commands(coupling);
+    sl_sand_step(&world->sand, rules);
+    sl_cover_clear(&coupling->cover);
+
+    sl_sand_visit_detonations(&world->sand, sl_detonate, coupling);
+    sl_world_after_edit(world);
+    sl_watch_liquid(coupling);
+    sl_bodies_sort_events(&world->bodies);
+    return whole;
 }
 
 // Gives back the memory that the step has made needless.
@@ -43,21 +62,11 @@ silt_status sl_world_step(silt_world *world)
     };
     world->heap.refused = false;
     sl_jobs_begin_step(&world->jobs);
-
-    sl_splash(&world->coupling);
-    sl_world_after_edit(world);
-    move_circles(world, &rules);
-    sl_stir(&world->coupling);
-    sl_sand_step(&world->sand, &rules);
-    sl_sand_visit_detonations(&world->sand, sl_detonate, &world->coupling);
-    sl_world_after_edit(world);
-    sl_watch_liquid(&world->coupling);
-    sl_bodies_sort_events(&world->bodies);
-
+    const bool whole = run_phases(world, &rules);
     sl_jobs_end_step(&world->jobs);
     world->step++;
     release_memory(world);
-    if (world->heap.refused)
+    if (!whole || world->heap.refused)
         return FAIL(SILT_ERROR_MEMORY, "out of memory: part of the step was skipped, so lockstep is lost");
     return SILT_OK;
 }

@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "coupling/exchange.h"
+#include "coupling/layer.h"
 #include "terrain/write.h"
 #include "world/state.h"
 
@@ -12,13 +12,15 @@ static silt_status init_modules(silt_world *world, const silt_host *host)
                                  .config = config,
                                  .step = &world->step,
                                  .terrain = &world->terrain,
+                                 .sand = &world->sand,
                                  .bodies = &world->bodies,
                                  .particles = &world->particles};
+    sl_coupling_init(&world->coupling);
     TRY(sl_jobs_init(&world->jobs, &world->heap, host));
     TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
                         config->edges == SILT_EDGES_SOLID));
     world->terrain.pages.budget = host->memory_budget;
-    TRY(sl_sand_init(&world->sand, &world->terrain, (cover_source){sl_mark_cover, &world->coupling}));
+    TRY(sl_sand_init(&world->sand, &world->terrain, sl_coupling_barriers(&world->coupling)));
     TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
     return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
 }
@@ -43,6 +45,7 @@ silt_status sl_world_create(const silt_world_config *config, const silt_host *ho
 void sl_world_destroy(silt_world *world)
 {
     sl_world_free_tables(world);
+    sl_coupling_free(&world->coupling);
     sl_particles_free(&world->particles);
     sl_target_query_free(&world->target_query, &world->heap);
     sl_bodies_free(&world->bodies);

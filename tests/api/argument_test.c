@@ -156,8 +156,8 @@ static silt_body add_extreme_body(silt_world *world, uint64_t *random)
     def.velocity.x = extreme(random, -SILT_MAX_SPEED, 0, SILT_MAX_SPEED);
     def.reports = SILT_REPORT_ALL;
     const silt_body body = add(world, def);
-    const silt_gait gait = {sizeof gait, extreme(random, 0, 4, 512), (float)pick(random, 0, 1) * 80, 1e6F,
-                            1e6F};
+    const silt_gait gait = {
+        sizeof gait, extreme(random, 0, 4, 512), (float)pick(random, 0, 1) * 80, 1e6F, 1e6F, 1000};
     if (def.type == SILT_BODY_WALKER) {
         OK(silt_walker_set_gait(world, body, &gait));
         OK(silt_walker_walk(world, body, extreme(random, -10000, 50, 10000)));

@@ -35,11 +35,8 @@ typedef struct body_entry {
 #define GAIT_FIELD(name, max) FIELD(#name, read_float, silt_gait, name, RANGE(0, max))
 
 static const field GAIT_FIELDS[] = {
-    GAIT_FIELD(step_height, SILT_MAX_RADIUS),
-    GAIT_FIELD(slope_limit, 80),
-    GAIT_FIELD(acceleration, 1e6),
-    GAIT_FIELD(air_acceleration, 1e6),
-    {0},
+    GAIT_FIELD(step_height, SILT_MAX_RADIUS), GAIT_FIELD(slope_limit, 80), GAIT_FIELD(acceleration, 1e6),
+    GAIT_FIELD(air_acceleration, 1e6),        GAIT_FIELD(wading, 1000),    {0},
 };
 
 static const field ROUTE_FIELDS[] = {

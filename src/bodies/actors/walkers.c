@@ -16,6 +16,7 @@
 #include "bodies/query/overlap.h"
 #include "terrain/clearance.h"
 #include "terrain/contact.h"
+#include "terrain/overlap.h"
 #include "terrain/read.h"
 
 enum {
@@ -35,11 +36,16 @@ static const float PARTING_SPEED = 10;
 // Cosines are compared with this much slack, so that a slope exactly at the limit is walkable.
 static const float SLOPE_TOLERANCE = 1e-4F;
 
+// In px. A swimmer reaches for a bank from this far off, and springs this much higher than it, which leaves
+// it the time to move over the edge.
+static const float BANK_REACH = 1, BANK_CLEARANCE = 4;
+
 const silt_gait sl_default_gait = {.struct_size = sizeof(silt_gait),
                                    .step_height = 4,
                                    .slope_limit = 50,
                                    .acceleration = 1200,
-                                   .air_acceleration = 200};
+                                   .air_acceleration = 200,
+                                   .wading = 1};
 
 void sl_walker_attach(bodies *bodies, uint32_t slot)
 {
@@ -319,4 +325,50 @@ void sl_find_ground_bodies(bodies *bodies)
 {
     sl_jobs_run(bodies->jobs, "bodies.footholds", find_ground_bodies, bodies,
                 divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
+}
+
+// Among loose pixels
+
+body_intent sl_body_intent(const bodies *bodies, const body *body, const step_rules *rules)
+{
+    body_intent intent = {.velocity = body->velocity, .wading = 1};
+    if (!(body->flags & BODY_WALKER))
+        return intent;
+    const walker *walker = bodies_walker(bodies, body->slot);
+    intent.wading = walker->wading;
+    intent.on_foot = walker->ground_kind == GROUND_TERRAIN && body->velocity.y >= -LIFT_SPEED;
+    if (intent.on_foot) {
+        intent.velocity =
+            (vec){approach(body->velocity.x, walker->speed, walker->acceleration * rules->seconds), 0};
+        intent.step = min_f(walker->step_height, body->radius);
+        intent.ankle = body->radius - intent.step;
+    }
+    return intent;
+}
+
+bool sl_walker_seeks_bank(const bodies *bodies, const body *body)
+{
+    const walker *walker = bodies_walker(bodies, body->slot);
+    cell pixel;
+    return walker->speed != 0 && walker->ground_kind == GROUND_NONE &&
+           sl_terrain_overlaps(bodies->terrain, MASK_SOLID,
+                               position_add(body->at, (vec){walker->speed < 0 ? -BANK_REACH : BANK_REACH, 0}),
+                               body->radius, &pixel);
+}
+
+void sl_walker_climb_bank(const bodies *bodies, body *body, const step_rules *rules, float depth)
+{
+    const walker *walker = bodies_walker(bodies, body->slot);
+    // It is tried on the highest bank that it can reach, and let down from there.
+    const float highest = depth + max_f(walker->step_height, body->radius) + BANK_REACH;
+    const vec onto = {(walker->speed < 0 ? -1.0F : 1.0F) * (body->radius + BANK_REACH), -highest};
+    const position over_bank = position_add(body->at, onto);
+    const vertical_clearance bank =
+        sl_terrain_vertical_clearance(bodies->terrain, over_bank, body->radius, highest);
+    const float rise = highest - bank.floor;
+    if (depth < body->radius / 2 || bank.floor < 0 || bank.floor < bank.ceiling || rise <= 0 ||
+        terrain_has(bodies->terrain, MASK_SOLID, position_pixel(over_bank)))
+        return;
+    const float weight = rules->gravity.y * bodies->cold.at[body->slot].gravity_scale;
+    body->velocity.y = min_f(body->velocity.y, -sqrtf(2 * max_f(weight, 0) * (rise + BANK_CLEARANCE)));
 }

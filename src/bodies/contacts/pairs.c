@@ -256,13 +256,16 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
     const int32_t half_size = (int32_t)(level->largest + CONTACT_MARGIN) + 1;
     const int32_t left = column_left(awake, awake->columns.at[column]);
     float *clearances = stepper->clearances.at;
+    const bool any_resisted = stepper->bodies->resistances.count > 0;
     empty_box_cache empty_box = {0};
     int32_t clear_until = INT32_MIN; // in grid units: a body above this is far from the terrain
     uint32_t queued = 0;
     for (uint32_t i = own.next; i < own.end; i++) {
         const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.radius[i]), i};
         clearances[i] = own.radius[i] + CONTACT_MARGIN;
-        if (own.y[i] >= clear_until) {
+        if (any_resisted && awake->bodies.at[i].flags & BODY_RESISTED) {
+            search->queue[queued++] = (candidate_group){.index = i};
+        } else if (own.y[i] >= clear_until) {
             const int32_t y = own.y[i] >> GRID_SHIFT;
             const box across = box_grow((box){left, y - GRID_Y_SLACK, left + level->width, y + 1}, half_size);
             if (terrain_box_is_empty(&empty_box, terrain, across))

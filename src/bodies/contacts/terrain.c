@@ -2,26 +2,12 @@
 #include "bodies/contacts/terrain.h"
 
 #include "bodies/contacts/cache.h"
+#include "bodies/contacts/resistance.h"
 #include "terrain/contact.h"
 #include "terrain/read.h"
 
-enum {
-    // Terrain contacts that share a direction are told apart by multiples of this, which exceeds every
-    // octant.
-    PARTNER_RANK_STEP = 16
-};
-
 // A surface is a wall to a walker if the y of its normal is within this of 0, which is about 17 degrees.
 static const float WALL_NORMAL_Y = 0.3F;
-
-// Returns a number from 0 to 8 for the compass direction that is nearest to a normal.
-static uint32_t octant(vec normal)
-{
-    const float edge = 0.383F; // the sine of 22.5 degrees
-    const int32_t column = (normal.x > edge) - (normal.x < -edge) + 1;
-    const int32_t row = (normal.y > edge) - (normal.y < -edge) + 1;
-    return (uint32_t)(column + 3 * row);
-}
 
 // Replaces the pushes on a grounded walker with a level floor and vertical walls, so that the solver decides
 // only how far it goes sideways. Returns the new number of pushes. See actors/walkers.c.
@@ -50,6 +36,8 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     const bodies *bodies = stepper->bodies;
     const body_set *awake = awake_set(stepper);
     const body *body = &awake->bodies.at[index];
+    if (body->flags & BODY_RESISTED)
+        sl_add_resistance_contact(stepper, band, index);
     const box reach = box_around(body->at, body->radius + CONTACT_MARGIN);
     if (body->flags & BODY_KINEMATIC || !sl_terrain_may_have(bodies->terrain, 1 << MASK_SOLID, reach))
         return;

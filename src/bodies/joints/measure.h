@@ -11,3 +11,6 @@ float sl_joint_distance(const bodies *bodies, const joint *joint);
 
 // The force in the last step that the joint was awake. Tension is positive. For a motor it is the torque.
 float sl_joint_force(const joint *joint);
+
+// Returns the mass of a dynamic body together with that of the dynamic bodies that are joined to it directly.
+float sl_jointed_mass(const bodies *bodies, const body *body);

@@ -94,6 +94,7 @@ static void pack_contact(const stepper *stepper, band *band, const contact *cont
         1 / (solver_inverse_mass(stepper, contact->a) + solver_inverse_mass(stepper, contact->b));
     batch->separation[lane] = batch->initial_separation[lane] = contact->separation;
     batch->friction[lane] = contact->friction;
+    batch->max_impulse[lane] = contact->max_impulse > 0 ? contact->max_impulse : INFINITY;
     batch->normal_impulse[lane] = contact->impulses.normal;
     batch->tangent_impulse[lane] = contact->impulses.tangent;
     apply_impulse(stepper, contact, contact->impulses.normal, contact->impulses.tangent,

@@ -65,7 +65,7 @@ LANE_FUNCTION void apply_impulse(wide_body *a, wide_body *b, f32x8 x, f32x8 y)
 
 LANE_FUNCTION void add_normal_impulse(batch *batch, wide_body *a, wide_body *b, f32x8 change)
 {
-    const f32x8 total = max8(batch->normal_impulse + change, splat(0));
+    const f32x8 total = clamp8(batch->normal_impulse + change, splat(0), batch->max_impulse);
     const f32x8 impulse = total - batch->normal_impulse;
     batch->normal_impulse = total;
     apply_impulse(a, b, impulse * batch->normal_x, impulse * batch->normal_y);

@@ -22,6 +22,7 @@ typedef struct contact {
     float separation;
     float friction, restitution;
     float rolling_limit; // px: the angular impulse that resists rolling, per unit of normal impulse
+    float max_impulse;   // along the normal in one substep, or 0 for no limit
     cached_contact impulses;
     uint32_t lane; // its batch's index times LANES, plus its lane in that batch
 } contact;
@@ -32,7 +33,7 @@ typedef struct batch {
     f32x8 normal_x, normal_y;
     f32x8 mass; // along the normal; 0 in an unused lane
     f32x8 separation, initial_separation;
-    f32x8 friction;
+    f32x8 friction, max_impulse;
     f32x8 normal_impulse, tangent_impulse;
 } batch;
 

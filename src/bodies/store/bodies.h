@@ -47,6 +47,13 @@ typedef struct cold_data {
 
 typedef ARRAY(silt_event) event_array;
 
+// Something that gives way before a body. See contacts/resistance.h.
+typedef struct resistance {
+    uint32_t slot;
+    vec direction; // in which the body presses on it
+    float max_force, friction;
+} resistance;
+
 typedef struct bodies {
     heap *heap;
     jobs *jobs;
@@ -64,6 +71,7 @@ typedef struct bodies {
     event_array events;            // from the last step
     event_array spare_events;      // scratch space for sorting events
     ARRAY(sort_entry) event_order; // scratch space for sorting events
+    ARRAY(resistance) resistances; // for the coming step
     struct stepper *stepper;       // the working memory of a step
 } bodies;
 

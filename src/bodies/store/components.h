@@ -34,6 +34,7 @@ typedef struct joint {
 #define MAX_DAMPING_RATIO 100.0F
 #define MAX_WALK_SPEED 10000.0F
 #define MAX_SLOPE_LIMIT 80.0F
+#define MAX_WADING 1000.0F
 #define MAX_WALK_ACCELERATION 1e6F
 #define MAX_LIFETIME 1e6F
 
@@ -51,7 +52,9 @@ typedef struct walker {
     float speed;
     float step_height, slope_limit, acceleration, air_acceleration; // as in silt_gait
     float climbed, descended; // px of recent climb and descent beyond what the slope limit allows
+    float wading;             // as in silt_gait
     uint16_t material, blocked;
+    uint32_t unused; // keeps the record free of padding
 } walker;
 
 typedef struct route {
@@ -90,7 +93,7 @@ typedef struct components {
     overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
 } components;
 
-_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 64 && sizeof(overlap) == 48,
+_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 72 && sizeof(overlap) == 48,
                "components have no padding");
 
 // Returns the number of legs after which a route's `leg` wraps to 0. A route that is followed once has an

@@ -32,6 +32,7 @@ enum {
     BODY_REPORTS_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
+    BODY_RESISTED = 0x8000, // it has a resistance; only during a step
 
     BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has an entry in the table of detectors
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
@@ -60,6 +61,7 @@ typedef struct cached_contact {
 } cached_contact;
 
 #define TERRAIN_PARTNER 0x80000000U
+#define RESISTANCE_PARTNER (TERRAIN_PARTNER | 0x100U)
 
 enum {
     RADIUS_CLASSES = 81, // eight for each doubling from SILT_MIN_RADIUS to SILT_MAX_RADIUS

@@ -1,0 +1,122 @@
+#include "coupling/eviction.h"
+
+enum {
+    MAX_CLIMB = 4096,  // px through loose pixels
+    SEARCH_REACH = 24, // px around the exit that are searched if the climb meets a dead end
+    MAX_OVERLAP = 4    // px of other bodies' cover that an exit may cross, in the crease where two overlap
+};
+
+static const terrain *terrain_of(const cover_reader *reader)
+{
+    return reader->cover->bodies->terrain;
+}
+
+static bool has_room(cover_reader *reader, const eviction *plan, cell at)
+{
+    const terrain *terrain = terrain_of(reader);
+    const uint32_t kind = kind_at(terrain, at);
+    const bool yields = kind == SILT_KIND_AIR || (kind == SILT_KIND_GAS && plan->kind != SILT_KIND_GAS) ||
+                        (kind == SILT_KIND_LIQUID && part_at(terrain, at).tile);
+    return yields && !is_covered(reader, at, plan->kind == SILT_KIND_POWDER);
+}
+
+static bool is_passable(cover_reader *reader, cell at)
+{
+    return kind_at(terrain_of(reader), at) != SILT_KIND_SOLID && !is_covered(reader, at, false);
+}
+
+// Goes up and aside by turns, or whichever way is open, in steps that share an edge.
+static bool climb(cover_reader *reader, eviction *plan)
+{
+    cell at = plan->to;
+    for (int32_t steps = 0; steps < MAX_CLIMB; steps++) {
+        if (has_room(reader, plan, at)) {
+            plan->to = at;
+            return true;
+        }
+        const cell up = {at.x, at.y - 1}, aside = {at.x + plan->side, at.y};
+        const cell first = (at.x + at.y) & 1 ? aside : up, second = (at.x + at.y) & 1 ? up : aside;
+        if (is_passable(reader, first))
+            at = first;
+        else if (is_passable(reader, second))
+            at = second;
+        else
+            return false;
+    }
+    return false;
+}
+
+// A breadth-first search, which finds the wake of a body under a roof.
+static bool search_nearby(cover_reader *reader, eviction *plan)
+{
+    static const cell STEPS[] = {{0, -1}, {1, 0}, {-1, 0}, {0, 1}};
+    enum {
+        WIDTH = 2 * SEARCH_REACH + 1
+    };
+    struct {
+        uint8_t x, y;
+    } queue[WIDTH * WIDTH] = {{SEARCH_REACH, SEARCH_REACH}};
+    uint64_t seen[WIDTH] = {[SEARCH_REACH] = UINT64_C(1) << SEARCH_REACH};
+    const cell corner = {plan->to.x - SEARCH_REACH, plan->to.y - SEARCH_REACH};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+            const cell local = {queue[next].x + STEPS[i].x * plan->side, queue[next].y + STEPS[i].y};
+            const cell at = {corner.x + local.x, corner.y + local.y};
+            if (!box_holds((box){0, 0, WIDTH, WIDTH}, local) || seen[local.y] >> local.x & 1)
+                continue;
+            seen[local.y] |= bit(local.x);
+            if (has_room(reader, plan, at)) {
+                plan->to = at;
+                return true;
+            }
+            if (is_passable(reader, at)) {
+                queue[count].x = (uint8_t)local.x;
+                queue[count++].y = (uint8_t)local.y;
+            }
+        }
+    }
+    return false;
+}
+
+bool sl_resume_eviction(cover_reader *reader, eviction *plan)
+{
+    if (climb(reader, plan))
+        return true;
+    plan->side = -plan->side;
+    return search_nearby(reader, plan) || climb(reader, plan);
+}
+
+// Follows a straight line to the first pixel that no body covers.
+static bool find_exit(cover_reader *reader, const body *body, vec direction, eviction *plan)
+{
+    const float across = fabsf(direction.x), down = fabsf(direction.y);
+    cell at = plan->from;
+    for (int32_t x = 0, y = 0, beyond = 0; is_covered(reader, at, false);) {
+        if ((float)(2 * x + 1) * down < (float)(2 * y + 1) * across) {
+            x++;
+            at.x += direction.x < 0 ? -1 : 1;
+        } else {
+            y++;
+            at.y += direction.y < 0 ? -1 : 1;
+        }
+        beyond += !sl_footprint_holds(footprint_of(body), LAYER_SKIN, at);
+        if (beyond > MAX_OVERLAP || kind_at(terrain_of(reader), at) == SILT_KIND_SOLID)
+            return false;
+    }
+    plan->to = at;
+    return true;
+}
+
+bool sl_plan_eviction(cover_reader *reader, const body *body, vec moved, cell from, eviction *plan)
+{
+    // The side that the pixel was on is the one that it faced before the body moved.
+    const vec normal = sl_footprint_normal(footprint_moved(body, vec_scale(moved, -1)), from);
+    *plan =
+        (eviction){.from = from, .side = normal.x < 0 ? -1 : 1, .kind = kind_at(terrain_of(reader), from)};
+    // A pixel that is pinched against a wall is squeezed out along it.
+    const vec ways[] = {normal, {(float)plan->side, 0}, {0, normal.y < 0 ? -1 : 1}};
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        if (find_exit(reader, body, ways[i], plan))
+            return sl_resume_eviction(reader, plan);
+    return false;
+}

@@ -1,0 +1,291 @@
+#include "coupling/hydrostatics.h"
+
+#include "bodies/query/overlap.h"
+#include "particles/pressure_cache.h"
+
+// In px. An edge looks this far out, which is past the gap that pixels leave around a body.
+static const float SAMPLE_DISTANCE = 1.25F;
+// In px. A lake's level is believed while it lies within this of what the edges see. It does not when the
+// lake is far from level, or has particles on it.
+static const float LEVEL_TOLERANCE = 1.5F;
+// With a smaller fraction of its wet edges in pixel liquid than this, a body is left to the particles'
+// pressure.
+static const float MIN_PIXEL_FRACTION = 0.15F;
+
+typedef enum edge_state {
+    EDGE_DRY,
+    EDGE_WET,
+    EDGE_ON_BODY, // another body lies against it
+    EDGE_ON_WALL  // terrain does, and seals what lies on one side of it from the other
+} edge_state;
+
+// What one edge sees.
+typedef struct sample {
+    cell at;
+    float y;           // of that pixel's centre, from the body's
+    edge_state seen;   // as it is
+    bool wet;          // once blocked edges and bubbles have been filled in from their neighbours
+    uint32_t material; // of pixel liquid; air for particles
+    lake *lake;
+} sample;
+
+typedef struct survey {
+    const coupling *coupling;
+    const body *body;
+    uint32_t count;
+    outline_edge edges[MAX_OUTLINE_EDGES];
+    sample samples[MAX_OUTLINE_EDGES];
+} survey;
+
+// The outline is a ring, so an index may run past its end once.
+static sample *sample_at(survey *survey, uint32_t index)
+{
+    return &survey->samples[index < survey->count ? index : index - survey->count];
+}
+
+// Sampling
+
+static void look_outside(const survey *survey, const outline_edge *edge, bool sealing, sample *found)
+{
+    const terrain *terrain = survey->coupling->terrain;
+    const vec middle = vec_scale(vec_add(edge->from, edge->to), 0.5F);
+    const vec offset = vec_add_scaled(middle, edge->normal, SAMPLE_DISTANCE / vec_length(edge->normal));
+    const cell at = position_pixel(position_add(survey->body->at, offset));
+    *found = (sample){.at = at, .y = position_sub(pixel_center(at), survey->body->at).y};
+    if (terrain_has(terrain, MASK_LIQUID, at)) {
+        // Liquid that is falling bears nothing. The slowest has only just been nudged.
+        const pixel liquid = terrain_pixel(terrain, at);
+        const part_handle part = part_at(terrain, at);
+        found->seen = packed_state(liquid.packed_color) <= 1 ? EDGE_WET : EDGE_DRY;
+        found->material = liquid.material;
+        found->lake = part.tile ? handle_part(part)->lake : NULL;
+    } else if (terrain_has(terrain, MASK_SOLID, at)) {
+        found->seen = sealing && !terrain_has(terrain, MASK_LOOSE, at) ? EDGE_ON_WALL : EDGE_ON_BODY;
+    } else if (survey->coupling->particles->pressure_cache.count > 0 && box_holds(terrain->bounds, at) &&
+               sl_particles_dry_square(survey->coupling->particles, at) == 0) {
+        found->seen = EDGE_WET;
+    }
+}
+
+static bool mark_covered(void *context, const body *other)
+{
+    survey *survey = context;
+    for (uint32_t i = 0; i < survey->count && other != survey->body; i++) {
+        sample *sample = &survey->samples[i];
+        if (sample->seen == EDGE_DRY && sl_footprint_holds(footprint_of(other), LAYER_EXACT, sample->at))
+            sample->seen = EDGE_ON_BODY;
+    }
+    return true;
+}
+
+// Filling in
+
+// Returns how many edges from `first` on are not wet.
+static uint32_t gap_length(survey *survey, uint32_t first)
+{
+    uint32_t length = 0;
+    while (sample_at(survey, (first + length) % survey->count)->seen != EDGE_WET)
+        length++;
+    return length;
+}
+
+// Decides the edges of a gap between two wet ones.
+static void fill_gap(survey *survey, uint32_t first, uint32_t length)
+{
+    uint32_t first_dry = length, end_dry = 0, first_wall = length, end_wall = 0;
+    float facing = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        const edge_state seen = sample_at(survey, first + i)->seen;
+        if (seen == EDGE_DRY) {
+            first_dry = min_u(first_dry, i);
+            end_dry = i + 1;
+            facing += survey->edges[(first + i) % survey->count].normal.y;
+        } else if (seen == EDGE_ON_WALL) {
+            first_wall = min_u(first_wall, i);
+            end_wall = i + 1;
+        }
+    }
+    // Air under a body on rough ground would hold it down by suction, and air under the level is only a
+    // bubble that has yet to be filled. Both count as wet.
+    const bool pocket = first_wall < first_dry && end_wall > end_dry && facing > 0;
+    bool bubble = end_dry > 0 && end_dry - first_dry <= survey->count / 4 && first_wall == length;
+    const lake *lake = sample_at(survey, first + length)->lake;
+    for (uint32_t i = first_dry; i < end_dry && bubble; i++)
+        bubble = lake && sample_at(survey, first + i)->at.y > lake->level.top + 1;
+    const bool all_wet = end_dry == 0 || pocket || bubble;
+    // Otherwise each blocked edge is like the nearer of the wet and the dry.
+    for (uint32_t i = 0; i < length; i++)
+        sample_at(survey, first + i)->wet =
+            all_wet || 2 * i + 1 < first_dry || 2 * (length - i) <= length - end_dry;
+}
+
+static void fill_gaps(survey *survey)
+{
+    for (uint32_t i = 0; i < survey->count; i++) {
+        if (survey->samples[i].seen != EDGE_WET)
+            continue;
+        survey->samples[i].wet = true;
+        const uint32_t first = (i + 1) % survey->count, length = gap_length(survey, first);
+        if (length > 0)
+            fill_gap(survey, first, length);
+    }
+}
+
+// Integrating
+
+// A run of wet edges, with a dry one beyond each end unless it is the whole outline.
+typedef struct arc {
+    uint32_t first, length;
+    const sample *lowest, *highest; // of those that see pixel liquid; null if none does
+    float wet_top;                  // the y of the highest sample that sees liquid of either form
+    float dry_y;  // the y of the higher dry sample at an end that no wall seals, or -INFINITY
+    bool open[2]; // that end is not sealed
+} arc;
+
+// Follows the edges inward from one end, to see whether a wall stands between the air and the liquid.
+static bool is_open_end(survey *survey, uint32_t outside, uint32_t step)
+{
+    uint32_t dry = outside;
+    while (sample_at(survey, dry)->seen != EDGE_DRY)
+        dry = (dry + survey->count - step) % survey->count;
+    for (uint32_t i = dry; sample_at(survey, i)->seen != EDGE_WET; i = (i + step) % survey->count)
+        if (sample_at(survey, i)->seen == EDGE_ON_WALL)
+            return false;
+    return true;
+}
+
+static arc describe_arc(survey *survey, uint32_t first, uint32_t length)
+{
+    arc arc = {.first = first, .length = length, .wet_top = INFINITY, .dry_y = -INFINITY};
+    for (uint32_t i = 0; i < length; i++) {
+        const sample *sample = sample_at(survey, first + i);
+        if (sample->seen != EDGE_WET)
+            continue;
+        arc.wet_top = min_f(arc.wet_top, sample->y);
+        if (sample->material != SILT_AIR) {
+            arc.lowest = !arc.lowest || sample->y > arc.lowest->y ? sample : arc.lowest;
+            arc.highest = !arc.highest || sample->y < arc.highest->y ? sample : arc.highest;
+        }
+    }
+    const uint32_t count = survey->count, ends[2] = {(first + count - 1) % count, (first + length) % count};
+    for (int end = 0; end < 2 && length < count; end++) {
+        const sample *outside = &survey->samples[ends[end]];
+        arc.open[end] = is_open_end(survey, ends[end], end == 0 ? 1 : count - 1);
+        if (arc.open[end] && outside->seen == EDGE_DRY)
+            arc.dry_y = arc.dry_y == -INFINITY ? outside->y : min_f(arc.dry_y, outside->y);
+    }
+    return arc;
+}
+
+static float level_of(const survey *survey, const lake *lake)
+{
+    return position_sub(pixel_corner((cell){0, lake->level.top}), survey->body->at).y + lake->level.below;
+}
+
+// The y of an arc's level, from the body's centre. `lake` is set if that is its lake's own level.
+static float find_level(const survey *survey, const arc *arc, lake **lake)
+{
+    // Lacking any dry edge, it is taken to be well under water.
+    const float seen =
+        arc->dry_y == -INFINITY ? arc->wet_top - LEVEL_TOLERANCE : (arc->dry_y + arc->wet_top) / 2;
+    *lake = arc->highest ? arc->highest->lake : NULL;
+    const float level = *lake ? level_of(survey, *lake) : seen;
+    if (level <= arc->wet_top + LEVEL_TOLERANCE && level >= arc->dry_y - LEVEL_TOLERANCE)
+        return level;
+    *lake = NULL;
+    return seen;
+}
+
+// Adds the pressure of a layer of liquid whose surface is at `level`, and returns the width of the waterline.
+static float integrate(survey *survey, const arc *arc, float level, float density, hydrostatics *sum)
+{
+    // A level that is only known to lie between two samples may cut the dry edges at the ends.
+    const uint32_t count = survey->count, first = arc->first + count - arc->open[0];
+    const uint32_t length = min_u(arc->length + arc->open[0] + arc->open[1], count);
+    // Around a whole outline a uniform pressure cancels, and leaving it out keeps the sum exact at any depth.
+    if (arc->length == count)
+        level = max_f(level, -2 * body_extent(survey->body));
+    float width = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        const outline_edge *edge = &survey->edges[(first + i) % count];
+        const float shallow = min_f(edge->from.y, edge->to.y) - level,
+                    deep = max_f(edge->from.y, edge->to.y) - level;
+        if (deep <= 0)
+            continue;
+        const float submerged = shallow >= 0 ? 1 : deep / (deep - shallow);
+        sum->pressure = vec_add_scaled(sum->pressure, edge->normal,
+                                       -density * submerged * (max_f(shallow, 0) + deep) / 2);
+        width += submerged * edge->normal.y;
+    }
+    width = max_f(width, 0);
+    sum->waterline += width * density;
+    return width;
+}
+
+static void add_arc(survey *survey, const arc *arc, hydrostatics *sum)
+{
+    const silt_material *materials = survey->coupling->terrain->materials.defs;
+    const silt_material *upper = &materials[arc->highest ? arc->highest->material : SILT_WATER];
+    const silt_material *lower = arc->lowest ? &materials[arc->lowest->material] : upper;
+    lake *lake;
+    const float level = find_level(survey, arc, &lake);
+    const float width = integrate(survey, arc, level, upper->density, sum);
+    if (lake && width > sum->waterline_px) {
+        sum->lake = lake;
+        sum->waterline_px = width;
+    }
+    // A denser liquid under the first adds the difference, from its own level down.
+    if (lower->density > upper->density) {
+        const float interface = arc->lowest->lake ? level_of(survey, arc->lowest->lake) : arc->lowest->y;
+        integrate(survey, arc, max_f(interface, level), lower->density - upper->density, sum);
+    }
+    const float fraction = (float)arc->length / (float)survey->count;
+    sum->density += fraction * (upper->density + lower->density) / 2;
+    sum->viscosity = max_f(sum->viscosity, (upper->viscosity + lower->viscosity) / 2);
+    sum->at_surface |= arc->length < survey->count;
+}
+
+static void add_arcs(survey *survey, hydrostatics *sum)
+{
+    bool any_dry = false;
+    for (uint32_t first = 0; first < survey->count; first++) {
+        any_dry |= !survey->samples[first].wet;
+        if (!survey->samples[first].wet || sample_at(survey, first + survey->count - 1)->wet)
+            continue;
+        uint32_t length = 1;
+        while (sample_at(survey, first + length)->wet)
+            length++;
+        const arc arc = describe_arc(survey, first, length);
+        add_arc(survey, &arc, sum);
+    }
+    if (!any_dry) {
+        const arc whole = describe_arc(survey, 0, survey->count);
+        add_arc(survey, &whole, sum);
+    }
+}
+
+hydrostatics sl_measure_hydrostatics(const coupling *coupling, const body *body)
+{
+    survey survey;
+    survey.coupling = coupling;
+    survey.body = body;
+    survey.count = sl_body_outline(body, survey.edges);
+    const bool sealing = !sl_body_is_pebble(coupling->bodies, body);
+    uint32_t wet = 0, in_pixels = 0, dry = 0;
+    for (uint32_t i = 0; i < survey.count; i++) {
+        sample *sample = &survey.samples[i];
+        look_outside(&survey, &survey.edges[i], sealing, sample);
+        wet += sample->seen == EDGE_WET;
+        in_pixels += sample->seen == EDGE_WET && sample->material != SILT_AIR;
+        dry += sample->seen == EDGE_DRY;
+    }
+    hydrostatics sum = {.wet = wet > 0, .in_pixels = (float)in_pixels > MIN_PIXEL_FRACTION * (float)wet};
+    if (!sum.in_pixels)
+        return sum;
+    if (dry > 0)
+        sl_bodies_visit(coupling->bodies, box_grow(sl_footprint_bounds(footprint_of(body)), 1), mark_covered,
+                        &survey);
+    fill_gaps(&survey);
+    add_arcs(&survey, &sum);
+    return sum;
+}

@@ -1,0 +1,36 @@
+#include "coupling/layer.h"
+
+#include "particles/pressure_cache.h"
+
+#include <string.h>
+
+void sl_coupling_init(coupling *coupling)
+{
+    coupling->cover.bodies = coupling->bodies;
+    coupling->accounts.mover = &coupling->sand->mover;
+}
+
+void sl_coupling_free(coupling *coupling)
+{
+    if (coupling->bodies->heap)
+        sl_cover_free(&coupling->cover);
+    sl_accounts_free(&coupling->accounts, coupling->heap);
+}
+
+static void find_barriers(const void *context, cell tile, barriers *found)
+{
+    const coupling *coupling = context;
+    memset(found, 0, sizeof *found);
+    sl_particles_mark_wet(coupling->particles, tile, found->wet);
+    if (coupling->bodies->count == 0)
+        return;
+    cover_tile scratch;
+    const cover_tile *masks = sl_cover_tile(&coupling->cover, tile, &scratch);
+    memcpy(found->cover, masks->cover, sizeof found->cover);
+    memcpy(found->skin, masks->skin, sizeof found->skin);
+}
+
+barrier_source sl_coupling_barriers(const coupling *coupling)
+{
+    return (barrier_source){find_barriers, coupling};
+}

@@ -1,0 +1,7 @@
+// The events of bodies that enter or leave liquid.
+#pragma once
+
+#include "coupling/coupling.h"
+
+// Reports the bodies that have done so in this step, and asked for that.
+void sl_watch_liquid(coupling *coupling);

@@ -1,0 +1,266 @@
+#include "coupling/powder.h"
+
+#include "bodies/actors/walkers.h"
+#include "bodies/contacts/resistance.h"
+#include "bodies/joints/measure.h"
+
+// The stress that powder bears, in units of the weight of what lies over it, against a push that is downward,
+// sideways and upward. These are about the bearing capacity factor and the passive earth pressure coefficient
+// of dry sand, and the weight itself.
+static const float BEARING_STRENGTH = 30, LATERAL_STRENGTH = 3, UPLIFT_STRENGTH = 1;
+// The fraction of a body's speed that the grains which it displaces leave with.
+static const float MOMENTUM_TRANSFER = 0.5F;
+// In px/s. A body that is ploughing goes on doing so until it is slower than this, and the powder then sets.
+static const float MIN_PLOUGH_SPEED = 2;
+// In px. The powder is in the way if the body would come within the first of these, and its strength is then
+// measured to the second. A single row of grains would be too coarse a measure.
+static const float TOUCH_DISTANCE = 0.75F, PROBE_DISTANCE = 1.75F;
+// Friction of the walls carries the rest of a deep column's weight (Janssen's effect), so only this many
+// times the body's width of it rests on the body.
+static const float MAX_LOAD_HEIGHT = 2;
+// The cosine of the angle within which two directions count as alike.
+static const float ALIKE = 0.7F;
+
+enum {
+    MAX_DEPTH = 256, // px: powder is no stronger below this
+    MAX_POSES = 64   // at which a fast body's path is probed
+};
+
+static uint64_t resting_powder(const terrain *terrain, int32_t tile_x, int32_t y)
+{
+    const page *page = terrain_page(terrain, tile_x, y >> TILE_SHIFT);
+    return page->masks[MASK_LOOSE][y & (TILE - 1)] & page->masks[MASK_SOLID][y & (TILE - 1)];
+}
+
+static float density_at(const terrain *terrain, cell at)
+{
+    return terrain->materials.defs[terrain_pixel(terrain, at).material].density;
+}
+
+// Weight
+
+// Follows the columns that stand on the body upward, in one column of tiles.
+static float load_in_column(const terrain *terrain, const body *body, int32_t tile_x)
+{
+    const box bounds = sl_footprint_bounds(footprint_of(body));
+    const int32_t top = bounds.y0 - (int32_t)(MAX_LOAD_HEIGHT * 2 * body_extent(body)), left = tile_x * TILE;
+    uint64_t standing = 0, under = 0;
+    float mass = 0;
+    for (int32_t y = bounds.y1 - 1; y >= top && (y >= bounds.y0 || standing); y--) {
+        const uint64_t powder = resting_powder(terrain, tile_x, y);
+        const bool needs_mask = y >= bounds.y0 && (powder || resting_powder(terrain, tile_x, y - 1));
+        const uint64_t skin =
+            needs_mask ? sl_footprint_row(footprint_of(body), left, y).layers[LAYER_SKIN] : 0;
+        standing = (standing | under) & powder & ~skin;
+        under = skin;
+        if (standing)
+            mass += (float)count_bits(standing) * density_at(terrain, (cell){left + lowest_bit(standing), y});
+    }
+    return mass;
+}
+
+float sl_powder_load(const terrain *terrain, const body *body)
+{
+    const box tiles = tiles_of(sl_footprint_bounds(footprint_of(body)));
+    float mass = 0;
+    for (int32_t tile_x = tiles.x0; tile_x < tiles.x1; tile_x++)
+        mass += load_in_column(terrain, body, tile_x);
+    return mass;
+}
+
+// Strength
+
+// A body's path through the coming step, and the grains that lie in it.
+typedef struct probe {
+    const terrain *terrain;
+    const body *body;
+    vec direction;
+    int32_t first_free_row; // grains from this row down are ground for a walker to step on
+    grain_rows *rows;
+    uint32_t first_row; // of its own among those
+    bool failed;
+} probe;
+
+typedef struct pose_result {
+    bool meets_powder, meets_wall;
+} pose_result;
+
+// Lists the grains that are within the body at one offset, and were not at the one before.
+static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
+{
+    const terrain *terrain = probe->terrain;
+    const footprint pose = footprint_moved(probe->body, offset);
+    const box bounds = box_intersect(sl_footprint_bounds(pose), terrain->bounds);
+    pose_result result = {0};
+    if (box_is_empty(bounds) || !sl_terrain_may_have(terrain, 1 << MASK_SOLID, bounds))
+        return result;
+    for (int32_t y = bounds.y0; y < min_i(bounds.y1, probe->first_free_row); y++) {
+        for (int32_t tile_x = bounds.x0 >> TILE_SHIFT; tile_x * TILE < bounds.x1; tile_x++) {
+            const int32_t left = tile_x * TILE;
+            const uint64_t solid =
+                terrain_word(terrain, MASK_SOLID, tile_x, y) & bit_span(bounds.x0 - left, bounds.x1 - left);
+            if (!solid)
+                continue;
+            const footprint_row row = sl_footprint_row(pose, left, y);
+            const uint64_t powder = resting_powder(terrain, tile_x, y);
+            uint64_t grains = powder & row.layers[LAYER_EXACT];
+            result.meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
+            if (grains && earlier)
+                grains &=
+                    ~sl_footprint_row(footprint_moved(probe->body, *earlier), left, y).layers[LAYER_EXACT];
+            if (grains) {
+                result.meets_powder = true;
+                probe->failed |= !ARRAY_PUSH(terrain->heap, *probe->rows, (grain_row){{left, y}, grains});
+            }
+        }
+    }
+    return result;
+}
+
+// Lists the grains along `travel` px of the path, up to any wall. It returns false if the body touches none.
+static bool probe_path(probe *probe, float travel, float climb, bool *meets_wall)
+{
+    const float reach = travel + TOUCH_DISTANCE;
+    const int32_t poses = min_i(1 + (int32_t)(2 * reach / body_extent(probe->body)), MAX_POSES);
+    vec offset = {0, 0};
+    bool touches = false;
+    *meets_wall = false;
+    for (int32_t i = 1; i <= poses && !*meets_wall; i++) {
+        const vec earlier = offset;
+        offset = vec_scale(probe->direction, reach * (float)i / (float)poses);
+        const pose_result result = probe_pose(probe, offset, i > 1 ? &earlier : NULL);
+        touches |= result.meets_powder;
+        *meets_wall |= result.meets_wall;
+    }
+    // A walker needs room over its head for stepping up.
+    if (climb > 0)
+        touches |= probe_pose(probe, vec_add(offset, (vec){0, -climb}), &offset).meets_powder;
+    if (touches && !*meets_wall)
+        probe_pose(probe, vec_scale(probe->direction, travel + PROBE_DISTANCE), &offset);
+    return touches;
+}
+
+// How many px of resting powder there are from a pixel up, with itself.
+static int32_t depth_at(const terrain *terrain, cell at)
+{
+    int32_t depth = 0;
+    while (depth < MAX_DEPTH &&
+           resting_powder(terrain, at.x >> TILE_SHIFT, at.y - depth) >> (at.x & (TILE - 1)) & 1)
+        depth++;
+    return depth;
+}
+
+// The y of the powder's surface over the grains in the way. It is measured over the highest of them, and also
+// a little further from the body, clear of the gap that it leaves around itself.
+static int32_t find_surface(const probe *probe)
+{
+    const grain_row *highest = &probe->rows->at[probe->first_row];
+    for (const grain_row *row = highest; row < probe->rows->at + probe->rows->count; row++)
+        highest = row->first.y < highest->first.y ? row : highest;
+    int32_t depth = 0;
+    const int32_t ends[2] = {lowest_bit(highest->grains), highest_bit(highest->grains)};
+    for (int end = 0; end < 2; end++) {
+        const cell at = {highest->first.x + ends[end], highest->first.y};
+        const int32_t away = sl_footprint_normal(footprint_of(probe->body), at).x < 0 ? -2 : 2;
+        depth = max_i(
+            depth, max_i(depth_at(probe->terrain, at), depth_at(probe->terrain, (cell){at.x + away, at.y})));
+    }
+    return highest->first.y + 1 - depth;
+}
+
+// Sums over the grains in the way.
+typedef struct grain_sums {
+    vec normal;     // of the body's surface toward them
+    float strength; // their stresses, for a gravity of 1 px/s^2
+    float mass, friction;
+} grain_sums;
+
+static float strength_toward(vec normal)
+{
+    const float extreme = normal.y > 0 ? BEARING_STRENGTH : UPLIFT_STRENGTH;
+    return LATERAL_STRENGTH + (extreme - LATERAL_STRENGTH) * square(normal.y);
+}
+
+static grain_sums sum_grains(const probe *probe)
+{
+    const int32_t surface = find_surface(probe);
+    grain_sums sums = {0};
+    for (uint32_t i = probe->first_row; i < probe->rows->count; i++) {
+        const grain_row row = probe->rows->at[i];
+        const float depth = (float)min_i(row.first.y + 1 - surface, MAX_DEPTH);
+        EACH_BIT (x, row.grains) {
+            const cell at = {row.first.x + x, row.first.y};
+            const silt_material *material =
+                &probe->terrain->materials.defs[terrain_pixel(probe->terrain, at).material];
+            // The part of the surface that will meet the grain is the one in line with it.
+            const vec offset = position_sub(pixel_center(at), probe->body->at);
+            const float beyond = max_f(vec_dot(offset, probe->direction) - body_extent(probe->body), 0);
+            const vec normal =
+                sl_footprint_normal(footprint_moved(probe->body, vec_scale(probe->direction, beyond)), at);
+            sums.normal = vec_add_scaled(sums.normal, normal, depth);
+            sums.strength += material->density * depth * strength_toward(normal);
+            sums.mass += material->density;
+            sums.friction = max_f(sums.friction, material->friction);
+        }
+    }
+    return sums;
+}
+
+static bool gives_way(const coupling *coupling, const step_rules *rules, probe *probe, resistance *resistance)
+{
+    const body *body = probe->body;
+    const body_intent intent = sl_body_intent(coupling->bodies, body, rules);
+    const terrain_load load = sl_terrain_load(coupling->bodies, body, rules);
+    // The force that would stop it within the step, and that with which it pressed on the ground in the last.
+    const vec momentum = vec_scale(intent.velocity, sl_jointed_mass(coupling->bodies, body) / rules->seconds);
+    const vec pressed = intent.on_foot ? (vec){0, 0} : load.force;
+    const float travel = vec_length(intent.velocity) * rules->seconds;
+    const bool moving = vec_length(intent.velocity) > MIN_PLOUGH_SPEED;
+    probe->direction = vec_unit_or(moving ? intent.velocity : pressed, (vec){0, 0});
+    probe->first_free_row =
+        intent.on_foot ? position_pixel(position_add(body->at, (vec){0, intent.ankle})).y : INT32_MAX;
+    bool meets_wall;
+    if ((probe->direction.x == 0 && probe->direction.y == 0) ||
+        !probe_path(probe, travel, intent.on_foot ? min_f(intent.step, 1 + 2 * travel) : 0, &meets_wall) ||
+        probe->failed)
+        return false;
+
+    const grain_sums sums = sum_grains(probe);
+    const vec direction = intent.on_foot ? probe->direction : vec_unit_or(sums.normal, probe->direction);
+    const float ease = direction.y < ALIKE ? intent.wading : 1, speed = vec_dot(intent.velocity, direction);
+    if (ease == 0)
+        return false;
+    const float force =
+        (sums.strength * max_f(rules->gravity.y, 0) + MOMENTUM_TRANSFER * sums.mass * square(speed)) /
+        (travel + PROBE_DISTANCE - 0.5F) / ease;
+    *resistance = (struct resistance){body->slot, direction, max_f(force, 1), sums.friction};
+    // Where a wall shares the load, there is no telling how much of it the powder bears.
+    const float push = vec_dot(momentum, direction) + (meets_wall ? 0 : vec_dot(pressed, direction));
+    return push > force || (load.yielding && vec_dot(body->velocity, direction) > MIN_PLOUGH_SPEED);
+}
+
+powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *rules, const body *body,
+                                  resistance *resistance, grain_rows *loosened)
+{
+    probe probe = {
+        .terrain = coupling->terrain, .body = body, .rows = loosened, .first_row = loosened->count};
+    if (gives_way(coupling, rules, &probe, resistance))
+        return POWDER_YIELDS;
+    loosened->count = probe.first_row;
+    return probe.failed ? POWDER_NO_MEMORY : POWDER_HOLDS;
+}
+
+bool sl_loosen_grains(write_batch *batch, const grain_rows *rows)
+{
+    for (const grain_row *row = rows->at; row < rows->at + rows->count; row++) {
+        batch_tile *open = sl_batch_open(batch, tile_of(row->first));
+        if (!open)
+            return false;
+        EACH_BIT (x, row->grains) {
+            pixel grain = page_pixel(open->tile->page, x, row->first.y & (TILE - 1));
+            grain.packed_color = packed_with_state(grain.packed_color, 1);
+            batch_tile_set(open, &batch->terrain->materials, (cell){row->first.x + x, row->first.y}, grain);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+// The coupling layer's state: the bodies that have yet to push loose pixels out of their way.
+#include "coupling/state.h"
+
+#include "coupling/coupling.h"
+
+#define RECORD arrival
+static const field ARRIVAL_FIELDS[] = {
+    {FIELD("body", id)},
+};
+#undef RECORD
+
+#define OWNER coupling
+static const state_section SECTIONS[] = {
+    {"arrivals", SILT_PART_ACTIVITY, TABLE(arrivals, ARRIVAL_FIELDS, ANY_COUNT)},
+};
+
+const state_module sl_coupling_state = {SECTIONS, COUNT_OF(SECTIONS)};
