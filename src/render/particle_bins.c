@@ -6,7 +6,8 @@ static span strips_of(const canvas *canvas, uint32_t index)
 {
     const particles *particles = &canvas->world->particles;
     const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
-    const float reach = blob_radius(canvas), height = (float)canvas->view.height;
+    const float reach = blob_half_length(canvas, particles->motions.at[index].velocity),
+                height = (float)canvas->view.height;
     if (particles->payloads.at[index].pixels == 0 || at.x < -reach - GAP_FILL_COLUMNS ||
         at.x > (float)canvas->view.width + reach || at.y < -reach || at.y >= height + reach)
         return (span){0, 0};

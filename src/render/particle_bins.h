@@ -25,10 +25,22 @@ static inline span particle_bin(const particle_bins *bins, uint32_t strip_index)
     return (span){strip_index > 0 ? bins->ends.at[strip_index - 1] : 0, bins->ends.at[strip_index]};
 }
 
-// The radius of the blob that a liquid particle is drawn as, in picture pixels. No particle is drawn larger.
+// The radius of the blob that a still liquid particle is drawn as, in picture pixels.
 static inline float blob_radius(const canvas *canvas)
 {
     const float particle_widths = 1.7F; // This bridges the gaps in liquid that is not evenly packed.
     const float min_radius = 1.2F;      // A smaller blob could fall between the picture's pixels.
     return max_f(particle_widths * (float)canvas->world->particles.size * canvas->view.zoom, min_radius);
+}
+
+// Half the length of a moving particle's blob, in picture pixels. No particle is drawn larger. A falling
+// stream speeds up and pulls its particles apart, so blobs are stretched along their paths to keep it in one
+// piece.
+static inline float blob_half_length(const canvas *canvas, vec velocity)
+{
+    const float stretched_steps = 1.4F; // Particles that set out one step apart then overlap well.
+    const float max_stretch = 4;        // In radii. It bounds the cost of a blob.
+    const float radius = blob_radius(canvas), path = stretched_steps * vec_length(velocity) *
+                                                     canvas->world->config.step_seconds * canvas->view.zoom;
+    return clamp_f(path, radius, max_stretch * radius);
 }

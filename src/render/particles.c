@@ -8,6 +8,7 @@
 enum {
     PATCH_WIDTH = 256, // The picture columns that are summed at a time, so that the sums fit on the stack.
     BLOB_LANES = 4,    // The columns of a blob that are added at once, which compilers turn into one vector.
+    SIGHT = 31,        // px: how far from a particle walls are looked for, so that a row fits in one word.
     // A patch also sums the columns to its left that its gaps can take their colour from.
     PATCH_ROW_SIZE = GAP_FILL_COLUMNS + PATCH_WIDTH + BLOB_LANES
 };
@@ -19,6 +20,9 @@ static const float SURFACE_LEVEL = 0.25F;
 static const float EDGE_SOFTNESS = 0.08F;
 // A blob stands for at least this area, in picture pixels, so that it shows in a zoomed-out view.
 static const float MIN_BLOB_AREA = 0.6F;
+// A stretched blob narrows to keep its area, but only to this fraction, or fast liquid would fall into
+// streaks.
+static const float MIN_BLOB_WIDTH = 0.6F;
 
 // Fast liquid is drawn paler, as if it had air in it, and slow liquid looks just like its pixels. Foam rises
 // from 0 to 1 between these speeds, in px/s.
@@ -48,37 +52,113 @@ static uint32_t particle_color(const canvas *canvas, particle_payload payload)
                               : payload.packed_color;
 }
 
-// Adds the kernel (1 - d^2 / r^2)^2 to BLOB_LANES columns. `left` is the first column's offset from the
-// blob's centre, and `row_term` is 1 - dy^2 / r^2. The loop has no branches, so that it is vectorized.
-static inline void add_blob_columns(patch_row *row, int32_t first, float left, float row_term,
-                                    float inverse_radius_squared, float weight, float foam, uint32_t color)
+// The kernel (1 - q)^2, where q = xx dx^2 + 2 xy dx dy + yy dy^2 is 1 on an ellipse around the particle.
+typedef struct blob {
+    float xx, xy, yy;
+    float weight, foam;
+    uint32_t color;
+} blob;
+
+static blob blob_of(const canvas *canvas, vec velocity, particle_payload payload)
+{
+    const float radius = blob_radius(canvas), half_length = blob_half_length(canvas, velocity);
+    const float half_width = max_f(radius * max_f(radius / half_length, MIN_BLOB_WIDTH), min_f(radius, 1));
+    const float along = 1 / square(half_length), across = 1 / square(half_width);
+    const vec heading = vec_unit_or(velocity, (vec){0, 1});
+    // A round kernel integrates to pi r^2 / 3, so the weight makes it integrate to the area of its pixels.
+    const float area = max_f((float)payload.pixels * square(canvas->view.zoom), MIN_BLOB_AREA);
+    return (blob){
+        .xx = across + (along - across) * square(heading.x),
+        .xy = (along - across) * heading.x * heading.y,
+        .yy = across + (along - across) * square(heading.y),
+        .weight = area * 3 / (PI * square(radius)),
+        .foam = clamp_f((vec_length(velocity) - REST_SPEED) / (FOAMING_SPEED - REST_SPEED), 0, 1),
+        .color = particle_color(canvas, payload),
+    };
+}
+
+// Adds a blob to the first `count` of BLOB_LANES columns. In this row its kernel's base is `peak` at its
+// highest, and `left` is the first column's offset from there. The loop has no branches, so that it is
+// vectorized.
+static inline void add_blob_columns(patch_row *row, int32_t first, int32_t count, float left, float peak,
+                                    blob blob)
 {
     for (int32_t i = 0; i < BLOB_LANES; i++) {
-        const float kernel_base = row_term - square(left + (float)i) * inverse_radius_squared;
+        const float kernel_base = (peak - square(left + (float)i) * blob.xx) * (float)(i < count);
         const float positive_part = (kernel_base + fabsf(kernel_base)) / 2;
         const float falloff = square(positive_part), strongest = row->strongest[first + i];
         const uint32_t strongest_mask = -(uint32_t)(falloff > strongest);
-        row->sum[first + i] += weight * falloff;
-        row->foam[first + i] += weight * falloff * foam;
-        row->color[first + i] = (color & strongest_mask) | (row->color[first + i] & ~strongest_mask);
+        row->sum[first + i] += blob.weight * falloff;
+        row->foam[first + i] += blob.weight * falloff * blob.foam;
+        row->color[first + i] = (blob.color & strongest_mask) | (row->color[first + i] & ~strongest_mask);
         row->strongest[first + i] = max_f(falloff, strongest);
     }
 }
 
-static void add_blob(const canvas *canvas, patch *patch, vec at, vec velocity, particle_payload payload)
+// The pixels that a particle's blob can reach without crossing a wall, in a square with the particle at
+// column and row SIGHT.
+typedef struct open_area {
+    cell corner;
+    uint64_t rows[2 * SIGHT + 1];
+} open_area;
+
+// Floods outward from the particle's row, upward and downward. Returns false if no wall is near, or if the
+// view is zoomed so far out that a wall is too thin to see.
+static bool find_open_area(const canvas *canvas, cell pixel, vec velocity, open_area *area)
 {
-    const float radius = blob_radius(canvas), inverse_radius_squared = 1 / square(radius);
-    // The kernel integrates to pi r^2 / 3, so this weight makes the blob integrate to the area of its pixels.
-    const float weight = max_f((float)payload.pixels * square(canvas->view.zoom), MIN_BLOB_AREA) * 3 / PI *
-                         inverse_radius_squared;
-    const uint32_t color = particle_color(canvas, payload);
-    const box part = box_intersect(patch->part, canvas_box_around(at, radius));
-    const float foam = clamp_f((vec_length(velocity) - REST_SPEED) / (FOAMING_SPEED - REST_SPEED), 0, 1);
-    for (int32_t y = part.y0; y < part.y1; y++)
-        for (int32_t x = part.x0; x < part.x1; x += BLOB_LANES)
-            add_blob_columns(&patch->rows[y - patch->part.y0], x - patch->part.x0, (float)x + 0.5F - at.x,
-                             1 - square((float)y + 0.5F - at.y) * inverse_radius_squared,
-                             inverse_radius_squared, weight, foam, color);
+    const terrain *terrain = &canvas->world->terrain;
+    const int32_t reach = (int32_t)min_f(blob_half_length(canvas, velocity) / canvas->view.zoom + 1, SIGHT);
+    if (blob_radius(canvas) > SIGHT * canvas->view.zoom ||
+        !sl_terrain_may_have(terrain, 1 << MASK_SOLID, box_grow(cell_box(pixel), reach)))
+        return false;
+    *area = (open_area){.corner = {pixel.x - SIGHT, pixel.y - SIGHT}};
+    const uint64_t window = bit_span(SIGHT - reach, SIGHT + reach + 1);
+    for (int32_t step = -1; step <= 1; step += 2) {
+        uint64_t reached = bit(SIGHT);
+        for (int32_t i = 0; i <= reach && reached; i++) {
+            const uint64_t solid = terrain_bits(terrain, MASK_SOLID, area->corner.x, pixel.y + i * step);
+            reached = solid & window ? runs_touching(reached, window & ~solid) : window;
+            area->rows[SIGHT + i * step] = reached;
+        }
+    }
+    return true;
+}
+
+// Narrows the columns of `line`, which is one row of the picture, to those in an open area.
+static box clip_to_open_area(const canvas *canvas, const open_area *area, box line)
+{
+    const int32_t row = world_pixel_under(canvas->view.origin.y, canvas->view.zoom, line.y0) - area->corner.y;
+    const uint64_t open = row >= 0 && row <= 2 * SIGHT ? area->rows[row] : 0;
+    if (!open)
+        return (box){0};
+    const cell first = {area->corner.x + lowest_bit(open), 0},
+               end = {area->corner.x + highest_bit(open) + 1, 0};
+    line.x0 = max_i(line.x0, floor_i(canvas_point(canvas, pixel_corner(first)).x + 0.5F));
+    line.x1 = min_i(line.x1, floor_i(canvas_point(canvas, pixel_corner(end)).x + 0.5F));
+    return line;
+}
+
+static void add_blob(const canvas *canvas, patch *patch, vec at, uint32_t index)
+{
+    const particle_motion *motion = &canvas->world->particles.motions.at[index];
+    const blob blob = blob_of(canvas, motion->velocity, canvas->world->particles.payloads.at[index]);
+    const float slant = blob.xy / blob.xx, narrowing = blob.yy - blob.xy * slant;
+    const float half_row = 1 / sqrtf(blob.xx), half_height = 1 / sqrtf(narrowing);
+    const int32_t top = max_i(patch->part.y0, floor_i(at.y - half_height + 0.5F)),
+                  bottom = min_i(patch->part.y1, floor_i(at.y + half_height + 0.5F));
+    open_area area;
+    const bool walled =
+        top < bottom && find_open_area(canvas, particle_pixel(motion), motion->velocity, &area);
+    for (int32_t y = top; y < bottom; y++) {
+        const float dy = (float)y + 0.5F - at.y, middle = at.x - slant * dy;
+        box line = {max_i(patch->part.x0, floor_i(middle - half_row + 0.5F)), y,
+                    min_i(patch->part.x1, floor_i(middle + half_row + 0.5F)), y + 1};
+        if (walled)
+            line = clip_to_open_area(canvas, &area, line);
+        for (int32_t x = line.x0; x < line.x1; x += BLOB_LANES)
+            add_blob_columns(&patch->rows[y - patch->part.y0], x - patch->part.x0, line.x1 - x,
+                             (float)x + 0.5F - middle, 1 - narrowing * square(dy), blob);
+    }
 }
 
 static uint32_t foamy_color(const patch_row *row, int32_t column)
@@ -96,14 +176,25 @@ static bool is_liquid(const canvas *canvas, particle_payload payload)
     return canvas->world->terrain.materials.kinds[payload.material] == SILT_KIND_LIQUID;
 }
 
-// Returns a bit for each of the 64 pixels from `first` on, which is set if the pixel is at least one pressure
-// cell under the surface of particle liquid.
-static uint64_t submerged_bits(const particles *particles, cell first)
+// Returns a bit for each of the 64 pixels from `first` on, which is set if the pixel is in particle liquid,
+// and has more of that or a wall within one pressure cell on every side. A wet cell's square alone may reach
+// into the air, or through a thin wall.
+static uint64_t submerged_bits(const silt_world *world, cell first)
 {
-    const int32_t reach = 2 * particles->size;
-    return sl_particles_wet_bits(particles, first.x, first.y - reach) &
-           sl_particles_wet_bits(particles, first.x - reach, first.y - reach) &
-           sl_particles_wet_bits(particles, first.x + reach, first.y - reach);
+    static const cell SIDES[] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+    const int32_t reach = 2 * world->particles.size;
+    uint64_t submerged = sl_particles_wet_bits(&world->particles, first.x, first.y);
+    for (const cell *side = SIDES; side < SIDES + COUNT_OF(SIDES) && submerged; side++) {
+        uint64_t open = submerged & ~sl_particles_wet_bits(&world->particles, first.x + side->x * reach,
+                                                           first.y + side->y * reach);
+        for (int32_t i = 1; i <= reach && open; i++) {
+            const cell at = {first.x + side->x * i, first.y + side->y * i};
+            open &= ~terrain_bits(&world->terrain, MASK_SOLID, at.x, at.y) &
+                    ~terrain_bits(&world->terrain, MASK_LIQUID, at.x, at.y);
+        }
+        submerged &= ~open;
+    }
+    return submerged;
 }
 
 // Turns one row of sums into colours. Particles bunch up and leave gaps between the blobs that are not real
@@ -128,7 +219,7 @@ static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
         if (opacity < 1) {
             if (at.x >= window.x + TILE) {
                 window.x = at.x;
-                submerged = submerged_bits(&canvas->world->particles, window);
+                submerged = submerged_bits(canvas->world, window);
             }
             if (submerged & bit(at.x - window.x))
                 opacity = 1;
@@ -141,20 +232,20 @@ static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
 static void draw_liquid(const canvas *canvas, const particle_bins *bins, span bin, box part)
 {
     const particles *particles = &canvas->world->particles;
-    const float reach = blob_radius(canvas);
     patch patch;
     patch.part = part;
     bool any = false;
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t index = bins->indices.at[i];
         const vec at = canvas_point(canvas, particle_position(&particles->motions.at[index]));
+        const float reach = blob_half_length(canvas, particles->motions.at[index].velocity);
         if (at.x < (float)part.x0 - reach || at.x > (float)part.x1 + reach ||
             !is_liquid(canvas, particles->payloads.at[index]))
             continue;
         if (!any)
             memset(patch.rows, 0, sizeof patch.rows);
         any = true;
-        add_blob(canvas, &patch, at, particles->motions.at[index].velocity, particles->payloads.at[index]);
+        add_blob(canvas, &patch, at, index);
     }
     for (int32_t y = part.y0; y < part.y1 && any; y++)
         paint_row(canvas, &patch, y);
