@@ -12,9 +12,20 @@ static const float DENSITY_MIXING = 0.25F;
 // Pressure cannot resolve clumps smaller than two cells. So particles are jittered, at up to this speed in
 // px/s, in a cell that holds more than this multiple of its volume.
 static const float CLUMPED_VOLUME = 1.3F, JITTER_SPEED = 30;
-// The drag per second in cells whose liquid fraction is below this. It damps ripples, or a tank would slosh
-// for ever.
-static const float SURFACE_DRAG = 0.45F, SURFACE_DRAG_FRACTION = 0.85F;
+// A cell whose liquid fraction is below this is at the surface, or in a thin stream.
+static const float SURFACE_CELL_FRACTION = 0.85F;
+// The drag in those cells damps waves, or a tank would slosh for ever. It is this much per second, and grows
+// with speed as a turbulent drag does, by 1 per second for each so many px/s.
+static const float SURFACE_DRAG = 0.05F, SURFACE_DRAG_SPEED = 700;
+// The coefficient of dry friction on the particles that ride above the surface. They drop and are lifted
+// again as the cell under them empties and fills, which would keep up ripples. Unlike drag, it stops small
+// ones dead.
+static const float FRINGE_FRICTION = 0.45F;
+// Per second: the rates of PIC blending at the surface and in spray. A face there has few particles to
+// average over, and the noise in their velocities would tear a thin stream apart.
+static const float SURFACE_SMOOTHING = 40, SPRAY_SMOOTHING = 240;
+// In px/s. It keeps a particle at rest from dividing by zero.
+static const float MIN_SPEED = 1e-3F;
 // The grid's weight rises from 0 at a liquid fraction of one quarter to 1 at the free surface.
 static const float GRID_WEIGHT_SLOPE = 4;
 // A particle whose grid weight is no more than this is spray, and merges with any pixel liquid that it hits.
@@ -76,9 +87,9 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
                                                    : ambient_density(&density, block->walls, UP, y);
         const f32x8 jitter =
             clamp8(block->particle_volume.row[y] - CLUMPED_VOLUME, splat(0), splat(1)) * JITTER_SPEED;
-        const f32x8 drag = only(less(block->liquid_fraction.row[y], splat(SURFACE_DRAG_FRACTION)),
-                                splat(SURFACE_DRAG * fluid->rules.seconds));
-        store_quad(&records->properties[(size_t)y * BLOCK], (quad){grid_weight, ambient, jitter, drag});
+        const f32x8 at_surface =
+            only(less(block->liquid_fraction.row[y], splat(SURFACE_CELL_FRACTION)), splat(1));
+        store_quad(&records->properties[(size_t)y * BLOCK], (quad){grid_weight, ambient, jitter, at_surface});
 
         // Speed is measured before the projection, in which pixel liquid stops a current as a wall would.
         const f32x8 u = max8(abs8(face_row(velocities, LEFT, y)), abs8(face_row(velocities, RIGHT, y)));
@@ -107,8 +118,8 @@ LANE_FUNCTION face_values gather_faces(const f32x4 *records, const uint32_t *cel
 typedef struct cell_properties {
     f32x8 grid_weight; // from 0 in spray to 1 in bulk liquid
     f32x8 density;
-    f32x8 jitter; // px/s
-    f32x8 drag;   // the fraction of velocity that is lost in a step
+    f32x8 jitter;     // px/s
+    f32x8 at_surface; // 0 or 1
 } cell_properties;
 
 LANE_FUNCTION cell_properties gather_cell_properties(const cell_records *records, const uint32_t *cells)
@@ -193,8 +204,11 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
 
         // Blend the FLIP update with the PIC velocity. Bulk liquid is then advected by the grid, and spray by
         // its own velocity.
-        vx = lerp8(vx + delta_x, grid_x, grid_weight * own.smoothing);
-        vy = lerp8(vy + delta_y, grid_y, grid_weight * own.smoothing);
+        const f32x8 thin_smoothing = max8(ambient.at_surface * fraction_lost(SURFACE_SMOOTHING, seconds),
+                                          (1 - grid_weight) * fraction_lost(SPRAY_SMOOTHING, seconds));
+        const f32x8 smoothing = max8(grid_weight * own.smoothing, only(liquid, thin_smoothing));
+        vx = lerp8(vx + delta_x, grid_x, smoothing);
+        vy = lerp8(vy + delta_y, grid_y, smoothing);
         const f32x8 advection_weight = only(liquid, grid_weight),
                     drift = ratio(own.density - ambient.density, max8(own.density, ambient.density)) *
                             DRIFT_SECONDS;
@@ -204,9 +218,16 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
         move_y = lerp8(vy, grid_y + drift * gravity.y + ambient.jitter * noise(seed, NOISE_STRIDE_Y),
                        advection_weight);
         // Drag acts only as far as pressure supports a particle, so a lump of lava falls as fast as water.
-        const f32x8 support =
-            min8((abs8(delta_x) + abs8(delta_y)) * (1 / max_f(vec_length(gravity_change), 1)), splat(1));
-        const f32x8 kept = 1 - max8(own.drag, ambient.drag) * support;
+        const float full_support = max_f(vec_length(gravity_change), 1);
+        const f32x8 support = min8((abs8(delta_x) + abs8(delta_y)) * (1 / full_support), splat(1));
+        f32x8 lost = own.drag;
+        if (lane_bits(liquid & is_positive(ambient.at_surface))) {
+            const f32x8 speed = max8(sqrt8(vx * vx + vy * vy), splat(MIN_SPEED));
+            const f32x8 drag = (SURFACE_DRAG + speed * (1 / SURFACE_DRAG_SPEED)) * seconds;
+            lost = max8(lost, ambient.at_surface * drag) +
+                   (1 - grid_weight) * (FRINGE_FRICTION * full_support) / speed;
+        }
+        const f32x8 kept = max8(1 - lost * support, splat(0));
         vx *= kept;
         vy *= kept;
         batch->in_bulk |= (uint64_t)lane_bits(less(splat(MIN_BULK_WEIGHT), advection_weight))

@@ -12,12 +12,6 @@ static const float VISCOUS_DRAG = 40;
 // Per second: how quickly debris takes on the velocity of the liquid around it.
 static const float DEBRIS_DRAG = 8;
 
-// Converts a rate of decay per second into the fraction that is lost in one implicit step.
-static float fraction_lost(float rate, float seconds)
-{
-    return rate * seconds / (1 + rate * seconds);
-}
-
 static void add_reaction(material_table *table, const materials *materials, uint32_t index)
 {
     const silt_reaction *reaction = &materials->reactions.at[index];

@@ -21,5 +21,11 @@ typedef struct material_table {
                         [SILT_MAX_MATERIALS]; // the reaction's index plus 1, or 0 for none
 } material_table;
 
+// Converts a rate of decay per second into the fraction that is lost in one implicit step.
+static inline float fraction_lost(float rate, float seconds)
+{
+    return rate * seconds / (1 + rate * seconds);
+}
+
 // Derives the table again if the materials have changed. `seconds` is the length of a step.
 void sl_material_table_update(material_table *table, const materials *materials, float seconds);

@@ -12,6 +12,10 @@ static const float LOW_JACOBI_WEIGHT = 0.56F, HIGH_JACOBI_WEIGHT = 1.39F;
 static const float COARSE_SCALE = 0.5F;
 // The fraction of the error in volume that is corrected in one step.
 static const float VOLUME_GAIN = 0.1F;
+// An error in liquid fraction up to this size is mostly the noise of uneven particles. Correcting it would
+// stir the liquid and make more noise, so only a small part of it is corrected, which is enough to stop any
+// drift.
+static const float VOLUME_NOISE = 0.1F, NOISE_CORRECTED = 0.1F;
 // The largest error in liquid fraction that is corrected. The limit keeps liquid from exploding when it is
 // spawned on top of itself.
 static const float MAX_VOLUME_ERROR = 0.15F;
@@ -93,8 +97,10 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
         const f32x8 volume = ((open_volume[TOP_LEFT].row[y] + open_volume[TOP_RIGHT].row[y]) +
                               (open_volume[BOTTOM_LEFT].row[y] + open_volume[BOTTOM_RIGHT].row[y])) *
                              (1 - block->solid_fraction.row[y]);
+        const f32x8 excess = block->liquid_fraction.row[y] - 1,
+                    noise = clamp8(excess, splat(-VOLUME_NOISE), splat(VOLUME_NOISE));
         const f32x8 error =
-            clamp8(block->liquid_fraction.row[y] - 1, only(~at_surface, splat(-MAX_VOLUME_ERROR)),
+            clamp8(excess - noise * (1 - NOISE_CORRECTED), only(~at_surface, splat(-MAX_VOLUME_ERROR)),
                    MAX_VOLUME_ERROR + block->solid_fraction.row[y] * MAX_COVERED_ERROR);
         finest->dirichlet.row[y] = only(active, dirichlet + COMPRESSIBILITY);
         finest->inverse_diagonal.row[y] = only(active, 1 / (diagonal + COMPRESSIBILITY));

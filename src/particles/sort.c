@@ -6,11 +6,11 @@
 #include "particles/walls.h"
 
 enum {
-    SORT_BATCH = 512,          // particles in a job: few enough that they go to only a few blocks
-    MIN_PARTICLES = 3,         // for a block to have pressure, since fewer cannot make any cell liquid
-    CROWDED_PARTICLES = CELLS, // a block with this many has pressure however evenly they lie
-    LOOK_BACK = 12,            // the destinations that are searched; listing one twice is harmless
-    CACHED_REGIONS = 128       // enough for the cells of two blocks; it must be a power of two
+    SORT_BATCH = 512,       // particles in a job: few enough that they go to only a few blocks
+    MIN_PARTICLES = 3,      // for a block to have pressure, since fewer cannot make any cell liquid
+    CROWDED_PARTICLES = 10, // a block with this many always has it, which holds a thin stream together
+    LOOK_BACK = 12,         // the destinations that are searched; listing one twice is harmless
+    CACHED_REGIONS = 128    // enough for the cells of two blocks; it must be a power of two
 };
 
 // Finds the cells of particles. It caches the last tile and recent cut cells, because consecutive particles

@@ -38,8 +38,8 @@ static inline float blob_radius(const canvas *canvas)
 // piece.
 static inline float blob_half_length(const canvas *canvas, vec velocity)
 {
-    const float stretched_steps = 1.4F; // Particles that set out one step apart then overlap well.
-    const float max_stretch = 4;        // In radii. It bounds the cost of a blob.
+    const float stretched_steps = 2; // Particles that set out a step or two apart then overlap.
+    const float max_stretch = 4;     // In radii. It bounds the cost of a blob.
     const float radius = blob_radius(canvas), path = stretched_steps * vec_length(velocity) *
                                                      canvas->world->config.step_seconds * canvas->view.zoom;
     return clamp_f(path, radius, max_stretch * radius);
