@@ -12,7 +12,8 @@ test_sources = files(
 test_dependencies = [silt_dep, criterion]
 
 foreach suite : [
-  'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'image', 'render', 'tools', 'sandbox', 'fuzz',
+  'terrain', 'sand', 'bodies', 'particles', 'world', 'state', 'api', 'image', 'render', 'host', 'tools',
+  'sandbox', 'fuzz',
 ]
   subdir(suite)
 endforeach

@@ -11,7 +11,8 @@ SILT_BEGIN_DECLS
 enum {
     SILT_MAX_WORLD_SIZE = 1048576, ///< The largest width or height, in px.
     SILT_MAX_THREADS = 256,
-    SILT_MAX_PARTICLES = 16777216
+    SILT_MAX_PARTICLES = 16777216,
+    SILT_JOB_STACK_SIZE = 65536 ///< The most stack that a job uses, in bytes, besides your allocator's.
 };
 
 /// What happens at the edges of the world.
@@ -27,8 +28,9 @@ enum {
     SILT_SIMD_AVX2 = 2
 };
 
-/// Hooks that run Silt's work on your own job system. If both functions are null, Silt starts its own
-/// threads.
+/// Hooks that run Silt's work on your own job system, where each job needs SILT_JOB_STACK_SIZE of stack. If
+/// both functions are null, Silt starts its own threads. Those take none of your signals, and are started
+/// again in the child of a fork.
 typedef struct silt_executor {
     /// Must arrange for `job(job_context, i)` to run once for each i from 0 to `count` - 1. The jobs may run
     /// on any threads and in any order, either at once or as late as the next call of `wait`.

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-// Does one block of a phase.
+// Does one block of a phase. With all that it calls, it must fit in a stack of SILT_JOB_STACK_SIZE bytes.
 typedef void job_function(void *context, uint32_t block);
 
 // A kernel is a job_function in a file that is compiled once for each SIMD level.

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "platform/clock.h"
+#include "platform/cores.h"
 #include "platform/cpu.h"
 #include "platform/float_mode.h"
 #include "platform/thread.h"
@@ -21,7 +22,7 @@ enum {
     // An idle worker sleeps after this long. It is longer than the serial gaps within a step, and far shorter
     // than the gap between frames.
     SPIN_BEFORE_SLEEP_NS = 400000,
-    // Bytes. Jobs keep whole tiles on the stack, and the default stack of some systems is too small for that.
+    // Bytes. A job needs at most SILT_JOB_STACK_SIZE, but the host's allocator runs on this stack too.
     STACK_SIZE = 1 << 20
 };
 
@@ -41,6 +42,7 @@ struct worker_pool {
     silt_executor executor;
     uint32_t threads, started; // `started` leaves out the calling thread
     uint32_t cores;
+    uint32_t fork_count; // as it was when the threads were started
     worker workers[];
 };
 
@@ -140,6 +142,31 @@ static void executor_worker(void *context, uint32_t i)
     run_blocks(context, i + 1);
 }
 
+static int start_threads(worker_pool *pool)
+{
+    int error = 0;
+    while (!error && pool->started + 1 < pool->threads) {
+        worker *next = &pool->workers[pool->started + 1];
+        next->pool = pool;
+        error = sl_thread_start(&next->thread, STACK_SIZE, worker_main, next);
+        pool->started += !error;
+    }
+    return error;
+}
+
+// In the child of a fork the pool has lost its threads, and perhaps while one of them held the monitor. This
+// makes it a pool that has started none, and returns whether that was needed.
+static bool forget_threads_if_forked(worker_pool *pool)
+{
+    if (pool->fork_count == sl_fork_count())
+        return false;
+    pool->fork_count = sl_fork_count();
+    pool->started = 0;
+    pool->sleeping_workers = 0;
+    sl_monitor_init(&pool->monitor);
+    return true;
+}
+
 void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
 {
     pool->task = task;
@@ -156,6 +183,9 @@ void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
         pool->executor.wait(pool->executor.context);
         return;
     }
+    // If a thread does not start, the others take its blocks.
+    if (forget_threads_if_forked(pool))
+        (void)start_threads(pool);
     announce_phase(pool);
     run_blocks(pool, 0);
     for (uint32_t spins = 0; atomic_load_explicit(&pool->blocks_left, memory_order_acquire) > 0; spins++)
@@ -167,18 +197,6 @@ static size_t pool_size(uint32_t threads)
     return sizeof(worker_pool) + threads * sizeof(worker);
 }
 
-static int start_threads(worker_pool *pool)
-{
-    int error = 0;
-    while (!error && pool->started + 1 < pool->threads) {
-        worker *next = &pool->workers[pool->started + 1];
-        next->pool = pool;
-        error = sl_thread_start(&next->thread, STACK_SIZE, worker_main, next);
-        pool->started += !error;
-    }
-    return error;
-}
-
 silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_executor *executor,
                                   worker_pool **created)
 {
@@ -187,6 +205,7 @@ silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_execu
         return FAIL_MEMORY();
     pool->threads = threads;
     pool->cores = sl_usable_cores();
+    pool->fork_count = sl_fork_count();
     pool->executor = *executor;
     sl_monitor_init(&pool->monitor);
     const int error = executor->start ? 0 : start_threads(pool);
@@ -202,6 +221,7 @@ void sl_worker_pool_destroy(heap *heap, worker_pool *pool)
 {
     if (!pool)
         return;
+    (void)forget_threads_if_forked(pool);
     pool->stopping = true;
     announce_phase(pool);
     for (uint32_t i = 1; i <= pool->started; i++)

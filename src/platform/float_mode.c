@@ -1,5 +1,15 @@
 #include "platform/float_mode.h"
 
+#include <math.h>
+
+// The meson files override these options. This check is for those who compile Silt in some other way.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||               \
+    defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__
+#error "Silt's results depend on exact arithmetic: compile it with -fno-fast-math -ffp-contract=off"
+#endif
+_Static_assert(sizeof(float_t) == sizeof(float) && sizeof 1.0 == sizeof(double),
+               "Silt's results depend on floats and doubles having their own precision");
+
 #if defined(__x86_64__)
 enum {
     STANDARD_MODE = 0x1f80, // exceptions masked, round to nearest, denormals kept

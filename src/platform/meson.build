@@ -5,9 +5,10 @@ sources += files(
 )
 
 # Every other header here has one source file for each operating system, in that system's folder. A port adds a folder
-# with the same five files, and chooses it here by host_machine.system().
+# with the same files, and chooses it here by host_machine.system().
 sources += files(
   'posix/clock.c',
+  'posix/cores.c',
   'posix/file.c',
   'posix/memory.c',
   'posix/replace.c',

@@ -5,11 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Returns how many cores this process may run on, which is at least 1.
-uint32_t sl_usable_cores(void);
-
 // Lets another thread have this core.
 void sl_thread_yield(void);
+
+// Returns a number that changes in the child of a fork, once sl_thread_start has been called. The child has
+// none of its parent's threads, and a monitor that one of them held stays locked there.
+uint32_t sl_fork_count(void);
 
 // The `native` bytes below hold the system's own types, so that no header needs the system's headers. Each
 // system's source file asserts that its types fit.
@@ -20,8 +21,9 @@ typedef struct thread {
     alignas(max_align_t) unsigned char native[16];
 } thread;
 
-// Starts a thread that calls `function`. `thread` must stay in place until it is joined. Returns 0, or an
-// error number for strerror.
+// Starts a thread that calls `function`. It has `stack_size` bytes of stack besides the program's
+// thread-local storage, and takes none of the signals that are sent to the process. `thread` must stay in
+// place until it is joined. Returns 0, or an error number for strerror.
 int sl_thread_start(thread *thread, size_t stack_size, void (*function)(void *argument), void *argument);
 void sl_thread_join(thread *thread);
 

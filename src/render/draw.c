@@ -16,6 +16,7 @@ enum {
 typedef struct draw_job {
     canvas canvas;
     particle_bins bins;
+    patch_pool patches;
 } draw_job;
 
 static void draw_strip(void *context, uint32_t block)
@@ -36,11 +37,20 @@ static void draw_strip(void *context, uint32_t block)
     if (view->layers & SILT_DRAW_TERRAIN)
         sl_draw_terrain(&strip);
     if (view->layers & SILT_DRAW_PARTICLES)
-        sl_draw_particles(&strip, &job->bins, block);
+        sl_draw_particles(&strip, &job->bins, &job->patches, block);
     if (view->layers & SILT_DRAW_JOINTS)
         sl_draw_joints(&strip);
     if (view->layers & SILT_DRAW_BODIES)
         sl_draw_bodies(&strip);
+}
+
+static bool prepare_particles(draw_job *job, silt_world *world, uint32_t strips)
+{
+    if (!sl_particle_bins_fill(&job->bins, &world->heap, &job->canvas, strips))
+        return false;
+    const bool any_in_view = particle_bin(&job->bins, strips - 1).end > 0;
+    return !any_in_view ||
+           sl_patch_pool_init(&job->patches, &world->heap, min_u(strips, world->jobs.threads));
 }
 
 silt_status sl_draw(silt_world *world, const silt_view *view, uint8_t *rgba, size_t pitch)
@@ -58,11 +68,11 @@ silt_status sl_draw(silt_world *world, const silt_view *view, uint8_t *rgba, siz
         job.canvas.needs_shading[id] = materials->defs[id].glow > 0 || materials->kinds[id] == SILT_KIND_GAS;
 
     const uint32_t strips = divide_up((uint32_t)view->height, STRIP_ROWS);
-    const bool ready = !(view->layers & SILT_DRAW_PARTICLES) ||
-                       sl_particle_bins_fill(&job.bins, &world->heap, &job.canvas, strips);
+    const bool ready = !(view->layers & SILT_DRAW_PARTICLES) || prepare_particles(&job, world, strips);
     if (ready)
         sl_jobs_run(&world->jobs, "draw", draw_strip, &job, strips);
     ARRAY_FREE(&world->heap, columns);
     sl_particle_bins_free(&job.bins, &world->heap);
+    sl_patch_pool_free(&job.patches, &world->heap);
     return ready ? SILT_OK : FAIL_MEMORY();
 }

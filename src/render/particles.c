@@ -5,8 +5,10 @@
 
 #include "terrain/read.h"
 
+#include <stdalign.h>
+
 enum {
-    PATCH_WIDTH = 256, // The picture columns that are summed at a time, so that the sums fit on the stack.
+    PATCH_WIDTH = 256, // The picture columns that are summed at a time, so that the sums stay in the cache.
     BLOB_LANES = 4,    // The columns of a blob that are added at once, which compilers turn into one vector.
     SIGHT = 31,        // px: how far from a particle walls are looked for, so that a row fits in one word.
     // A patch also sums the columns to its left that its gaps can take their colour from.
@@ -41,9 +43,33 @@ typedef struct patch_row {
 } patch_row;
 
 typedef struct patch {
+    alignas(CACHE_LINE) atomic_flag in_use;
     box part;
-    patch_row rows[STRIP_ROWS];
+    alignas(CACHE_LINE) patch_row rows[STRIP_ROWS];
 } patch;
+
+bool sl_patch_pool_init(patch_pool *pool, heap *heap, uint32_t count)
+{
+    pool->patches = sl_alloc(heap, count * sizeof(patch));
+    pool->count = pool->patches ? count : 0;
+    for (uint32_t i = 0; i < pool->count; i++)
+        atomic_flag_clear(&pool->patches[i].in_use);
+    return pool->patches != NULL;
+}
+
+void sl_patch_pool_free(patch_pool *pool, heap *heap)
+{
+    sl_free(heap, pool->patches, pool->count * sizeof(patch));
+}
+
+// There is a patch for each job that can run at once, so one is always free.
+static patch *borrow_patch(const patch_pool *pool)
+{
+    uint32_t i = 0;
+    while (atomic_flag_test_and_set_explicit(&pool->patches[i].in_use, memory_order_acquire))
+        i = (i + 1) % pool->count;
+    return &pool->patches[i];
+}
 
 static uint32_t particle_color(const canvas *canvas, particle_payload payload)
 {
@@ -229,11 +255,10 @@ static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
     }
 }
 
-static void draw_liquid(const canvas *canvas, const particle_bins *bins, span bin, box part)
+static void draw_liquid(const canvas *canvas, const particle_bins *bins, span bin, patch *patch, box part)
 {
     const particles *particles = &canvas->world->particles;
-    patch patch;
-    patch.part = part;
+    patch->part = part;
     bool any = false;
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t index = bins->indices.at[i];
@@ -243,12 +268,12 @@ static void draw_liquid(const canvas *canvas, const particle_bins *bins, span bi
             !is_liquid(canvas, particles->payloads.at[index]))
             continue;
         if (!any)
-            memset(patch.rows, 0, sizeof patch.rows);
+            memset(patch->rows, 0, sizeof patch->rows);
         any = true;
-        add_blob(canvas, &patch, at, index);
+        add_blob(canvas, patch, at, index);
     }
     for (int32_t y = part.y0; y < part.y1 && any; y++)
-        paint_row(canvas, &patch, y);
+        paint_row(canvas, patch, y);
 }
 
 static void draw_debris(const strip *strip, vec at, particle_payload payload)
@@ -262,15 +287,20 @@ static void draw_debris(const strip *strip, vec at, particle_payload payload)
             put_color(strip->canvas, x, y, particle_color(strip->canvas, payload) | OPAQUE_ALPHA);
 }
 
-void sl_draw_particles(const strip *strip, const particle_bins *bins, uint32_t strip_index)
+void sl_draw_particles(const strip *strip, const particle_bins *bins, const patch_pool *patches,
+                       uint32_t strip_index)
 {
     const canvas *canvas = strip->canvas;
     const particles *particles = &canvas->world->particles;
     const span bin = particle_bin(bins, strip_index);
+    if (bin.first == bin.end)
+        return;
+    patch *patch = borrow_patch(patches);
     for (int32_t left = 0; left < canvas->view.width; left += PATCH_WIDTH)
-        draw_liquid(canvas, bins, bin,
+        draw_liquid(canvas, bins, bin, patch,
                     (box){left - GAP_FILL_COLUMNS, strip->part.y0,
                           min_i(left + PATCH_WIDTH, canvas->view.width), strip->part.y1});
+    atomic_flag_clear_explicit(&patch->in_use, memory_order_release);
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t particle = bins->indices.at[i];
         if (!is_liquid(canvas, particles->payloads.at[particle]))

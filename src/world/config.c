@@ -3,8 +3,8 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "base/maths.h"
+#include "platform/cores.h"
 #include "platform/file.h"
-#include "platform/thread.h"
 
 #include <silt/silt.h>
 

@@ -92,10 +92,11 @@ static silt_status add_movers(silt_world *world)
 // Guns along the top fire where a ray to their target ends, so that the answers of both batches become state.
 static silt_status fire(silt_world *world)
 {
-    silt_seeker seekers[GUNS];
-    silt_body targets[GUNS];
-    silt_ray rays[GUNS];
-    silt_hit hits[GUNS];
+    // These are static, so that they do not count in the test of stack depth.
+    static silt_seeker seekers[GUNS];
+    static silt_body targets[GUNS];
+    static silt_ray rays[GUNS];
+    static silt_hit hits[GUNS];
     silt_targeting targeting;
     silt_targeting_init(&targeting, sizeof targeting, WALKER_CATEGORY);
     targeting.masks[1] = SILT_ALL_CATEGORIES;
