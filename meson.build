@@ -8,7 +8,6 @@ project(
 
 cc = meson.get_compiler('c')
 
-# Fused multiply-adds round differently from one compiler and processor to the next.
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
 add_project_arguments(
   cc.get_supported_arguments(
@@ -16,6 +15,10 @@ add_project_arguments(
   ),
   language: 'c',
 )
+
+# Fast maths and fused multiply-adds round differently from one compiler and processor to the next. A target's own
+# arguments and those of its dependencies come after the user's CFLAGS, so these override them.
+exact_floats = ['-fno-fast-math', '-ffp-contract=off']
 
 maths = cc.find_library('m', required: false)
 public_headers = include_directories('include')

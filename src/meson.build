@@ -9,11 +9,18 @@ foreach part : [
 endforeach
 
 headers = [public_headers, include_directories('.')]
-xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
-compressors = [dependency('zlib'), dependency('libzstd')]
+# XXH3 gave other digests before 0.8.0.
+xxhash = dependency('libxxhash', version: '>=0.8.0').partial_dependency(compile_args: true, includes: true)
+compressors = [dependency('zlib'), dependency('libzstd', version: '>=1.4.0')]
 system_libraries = [maths, dependency('threads')]
 dependencies = system_libraries + compressors + [stb, xxhash]
-arguments = ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']
+arguments = exact_floats + ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']
+
+# A job must fit in SILT_JOB_STACK_SIZE. This catches one large frame, and tests/host/stack_test.c measures whole
+# chains of calls. Sanitizers make frames larger.
+if get_option('b_sanitize') == 'none'
+  arguments += '-Wframe-larger-than=49152'
+endif
 
 # A game's debug build would otherwise make its physics ten times slower.
 options = meson.is_subproject() ? ['optimization=3'] : []
@@ -35,6 +42,7 @@ libsilt = both_libraries(
   'silt', sources, kernels,
   c_args: arguments, include_directories: headers, dependencies: dependencies, link_whole: kernel_libraries,
   override_options: options, gnu_symbol_visibility: 'hidden', version: meson.project_version(),
+  link_args: '-fno-fast-math', # or loading the library would change its host's floating-point mode
   install: installed,
 )
 

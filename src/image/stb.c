@@ -83,7 +83,11 @@ static void *hook_resize(void *old, size_t size)
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
+#if __has_include(<stb_image.h>)
 #include <stb_image.h>
+#else
+#include <stb/stb_image.h>
+#endif
 
 // Consumes up to `wanted` bytes of input and returns their number. They are copied to `out` unless it is
 // null.

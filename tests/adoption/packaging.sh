@@ -27,11 +27,12 @@ commit_a_copy() {
     git -C origin -c user.name=test -c user.email=test commit --quiet --message=test
 }
 
-# From here on pkg-config knows no SDL2, libyaml, libpng or Criterion, and meson cannot ask elsewhere.
+# From here on pkg-config knows no SDL2, libyaml, libpng or Criterion, and meson cannot ask elsewhere. Nor does
+# it know stb, which many systems ship as bare headers.
 hide_what_only_tools_need() {
     local package
     mkdir packages
-    for package in stb libxxhash zlib libzstd; do
+    for package in libxxhash zlib libzstd; do
         cp "$(pkg-config --variable=pcfiledir $package)/$package.pc" packages
     done
     export PKG_CONFIG_LIBDIR=$PWD/packages PKG_CONFIG_PATH=

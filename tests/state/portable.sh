@@ -6,8 +6,8 @@ source "$(dirname "$0")/../../tools/setup.sh"
 
 HELP="usage: tests/state/portable.sh [--pin]
 
-Builds the library with GCC and Clang at -O0 and -O3, and for ARM64, in build-portable/. Each build plays the
-showcase at each SIMD level, and goes on from another build's snapshot. All must end with the hash in
+Builds the library with GCC and Clang at -O0 and -O3, with -ffast-math, and for ARM64, in build-portable/. The
+builds play the showcase at each SIMD level, and go on from each other's snapshots. All must end with the hash in
 tests/state/pinned.txt. It runs on x86-64 Debian.
 
 --pin writes that file from one build, after a change to the simulation that was meant.
@@ -55,17 +55,19 @@ END
 
 # build NAME, such as gcc-O3: makes $BUILDS/NAME/portable.
 build() {
-    local folder=$BUILDS/$1 library=$BUILDS/$1 compiler=${1%-O*} options=() linking=() log
+    local folder=$BUILDS/$1 library=$BUILDS/$1 compiler=${1%-O*} level=${1#*-O} options=() linking=() log
     if [[ $compiler == arm64 ]]; then
         [[ -f $SYSROOT/cross.ini ]] || fetch_sysroot
         compiler=aarch64-linux-gnu-gcc
         options=(--cross-file "$SYSROOT/cross.ini")
         linking=(-static -L"$SYSROOT/usr/lib/aarch64-linux-gnu")
     fi
+    # This build is what a game that wants speed at any price would ask for.
+    [[ $1 != *-Ofast ]] || level=2 options=(-Dc_args='-Ofast -ffast-math -march=native')
     mkdir -p "$folder"
     [[ $1 == gcc-O3 ]] && library=${SILT_BUILD:-$library}
     [[ -f $library/build.ninja ]] ||
-        CC=$compiler configure "$library" --werror -Dtools=disabled -Doptimization="${1#*-O}" "${options[@]}"
+        CC=$compiler configure "$library" --werror -Dtools=disabled -Doptimization="$level" "${options[@]}"
     log=$(ninja -C "$library" src/libsilt.a) || fail "$1 does not build:"$'\n'"$log"
     "$compiler" -I"$ROOT/include" "$HERE"/{portable,showcase}.c "$library/src/libsilt.a" "${linking[@]}" \
         -lzstd -lz -lm -pthread -o "$folder/portable"
@@ -104,7 +106,7 @@ fi
 [[ $(uname -m) == x86_64 ]] || fail "this needs an x86-64 machine"
 need clang gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
-for name in gcc-O3 gcc-O0 clang-O3 clang-O0 arm64-O3; do
+for name in gcc-O3 gcc-O0 clang-O3 clang-O0 gcc-Ofast arm64-O3; do
     build $name
 done
 check gcc-O3 baseline play gcc-O3
@@ -112,6 +114,7 @@ check arm64-O3 baseline play arm64-O3 &
 emulated=$!
 check gcc-O0 avx2 play gcc-O0
 check clang-O3 baseline play clang-O3
+check gcc-Ofast baseline play gcc-Ofast
 wait $emulated
 check clang-O0 avx2 play clang-O0 &
 slow=$!

@@ -5,7 +5,8 @@ common_dep = declare_dependency(
     'common',
     'army.c', 'cobbles.c', 'color.c', 'lists.c', 'noise.c', 'output.c', 'picture.c', 'projectile_hits.c',
     'statistics.c',
-    include_directories: tool_headers, dependencies: [silt_dep, libpng, maths],
+    include_directories: tool_headers, dependencies: [silt_dep, libpng, maths], c_args: exact_floats,
   ),
+  compile_args: exact_floats,
   include_directories: tool_headers,
 )
