@@ -100,7 +100,7 @@ static silt_status check_stamp(const materials *materials, const silt_image *ima
                     keys->height, image->width, image->height);
     if (stamp->index_count > 0 && !keys->indexed)
         return FAIL(SILT_ERROR_ARGUMENT,
-                    "indices needs a PNG or BMP with a palette, and the %s has none: use colors",
+                    "indices needs an image with a palette, and the %s has none: use colors",
                     stamp->mask ? "mask" : "image");
     return SILT_OK;
 }

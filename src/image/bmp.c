@@ -1,11 +1,7 @@
-// Decodes BMP files. Those with a palette are unpacked here, because stb_image returns no indices and cannot
-// read run-length encoding. The others are passed to it with a V4 header, the one kind that it reads
-// correctly.
+// Decodes BMP files. An image with a palette keeps its indices.
 #include "image/bmp.h"
 
 #include "base/error.h"
-#include "image/sized_block.h"
-#include "image/stb.h"
 
 #include <string.h>
 
@@ -13,9 +9,8 @@ enum {
     FILE_HEADER_SIZE = 14,
     // The kinds of header that can follow the file header. Each is identified by its size.
     CORE_HEADER = 12,
-    INFO_HEADER = 40,
+    SHORT_HEADER = 16, // OS/2 may end the header here, before the compression.
     ALPHA_HEADER = 56, // This is the first kind that holds an alpha mask.
-    V4_HEADER = 108,
     // Byte offsets in the file.
     AT_PIXELS_START = 10,
     AT_HEADER_SIZE = 14,
@@ -23,10 +18,10 @@ enum {
     AT_CORE_HEIGHT = 20,
     AT_HEIGHT = 22,
     AT_CORE_BITS = 24,
-    AT_PLANES = 26,
     AT_BITS = 28,
     AT_COMPRESSION = 30,
     AT_MASKS = 54,
+    AT_ALPHA_MASK = 66,
     MASK_SIZE = 4
 };
 
@@ -82,7 +77,7 @@ static silt_status read_header(silt_image *image, bytes file, bitmap *bmp)
     if (start > file.size)
         return cut_short();
     const bool core = header_size == CORE_HEADER;
-    if ((!core && header_size < INFO_HEADER) || start < FILE_HEADER_SIZE + (size_t)header_size)
+    if ((!core && header_size < SHORT_HEADER) || start < FILE_HEADER_SIZE + (size_t)header_size)
         return FAIL(SILT_ERROR_FORMAT, "the BMP is damaged: its header has a wrong size");
 
     const int64_t width =
@@ -93,7 +88,9 @@ static silt_status read_header(silt_image *image, bytes file, bitmap *bmp)
                     .pixels = {file.at + start, file.size - start},
                     .header_size = header_size,
                     .bits = read_le16(file.at + (core ? AT_CORE_BITS : AT_BITS)),
-                    .compression = core ? COMPRESSION_NONE : read_le32(file.at + AT_COMPRESSION),
+                    .compression = FILE_HEADER_SIZE + (size_t)header_size < AT_COMPRESSION + 4
+                                       ? COMPRESSION_NONE
+                                       : read_le32(file.at + AT_COMPRESSION),
                     .top_down = height < 0};
     if (!is_readable(bmp->bits, bmp->compression))
         return FAIL(SILT_ERROR_FORMAT, "Silt reads no BMP of %u bits with compression %u: save it as a PNG",
@@ -115,9 +112,10 @@ static bool has_all_rows(const silt_image *image, const bitmap *bmp)
 }
 
 // Returns a row of the image. `row` is counted in the file's order, which is usually from the bottom up.
-static uint8_t *index_row(const silt_image *image, const bitmap *bmp, size_t row)
+static uint8_t *image_row(const silt_image *image, const bitmap *bmp, size_t row)
 {
-    return image->pixels + (bmp->top_down ? row : (size_t)image->height - 1 - row) * (size_t)image->width;
+    const size_t y = bmp->top_down ? row : (size_t)image->height - 1 - row;
+    return image->pixels + y * (size_t)image->width * image_pixel_size(image);
 }
 
 // Reads the `index`th value of `bits` bits. Each byte is filled from its high end.
@@ -142,7 +140,7 @@ static void write_pixels(cursor *cursor, const uint8_t *packed, size_t count, bo
     const silt_image *image = cursor->image;
     const uint32_t bits = cursor->bmp->bits;
     if (image && cursor->row < (size_t)image->height) {
-        uint8_t *row = index_row(image, cursor->bmp, cursor->row);
+        uint8_t *row = image_row(image, cursor->bmp, cursor->row);
         for (size_t i = 0; i < count && cursor->x + i < (size_t)image->width; i++)
             row[cursor->x + i] = packed_index(packed, repeats ? i % (8 / bits) : i, bits);
     }
@@ -197,9 +195,7 @@ static silt_status decode_indexed(silt_image *image, const bitmap *bmp)
         TRY(unpack_runs((cursor){.bmp = bmp}, height));
     read_palette(image, bmp);
     image->indexed = true;
-    image->pixels = sl_sized_alloc(&image->heap, image_area(image));
-    if (!image->pixels)
-        return FAIL_MEMORY();
+    TRY(sl_image_allocate_pixels(image));
     memset(image->pixels, 0, image_area(image));
     if (bmp->compression != COMPRESSION_NONE)
         return unpack_runs((cursor){.image = image, .bmp = bmp}, height);
@@ -209,23 +205,80 @@ static silt_status decode_indexed(silt_image *image, const bitmap *bmp)
     return SILT_OK;
 }
 
+// Where a pixel keeps its red, green, blue or alpha, and the 8-bit level of each value there.
+typedef struct channel {
+    uint32_t shift, mask; // The mask applies after the shift, and has at most 8 bits.
+    uint8_t levels[UINT8_MAX + 1];
+} channel;
+
+// A channel of over 8 bits is cut to its highest 8. One of fewer repeats its bits, so that its top is 255.
+static silt_status make_channel(uint32_t mask, uint8_t level_if_absent, channel *channel)
+{
+    *channel = (struct channel){.levels = {level_if_absent}};
+    if (mask == 0)
+        return SILT_OK;
+    const uint32_t lowest = (uint32_t)__builtin_ctz(mask), all_bits = (uint32_t)__builtin_popcount(mask);
+    if (mask >> lowest != UINT32_MAX >> (32 - all_bits))
+        return FAIL(SILT_ERROR_FORMAT, "the BMP is damaged: one of its colour masks has a gap");
+    const uint32_t bits = all_bits < 8 ? all_bits : 8;
+    channel->shift = lowest + all_bits - bits;
+    channel->mask = mask >> channel->shift;
+    for (uint32_t value = 0; value <= channel->mask; value++) {
+        uint32_t level = value << (8 - bits);
+        for (uint32_t filled = bits; filled < 8; filled *= 2)
+            level |= level >> filled;
+        channel->levels[value] = (uint8_t)level;
+    }
+    return SILT_OK;
+}
+
+// A pixel has alpha only if the header gives a mask for it. Any other spare bits may hold junk.
+static silt_status read_masks(const bitmap *bmp, uint32_t masks[RGBA_SIZE])
+{
+    static const uint32_t PLAIN_16[RGBA_SIZE] = {0x7c00, 0x3e0, 0x1f},
+                          PLAIN[RGBA_SIZE] = {0xff0000, 0xff00, 0xff};
+    static const uint32_t FOURTH_BYTE = 0xff000000;
+    const bool has_alpha =
+        bmp->compression == COMPRESSION_ALPHA_BITFIELDS || bmp->header_size >= ALPHA_HEADER;
+    memcpy(masks, bmp->bits == 16 ? PLAIN_16 : PLAIN, sizeof PLAIN);
+    if (bmp->compression == COMPRESSION_NONE) {
+        if (has_alpha && bmp->bits == 32 && read_le32(bmp->file.at + AT_ALPHA_MASK) == FOURTH_BYTE)
+            masks[ALPHA_CHANNEL] = FOURTH_BYTE;
+        return SILT_OK;
+    }
+    const size_t count = has_alpha ? RGBA_SIZE : RGBA_SIZE - 1;
+    if ((size_t)(bmp->pixels.at - bmp->file.at) < AT_MASKS + count * MASK_SIZE)
+        return FAIL(SILT_ERROR_FORMAT, "the BMP is damaged: its colour masks are missing");
+    for (size_t i = 0; i < count; i++)
+        masks[i] = read_le32(bmp->file.at + AT_MASKS + i * MASK_SIZE) & UINT32_MAX >> (32 - bmp->bits);
+    if (!(masks[0] | masks[1] | masks[2]) || masks[0] & masks[1] || (masks[0] | masks[1]) & masks[2])
+        return FAIL(SILT_ERROR_FORMAT, "the BMP is damaged: its colour masks are empty or overlap");
+    return SILT_OK;
+}
+
 static silt_status decode_true_color(silt_image *image, const bitmap *bmp)
 {
-    uint8_t head[FILE_HEADER_SIZE + V4_HEADER] = {'B', 'M', [AT_HEADER_SIZE] = V4_HEADER, [AT_PLANES] = 1};
-    write_le32(head + AT_PIXELS_START, sizeof head);
-    write_le32(head + AT_WIDTH, (uint32_t)image->width);
-    write_le32(head + AT_HEIGHT, (uint32_t)(bmp->top_down ? -image->height : image->height));
-    head[AT_BITS] = (uint8_t)bmp->bits;
-    if (bmp->compression != COMPRESSION_NONE) {
-        const bool has_alpha =
-            bmp->compression == COMPRESSION_ALPHA_BITFIELDS || bmp->header_size >= ALPHA_HEADER;
-        const size_t masks_size = (size_t)(has_alpha ? 4 : 3) * MASK_SIZE;
-        if ((size_t)(bmp->pixels.at - bmp->file.at) < AT_MASKS + masks_size)
-            return FAIL(SILT_ERROR_FORMAT, "the BMP is damaged: its colour masks are missing");
-        memcpy(head + AT_MASKS, bmp->file.at + AT_MASKS, masks_size);
-        head[AT_COMPRESSION] = COMPRESSION_BITFIELDS;
+    uint32_t masks[RGBA_SIZE];
+    channel channels[RGBA_SIZE];
+    TRY(read_masks(bmp, masks));
+    for (size_t i = 0; i < RGBA_SIZE; i++)
+        TRY(make_channel(masks[i], i == ALPHA_CHANNEL ? UINT8_MAX : 0, &channels[i]));
+    TRY(sl_image_allocate_pixels(image));
+
+    const size_t pixel_size = bmp->bits / 8;
+    for (size_t row = 0; row < (size_t)image->height; row++) {
+        const uint8_t *from = bmp->pixels.at + row * row_pitch(image, bmp);
+        uint8_t *to = image_row(image, bmp, row);
+        for (int32_t x = 0; x < image->width; x++, from += pixel_size) {
+            const uint32_t value = read_le(from, pixel_size);
+            for (const channel *channel = channels; channel < channels + RGBA_SIZE; channel++)
+                *to++ = channel->levels[value >> channel->shift & channel->mask];
+        }
     }
-    return stb_decode_unlimited(image, (bytes){head, sizeof head}, bmp->pixels);
+    // Without masks in force, some programs declare alpha and never fill it in.
+    if (bmp->compression == COMPRESSION_NONE && sl_image_is_invisible(image))
+        sl_image_make_opaque(image);
+    return SILT_OK;
 }
 
 silt_status sl_bmp_decode(silt_image *image, bytes file)

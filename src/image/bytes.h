@@ -19,6 +19,15 @@ static inline uint32_t read_le32(const uint8_t *at)
     return read_le16(at) | read_le16(at + 2) << 16;
 }
 
+// Reads a number of 1 to 4 bytes.
+static inline uint32_t read_le(const uint8_t *at, size_t size)
+{
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint32_t)at[i] << 8 * i;
+    return value;
+}
+
 static inline uint32_t read_be32(const uint8_t *at)
 {
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];

@@ -1,7 +1,6 @@
 // Recognizing an image file's format and decoding it.
 //
-// stb_image does most of the decoding, but it trusts its input: it checks no CRC, reads a truncated file as
-// black and believes any size. So the decoder of each format first checks that the file is complete.
+// The decoder of each format first checks that the file is complete, so that a false size costs no memory.
 #pragma once
 
 #include "image/image.h"

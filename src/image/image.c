@@ -40,6 +40,28 @@ silt_status sl_image_set_size(silt_image *image, int64_t width, int64_t height)
     return SILT_OK;
 }
 
+silt_status sl_image_allocate_pixels(silt_image *image)
+{
+    image->pixels = sl_sized_alloc(&image->heap, image_area(image) * image_pixel_size(image));
+    return image->pixels ? SILT_OK : FAIL_MEMORY();
+}
+
+bool sl_image_is_invisible(const silt_image *image)
+{
+    for (size_t i = 0; i < image_area(image); i++)
+        if (image_color(image, i) >> ALPHA_SHIFT)
+            return false;
+    return true;
+}
+
+void sl_image_make_opaque(silt_image *image)
+{
+    for (size_t i = 0; i < PALETTE_SIZE; i++)
+        image->palette[i] |= rgba_of(0, 0, 0, UINT8_MAX);
+    for (size_t i = 0; i < image_area(image) && !image->indexed; i++)
+        image->pixels[i * RGBA_SIZE + ALPHA_CHANNEL] = UINT8_MAX;
+}
+
 silt_status sl_image_copy_rows(silt_image *image, const uint8_t *rows, int32_t width, int32_t height,
                                size_t pitch)
 {
@@ -47,9 +69,7 @@ silt_status sl_image_copy_rows(silt_image *image, const uint8_t *rows, int32_t w
     const size_t row_size = (size_t)width * RGBA_SIZE;
     if (pitch < row_size)
         return FAIL(SILT_ERROR_ARGUMENT, "pitch is %zu, and a row has %zu bytes", pitch, row_size);
-    image->pixels = sl_sized_alloc(&image->heap, row_size * (size_t)height);
-    if (!image->pixels)
-        return FAIL_MEMORY();
+    TRY(sl_image_allocate_pixels(image));
     for (size_t y = 0; y < (size_t)height; y++)
         memcpy(image->pixels + y * row_size, rows + y * pitch, row_size);
     return SILT_OK;

@@ -1,10 +1,14 @@
-// Decodes PNG files, after checking every chunk. An image with a palette keeps its indices.
+// Decodes PNG files. stb_image does the decoding, but it checks no CRC or Adler-32, reads a truncated file as
+// black and believes any size, so all of that is checked here first. An image with a palette keeps its
+// indices.
 #include "image/png.h"
 
 #include "base/error.h"
+#include "image/sized_block.h"
 #include "image/stb.h"
 
 #include <string.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 enum {
@@ -18,6 +22,7 @@ enum {
     AT_DEPTH = 24,
     AT_COLOR_TYPE = 25,
 
+    INFLATE_BUFFER_SIZE = 1 << 15,
     DEFLATE_BEST_RATIO = 1032, // No deflate stream expands by more than this factor.
     SURPLUS_ALLOWED = 1 << 20  // Bytes allowed beyond the pixels, because some encoders pad their data.
 };
@@ -76,6 +81,53 @@ static silt_status scan_chunks(bytes file, png_chunks *found)
             found->data_size += data.size;
         start += CHUNK_FRAME + data.size;
     }
+}
+
+static void *allocate_for_zlib(void *heap, unsigned count, unsigned size)
+{
+    return sl_sized_alloc(heap, (size_t)count * size);
+}
+
+static void release_for_zlib(void *heap, void *memory)
+{
+    sl_sized_free(heap, memory);
+}
+
+// Inflates one chunk and discards the result. Returns zlib's status, or stops once `max_size` is exceeded.
+static int inflate_chunk(z_stream *stream, const uint8_t *chunk, size_t max_size)
+{
+    uint8_t discarded[INFLATE_BUFFER_SIZE];
+    stream->next_in = chunk + 8;
+    stream->avail_in = read_be32(chunk);
+    int result;
+    do {
+        stream->next_out = discarded;
+        stream->avail_out = sizeof discarded;
+        result = inflate(stream, Z_NO_FLUSH);
+    } while (result == Z_OK && stream->avail_out == 0 && stream->total_out <= max_size);
+    stream->next_out = NULL;
+    return result == Z_BUF_ERROR ? Z_OK : result; // That only asks for the next chunk.
+}
+
+// The CRCs cover only what was written. The Adler-32 also finds damage from before the chunks were made.
+static silt_status check_stream(heap *heap, bytes file, const png_chunks *found, size_t max_size)
+{
+    z_stream stream = {.zalloc = allocate_for_zlib, .zfree = release_for_zlib, .opaque = heap};
+    int result = inflateInit(&stream);
+    for (const uint8_t *chunk = file.at + found->data_start;
+         result == Z_OK && stream.total_out <= max_size && !is_type(chunk, "IEND");
+         chunk += CHUNK_FRAME + read_be32(chunk))
+        if (is_type(chunk, "IDAT"))
+            result = inflate_chunk(&stream, chunk, max_size);
+    (void)inflateEnd(&stream);
+    if (result == Z_MEM_ERROR)
+        return FAIL_MEMORY();
+    if (stream.total_out > max_size)
+        return FAIL(SILT_ERROR_FORMAT, "the PNG is damaged: it holds far more data than its size needs");
+    if (result != Z_STREAM_END)
+        return FAIL(SILT_ERROR_FORMAT,
+                    "the PNG is damaged: its pixel data is incomplete or has a wrong checksum");
+    return SILT_OK;
 }
 
 // Returns 0 for a combination that PNG does not allow.
@@ -145,6 +197,7 @@ silt_status sl_png_decode(silt_image *image, bytes file)
     // stb_image doubles its buffers until they fit the compressed data, and the rows with their filter bytes.
     const size_t rows_size = area * RGBA_SIZE * (depth == 16 ? 2 : 1) + 2 * (size_t)image->height;
     const size_t max_allocation = 2 * (rows_size + found.data_size) + SURPLUS_ALLOWED;
+    TRY(check_stream(&image->heap, file, &found, rows_size + SURPLUS_ALLOWED));
     if (color_type == COLOR_PALETTE)
         return decode_indexed(image, file, &found, max_allocation);
     return sl_stb_decode(image, file, (bytes){0}, max_allocation);

@@ -70,8 +70,6 @@ static void *hook_resize(void *old, size_t size)
 
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_PNG
-#define STBI_ONLY_BMP
-#define STBI_ONLY_TGA
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_MAX_DIMENSIONS MAX_IMAGE_SIDE

@@ -1,4 +1,4 @@
-// Decoding through stb_image, with its memory taken from the image's heap.
+// Decoding a PNG through stb_image, with its memory taken from the image's heap.
 #pragma once
 
 #include "image/image.h"
@@ -7,9 +7,3 @@
 // copying the file. The image must have its size already. It gets one byte a pixel if it is marked as
 // indexed. Decoding fails if it asks for a block of more than `max_allocation` bytes.
 silt_status sl_stb_decode(silt_image *image, bytes head, bytes rest, size_t max_allocation);
-
-// Decodes a file whose pixels have been counted already, so that its allocations need no limit.
-static inline silt_status stb_decode_unlimited(silt_image *image, bytes head, bytes rest)
-{
-    return sl_stb_decode(image, head, rest, SIZE_MAX);
-}

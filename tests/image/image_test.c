@@ -177,6 +177,100 @@ Test(image, tga_may_start_top_right_and_leave_alpha_unused)
     expect_every_cut_refused();
 }
 
+Test(image, png_with_a_wrong_adler_32_and_right_crcs_is_refused)
+{
+    // One stored deflate block, which holds a filter byte and a grey pixel.
+    uint8_t data[] = {0x78, 1, 1, 2, 0, 0xfd, 0xff, 0, 0x40, 0, 0x42, 0, 0x41};
+    for (int damaged = 0; damaged < 2; damaged++) {
+        data[8] ^= damaged;
+        png_file_start(&file, 1, 1, 8, PNG_GREY);
+        for (size_t i = 0; i < sizeof data; i++)
+            png_file_chunk(&file, "IDAT", &data[i], 1);
+        png_file_chunk(&file, "IEND", "", 0);
+        if (damaged)
+            expect_refusal(SILT_ERROR_FORMAT, "checksum");
+        else
+            expect_colors(1, 1, (int32_t[]){0x404040});
+    }
+}
+
+Test(image, bmp_channels_may_have_any_number_of_bits)
+{
+    bmp_file_start(&file, 2, 1, 32, 3, 12);
+    FILE_APPEND(&file, 0, 0, 0xf0, 0x3f, 0, 0xfc, 0x0f, 0, 0xff, 0x03, 0, 0); // 10 bits each
+    FILE_APPEND(&file, 0, 0, 0xf0, 0x3f, 0x00, 0x02, 0x04, 0xc0);
+    expect_colors(2, 1, (int32_t[]){RED, 0x004080});
+    expect_every_cut_refused();
+
+    bmp_file_start(&file, 2, 1, 16, 3, 12);
+    FILE_APPEND(&file, 0, 0xf8, 0, 0, 0xe0, 0x07, 0, 0, 0x1f, 0, 0, 0); // 5, 6 and 5 bits
+    FILE_APPEND(&file, 0xe0, 0x07, 0x10, 0x84);
+    expect_colors(2, 1, (int32_t[]){GREEN, 0x848284});
+    file.at[55] = 0xe8;
+    expect_refusal(SILT_ERROR_FORMAT, "gap");
+}
+
+Test(image, junk_beside_the_colour_is_not_alpha)
+{
+    bmp_file_start(&file, 2, 1, 32, 0, 0);
+    FILE_APPEND(&file, 255, 0, 0, 0, 0, 255, 0, 7);
+    expect_colors(2, 1, (int32_t[]){BLUE, GREEN});
+
+    start_tga(10, 32, 0);
+    FILE_APPEND(&file, 0x81, 255, 0, 0, 0, 0x81, 0, 255, 0, 7);
+    expect_colors(2, 2, (int32_t[]){GREEN, GREEN, BLUE, BLUE});
+}
+
+Test(image, tga_of_16_bits_has_alpha_if_it_says_so)
+{
+    for (uint8_t alpha_bits = 0; alpha_bits < 2; alpha_bits++) {
+        start_tga(10, 16, 0x20 | alpha_bits);
+        FILE_APPEND(&file, 0x81, 0x00, 0x7c, 0x81, 0xe0, 0x83);
+        const int32_t first = alpha_bits ? AIR : RED;
+        expect_colors(2, 2, (int32_t[]){first, first, GREEN, GREEN});
+    }
+}
+
+Test(image, tga_extension_decides_whether_there_is_alpha)
+{
+    for (uint8_t kind = 2; kind <= 3; kind++) {
+        start_tga(10, 32, 8);
+        FILE_APPEND(&file, 0x83, 255, 0, 0, 7);
+        const uint8_t start = (uint8_t)file.size, extension[495] = {0xef, 1, [494] = kind};
+        file_append(&file, extension, sizeof extension);
+        FILE_APPEND(&file, start, 0, 0, 0, 0, 0, 0, 0);
+        file_append(&file, "TRUEVISION-XFILE.", 18);
+        const int32_t color = kind == 3 ? AIR : BLUE;
+        expect_colors(2, 2, (int32_t[]){color, color, color, color});
+    }
+}
+
+// The palette holds blue and green.
+static void start_tga_with_palette(uint8_t type, uint8_t bits, uint8_t first_index)
+{
+    start_tga(type, bits, 0x20);
+    memcpy(file.at + 1, (uint8_t[]){1, type, first_index, 0, 2, 0, 24}, 7);
+    FILE_APPEND(&file, 255, 0, 0, 0, 255, 0);
+}
+
+Test(image, tga_in_true_colour_skips_its_palette)
+{
+    start_tga_with_palette(10, 24, 0);
+    FILE_APPEND(&file, 0x83, 0, 0, 255);
+    expect_colors(2, 2, (int32_t[]){RED, RED, RED, RED});
+    expect_every_cut_refused();
+}
+
+Test(image, tga_palette_may_start_at_any_index)
+{
+    start_tga_with_palette(1, 8, 5);
+    FILE_APPEND(&file, 5, 6, 6, 5);
+    expect_colors(2, 2, (int32_t[]){BLUE, GREEN, GREEN, BLUE});
+    expect_every_cut_refused();
+    file.at[file.size - 1] = 4;
+    expect_refusal(SILT_ERROR_FORMAT, "no index 4");
+}
+
 Test(image, tga_with_an_empty_palette_is_refused)
 {
     start_tga(1, 8, 0);
