@@ -28,8 +28,8 @@
 ///    that world, but not at the same time as one that needs exclusive access, such as a step.
 ///  - "exclusive access": no other call on the same world may run at the same time.
 ///
-/// The last two classes apply to an image in the same way. Separate worlds share nothing, so calls on
-/// different worlds never conflict.
+/// The last two classes apply to an image or a file in the same way. Separate worlds share nothing, so calls
+/// on different worlds never conflict.
 #ifndef SILT_CORE_H
 #define SILT_CORE_H
 
@@ -87,6 +87,8 @@ typedef struct silt_rect {
 /// A custom allocator. If both functions are null, Silt uses the C library's. One world never calls its
 /// allocator from two threads at once, but may call it from a worker thread. An allocator that serves several
 /// worlds in parallel must be thread-safe. `context` must stay valid until the world or image is destroyed.
+/// Only the compressor's working memory and the C library's file buffers bypass it, while a call saves or
+/// loads.
 typedef struct silt_allocator {
     /// Returns `size` bytes aligned to `alignment`, which is a power of two up to 64. Returns null on
     /// failure.

@@ -7,11 +7,7 @@
 #include <silt/snapshot.h>
 
 #include <errno.h>
-#include <stdalign.h>
 #include <string.h>
-
-// This lets zstd's contexts live in memory that the host's allocator supplies.
-#define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
 enum {
@@ -45,7 +41,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as
 
 typedef struct workspace {
     uint8_t plain[BLOCK_SIZE], stored[MAX_STORED];
-    alignas(CACHE_LINE) uint8_t codec[];
 } workspace;
 
 static const char *noun(uint32_t kind)
@@ -53,10 +48,12 @@ static const char *noun(uint32_t kind)
     return kind == FRAME_REGION ? "region" : "snapshot";
 }
 
-static bool make_workspace(frame *frame, size_t codec_size)
+// zstd's contexts come from the C library. The functions that would take the host's allocator are
+// experimental, and zstd forbids them where it may be a shared library.
+static bool make_workspace(frame *frame, void *codec)
 {
-    frame->workspace_size = sizeof(workspace) + codec_size;
-    frame->workspace = sl_alloc(frame->heap, frame->workspace_size);
+    frame->codec = codec;
+    frame->workspace = codec ? sl_alloc(frame->heap, sizeof(workspace)) : NULL;
     if (!frame->workspace)
         frame->status = FAIL_MEMORY();
     return frame->workspace;
@@ -96,8 +93,9 @@ static void emit_block(writer *writer)
     uint8_t *stored = frame->workspace->stored;
     const size_t size = ZSTD_compressCCtx(frame->codec, stored, MAX_STORED, frame->workspace->plain,
                                           frame->filled, COMPRESSION_LEVEL);
+    // There is room for any result, so zstd can only have run out of memory.
     if (ZSTD_isError(size)) {
-        frame->status = FAIL(SILT_ERROR_IO, "cannot compress it: %s", ZSTD_getErrorName(size));
+        frame->status = FAIL(SILT_ERROR_MEMORY, "cannot compress it: %s", ZSTD_getErrorName(size));
         return;
     }
     emit_header(writer, &(block_header){(uint32_t)size, frame->filled, sl_digest(0, stored, size)});
@@ -108,10 +106,8 @@ static void emit_block(writer *writer)
 void sl_writer_begin(writer *writer)
 {
     frame *frame = &writer->frame;
-    const size_t codec_size = ZSTD_estimateCCtxSize(COMPRESSION_LEVEL);
-    if (!make_workspace(frame, codec_size))
+    if (!make_workspace(frame, ZSTD_createCCtx()))
         return;
-    frame->codec = ZSTD_initStaticCCtx(frame->workspace->codec, codec_size);
     file_header header = {.version = FORMAT_VERSION, .kind = frame->kind};
     memcpy(header.signature, SIGNATURE, sizeof SIGNATURE);
     emit_header(writer, &header);
@@ -135,7 +131,8 @@ silt_status sl_writer_end(writer *writer)
     frame *frame = &writer->frame;
     emit_block(writer);
     emit_header(writer, &(block_header){0});
-    sl_free(frame->heap, frame->workspace, frame->workspace_size);
+    ZSTD_freeCCtx(frame->codec);
+    sl_free(frame->heap, frame->workspace, sizeof(workspace));
     if (frame->status == SILT_OK && !frame->file && frame->offset > writer->capacity)
         return FAIL(SILT_ERROR_BUFFER, "the %s has %zu bytes, and there is room for %zu", noun(frame->kind),
                     frame->offset, writer->capacity);
@@ -214,6 +211,14 @@ static silt_status fetch_file_header(reader *reader)
     return SILT_OK;
 }
 
+// Some builds of zstd also read its early formats, which no Silt has written.
+static bool is_one_zstd_frame(const uint8_t *stored, size_t size)
+{
+    const uint32_t magic = ZSTD_MAGICNUMBER;
+    return size >= sizeof magic && memcmp(stored, &magic, sizeof magic) == 0 &&
+           ZSTD_findFrameCompressedSize(stored, size) == size;
+}
+
 // Reads the next block. At the end mark it leaves `filled` at 0.
 static silt_status fetch_block(reader *reader)
 {
@@ -230,7 +235,8 @@ static silt_status fetch_block(reader *reader)
     TRY(fetch(reader, stored, header.stored_size));
     if (sl_digest(0, stored, header.stored_size) != header.checksum)
         return damaged(reader, "a block's checksum is wrong");
-    if (ZSTD_decompressDCtx(frame->codec, frame->workspace->plain, header.plain_size, stored,
+    if (!is_one_zstd_frame(stored, header.stored_size) ||
+        ZSTD_decompressDCtx(frame->codec, frame->workspace->plain, header.plain_size, stored,
                             header.stored_size) != header.plain_size)
         return damaged(reader, "a block does not decompress");
     frame->filled = header.plain_size;
@@ -241,8 +247,8 @@ void sl_reader_begin(reader *reader)
 {
     frame *frame = &reader->frame;
     frame->status = fetch_file_header(reader);
-    if (frame->status == SILT_OK && make_workspace(frame, ZSTD_estimateDCtxSize()))
-        frame->codec = ZSTD_initStaticDCtx(frame->workspace->codec, ZSTD_estimateDCtxSize());
+    if (frame->status == SILT_OK)
+        (void)make_workspace(frame, ZSTD_createDCtx());
 }
 
 static silt_status read_plain(reader *reader, uint8_t *bytes, size_t size)
@@ -291,7 +297,9 @@ silt_status sl_reader_end(reader *reader, silt_status status)
         status = reader->frame.status == SILT_OK ? expect_end(reader) : reader->frame.status;
     else if (reader->frame.status == SILT_OK && status != SILT_ERROR_MEMORY)
         status = damaged(reader, sl_error_message());
-    sl_free(reader->frame.heap, reader->frame.workspace, reader->frame.workspace_size);
+    ZSTD_freeDCtx(reader->frame.codec);
+    sl_free(reader->frame.heap, reader->frame.workspace, sizeof(workspace));
+    reader->frame.codec = NULL;
     reader->frame.workspace = NULL;
     return status;
 }

@@ -22,7 +22,6 @@ typedef struct frame {
     uint64_t chain; // the last header's checksum, which seeds the next
     size_t offset;  // in the file or the buffer
     struct workspace *workspace;
-    size_t workspace_size;
     void *codec;
     uint32_t filled; // how many bytes the uncompressed block holds
 } frame;
