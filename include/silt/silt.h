@@ -13,6 +13,7 @@
 #include "core.h"
 #include "draw.h"
 #include "event.h"
+#include "file.h"
 #include "image.h"
 #include "joint.h"
 #include "material.h"

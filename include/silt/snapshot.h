@@ -20,8 +20,8 @@ enum {
 /// Threads: exclusive access, because it uses the world's allocator.
 SILT_API silt_status silt_snapshot_save(silt_world *world, void *buffer, size_t capacity, size_t *size);
 
-/// Writes a snapshot to a file. An existing file is replaced only after the new one is complete and flushed
-/// to disk, so a failure or a crash leaves it intact. Fails with SILT_ERROR_IO if the file cannot be written.
+/// Writes a snapshot to a file, as file.h describes: an existing file is replaced only after the new one is
+/// complete and flushed to disk. Fails with SILT_ERROR_IO if the file cannot be written.
 /// Threads: exclusive access, because it uses the world's allocator.
 SILT_API silt_status silt_snapshot_save_file(silt_world *world, const char *path);
 

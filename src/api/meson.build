@@ -4,6 +4,7 @@ sources += files(
   'core.c',
   'draw.c',
   'event.c',
+  'file.c',
   'image.c',
   'joint.c',
   'material.c',

@@ -31,6 +31,7 @@ silt_status silt_snapshot_save_file(silt_world *world, const char *path)
     REQUIRE(path);
     replacement replacement;
     TRY(name_path(path, sl_replacement_begin(&replacement, path)));
+    replacement.always_flush = true;
     writer writer = {.frame.file = replacement.file};
     return name_path(path, sl_replacement_end(&replacement, sl_snapshot_save(world, &writer)));
 }

@@ -1,4 +1,7 @@
-// Replacing a file so that a failure or a crash leaves either the old one or the whole new one.
+// Writing a file so that a failure or an interruption leaves either the old one or the whole new one. This is
+// the only code of the library and its tools that writes files. silt/file.h states what it promises.
+//
+// Error messages do not name the path. After SILT_ERROR_IO, errno holds the cause.
 #pragma once
 
 #include <silt/core.h>
@@ -10,13 +13,12 @@ enum {
 };
 
 typedef struct replacement {
-    FILE *file; // write the new contents here
-    char target[MAX_PATH_SIZE];
-    char temporary[MAX_PATH_SIZE]; // empty if the target is a pipe or a device, which is written directly
+    FILE *file;        // write the new contents here
+    bool always_flush; // set this to flush even a new file to disk; one that replaces another always is
+    char target[MAX_PATH_SIZE]; // empty if `file` is a pipe, a device or a stream, which is written directly
 } replacement;
 
-// Opens a temporary file for the new contents. Error messages do not name the path.
 silt_status sl_replacement_begin(replacement *replacement, const char *path);
 
-// Puts the new file in place if `status` is SILT_OK, and otherwise removes it. Returns the first failure.
+// Puts the new file in place if `status` is SILT_OK, and otherwise discards it. Returns the first failure.
 silt_status sl_replacement_end(replacement *replacement, silt_status status);

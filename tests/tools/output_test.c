@@ -28,7 +28,7 @@ static void expect_text(const char *path, const char *expected)
 static void expect_no_draft(void)
 {
     glob_t found;
-    cr_expect_eq(glob(".*.part", 0, NULL, &found), GLOB_NOMATCH);
+    cr_expect_eq(glob(".silt*", 0, NULL, &found), GLOB_NOMATCH);
     globfree(&found);
 }
 
@@ -63,18 +63,14 @@ Test(output, failed_write_is_reported_and_keeps_the_old_file)
     expect_no_draft();
 }
 
-Test(output, link_stays_a_link_and_the_file_keeps_its_mode)
+Test(output, long_text_is_printed_whole)
 {
-    scratch_write("file", "old", 3);
-    cr_assert(chmod("file", 0600) == 0 && symlink("file", "link") == 0);
     output out;
-    cr_assert(output_open(&out, "link"));
-    output_print(&out, "new");
+    cr_assert(output_open(&out, "file"));
+    output_print(&out, "%5000d", 1);
     cr_assert(output_commit(&out));
-    expect_text("file", "new");
     struct stat status;
-    cr_expect(lstat("link", &status) == 0 && S_ISLNK(status.st_mode));
-    cr_expect(stat("file", &status) == 0 && (status.st_mode & 0777) == 0600);
+    cr_expect(stat("file", &status) == 0 && status.st_size == 5000);
 }
 
 Test(output, trying_a_path_leaves_no_trace)

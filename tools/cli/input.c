@@ -2,8 +2,7 @@
 #include "cli/input.h"
 
 #include "cli/progress.h"
-
-#include <sys/stat.h>
+#include "common/system.h"
 
 scene *input_open_workload(const workload *workload, uint32_t scale, const silt_host *host)
 {
@@ -20,8 +19,8 @@ scene *input_open_workload(const workload *workload, uint32_t scale, const silt_
 scene *input_open(const char *name, const scene_options *options, bool notices)
 {
     const workload *workload = workload_find(name);
-    struct stat file;
-    if (workload && (stat(name, &file) != 0 || S_ISDIR(file.st_mode)))
+    const path_kind kind = system_path_kind(name);
+    if (workload && (kind == PATH_MISSING || kind == PATH_FOLDER))
         return input_open_workload(workload, 1, &options->host);
     scene_message message;
     scene *scene = scene_open(name, options, &message);

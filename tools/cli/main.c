@@ -3,8 +3,8 @@
 #include "cli/run.h"
 #include "cli/scale.h"
 #include "cli/validate.h"
+#include "common/system.h"
 
-#include <signal.h>
 #include <string.h>
 
 static const command *const COMMANDS[] = {&RUN_COMMAND, &SCALE_COMMAND, &BENCH_COMMAND, &VALIDATE_COMMAND,
@@ -29,9 +29,7 @@ static bool print_overview(FILE *stream)
 
 int main(int count, char **arguments)
 {
-    // With this signal ignored, exceeding a file size limit fails the write, which is reported and cleaned up
-    // like a full disk.
-    (void)signal(SIGXFSZ, SIG_IGN);
+    system_survive_file_size_limit();
 
     const char *name = count > 1 ? arguments[1] : "";
     for (size_t i = 0; COMMANDS[i]; i++)

@@ -2,11 +2,11 @@
 #include "cli/progress.h"
 
 #include "common/basics.h"
+#include "common/system.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
     BAR_WIDTH = 24,
@@ -27,7 +27,7 @@ void progress_start(const char *label, uint64_t total)
     bar.done = 0;
     bar.total = total;
     bar.start_ns = bar.drawn_ns = monotonic_ns();
-    bar.on_terminal = isatty(STDERR_FILENO);
+    bar.on_terminal = system_stderr_is_terminal();
 }
 
 void progress_advance(void)

@@ -7,8 +7,8 @@
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "cli/report.h"
-#include "cli/resident_memory.h"
 #include "cli/trace.h"
+#include "common/system.h"
 
 enum {
     DEFAULT_STEPS = 600
@@ -131,7 +131,7 @@ static bool run_scene(scene *scene, const run_settings *settings)
 
     const run_figures figures = {
         .ms_per_step = settings->steps ? (double)run.stepping_ns / NS_PER_MS / settings->steps : 0,
-        .resident_mib = resident_mib(),
+        .resident_mib = system_resident_mib(),
     };
     ok = event_log_close(&run.events, ok);
     return trace_close(&run.trace, ok) && (!settings->save || save(run.world, settings->save)) &&

@@ -4,7 +4,7 @@ common_dep = declare_dependency(
   link_with: static_library(
     'common',
     'army.c', 'cobbles.c', 'color.c', 'lists.c', 'noise.c', 'output.c', 'picture.c', 'projectile_hits.c',
-    'statistics.c',
+    'statistics.c', 'system.c',
     include_directories: tool_headers, dependencies: [silt_dep, libpng, maths], c_args: exact_floats,
   ),
   compile_args: exact_floats,

@@ -1,19 +1,16 @@
-// Atomic file output. The data goes to a temporary file in the same folder, which is renamed once it is
-// complete, so a full disk never destroys an existing file. Devices and pipes are written directly.
+// Formatted output to a standard stream, or to a file that is written wholly or not at all by silt/file.h.
 #pragma once
 
 #include "common/basics.h"
 
 #include <limits.h>
-#include <stdbool.h>
+#include <silt/file.h>
 #include <stdio.h>
 
 typedef struct output {
+    silt_file *file; // null for a standard stream
     FILE *stream;
-    int error;     // the errno of the first failure; later writes are skipped
-    bool replaces; // an existing file will be replaced
-    char path[PATH_MAX];
-    char temp_path[PATH_MAX]; // empty when writing directly
+    int error; // the errno of the first failure; later writes are skipped
 } output;
 
 // On failure these return false and set errno.
@@ -27,7 +24,7 @@ bool output_make_folder(const char *path);
 // Formats a path, and fails if it is too long.
 bool output_path(char path[PATH_MAX], const char *format, ...) PRINTF_LIKE(2);
 
-// Closes and deletes the temporary file.
+// Discards a file that is open, and leaves any old one as it was.
 void output_abandon(output *out);
 
 // An output for a stream that is already open, such as stdout. Committing flushes it.

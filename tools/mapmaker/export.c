@@ -1,6 +1,7 @@
 // Encodes a canvas as a picture and a mask, and the built-in materials as a palette.
 #include "export.h"
 
+#include "common/output.h"
 #include "common/picture.h"
 
 #include <errno.h>
@@ -41,15 +42,16 @@ bool write_palette(const char *folder)
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/silt.gpl", folder);
-    FILE *file = fopen(path, "w");
-    if (!file)
+    output out;
+    if (!output_open(&out, path))
         return report(false, path);
-    fprintf(file, "GIMP Palette\nName: Silt\nColumns: 6\n#\n");
+    output_print(&out, "GIMP Palette\nName: Silt\nColumns: 6\n#\n");
     for (int id = SILT_AIR + 1; id < SILT_BUILTIN_MATERIALS; id++) {
         const uint32_t color = builtins[id].color;
-        fprintf(file, "%3u %3u %3u\t%s\n", color >> 16, color >> 8 & 0xff, color & 0xff, builtins[id].name);
+        output_print(&out, "%3u %3u %3u\t%s\n", color >> 16, color >> 8 & 0xff, color & 0xff,
+                     builtins[id].name);
     }
-    return report(fclose(file) == 0, path);
+    return report(output_commit(&out), path);
 }
 
 static void to_rgba(map_pixel pixel, uint8_t rgba[4])
@@ -71,6 +73,19 @@ static bool write_picture(const char *folder, const char *name, const canvas *ca
     return written;
 }
 
+static bool save_indexed(const char *path, png_image *image, const uint8_t *indices, const void *palette)
+{
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(*image);
+    void *bytes = malloc(size);
+    output out;
+    const bool opened = bytes && png_image_write_to_memory(image, bytes, &size, 0, indices, 0, palette) &&
+                        output_open(&out, path);
+    if (opened)
+        output_write(&out, bytes, size);
+    free(bytes);
+    return opened && output_commit(&out);
+}
+
 // An indexed picture: each pixel is a material's id, and shows as that material's own colour.
 static bool write_mask(const char *folder, const char *name, const canvas *canvas)
 {
@@ -88,7 +103,7 @@ static bool write_mask(const char *folder, const char *name, const canvas *canva
                        .height = (uint32_t)canvas->height,
                        .format = PNG_FORMAT_RGBA_COLORMAP,
                        .colormap_entries = SILT_BUILTIN_MATERIALS};
-    const bool written = report(ids && png_image_write_to_file(&image, path, 0, ids, 0, palette), path);
+    const bool written = report(ids && save_indexed(path, &image, ids, palette), path);
     free(ids);
     return written;
 }

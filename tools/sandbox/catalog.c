@@ -1,20 +1,11 @@
 // Finds the maps folder and lists its scenes.
 #include "catalog.h"
 
-#include <dirent.h>
-#include <unistd.h>
-
 static const char DEMO[] = "demo.yaml";
 
 static bool join_path(char path[PATH_SIZE], const char *folder, const char *name)
 {
     return snprintf(path, PATH_SIZE, "%s/%s", folder, name) < PATH_SIZE;
-}
-
-static int is_scene(const struct dirent *entry)
-{
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && strcmp(dot, ".yaml") == 0;
 }
 
 // A scene names itself in its first line, as "# Title: summary".
@@ -32,21 +23,28 @@ static int by_title(const void *a, const void *b)
     return strcmp(((const catalog_scene *)a)->title, ((const catalog_scene *)b)->title);
 }
 
+typedef struct listing {
+    catalog *catalog;
+    const char *folder;
+} listing;
+
+static void add_if_scene(void *context, const char *name)
+{
+    const listing *listing = context;
+    catalog *catalog = listing->catalog;
+    const char *dot = strrchr(name, '.');
+    if (dot && strcmp(dot, ".yaml") == 0 && catalog->count < CATALOG_MAX_SCENES &&
+        join_path(catalog->scenes[catalog->count].path, listing->folder, name))
+        read_title(&catalog->scenes[catalog->count++]);
+}
+
 static bool read_folder(catalog *catalog, const char *folder)
 {
-    if (!join_path(catalog->demo, folder, DEMO) || access(catalog->demo, R_OK) != 0) {
+    if (!join_path(catalog->demo, folder, DEMO) || system_path_kind(catalog->demo) != PATH_FILE) {
         catalog->demo[0] = '\0';
         return false;
     }
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_scene, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (catalog->count < CATALOG_MAX_SCENES &&
-            join_path(catalog->scenes[catalog->count].path, folder, entries[i]->d_name))
-            read_title(&catalog->scenes[catalog->count++]);
-        free(entries[i]);
-    }
-    free(entries);
+    system_list_folder(folder, add_if_scene, &(listing){catalog, folder});
     qsort(catalog->scenes, (size_t)catalog->count, sizeof *catalog->scenes, by_title);
     return true;
 }

@@ -1,23 +1,7 @@
 // Watches files by polling, which works on every system and copes with editors that save by renaming.
 #include "file_watcher.h"
 
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
 static const double POLL_SECONDS = 0.2; // often enough that a reload feels immediate
-
-// Mixes the file's modification time, size and inode into a number that changes when the file does.
-static uint64_t signature_of(const char *path)
-{
-    struct stat file;
-    if (stat(path, &file) != 0)
-        return 0;
-    const uint64_t nanoseconds = (uint64_t)file.st_mtim.tv_sec * 1000000000 + (uint64_t)file.st_mtim.tv_nsec;
-    return nanoseconds + ((uint64_t)file.st_size << 32) + (uint64_t)file.st_ino;
-}
 
 void file_watcher_clear(file_watcher *file_watcher)
 {
@@ -30,7 +14,7 @@ void file_watcher_add(file_watcher *file_watcher, const char *path)
     if (file_watcher->count == MAX_WATCHED_FILES)
         return;
     SDL_strlcpy(file_watcher->paths[file_watcher->count++], path, PATH_SIZE);
-    file_watcher->known += signature_of(path);
+    file_watcher->known += system_file_signature(path);
 }
 
 bool file_watcher_poll(file_watcher *file_watcher)
@@ -41,7 +25,7 @@ bool file_watcher_poll(file_watcher *file_watcher)
 
     uint64_t signature = 0;
     for (int i = 0; i < file_watcher->count; i++)
-        signature += signature_of(file_watcher->paths[i]);
+        signature += system_file_signature(file_watcher->paths[i]);
     // A file that is still being written would load as a damaged one.
     const bool settled = signature == file_watcher->last_seen;
     file_watcher->last_seen = signature;

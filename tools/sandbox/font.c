@@ -1,7 +1,6 @@
 // Finds a font, and caches the glyphs that are rendered from it.
 #include "font.h"
 
-#include <glob.h>
 #include <stb/stb_truetype.h>
 
 enum {
@@ -26,8 +25,6 @@ struct font {
     cached_glyph cache[CACHE_SIZE];
 };
 
-static const char *const FOLDERS[] = {"/usr/share/fonts", "/usr/share/fonts/*", "/usr/share/fonts/*/*",
-                                      "/usr/local/share/fonts/*", "/System/Library/Fonts/Supplemental"};
 static const char *const FILES[] = {"DejaVuSans.ttf", "NotoSans-Regular.ttf", "LiberationSans-Regular.ttf",
                                     "Ubuntu-R.ttf",   "FreeSans.ttf",         "Arial.ttf"};
 
@@ -54,14 +51,9 @@ static bool load(font *font, const char *path)
 static void load_system_font(font *font)
 {
     for (size_t file = 0; file < LENGTH_OF(FILES) && !font->file; file++) {
-        for (size_t folder = 0; folder < LENGTH_OF(FOLDERS) && !font->file; folder++) {
-            char pattern[PATH_SIZE];
-            snprintf(pattern, sizeof pattern, "%s/%s", FOLDERS[folder], FILES[file]);
-            glob_t found = {0};
-            if (glob(pattern, 0, NULL, &found) == 0)
-                load(font, found.gl_pathv[0]);
-            globfree(&found);
-        }
+        char path[PATH_SIZE];
+        if (system_find_font(FILES[file], path, sizeof path))
+            load(font, path);
     }
 }
 

@@ -1,9 +1,10 @@
 // Takes paths apart and numbers new files.
 #include "paths.h"
 
+#include "common/system.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *base_name(const char *path)
 {
@@ -21,7 +22,7 @@ static unsigned first_free_number(const char *extension)
     for (unsigned number = 1;; number++) {
         char name[NAME_SIZE];
         format_name(name, number, extension);
-        if (access(name, F_OK) != 0)
+        if (system_path_kind(name) == PATH_MISSING)
             return number;
     }
 }

@@ -209,7 +209,7 @@ void simulation_request_last_snapshot(simulation *simulation)
 {
     char earlier[NAME_SIZE];
     last_numbered_name(earlier, SNAPSHOT_EXTENSION);
-    if (simulation->saved[0] || access(earlier, F_OK) == 0)
+    if (simulation->saved[0] || system_path_kind(earlier) != PATH_MISSING)
         simulation_request_open(simulation, simulation->saved[0] ? simulation->saved : earlier);
     else
         notify_info(simulation->notification, "Nothing has been saved in this folder");

@@ -3,6 +3,7 @@
 
 #include "array.h"
 #include "common/basics.h"
+#include "common/system.h"
 #include "paths.h"
 
 #include <SDL.h>
@@ -11,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static inline double seconds_now(void)
 {

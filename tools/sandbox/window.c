@@ -34,7 +34,7 @@ bool window_find_display(void)
 static float wanted_scale(int display)
 {
     const char *chosen = getenv("SILT_SCALE");
-    const float scale = chosen ? strtof(chosen, NULL) : 0;
+    const float scale = chosen ? (float)system_parse_double(chosen, NULL) : 0;
     if (scale >= 1 && scale <= MAX_SCALE)
         return scale;
     float dpi = 0;

@@ -1,6 +1,8 @@
 // The readers of single values, and the walk over a table of fields.
 #include "scene/fields.h"
 
+#include "common/system.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -125,7 +127,7 @@ bool read_double(reader *in, const field *field, const node *value, void *member
 {
     const char *text = text_of(in, value);
     char *end;
-    const double number = strtod(text, &end);
+    const double number = system_parse_double(text, &end);
     if (end == text || *end || !isfinite(number))
         return report_wrong_value(in, field->key, value, "a finite number");
     if (number < field->min || number > field->max)

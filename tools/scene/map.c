@@ -1,11 +1,11 @@
 // Loads a map's image and mask, and stamps them into the terrain by the scene's rules.
 #include "scene/map.h"
 
+#include "common/system.h"
 #include "scene/scene_data.h"
 
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool read_air(reader *in, const field *field, const node *value, void *member)
 {
@@ -34,7 +34,7 @@ static bool resolve_path(const char *scene_path, const char *name, char path[PAT
     const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, scene_path, name);
     if (length < 0 || length >= PATH_MAX)
         return false;
-    if (access(path, F_OK) != 0)
+    if (system_path_kind(path) == PATH_MISSING)
         for (char *letter = path + folder_length; (letter = strchr(letter, '\\'));)
             *letter = '/';
     return true;

@@ -9,7 +9,8 @@
 
 silt_status sl_open_file(const char *path, FILE **file)
 {
-    *file = fopen(path, "rb");
+    // With "e", a program that the host starts meanwhile does not inherit the file.
+    *file = fopen(path, "rbe");
     return *file ? SILT_OK : FAIL(SILT_ERROR_IO, "cannot open it: %s", strerror(errno));
 }
 
