@@ -56,7 +56,7 @@ static bool draw_body(void *context, const body *body)
         const int32_t i = y - job->pixels.y0;
         job->masks->skin[i] |= row.layers[LAYER_SKIN];
         job->masks->cover[i] |= row.layers[pebble ? LAYER_PORE : LAYER_EXACT];
-        job->masks->core[i] |= row.layers[pebble ? LAYER_DEEP : LAYER_CORE];
+        job->masks->core[i] |= row.layers[pebble ? LAYER_PORE_CORE : LAYER_CORE];
         job->rim_cover[i] |= row.layers[LAYER_EXACT];
         job->rim_core[i] |= row.layers[LAYER_CORE];
         job->near_two[i] |= job->near_one[i] & row.layers[LAYER_HALO];

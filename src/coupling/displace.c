@@ -38,11 +38,10 @@ void sl_note_departure(const coupling *coupling, uint32_t slot)
         sl_terrain_wake(coupling->terrain, sl_footprint_bounds(footprint_of(body)));
 }
 
-// A pixel that has been taken out of the terrain against a debt, and is put back if that is not paid.
+// A pixel of liquid that has been taken from under a body against a debt. Nothing else can enter its place,
+// so it can be put back if the debt is not paid.
 typedef struct withdrawal {
-    cell from; // within a body
-    cell to;   // the pixel of a lake whose place it took, or `from`
-    pixel value;
+    cell at;
     uint32_t slot;
 } withdrawal;
 
@@ -75,27 +74,22 @@ static bool open_pixel(displacement *job, cell at)
     return opened;
 }
 
-// Takes a pixel out and owes a lake `owed`, which is that pixel or the one whose place it takes.
-static void withdraw(displacement *job, part_handle lake, withdrawal taken)
+static void withdraw(displacement *job, part_handle lake, cell at, uint32_t slot)
 {
     coupling *coupling = job->coupling;
-    const bool replaces = taken.to.x != taken.from.x || taken.to.y != taken.from.y;
-    if (!open_pixel(job, taken.from) || (replaces && !open_pixel(job, taken.to)))
-        return;
-    if (!ARRAY_RESERVE(coupling->heap, job->withdrawals, job->withdrawals.count + 1) ||
-        !ARRAY_PUSH(coupling->heap, coupling->accounts.debts,
-                    (lake_debt){.part = lake,
-                                .near = taken.to,
-                                .value = terrain_pixel(coupling->terrain, taken.to),
-                                .count = 1,
-                                .takes_gas = true})) {
+    const lake_debt debt = {.part = lake,
+                            .near = at,
+                            .value = terrain_pixel(coupling->terrain, at),
+                            .count = 1,
+                            .takes_gas = true};
+    if (!open_pixel(job, at) ||
+        !ARRAY_RESERVE(coupling->heap, job->withdrawals, job->withdrawals.count + 1) ||
+        !ARRAY_PUSH(coupling->heap, coupling->accounts.debts, debt)) {
         job->failed = true;
         return;
     }
-    job->withdrawals.at[job->withdrawals.count++] = taken;
-    if (replaces)
-        batch_set(coupling_batch(coupling), taken.to, taken.value);
-    batch_set(coupling_batch(coupling), taken.from, (pixel){0});
+    job->withdrawals.at[job->withdrawals.count++] = (withdrawal){at, slot};
+    batch_set(coupling_batch(coupling), at, (pixel){0});
 }
 
 // Makes a particle of one pixel, or returns false if the world has no room for one.
@@ -135,27 +129,33 @@ static bool throw_grain(displacement *job, const loose_intruder *grain, pixel va
                          coupling->config->splash_budget);
 }
 
-static void evict(displacement *job, loose_intruder *intruder)
+// The pixel trades places with what is at the end of its way. If that is liquid, the lake is then owed it.
+static bool evict(displacement *job, loose_intruder *intruder)
 {
     const terrain *terrain = job->coupling->terrain;
+    const write_batch *batch = coupling_batch(job->coupling);
     eviction *plan = &intruder->eviction;
     // Bodies that overlap may both have listed the pixel.
-    if (kind_at(terrain, plan->from) != plan->kind || !sl_resume_eviction(&job->reader, plan))
-        return;
+    if (kind_at(terrain, plan->from) != plan->kind || !sl_resume_eviction(&job->reader, plan) ||
+        !open_pixel(job, plan->from) || !open_pixel(job, plan->to))
+        return false;
     pixel value = terrain_pixel(terrain, plan->from);
     // A grain stays out of the solid mask until the cellular step has seen whether anything holds it up.
     if (plan->kind == SILT_KIND_POWDER)
         value.packed_color = packed_with_state(value.packed_color, 1);
     const pixel occupant = terrain_pixel(terrain, plan->to);
-    if (terrain->materials.kinds[occupant.material] == SILT_KIND_LIQUID) {
-        const cell to = plan->kind == SILT_KIND_LIQUID ? plan->from : plan->to;
-        withdraw(job, part_at(terrain, plan->to), (withdrawal){plan->from, to, value, intruder->slot});
-    } else if (open_pixel(job, plan->from) && open_pixel(job, plan->to)) {
-        const bool thrown = throw_grain(job, intruder, value);
-        if (!thrown)
-            batch_set(coupling_batch(job->coupling), plan->to, value);
-        batch_set(coupling_batch(job->coupling), plan->from, thrown ? (pixel){0} : occupant);
+    const bool into_lake = terrain->materials.kinds[occupant.material] == SILT_KIND_LIQUID;
+    if (!into_lake && throw_grain(job, intruder, value)) {
+        batch_set(batch, plan->from, (pixel){0});
+        return true;
     }
+    if (!into_lake || plan->kind != SILT_KIND_LIQUID) {
+        batch_set(batch, plan->to, value);
+        batch_set(batch, plan->from, occupant);
+    }
+    if (into_lake && is_covered(&job->reader, plan->from, false))
+        withdraw(job, part_at(terrain, plan->to), plan->from, intruder->slot);
+    return true;
 }
 
 static void commit_block(displacement *job, const intruders *found)
@@ -165,7 +165,7 @@ static void commit_block(displacement *job, const intruders *found)
          in++) {
         const pixel value = terrain_pixel(coupling->terrain, in->at);
         if (value.material == handle_part(in->part)->material)
-            withdraw(job, in->part, (withdrawal){in->at, in->at, value, in->slot});
+            withdraw(job, in->part, in->at, in->slot);
     }
     for (uint32_t i = 0; i < found->loose.count; i++)
         evict(job, &found->loose.at[i]);
@@ -174,25 +174,52 @@ static void commit_block(displacement *job, const intruders *found)
     job->failed |= found->failed;
 }
 
-// Puts back what the lakes had no room for. A dynamic body is then stopped by it. Nothing stops a kinematic
-// one, so there the liquid becomes a particle, which is pushed along until it finds room.
-static void close_withdrawals(displacement *job)
+// Pays the debts, and puts back what the lakes had no room for. Only the unpaid ones stay in the lists.
+static void settle_withdrawals(displacement *job)
 {
-    const coupling *coupling = job->coupling;
-    const write_batch *batch = coupling_batch(coupling);
-    for (uint32_t i = job->withdrawals.count; i-- > 0;) {
-        const withdrawal *taken = &job->withdrawals.at[i];
-        const lake_debt *debt = &coupling->accounts.debts.at[i];
-        const body *body = bodies_at(coupling->bodies, taken->slot);
-        if (debt->count == 0) {
-            if (debt->gas.material != SILT_AIR)
-                batch_set(batch, taken->from, debt->gas);
-        } else if (job->arrived || body->inverse_mass > 0 ||
-                   !make_particle(job, taken->to, debt->value, body_surface_velocity(body, taken->to),
-                                  UINT32_MAX)) {
-            batch_set(batch, taken->to, debt->value);
-            batch_set(batch, taken->from, taken->value);
-        }
+    lake_accounts *accounts = &job->coupling->accounts;
+    sl_settle_accounts(accounts);
+    uint32_t unpaid = 0;
+    for (uint32_t i = 0; i < job->withdrawals.count; i++) {
+        const lake_debt debt = accounts->debts.at[i];
+        const withdrawal taken = job->withdrawals.at[i];
+        if (debt.count > 0 || debt.gas.material != SILT_AIR)
+            batch_set(coupling_batch(job->coupling), taken.at, debt.count > 0 ? debt.value : debt.gas);
+        accounts->debts.at[unpaid] = debt;
+        job->withdrawals.at[unpaid] = taken;
+        unpaid += debt.count;
+    }
+    accounts->debts.count = job->withdrawals.count = unpaid;
+    accounts->holes.count = 0;
+    job->failed |= !sl_mover_end(accounts->mover);
+}
+
+// A lake with no room may only be a pocket in powder or in another liquid, through which its liquid can seep.
+// If one of its pixels finds no way, the rest are not tried. New debts take the places of the old.
+static void seep_from_full_lakes(displacement *job)
+{
+    coupling *coupling = job->coupling;
+    const uint32_t count = job->withdrawals.count;
+    const lake *sealed = NULL;
+    coupling->accounts.debts.count = job->withdrawals.count = 0;
+    for (uint32_t i = 0; i < count && !job->failed; i++) {
+        const withdrawal taken = job->withdrawals.at[i];
+        const lake *full = handle_part(coupling->accounts.debts.at[i].part)->lake;
+        const body *body = bodies_at(coupling->bodies, taken.slot);
+        loose_intruder drop = {.slot = taken.slot};
+        if (full != sealed &&
+            sl_plan_eviction(&job->reader, body, job->arrived ? (vec){0, 0} : body->moved, taken.at, full,
+                             &drop.eviction) &&
+            evict(job, &drop))
+            continue;
+        sealed = full;
+        // Sealed liquid stops a dynamic body. Nothing stops a kinematic one, so there the liquid becomes a
+        // particle, which is pushed along until it finds room.
+        if (!job->arrived && body->inverse_mass == 0 && coupling->config->splash &&
+            open_pixel(job, taken.at) &&
+            make_particle(job, taken.at, terrain_pixel(coupling->terrain, taken.at),
+                          body_surface_velocity(body, taken.at), UINT32_MAX))
+            batch_set(coupling_batch(coupling), taken.at, (pixel){0});
     }
 }
 
@@ -204,9 +231,11 @@ static void commit(displacement *job)
     cover_reader_init(&job->reader, &coupling->cover);
     for (uint32_t i = 0; i < job->blocks.count; i++)
         commit_block(job, &job->blocks.at[i]);
-    sl_settle_accounts(accounts);
-    close_withdrawals(job);
-    job->failed |= !sl_mover_end(accounts->mover);
+    settle_withdrawals(job);
+    if (job->withdrawals.count > 0) {
+        seep_from_full_lakes(job);
+        settle_withdrawals(job);
+    }
     for (uint32_t i = 0; i < job->blocks.count; i++) {
         const cell_map *uncovered = &job->blocks.at[i].uncovered;
         for (uint32_t t = 0; t < uncovered->cells.count; t++)

@@ -11,12 +11,17 @@ static const terrain *terrain_of(const cover_reader *reader)
     return reader->cover->bodies->terrain;
 }
 
+static bool can_make_room(const eviction *plan, part_handle part)
+{
+    return part.tile && (!plan->full || handle_part(part)->lake != plan->full);
+}
+
 static bool has_room(cover_reader *reader, const eviction *plan, cell at)
 {
     const terrain *terrain = terrain_of(reader);
     const uint32_t kind = kind_at(terrain, at);
     const bool yields = kind == SILT_KIND_AIR || (kind == SILT_KIND_GAS && plan->kind != SILT_KIND_GAS) ||
-                        (kind == SILT_KIND_LIQUID && part_at(terrain, at).tile);
+                        (kind == SILT_KIND_LIQUID && can_make_room(plan, part_at(terrain, at)));
     return yields && !is_covered(reader, at, plan->kind == SILT_KIND_POWDER);
 }
 
@@ -107,12 +112,13 @@ static bool find_exit(cover_reader *reader, const body *body, vec direction, evi
     return true;
 }
 
-bool sl_plan_eviction(cover_reader *reader, const body *body, vec moved, cell from, eviction *plan)
+bool sl_plan_eviction(cover_reader *reader, const body *body, vec moved, cell from, const lake *full,
+                      eviction *plan)
 {
     // The side that the pixel was on is the one that it faced before the body moved.
     const vec normal = sl_footprint_normal(footprint_moved(body, vec_scale(moved, -1)), from);
-    *plan =
-        (eviction){.from = from, .side = normal.x < 0 ? -1 : 1, .kind = kind_at(terrain_of(reader), from)};
+    *plan = (eviction){
+        .from = from, .full = full, .side = normal.x < 0 ? -1 : 1, .kind = kind_at(terrain_of(reader), from)};
     // A pixel that is pinched against a wall is squeezed out along it.
     const vec ways[] = {normal, {(float)plan->side, 0}, {0, normal.y < 0 ? -1 : 1}};
     for (size_t i = 0; i < COUNT_OF(ways); i++)

@@ -36,7 +36,7 @@ static void add_intruder(search *search, cell at)
     if (part.tile)
         found->failed |= !ARRAY_PUSH(coupling->heap, found->in_lakes, (lake_intruder){part, at, slot});
     else if (search->failures < MAX_FAILURES &&
-             sl_plan_eviction(search->reader, search->body, search->moved, at, &plan))
+             sl_plan_eviction(search->reader, search->body, search->moved, at, NULL, &plan))
         found->failed |= !ARRAY_PUSH(coupling->heap, found->loose, (loose_intruder){plan, slot});
     else
         search->failures++;

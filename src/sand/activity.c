@@ -28,19 +28,30 @@ static bool is_all_resting(const page *page, uint32_t material)
 }
 
 // Returns those of the columns whose unbroken run of loose pixels, from the top of `tile` down, ends over a
-// hole.
-static uint64_t columns_over_holes(const terrain *terrain, const tile *tile, uint64_t columns)
+// hole. A body or particle liquid is no hole, though it has no pixels.
+static uint64_t columns_over_holes(const sand *sand, const tile *tile, uint64_t columns)
 {
-    uint64_t dropping = 0;
+    const terrain *terrain = sand->terrain;
+    uint64_t dropping = 0,
+             liquid_above = terrain_word(terrain, MASK_LIQUID, tile->at.x, tile->at.y * TILE - 1);
     for (cell at = tile->at; columns; at.y++) {
         const struct tile *here = terrain_tile(terrain, at.x, at.y);
         const page *page = here ? here->page : terrain->air;
+        barriers barriers;
+        bool has_barriers = false;
         // A sleeping tile is at rest, so only its first row can be a hole.
         const int32_t rows = here && here->listed >> LIST_AWAKE & 1 ? TILE : 1;
         for (int32_t y = 0; y < rows && columns && at.y * TILE + y < terrain->bounds.y1 + !terrain->walled;
              y++) {
-            dropping |= columns & ~page->masks[MASK_SOLID][y] & ~page->masks[MASK_LIQUID][y];
-            columns &= page->masks[MASK_LOOSE][y] & ~dropping;
+            const uint64_t gaps = columns & ~page->masks[MASK_SOLID][y] & ~page->masks[MASK_LIQUID][y];
+            if (gaps && !has_barriers)
+                sand->mover.source.find(sand->mover.source.context, at, &barriers);
+            has_barriers |= gaps != 0;
+            if (gaps)
+                dropping |= gaps & ~(liquid_above & (barriers.cover[y] | barriers.wet[y])) &
+                            ~(~liquid_above & barriers.skin[y]);
+            columns &= page->masks[MASK_LOOSE][y] & ~gaps;
+            liquid_above = page->masks[MASK_LIQUID][y];
         }
         if (rows < TILE || (at.y + 1) * TILE > terrain->bounds.y1)
             break;
@@ -72,7 +83,7 @@ static bool is_buried(activity_filter *filter, const tile *tile)
     // It must fall together with what is under it, however deep inside it lies.
     if (filter->enclosed.x != tile->at.x || filter->enclosed.y != tile->at.y + 1)
         filter->dropping = terrain->materials.kinds[material] != SILT_KIND_GAS &&
-                           columns_over_holes(terrain, tile, UINT64_MAX) != 0;
+                           columns_over_holes(filter->automaton->sand, tile, UINT64_MAX) != 0;
     filter->enclosed = tile->at;
     return !filter->dropping;
 }
@@ -96,12 +107,13 @@ bool sl_tile_may_act(activity_filter *filter, const tile *tile)
     return false;
 }
 
-void sl_wake_above(terrain *terrain, const tile *tile)
+void sl_wake_above(const sand *sand, const tile *tile)
 {
+    terrain *terrain = sand->terrain;
     struct tile *above = terrain_tile(terrain, tile->at.x, tile->at.y - 1);
     if (!above || above->listed >> LIST_AWAKE & 1)
         return;
-    uint64_t columns = columns_over_holes(terrain, tile, above->page->masks[MASK_LOOSE][TILE - 1]);
+    uint64_t columns = columns_over_holes(sand, tile, above->page->masks[MASK_LOOSE][TILE - 1]);
     while (above && columns & above->page->masks[MASK_LOOSE][TILE - 1]) {
         terrain_list_add(terrain, LIST_AWAKE, above);
         for (int32_t y = 0; y < TILE; y++)

@@ -17,4 +17,4 @@ bool sl_tile_may_act(activity_filter *filter, const tile *tile);
 
 // Wakes the tiles above `tile` whose pixels are about to lose their support. A whole column must fall in the
 // same step, or it would break at the borders of tiles.
-void sl_wake_above(terrain *terrain, const tile *tile);
+void sl_wake_above(const sand *sand, const tile *tile);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum {
+    MAX_RUNOFF = 48, // px that liquid which is pressed out goes on for
     // A real avalanche is many grains thick. Here only the top ones move, so on a heap they go that much
     // further, or a pour would stand in a spire.
     MAX_SLIDE_ROWS = 48, // rows a tick
@@ -217,6 +218,11 @@ static uint64_t beside_other_material(const sand_tile *tile, int32_t y)
     return from_left | from_left >> 1 | (uint64_t)last_differs << (TILE - 1);
 }
 
+LANE_FUNCTION bool has_room_for_liquid(pixel_ref at)
+{
+    return (row_open(at.tile, at.y) & ~at.tile->barriers.wet[at.y]) >> at.x & 1;
+}
+
 // Returns how far it is from a pixel, along its row and through powder or liquid, to room for liquid. It is 0
 // if there is none within the reach of a pass.
 static int32_t distance_to_room(const sand_tile *tile, int32_t x, int32_t y, int32_t side)
@@ -227,8 +233,7 @@ static int32_t distance_to_room(const sand_tile *tile, int32_t x, int32_t y, int
     if (!ends)
         return 0;
     const int32_t end = (side > 0 ? lowest_bit(ends) : highest_bit(ends)) + (own ? 0 : side * TILE);
-    const pixel_ref at = ref_at(tile, end, y);
-    return (row_open(at.tile, y) & ~at.tile->barriers.wet[y]) >> at.x & 1 ? abs(end - x) : 0;
+    return has_room_for_liquid(ref_at(tile, end, y)) ? abs(end - x) : 0;
 }
 
 // Liquid that something denser is sinking through is pressed out to the side, as soon as it has been lifted
@@ -258,7 +263,14 @@ static void press_out_row(const automaton *automaton, sand_tile *tile, int32_t y
         if (!left && !right)
             continue;
         const bool rightward = !left || (right && (right < left || (right == left && from_right)));
-        const pixel_ref to = ref_at(tile, from.x + (rightward ? right : -left), y);
+        // It runs on over the surface, or it would pile up in a mound that only lifted more of it.
+        const int32_t side = rightward ? 1 : -1, nearest = rightward ? right : left;
+        const int32_t farthest = random_distance(ref_random(automaton, from, FOR_FLOWING), MAX_RUNOFF);
+        int32_t run = nearest;
+        while (run < nearest + farthest && run < TILE - 1 &&
+               has_room_for_liquid(ref_at(tile, from.x + (run + 1) * side, y)))
+            run++;
+        const pixel_ref to = ref_at(tile, from.x + run * side, y);
         swap_pixels(from, to);
         start_falling(to);
     }

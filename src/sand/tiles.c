@@ -107,7 +107,7 @@ bool sl_open_tiles(automaton *automaton)
         return false;
     const tile *const first_listed = terrain->lists[LIST_AWAKE];
     for (uint32_t i = 0; i < automaton->order.count; i++)
-        sl_wake_above(terrain, automaton->woken.at[automaton->order.at[i].value]);
+        sl_wake_above(automaton->sand, automaton->woken.at[automaton->order.at[i].value]);
     if (terrain->lists[LIST_AWAKE] != first_listed && !sort_woken(automaton))
         return false;
 

@@ -154,11 +154,11 @@ Test(immersion, stone_reaches_a_terminal_speed_that_falls_with_viscosity)
     cr_assert_lt(sinking_speed(SILT_LAVA, 2.4F), oil / 3);
 }
 
-static double depth_in_sand(float speed)
+static double depth_in_sand(float density, float speed)
 {
     silt_world *world = new_world(200, 200);
     paint(world, SILT_SAND, 0, 120, 200, 80);
-    const silt_body shot = add_float(world, 100, 100, 10, 8);
+    const silt_body shot = add_float(world, 100, 109, 10, density);
     OK(silt_body_set_velocity(world, shot, (silt_vec){0, speed}, 0));
     run_until_settled(world, 20 * RATE);
     cr_assert_eq(count_of(world, SILT_SAND), 16000);
@@ -167,10 +167,11 @@ static double depth_in_sand(float speed)
     return depth;
 }
 
-Test(immersion, only_a_hard_landing_dents_sand)
+Test(immersion, sand_bears_a_resting_body_and_a_hard_landing_dents_it)
 {
-    NEAR(depth_in_sand(0), 0, 1);
-    NEAR(depth_in_sand(500), 30, 22);
+    NEAR(depth_in_sand(1, 0), 0, 1);
+    NEAR(depth_in_sand(8, 0), 2, 2);
+    NEAR(depth_in_sand(8, 500), 30, 22);
 }
 
 Test(immersion, paddle_moves_no_water_through_a_thin_wall)

@@ -19,6 +19,9 @@ static silt_world *busy_world(void)
     sensor.sensor = 1;
     add(world, sensor);
     run(world, 1);
+    // A body that has just been put into sand is an arrival.
+    paint(world, SILT_SAND, 4, 4, 8, 8);
+    add(world, ball(8, 8, 2));
     return world;
 }
 

@@ -50,13 +50,21 @@ void sl_add_resistance_contact(const stepper *stepper, band *band, uint32_t inde
 terrain_load sl_terrain_load(const bodies *bodies, const body *body, const step_rules *rules)
 {
     terrain_load load = {0};
+    vec net = {0, 0};
+    float total = 0;
     for (uint32_t i = 0; i < body->cached_count; i++) {
         const cached_contact *cached = &bodies->sets[SET_AWAKE].contact_cache.at[body->first_cached + i];
-        if (cached->partner == RESISTANCE_PARTNER)
+        if (cached->partner == RESISTANCE_PARTNER) {
             load.yielding = true;
-        else if (cached->partner & TERRAIN_PARTNER)
-            load.force = vec_add_scaled(load.force, partner_normal(cached->partner),
-                                        -cached->normal * (float)rules->substeps / rules->seconds);
+        } else if (cached->partner & TERRAIN_PARTNER) {
+            net = vec_add_scaled(net, partner_normal(cached->partner), -cached->normal);
+            total += cached->normal;
+        }
     }
+    // The contacts of a wedged body cancel, but their rounded directions do not, so the net impulse is
+    // believed only in so far as it is greater than the part that cancels.
+    const float length = vec_length(net), certain = length - (total - length);
+    if (certain > 0)
+        load.force = vec_scale(net, certain / length * (float)rules->substeps / rules->seconds);
     return load;
 }

@@ -12,8 +12,9 @@ typedef enum footprint_layer {
                 // it
     LAYER_EXACT, // liquid and gas keep out of this
     LAYER_CORE,  // 0.25 px in: they are driven out of this, so a body that only trembles moves none of them
-    LAYER_PORE,  // 0.75 px in: between touching pebbles, liquid comes this close
-    LAYER_DEEP,  // 1 px in: further than a contact lets a body sink into what it rests on
+    LAYER_PORE,  // 0.55 px in: liquid comes this close where a pebble touches something
+    LAYER_PORE_CORE, // 0.75 px in: and there it is driven out of this
+    LAYER_DEEP,      // 1 px in: further than a contact lets a body sink into what it rests on
     LAYER_COUNT
 } footprint_layer;
 
