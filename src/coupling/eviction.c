@@ -35,11 +35,15 @@ static bool climb(cover_reader *reader, eviction *plan)
 {
     cell at = plan->to;
     for (int32_t steps = 0; steps < MAX_CLIMB; steps++) {
-        if (has_room(reader, plan, at)) {
-            plan->to = at;
-            return true;
-        }
         const cell up = {at.x, at.y - 1}, aside = {at.x + plan->side, at.y};
+        // Grains that arrive together spread to both sides, or they would build a spike.
+        const cell places[] = {at, aside, {at.x - plan->side, at.y}};
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            if (has_room(reader, plan, places[i])) {
+                plan->to = places[i];
+                return true;
+            }
+        }
         const cell first = (at.x + at.y) & 1 ? aside : up, second = (at.x + at.y) & 1 ? up : aside;
         if (is_passable(reader, first))
             at = first;

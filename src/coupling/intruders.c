@@ -123,17 +123,36 @@ static bool search_tile(search *search, cell tile, box rows, bool near_lake)
     return changed != 0;
 }
 
+// The lower half may touch powder without being in it, since that is how it rests there.
+static bool overlaps_powder(const terrain *terrain, const body *body)
+{
+    const box bounds = box_intersect(sl_footprint_bounds(footprint_of(body)), terrain->bounds);
+    const int32_t middle = position_pixel(body->at).y;
+    for (int32_t y = bounds.y0; y < bounds.y1; y++)
+        for (int32_t x = bounds.x0; x < bounds.x1; x += TILE)
+            if (terrain_bits(terrain, MASK_LOOSE, x, y) & terrain_bits(terrain, MASK_SOLID, x, y) &
+                sl_footprint_row(footprint_of(body), x, y).layers[y <= middle ? LAYER_SKIN : LAYER_EXACT])
+                return true;
+    return false;
+}
+
+// Powder at rest bears a dynamic body, and a little overlap is how it does so. A body that is put into
+// powder, and not just onto it, is given a clean cavity.
+static footprint_layer resting_limit(const terrain *terrain, const body *body, bool arrived)
+{
+    if (arrived && overlaps_powder(terrain, body))
+        return LAYER_SKIN;
+    return body->inverse_mass > 0 ? LAYER_DEEP : LAYER_EXACT;
+}
+
 void sl_find_intruders(const coupling *coupling, cover_reader *reader, const body *body, bool arrived,
                        intruders *found)
 {
-    // Powder at rest bears a dynamic body, and a little overlap is how it does so.
     search search = {.coupling = coupling,
                      .reader = reader,
                      .body = body,
                      .moved = arrived ? (vec){0, 0} : body->moved,
-                     .resting_limit = arrived                  ? LAYER_SKIN
-                                      : body->inverse_mass > 0 ? LAYER_DEEP
-                                                               : LAYER_EXACT,
+                     .resting_limit = resting_limit(coupling->terrain, body, arrived),
                      .found = found};
     const box ends[2] = {sl_footprint_bounds(footprint_of(body)),
                          sl_footprint_bounds(footprint_moved(body, vec_scale(search.moved, -1)))};

@@ -7,7 +7,7 @@
 // The stress that powder bears, in units of the weight of what lies over it, against a push that is downward,
 // sideways and upward. These are about the bearing capacity factor and the passive earth pressure coefficient
 // of dry sand, and the weight itself.
-static const float BEARING_STRENGTH = 30, LATERAL_STRENGTH = 3, UPLIFT_STRENGTH = 1;
+static const float BEARING_STRENGTH = 40, LATERAL_STRENGTH = 3, UPLIFT_STRENGTH = 1;
 // The fraction of a body's speed that the grains which it displaces leave with.
 static const float MOMENTUM_TRANSFER = 0.5F;
 // In px/s. A body that is ploughing goes on doing so until it is slower than this, and the powder then sets.
@@ -75,7 +75,8 @@ typedef struct probe {
     const terrain *terrain;
     const body *body;
     vec direction;
-    int32_t first_free_row; // grains from this row down are ground for a walker to step on
+    int32_t first_free_row;  // grains from this row down are ground for a walker to step on
+    int32_t first_floor_row; // and from this row down they bear the body
     grain_rows *rows;
     uint32_t first_row; // of its own among those
     bool failed;
@@ -103,15 +104,16 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
                 continue;
             const footprint_row row = sl_footprint_row(pose, left, y);
             const uint64_t powder = resting_powder(terrain, tile_x, y);
-            uint64_t grains = powder & row.layers[LAYER_EXACT];
+            // It clears its whole skin, so that nothing is left to wedge it, but spares the ground that it
+            // runs on.
+            const footprint_layer layer = y < probe->first_floor_row ? LAYER_SKIN : LAYER_EXACT;
+            uint64_t grains = powder & row.layers[layer];
+            result.meets_powder |= (powder & row.layers[LAYER_EXACT]) != 0;
             result.meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
             if (grains && earlier)
-                grains &=
-                    ~sl_footprint_row(footprint_moved(probe->body, *earlier), left, y).layers[LAYER_EXACT];
-            if (grains) {
-                result.meets_powder = true;
+                grains &= ~sl_footprint_row(footprint_moved(probe->body, *earlier), left, y).layers[layer];
+            if (grains)
                 probe->failed |= !ARRAY_PUSH(terrain->heap, *probe->rows, (grain_row){{left, y}, grains});
-            }
         }
     }
     return result;
@@ -219,6 +221,10 @@ static bool gives_way(const coupling *coupling, const step_rules *rules, probe *
     probe->direction = vec_unit_or(moving ? intent.velocity : pressed, (vec){0, 0});
     probe->first_free_row =
         intent.on_foot ? position_pixel(position_add(body->at, (vec){0, intent.ankle})).y : INT32_MAX;
+    probe->first_floor_row =
+        probe->direction.y > ALIKE
+            ? INT32_MAX
+            : position_pixel(position_add(body->at, (vec){0, ALIKE * body_extent(body)})).y;
     bool meets_wall;
     if ((probe->direction.x == 0 && probe->direction.y == 0) ||
         !probe_path(probe, travel, intent.on_foot ? min_f(intent.step, 1 + 2 * travel) : 0, &meets_wall) ||

@@ -3,7 +3,7 @@
 #include "base/lanes.h"
 
 // In px, by layer. The rest are padding for a whole vector.
-static const float MARGINS[LANES] = {1.5F, 0.5F, 0, -0.25F, -0.55F, -0.75F, -1};
+static const float MARGINS[LANES] = {1.5F, 0.72F, 0, -0.25F, -0.55F, -0.75F, -1};
 // A small body is shrunk by no more than these fractions of its radius, so that it keeps a core.
 static const float MIN_SCALES[LANES] = {1, 1, 1, 0.85F, 0.8F, 0.7F, 0.5F};
 

@@ -8,8 +8,9 @@
 // Each layer holds all those after it.
 typedef enum footprint_layer {
     LAYER_HALO, // 1.5 px out: the pixels that touch it
-    LAYER_SKIN, // 0.5 px out: powder keeps out of this, so that sand which closes around a body does not push
-                // it
+    // Half a pixel's diagonal out. Powder keeps out of this, so sand that closes around a body does not
+    // squeeze it.
+    LAYER_SKIN,
     LAYER_EXACT, // liquid and gas keep out of this
     LAYER_CORE,  // 0.25 px in: they are driven out of this, so a body that only trembles moves none of them
     LAYER_PORE,  // 0.55 px in: liquid comes this close where a pebble touches something
