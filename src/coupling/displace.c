@@ -10,7 +10,7 @@ enum {
 };
 
 // In px/s. A body that strikes powder faster than this throws the grains at the surface, as debris.
-static const float SPRAY_SPEED = 120;
+static const float SPRAY_SPEED = 90;
 // The fractions of that speed at which they leave along the body's path, and up and away from it.
 static const float SPRAY_CARRY = 0.3F, SPRAY_LIFT = 0.5F;
 

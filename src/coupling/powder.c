@@ -9,7 +9,7 @@
 // of dry sand, and the weight itself.
 static const float BEARING_STRENGTH = 40, LATERAL_STRENGTH = 3, UPLIFT_STRENGTH = 1;
 // The fraction of a body's speed that the grains which it displaces leave with.
-static const float MOMENTUM_TRANSFER = 0.5F;
+static const float MOMENTUM_TRANSFER = 0.25F;
 // In px/s. A body that is ploughing goes on doing so until it is slower than this, and the powder then sets.
 static const float MIN_PLOUGH_SPEED = 2;
 // In px. The powder is in the way if the body would come within the first of these, and its strength is then
@@ -75,6 +75,7 @@ typedef struct probe {
     const terrain *terrain;
     const body *body;
     vec direction;
+    bool fast;               // enough for a grain that it only grazes to stop it
     int32_t first_free_row;  // grains from this row down are ground for a walker to step on
     int32_t first_floor_row; // and from this row down they bear the body
     grain_rows *rows;
@@ -104,16 +105,23 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
                 continue;
             const footprint_row row = sl_footprint_row(pose, left, y);
             const uint64_t powder = resting_powder(terrain, tile_x, y);
-            // It clears its whole skin, so that nothing is left to wedge it, but spares the ground that it
-            // runs on.
-            const footprint_layer layer = y < probe->first_floor_row ? LAYER_SKIN : LAYER_EXACT;
-            uint64_t grains = powder & row.layers[layer];
-            result.meets_powder |= (powder & row.layers[LAYER_EXACT]) != 0;
             result.meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
-            if (grains && earlier)
-                grains &= ~sl_footprint_row(footprint_moved(probe->body, *earlier), left, y).layers[layer];
-            if (grains)
-                probe->failed |= !ARRAY_PUSH(terrain->heap, *probe->rows, (grain_row){{left, y}, grains});
+            if (!(powder & row.layers[LAYER_HALO]))
+                continue;
+            // Every grain that could make a contact is loosened, or two that graze the body would wedge it.
+            // Only the ground that it runs on is spared.
+            const bool ground = y >= probe->first_floor_row;
+            const footprint_layer loosened = ground ? LAYER_EXACT : LAYER_HALO,
+                                  struck = ground ? LAYER_EXACT : LAYER_SKIN;
+            const footprint_row known =
+                earlier ? sl_footprint_row(footprint_moved(probe->body, *earlier), left, y)
+                        : (footprint_row){0};
+            const grain_row grains = {{left, y},
+                                      powder & row.layers[loosened] & ~known.layers[struck],
+                                      powder & row.layers[struck] & ~known.layers[struck]};
+            result.meets_powder |= (powder & row.layers[probe->fast ? loosened : LAYER_EXACT]) != 0;
+            if (grains.grains)
+                probe->failed |= !ARRAY_PUSH(terrain->heap, *probe->rows, grains);
         }
     }
     return result;
@@ -190,7 +198,7 @@ static grain_sums sum_grains(const probe *probe)
     for (uint32_t i = probe->first_row; i < probe->rows->count; i++) {
         const grain_row row = probe->rows->at[i];
         const float depth = (float)min_i(row.first.y + 1 - surface, MAX_DEPTH);
-        EACH_BIT (x, row.grains) {
+        EACH_BIT (x, row.struck) {
             const cell at = {row.first.x + x, row.first.y};
             const silt_material *material =
                 &probe->terrain->materials.defs[terrain_pixel(probe->terrain, at).material];
@@ -218,6 +226,7 @@ static bool gives_way(const coupling *coupling, const step_rules *rules, probe *
     const vec pressed = intent.on_foot ? (vec){0, 0} : load.force;
     const float travel = vec_length(intent.velocity) * rules->seconds;
     const bool moving = vec_length(intent.velocity) > MIN_PLOUGH_SPEED;
+    probe->fast = travel > CONTACT_MARGIN;
     probe->direction = vec_unit_or(moving ? intent.velocity : pressed, (vec){0, 0});
     probe->first_free_row =
         intent.on_foot ? position_pixel(position_add(body->at, (vec){0, intent.ankle})).y : INT32_MAX;

@@ -12,7 +12,8 @@
 // Some of the 64 pixels from `first` rightward, which is at the left edge of a tile.
 typedef struct grain_row {
     cell first;
-    uint64_t grains;
+    uint64_t grains; // to be loosened
+    uint64_t struck; // those of them that the body will push aside
 } grain_row;
 
 typedef ARRAY(grain_row) grain_rows;

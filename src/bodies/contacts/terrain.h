@@ -10,6 +10,10 @@ static const float WALKER_SLOP = 0.25F;
 // In px. It absorbs rounding where a walker's heights are compared with the edges of pixels.
 static const float WALKER_TOLERANCE = 0.01F;
 
+// A wheel on sand sinks in a little and is for ever climbing out. Without this a ball would rock in its own
+// dent.
+#define POWDER_ROLLING_RESISTANCE 0.1F
+
 // Combines a body's friction and restitution with those of a pixel. In the result, `friction_root` is the
 // contact's friction coefficient itself.
 static inline surface mix_surfaces(const bodies *bodies, const body *body, cell pixel)
@@ -18,6 +22,8 @@ static inline surface mix_surfaces(const bodies *bodies, const body *body, cell 
     surface mixed = bodies->surfaces.at[body->slot];
     mixed.friction_root *= sqrtf(material->friction);
     mixed.restitution = max_f(mixed.restitution, material->restitution);
+    if (material->kind == SILT_KIND_POWDER)
+        mixed.rolling_resistance = max_f(mixed.rolling_resistance, POWDER_ROLLING_RESISTANCE);
     return mixed;
 }
 
