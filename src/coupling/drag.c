@@ -8,6 +8,8 @@ static const float BOBBING_DAMPING = 0.3F;
 // The same for the part of its stiffness that comes from moving the level. The liquid has to squeeze through
 // the gaps around it, and that damps the motion critically.
 static const float SQUEEZE_DAMPING = 1;
+// In px: a float stays put while it is this close to its draught.
+static const float MENISCUS = 0.3F;
 
 // Drag and stiffness are taken at the velocity of the step's end, so no body is too light to be stable.
 void sl_apply_immersion(const coupling *coupling, body *body, const immersion *liquid, float_spring spring)
@@ -24,8 +26,14 @@ void sl_apply_immersion(const coupling *coupling, body *body, const immersion *l
     const float vertical = drag + squeeze + spring.stiffness * spring.confinement * seconds;
     const vec unhindered =
         vec_add_scaled(vec_add_scaled(relative, weight, seconds), liquid->impulse, body->inverse_mass);
-    const vec end = {unhindered.x / (1 + seconds * drag / mass),
-                     unhindered.y / (1 + seconds * vertical / mass)};
+    vec end = {unhindered.x / (1 + seconds * drag / mass), unhindered.y / (1 + seconds * vertical / mass)};
+    // The level moves in whole pixels, so a float's equilibrium may lie within a jump of the force. A little
+    // dry friction lets it stop there.
+    const float grip = MENISCUS * spring.stiffness * seconds / mass;
+    const vec slowing = vec_length(end) <= grip ? end
+                                                : vec_scale(vec_unit_or(relative, (vec){0, 0}),
+                                                            min_f(grip, vec_length(relative) / 2));
+    end = vec_sub(end, slowing);
     bodies_add_force(coupling->bodies, body,
                      vec_scale(vec_sub(vec_scale(vec_sub(end, relative), 1 / seconds), weight), mass),
                      -body->spin * square(body_extent(body)) / 2 * drag / (1 + seconds * drag / mass));
