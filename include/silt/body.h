@@ -46,14 +46,16 @@ enum {
 /// Everything needed to create a body.
 typedef struct silt_body_def {
     uint32_t struct_size;
-    uint32_t type;       ///< A SILT_BODY_ value. Default: SILT_BODY_DYNAMIC.
-    silt_point position; ///< The centre, in px. It must be inside the world.
-    silt_vec velocity;   ///< In px/s.
-    float angle, spin;   ///< The angle in radians and the angular velocity in rad/s, both clockwise.
-    float radius;        ///< SILT_MIN_RADIUS to SILT_MAX_RADIUS px. Default: 4.
-    float density;       ///< 0.001 to 1,000,000, where water is 1. Mass is density times area. Default: 1.
-    float friction;      ///< The friction coefficient, 0 to 100. Default: 0.6.
-    float restitution;   ///< Bounciness, 0 to 1. Default: 0.
+    uint32_t type; ///< A SILT_BODY_ value. Default: SILT_BODY_DYNAMIC.
+    /// The centre, in px. It must be inside the world, or so little beyond an open edge that the body still
+    /// reaches into it.
+    silt_point position;
+    silt_vec velocity; ///< In px/s.
+    float angle, spin; ///< The angle in radians and the angular velocity in rad/s, both clockwise.
+    float radius;      ///< SILT_MIN_RADIUS to SILT_MAX_RADIUS px. Default: 4.
+    float density;     ///< 0.001 to 1,000,000, where water is 1. Mass is density times area. Default: 1.
+    float friction;    ///< The friction coefficient, 0 to 100. Default: 0.6.
+    float restitution; ///< Bounciness, 0 to 1. Default: 0.
     /// Linear damping, 0 to 1000 per second. Each step divides the velocity by 1 + damping * step_seconds.
     /// Default: 0.
     float damping;
@@ -94,7 +96,7 @@ typedef struct silt_body_state {
 SILT_API void silt_body_def_init(silt_body_def *def, size_t size);
 
 /// Creates a body, and stores its id in `body` unless that is null. Powder and pixel liquid in its way are
-/// pushed aside. Fails with SILT_ERROR_ARGUMENT if its centre is outside the world, and with SILT_ERROR_LIMIT
+/// pushed aside. Fails with SILT_ERROR_ARGUMENT if it lies outside the world, and with SILT_ERROR_LIMIT
 /// if the world already has SILT_MAX_BODIES.
 /// Threads: exclusive access.
 SILT_API silt_status silt_body_create(silt_world *world, const silt_body_def *def, silt_body *body);
@@ -140,7 +142,8 @@ SILT_API silt_status silt_bodies_get_all(const silt_world *world, silt_body_stat
                                          uint32_t capacity, uint32_t *count);
 
 /// For each of `count` states, sets the position, velocity, angle and spin of the body with that `id`, and
-/// wakes it. The other fields are ignored. Every position must be inside the world.
+/// wakes it. The other fields are ignored. Positions are limited as in silt_body_def, so any state that was
+/// read can be written back.
 /// Threads: exclusive access.
 SILT_API silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, size_t stride,
                                      uint32_t count);

@@ -44,9 +44,8 @@ SILT_API silt_status silt_particles_emit(silt_world *world, const silt_particle 
 
 /// Fills `rect` with particles at rest density, moving at `velocity` px/s. Together they carry one pixel for
 /// each pixel of `rect` that is inside the world and not solid. Stores the number of particles added in
-/// `taken` unless that is null. Fails with SILT_ERROR_LIMIT if only some fit, and with SILT_ERROR_ARGUMENT if
-/// `rect` covers more than 2^28 pixels of the world.
-/// Threads: exclusive access.
+/// `taken` unless that is null. Fails with SILT_ERROR_LIMIT if only some fit, or, adding none, if `rect`
+/// covers more than 2^28 pixels of the world. Threads: exclusive access.
 SILT_API silt_status silt_particles_fill(silt_world *world, silt_rect rect, uint32_t material,
                                          silt_vec velocity, uint32_t *taken);
 
@@ -76,8 +75,7 @@ SILT_API silt_status silt_particles_read(const silt_world *world, silt_rect rect
 ///
 /// To convert only some pixels, pass a `mask` with one byte for each pixel of `rect`, and `pitch` bytes from
 /// one row to the next. A pixel is converted only if its byte is not zero. Fails with SILT_ERROR_LIMIT if
-/// only some of the particles fit, and with SILT_ERROR_ARGUMENT if `rect` covers more than 2^28 pixels of the
-/// world.
+/// only some of the particles fit, or, converting none, if `rect` covers more than 2^28 pixels of the world.
 /// Threads: exclusive access.
 SILT_API silt_status silt_terrain_lift(silt_world *world, silt_rect rect, const uint8_t *mask, size_t pitch,
                                        silt_vec velocity, silt_tally *lifted);

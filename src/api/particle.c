@@ -75,7 +75,7 @@ static silt_status check_area(box bounds)
 {
     if (!box_is_empty(bounds) &&
         (int64_t)(bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0) > SILT_MAX_IMAGE_AREA)
-        return FAIL(SILT_ERROR_ARGUMENT, "one fill or lift covers at most %d pixels", SILT_MAX_IMAGE_AREA);
+        return FAIL(SILT_ERROR_LIMIT, "one fill or lift covers at most %d pixels", SILT_MAX_IMAGE_AREA);
     return SILT_OK;
 }
 

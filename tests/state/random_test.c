@@ -165,11 +165,35 @@ static void check_queries(trial *trial)
               "seed %d: the queries differ", trial->number);
 }
 
+// This works on a copy, because writing a body or a joint wakes it.
+static void check_writing_back(const trial *trial)
+{
+    silt_world *copy = copy_of(trial->calm, host_with(1, SILT_NO_BUDGET));
+    uint32_t body_count, joint_count;
+    silt_body_state *bodies = list_bodies_of(copy, &body_count);
+    silt_joint_state *joints = list_joints_of(copy, &joint_count);
+    OK(silt_bodies_set(copy, bodies, sizeof *bodies, body_count));
+    for (uint32_t i = 0; i < body_count; i++) {
+        silt_body_def def;
+        OK(silt_body_get_def(copy, bodies[i].id, &def, sizeof def));
+        OK(silt_body_set_def(copy, bodies[i].id, &def));
+    }
+    for (uint32_t i = 0; i < joint_count; i++) {
+        silt_joint_def def;
+        OK(silt_joint_get_def(copy, joints[i].id, &def, sizeof def));
+        OK(silt_joint_set_def(copy, joints[i].id, &def));
+    }
+    free(bodies);
+    free(joints);
+    silt_world_destroy(copy);
+}
+
 static void check_invariants(trial *trial)
 {
     check_bodies(trial);
     check_joints(trial);
     check_queries(trial);
+    check_writing_back(trial);
     uint32_t particles;
     OK(silt_particles_count(trial->shaken, whole(trial->shaken), &particles, NULL));
     cr_assert_eq(particles, stats_of(trial->shaken).particles, "seed %d", trial->number);
