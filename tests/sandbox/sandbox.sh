@@ -298,6 +298,52 @@ test_a_resized_window_still_shows_the_whole_world() {
     quit
 }
 
+# Keys are pressed by their X11 codes, which name places: 12 is the 3, 35 is two right of P, and 52 and 29 are
+# where US and German keyboards have Z.
+test_keys_work_on_other_layouts() {
+    local layout
+    for layout in ru:52 gr:52 de:29 fr:25; do
+        setxkbmap "${layout%:*}"
+        start_in_yard
+        press 12 35 35 35 35
+        click 320 250 && screenshot
+        expect 320 280 "$air" "armour under the larger eraser on $layout"
+        press "${layout#*:}" && screenshot
+        expect 320 280 $ARMOUR "armour after undo on $layout"
+        setxkbmap us
+        kill "$sandbox_pid" && wait "$sandbox_pid"
+        sandbox_pid=
+    done
+}
+
+test_an_image_takes_the_palette_and_an_air_colour() {
+    "$SANDBOX" "$MAPS/dam-mask.png" --frames 1 2>log
+    logged 'add --palette' || fail "there is no hint about the palette"
+    "$SANDBOX" "$MAPS/dam-mask.png" --frames 1 --palette 2>log
+    ! logged palette || fail "the hint stays with --palette"
+    write_yard
+    "$SANDBOX" yard.yaml --frames 1 --screenshot opaque.png 2>log
+    "$SANDBOX" opaque.png --frames 1 2>log
+    logged 'has no air' || fail "there is no warning of an opaque picture"
+    "$SANDBOX" opaque.png --frames 1 --air $CLAY 2>log
+    ! logged 'has no air' || fail "--air has no effect"
+    refuses 2 'RRGGBB' "$SANDBOX" --air red
+}
+
+test_a_cut_font_is_passed_over() {
+    local font size
+    font=$(find /usr/share/fonts -name DejaVuSans.ttf -print -quit)
+    [[ -n $font ]] || return 0
+    write_yard
+    SILT_FONT=$font "$SANDBOX" yard.yaml --frames 1 2>log
+    ! logged SILT_FONT || fail "the whole font is refused"
+    for size in 20 2000 100000; do
+        head -c $size "$font" >cut.ttf
+        SILT_FONT=cut.ttf "$SANDBOX" yard.yaml --frames 1 2>log
+        logged SILT_FONT || fail "a font of $size bytes is not reported"
+    done
+}
+
 test_it_works_at_double_density_and_with_no_font() {
     write_yard
     SILT_SCALE=2 SILT_FONT=none "$SANDBOX" yard.yaml --frames 2 --screenshot dense.png 2>log

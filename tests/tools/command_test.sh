@@ -39,8 +39,9 @@ bodies: [{at: [150, 20], velocity: [1.5, 0]}, {at: [10, 50], grid: [20, 1], spac
 SCENE
 
 test_help_and_version() {
-    for command in "" run scale bench; do
+    for command in "" run scale bench validate; do
         expect 0 ${command:+"$command"} --help
+        ! grep -E '^  --.*[^.]$|[a-z]\.\.$' out || fail "that line of the help is not a sentence"
         holds out '^Examples:'
         expect 0 ${command:+"$command"} --version
         holds out '^silt [0-9]+\.[0-9]+\.[0-9]+'
@@ -61,6 +62,29 @@ test_bad_command_line_gives_status_2() {
         expect 2 run scene.yaml "${options[@]}"
         holds err 'silt run --help'
     done
+}
+
+test_every_kind_of_input_may_come_through_a_pipe() {
+    expect 0 run scene.yaml --steps 1 --save piped.silt --picture piped.png
+    echo 'map: piped.png' >piped.yaml
+    local input hash
+    for input in piped.yaml piped.png piped.silt; do
+        expect 0 run $input --steps 2 --json
+        hash=$(hashes)
+        expect 0 run /dev/stdin --steps 2 --json < <(cat $input)
+        same "$(hashes)" "$hash"
+        expect 0 scale <(cat $input) --steps 2 --threads 1,2 --json
+        same "$(hashes)" "$hash"
+    done
+    expect 1 run /dev/stdin < <(head -c 100 piped.silt)
+    holds err '^/dev/stdin: .*cut short'
+}
+
+test_events_on_standard_output_add_to_a_log() {
+    echo earlier >log
+    "$silt" run scene.yaml --steps 1 --events /dev/stdout >>log
+    same "$(head -n 2 log)" $'earlier\nstep,kind,body,other,x,y'
+    holds log hash
 }
 
 test_failed_input_or_output_gives_status_1() {

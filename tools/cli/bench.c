@@ -19,18 +19,18 @@ static bool parse_peers(const option_spec *option, const char *text, void *membe
 }
 
 static const option_spec OPTIONS[] = {
-    RANGED_OPTION("threads", "LIST", "such as 1,2,4 (default: 1)", parse_number_list, bench_settings, threads,
-                  1, SILT_MAX_THREADS),
-    RANGED_OPTION("scale", "LIST", "multiply the bodies, particles or pixels, such as 1,10 (default: 1)",
+    RANGED_OPTION("threads", "LIST", "Run on each of these thread counts, such as 1,2,4 (default: 1).",
+                  parse_number_list, bench_settings, threads, 1, SILT_MAX_THREADS),
+    RANGED_OPTION("scale", "LIST", "Multiply each scene's contents by these factors, such as 1,10.",
                   parse_number_list, bench_settings, scales, 1, 1000),
-    RANGED_OPTION("steps", "N", "in place of each scene's own number", parse_number, bench_settings, steps, 1,
-                  UINT32_MAX),
-    RANGED_OPTION("repeat", "N", "run every engine N times and keep its fastest (default: 1)", parse_number,
-                  bench_settings, repeat, 1, 1000),
-    OPTION("peers", "LIST", "of box2d,chipmunk,liquidfun if installed, or none (default: all)", parse_peers,
+    RANGED_OPTION("steps", "N", "Take N steps instead of each scene's own number.", parse_number,
+                  bench_settings, steps, 1, UINT32_MAX),
+    RANGED_OPTION("repeat", "N", "Run every engine N times, and keep its fastest time (default: 1).",
+                  parse_number, bench_settings, repeat, 1, 1000),
+    OPTION("peers", "LIST", "Compare with only these of box2d,chipmunk,liquidfun, or with none.", parse_peers,
            bench_settings, peers),
-    OPTION("simd", "LEVEL", "Silt's: auto, baseline or avx2", parse_simd, bench_settings, host.simd),
-    OPTION("json", NULL, "print one JSON object in place of the table", parse_flag, bench_settings, json),
+    OPTION("simd", "LEVEL", "Run Silt with auto, baseline or avx2.", parse_simd, bench_settings, host.simd),
+    OPTION("json", NULL, "Print one JSON object instead of the table.", parse_flag, bench_settings, json),
     {0},
 };
 

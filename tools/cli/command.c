@@ -41,12 +41,12 @@ static exit_status print_help(const command *command)
 {
     output out;
     output_wrap(&out, stdout);
-    output_print(&out, "Usage: silt %s %s [options]\n\n%s.\n\n", command->name, command->operands,
-                 command->summary);
+    output_print(&out, "Usage: silt %s %s%s[options]\n\n%s.\n\n", command->name, command->operands,
+                 *command->operands ? " " : "", command->summary);
     for (const option_spec *option = command->options; option->name; option++)
         print_option(&out, option->name, option->value, option->help);
-    print_option(&out, "help", NULL, "show this text");
-    print_option(&out, "version", NULL, "show the version");
+    print_option(&out, "help", NULL, "Show this text.");
+    print_option(&out, "version", NULL, "Show the version.");
     output_print(&out, "\n%s", command->details);
     return exit_status_of(finish_stdout(&out));
 }
@@ -56,8 +56,7 @@ static exit_status report_bad_value(const command *command, const option_spec *o
     if (option->max > 0)
         return command_usage_error(command, "--%s takes %s, in whole numbers from %u to %u, and not \"%s\"",
                                    option->name, option->value, option->min, option->max, text);
-    return command_usage_error(command, "--%s cannot be \"%s\" (%s: %s)", option->name, text, option->value,
-                               option->help);
+    return command_usage_error(command, "--%s cannot be \"%s\". %s", option->name, text, option->help);
 }
 
 static void handle_option(const command *command, int code, const char *argument, void *settings)

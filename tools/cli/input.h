@@ -6,7 +6,7 @@
 
 #define INPUT_HELP                                                                                           \
     "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, a snapshot,\n"                               \
-    "or the name of a scene of silt bench.\n\n"
+    "or the name of a scene of silt bench. It may be a pipe, such as /dev/stdin.\n\n"
 
 // A file takes precedence over a benchmark scene of the same name. A command that opens one input many times
 // should ask for `notices` only once.

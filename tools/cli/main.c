@@ -17,7 +17,7 @@ static bool print_overview(FILE *stream)
     output_print(&out, "Usage: silt COMMAND [options]\n\n"
                        "Runs worlds of destructible pixels, falling sand and circles, without a window.\n\n");
     for (size_t i = 0; COMMANDS[i]; i++)
-        output_print(&out, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        output_print(&out, "  %-10s%s.\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     output_print(&out, "\nExamples:\n"
                        "  silt run cave.png --steps 300 --picture after.png\n"
                        "  silt scale pile --threads 1,2,4\n"

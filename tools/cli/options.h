@@ -61,13 +61,12 @@ const char *simd_name(uint32_t simd);
 // The options of every command that opens an INPUT. `member` is a scene_options.
 // NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes a bare name
 #define INPUT_OPTIONS(type, member)                                                                          \
-    OPTION("simd", "LEVEL", "auto, baseline or avx2; all give the same result", parse_simd, type,            \
+    OPTION("simd", "LEVEL", "Use auto, baseline or avx2. All give the same result.", parse_simd, type,       \
            member.host.simd),                                                                                \
-        RANGED_OPTION("memory-budget", "MIB",                                                                \
-                      "pack sleeping terrain to stay under this; the result is the same", parse_mib, type,   \
-                      member.host.memory_budget, 1, UINT32_MAX),                                             \
-        OPTION("air", "COLOR", "an image's colour for air, as RRGGBB, or none", parse_air, type,             \
-               member.air_color),                                                                            \
-        OPTION("palette", NULL, "in an image, each built-in material's colour means that material",          \
+        RANGED_OPTION("memory-budget", "MIB", "Compress sleeping terrain to stay under this many MiB.",      \
+                      parse_mib, type, member.host.memory_budget, 1, UINT32_MAX),                            \
+        OPTION("air", "COLOR", "Treat this colour of an image as air. Give RRGGBB, or none.", parse_air,     \
+               type, member.air_color),                                                                      \
+        OPTION("palette", NULL, "Turn each built-in material's colour in an image into that material.",      \
                parse_flag, type, member.palette)
 // NOLINTEND(bugprone-macro-parentheses)

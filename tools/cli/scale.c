@@ -28,15 +28,16 @@ typedef struct scale_settings {
 } scale_settings;
 
 static const option_spec OPTIONS[] = {
-    RANGED_OPTION("steps", "N", "steps in each run (default: 120, or the benchmark scene's)", parse_number,
-                  scale_settings, steps, 1, MAX_STEPS),
-    RANGED_OPTION("threads", "LIST", "such as 1,2,4 (default: doubling up to every usable core)",
+    RANGED_OPTION("steps", "N", "Take N steps in each run (default: 120, or the benchmark scene's number).",
+                  parse_number, scale_settings, steps, 1, MAX_STEPS),
+    RANGED_OPTION("threads", "LIST",
+                  "Compare these thread counts (default: 1,2,4 and so on, up to all cores).",
                   parse_number_list, scale_settings, threads, 1, SILT_MAX_THREADS),
-    RANGED_OPTION("repeat", "N", "keep the fastest of N runs, and of each block (default: 1)", parse_number,
+    RANGED_OPTION("repeat", "N", "Run N times, and keep the fastest times (default: 1).", parse_number,
                   scale_settings, repeat, 1, 1000),
-    OPTION("json", NULL, "print one JSON object in place of the table", parse_flag, scale_settings, json),
-    OPTION("csv", "FILE", "also write the figures as CSV", parse_path, scale_settings, csv),
-    OPTION("svg", "FILE", "also draw a chart of speed-up against threads", parse_path, scale_settings, svg),
+    OPTION("json", NULL, "Print one JSON object instead of the table.", parse_flag, scale_settings, json),
+    OPTION("csv", "FILE", "Also write the figures as CSV.", parse_path, scale_settings, csv),
+    OPTION("svg", "FILE", "Also draw a chart of speed-up against threads.", parse_path, scale_settings, svg),
     INPUT_OPTIONS(scale_settings, input),
     {0},
 };
@@ -216,7 +217,10 @@ static exit_status scale_main(int count, char **arguments)
     scaling->cores = cores;
     const uint32_t default_steps = workload ? workload->steps : DEFAULT_STEPS;
     scaling->steps = settings.steps ? settings.steps : default_steps;
+    pipe_copy kept_pipe = {0};
+    settings.input.kept_pipe = &kept_pipe;
     const bool ok = measure(scaling, &settings) && write_results(scaling, &settings);
+    pipe_copy_free(&kept_pipe);
     free(scaling->min_times.items);
     free(scaling);
     return exit_status_of(ok);

@@ -94,14 +94,14 @@ static exit_status validate(int count, char **arguments)
 }
 
 static const option_spec OPTIONS[] = {
-    OPTION("svg", "FILE", "draw the dam break as a chart", parse_path, settings, svg),
+    OPTION("svg", "FILE", "Draw the dam break as a chart.", parse_path, settings, svg),
     {0},
 };
 
 const command VALIDATE_COMMAND = {
     .name = "validate",
     .operands = "",
-    .summary = "Compare the liquid with experiment and theory.",
+    .summary = "Compare the liquid with experiment and theory",
     .details = "Examples:\n"
                "  silt validate\n"
                "  silt validate --svg dam-break.svg\n",

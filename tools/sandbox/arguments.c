@@ -12,18 +12,31 @@ enum {
     KEEP_RUNNING = -1
 };
 
-static const char USAGE[] = "usage: silt-sandbox [INPUT] [--frames N] [--screenshot FILE]\n";
-static const char HELP[] = "\n"
-                           "Opens INPUT, a scene, a map image or a snapshot, in a window.\n"
-                           "Without it, opens the demo. Press H there for the keys.\n"
-                           "\n"
-                           "  --frames N         end after N frames, of one step each\n"
-                           "  --screenshot FILE  save the last frame as a PNG\n"
-                           "  --help, --version\n"
-                           "\n"
-                           "Examples:\n"
-                           "  silt-sandbox level.png\n"
-                           "  silt-sandbox dam.yaml --frames 120 --screenshot dam.png\n";
+static const char USAGE[] =
+    "usage: silt-sandbox [INPUT] [--air COLOR] [--palette] [--frames N] [--screenshot FILE]\n";
+static const char HELP[] =
+    "\n"
+    "Opens INPUT in a window. INPUT is a scene, a map image or a snapshot, and without it\n"
+    "the demo opens. Press H in the window to see the keys.\n"
+    "\n"
+    "  --air COLOR        Treat this colour of an image as air. Give RRGGBB, or none.\n"
+    "  --palette          Turn each built-in material's colour in an image into that material.\n"
+    "  --frames N         Quit after N frames, and take one step in each.\n"
+    "  --screenshot FILE  Save the last frame as a PNG.\n"
+    "  --help             Show this text.\n"
+    "  --version          Show the version.\n"
+    "\n"
+    "Examples:\n"
+    "  silt-sandbox level.png --palette\n"
+    "  silt-sandbox dam.yaml --frames 120 --screenshot dam.png\n";
+
+static bool parse_air(const char *text, uint32_t *color)
+{
+    if (scene_parse_air_color(text, color))
+        return true;
+    fprintf(stderr, "silt-sandbox: --air needs a colour as RRGGBB, or none, not \"%s\"\n", text);
+    return false;
+}
 
 static bool parse_frames(const char *text, long *frames)
 {
@@ -41,6 +54,8 @@ static int parse(int argc, char **argv, arguments *arguments)
 {
     static const struct option OPTIONS[] = {{"frames", required_argument, NULL, 'f'},
                                             {"screenshot", required_argument, NULL, 's'},
+                                            {"air", required_argument, NULL, 'a'},
+                                            {"palette", no_argument, NULL, 'p'},
                                             {"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, 'v'},
                                             {0}};
@@ -51,7 +66,10 @@ static int parse(int argc, char **argv, arguments *arguments)
             return printf("silt-sandbox %s\n", silt_version_string()) < 0;
         if (option == 's')
             arguments->screenshot = optarg;
-        else if (option != 'f' || !parse_frames(optarg, &arguments->frames))
+        else if (option == 'p')
+            arguments->options.palette = true;
+        else if (option == 'a' ? !parse_air(optarg, &arguments->options.air_color)
+                               : option != 'f' || !parse_frames(optarg, &arguments->frames))
             return EXIT_USAGE;
     }
     if (argc - optind > 1) {
@@ -65,6 +83,7 @@ static int parse(int argc, char **argv, arguments *arguments)
 
 bool arguments_parse(int argc, char **argv, arguments *arguments, int *exit_status)
 {
+    scene_options_init(&arguments->options);
     *exit_status = parse(argc, argv, arguments);
     if (*exit_status == EXIT_USAGE)
         fputs(USAGE, stderr);

@@ -1,11 +1,12 @@
 // The sandbox's command line.
 #pragma once
 
-#include <stdbool.h>
+#include "scene/scene.h"
 
 typedef struct arguments {
     const char *input, *screenshot;
     long frames; // 0 means until the user quits
+    scene_options options;
 } arguments;
 
 // Returns false if the program should exit with `*exit_status` instead of running: after --help, --version or

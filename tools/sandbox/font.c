@@ -1,12 +1,12 @@
 // Finds a font, and caches the glyphs that are rendered from it.
 #include "font.h"
 
-#include <stb/stb_truetype.h>
+#include "font_file.h"
+#include "truetype.h"
 
 enum {
-    CACHE_SIZE = 1021,     // a prime, so that the sizes in use spread over it
-    MIN_FONT_BYTES = 1024, // a shorter file is no font, and stb_truetype would read past its end
-    ASCII_COUNT = 128,     // each size gets this many cache slots of its own
+    CACHE_SIZE = 1021, // a prime, so that the sizes in use spread over it
+    ASCII_COUNT = 128, // each size gets this many cache slots of its own
     BITMAP_WIDTH = 3,
     BITMAP_HEIGHT = 5,
     DOTS_PER_EM = 6
@@ -40,7 +40,7 @@ static bool load(font *font, const char *path)
 {
     size_t size = 0;
     font->file = SDL_LoadFile(path, &size);
-    const int offset = font->file && size >= MIN_FONT_BYTES ? stbtt_GetFontOffsetForIndex(font->file, 0) : -1;
+    const int offset = font->file ? font_file_check(font->file, size) : -1;
     if (offset >= 0 && stbtt_InitFont(&font->info, font->file, offset))
         return true;
     SDL_free(font->file);

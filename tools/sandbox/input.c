@@ -2,6 +2,7 @@
 #include "input.h"
 
 #include "body_tools.h"
+#include "keys.h"
 #include "overlays.h"
 #include "sandbox.h"
 
@@ -32,7 +33,7 @@ void input_run_queue(sandbox *sandbox)
     }
     sandbox->queue_length = 0;
     const uint8_t *held = SDL_GetKeyboardState(NULL);
-    const int direction = held[SDL_GetScancodeFromKey(SDLK_d)] - held[SDL_GetScancodeFromKey(SDLK_a)];
+    const int direction = held[key_place(SDLK_d)] - held[key_place(SDLK_a)];
     notify_if_failed(
         &sandbox->notification,
         walker_set_direction(&sandbox->toolbox, simulation_world(&sandbox->simulation), direction));
@@ -83,7 +84,7 @@ static bool handle_menu_key(sandbox *sandbox, SDL_Keycode key)
 
 static void press_key(sandbox *sandbox, const SDL_KeyboardEvent *event)
 {
-    const SDL_Keycode key = event->keysym.sym;
+    const SDL_Keycode key = key_meaning(event->keysym);
     if (handle_menu_key(sandbox, key))
         return;
     for (int i = 0; i < COMMAND_COUNT; i++) {

@@ -121,8 +121,9 @@ static bool open_and_run(sandbox *sandbox, const arguments *arguments)
     sandbox->toolbox.sample =
         (stroke_sample){.tool = TOOL_DIG, .material = SILT_WATER, .radius = DEFAULT_BRUSH_RADIUS};
     const char *input = arguments->input ? arguments->input : sandbox->catalog.demo;
-    const bool ran = simulation_open(&sandbox->simulation, input, &sandbox->notification) &&
-                     window_open(sandbox) && run(sandbox, arguments);
+    const bool ran =
+        simulation_open(&sandbox->simulation, input, &arguments->options, &sandbox->notification) &&
+        window_open(sandbox) && run(sandbox, arguments);
     window_close(sandbox);
     simulation_close(&sandbox->simulation);
     free(sandbox->debug_shapes);

@@ -9,7 +9,7 @@ sandbox = executable(
   'silt-sandbox',
   files(
     'arguments.c', 'array.c', 'body_tools.c', 'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c',
-    'file_watcher.c', 'font.c', 'graph.c', 'history.c', 'input.c', 'light.c', 'main.c', 'notification.c',
+    'file_watcher.c', 'font.c', 'font_file.c', 'graph.c', 'history.c', 'input.c', 'keys.c', 'light.c', 'main.c', 'notification.c',
     'overlays.c', 'painter.c', 'panels.c', 'paths.c', 'screenshot.c', 'sidebar.c', 'simulation.c', 'status_bar.c',
     'terrain_tools.c', 'toolbox.c', 'truetype.c', 'window.c', 'worker.c', 'world_overlays.c',
   ),
@@ -19,6 +19,6 @@ sandbox = executable(
     '-DMAPS_IN_SOURCE="@0@"'.format(meson.project_source_root() / 'maps'),
   ],
   include_directories: tool_headers,
-  dependencies: [silt_dep, scene_dep, common_dep, sdl],
+  dependencies: [silt_dep, scene_dep, common_dep, sdl, stb],
   install: true,
 )

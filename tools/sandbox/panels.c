@@ -1,6 +1,7 @@
 // Draws the help panel, the scene menu and the notification.
 #include "panels.h"
 
+#include "keys.h"
 #include "overlays.h"
 #include "sandbox.h"
 
@@ -101,9 +102,12 @@ static void draw_help(sandbox *sandbox)
         named_help_line(painter, &line, OVERLAYS[i].key, OVERLAYS[i].name, OVERLAYS[i].help);
 
     line = (SDL_FRect){content.x + content.w / 2 + MARGIN, content.y, content.w / 2, row_height};
-    for (int i = 0; i < COMMAND_COUNT; i++)
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        char label[NAME_SIZE];
+        const bool moved = key_label_moved_pair(COMMANDS[i].key, label, sizeof label);
         if (COMMANDS[i].help)
-            help_line(painter, &line, COMMANDS[i].key_name, COMMANDS[i].help);
+            help_line(painter, &line, moved ? label : COMMANDS[i].key_name, COMMANDS[i].help);
+    }
 }
 
 static void draw_menu(sandbox *sandbox)

@@ -1,6 +1,7 @@
 // The sidebar: tools, brush, materials, overlays and the main commands.
 #include "sidebar.h"
 
+#include "keys.h"
 #include "overlays.h"
 #include "sandbox.h"
 
@@ -52,7 +53,7 @@ static void keyed_button(layout *layout, const char *label, SDL_Keycode key, act
     button_draw(layout->sandbox, cell, action, chosen);
     paint_text(&layout->sandbox->painter, inset(cell, PADDING, 0), chosen ? COLOR_ACCENT : COLOR_TEXT, label);
     paint_text_right(&layout->sandbox->painter, inset(cell, PADDING, 0), COLOR_FAINT,
-                     key == SDLK_BACKSPACE ? "Bksp" : SDL_GetKeyName(key));
+                     key == SDLK_BACKSPACE ? "Bksp" : key_label(key));
 }
 
 static void draw_brush_size(layout *layout)

@@ -172,11 +172,13 @@ void simulation_refresh_info(simulation *simulation)
         info->phase_count = 0;
 }
 
-bool simulation_open(simulation *simulation, const char *path, notification *notification)
+bool simulation_open(simulation *simulation, const char *path, const scene_options *options,
+                     notification *notification)
 {
     simulation->notification = notification;
     simulation->speed = 1;
-    scene_options_init(&simulation->options);
+    simulation->options = *options;
+    simulation->options.kept_pipe = &simulation->kept_pipe;
     if (!worker_open(&simulation->worker)) {
         notify_error(notification, "silt-sandbox: cannot start a thread: %s", SDL_GetError());
         return false;
@@ -198,6 +200,7 @@ void simulation_close(simulation *simulation)
         scene_close(simulation->job.opened);
     if (simulation->scene)
         scene_close(simulation->scene);
+    pipe_copy_free(&simulation->kept_pipe);
 }
 
 void simulation_request_open(simulation *simulation, const char *path)

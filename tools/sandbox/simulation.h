@@ -47,6 +47,7 @@ typedef struct simulation {
     bool save_requested;
     char saved[NAME_SIZE]; // the name of the last snapshot that was saved
     scene_options options;
+    pipe_copy kept_pipe;
     world_info info;
 
     bool paused;
@@ -64,7 +65,8 @@ typedef struct simulation {
 } simulation;
 
 // Opens the first world and waits for it. Call simulation_close afterwards even if this fails.
-bool simulation_open(simulation *simulation, const char *path, notification *notification);
+bool simulation_open(simulation *simulation, const char *path, const scene_options *options,
+                     notification *notification);
 void simulation_close(simulation *simulation);
 
 // Requests another world. The current one stays if the new one fails to open.

@@ -1,3 +1,3 @@
 // Compiles stb_truetype in, since not every system ships it as a library.
 #define STB_TRUETYPE_IMPLEMENTATION
-#include <stb/stb_truetype.h>
+#include "truetype.h"

@@ -1,15 +1,8 @@
-// A YAML file as a compact tree, in which every node knows its line.
+// A YAML or JSON file as a compact tree, in which every node knows its line.
 #pragma once
 
 #include "common/basics.h"
 #include "scene/scene.h"
-
-#include <stdio.h>
-
-enum {
-    DOCUMENT_MAX_MIB = 256,
-    DOCUMENT_HEAD_SIZE = 16
-};
 
 typedef enum node_kind {
     NODE_NULL, // a value that was left out; its text is empty
@@ -36,17 +29,6 @@ typedef struct document {
     size_t node_count, node_capacity, text_size, text_capacity;
 } document;
 
-// The first bytes of a file, which tell text from an image.
-typedef struct file_head {
-    uint8_t bytes[DOCUMENT_HEAD_SIZE];
-    size_t size;
-} file_head;
-
-bool document_is_text(const file_head *head);
-
-// Parses `head` followed by the rest of `file`. Set the document's path and message first, and call
-// document_free afterwards even if this fails.
-bool document_read(document *doc, const file_head *head, FILE *file);
 void document_free(document *doc);
 
 // Sets the message to "PATH:LINE: ...", or to "PATH: ..." for line 0.

@@ -1,4 +1,4 @@
-// Tells a scene file from an image or a snapshot, creates the world and loads each section in turn.
+// Creates the world from a scene file, an image or a snapshot, and loads each section in turn.
 #include "scene/load.h"
 
 #include "common/lists.h"
@@ -8,16 +8,14 @@
 #include "scene/cave.h"
 #include "scene/drains.h"
 #include "scene/emitters.h"
+#include "scene/input_file.h"
 #include "scene/joints.h"
 #include "scene/map.h"
 #include "scene/materials.h"
 #include "scene/particles.h"
 #include "scene/reactions.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 // The top level of a scene file.
 typedef struct top_level {
@@ -90,21 +88,36 @@ static bool read_top_level(reader *in, top_level *top_level, map *map)
     return top_level->size[0] || FAIL_AT(in, root, "a scene needs size or map");
 }
 
-// TGA has no signature, and its header can look like UTF-16.
-static bool is_image(const char *path, const file_head *head)
+// The library names the path only if it reads the file itself.
+static bool report_library_error(reader *in, const input_file *input)
 {
-    const char *dot = strrchr(path, '.');
-    return (dot && strcasecmp(dot, ".tga") == 0) || !document_is_text(head);
+    if (input->is_pipe)
+        return DOCUMENT_FAIL(&in->doc, 0, "%s", silt_error_message());
+    (void)snprintf(in->doc.message->text, SCENE_MESSAGE_SIZE, "%s", silt_error_message());
+    return false;
+}
+
+static bool load_image(reader *in, const scene_options *options, const input_file *input, map *map)
+{
+    silt_stamp_init(&map->stamp, sizeof map->stamp);
+    map->stamp.air_color = options->air_color;
+    map->stamp.palette = options->palette;
+    const silt_status status =
+        input->is_pipe ? silt_image_decode(input->source.bytes, input->source.size, NULL, &map->image)
+                       : silt_image_load(in->doc.path, NULL, &map->image);
+    return status == SILT_OK || report_library_error(in, input);
 }
 
 // A body's user data is its index, so new bodies are numbered from one above the highest in the snapshot.
-static bool load_snapshot(reader *in, const scene_options *options)
+static bool load_snapshot(reader *in, const scene_options *options, const input_file *input)
 {
     scene *scene = in->scene;
-    if (silt_snapshot_load_file(in->doc.path, &options->host, &scene->world) != SILT_OK) {
-        (void)snprintf(in->doc.message->text, SCENE_MESSAGE_SIZE, "%s", silt_error_message());
-        return false;
-    }
+    const silt_status status =
+        input->is_pipe
+            ? silt_snapshot_load(input->source.bytes, input->source.size, &options->host, &scene->world)
+            : silt_snapshot_load_file(in->doc.path, &options->host, &scene->world);
+    if (status != SILT_OK)
+        return report_library_error(in, input);
     uint32_t count;
     silt_body_state *bodies = list_bodies(scene->world, &count);
     if (!bodies)
@@ -118,21 +131,15 @@ static bool load_snapshot(reader *in, const scene_options *options)
 
 static bool read_input(reader *in, const scene_options *options, top_level *top_level, map *map)
 {
-    FILE *file = fopen(in->doc.path, "rb");
-    if (!file)
-        return DOCUMENT_FAIL(&in->doc, 0, "%s", strerror(errno));
-    file_head head;
-    head.size = fread(head.bytes, 1, sizeof head.bytes, file);
-    bool ok;
-    if (ferror(file))
-        ok = DOCUMENT_FAIL(&in->doc, 0, "%s", strerror(errno));
-    else if (head.size > 0 && silt_snapshot_recognize(head.bytes, head.size))
-        ok = load_snapshot(in, options);
-    else if (is_image(in->doc.path, &head))
-        ok = map_open_input(in, options, map);
-    else
-        ok = document_read(&in->doc, &head, file) && read_top_level(in, top_level, map);
-    (void)fclose(file);
+    input_file input;
+    bool ok = input_file_read(&in->doc, options->kept_pipe, &input);
+    if (ok && input.kind == INPUT_SNAPSHOT)
+        ok = load_snapshot(in, options, &input);
+    else if (ok && input.kind == INPUT_IMAGE)
+        ok = load_image(in, options, &input, map);
+    else if (ok)
+        ok = input_file_parse(&in->doc, &input) && read_top_level(in, top_level, map);
+    free(input.source.bytes);
     return ok;
 }
 

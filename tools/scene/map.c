@@ -2,9 +2,11 @@
 #include "scene/map.h"
 
 #include "common/system.h"
+#include "scene/painted_colors.h"
 #include "scene/scene_data.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool read_air(reader *in, const field *field, const node *value, void *member)
@@ -25,11 +27,11 @@ static const field MAP_FIELDS[] = {
     {0},
 };
 
-// A path is relative to the scene's folder. If no such file exists, backslashes are taken as separators, for
-// scenes written on Windows.
+// A path is relative to the scene's folder, or to the working folder for a scene on standard input. If no
+// such file exists, backslashes are taken as separators, for scenes written on Windows.
 static bool resolve_path(const char *scene_path, const char *name, char path[PATH_MAX])
 {
-    const char *slash = strrchr(scene_path, '/');
+    const char *slash = system_names_a_stream(scene_path) ? NULL : strrchr(scene_path, '/');
     const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
     const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, scene_path, name);
     if (length < 0 || length >= PATH_MAX)
@@ -60,6 +62,7 @@ static bool load_image(reader *in, const char *key, const node *value, silt_imag
 bool map_open(reader *in, const node *value, map *map)
 {
     map->line = value->line;
+    map->states_palette = find_value(in, value, "palette") != NULL;
     silt_stamp_init(&map->stamp, sizeof map->stamp);
     if (value->kind != NODE_MAPPING)
         map->image_name = value;
@@ -67,17 +70,6 @@ bool map_open(reader *in, const node *value, map *map)
         return false;
     return load_image(in, value->kind == NODE_MAPPING ? "image" : "map", map->image_name, &map->image) &&
            (!map->mask_name || load_image(in, "mask", map->mask_name, &map->mask));
-}
-
-bool map_open_input(reader *in, const scene_options *options, map *map)
-{
-    silt_stamp_init(&map->stamp, sizeof map->stamp);
-    map->stamp.air_color = options->air_color;
-    map->stamp.palette = options->palette;
-    if (silt_image_load(in->doc.path, NULL, &map->image) == SILT_OK)
-        return true;
-    (void)snprintf(in->doc.message->text, SCENE_MESSAGE_SIZE, "%s", silt_error_message());
-    return false;
 }
 
 void map_close(map *map)
@@ -126,6 +118,26 @@ static void report_stamp_notice(const reader *in, const map *map, uint32_t notic
                         notice == SILT_STAMP_BLACK_IS_AIR ? "black" : "white");
 }
 
+// Adds a line to the message, if the picture seems to have been meant for `palette`.
+static void suggest_palette(const reader *in, const map *map, const silt_stamp *stamp)
+{
+    const silt_rect area = {stamp->x, stamp->y, silt_image_width(map->image), silt_image_height(map->image)};
+    silt_material found;
+    if (map->states_palette || stamp->palette || stamp->mask || stamp->color_count || stamp->index_count ||
+        !find_painted_material(in->world, area, &found))
+        return;
+    scene_message hint;
+    document_report(
+        &(document){.path = in->doc.path, .message = &hint}, map->line,
+        "notice: the map is painted in the materials' own colours, such as that of %s. To turn each "
+        "colour into its material, %s",
+        found.name, map->line ? "give the map the key palette: true" : "add --palette");
+    char *text = in->doc.message->text;
+    const size_t length = strlen(text);
+    (void)snprintf(text + length, SCENE_MESSAGE_SIZE - length, "%s%.*s", length ? "\n" : "",
+                   SCENE_MESSAGE_SIZE / 2, hint.text);
+}
+
 bool map_stamp(reader *in, map *map)
 {
     static const field MATERIAL = {.key = "material"};
@@ -147,5 +159,6 @@ bool map_stamp(reader *in, map *map)
     if (silt_terrain_stamp(in->world, map->image, &stamp, &notice) != SILT_OK)
         return DOCUMENT_FAIL(&in->doc, map->line, "map: %s", silt_error_message());
     report_stamp_notice(in, map, notice);
+    suggest_palette(in, map, &stamp);
     return true;
 }

@@ -11,11 +11,11 @@ typedef struct map {
     int32_t at[2];
     silt_stamp stamp;
     const node *image_name, *mask_name, *material, *colors, *indices;
+    bool states_palette; // the scene has the key `palette`, so it needs no hint about it
 } map;
 
 // A zeroed map means that there is none. Call map_close even if opening fails.
 bool map_open(reader *in, const node *value, map *map);
-bool map_open_input(reader *in, const scene_options *options, map *map);
 // Stamps the image into the world, and leaves any notice in the document's message.
 bool map_stamp(reader *in, map *map);
 void map_close(map *map);

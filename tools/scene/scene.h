@@ -2,6 +2,7 @@
 #pragma once
 
 #include <silt/silt.h>
+#include <stdlib.h>
 
 enum {
     SCENE_MESSAGE_SIZE = 1024
@@ -14,10 +15,25 @@ typedef struct scene_message {
     char text[SCENE_MESSAGE_SIZE];
 } scene_message;
 
+// What was read from a pipe, kept so that it can be opened again. A zeroed one is empty.
+typedef struct pipe_copy {
+    char *path;
+    uint8_t *bytes;
+    size_t size;
+} pipe_copy;
+
+static inline void pipe_copy_free(pipe_copy *copy)
+{
+    free(copy->path);
+    free(copy->bytes);
+    *copy = (pipe_copy){0};
+}
+
 typedef struct scene_options {
     silt_host host;
-    uint32_t air_color; // as in silt_stamp, for an input that is an image
-    bool palette;       // as in silt_stamp, for an input that is an image
+    uint32_t air_color;   // as in silt_stamp, for an input that is an image
+    bool palette;         // as in silt_stamp, for an input that is an image
+    pipe_copy *kept_pipe; // null, unless the input may be opened more than once
 } scene_options;
 
 void scene_options_init(scene_options *options);
