@@ -1,10 +1,10 @@
-// The kernel that moves each awake body at the end of a step. The motion comes from the solver or from free
-// flight, and the terrain may then cut it short.
+// The kernel that moves each awake body at the end of a step. The motion comes from the solver, from free
+// flight or from an impact, and the terrain may then cut it short.
 #include "bodies/integrate.h"
 
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
-#include "bodies/solver/solver_body.h"
+#include "bodies/impacts/paths.h"
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
 
@@ -13,37 +13,6 @@ static const float STILL_SPEED = 1;
 // A body outside the solver is still only if its forces cancel to within this fraction of gravity, as they do
 // on a floating body.
 static const float STILL_IMBALANCE = 0.01F;
-
-// The motion of a body in one step, before it is swept against the terrain.
-typedef struct motion {
-    vec move, velocity, acceleration; // the velocity is that of the step's end
-    float turn, spin;
-} motion;
-
-LANE_FUNCTION motion free_motion(const stepper *stepper, body *body, float seconds)
-{
-    const body_acceleration external = consume_forces(stepper, body);
-    const float spin = body->spin + external.angular * seconds;
-    body->cached_count = 0;
-    return (motion){vec_scale(vec_add_scaled(body->velocity, external.linear, seconds / 2), seconds),
-                    vec_add_scaled(body->velocity, external.linear, seconds), external.linear, spin * seconds,
-                    spin};
-}
-
-LANE_FUNCTION motion solved_motion(const stepper *stepper, body *body, uint32_t index)
-{
-    const f32x4 velocity = stepper->velocities.at[index], delta = stepper->position_deltas.at[index];
-    const float inverse_radius = 1 / body->radius;
-    body->flags &= (uint16_t)~BODY_IN_SOLVER;
-    // A stiff spring can fling a body far and stop it again within one step, so limiting the velocity does
-    // not limit the displacement.
-    const float farthest = SILT_MAX_SPEED * stepper->rules.seconds;
-    return (motion){vec_clamp(linear_part(delta), farthest),
-                    linear_part(velocity),
-                    {0, 0},
-                    clamp_f(rim_part(delta) * inverse_radius, -farthest, farthest),
-                    rim_part(velocity) * inverse_radius};
-}
 
 static float largest_component(vec move)
 {
@@ -61,13 +30,11 @@ static bool is_still(const body *body, vec acceleration, const step_rules *rules
 }
 
 // Moves a body that is near the terrain, the world's edges or loose pixels.
-static void move_near_terrain(const stepper *stepper, advance_report *report, uint32_t index,
-                              vec acceleration, box swept)
+static void move_near_terrain(const stepper *stepper, advance_report *report, body *body,
+                              intended_move intent, box swept)
 {
     const terrain *terrain = stepper->bodies->terrain;
-    body *body = &awake_set(stepper)->bodies.at[index];
     const position start = body->at;
-    const intended_move intent = {body->moved, acceleration, stepper->clearances.at[index], &report->hits};
     if (body->flags & BODY_KINEMATIC)
         body->at = position_add(start, body->moved);
     else if (body->flags & BODY_WALKER)
@@ -88,50 +55,114 @@ static void move_near_terrain(const stepper *stepper, advance_report *report, ui
         (void)ARRAY_PUSH(stepper->bodies->heap, report->coupled, body->slot);
 }
 
-void KERNEL(sl_advance_bodies)(void *context, uint32_t block)
-{
-    const stepper *stepper = context;
-    const body_set *set = awake_set(stepper);
-    const terrain *terrain = stepper->bodies->terrain;
-    advance_report *report = &stepper->reports.at[block];
-    const span own = block_span(block, set_piece_size(set->bodies.count), set->bodies.count);
-    const float seconds = stepper->rules.seconds;
-    const uint32_t steps_to_sleep = stepper->steps_to_sleep;
-    body *const bodies = set->bodies.at;
-    empty_box_cache empty_box = {0};
-    bool any_can_sleep = false;
-    report->out_of_bounds.count = report->coupled.count = report->hits.count = 0;
+// What the bodies of one block share.
+typedef struct advance_block {
+    const stepper *stepper;
+    const terrain *terrain;
+    advance_report *report;
+    empty_box_cache empty_box;
+    float seconds;
+} advance_block;
 
+// Gives a body a motion that takes the last `seconds` of the step, in which it has already `travelled` some
+// px. Returns true if it is plainly not still.
+LANE_FUNCTION bool apply_motion(advance_block *block, body *body, motion motion, const float *clearance,
+                                float seconds, float travelled)
+{
+    if (largest_component(motion.velocity) + fabsf(motion.spin) > SILT_MAX_SPEED) {
+        motion.move = vec_clamp(motion.move, SILT_MAX_SPEED * block->seconds);
+        motion.velocity = vec_clamp(motion.velocity, SILT_MAX_SPEED);
+        motion.spin = clamp_f(motion.spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
+    }
+    body->velocity = motion.velocity;
+    body->spin = motion.spin;
+    body->angle = wrap_angle(body->angle + motion.turn);
+    body->moved = motion.move;
+
+    const float distance = largest_component(motion.move) + travelled;
+    // The box covers this step's move and a next one of the same length.
+    const box swept = box_around(body->at, body->radius + 2 * distance + 1);
+    if (terrain_box_is_empty(&block->empty_box, block->terrain, swept)) {
+        body->at = position_add(body->at, motion.move);
+        return distance > STILL_SPEED * block->seconds;
+    }
+    move_near_terrain(block->stepper, block->report, body,
+                      (intended_move){motion.move, motion.acceleration, seconds, *clearance, travelled,
+                                      &block->report->hits},
+                      swept);
+    return false;
+}
+
+// Takes a body from its last impact to the end of the step.
+static void advance_struck(advance_block *block, const struck_body *struck)
+{
+    body *body = struck->original;
+    const position start = body->at;
+    const float left = 1 - struck->time;
+    motion motion = {vec_scale(struck->pace, left), struck->state.velocity, struck->acceleration,
+                     struck->turn + struck->turn_pace * left, struck->state.spin};
+    // A walker on the ground walks its whole way, since only that follows the ground.
+    if (body->flags & BODY_GROUNDED)
+        motion.move = vec_add(motion.move, position_sub(struck->state.at, start));
+    else
+        body->at = struck->state.at;
+    body->flags &= (uint16_t)~BODY_STRUCK;
+    apply_motion(block, body, motion, &struck->clearance, left * block->seconds,
+                 vec_length(position_sub(body->at, start)));
+    if (is_out_of_bounds(block->terrain, body))
+        body->at = start; // it is listed for removal, but must stay within the grid until then
+    body->moved = position_sub(body->at, start);
+    body->still_steps = 0;
+}
+
+static void advance_awake(advance_block *block, span own)
+{
+    const stepper *stepper = block->stepper;
+    const uint32_t steps_to_sleep = stepper->steps_to_sleep;
+    body *const bodies = awake_set(stepper)->bodies.at;
+    const float *clearances = stepper->clearances.at;
+    bool any_can_sleep = false;
     for (uint32_t i = own.first; i < own.end; i++) {
         body *body = &bodies[i];
-        motion motion = body->flags & BODY_IN_SOLVER ? solved_motion(stepper, body, i)
-                                                     : free_motion(stepper, body, seconds);
-        if (largest_component(motion.velocity) + fabsf(motion.spin) > SILT_MAX_SPEED) {
-            motion.move = vec_clamp(motion.move, SILT_MAX_SPEED * seconds);
-            motion.velocity = vec_clamp(motion.velocity, SILT_MAX_SPEED);
-            motion.spin = clamp_f(motion.spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
+        motion motion;
+        if (body->flags & BODY_IN_SOLVER) {
+            motion = solved_motion(stepper, body, i);
+            body->flags &= (uint16_t)~BODY_IN_SOLVER;
+        } else {
+            motion = free_motion(stepper, body);
+            clear_forces(stepper, body);
+            body->cached_count = 0;
         }
-        body->velocity = motion.velocity;
-        body->spin = motion.spin;
-        body->angle = wrap_angle(body->angle + motion.turn);
-        body->moved = motion.move;
-
-        const float distance = largest_component(motion.move);
-        // The box covers this step's move and a next one of the same length.
-        const box swept = box_around(body->at, body->radius + 2 * distance + 1);
-        const bool clear = terrain_box_is_empty(&empty_box, terrain, swept);
-        if (clear)
-            body->at = position_add(body->at, motion.move);
-        else
-            move_near_terrain(stepper, report, i, motion.acceleration, swept);
-
-        if ((clear && distance > STILL_SPEED * seconds) ||
-            !is_still(body, motion.acceleration, &stepper->rules)) {
+        if (body->flags & BODY_STRUCK) {
+            advance_struck(block, struck_of(stepper, body));
+        } else if (apply_motion(block, body, motion, &clearances[i], block->seconds, 0) ||
+                   !is_still(body, motion.acceleration, &stepper->rules)) {
             body->still_steps = 0;
         } else {
             body->still_steps = (uint8_t)min_u(body->still_steps + 1U, steps_to_sleep);
             any_can_sleep |= body->still_steps == steps_to_sleep;
         }
     }
-    report->any_can_sleep = any_can_sleep;
+    block->report->any_can_sleep = any_can_sleep;
+}
+
+// The block after those of the awake bodies takes the sleeping bodies that were struck.
+void KERNEL(sl_advance_bodies)(void *context, uint32_t index)
+{
+    const stepper *stepper = context;
+    const uint32_t count = awake_set(stepper)->bodies.count, size = set_piece_size(count);
+    advance_report *report = &stepper->reports.at[index];
+    advance_block block = {.stepper = stepper,
+                           .terrain = stepper->bodies->terrain,
+                           .report = report,
+                           .seconds = stepper->rules.seconds};
+    report->out_of_bounds.count = report->coupled.count = report->hits.count = 0;
+    report->any_can_sleep = false;
+    if (index < divide_up(count, size)) {
+        advance_awake(&block, block_span(index, size, count));
+        return;
+    }
+    const impact_state *impacts = &stepper->impacts;
+    for (uint32_t i = 0; i < impacts->struck_sleepers.count; i++)
+        advance_struck(&block, &impacts->struck.at[impacts->struck_sleepers.at[i]]);
 }

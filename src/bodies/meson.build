@@ -9,6 +9,9 @@ sources += files(
   'contacts/sweep.c',
   'contacts/terrain.c',
   'control.c',
+  'impacts/forecast.c',
+  'impacts/path_grid.c',
+  'impacts/resolve.c',
   'joints/constraints.c',
   'joints/joints.c',
   'joints/measure.c',
@@ -40,6 +43,7 @@ sources += files(
 )
 kernels += files(
   'contacts/pairs.c',
+  'impacts/extents.c',
   'integrate.c',
   'query/cast.c',
   'query/target_search.c',

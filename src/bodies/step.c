@@ -8,6 +8,8 @@
 #include "bodies/contacts/hits.h"
 #include "bodies/contacts/pairs.h"
 #include "bodies/contacts/resistance.h"
+#include "bodies/impacts/extents.h"
+#include "bodies/impacts/resolve.h"
 #include "bodies/integrate.h"
 #include "bodies/joints/constraints.h"
 #include "bodies/lifecycle.h"
@@ -35,8 +37,17 @@ static void set_step_rules(stepper *stepper, const step_rules *rules)
     stepper->substep_seconds = rules->seconds / (float)rules->substeps;
     // A body that has fallen for only two steps is resting, not bouncing.
     stepper->bounce_threshold = MIN_BOUNCE_SPEED + 2 * vec_length(rules->gravity) * rules->seconds;
+    stepper->free_fall = vec_length(rules->gravity) * square(rules->seconds) / 2;
     stepper->steps_to_sleep = sl_steps_to_sleep(rules->seconds);
     stepper->softness = make_softness(STIFFEST_SPRING, CONTACT_DAMPING_RATIO, stepper->substep_seconds);
+}
+
+static bool bands_have_memory(const stepper *stepper)
+{
+    for (uint32_t i = 0; i < stepper->bands.count; i++)
+        if (stepper->bands.at[i].out_of_memory)
+            return false;
+    return true;
 }
 
 static bool find_contacts(stepper *stepper)
@@ -51,10 +62,14 @@ static bool find_contacts(stepper *stepper)
         !ARRAY_RESERVE(heap, stepper->warm_starts, solver_bodies) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->colors, solver_bodies) ||
         !ARRAY_RESERVE(heap, stepper->clearances, count) ||
-        !ARRAY_RESERVE_ZEROED(heap, stepper->reports, divide_up(count, set_piece_size(count))))
+        !ARRAY_RESERVE_ZEROED(heap, stepper->extents, count + GRID_OVERRUN) ||
+        !ARRAY_RESERVE_ZEROED(heap, stepper->reports, divide_up(count, set_piece_size(count)) + 1))
+        return false;
+    sl_jobs_run(jobs, "bodies.extents", PICK_KERNEL(jobs, sl_measure_extents), stepper, stepper->bands.count);
+    if (!bands_have_memory(stepper))
         return false;
     sl_jobs_run(jobs, "bodies.pairs", PICK_KERNEL(jobs, sl_find_contacts), stepper, stepper->bands.count);
-    return !heap->refused && sl_schedule_bands(stepper);
+    return !heap->refused && bands_have_memory(stepper) && sl_schedule_bands(stepper);
 }
 
 // Runs all bands at once, for a phase in which a band writes only to its own members.
@@ -82,7 +97,7 @@ static void prepare_joints(stepper *stepper)
         return;
     band *band = &stepper->bands.at[stepper->bands.count];
     band->ground = awake_set(stepper)->bodies.count + stepper->bands.count;
-    band->contacts.count = band->first_cached = 0;
+    band->contacts.count = band->approaches.count = band->strays.count = band->first_cached = 0;
     stepper->running = &stepper->schedule.at[stepper->schedule.count];
     stepper->schedule.at[stepper->schedule.count++] = stepper->bands.count;
     sl_jobs_run(stepper->bodies->jobs, "bodies.joints", sl_prepare_joints, stepper, 1);
@@ -150,6 +165,9 @@ static void apply_reports(stepper *stepper)
     for (uint32_t i = 0; i < stepper->bands.count; i++)
         for (uint32_t w = 0; w < stepper->bands.at[i].to_wake.count; w++)
             sl_bodies_wake(bodies, stepper->bands.at[i].to_wake.at[w]);
+    const impact_state *impacts = &stepper->impacts;
+    for (uint32_t i = 0; i < impacts->struck_sleepers.count; i++)
+        sl_bodies_wake(bodies, impacts->struck.at[impacts->struck_sleepers.at[i]].state.slot);
     for (uint32_t i = 0; i < stepper->reports.count; i++)
         for (uint32_t l = 0; l < stepper->reports.at[i].out_of_bounds.count; l++)
             remove_out_of_bounds(bodies, stepper->reports.at[i].out_of_bounds.at[l]);
@@ -167,7 +185,10 @@ static void move_awake(stepper *stepper)
     if (!find_contacts(stepper))
         return;
     solve(stepper);
-    stepper->reports.count = divide_up(count, set_piece_size(count));
+    // Without the later impacts the bodies must still be advanced, to leave them in a valid state.
+    (void)sl_resolve_impacts(stepper);
+    stepper->reports.count =
+        divide_up(count, set_piece_size(count)) + (stepper->impacts.struck_sleepers.count > 0);
     sl_jobs_run(bodies->jobs, "bodies.advance", PICK_KERNEL(bodies->jobs, sl_advance_bodies), stepper,
                 stepper->reports.count);
     apply_reports(stepper);

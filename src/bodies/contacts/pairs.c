@@ -4,11 +4,16 @@
 // touch. As the search goes down the column, the cursors slide down with it, and each body is tested against
 // eight candidates at once. A pair of awake bodies is found by the one in the level of smaller radii, or else
 // by the one that comes first.
+//
+// Each body is widened by its motion in this step. A pair that touches, or meets gently, becomes a contact.
+// One that bounces or meets from afar becomes an approach, which impacts/forecast.c looks at after the
+// solver.
 #include "bodies/contacts/pairs.h"
 
 #include "base/random.h"
 #include "bodies/contacts/cache.h"
 #include "bodies/contacts/terrain.h"
+#include "bodies/contacts/touch.h"
 #include "terrain/empty_box.h"
 
 enum {
@@ -18,10 +23,6 @@ enum {
     QUEUE_LENGTH = 256,   // candidate groups; the queue stays in the first-level cache
     PREFETCH_DISTANCE = 4 // candidate groups; far enough ahead to hide a cache miss
 };
-
-// A pair that overlaps by more than this fraction of its summed radii is not warm started, because the old
-// impulse would throw it apart.
-static const float DEEP_OVERLAP = 0.5F;
 
 // In px. Centres closer than this give no reliable normal.
 static const float COINCIDENT_DISTANCE = 1e-4F;
@@ -45,22 +46,24 @@ typedef struct pair_search {
     const body_set *awake;
     band *band;
     uint32_t index, first_contact; // the last body to get contacts, and where they start
+    uint32_t first_approach;       // where its approaches start
     candidate_group queue[QUEUE_LENGTH];
 } pair_search;
 
 // The body that is being tested.
 typedef struct tested_body {
     i32x8 x, y;
-    f32x8 radius;
+    f32x8 extent;
     uint32_t index;
 } tested_body;
 
-static cursor cursor_in(const body_set *set, uint32_t column, int32_t reach, float per_radius)
+static cursor cursor_in(const pair_search *search, const body_set *set, uint32_t column, int32_t reach,
+                        float per_radius)
 {
     return (cursor){.set = set,
                     .x = set->x.at,
                     .y = set->y.at,
-                    .radius = set->radius.at,
+                    .extents = set == search->awake ? search->stepper->extents.at : set->radius.at,
                     .next = set->columns.at[column].first,
                     .end = set->columns.at[column + 1].first,
                     .reach = (reach + GRID_Y_SLACK) << GRID_SHIFT,
@@ -73,8 +76,10 @@ static void add_cursors(const pair_search *search, const body_set *set, uint32_t
     const column own = awake->columns.at[own_column];
     const struct level *own_level = &awake->levels[own.key >> COLUMN_BITS];
     const bool sleeping = set == &search->stepper->bodies->sets[SET_ASLEEP];
-    const float radii = own_level->largest + set->levels[level].largest;
-    const int32_t reach = (int32_t)contact_reach(radii) + 1 + (sleeping ? (int32_t)radii + 1 : 0);
+    const float *column_extents = search->stepper->column_extents.at;
+    const float largest = set == awake ? (float)set->levels[level].width / 2 : set->levels[level].largest;
+    const float extents = column_extents[own_column] + largest;
+    int32_t reach = (int32_t)contact_reach(extents) + 1 + (sleeping ? (int32_t)extents + 1 : 0);
 
     const int32_t left = column_left(awake, own);
     // Within its own level, a column is tested only against the one directly to its right.
@@ -83,8 +88,10 @@ static void add_cursors(const pair_search *search, const body_set *set, uint32_t
     if (&set->levels[level] != own_level)
         columns = sl_set_columns(set, level, left - reach, left + own_level->width - 1 + reach);
     for (uint32_t column = columns.first; column < columns.end; column++) {
-        cursor cursor =
-            cursor_in(set, column, reach, sleeping ? WAKE_REACH_FACTOR : 1 + CONTACT_MARGIN_PER_RADIUS);
+        if (set == awake)
+            reach = (int32_t)contact_reach(column_extents[own_column] + column_extents[column]) + 1;
+        cursor cursor = cursor_in(search, set, column, reach,
+                                  sleeping ? WAKE_REACH_FACTOR : 1 + CONTACT_MARGIN_PER_RADIUS);
         cursor.next = sl_set_seek(set, column, awake->y.at[own.first] - (reach << GRID_SHIFT));
         cursor.band = set == awake ? search->stepper->column_band.at[column] : 0;
         (void)ARRAY_PUSH(search->stepper->bodies->heap, search->band->cursors, cursor);
@@ -99,7 +106,9 @@ static vec arbitrary_normal(const body *a, const body *b)
 
 static bool is_full(const pair_search *search)
 {
-    return search->band->contacts.count - search->first_contact == MAX_CONTACTS;
+    const band *band = search->band;
+    return band->contacts.count - search->first_contact + band->approaches.count - search->first_approach >=
+           MAX_CONTACTS;
 }
 
 // Returns a pair's impulses from the last step. Either body may have found the contact then.
@@ -113,6 +122,46 @@ static cached_contact cached_impulses(const pair_search *search, const body *a, 
     found = b_is_awake ? find_cached_contact(search->awake, b, a->slot, 0) : NULL;
     return found ? (cached_contact){b->slot, found->normal, found->tangent, -found->rolling}
                  : (cached_contact){.partner = b->slot};
+}
+
+// The plane that a contact keeps two bodies from crossing.
+typedef struct contact_plane {
+    vec normal;
+    float separation;
+} contact_plane;
+
+// Decides what becomes of a pair that may close its gap in this step. Returns true if it needs a contact, and
+// turns the plane to where they first touch. If they miss, it turns the plane to where they pass, so that it
+// is not in their way. `move` is the displacement of `b` as `a` sees it.
+static bool plan_meeting(const pair_search *search, const body *a, const body *b, vec move, float closing,
+                         bool solvable, contact_plane *plane)
+{
+    const stepper *stepper = search->stepper;
+    const surface *surfaces = stepper->bodies->surfaces.at;
+    const vec offset = position_sub(b->at, a->at);
+    const float radii = a->radius + b->radius, lookahead = 1 + 1 / (float)stepper->rules.substeps;
+    const float time =
+        min_f(time_of_touch(offset, move, radii), time_of_closest_approach(offset, move, lookahead));
+    const vec nearest = vec_add_scaled(offset, move, time);
+    if (vec_dot(nearest, nearest) > square(radii + CONTACT_MARGIN + stepper->free_fall))
+        return false;
+
+    const bool bounces = max_f(surfaces[a->slot].restitution, surfaces[b->slot].restitution) > 0 &&
+                         closing > stepper->bounce_threshold * stepper->rules.seconds &&
+                         plane->separation > -DEEP_OVERLAP * radii;
+    if (!solvable || bounces || plane->separation > max_f(min_f(a->radius, b->radius), CONTACT_MARGIN)) {
+        // Those with sleeping and static bodies are all kept, since their order must not matter.
+        if (!is_full(search) || bodies_set_of(stepper->bodies, b->slot) != SET_AWAKE)
+            search->band->out_of_memory |=
+                !ARRAY_PUSH(stepper->bodies->heap, search->band->approaches, (approaching_pair){{a, b}});
+        return false;
+    }
+    if (plane->separation > 0) {
+        plane->normal = vec_unit_or(nearest, plane->normal);
+        // The bodies begin on their own sides of the plane, whatever the rounding.
+        plane->separation = max_f(vec_dot(offset, plane->normal) - radii, 0);
+    }
+    return true;
 }
 
 // The narrow phase. It adds a contact for a candidate pair that touches or is about to, or lists the other
@@ -133,14 +182,20 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
     const float distance = vec_length(offset), radii = a->radius + b->radius, separation = distance - radii;
     const vec normal =
         distance > COINCIDENT_DISTANCE ? vec_scale(offset, 1 / distance) : arbitrary_normal(a, b);
-    const float closing =
-        max_f(vec_dot(vec_sub(a->velocity, b->velocity), normal), 0) * stepper->rules.seconds;
-    if (cursor->set == &stepper->bodies->sets[SET_ASLEEP]) {
-        if (separation < CONTACT_MARGIN + WAKE_REACH_FACTOR * closing)
-            (void)ARRAY_PUSH(stepper->bodies->heap, band->to_wake, b->slot);
+    const vec move = vec_scale(vec_sub(b->velocity, a->velocity), stepper->rules.seconds);
+    const float closing = max_f(-vec_dot(move, normal), 0);
+    const bool asleep = cursor->set == &stepper->bodies->sets[SET_ASLEEP];
+    if (asleep && separation < CONTACT_MARGIN + WAKE_REACH_FACTOR * closing)
+        (void)ARRAY_PUSH(stepper->bodies->heap, band->to_wake, b->slot);
+    if (separation >= CONTACT_MARGIN + closing + (awake ? 0 : stepper->free_fall) ||
+        a->inverse_mass + b->inverse_mass == 0)
         return;
-    }
-    if (separation >= CONTACT_MARGIN + closing || a->inverse_mass + b->inverse_mass == 0 || is_full(search))
+    contact_plane plane = {normal, separation};
+    const bool resting = !asleep && closing <= stepper->bounce_threshold * stepper->rules.seconds &&
+                         (separation <= 0 || closing < separation / 2);
+    if (!resting && !plan_meeting(search, a, b, move, closing, !asleep, &plane))
+        return;
+    if (is_full(search))
         return;
 
     const float resistance = max_f(surface_a->rolling_resistance, surface_b->rolling_resistance);
@@ -149,8 +204,8 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
     band->contacts.at[band->contacts.count++] = (contact){
         .a = search->index,
         .b = awake ? other : band->ground,
-        .normal = normal,
-        .separation = separation,
+        .normal = plane.normal,
+        .separation = plane.separation,
         .friction = surface_a->friction_root * surface_b->friction_root,
         .restitution = max_f(surface_a->restitution, surface_b->restitution),
         .rolling_limit = resistance * min_f(a->radius, b->radius),
@@ -173,7 +228,10 @@ static void collide_queued(pair_search *search, uint32_t queued)
         if (ahead.cursor)
             __builtin_prefetch(
                 &ahead.cursor->set->bodies.at[ahead.first + (uint32_t)lowest_bit(ahead.lanes)]);
-        search->first_contact = group.index == search->index ? search->first_contact : band->contacts.count;
+        if (group.index != search->index) {
+            search->first_contact = band->contacts.count;
+            search->first_approach = band->approaches.count;
+        }
         search->index = group.index;
         if (!group.cursor)
             sl_find_terrain_contacts(search->stepper, band, group.index);
@@ -190,7 +248,7 @@ LANE_FUNCTION uint32_t queue_candidates(pair_search *search, uint32_t queued, co
     const f32x8 dx = to_float(load8_i(cursor->x + first) - tested->x);
     const f32x8 dy = to_float(load8_i(cursor->y + first) - tested->y);
     const f32x8 reach =
-        (load8(cursor->radius + first) + tested->radius) * cursor->per_radius + CONTACT_MARGIN / GRID_UNIT;
+        (load8(cursor->extents + first) + tested->extent) * cursor->per_radius + CONTACT_MARGIN / GRID_UNIT;
     const uint32_t lanes =
         lane_bits(less(dx * dx + dy * dy, reach * reach)) & ((1U << min_u(cursor->end - first, LANES)) - 1);
     search->queue[queued] = (candidate_group){cursor, tested->index, first, lanes};
@@ -250,19 +308,22 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
     cursor *const cursors = search->band->cursors.at;
     cursor *const cursors_end = cursors + search->band->cursors.count;
     const level *level = &awake->levels[awake->columns.at[column].key >> COLUMN_BITS];
-    cursor own = cursor_in(awake, column, level->width, 1 + CONTACT_MARGIN_PER_RADIUS);
+    cursor own =
+        cursor_in(search, awake, column, (int32_t)contact_reach(2 * stepper->column_extents.at[column]) + 1,
+                  1 + CONTACT_MARGIN_PER_RADIUS);
     own.band = band_index;
 
     const int32_t half_size = (int32_t)(level->largest + CONTACT_MARGIN) + 1;
     const int32_t left = column_left(awake, awake->columns.at[column]);
+    const float *radii = awake->radius.at;
     float *clearances = stepper->clearances.at;
     const bool any_resisted = stepper->bodies->resistances.count > 0;
     empty_box_cache empty_box = {0};
     int32_t clear_until = INT32_MIN; // in grid units: a body above this is far from the terrain
     uint32_t queued = 0;
     for (uint32_t i = own.next; i < own.end; i++) {
-        const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.radius[i]), i};
-        clearances[i] = own.radius[i] + CONTACT_MARGIN;
+        const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.extents[i]), i};
+        clearances[i] = radii[i] + CONTACT_MARGIN;
         if (any_resisted && awake->bodies.at[i].flags & BODY_RESISTED) {
             search->queue[queued++] = (candidate_group){.index = i};
         } else if (own.y[i] >= clear_until) {
@@ -284,7 +345,7 @@ void KERNEL(sl_find_contacts)(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     band *band = &stepper->bands.at[block];
-    band->contacts.count = band->to_wake.count = 0;
+    band->contacts.count = band->approaches.count = band->members.count = band->to_wake.count = 0;
     band->touches = (span){block, block + 1};
     if (!ARRAY_RESERVE(stepper->bodies->heap, band->cursors, 1))
         return;

@@ -16,13 +16,6 @@ enum {
 // In px/s. A buried body moves toward open space at a pixel a frame, so that it does not seem to jump.
 static const float ESCAPE_SPEED = 60;
 
-// In px. A body that touches the terrain is swept as a circle this much smaller than its clearance, so that
-// it can roll over the corners of a staircase, which its contacts have smoothed away.
-static const float SWEEP_SLOP = 1;
-
-// In px. The swept circle is never smaller than this, so that no centre slips through a diagonal wall.
-static const float CORE_RADIUS = 0.2F;
-
 // A body runs straight into a pixel if the cosine of its angle of incidence exceeds this, about 45 degrees.
 static const float HEAD_ON_COSINE = 0.7F;
 
@@ -70,24 +63,32 @@ static void bounce(const stepper *stepper, body *body, const sweep_hit *hit, eve
     body->spin -= 2 * tangent_impulse / body->radius;
 }
 
+vec sl_bounce_off_terrain(const stepper *stepper, body *body, const sweep_hit *hit, vec acceleration,
+                          float seconds, event_array *hits)
+{
+    // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
+    body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
+    bounce(stepper, body, hit, hits);
+    const vec mean = vec_add_scaled(body->velocity, acceleration, seconds / 2);
+    body->velocity = vec_add_scaled(body->velocity, acceleration, seconds);
+    const float correction = MIN_DEPARTURE * vec_length(mean) - vec_dot(mean, hit->normal);
+    return vec_add_scaled(mean, hit->normal, max_f(correction, 0));
+}
+
 void sl_move_through_terrain(const stepper *stepper, body *body, intended_move intent)
 {
-    const float clearance = intent.clearance;
-    const vec acceleration = intent.acceleration;
-    vec move = intent.move;
-    if (clearance < 0) {
+    if (intent.clearance < 0) {
         escape(stepper, body);
         return;
     }
-    const bool touching = clearance < body->radius + CONTACT_MARGIN;
-    const float radius =
-        touching ? max_f(clearance - min_f(SWEEP_SLOP, clearance / 2), CORE_RADIUS) : body->radius;
-    if (vec_length(move) < clearance - radius) {
+    vec move = intent.move;
+    const float radius = swept_radius(body, intent.clearance);
+    if (vec_length(move) + intent.travelled < intent.clearance - radius) {
         body->at = position_add(body->at, move);
         return;
     }
 
-    float seconds = stepper->rules.seconds;
+    float seconds = intent.seconds;
     for (int bounces = 0; bounces < MAX_BOUNCES; bounces++) {
         sweep_hit hit;
         if (!sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, body->at, move, radius, &hit)) {
@@ -96,12 +97,7 @@ void sl_move_through_terrain(const stepper *stepper, body *body, intended_move i
         }
         body->at = position_add(body->at, vec_scale(move, hit.fraction));
         seconds *= 1 - hit.fraction;
-        // It bounces with the velocity that it had at the hit, or gravity would add energy to every bounce.
-        body->velocity = vec_add_scaled(body->velocity, acceleration, -seconds);
-        bounce(stepper, body, &hit, intent.hits);
-        move = vec_scale(vec_add_scaled(body->velocity, acceleration, seconds / 2), seconds);
-        body->velocity = vec_add_scaled(body->velocity, acceleration, seconds);
-        const float correction = MIN_DEPARTURE * vec_length(move) - vec_dot(move, hit.normal);
-        move = vec_add_scaled(move, hit.normal, max_f(correction, 0));
+        move = vec_scale(
+            sl_bounce_off_terrain(stepper, body, &hit, intent.acceleration, seconds, intent.hits), seconds);
     }
 }

@@ -5,6 +5,7 @@
 #include "bodies/contacts/resistance.h"
 #include "terrain/contact.h"
 #include "terrain/read.h"
+#include "terrain/sweep.h"
 
 // A surface is a wall to a walker if the y of its normal is within this of 0, which is about 17 degrees.
 static const float WALL_NORMAL_Y = 0.3F;
@@ -31,6 +32,42 @@ static uint32_t square_walker_pushes(const stepper *stepper, const body *body, p
     return kept + 1;
 }
 
+// Corrects the pushes of the surfaces that a body is flying toward but does not yet touch. Each is turned to
+// where the body first touches the terrain, or dropped if the body clears it. Returns the new number of
+// pushes.
+static uint32_t aim_pushes(const stepper *stepper, const body *body, push_vector *pushes, uint32_t count)
+{
+    const terrain *terrain = stepper->bodies->terrain;
+    const vec move = vec_scale(body->velocity, stepper->rules.seconds + stepper->substep_seconds);
+    if (count == 0 || pushes[0].separation <= 0)
+        return count; // it is rolling or sliding, and the smooth normals suit that better
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        push_vector push = pushes[i];
+        const float closing = -vec_dot(body->velocity, push.normal);
+        if (closing > stepper->bounce_threshold && closes_gap(stepper, closing, push.separation)) {
+            sweep_hit hit;
+            if (!sl_terrain_sweep(terrain, MASK_SOLID, body->at, move, body->radius, &hit))
+                continue;
+            if (hit.pixel.x == push.pixel.x && hit.pixel.y == push.pixel.y) {
+                push.normal = sl_terrain_normal(terrain, MASK_SOLID, hit.pixel, hit.normal);
+                push.separation = max_f(-vec_dot(move, push.normal) * hit.fraction, 0);
+            }
+        }
+        pushes[kept++] = push;
+    }
+    return kept;
+}
+
+float sl_measure_clearance(const terrain *terrain, const body *body)
+{
+    if (terrain_has(terrain, MASK_SOLID, position_pixel(body->at)))
+        return -1;
+    push_vector pushes[MAX_PUSHES];
+    const uint32_t count = sl_terrain_push_vectors(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    return max_f(body->radius + (count > 0 ? pushes[0].separation : CONTACT_MARGIN), 0);
+}
+
 void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index)
 {
     const bodies *bodies = stepper->bodies;
@@ -52,6 +89,8 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
         stepper->clearances.at[index] = max_f(body->radius + pushes[0].separation, 0);
     if (body->flags & BODY_GROUNDED)
         count = square_walker_pushes(stepper, body, pushes, count);
+    else
+        count = aim_pushes(stepper, body, pushes, count);
     for (uint32_t i = 0; i < count; i++) {
         // A terrain contact is identified from step to step by its direction, and by its rank among the
         // contacts that share that direction.

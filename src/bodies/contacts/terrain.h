@@ -27,5 +27,8 @@ static inline surface mix_surfaces(const bodies *bodies, const body *body, cell 
     return mixed;
 }
 
+// Returns a body's clearance, as in the stepper's `clearances`.
+float sl_measure_clearance(const terrain *terrain, const body *body);
+
 // Adds an awake body's contacts with the terrain to a band, and records the body's clearance.
 void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index);

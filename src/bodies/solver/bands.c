@@ -39,6 +39,7 @@ bool sl_cut_bands(stepper *stepper)
     const uint32_t size = min_u(max_u(count / WANTED_BANDS, SMALLEST_BAND), LARGEST_BAND);
     if (!ARRAY_RESIZE(heap, stepper->column_order, columns) ||
         !ARRAY_RESIZE(heap, stepper->column_band, columns) ||
+        !ARRAY_RESIZE(heap, stepper->column_extents, columns) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->bands, count / size + 2))
         return false;
 

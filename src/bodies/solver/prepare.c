@@ -7,7 +7,7 @@
 
 enum {
     COLORS = 32,      // the bits in a body's mask; a contact that fits no colour gets a batch to itself
-    BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner or along a row of balls
+    BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner
 };
 
 // Adds an impulse's effect to `a` and `b`, which are velocities or changes of them. For a uniform disc, an
@@ -21,8 +21,8 @@ static void apply_impulse(const stepper *stepper, const contact *contact, float 
     *b += (f32x4){x, y, -2 * tangent, 0} * solver_inverse_mass(stepper, contact->b);
 }
 
-// Applies restitution to a contact, and returns true if it bounced. This is done before the solver, one
-// contact at a time. No single bounce adds energy, so a wedge or a crowd cannot gain any.
+// Applies restitution to a contact with the terrain, and returns true if it bounced. This is done before the
+// solver, one contact at a time. No single bounce adds energy, so a wedge cannot gain any.
 static bool bounce(const stepper *stepper, contact *contact)
 {
     f32x4 *a = &stepper->velocities.at[contact->a], *b = &stepper->velocities.at[contact->b];
@@ -42,13 +42,19 @@ static bool bounce(const stepper *stepper, contact *contact)
     return true;
 }
 
+// Bodies bounce off each other in impacts/resolve.c.
+static bool can_bounce(const contact *contact)
+{
+    return contact->restitution > 0 && contact->impulses.partner & TERRAIN_PARTNER;
+}
+
 static void bounce_all(const stepper *stepper, band *band)
 {
     bool any = true;
     for (int round = 0; round < BOUNCE_ROUNDS && any; round++) {
         any = false;
         for (uint32_t i = 0; i < band->contacts.count; i++)
-            any |= band->contacts.at[i].restitution > 0 && bounce(stepper, &band->contacts.at[i]);
+            any |= can_bounce(&band->contacts.at[i]) && bounce(stepper, &band->contacts.at[i]);
     }
 }
 
@@ -153,7 +159,7 @@ void sl_prepare_band(void *context, uint32_t block)
         owner->first_cached = band->first_cached + i - owner->cached_count;
         owner->cached_count++;
         band->has_rolling |= contact->rolling_limit > 0;
-        bounces |= contact->restitution > 0;
+        bounces |= can_bounce(contact);
     }
     if (bounces)
         bounce_all(stepper, band);

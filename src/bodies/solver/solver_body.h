@@ -44,7 +44,7 @@ static inline __attribute__((always_inline)) void add_solver_body(const stepper 
     body *body = &awake_set(stepper)->bodies.at[index];
     if (body->flags & BODY_IN_SOLVER)
         return;
-    const body_acceleration external = consume_forces(stepper, body);
+    const body_forces external = consume_forces(stepper, body);
     body->flags |= BODY_IN_SOLVER;
     body->cached_count = 0;
     band->members.at[band->members.count++] = index;

@@ -1,6 +1,18 @@
 // Reserving and freeing the step's working memory.
 #include "bodies/solver/stepper.h"
 
+static void free_impacts(impact_state *impacts, heap *heap)
+{
+    ARRAY_FREE(heap, impacts->strays);
+    ARRAY_FREE(heap, impacts->fast_paths.entries);
+    ARRAY_FREE(heap, impacts->fast_paths.buckets);
+    ARRAY_FREE(heap, impacts->queue);
+    ARRAY_FREE(heap, impacts->collisions);
+    ARRAY_FREE(heap, impacts->struck);
+    ARRAY_FREE(heap, impacts->struck_of_slot);
+    ARRAY_FREE(heap, impacts->struck_sleepers);
+}
+
 void sl_stepper_free(stepper *stepper, heap *heap)
 {
     for (uint32_t i = 0; i < stepper->bands.capacity; i++) {
@@ -12,6 +24,9 @@ void sl_stepper_free(stepper *stepper, heap *heap)
         ARRAY_FREE(heap, band->members);
         ARRAY_FREE(heap, band->to_wake);
         ARRAY_FREE(heap, band->hits);
+        ARRAY_FREE(heap, band->approaches);
+        ARRAY_FREE(heap, band->strays);
+        ARRAY_FREE(heap, band->forecasts);
     }
     for (uint32_t i = 0; i < stepper->reports.capacity; i++) {
         ARRAY_FREE(heap, stepper->reports.at[i].out_of_bounds);
@@ -21,9 +36,11 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     for (uint32_t i = 0; i < stepper->block_outputs.capacity; i++) {
         ARRAY_FREE(heap, stepper->block_outputs.at[i].events);
         ARRAY_FREE(heap, stepper->block_outputs.at[i].overlaps);
+        ARRAY_FREE(heap, stepper->block_outputs.at[i].forecasts);
     }
     ARRAY_FREE(heap, stepper->column_order);
     ARRAY_FREE(heap, stepper->column_band);
+    ARRAY_FREE(heap, stepper->column_extents);
     ARRAY_FREE(heap, stepper->bands);
     ARRAY_FREE(heap, stepper->schedule);
     ARRAY_FREE(heap, stepper->pass_ends);
@@ -34,7 +51,9 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     ARRAY_FREE(heap, stepper->warm_starts);
     ARRAY_FREE(heap, stepper->colors);
     ARRAY_FREE(heap, stepper->clearances);
+    ARRAY_FREE(heap, stepper->extents);
     ARRAY_FREE(heap, stepper->islands);
+    free_impacts(&stepper->impacts, heap);
     ARRAY_FREE(heap, stepper->joint_constraints);
     ARRAY_FREE(heap, stepper->block_outputs);
     ARRAY_FREE(heap, stepper->spent_projectiles);

@@ -9,10 +9,11 @@
 // The solver uses sequential impulses with soft constraints. Each substep solves once with a bias that pushes
 // overlaps apart, integrates the positions, and then relaxes: it solves again without the bias, so that the
 // push leaves no velocity behind. Only bodies that touch something or have a joint enter the solver. The rest
-// fly on exact parabolas.
+// fly on exact parabolas. Bounces and hard blows are not the solver's: impacts/resolve.c takes them after it.
 #pragma once
 
 #include "base/lanes.h"
+#include "bodies/impacts/impact_state.h"
 #include "bodies/solver/softness.h"
 #include "bodies/store/bodies.h"
 
@@ -46,11 +47,11 @@ typedef struct rolling_batch {
 // A position in a grid column, which the pair search moves down as it tests bodies against that column.
 typedef struct cursor {
     const body_set *set;
-    const int32_t *x, *y; // the set's own arrays, like `radius`
-    const float *radius;
+    const int32_t *x, *y; // the set's own arrays
+    const float *extents; // px: as in the stepper, or the radii of bodies that do not move
     uint32_t next, end;
     int32_t reach;    // in grid units along y
-    float per_radius; // grid units of reach for each px of two radii
+    float per_radius; // grid units of reach for each px of two extents
     uint32_t band;
 } cursor;
 
@@ -62,6 +63,7 @@ typedef struct band {
     uint32_t ground; // the index of its own immovable solver body
     uint32_t first_cached;
     bool has_rolling; // some contact has rolling resistance
+    bool out_of_memory;
     ARRAY(cursor) cursors;
     ARRAY(contact) contacts;
     ARRAY(batch) batches;
@@ -69,6 +71,9 @@ typedef struct band {
     index_array members; // the bodies that it brought into the solver
     index_array to_wake; // the slots of sleeping bodies that are about to be touched
     event_array hits;
+    ARRAY(approaching_pair) approaches;
+    index_array strays; // the awake bodies whose paths the pair search does not cover
+    forecast_array forecasts;
 } band;
 
 // What one block of sl_advance_bodies leaves for the serial end of the step.
@@ -96,10 +101,12 @@ typedef struct joint_constraint {
     bool pinned;
 } joint_constraint;
 
-// What one block of projectiles or sensors reports.
+// What one block of projectiles, sensors or strays reports.
 typedef struct block_output {
     alignas(CACHE_LINE) event_array events;
     overlap_array overlaps;
+    forecast_array forecasts;
+    bool out_of_memory;
 } block_output;
 
 typedef struct stepper {
@@ -107,17 +114,19 @@ typedef struct stepper {
     step_rules rules;
     float substep_seconds;
     float bounce_threshold; // px/s: slower hits do not bounce, or nothing would come to rest
+    float free_fall;        // px: how far gravity moves a body from rest in one step
     uint8_t steps_to_sleep;
     softness softness;
     bool first_substep;
 
     index_array column_order; // all levels' columns from left to right
     index_array column_band;
-    ARRAY(band) bands;         // followed by one without contacts, for the bodies of joints
-    index_array schedule;      // the bands that have contacts, by pass
-    index_array pass_ends;     // where each pass ends in the schedule
-    ARRAY(uint64_t) pass_uses; // for each band, a bit for each pass that writes to its bodies
-    const uint32_t *running;   // the part of the schedule that this phase's blocks index
+    ARRAY(float) column_extents; // the largest extent in each column
+    ARRAY(band) bands;           // followed by one without contacts, for the bodies of joints
+    index_array schedule;        // the bands that have contacts, by pass
+    index_array pass_ends;       // where each pass ends in the schedule
+    ARRAY(uint64_t) pass_uses;   // for each band, a bit for each pass that writes to its bodies
+    const uint32_t *running;     // the part of the schedule that this phase's blocks index
     ARRAY(advance_report) reports;
 
     // These are indexed by awake body, and each band's ground comes after those. See solver_body.h.
@@ -128,8 +137,10 @@ typedef struct stepper {
     ARRAY(f32x4) warm_starts;
     index_array colors;      // a bit for each colour that the current band has given to the body's contacts
     ARRAY(float) clearances; // px: no solid pixel is nearer to the centre; negative if the centre is in one
+    ARRAY(float) extents;    // px: the radius plus the motion that the pair search allows for
     index_array islands;     // the union-find forest of sleep.c
 
+    impact_state impacts;
     ARRAY(joint_constraint) joint_constraints;
     ARRAY(block_output) block_outputs;
     float longest_move;            // px: the longest displacement that projectiles take into account

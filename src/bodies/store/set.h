@@ -33,6 +33,7 @@ enum {
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
     BODY_RESISTED = 0x8000, // it has a resistance; only during a step
+    BODY_STRUCK = 0x4000, // only during a step: an impact has changed its motion
 
     BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has an entry in the table of detectors
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room

@@ -40,7 +40,9 @@ static void choose_levels(body_set *set)
             smallest = size_class;
         }
         const float largest = class_radius(size_class);
-        const int32_t width = max_i((int32_t)contact_reach(2 * largest) + 1, NARROWEST_COLUMN);
+        // The room beyond two radii lets the pair search cover bodies that move by half a radius in a step.
+        const int32_t width =
+            max_i((int32_t)max_f(contact_reach(2 * largest) + 1, 3 * largest), NARROWEST_COLUMN);
         set->levels[count - 1] = (level){
             .width = width, .reciprocal = (UINT64_C(1) << 40) / (uint64_t)width + 1, .largest = largest};
         set->level_of_class[size_class] = (uint8_t)(count - 1);

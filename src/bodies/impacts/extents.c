@@ -1,0 +1,79 @@
+// The kernel that measures how far from its centre each awake body can reach in this step.
+#include "bodies/impacts/extents.h"
+
+#include "bodies/impacts/paths.h"
+
+// A body as four vectors of four floats, so that the same one can be gathered from eight bodies.
+enum {
+    QUADS_PER_BODY = sizeof(body) / sizeof(f32x4),
+    VELOCITY_QUAD = offsetof(body, velocity) / sizeof(f32x4),
+    FLAGS_QUAD = offsetof(body, flags) / sizeof(f32x4),
+    FLAGS_SHIFT = 16
+};
+
+_Static_assert(offsetof(body, velocity) % sizeof(f32x4) == 0 && offsetof(body, flags) % sizeof(f32x4) == 14,
+               "the velocity begins a vector, and the flags end one");
+
+// Returns true if forces or damping take a body off the path that its velocity and gravity give it.
+static bool is_forced_off_course(const stepper *stepper, const body *body)
+{
+    const vec error =
+        vec_add_scaled(free_motion(stepper, body).move, body->velocity, -stepper->rules.seconds);
+    return vec_length(error) > stray_distance(body->radius) + stepper->free_fall;
+}
+
+// Returns the largest extent in the column, or a negative number if memory runs out.
+static float measure_column(const stepper *stepper, band *band, uint32_t column)
+{
+    const body_set *awake = awake_set(stepper);
+    const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
+    const float max_extent = (float)awake->levels[awake->columns.at[column].key >> COLUMN_BITS].width / 2;
+    if (!ARRAY_RESERVE(stepper->bodies->heap, band->strays, band->strays.count + own.end - own.first))
+        return -1;
+    const f32x4 *quads = (const f32x4 *)awake->bodies.at;
+    const float seconds = stepper->rules.seconds, free_fall = stepper->free_fall;
+    f32x8 largest = splat(0);
+    for (uint32_t first = own.first; first < own.end; first += LANES) {
+        const uint32_t count = min_u(own.end - first, LANES), used = (1U << count) - 1;
+        uint32_t indices[LANES];
+        store8_i(indices, splat_i((int32_t)first * QUADS_PER_BODY) +
+                              (lane_mask(used) & (i32x8){0, 1, 2, 3, 4, 5, 6, 7} * QUADS_PER_BODY));
+        const quad velocity = gather_quad(quads + VELOCITY_QUAD, indices);
+        const i32x8 flags = (i32x8)gather_quad(quads + FLAGS_QUAD, indices).w;
+        const f32x8 radius = load8(awake->radius.at + first);
+        const f32x8 reach =
+            radius + sqrt8(velocity.x * velocity.x + velocity.y * velocity.y) * seconds + free_fall;
+        // The search adds the contact margin, which covers the first of the motion.
+        const f32x8 extent = clamp8(reach - CONTACT_MARGIN / 2, radius, splat(max_extent));
+        largest = max8(largest, only(lane_mask(used), extent));
+        if (count == LANES)
+            store8(stepper->extents.at + first, extent);
+        else
+            memcpy(stepper->extents.at + first, &extent, count * sizeof(float));
+
+        const uint32_t fast = lane_bits(less(splat(max_extent), reach));
+        const uint32_t forced = ~lane_bits(is_zero_i(flags & BODY_HAS_FORCES << FLAGS_SHIFT));
+        EACH_BIT (lane, (fast | forced) & used) {
+            body *body = &awake->bodies.at[first + (uint32_t)lane];
+            if (fast >> lane & 1 || is_forced_off_course(stepper, body))
+                band->strays.at[band->strays.count++] = first + (uint32_t)lane;
+        }
+    }
+    float result = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        result = max_f(result, largest[lane]);
+    return result;
+}
+
+void KERNEL(sl_measure_extents)(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    band *band = &stepper->bands.at[block];
+    band->strays.count = 0;
+    band->out_of_memory = false;
+    for (uint32_t i = band->columns.first; i < band->columns.end; i++) {
+        const uint32_t column = stepper->column_order.at[i];
+        stepper->column_extents.at[column] = measure_column(stepper, band, column);
+        band->out_of_memory |= stepper->column_extents.at[column] < 0;
+    }
+}

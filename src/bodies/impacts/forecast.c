@@ -1,0 +1,328 @@
+// Finding where the paths of bodies meet.
+//
+// The pair search has already listed the approaches between bodies that are slow and keep their course. The
+// other bodies are strays, and each searches along its own path. It finds slow bodies in the grids of the
+// sets, by where they start, and fast ones in a hash grid of their paths.
+#include "bodies/impacts/forecast.h"
+
+#include "bodies/contacts/sweep.h"
+#include "bodies/contacts/touch.h"
+#include "bodies/impacts/path_grid.h"
+#include "bodies/impacts/paths.h"
+#include "terrain/read.h"
+#include "terrain/sweep.h"
+
+enum {
+    STRAYS_PER_BLOCK = 64, // enough to be worth a dispatch
+    // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
+    // one point cost no more than a crowd.
+    MAX_TANGLED = 16
+};
+
+// In px. A path is searched in legs of this length, or of its body's radius if that is more. The box around a
+// longer diagonal leg would hold many bodies that it never comes near.
+static const float LEG_LENGTH = 32;
+
+// A meeting without a bounce is left to the next step's solver if it ends in an overlap of less than this
+// fraction of the smaller radius. The first is for bodies that were apart, and keeps the normal within a few
+// degrees. The second is for bodies that already touch, and keeps a blow from running through a whole pile.
+static const float FIRST_TOUCH_TOLERANCE = 0.05F;
+static const float TOUCHING_TOLERANCE = 0.35F;
+
+// The extent of a body whose path is in the hash grid.
+static const float IN_PATH_GRID = -1;
+
+typedef struct path_search {
+    const stepper *stepper;
+    const body *body;
+    path path;
+    forecast_array *found;
+    uint32_t tangled;
+    bool first_search; // every fast body is searching, so each pair of them need be tested only once
+    bool out_of_memory;
+} path_search;
+
+// Returns the time of the impact between two bodies on these paths, or NEVER_TOUCHES.
+LANE_FUNCTION float time_of_impact(const stepper *stepper, const body *a, const body *b, vec offset, vec pace,
+                                   float start)
+{
+    const float radii = a->radius + b->radius, touch = time_of_touch(offset, pace, radii);
+    if (touch > 1 - start || a->inverse_mass + b->inverse_mass == 0 || !bodies_collide(stepper->bodies, a, b))
+        return NEVER_TOUCHES;
+    const surface *surfaces = stepper->bodies->surfaces.at;
+    const float closing = -vec_dot(vec_add_scaled(offset, pace, touch), pace) / radii;
+    if (max_f(surfaces[a->slot].restitution, surfaces[b->slot].restitution) > 0 &&
+        closing > stepper->bounce_threshold * stepper->rules.seconds)
+        return start + touch;
+    const float distance = vec_length(offset);
+    const float nearest =
+        vec_length(vec_add_scaled(offset, pace, time_of_closest_approach(offset, pace, 1 - start)));
+    const float tolerance = distance - radii < CONTACT_MARGIN ? TOUCHING_TOLERANCE : FIRST_TOUCH_TOLERANCE;
+    const float depth = min_f(distance, radii) - nearest;
+    return depth > tolerance * min_f(a->radius, b->radius) ? start + touch : NEVER_TOUCHES;
+}
+
+// Lists the impact between the searching body and another, if they have one.
+LANE_FUNCTION void forecast_pair(path_search *search, const body *other)
+{
+    const stepper *stepper = search->stepper;
+    const body *own = search->body;
+    const path a = search->path, b = path_of(stepper, other);
+    const float start = max_f(a.time, b.time);
+    const vec offset = vec_add(position_sub(b.from, a.from),
+                               vec_sub(vec_scale(b.pace, start - b.time), vec_scale(a.pace, start - a.time)));
+    if (vec_dot(offset, offset) < square(DEEP_OVERLAP * (own->radius + other->radius))) {
+        search->tangled += awake_index(stepper, other) != NO_SLOT; // the other sets have no fixed order
+        return;
+    }
+    const float time = time_of_impact(stepper, own, other, offset, vec_sub(b.pace, a.pace), start);
+    if (time == NEVER_TOUCHES)
+        return;
+    const body *first = own->slot < other->slot ? own : other, *second = first == own ? other : own;
+    const impact_forecast forecast = {{first, second},
+                                      (uint64_t)first->slot << 32 | second->slot,
+                                      {revision_of(stepper, first), revision_of(stepper, second)},
+                                      time};
+    search->out_of_memory |= !ARRAY_PUSH(stepper->bodies->heap, *search->found, forecast);
+}
+
+static bool visit_body(void *context, const body *other)
+{
+    path_search *search = context;
+    if (other != search->body && !(other->flags & BODY_SENSOR))
+        forecast_pair(search, other);
+    return search->tangled < MAX_TANGLED;
+}
+
+static bool visit_fast_body(void *context, const body *other)
+{
+    const path_search *search = context;
+    return (search->first_search && other < search->body) || visit_body(context, other);
+}
+
+// Visits the slow awake bodies that can reach a box of pixels. Returns false if the search is to end.
+static bool search_awake_set(path_search *search, box pixels)
+{
+    const body_set *awake = awake_set(search->stepper);
+    const float *extents = search->stepper->extents.at;
+    const box grid = box_grow(search->stepper->bodies->terrain->bounds, GRID_OUTSIDE);
+    for (uint32_t level = 0; level < awake->level_count; level++) {
+        const box centers = box_intersect(box_grow(pixels, (awake->levels[level].width + 1) / 2), grid);
+        if (box_is_empty(centers))
+            continue;
+        const box units = {centers.x0 * (1 << GRID_SHIFT), centers.y0 * (1 << GRID_SHIFT),
+                           centers.x1 * (1 << GRID_SHIFT), centers.y1 * (1 << GRID_SHIFT)};
+        const span columns = sl_set_columns(awake, level, centers.x0, centers.x1 - 1);
+        for (uint32_t column = columns.first; column < columns.end; column++) {
+            const uint32_t end = awake->columns.at[column + 1].first;
+            for (uint32_t i = sl_set_seek(awake, column, units.y0);
+                 i < end && awake->y.at[i] < units.y1 + (GRID_Y_SLACK << GRID_SHIFT); i++)
+                if (box_holds(units, (cell){awake->x.at[i], awake->y.at[i]}) && extents[i] != IN_PATH_GRID &&
+                    !visit_body(search, &awake->bodies.at[i]))
+                    return false;
+        }
+    }
+    return true;
+}
+
+static void search_path(path_search *search)
+{
+    const bodies *bodies = search->stepper->bodies;
+    const float radius = search->body->radius;
+    const int32_t legs = path_leg_count(search->path, max_f(LEG_LENGTH, radius));
+    bool going = true;
+    for (int32_t leg = 0; leg < legs; leg++) {
+        const box pixels = path_leg_box(search->path, radius, leg, legs);
+        going = going && search_awake_set(search, pixels) &&
+                sl_path_grid_visit(&search->stepper->impacts.fast_paths, pixels, visit_fast_body, search);
+        path_search resting = *search;
+        resting.tangled = 0;
+        for (set_name name = SET_ASLEEP; name <= SET_STATIC; name++)
+            if (bodies->sets[name].living > 0)
+                sl_set_visit(&bodies->sets[name], BODY_SENSOR, pixels, visit_body, &resting);
+        search->out_of_memory = resting.out_of_memory;
+    }
+}
+
+// Lists the first hit of the searching body on the terrain, since it may meet other bodies on the rebound.
+static void forecast_terrain(path_search *search, float clearance)
+{
+    const stepper *stepper = search->stepper;
+    const body *body = search->body;
+    const path path = search->path;
+    sweep_hit hit;
+    if (body->flags & (BODY_KINEMATIC | BODY_GROUNDED) || clearance < 0 ||
+        !sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, path.from,
+                          vec_scale(path.pace, 1 - path.time), swept_radius(body, clearance), &hit))
+        return;
+    const impact_forecast forecast = {{body, NULL},
+                                      (uint64_t)body->slot << 32 | NO_SLOT,
+                                      {revision_of(stepper, body), 0},
+                                      path.time + hit.fraction * (1 - path.time)};
+    search->out_of_memory |= !ARRAY_PUSH(stepper->bodies->heap, *search->found, forecast);
+}
+
+// Returns true if a path leads further from where its body began the step than the awake set's grid allows.
+static bool is_fast(const stepper *stepper, const body *body, path path)
+{
+    if (awake_index(stepper, body) == NO_SLOT)
+        return true;
+    const vec start = position_sub(path.from, body->at),
+              end = vec_add_scaled(start, path.pace, 1 - path.time);
+    return max_f(vec_dot(start, start), vec_dot(end, end)) > square(grid_allowance(stepper, body));
+}
+
+static bool add_fast_path(stepper *stepper, const body *body, path path)
+{
+    const uint32_t index = awake_index(stepper, body);
+    if (index != NO_SLOT)
+        stepper->extents.at[index] = IN_PATH_GRID;
+    return sl_path_grid_add(&stepper->impacts.fast_paths, stepper->bodies->heap, body, path);
+}
+
+bool sl_forecast_struck(stepper *stepper, struck_body *struck, forecast_array *found)
+{
+    const body *body = struck->original;
+    const uint32_t index = awake_index(stepper, body);
+    path_search search = {.stepper = stepper, .body = body, .path = path_of(stepper, body), .found = found};
+    const bool fast = is_fast(stepper, body, search.path) || stepper->extents.at[index] == IN_PATH_GRID;
+    if (fast && !add_fast_path(stepper, body, search.path))
+        return false;
+    search_path(&search);
+    struck->in_open = !sl_terrain_may_have(stepper->bodies->terrain, 1 << MASK_SOLID,
+                                           path_leg_box(search.path, body->radius, 0, 1));
+    if (!struck->in_open && !struck->stalled)
+        forecast_terrain(&search, struck->clearance);
+    return !search.out_of_memory;
+}
+
+// Before the first impact
+
+// Lists the bodies of a band that the solver has taken off their course.
+static bool list_deflected(const stepper *stepper, band *band)
+{
+    const body *bodies = awake_set(stepper)->bodies.at;
+    const float seconds = stepper->rules.seconds;
+    for (uint32_t m = 0; m < band->members.count; m++) {
+        const uint32_t i = band->members.at[m];
+        const vec error =
+            vec_add_scaled(linear_part(stepper->position_deltas.at[i]), bodies[i].velocity, -seconds);
+        if (vec_dot(error, error) > square(stray_distance(bodies[i].radius) + stepper->free_fall) &&
+            !ARRAY_PUSH(stepper->bodies->heap, band->strays, i))
+            return false;
+    }
+    return true;
+}
+
+static void forecast_band(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    band *band = &stepper->bands.at[block];
+    band->forecasts.count = 0;
+    path_search search = {.stepper = stepper, .found = &band->forecasts};
+    for (uint32_t i = 0; i < band->approaches.count; i++) {
+        search.body = band->approaches.at[i].bodies[0];
+        search.path = path_of(stepper, search.body);
+        forecast_pair(&search, band->approaches.at[i].bodies[1]);
+    }
+    band->out_of_memory = search.out_of_memory || !list_deflected(stepper, band);
+}
+
+static void forecast_strays(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    block_output *output = &stepper->block_outputs.at[block];
+    const span own = block_span(block, STRAYS_PER_BLOCK, stepper->impacts.strays.count);
+    output->forecasts.count = 0;
+    output->out_of_memory = false;
+    for (uint32_t s = own.first; s < own.end; s++) {
+        const uint32_t i = stepper->impacts.strays.at[s];
+        const body *body = &awake_set(stepper)->bodies.at[i];
+        path_search search = {.stepper = stepper,
+                              .body = body,
+                              .path = path_of(stepper, body),
+                              .found = &output->forecasts,
+                              .first_search = stepper->extents.at[i] == IN_PATH_GRID};
+        search_path(&search);
+        if (search.first_search)
+            forecast_terrain(&search, stepper->clearances.at[i]);
+        output->out_of_memory |= search.out_of_memory;
+    }
+}
+
+static bool append_forecasts(stepper *stepper, const forecast_array *from)
+{
+    forecast_array *queue = &stepper->impacts.queue;
+    if (!ARRAY_RESERVE(stepper->bodies->heap, *queue, queue->count + from->count))
+        return false;
+    for (uint32_t i = 0; i < from->count; i++)
+        queue->at[queue->count++] = from->at[i];
+    return true;
+}
+
+static bool can_collide(const bodies *bodies, const body *body)
+{
+    return !(body->flags & BODY_SENSOR) && body->category != 0 && bodies->surfaces.at[body->slot].mask != 0;
+}
+
+// Joins the bands' lists of strays. A body may be on two of them, and one that collides with nothing is left
+// out.
+static bool collect_strays(stepper *stepper, uint32_t band_count)
+{
+    const bodies *bodies = stepper->bodies;
+    index_array *strays = &stepper->impacts.strays;
+    uint32_t *listed = stepper->colors.at; // all zero between the solver's phases
+    bool enough = true;
+    strays->count = 0;
+    for (const band *band = stepper->bands.at; band < stepper->bands.at + band_count; band++) {
+        enough = enough && !band->out_of_memory && append_forecasts(stepper, &band->forecasts) &&
+                 ARRAY_RESERVE(bodies->heap, *strays, strays->count + band->strays.count);
+        for (uint32_t s = 0; enough && s < band->strays.count; s++) {
+            const uint32_t i = band->strays.at[s];
+            if (!listed[i] && can_collide(bodies, &awake_set(stepper)->bodies.at[i])) {
+                strays->at[strays->count++] = i;
+                listed[i] = 1;
+            }
+        }
+    }
+    for (uint32_t s = 0; s < strays->count; s++)
+        listed[strays->at[s]] = 0;
+    return enough;
+}
+
+static bool add_fast_paths(stepper *stepper)
+{
+    const index_array strays = stepper->impacts.strays;
+    const body *bodies = awake_set(stepper)->bodies.at;
+    float total = 0;
+    for (uint32_t s = 0; s < strays.count; s++)
+        total += 2 * bodies[strays.at[s]].radius + vec_length(path_of(stepper, &bodies[strays.at[s]]).pace);
+    sl_path_grid_reset(&stepper->impacts.fast_paths, total / (float)max_u(strays.count, 1));
+    for (uint32_t s = 0; s < strays.count; s++) {
+        const body *body = &bodies[strays.at[s]];
+        const path path = path_of(stepper, body);
+        if (is_fast(stepper, body, path) && !add_fast_path(stepper, body, path))
+            return false;
+    }
+    return true;
+}
+
+bool sl_forecast_impacts(stepper *stepper)
+{
+    jobs *jobs = stepper->bodies->jobs;
+    const uint32_t band_count = stepper->bands.count + (stepper->joint_constraints.count > 0);
+    stepper->impacts.queue.count = 0;
+    sl_jobs_run(jobs, "bodies.approaches", forecast_band, stepper, band_count);
+    if (!collect_strays(stepper, band_count) || !add_fast_paths(stepper))
+        return false;
+    const uint32_t blocks = divide_up(stepper->impacts.strays.count, STRAYS_PER_BLOCK);
+    if (!sl_reset_block_outputs(stepper, blocks))
+        return false;
+    sl_jobs_run(jobs, "bodies.strays", forecast_strays, stepper, blocks);
+    for (uint32_t i = 0; i < blocks; i++) {
+        const block_output *output = &stepper->block_outputs.at[i];
+        if (output->out_of_memory || !append_forecasts(stepper, &output->forecasts))
+            return false;
+    }
+    return true;
+}

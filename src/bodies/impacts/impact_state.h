@@ -1,0 +1,77 @@
+// The working memory of continuous collision between bodies. impacts/resolve.c explains the method.
+//
+// Here a time is a fraction of the step, from 0 to 1.
+#pragma once
+
+#include "bodies/store/bodies.h"
+
+// A straight stretch of a body's motion, which lasts until the end of the step.
+typedef struct path {
+    position from; // where the body is at `time`
+    vec pace;      // px for each whole step
+    float time;
+} path;
+
+// A body that has taken part in an impact in this step. Its record in its set keeps the state from before
+// the step until the bodies are advanced.
+typedef struct struck_body {
+    body state; // its position is that at `time`, but its velocity is that for the end of the step
+    body *original;
+    vec pace, acceleration;
+    float time;
+    float turn, turn_pace; // rad: how far it has turned by `time`, and its turn for each whole step
+    float clearance;       // as in the stepper's `clearances`
+    float drift;       // px by which it will end up away from the path that its impacts were predicted for
+    uint32_t revision; // counts the predictions, so that those for an earlier path can be told
+    uint16_t impacts;  // how many count against its limit
+    bool in_open;      // no terrain is within reach of its path
+    bool stalled;      // it has run out of impacts, and stays where it is for the rest of the step
+} struck_body;
+
+// A predicted meeting of two bodies, of which the first has the lower slot.
+typedef struct impact_forecast {
+    const body *bodies[2]; // the second is null for the terrain
+    uint64_t slots;        // breaks ties, so that the order of the search does not matter
+    uint32_t revisions[2];
+    float time;
+} impact_forecast;
+
+typedef ARRAY(impact_forecast) forecast_array;
+
+// Two bodies that would meet in this step if they kept their velocities.
+typedef struct approaching_pair {
+    const body *bodies[2];
+} approaching_pair;
+
+// An impact that is being resolved.
+typedef struct collision {
+    uint32_t ends[2]; // indices of struck bodies
+    vec normal;       // from the first to the second
+    float mass, closing, restitution, friction;
+    float normal_impulse, tangent_impulse;
+} collision;
+
+// One stretch of a fast body's path, in one cell of the hash grid.
+typedef struct path_entry {
+    box pixels; // all that the body covers on that stretch
+    cell cell;
+    const body *body;
+    uint32_t next; // one more than the index of the next entry in the bucket, or 0
+} path_entry;
+
+// A hash grid of the paths that lead too far for the grid of the awake set to find them.
+typedef struct path_grid {
+    ARRAY(path_entry) entries;
+    index_array buckets; // one more than the index of the first entry, or 0; the count is a power of two
+    int32_t cell_shift;  // a cell is 2 to this power px wide
+} path_grid;
+
+typedef struct impact_state {
+    index_array strays; // the awake bodies whose paths the pair search has not covered
+    path_grid fast_paths;
+    forecast_array queue; // a binary heap, earliest first
+    ARRAY(collision) collisions;
+    ARRAY(struck_body) struck;
+    index_array struck_of_slot;  // valid for the bodies that are marked BODY_STRUCK
+    index_array struck_sleepers; // indices of struck bodies
+} impact_state;

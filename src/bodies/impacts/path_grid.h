@@ -1,0 +1,14 @@
+// The hash grid in which fast bodies find each other.
+#pragma once
+
+#include "bodies/impacts/impact_state.h"
+
+// Empties the grid, and gives it cells that suit paths which cover about `size` px each way.
+void sl_path_grid_reset(path_grid *grid, float size);
+
+// Adds a body's path. Returns false if memory runs out.
+bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, path path);
+
+// Visits the bodies whose paths may cross a box of pixels, until the visitor returns false. A body may be
+// visited more than once.
+bool sl_path_grid_visit(const path_grid *grid, box pixels, body_visitor *visit, void *context);
