@@ -1,31 +1,57 @@
 #include "coupling/colliders.h"
 
 #include "base/sort.h"
+#include "coupling/disc_collider.h"
 #include "coupling/drag.h"
 
-typedef struct finding {
-    const coupling *coupling;
-    colliders *found;
-    float seconds; // of free motion to add
-} finding;
+// In px. A body that moves further than this in one step may pass particles by. The limit keeps one bullet
+// from widening every search.
+static const float MAX_TIGHT_MOVE = 32;
 
-static vec weight_of(const coupling *coupling, const body *body)
+// One search for the bodies in a box.
+typedef struct collider_search {
+    const coupling *coupling;
+    box pixels;
+    bool after_step;
+    colliders *found;
+} collider_search;
+
+static collider collider_of(const collider_search *search, const body *body)
 {
-    return vec_scale(coupling->config->gravity, coupling->bodies->cold.at[body->slot].gravity_scale);
+    const coupling *coupling = search->coupling;
+    const bool free = body->inverse_mass > 0 && bodies_set_of(coupling->bodies, body->slot) == SET_AWAKE;
+    vec velocity = body->velocity;
+    if (free && !search->after_step) {
+        const cold_data *cold = &coupling->bodies->cold.at[body->slot];
+        const vec weight = vec_scale(coupling->config->gravity, cold->gravity_scale);
+        const vec acceleration = vec_add_scaled(weight, cold->force, body->inverse_mass);
+        velocity =
+            vec_clamp(vec_add_scaled(velocity, acceleration, coupling->config->step_seconds), SILT_MAX_SPEED);
+    }
+    // A circle's spin moves no liquid aside, and pressure cannot turn it.
+    return (collider){.at = body->at,
+                      .velocity = velocity,
+                      .moved = search->after_step ? body->moved : (vec){0, 0},
+                      .inverse_mass = free ? body->inverse_mass : 0,
+                      .extent = body_extent(body),
+                      .slot = body->slot,
+                      .porous = sl_body_is_pebble(coupling->bodies, body),
+                      .fixed = body->inverse_mass == 0,
+                      .geometry = PICK_KERNEL(coupling->jobs, &sl_disc_geometry)};
 }
 
-static bool add_obstacle(void *context, const body *body)
+static float distance_moved(const body *body)
 {
-    const finding *finding = context;
-    const coupling *coupling = finding->coupling;
-    const bool free = body->inverse_mass > 0 && bodies_set_of(coupling->bodies, body->slot) == SET_AWAKE;
-    const vec pull = vec_add_scaled(weight_of(coupling, body), coupling->bodies->cold.at[body->slot].force,
-                                    body->inverse_mass);
-    const collider seen = {
-        body->at,
-        vec_clamp(vec_add_scaled(body->velocity, pull, free ? finding->seconds : 0), SILT_MAX_SPEED),
-        body->radius, free ? body->inverse_mass : 0, body->slot};
-    return ARRAY_PUSH(coupling->terrain->heap, *finding->found, seen);
+    return max_f(fabsf(body->moved.x), fabsf(body->moved.y));
+}
+
+static bool add_collider(void *context, const body *body)
+{
+    const collider_search *search = context;
+    // A body may carry a particle as far as it moves itself, into the way of another that moves as far.
+    const float reach = body_extent(body) + (search->after_step ? 2 * distance_moved(body) : 0);
+    return box_is_empty(box_intersect(box_around(body->at, reach), search->pixels)) ||
+           ARRAY_PUSH(search->coupling->heap, *search->found, collider_of(search, body));
 }
 
 static bool slot_precedes(const void *first, const void *second)
@@ -33,34 +59,42 @@ static bool slot_precedes(const void *first, const void *second)
     return ((const collider *)first)->slot < ((const collider *)second)->slot;
 }
 
-static void find_obstacles(finding finding, box pixels)
+static bool find_colliders(collider_search search, int32_t margin)
 {
-    sl_bodies_visit(finding.coupling->bodies, pixels, add_obstacle, &finding);
+    const bool whole =
+        sl_bodies_visit(search.coupling->bodies, box_grow(search.pixels, margin), add_collider, &search);
     // Bodies that are not yet in the grid come in no fixed order, and sums over them must.
-    sl_sort_in_place(finding.found->at, sizeof(collider), finding.found->count, slot_precedes);
+    sl_sort_in_place(search.found->at, sizeof(collider), search.found->count, slot_precedes);
+    return whole;
 }
 
-static void find_before_step(const void *context, box pixels, colliders *found)
+static bool find_before_step(const collider_source *source, box pixels, colliders *found)
 {
-    const coupling *coupling = context;
-    find_obstacles((finding){coupling, found, coupling->config->step_seconds}, pixels);
+    return find_colliders((collider_search){source->context, pixels, false, found}, source->margin);
 }
 
-static void find_after_step(const void *coupling, box pixels, colliders *found)
+static bool find_after_step(const collider_source *source, box pixels, colliders *found)
 {
-    find_obstacles((finding){coupling, found, 0}, pixels);
+    return find_colliders((collider_search){source->context, pixels, true, found}, source->margin);
 }
 
 collider_source sl_colliders_before_step(const coupling *coupling)
 {
-    return (collider_source){coupling->bodies->count > 0 ? find_before_step : NULL, coupling,
-                             coupling->bodies->places.count};
+    return (collider_source){.find = coupling->bodies->count > 0 ? find_before_step : NULL,
+                             .context = coupling,
+                             .slot_count = coupling->bodies->places.count};
 }
 
 collider_source sl_colliders_after_step(const coupling *coupling)
 {
-    return (collider_source){coupling->bodies->count > 0 ? find_after_step : NULL, coupling,
-                             coupling->bodies->places.count};
+    const body_set *awake = &coupling->bodies->sets[SET_AWAKE];
+    float farthest = 0;
+    for (uint32_t i = 0; i < awake->bodies.count; i++)
+        farthest = max_f(farthest, distance_moved(&awake->bodies.at[i]));
+    return (collider_source){.find = coupling->bodies->count > 0 ? find_after_step : NULL,
+                             .context = coupling,
+                             .margin = 2 * (int32_t)min_f(farthest + 1, MAX_TIGHT_MOVE),
+                             .slot_count = coupling->bodies->places.count};
 }
 
 void sl_feel_particles(void *context, const immersion *immersion)
@@ -71,6 +105,9 @@ void sl_feel_particles(void *context, const immersion *immersion)
     // Nothing would wake a floating sleeper when the particles drained away.
     sl_bodies_wake(coupling->bodies, immersion->slot);
     body *body = bodies_at(coupling->bodies, immersion->slot);
-    if (!(body->flags & BODY_AFLOAT))
-        sl_apply_immersion(coupling, body, immersion, (float_spring){0, 1});
+    if (body->flags & BODY_AFLOAT)
+        return;
+    sl_apply_immersion(coupling, body, immersion, (float_spring){0, 1});
+    bodies_add_force(coupling->bodies, body, (vec){0, 0},
+                     immersion->angular_impulse / coupling->config->step_seconds);
 }

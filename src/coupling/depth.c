@@ -16,7 +16,11 @@ static row_contents look_along_row(const coupling *coupling, const body *body, b
         const footprint_row row = sl_footprint_row(footprint_of(body), x, y);
         const uint64_t around = row.layers[LAYER_HALO] & ~terrain_bits(terrain, MASK_SOLID, x, y);
         contents.open |= (around & ~row.layers[LAYER_EXACT]) != 0;
-        contents.wet |= (around & sl_particles_wet_bits(coupling->particles, x, y)) != 0;
+        const uint64_t wet = around & sl_particles_wet_bits(coupling->particles, x, y);
+        if (wet && !contents.wet) {
+            contents.wet = true;
+            contents.material = sl_particles_liquid_at(coupling->particles, (cell){x + lowest_bit(wet), y});
+        }
         EACH_BIT (i, contents.material == SILT_AIR ? around & terrain_bits(terrain, MASK_LIQUID, x, y) : 0) {
             // Liquid that is falling past it does not count. The slowest has only just been nudged.
             const pixel liquid = terrain_pixel(terrain, (cell){x + i, y});

@@ -20,3 +20,4 @@ sources += files(
   'splash.c',
   'state.c',
 )
+kernels += files('disc_collider.c')

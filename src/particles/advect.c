@@ -7,25 +7,34 @@
 #include "particles/react.h"
 #include "terrain/read.h"
 
-// In px. A body this much further away is also a candidate, because a collision may deflect the particle into
-// it.
-static const float CANDIDATE_MARGIN = 3;
+// In px. Bodies are looked for this far beyond a batch's reach, so that the next batches can use the same
+// list.
+enum {
+    SEARCH_SLACK = 4
+};
 
-// Returns a box that holds a batch's particles wherever their moves may take them.
-static box batch_reach(const batch *batch, int groups, box pixels, int32_t margin)
+// Returns a box that holds the paths of a batch's particles, with `margin` px to spare.
+static box batch_reach(const batch *batch, uint32_t count, box pixels, int32_t margin)
 {
-    f32x8 min_x = splat(0), max_x = splat(0), min_y = splat(0), max_y = splat(0);
-    for (int group = 0; group < groups; group++) {
-        min_x = min8(min_x, batch->move_x[group]);
-        max_x = max8(max_x, batch->move_x[group]);
-        min_y = min8(min_y, batch->move_y[group]);
-        max_y = max8(max_y, batch->move_y[group]);
+    f32x8 min_x = splat(INFINITY), max_x = -min_x, min_y = min_x, max_y = max_x;
+    for (uint32_t group = 0; group * LANES < count; group++) {
+        const i32x8 live = lane_mask((1U << min_u(count - group * LANES, LANES)) - 1);
+        const f32x8 x = to_float(batch->x[group] - pixels.x0 * PARTICLE_ONE) * (1.0F / PARTICLE_ONE),
+                    y = to_float(batch->y[group] - pixels.y0 * PARTICLE_ONE) * (1.0F / PARTICLE_ONE);
+        min_x = choose(live, min8(min_x, x + min8(batch->move_x[group], splat(0))), min_x);
+        max_x = choose(live, max8(max_x, x + max8(batch->move_x[group], splat(0))), max_x);
+        min_y = choose(live, min8(min_y, y + min8(batch->move_y[group], splat(0))), min_y);
+        max_y = choose(live, max8(max_y, y + max8(batch->move_y[group], splat(0))), max_y);
     }
-    box reach = pixels;
-    for (int lane = 0; lane < LANES; lane++)
-        reach = box_union(reach, (box){pixels.x0 + (int32_t)min_x[lane], pixels.y0 + (int32_t)min_y[lane],
-                                       pixels.x1 + (int32_t)max_x[lane], pixels.y1 + (int32_t)max_y[lane]});
-    return box_grow(reach, margin + 2);
+    for (int lane = 1; lane < LANES; lane++) {
+        min_x[0] = min_f(min_x[0], min_x[lane]);
+        max_x[0] = max_f(max_x[0], max_x[lane]);
+        min_y[0] = min_f(min_y[0], min_y[lane]);
+        max_y[0] = max_f(max_y[0], max_y[lane]);
+    }
+    return box_grow((box){pixels.x0 + floor_i(min_x[0]), pixels.y0 + floor_i(min_y[0]),
+                          pixels.x0 + floor_i(max_x[0]) + 1, pixels.y0 + floor_i(max_y[0]) + 1},
+                    margin);
 }
 
 // Returns a range of rows of a box, counted from its top, that holds no terrain.
@@ -49,15 +58,17 @@ LANE_FUNCTION i32x8 round_to_units(f32x8 px)
     return to_int(units + choose(less(units, splat(0)), splat(-0.5F), splat(0.5F)));
 }
 
-// Returns the masks of candidate colliders for eight particles at the ends of their moves. A mask is empty
-// unless some body is within `reach` px.
+// Returns the masks of candidate colliders for eight particles, given the middles of their paths. A mask is
+// empty unless some body comes within `reach` px of there.
 LANE_FUNCTION i32x8 find_candidates(const colliders *bodies, i32x8 x, i32x8 y, f32x8 reach)
 {
     i32x8 touching = {0}, candidates = {0};
     for (uint32_t i = 0; i < bodies->count; i++) {
-        const particle_motion center = particle_at(bodies->at[i].at, (vec){0, 0});
+        const collider *body = &bodies->at[i];
+        const particle_motion center = particle_at(body->at, (vec){0, 0});
         const f32x8 dx = to_float(x - center.x), dy = to_float(y - center.y), squared = dx * dx + dy * dy;
-        const f32x8 inner = (bodies->at[i].radius + reach) * PARTICLE_ONE,
+        const float swept_extent = body->extent + fabsf(body->moved.x) + fabsf(body->moved.y);
+        const f32x8 inner = (swept_extent + reach) * PARTICLE_ONE,
                     outer = inner + CANDIDATE_MARGIN * PARTICLE_ONE;
         touching |= less(squared, inner * inner);
         candidates |= less(squared, outer * outer) & (int32_t)(1U << i % CANDIDATE_BITS);
@@ -65,21 +76,31 @@ LANE_FUNCTION i32x8 find_candidates(const colliders *bodies, i32x8 x, i32x8 y, f
     return touching & candidates;
 }
 
-static void move_batch(const move_worker *worker, const cell_records *records, box pixels, span own)
+// Makes sure that the workspace lists the bodies in `reach`. `searched` is the box that its list holds for.
+static void find_bodies(const move_worker *worker, box reach, box *searched)
+{
+    const collider_source *source = &worker->fluid->colliders;
+    if (!source->find || box_contains(*searched, reach))
+        return;
+    *searched = box_grow(box_is_empty(*searched) ? reach : box_union(*searched, reach), SEARCH_SLACK);
+    worker->space->colliders.count = 0;
+    worker->space->refused |= !source->find(source, *searched, &worker->space->colliders);
+}
+
+static void move_batch(const move_worker *worker, const cell_records *records, box pixels, span own,
+                       box *searched)
 {
     const fluid *fluid = worker->fluid;
     const int groups = (int)divide_up(own.end - own.first, LANES);
     batch batch;
     KERNEL(sl_grid_to_particles)(fluid, records, pixels, own, &batch);
 
-    // A sliver's particles lie up to a cell outside their block.
-    const box reach = batch_reach(&batch, groups, pixels, fluid->width);
+    // Terrain within a cell of a particle matters to its reactions and to its coming to rest.
+    const box reach = batch_reach(&batch, own.end - own.first, pixels, fluid->width + 2);
     const span clear = clear_rows(fluid->particles->terrain, reach);
     const int32_t top = (reach.y0 + (int32_t)clear.first + 1) * PARTICLE_ONE;
     const int32_t bottom = (reach.y0 + (int32_t)clear.end - fluid->width) * PARTICLE_ONE;
-    worker->space->colliders.count = 0;
-    if (fluid->colliders.find)
-        fluid->colliders.find(fluid->colliders.context, reach, &worker->space->colliders);
+    find_bodies(worker, reach, searched);
 
     for (int group = 0; group < groups; group++) {
         const uint32_t first = own.first + (uint32_t)group * LANES, count = min_u(own.end - first, LANES);
@@ -90,14 +111,17 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
         const f32x8 move_x = batch.move_x[group], move_y = batch.move_y[group];
         const i32x8 old_x = batch.x[group], old_y = batch.y[group];
         const i32x8 x = old_x + round_to_units(move_x), y = old_y + round_to_units(move_y);
-        const i32x8 is_slow =
-            less(move_x * move_x + move_y * move_y, splat(square(REST_SPEED * fluid->rules.seconds)));
+        const f32x8 squared_move = move_x * move_x + move_y * move_y;
+        const i32x8 is_slow = less(squared_move, splat(square(REST_SPEED * fluid->rules.seconds)));
         i32x8 is_clear = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                          less_i(old_y, splat_i(bottom));
         // A particle at rest may settle on a body that it does not quite touch.
-        const i32x8 candidates =
-            find_candidates(&worker->space->colliders, x, y,
-                            choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
+        i32x8 candidates = {0};
+        if (worker->space->colliders.count > 0)
+            candidates = find_candidates(
+                &worker->space->colliders, old_x + ((x - old_x) >> 1), old_y + ((y - old_y) >> 1),
+                sqrt8(squared_move) / 2 +
+                    choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
         is_clear &= is_zero_i(candidates);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
             is_clear &= ~is_slow; // with nothing to fall onto, it comes to rest anywhere
@@ -122,7 +146,8 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const move_worker worker = {fluid, &fluid->workspaces.at[job]};
-    worker.space->commands.count = worker.space->lost = 0;
+    worker.space->commands.count = worker.space->lost = worker.space->colliders.count = 0;
+    worker.space->refused = false;
     const span runs = block_span(job, RUNS_PER_JOB, fluid->runs.count);
     for (const run *run = &fluid->runs.at[runs.first]; run < &fluid->runs.at[runs.end]; run++) {
         cell_records records;
@@ -132,8 +157,9 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
         }
 
         sl_find_reacting_pairs(&worker, run->particles);
+        box searched = {0};
         for (uint32_t first = run->particles.first; first < run->particles.end; first += BATCH)
             move_batch(&worker, run->block ? &records : NULL, block_pixels(fluid, run->key),
-                       (span){first, min_u(first + BATCH, run->particles.end)});
+                       (span){first, min_u(first + BATCH, run->particles.end)}, &searched);
     }
 }

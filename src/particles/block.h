@@ -45,6 +45,13 @@ typedef struct walls {
     uint64_t fingerprint; // a hash of the terrain that was measured
 } walls;
 
+// How much of each face and each cell of one row a body covers, from 0 to 1. Two cells must agree about the
+// face between them, in any block.
+struct mask_row {
+    f32x8 faces[4]; // for each side
+    f32x8 cells;
+};
+
 // A block of the grid. Volumes are in cells. Pressure is scaled so that, at density 1, its difference across
 // a face is the change of that face's velocity in px/s. Arrays of two fields hold the left faces and the top
 // faces.
@@ -78,6 +85,7 @@ typedef struct block {
     walls *walls;
     uint64_t key;
     span particles;
+    span patches;          // of the bodies in it, in the workspace of its job
     uint32_t neighbors[4]; // for each side; block 0 is all zeros, and stands for any that is missing
     uint32_t finest_block; // its index in the finest multigrid level, or 0
     bool has_bodies;       // if false, the three kinds of field about bodies are all zeros

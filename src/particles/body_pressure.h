@@ -6,14 +6,24 @@
 
 #include "particles/fluid.h"
 
-// Joins the jobs' lists of boundary cells into one. Returns false if memory runs out.
-bool sl_collect_boundary_cells(fluid *fluid);
+// Groups the blocks' boundary patches by body. Returns false if memory runs out.
+bool sl_list_coupled_bodies(fluid *fluid);
 
-// Subtracts the bodies' terms from the initial residual.
-void sl_add_bodies_to_residual(const fluid *fluid);
+static inline uint32_t body_jobs(const fluid *fluid)
+{
+    return divide_up(fluid->coupled_bodies.count, BODIES_PER_JOB);
+}
 
-// Adds the bodies' terms to A z, and returns their dot product with z.
-double sl_multiply_bodies(const fluid *fluid);
+// These are jobs of BODIES_PER_JOB bodies, whose context is the fluid.
 
-// Lists what the solved pressure does to each body, in `immersions`. Returns false if memory runs out.
-bool sl_list_immersions(fluid *fluid);
+// Finds the bodies' responses to the pressure that the solve starts from.
+void sl_respond_to_pressure(void *context, uint32_t job);
+
+// Finds their responses to the V-cycle's result z, and sums their terms of the dot product of A z and z.
+void sl_respond_to_result(void *context, uint32_t job);
+
+// Finds what the solved pressure and the liquid around them do to them.
+void sl_find_immersions(void *context, uint32_t job);
+
+// Adds the flow that those responses cause in block `index` of the grid, times `scale`, to a field.
+void sl_add_response_flow(const fluid *fluid, uint32_t index, float scale, field *flow);

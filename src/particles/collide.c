@@ -1,6 +1,7 @@
 // Collisions of a particle with terrain, bodies and pixel liquid.
 #include "particles/collide.h"
 
+#include "particles/deflect.h"
 #include "particles/react.h"
 #include "particles/rest.h"
 #include "terrain/contact.h"
@@ -9,112 +10,14 @@
 #include <stdlib.h>
 
 enum {
-    WALL_GAP = PARTICLE_ONE / 4, // a particle stops this far from a wall, so rounding cannot put it inside
-    MAX_SLIDE = 2                // px: after a longer move, sliding along one axis could jump a wall
+    MAX_SLIDE = 2 // px: after a longer move, sliding along one axis could jump a wall
 };
 
-// In px: how far particles may enter a body. The grid lets liquid through between two bodies that touch, so
-// particles must pass too, or they would pile up there.
-static const float BODY_INSET = 0.6F;
-// The inset is at most this fraction of the radius, so that a small body still stops particles.
-static const float MAX_INSET_FRACTION = 0.25F;
-// In px. A particle no deeper than this in a body is left there, since rounding alone can cause that.
-static const float OVERLAP_TOLERANCE = 0.25F;
-// In px along the shorter axis: how far a swept path may stray from the straight line.
-static const float SEGMENT_LENGTH = 2;
 // The fractions of its normal and its tangential speed that debris keeps in a hit. They stop it within a few
 // bounces.
 static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F;
 // Per second: the drag on debris in pixel liquid, which matches that in particle liquid.
 static const float DEBRIS_LIQUID_DRAG = 8;
-
-static int32_t to_units(float px)
-{
-    return floor_i(px * PARTICLE_ONE + 0.5F);
-}
-
-// The pixel that a move ran into, if any.
-typedef struct wall_hit {
-    bool hit;
-    cell pixel;
-    vec normal;
-} wall_hit;
-
-// Moves along one axis, through open pixels only. Taking the axes in turn, a particle cannot pass between two
-// pixels that touch at a corner.
-static void sweep_axis(const terrain *terrain, particle_motion *motion, int axis, int32_t units,
-                       wall_hit *contact)
-{
-    int32_t *coordinate = axis ? &motion->y : &motion->x;
-    const int32_t start = *coordinate, goal = start + units, step = units < 0 ? -1 : 1;
-    cell at = particle_pixel(motion);
-    int32_t *pixel = axis ? &at.y : &at.x;
-    while (*pixel != (goal + step * WALL_GAP) >> PARTICLE_SHIFT && units != 0) {
-        *pixel += step;
-        if (!terrain_has(terrain, MASK_SOLID, at))
-            continue;
-        const int32_t stop = (*pixel + (step < 0)) * PARTICLE_ONE - step * WALL_GAP;
-        *coordinate = step > 0 ? max_i(stop, start) : min_i(stop, start);
-        *contact = (struct wall_hit){true, at, axis ? (vec){0, (float)-step} : (vec){(float)-step, 0}};
-        return;
-    }
-    *coordinate = goal;
-}
-
-static wall_hit sweep(const terrain *terrain, particle_motion *motion, vec move)
-{
-    // The move is cut into short segments, so that moving along one axis at a time stays close to the true
-    // line.
-    const int32_t segments = 1 + (int32_t)(min_f(fabsf(move.x), fabsf(move.y)) / SEGMENT_LENGTH);
-    const int32_t dx = to_units(move.x / (float)segments), dy = to_units(move.y / (float)segments);
-    wall_hit contact = {0};
-    for (int32_t segment = 0; segment < segments; segment++) {
-        sweep_axis(terrain, motion, 0, dx, &contact);
-        sweep_axis(terrain, motion, 1, dy, &contact);
-    }
-    return contact;
-}
-
-static float hull_radius(const collider *body)
-{
-    return body->radius - min_f(BODY_INSET, body->radius * MAX_INSET_FRACTION);
-}
-
-// Bends a move so that it ends outside the bodies. Returns true if it touched one.
-static bool avoid_bodies(const colliders *bodies, particle_motion *motion, planned_move *plan)
-{
-    const position start = particle_position(motion);
-    bool touched = false;
-    EACH_CANDIDATE(i, bodies, plan->candidates)
-    {
-        const collider *body = &bodies->at[i];
-        const vec before = position_sub(start, body->at), after = vec_add(before, plan->move);
-        if (vec_dot(after, after) >= square(hull_radius(body)))
-            continue;
-        // It leaves on the side that it came in, even if it would have passed the centre.
-        const vec normal = vec_unit_or(vec_dot(before, after) < 0 ? before : after, (vec){0, -1});
-        plan->move = vec_sub(vec_scale(normal, hull_radius(body)), before);
-        const float closing = vec_dot(vec_sub(body->velocity, motion->velocity), normal);
-        motion->velocity = vec_add_scaled(motion->velocity, normal, max_f(closing, 0));
-        touched = true;
-    }
-    return touched;
-}
-
-// Pushes a particle that terrain or another body has kept inside a body out along whichever axis is open.
-static void squeeze_out(const terrain *terrain, const collider *body, particle_motion *motion)
-{
-    const float radius = hull_radius(body);
-    for (int axis = 0; axis < 2; axis++) {
-        const vec offset = position_sub(particle_position(motion), body->at);
-        if (vec_dot(offset, offset) >= square(radius - OVERLAP_TOLERANCE))
-            return;
-        const float along = axis ? offset.y : offset.x, across = axis ? offset.x : offset.y;
-        const float boundary = sqrtf(square(radius) - square(across));
-        sweep_axis(terrain, motion, axis, to_units((along < 0 ? -boundary : boundary) - along),
-                   &(wall_hit){0});
-    }
-}
 
 static void rebound(const terrain *terrain, particle_motion *motion, const wall_hit *contact, bool liquid)
 {
@@ -194,10 +97,9 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     }
 
     const particle_motion before = *motion;
-    const bool on_body = avoid_bodies(&worker->space->colliders, motion, &plan);
-    const wall_hit contact = sweep(terrain, motion, plan.move);
-    EACH_CANDIDATE(i, &worker->space->colliders, on_body ? plan.candidates : 0)
-    squeeze_out(terrain, &worker->space->colliders.at[i], motion);
+    const wall_hit contact = plan.candidates
+                                 ? sl_move_among_bodies(worker, motion, plan.move, plan.candidates)
+                                 : sl_sweep_particle(terrain, motion, plan.move);
     if (contact.hit)
         rebound(terrain, motion, &contact, material->liquid);
     const cell at = particle_pixel(motion);

@@ -20,7 +20,7 @@ void sl_fluid_begin_step(particles *particles, const step_rules *rules, collider
     fluid->colliders = source;
     fluid->width = 2 * particles->size;
     fluid->shift = lowest_bit((uint64_t)fluid->width);
-    fluid->immersions.count = fluid->command_workspaces = 0;
+    fluid->coupled_bodies.count = fluid->command_workspaces = 0;
     sl_material_table_update(&fluid->materials, &particles->terrain->materials, rules->seconds);
     const bool initialized = fluid->open_walls.open[LEFT].at[0] > 0;
     if (!initialized)
@@ -34,6 +34,7 @@ void sl_fluid_release(fluid *fluid, heap *heap)
         ARRAY_FREE(heap, space->destinations);
         ARRAY_FREE(heap, space->colliders);
         ARRAY_FREE(heap, space->boundary_cells);
+        ARRAY_FREE(heap, space->patches);
         ARRAY_FREE(heap, space->commands);
     }
     for (int level = 0; level < MAX_LEVELS; level++)
@@ -50,9 +51,9 @@ void sl_fluid_release(fluid *fluid, heap *heap)
     ARRAY_FREE(heap, fluid->free_walls);
     ARRAY_FREE(heap, fluid->next_pressure_cache);
     ARRAY_FREE(heap, fluid->workspaces);
-    ARRAY_FREE(heap, fluid->boundary_cells);
-    ARRAY_FREE(heap, fluid->body_impulses);
-    ARRAY_FREE(heap, fluid->immersions);
+    ARRAY_FREE(heap, fluid->coupled_bodies);
+    ARRAY_FREE(heap, fluid->body_of_slot);
+    ARRAY_FREE(heap, fluid->body_sums);
     fluid->command_workspaces = 0;
 }
 

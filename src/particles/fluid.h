@@ -4,6 +4,7 @@
 #include "base/rules.h"
 #include "base/sort.h"
 #include "particles/block.h"
+#include "particles/collider.h"
 #include "particles/interaction.h"
 #include "particles/materials.h"
 
@@ -12,6 +13,7 @@ enum {
     // These make a job long enough to be worth handing to a worker.
     LEVEL_BLOCKS_PER_JOB = 8,
     BLOCKS_PER_JOB = 4,
+    BODIES_PER_JOB = 32,
     RUNS_PER_JOB = 2
 };
 
@@ -35,14 +37,34 @@ typedef struct run {
     bool has_pressure;
 } run;
 
-// A cell on the boundary of a body. The dot product of `outflow` and the body's velocity is the flow out of
-// the cell, and the cell's pressure pushes the body along the same vector.
+// One number for each of a body's three degrees of freedom.
+typedef struct rigid_vector {
+    vec linear;
+    float angular;
+} rigid_vector;
+
+// A cell on the boundary of a body. The dot product of `outflow` and the body's velocity and spin is the flow
+// out of the cell, and the cell's pressure pushes and turns the body along the same vector.
 typedef struct boundary_cell {
-    vec outflow;
-    float inverse_mass;
-    uint32_t slot;
-    uint32_t block, cell;
+    rigid_vector outflow;
+    uint32_t cell;
 } boundary_cell;
+
+// The boundary cells that one body has in one block.
+typedef struct boundary_patch {
+    const struct boundary_patch *next; // of the same body
+    span cells;                        // in the workspace of the block's job
+    uint32_t block, slot;
+    uint32_t body; // its index in `coupled_bodies`
+    float inverse_mass, inverse_inertia;
+} boundary_patch;
+
+// A body that takes part in the pressure solve.
+typedef struct coupled_body {
+    const boundary_patch *patches;
+    rigid_vector response; // its change of velocity and spin under the field that was last applied to it
+    immersion immersion;   // its density is zero if no liquid touches the body
+} coupled_body;
 
 // The scratch memory and the results of one job.
 typedef struct workspace {
@@ -50,6 +72,9 @@ typedef struct workspace {
     alignas(CACHE_LINE) ARRAY(sort_entry) destinations;
     colliders colliders;
     ARRAY(boundary_cell) boundary_cells;
+    ARRAY(boundary_patch) patches;
+    bool has_bodies; // some block of the job has
+    bool refused;    // memory ran out during the job
     ARRAY(particle_command) commands;
     uint32_t lost; // the particles that left by an open edge
     float sums[SUM_COUNT];
@@ -79,9 +104,9 @@ typedef struct fluid {
     uint32_t level_count;
     uint32_t current_level; // the level that the running kernel works on
     float alpha, beta;      // of conjugate gradients
-    ARRAY(boundary_cell) boundary_cells;
-    ARRAY(vec) body_impulses; // indexed by slot
-    ARRAY(immersion) immersions;
+    ARRAY(coupled_body) coupled_bodies;
+    index_array body_of_slot; // an index in `coupled_bodies` plus 1; all zeros between uses
+    ARRAY(float) body_sums;   // for each job of bodies, its part of the dot product of A z and z
 
     material_table materials;
 } fluid;
@@ -105,6 +130,11 @@ static inline span job_blocks(const fluid *fluid, uint32_t job)
 static inline uint32_t block_jobs(const fluid *fluid)
 {
     return divide_up(fluid->blocks.count - 1, BLOCKS_PER_JOB);
+}
+
+static inline workspace *workspace_of_block(const fluid *fluid, uint32_t index)
+{
+    return &fluid->workspaces.at[(index - 1) / BLOCKS_PER_JOB];
 }
 
 static inline box block_pixels(const fluid *fluid, uint64_t key)

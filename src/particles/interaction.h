@@ -1,32 +1,15 @@
 // The records that the particles exchange with the rest of the world during a step.
 #pragma once
 
-#include "terrain/terrain.h"
-
-// A body, as the particles see it.
-typedef struct collider {
-    position at;
-    vec velocity;
-    float radius;
-    float inverse_mass; // 0 if pressure does not move it
-    uint32_t slot;
-} collider;
-
-typedef ARRAY(collider) colliders;
-
-typedef struct collider_source {
-    // Appends the bodies that may touch a box of pixels. Workers call it. Null if there are none at all.
-    void (*find)(const void *context, box pixels, colliders *found);
-    const void *context;
-    uint32_t slot_count;
-} collider_source;
+#include "base/maths.h"
 
 // What the liquid does to one body in a step.
 typedef struct immersion {
     uint32_t slot;
-    vec impulse;   // of the pressure
-    vec current;   // the liquid's velocity around it
-    float density; // of the liquid, times the fraction of the body's rim that is in it
+    vec impulse;           // of the pressure
+    float angular_impulse; // about its centre; zero if pressure does not turn it
+    vec current;           // the liquid's velocity around it
+    float density;         // of the liquid, times the fraction of the body's rim that is in it
     float viscosity;
 } immersion;
 

@@ -3,6 +3,7 @@ sources += files(
   'body_pressure.c',
   'cell_materials.c',
   'collide.c',
+  'deflect.c',
   'fluid.c',
   'grid.c',
   'levels.c',
@@ -15,6 +16,7 @@ sources += files(
   'sort.c',
   'state.c',
   'store.c',
+  'sweep.c',
   'walls.c',
 )
 kernels += files(

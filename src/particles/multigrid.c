@@ -1,7 +1,7 @@
 // The kernels that build the pressure equation and iterate on it.
 #include "particles/multigrid.h"
 
-#include "particles/fluid.h"
+#include "particles/body_pressure.h"
 #include "particles/stencil.h"
 
 // Two Jacobi steps with these weights are a Chebyshev smoother. Unlike Gauss-Seidel it has no order, so its
@@ -134,6 +134,8 @@ void KERNEL(sl_begin_cycle)(void *context, uint32_t job)
     const span own = job_span(fluid, job);
     for (uint32_t i = own.first; i < own.end; i++) {
         level_block *finest = &fluid->levels[0].blocks.at[i];
+        if (fluid->coupled_bodies.count > 0)
+            sl_add_response_flow(fluid, finest->children[0], -1, &finest->residual);
         for (int y = 0; y < BLOCK; y++) {
             f32x8 *pressure = &fluid->blocks.at[finest->children[0]].pressure.row[y];
             *pressure = only(is_positive(finest->inverse_diagonal.row[y]), *pressure);
@@ -277,6 +279,8 @@ void KERNEL(sl_update_solution)(void *context, uint32_t job)
     for (uint32_t i = own.first; i < own.end; i++) {
         level_block *finest = &fluid->levels[0].blocks.at[i];
         block *block = &fluid->blocks.at[finest->children[0]];
+        if (fluid->coupled_bodies.count > 0)
+            sl_add_response_flow(fluid, finest->children[0], 1, &block->a_times_z);
         for (int y = 0; y < BLOCK; y++) {
             block->search_direction.row[y] =
                 finest->guess[RESULT].row[y] + block->search_direction.row[y] * beta;

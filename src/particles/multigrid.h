@@ -7,13 +7,14 @@
 // Builds the matrix A, and the residual of the last step's pressure.
 DECLARE_KERNEL(sl_assemble);
 
-// Takes the first smoothing step of the first V-cycle, once the residual includes the bodies.
+// Adds the bodies' responses to the residual, and takes the first smoothing step of the first V-cycle.
 DECLARE_KERNEL(sl_begin_cycle);
 
 // Multiplies the V-cycle's result z by A, and sums the dot products that conjugate gradients needs.
 DECLARE_KERNEL(sl_multiply);
 
-// Takes one step of conjugate gradients, and the first smoothing step of the next V-cycle.
+// Adds the bodies' responses to A z. Then takes one step of conjugate gradients, and the first smoothing step
+// of the next V-cycle.
 DECLARE_KERNEL(sl_update_solution);
 
 // Builds a level's matrix from that of the next finer level.

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "particles/advect.h"
-#include "particles/body_pressure.h"
 #include "particles/faces.h"
 #include "particles/fluid.h"
 #include "particles/grid.h"
@@ -47,10 +46,14 @@ bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, 
     if (!sl_sort_particles(fluid) || !sl_build_grid(fluid))
         return false;
     RUN_BLOCKS("particles.gather", sl_particles_to_grid);
-    if (!sl_collect_boundary_cells(fluid))
-        return false;
+    bool has_bodies = false;
+    for (uint32_t job = 0; job < block_jobs(fluid); job++) {
+        if (fluid->workspaces.at[job].refused)
+            return false;
+        has_bodies |= fluid->workspaces.at[job].has_bodies;
+    }
     RUN_BLOCKS("particles.faces", sl_find_face_velocities);
-    if (fluid->boundary_cells.count > 0) {
+    if (has_bodies) {
         RUN_BLOCKS("particles.faces", sl_estimate_covered_cells);
         RUN_BLOCKS("particles.faces", sl_store_covered_cells);
     }
@@ -65,7 +68,7 @@ bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, 
     return true;
 }
 
-void sl_particles_move(particles *particles, bool settle, collider_source source)
+bool sl_particles_move(particles *particles, bool settle, collider_source source)
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
@@ -74,15 +77,21 @@ void sl_particles_move(particles *particles, bool settle, collider_source source
     fluid->command_workspaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
     sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid,
                 fluid->command_workspaces);
-    for (uint32_t job = 0; job < fluid->command_workspaces; job++)
+    bool refused = false;
+    for (uint32_t job = 0; job < fluid->command_workspaces; job++) {
         particles->living -= fluid->workspaces.at[job].lost;
+        refused |= fluid->workspaces.at[job].refused;
+    }
+    return !refused;
 }
 
 void sl_particles_visit_immersions(const particles *particles,
                                    void (*visit)(void *context, const immersion *), void *context)
 {
-    for (uint32_t i = 0; i < particles->fluid->immersions.count; i++)
-        visit(context, &particles->fluid->immersions.at[i]);
+    const fluid *fluid = particles->fluid;
+    for (uint32_t i = 0; i < fluid->coupled_bodies.count; i++)
+        if (fluid->coupled_bodies.at[i].immersion.density > 0)
+            visit(context, &fluid->coupled_bodies.at[i].immersion);
 }
 
 void sl_particles_visit_commands(const particles *particles,

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "base/rules.h"
+#include "particles/collider.h"
 #include "particles/interaction.h"
 #include "particles/pressure_cache.h"
 #include "particles/store.h"
@@ -30,8 +31,9 @@ void sl_particles_visit_immersions(const particles *particles,
                                    void (*visit)(void *context, const immersion *), void *context);
 
 // Runs the second half of the step, which moves the particles. The commands that it defers have a fixed
-// order, and are valid until the next step.
-void sl_particles_move(particles *particles, bool settle, collider_source source);
+// order, and are valid until the next step. Returns false if memory ran out, so that some bodies were not
+// seen or some commands were dropped. The other commands must still be carried out.
+bool sl_particles_move(particles *particles, bool settle, collider_source source);
 void sl_particles_visit_commands(const particles *particles,
                                  void (*visit)(void *context, const particle_command *), void *context);
 

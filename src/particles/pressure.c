@@ -36,6 +36,22 @@ static double total(const fluid *fluid, int which)
     return sum;
 }
 
+static void run_on_bodies(fluid *fluid, job_function *function)
+{
+    sl_jobs_run(fluid->particles->terrain->jobs, "particles.bodies", function, fluid, body_jobs(fluid));
+}
+
+// Multiplies z by A, and returns the dot product of the two.
+static double multiply(fluid *fluid)
+{
+    RUN(fluid, 0, sl_multiply);
+    run_on_bodies(fluid, sl_respond_to_result);
+    double sum = total(fluid, SUM_Z_A_Z);
+    for (uint32_t job = 0; job < body_jobs(fluid); job++)
+        sum += (double)fluid->body_sums.at[job];
+    return sum;
+}
+
 static void v_cycle(fluid *fluid)
 {
     for (uint32_t level = 0; level < fluid->level_count; level++) {
@@ -57,9 +73,9 @@ static void iterate(fluid *fluid)
     double last_rho = 0, alpha = 1;
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         v_cycle(fluid);
-        RUN(fluid, 0, sl_multiply);
+        const double z_a_z = multiply(fluid);
         const double rho = total(fluid, SUM_R_Z), beta = iteration > 0 ? rho / last_rho : 0;
-        const double curvature = total(fluid, SUM_Z_A_Z) + sl_multiply_bodies(fluid) - beta * rho / alpha;
+        const double curvature = z_a_z - beta * rho / alpha;
         if (!(rho > 0 && curvature > 0))
             return; // the residual is already at the limit of precision
         alpha = rho / curvature;
@@ -74,13 +90,14 @@ static void iterate(fluid *fluid)
 
 bool sl_solve_pressure(fluid *fluid)
 {
-    if (!sl_build_levels(fluid))
+    if (!sl_build_levels(fluid) || !sl_list_coupled_bodies(fluid))
         return false;
     RUN(fluid, 0, sl_assemble);
     for (uint32_t level = 1; level < fluid->level_count; level++)
         RUN(fluid, level, sl_coarsen);
-    sl_add_bodies_to_residual(fluid);
+    run_on_bodies(fluid, sl_respond_to_pressure);
     RUN(fluid, 0, sl_begin_cycle);
     iterate(fluid);
-    return sl_list_immersions(fluid);
+    run_on_bodies(fluid, sl_find_immersions);
+    return true;
 }

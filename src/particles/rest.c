@@ -28,11 +28,10 @@ static bool is_supported(const fluid *fluid, cell at, bool liquid)
 static bool lies_on_body(const move_worker *worker, const particle_motion *motion, uint32_t candidates)
 {
     const float drop = (float)worker->fluid->particles->size;
-    EACH_CANDIDATE(i, &worker->space->colliders, candidates)
-    {
+    EACH_CANDIDATE (i, &worker->space->colliders, candidates) {
         const collider *body = &worker->space->colliders.at[i];
         const vec under = vec_add(position_sub(particle_position(motion), body->at), (vec){0, drop});
-        if (under.y < drop && vec_length(under) < body->radius + drop &&
+        if (under.y < drop && body->geometry->distance(body, under) < drop &&
             vec_length(body->velocity) < REST_SPEED)
             return true;
     }

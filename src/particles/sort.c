@@ -74,6 +74,7 @@ static void locate_batch(void *context, uint32_t batch)
     memset(locator.cached, 0x7f, sizeof locator.cached); // no cell has these coordinates
     enter_tile(&locator, (cell){0, 0});
     space->destinations.count = 0;
+    space->refused = false;
 
     uint64_t last_key = UINT64_MAX;
     uint32_t destination = 0;
@@ -97,8 +98,10 @@ static void locate_batch(void *context, uint32_t batch)
         const uint64_t key = block_key((cell){home.x >> BLOCK_SHIFT, home.y >> BLOCK_SHIFT});
         if (key != last_key)
             destination = list_destination(fluid, space, key);
-        if (destination == UINT32_MAX)
+        if (destination == UINT32_MAX) {
+            space->refused = true;
             return;
+        }
         last_key = key;
         destinations[i] = (uint16_t)destination;
         space->destinations.at[destination].value++;
@@ -111,7 +114,8 @@ static bool place_destinations(fluid *fluid, uint32_t batches)
     fluid->order.count = fluid->runs.count = 0;
     for (uint32_t batch = 0; batch < batches; batch++) {
         const workspace *space = &fluid->workspaces.at[batch];
-        if (!ARRAY_RESERVE(fluid->heap, fluid->order, fluid->order.count + space->destinations.count))
+        if (space->refused ||
+            !ARRAY_RESERVE(fluid->heap, fluid->order, fluid->order.count + space->destinations.count))
             return false;
         for (uint32_t i = 0; i < space->destinations.count; i++)
             fluid->order.at[fluid->order.count++] =
@@ -230,7 +234,7 @@ bool sl_sort_particles(fluid *fluid)
         !ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces, batches))
         return false;
     sl_jobs_run(jobs, "particles.locate", locate_batch, fluid, batches);
-    if (fluid->heap->refused || !place_destinations(fluid, batches))
+    if (!place_destinations(fluid, batches))
         return false;
     sl_jobs_run(jobs, "particles.sort", scatter_batch, fluid, batches);
     trim_arrays(particles, fluid->heap);

@@ -4,7 +4,7 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "base/lanes.h"
-#include "particles/particles.h"
+#include "particles/store.h"
 
 #define RECORD particle_motion
 static const field MOTION_FIELDS[] = {

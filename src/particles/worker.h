@@ -13,6 +13,10 @@ enum {
     CANDIDATE_BITS = 32
 };
 
+// In px. A body this much further from a particle's path is also a candidate, because a collision may deflect
+// the particle into it.
+#define CANDIDATE_MARGIN 3.0F
+
 #define EACH_CANDIDATE(index, bodies, candidates)                                                            \
     EACH_BIT (index##_first, candidates)                                                                     \
         for (uint32_t index = (uint32_t)index##_first; (index) < (bodies)->count; (index) += CANDIDATE_BITS)
@@ -23,5 +27,5 @@ enum {
 
 static inline void defer_command(const move_worker *worker, particle_command command)
 {
-    (void)ARRAY_PUSH(worker->fluid->heap, worker->space->commands, command);
+    worker->space->refused |= !ARRAY_PUSH(worker->fluid->heap, worker->space->commands, command);
 }

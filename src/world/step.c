@@ -24,7 +24,7 @@ static bool run_phases(silt_world *world, const step_rules *rules)
         sl_particles_visit_immersions(particles, sl_feel_particles, coupling);
     sl_bodies_step(&world->bodies, rules);
     if (flowing)
-        sl_particles_move(particles, world->config.settle, sl_colliders_after_step(coupling));
+        whole &= sl_particles_move(particles, world->config.settle, sl_colliders_after_step(coupling));
 
     whole &= sl_displace_by_motion(coupling);
     if (flowing)

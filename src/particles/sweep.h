@@ -1,0 +1,14 @@
+// Moving a particle as far as the terrain lets it.
+#pragma once
+
+#include "particles/store.h"
+
+// The pixel that a move ran into, if any.
+typedef struct wall_hit {
+    bool hit;
+    cell pixel;
+    vec normal;
+} wall_hit;
+
+// Moves a particle by `move` px, sliding along whatever solid pixels it meets. Its velocity is left alone.
+wall_hit sl_sweep_particle(const terrain *terrain, particle_motion *motion, vec move);
