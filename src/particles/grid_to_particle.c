@@ -10,8 +10,8 @@ static const float DRIFT_SECONDS = 0.25F;
 // The fraction of the difference in density that a cell takes on across an unstable interface.
 static const float DENSITY_MIXING = 0.25F;
 // Pressure cannot resolve clumps smaller than two cells. So particles are jittered, at up to this speed in
-// px/s, in a cell that holds more than this multiple of its volume.
-static const float CLUMPED_VOLUME = 1.3F, JITTER_SPEED = 30;
+// px/s, in a cell that holds this much more than its open volume, in cells.
+static const float CLUMPED_VOLUME = 0.3F, JITTER_SPEED = 30;
 // A cell whose liquid fraction is below this is at the surface, or in a thin stream.
 static const float SURFACE_CELL_FRACTION = 0.85F;
 // The drag in those cells damps waves, or a tank would slosh for ever. It is this much per second, and grows
@@ -21,6 +21,9 @@ static const float SURFACE_DRAG = 0.05F, SURFACE_DRAG_SPEED = 700;
 // again as the cell under them empties and fills, which would keep up ripples. Unlike drag, it stops small
 // ones dead.
 static const float FRINGE_FRICTION = 0.45F;
+// They also sink back at the speed that gravity would give them in this time, or the surface would stay
+// ragged.
+static const float FRINGE_SINK_SECONDS = 0.01F;
 // Per second: the rates of PIC blending at the surface and in spray. A face there has few particles to
 // average over, and the noise in their velocities would tear a thin stream apart.
 static const float SURFACE_SMOOTHING = 40, SPRAY_SMOOTHING = 240;
@@ -86,7 +89,9 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
         const f32x8 ambient = gravity_change.y < 0 ? ambient_density(&density, block->walls, DOWN, y)
                                                    : ambient_density(&density, block->walls, UP, y);
         const f32x8 jitter =
-            clamp8(block->particle_volume.row[y] - CLUMPED_VOLUME, splat(0), splat(1)) * JITTER_SPEED;
+            clamp8(block->particle_volume.row[y] - open_volume_row(block->walls, y) - CLUMPED_VOLUME,
+                   splat(0), splat(1)) *
+            JITTER_SPEED;
         const f32x8 at_surface =
             only(less(block->liquid_fraction.row[y], splat(SURFACE_CELL_FRACTION)), splat(1));
         store_quad(&records->properties[(size_t)y * BLOCK], (quad){grid_weight, ambient, jitter, at_surface});
@@ -226,6 +231,9 @@ LANE_FUNCTION void interpolate(const fluid *fluid, const cell_records *records, 
             const f32x8 drag = (SURFACE_DRAG + speed * (1 / SURFACE_DRAG_SPEED)) * seconds;
             lost = max8(lost, ambient.at_surface * drag) +
                    (1 - grid_weight) * (FRINGE_FRICTION * full_support) / speed;
+            const f32x8 sink = (1 - grid_weight) * support * FRINGE_SINK_SECONDS;
+            move_x += sink * gravity.x;
+            move_y += sink * gravity.y;
         }
         const f32x8 kept = max8(1 - lost * support, splat(0));
         vx *= kept;

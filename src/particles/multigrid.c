@@ -19,8 +19,8 @@ static const float VOLUME_NOISE = 0.1F, NOISE_CORRECTED = 0.1F;
 // The largest error in liquid fraction that is corrected. The limit keeps liquid from exploding when it is
 // spawned on top of itself.
 static const float MAX_VOLUME_ERROR = 0.15F;
-// Beside a body the limit is higher by up to this much, because particles gather there and the cell has
-// little open volume.
+// Beside a body the limit is higher by up to this much, because the cell has little open volume. It holds
+// both ways, or the pores of a heap would be emptied more quickly than they were filled.
 static const float MAX_COVERED_ERROR = 1;
 // A cell whose neighbours all have a greater liquid fraction than this is not at the surface, so a lack of
 // liquid in it is an error.
@@ -65,6 +65,7 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
     block *block = &fluid->blocks.at[index];
     const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, index, liquid_fraction),
                        pressure = NEIGHBORHOOD(blocks, index, pressure);
+    const neighborhood solid_fraction = NEIGHBORHOOD(blocks, index, solid_fraction);
     const neighborhood solid_faces[2] = {NEIGHBORHOOD(blocks, index, face_solid_fraction[0]),
                                          NEIGHBORHOOD(blocks, index, face_solid_fraction[1])};
     const neighborhood coefficients[2] = {NEIGHBORHOOD(blocks, index, coefficient[0]),
@@ -88,20 +89,19 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
                     weight * (block->pressure.row[y] - neighbor_row(&pressure, side, y));
             dirichlet += only(~is_liquid(other), weight);
             diagonal += weight;
-            at_surface |= is_positive(open) & less(other, splat(SUBMERGED_FRACTION));
+            at_surface |=
+                is_positive(open) &
+                less(other, SUBMERGED_FRACTION - PORE_SLACK * neighbor_row(&solid_fraction, side, y));
             if (side == LEFT || side == UP)
                 finest->weight[side / 2].row[y] = only(is_liquid(other), weight);
         }
         const i32x8 active = is_positive(diagonal);
-        const field *open_volume = block->walls->open_volume;
-        const f32x8 volume = ((open_volume[TOP_LEFT].row[y] + open_volume[TOP_RIGHT].row[y]) +
-                              (open_volume[BOTTOM_LEFT].row[y] + open_volume[BOTTOM_RIGHT].row[y])) *
-                             (1 - block->solid_fraction.row[y]);
+        const f32x8 volume = open_volume_row(block->walls, y) * (1 - block->solid_fraction.row[y]);
         const f32x8 excess = block->liquid_fraction.row[y] - 1,
                     noise = clamp8(excess, splat(-VOLUME_NOISE), splat(VOLUME_NOISE));
+        const f32x8 max_error = MAX_VOLUME_ERROR + block->solid_fraction.row[y] * MAX_COVERED_ERROR;
         const f32x8 error =
-            clamp8(excess - noise * (1 - NOISE_CORRECTED), only(~at_surface, splat(-MAX_VOLUME_ERROR)),
-                   MAX_VOLUME_ERROR + block->solid_fraction.row[y] * MAX_COVERED_ERROR);
+            clamp8(excess - noise * (1 - NOISE_CORRECTED), only(~at_surface, -max_error), max_error);
         finest->dirichlet.row[y] = only(active, dirichlet + COMPRESSIBILITY);
         finest->inverse_diagonal.row[y] = only(active, 1 / (diagonal + COMPRESSIBILITY));
         finest->residual.row[y] =

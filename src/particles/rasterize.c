@@ -6,6 +6,15 @@
 // Beyond this covered fraction a face closes twice as fast, if a tight body is on it.
 static const float SEALING_FRACTION = 0.75F;
 
+// Porous bodies that share a face close no more of it than this, so that liquid seeps through a heap.
+static const float MAX_HEAP_FRACTION = 0.8F;
+
+// Returns how much of a face is covered once a porous body is added.
+LANE_FUNCTION f32x8 cover_loosely(f32x8 before, f32x8 own)
+{
+    return max8(min8(before + own, splat(MAX_HEAP_FRACTION)), max8(before, own));
+}
+
 // Returns how much of a face's open part is covered once a tight body is added. No particle can pass where
 // such a body touches a wall or another body. If the grid leaked there, particles would be packed into the
 // corner for ever. So the body is taken to lie in the part that the terrain leaves open, and a face that is
@@ -26,7 +35,7 @@ static bool add_row(const fluid *fluid, workspace *space, block *block, const co
     EACH_SIDE (side) {
         // Where bodies overlap, the later one gets only what is left, or that part would push liquid twice.
         const f32x8 before = all->faces[side], unwalled = block->walls->open[side].row[y];
-        all->faces[side] = body->porous ? min8(before + own->faces[side], splat(1))
+        all->faces[side] = body->porous ? cover_loosely(before, own->faces[side])
                                         : cover_tightly(before, own->faces[side], unwalled);
         open[side] = (all->faces[side] - before) * unwalled;
     }

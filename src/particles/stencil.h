@@ -5,6 +5,9 @@
 
 // The free surface lies where the liquid fraction passes this value.
 static const float SURFACE_FRACTION = 0.5F;
+// The pore between bodies can be emptier than an open cell without being at the surface, by this much times
+// its solid fraction. It then draws liquid in.
+static const float PORE_SLACK = 0.3F;
 // A face that is less open than this counts as closed, because it would make the equation ill-conditioned.
 static const float MIN_OPEN_FRACTION = 0.02F;
 // This keeps lanes that are about to be discarded from dividing by zero.
@@ -66,4 +69,12 @@ LANE_FUNCTION f32x8 open_fraction(f32x8 open, f32x8 face_solid_fraction)
 {
     const f32x8 fraction = open * (1 - face_solid_fraction);
     return only(less(splat(MIN_OPEN_FRACTION), fraction), fraction);
+}
+
+// Returns the volume that terrain leaves open in each cell of a row.
+LANE_FUNCTION f32x8 open_volume_row(const walls *walls, int y)
+{
+    const field *corners = walls->open_volume;
+    return (corners[TOP_LEFT].row[y] + corners[TOP_RIGHT].row[y]) +
+           (corners[BOTTOM_LEFT].row[y] + corners[BOTTOM_RIGHT].row[y]);
 }

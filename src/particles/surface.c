@@ -73,9 +73,9 @@ static void find_liquid(const fluid *fluid, block *block)
     i32x8 liquid = {0};
     for (size_t y = 0; y < BLOCK; y++) {
         const f32x8 pressure = last ? load8(&last->pressure[y * BLOCK]) : splat(0);
-        block->liquid_fraction.row[y] =
-            max8(block->liquid_fraction.row[y],
-                 only(less(max8(block->density.row[y], splat(1)) * deep, pressure), splat(DEEP_FRACTION)));
+        block->liquid_fraction.row[y] = max8(
+            block->liquid_fraction.row[y], only(less(max8(block->density.row[y], splat(1)) * deep, pressure),
+                                                DEEP_FRACTION - PORE_SLACK * block->solid_fraction.row[y]));
         liquid |= is_liquid(block->liquid_fraction.row[y]);
     }
     block->liquid = lane_bits(liquid) != 0;

@@ -16,7 +16,10 @@ static int32_t region_area(const cell_region *cell_region)
 {
     uint64_t words[4];
     memcpy(words, cell_region->rows, sizeof words);
-    return count_bits(words[0]) + count_bits(words[1]) + count_bits(words[2]) + count_bits(words[3]);
+    int32_t area = 0;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        area += words[i] ? count_bits(words[i]) : 0; // small cells use only the first word
+    return area;
 }
 
 // Removes the connected region that holds pixel (x, y) from `rest`, and returns it. The flood fill sweeps
@@ -63,19 +66,21 @@ cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open)
         terrain->walled && !box_contains(terrain->bounds, (box){left, top, left + width, top + width});
     const uint64_t full = bit_span(0, width);
     cell_region rest = {0};
-    uint64_t common = full;
+    uint64_t common = full, any = 0;
     for (int32_t y = 0; y < width; y++) {
         const int32_t row = (top + y) & (TILE - 1);
         const uint64_t closed = page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row] |
                                 (at_edge ? terrain_outside(terrain, left >> TILE_SHIFT, top + y) : 0);
         rest.rows[y] = (uint16_t)(~closed >> (left & (TILE - 1)) & full);
         common &= rest.rows[y];
+        any |= rest.rows[y];
     }
     if (open)
         *open = rest;
-    if (common == full)
+    if (common == full || any == 0)
         return rest;
     cell_region largest = {0}, region;
+    (void)take_next_region(&rest, width, &largest);
     while (take_next_region(&rest, width, &region))
         if (region_area(&region) > region_area(&largest))
             largest = region;
@@ -151,7 +156,10 @@ static cell_region measure_square(const fluid *fluid, walls *walls, cell at, cel
     const int32_t width = fluid->width;
     cell_region rest, sliver;
     const cell_region own = sl_main_region(fluid, at, &rest);
-    if (region_area(&own) == width * width) {
+    const int32_t area = region_area(&own);
+    if (area == 0)
+        return own;
+    if (area == width * width) {
         for (int corner = 0; corner < CORNERS && box_holds((box){0, 0, BLOCK, BLOCK}, local); corner++)
             walls->open_volume[corner].at[local.y * BLOCK + local.x] += 1.0F / CORNERS;
         return own;
@@ -189,12 +197,16 @@ static uint64_t fingerprint(const fluid *fluid, uint64_t key)
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
             const page *page = terrain_page(fluid->particles->terrain, x, y);
             const box part = box_in_tile(reach, (cell){x, y});
-            EACH_BIT (mask, CLOSING_MASKS) {
-                if (page->summary[mask] & subcells_touching(part))
-                    hash += hash_mix(random_at((uint64_t)mask, x, y) ^
-                                     sl_digest(0, &page->masks[mask][part.y0],
-                                               (size_t)(part.y1 - part.y0) * sizeof(uint64_t)));
-            }
+            if (!((page->summary[MASK_SOLID] | page->summary[MASK_LIQUID]) & subcells_touching(part)))
+                continue;
+            // Only what is closed within reach counts, so neither a change elsewhere in the tile nor sand
+            // that sinks through a lake causes a rebuild.
+            uint64_t closed[TILE];
+            const uint64_t columns = bit_span(part.x0, part.x1);
+            for (int32_t row = part.y0; row < part.y1; row++)
+                closed[row] = (page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row]) & columns;
+            hash += hash_mix(random_at(0, x, y) ^
+                             sl_digest(0, &closed[part.y0], (size_t)(part.y1 - part.y0) * sizeof *closed));
         }
     }
     return hash;
