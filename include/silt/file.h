@@ -24,11 +24,13 @@ SILT_BEGIN_DECLS
 typedef struct silt_file silt_file;
 
 /// Starts a new file for `path`. End it with silt_file_commit or silt_file_abandon. Pass a null `allocator`
-/// to use the C library's. Fails with SILT_ERROR_IO if the file cannot be written. Threads: any thread.
+/// to use the C library's. Fails with SILT_ERROR_IO if the file cannot be written.
+/// Threads: any thread.
 SILT_API silt_status silt_file_create(const char *path, const silt_allocator *allocator, silt_file **file);
 
 /// Appends `size` bytes. Once a write has failed with SILT_ERROR_IO, so does every later write and the
-/// commit, so it is enough to check the commit. Threads: exclusive access to the file.
+/// commit, so it is enough to check the commit.
+/// Threads: exclusive access to the file.
 SILT_API silt_status silt_file_write(silt_file *file, const void *bytes, size_t size);
 
 /// Puts the file in place. It frees `file` even if it fails, which it does with SILT_ERROR_IO.

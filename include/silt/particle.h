@@ -45,7 +45,8 @@ SILT_API silt_status silt_particles_emit(silt_world *world, const silt_particle 
 /// Fills `rect` with particles at rest density, moving at `velocity` px/s. Together they carry one pixel for
 /// each pixel of `rect` that is inside the world and not solid. Stores the number of particles added in
 /// `taken` unless that is null. Fails with SILT_ERROR_LIMIT if only some fit, or, adding none, if `rect`
-/// covers more than 2^28 pixels of the world. Threads: exclusive access.
+/// covers more than 2^28 pixels of the world.
+/// Threads: exclusive access.
 SILT_API silt_status silt_particles_fill(silt_world *world, silt_rect rect, uint32_t material,
                                          silt_vec velocity, uint32_t *taken);
 
