@@ -14,6 +14,12 @@ static const float STILL_SPEED = 1;
 // on a floating body.
 static const float STILL_IMBALANCE = 0.01F;
 
+// A slow body in the solver is accelerating if its velocity changes faster than this fraction of gravity,
+// which is a slope of 1 in 2,000.
+static const float STILL_ACCELERATION = 5e-4F;
+// In px/s. Below this speed its changes are the solver's noise.
+static const float NOISE_SPEED = 0.005F;
+
 static float largest_component(vec move)
 {
     return max_f(fabsf(move.x), fabsf(move.y));
@@ -27,6 +33,20 @@ static bool is_still(const body *body, vec acceleration, const step_rules *rules
     return distance <= limit && fabsf(body->spin) * body->radius * seconds <= limit &&
            (distance == 0 ||
             largest_component(acceleration) <= STILL_IMBALANCE * largest_component(rules->gravity));
+}
+
+// Counts a step toward the sleep of a slow body, whose velocity was `before`. A step in which it gains speed
+// does not count. While it accelerates at all, its count stays one short: see solver/sleep.c.
+static void count_still_step(const stepper *stepper, body *body, vec before, bool solved)
+{
+    const step_rules *rules = &stepper->rules;
+    const float speed = vec_dot(body->velocity, body->velocity);
+    const bool accelerates = solved && !(body->flags & BODY_RESISTED) && speed > square(NOISE_SPEED) &&
+                             largest_component(vec_sub(body->velocity, before)) >
+                                 STILL_ACCELERATION * largest_component(rules->gravity) * rules->seconds;
+    const bool gains = accelerates && speed > vec_dot(before, before);
+    body->still_steps =
+        (uint8_t)min_u((uint32_t)body->still_steps + !gains, (uint32_t)stepper->steps_to_sleep - accelerates);
 }
 
 // Moves a body that is near the terrain, the world's edges or loose pixels.
@@ -115,17 +135,42 @@ static void advance_struck(advance_block *block, const struck_body *struck)
     body->still_steps = 0;
 }
 
+// The short way for the commonest body: one that gravity alone moves, through space that is known to be
+// empty. Returns false, and changes nothing, for any other.
+LANE_FUNCTION bool fly_freely(body *body, vec gain, float seconds, box empty)
+{
+    const vec move = vec_scale(vec_add_scaled(body->velocity, gain, 0.5F), seconds);
+    const float distance = largest_component(move), turn = body->spin * seconds;
+    if (distance <= STILL_SPEED * seconds || distance + fabsf(turn) > SILT_MAX_SPEED / 4 * seconds ||
+        !box_contains(empty, box_around(body->at, body->radius + 2 * distance + 1)))
+        return false;
+    body->at = position_add(body->at, move);
+    body->velocity = vec_add(body->velocity, gain);
+    body->moved = move;
+    if (turn != 0)
+        body->angle = wrap_angle(body->angle + turn);
+    body->cached_count = body->still_steps = 0;
+    return true;
+}
+
 static void advance_awake(advance_block *block, span own)
 {
     const stepper *stepper = block->stepper;
     const uint32_t steps_to_sleep = stepper->steps_to_sleep;
     body *const bodies = awake_set(stepper)->bodies.at;
     const float *clearances = stepper->clearances.at;
+    const float seconds = block->seconds;
+    const vec gain = vec_scale(stepper->rules.gravity, seconds);
     bool any_can_sleep = false;
     for (uint32_t i = own.first; i < own.end; i++) {
         body *body = &bodies[i];
+        if (!(body->flags & (BODY_IN_SOLVER | BODY_STRUCK | BODY_HAS_FORCES | BODY_KINEMATIC)) &&
+            fly_freely(body, gain, seconds, block->empty_box.known))
+            continue;
+        const vec before = body->velocity;
+        const bool solved = body->flags & BODY_IN_SOLVER;
         motion motion;
-        if (body->flags & BODY_IN_SOLVER) {
+        if (solved) {
             motion = solved_motion(stepper, body, i);
             body->flags &= (uint16_t)~BODY_IN_SOLVER;
         } else {
@@ -139,8 +184,8 @@ static void advance_awake(advance_block *block, span own)
                    !is_still(body, motion.acceleration, &stepper->rules)) {
             body->still_steps = 0;
         } else {
-            body->still_steps = (uint8_t)min_u(body->still_steps + 1U, steps_to_sleep);
-            any_can_sleep |= body->still_steps == steps_to_sleep;
+            count_still_step(stepper, body, before, solved);
+            any_can_sleep |= body->still_steps + 1U >= steps_to_sleep;
         }
     }
     block->report->any_can_sleep = any_can_sleep;

@@ -4,6 +4,7 @@ sources += files(
   'actors/sensors.c',
   'actors/walkers.c',
   'bodies.c',
+  'contacts/escape.c',
   'contacts/hits.c',
   'contacts/resistance.c',
   'contacts/sweep.c',

@@ -134,7 +134,7 @@ static void solve(stepper *stepper)
         run_passes(stepper, "bodies.relax", PICK_KERNEL(jobs, sl_relax_band));
     }
     run_bands(stepper, "bodies.remember", sl_store_band_impulses);
-    sl_store_joint_forces(stepper);
+    sl_finish_joints(stepper);
     report_hits(stepper);
 }
 

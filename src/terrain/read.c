@@ -1,22 +1,34 @@
 #include "terrain/read.h"
 
-bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
+// Looks at those of a box's tiles that lie in one chunk, whose first tile is `first`.
+static bool chunk_may_have(const terrain *terrain, const tile *first, uint32_t masks, box tiles, box pixels)
 {
-    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->bounds, pixels))
-        return true;
-    const box tiles = tiles_of(pixels);
-    for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-        for (int32_t y = tiles.y0; y < tiles.y1; y++) {
-            const tile *tile = terrain_tile(terrain, x, y);
-            if (!tile)
-                y |= CHUNK_TILES - 1; // skips the rest of the missing chunk
-            const page *page = tile ? tile->page : terrain->air;
+    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            const page *page = first[(y & (CHUNK_TILES - 1)) * CHUNK_TILES + (x & (CHUNK_TILES - 1))].page;
             if (page == terrain->air)
                 continue;
             uint64_t any = 0;
             EACH_BIT (mask, masks)
                 any |= page->summary[mask];
-            if (any & subcells_touching(box_in_tile(pixels, (cell){x, y})))
+            if (any && any & subcells_touching(box_in_tile(pixels, (cell){x, y})))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
+{
+    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->bounds, pixels))
+        return true;
+    const box tiles = tiles_of(pixels);
+    for (int32_t x = tiles.x0 & -CHUNK_TILES; x < tiles.x1; x += CHUNK_TILES) {
+        for (int32_t y = tiles.y0 & -CHUNK_TILES; y < tiles.y1; y += CHUNK_TILES) {
+            const tile *first = terrain_tile(terrain, x, y);
+            if (first &&
+                chunk_may_have(terrain, first, masks,
+                               box_intersect(tiles, (box){x, y, x + CHUNK_TILES, y + CHUNK_TILES}), pixels))
                 return true;
         }
     }

@@ -6,10 +6,13 @@ test_sources += files(
   'contacts/pairs_test.c',
   'contacts/terrain_test.c',
   'events_test.c',
+  'impacts_test.c',
   'integrate_test.c',
+  'joints/energy_test.c',
   'joints/joints_test.c',
   'query/cast_test.c',
   'query/overlap_test.c',
   'query/targets_test.c',
+  'rest_test.c',
   'step_test.c',
 )

@@ -20,6 +20,7 @@
 #include "terrain/read.h"
 
 enum {
+    MAX_FOOTHOLDS = 8,       // the bodies that a walker feels at once: the lowest of those that it touches
     WALKERS_PER_BLOCK = 256, // enough to be worth a dispatch
     HALVINGS = 4 // a blocked stride is halved this often, which ends within 1/8 px of the obstacle
 };
@@ -32,6 +33,9 @@ static const float LIFT_SPEED = 0.25F;
 
 // In px/s. This is the same limit on top of a body. It is higher because bodies jostle.
 static const float PARTING_SPEED = 10;
+
+// A body in its way blocks a walker that makes less than this fraction of its speed.
+static const float HELD_BACK = 0.1F;
 
 // Cosines are compared with this much slack, so that a slope exactly at the limit is walkable.
 static const float SLOPE_TOLERANCE = 1e-4F;
@@ -275,36 +279,103 @@ void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
 
 // Standing on bodies
 
+// A surface that a walker touches.
+typedef struct foothold {
+    const body *body; // null for the terrain
+    vec normal;
+} foothold;
+
 typedef struct ground_query {
     const bodies *bodies;
-    walker *walker;
     const body *body;
+    uint32_t count;
+    foothold footholds[MAX_FOOTHOLDS + MAX_PUSHES];
 } ground_query;
 
-static bool try_ground_body(void *context, const body *other)
+// Lower surfaces come first, and a tie goes to the lower slot, so the order of the search does not matter.
+static bool foothold_precedes(foothold a, foothold b)
 {
-    const ground_query *query = context;
-    const bodies *bodies = query->bodies;
+    return a.normal.y < b.normal.y || (a.normal.y == b.normal.y && a.body->slot < b.body->slot);
+}
+
+static bool add_foothold(void *context, const body *other)
+{
+    ground_query *query = context;
     const body *body = query->body;
-    walker *walker = query->walker;
     const vec offset = position_sub(body->at, other->at), normal = vec_unit_or(offset, (vec){0, 1});
-    if (vec_length(offset) - body->radius - other->radius > CONTACT_MARGIN || !is_walkable(walker, normal) ||
-        !bodies_collide(bodies, body, other) ||
+    if (other == body || vec_length(offset) - body->radius - other->radius > CONTACT_MARGIN ||
+        !bodies_collide(query->bodies, body, other) ||
         vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)
         return true;
-    const silt_body id = bodies_id(bodies, other->slot);
-    // Of several bodies, it stands on the one whose surface is most level. A tie goes to the lower id.
-    if (walker->ground_kind == GROUND_BODY &&
-        (normal.y > walker->normal.y || (normal.y == walker->normal.y && id > walker->ground)))
-        return true;
+    const foothold found = {other, normal};
+    uint32_t place = query->count;
+    for (; place > 0 && foothold_precedes(found, query->footholds[place - 1]); place--)
+        query->footholds[place] = query->footholds[place - 1];
+    query->footholds[place] = found;
+    query->count = min_u(query->count + 1, MAX_FOOTHOLDS);
+    return true;
+}
+
+static void add_terrain_footholds(ground_query *query)
+{
+    const terrain *terrain = query->bodies->terrain;
+    const body *body = query->body;
+    if (terrain_has(terrain, MASK_SOLID, position_pixel(body->at)))
+        return;
+    push_vector pushes[MAX_PUSHES];
+    const uint32_t count = sl_terrain_push_vectors(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
+    for (uint32_t i = 0; i < count; i++)
+        query->footholds[query->count++] = (foothold){NULL, pushes[i].normal};
+}
+
+static void stand_on_body(const bodies *bodies, walker *walker, foothold ground, vec normal)
+{
+    const body *other = ground.body;
     const float rim = other->flags & BODY_KINEMATIC ? other->spin * other->radius : 0;
     walker->ground_kind = GROUND_BODY;
-    walker->ground = id;
+    walker->ground = bodies_id(bodies, other->slot);
     walker->normal = normal;
     walker->material = SILT_AIR;
     walker->ground_velocity =
-        vec_clamp(vec_add_scaled(other->velocity, vec_perp(normal), rim), SILT_MAX_SPEED);
-    return true;
+        vec_clamp(vec_add_scaled(other->velocity, vec_perp(ground.normal), rim), SILT_MAX_SPEED);
+}
+
+// A walker stands on the body whose surface is most level. As on the terrain, two steep faces that form a V
+// also bear it, and one of them may be the terrain's.
+static void find_footing(ground_query *query, walker *walker)
+{
+    const foothold *footholds = query->footholds;
+    const uint32_t body_count = query->count;
+    if (is_walkable(walker, footholds[0].normal)) {
+        stand_on_body(query->bodies, walker, footholds[0], footholds[0].normal);
+        return;
+    }
+    add_terrain_footholds(query);
+    for (uint32_t i = 0; i < body_count; i++) {
+        for (uint32_t j = i + 1; j < query->count; j++) {
+            if (is_walkable(walker,
+                            vec_unit_or(vec_add(footholds[i].normal, footholds[j].normal), (vec){0, 1}))) {
+                stand_on_body(query->bodies, walker, footholds[i], (vec){0, -1});
+                return;
+            }
+        }
+    }
+}
+
+static void feel_bodies(const bodies *bodies, walker *walker)
+{
+    const body *body = bodies_at(bodies, walker->slot);
+    const bool held_back = walker->speed != 0 && body->velocity.x / walker->speed < HELD_BACK;
+    if (walker->ground_kind != GROUND_NONE && !held_back)
+        return;
+    ground_query query = {.bodies = bodies, .body = body};
+    sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), add_foothold, &query);
+    for (uint32_t i = 0; i < query.count && held_back; i++) {
+        const vec normal = query.footholds[i].normal;
+        walker->blocked |= normal.x * walker->speed < 0 && !is_walkable(walker, normal);
+    }
+    if (walker->ground_kind == GROUND_NONE && query.count > 0)
+        find_footing(&query, walker);
 }
 
 static void find_ground_bodies(void *context, uint32_t block)
@@ -312,13 +383,9 @@ static void find_ground_bodies(void *context, uint32_t block)
     const bodies *bodies = context;
     const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
     for (walker *walker = &bodies->components.walkers.at[own.first];
-         walker < bodies->components.walkers.at + own.end; walker++) {
-        if (walker->ground_kind != GROUND_NONE)
-            continue;
-        const body *body = bodies_at(bodies, walker->slot);
-        sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), try_ground_body,
-                        &(ground_query){bodies, walker, body});
-    }
+         walker < bodies->components.walkers.at + own.end; walker++)
+        if (walker->ground_kind == GROUND_NONE || bodies_set_of(bodies, walker->slot) == SET_AWAKE)
+            feel_bodies(bodies, walker);
 }
 
 void sl_find_ground_bodies(bodies *bodies)

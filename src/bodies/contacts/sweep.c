@@ -1,20 +1,16 @@
-// Sweeping a circle through the terrain, bouncing it, and freeing it if it is buried.
+// Sweeping a circle through the terrain, and bouncing it.
 #include "bodies/contacts/sweep.h"
 
+#include "bodies/contacts/escape.h"
 #include "bodies/contacts/hits.h"
 #include "bodies/contacts/terrain.h"
 #include "terrain/contact.h"
-#include "terrain/overlap.h"
 #include "terrain/read.h"
 #include "terrain/sweep.h"
 
 enum {
-    MAX_BOUNCES = 4,  // in one step, which bounds the cost in a narrow gap; the rest of the move is dropped
-    ESCAPE_REACH = 64 // px: how far a body that is buried in solid pixels looks for open space
+    MAX_BOUNCES = 4 // in one step, which bounds the cost in a narrow gap; the rest of the move is dropped
 };
-
-// In px/s. A buried body moves toward open space at a pixel a frame, so that it does not seem to jump.
-static const float ESCAPE_SPEED = 60;
 
 // A body runs straight into a pixel if the cosine of its angle of incidence exceeds this, about 45 degrees.
 static const float HEAD_ON_COSINE = 0.7F;
@@ -22,20 +18,6 @@ static const float HEAD_ON_COSINE = 0.7F;
 // After a bounce, the rest of the move leads away from the pixel by at least this fraction of its length, so
 // that rounding cannot make it hit the same pixel again.
 static const float MIN_DEPARTURE = 1e-3F;
-
-// Moves a buried body toward the nearest open pixel, without giving it any velocity.
-static void escape(const stepper *stepper, body *body)
-{
-    body->velocity = (vec){0, 0};
-    body->spin = 0;
-    cell open;
-    if (!sl_terrain_nearest_open(stepper->bodies->terrain, position_pixel(body->at), ESCAPE_REACH, &open))
-        return;
-    const vec offset = position_sub(pixel_center(open), body->at);
-    const float max_distance = ESCAPE_SPEED * stepper->rules.seconds;
-    body->at =
-        position_add(body->at, vec_scale(offset, max_distance / max_f(vec_length(offset), max_distance)));
-}
 
 static void bounce(const stepper *stepper, body *body, const sweep_hit *hit, event_array *hits)
 {
@@ -78,7 +60,7 @@ vec sl_bounce_off_terrain(const stepper *stepper, body *body, const sweep_hit *h
 void sl_move_through_terrain(const stepper *stepper, body *body, intended_move intent)
 {
     if (intent.clearance < 0) {
-        escape(stepper, body);
+        sl_escape_terrain(stepper, body);
         return;
     }
     vec move = intent.move;

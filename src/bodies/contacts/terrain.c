@@ -2,6 +2,7 @@
 #include "bodies/contacts/terrain.h"
 
 #include "bodies/contacts/cache.h"
+#include "bodies/contacts/escape.h"
 #include "bodies/contacts/resistance.h"
 #include "terrain/contact.h"
 #include "terrain/read.h"
@@ -80,6 +81,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
         return;
     if (terrain_has(bodies->terrain, MASK_SOLID, position_pixel(body->at))) {
         stepper->clearances.at[index] = -1;
+        sl_keep_buried_contacts(stepper, band, index);
         return;
     }
 

@@ -100,47 +100,57 @@ static bool visit_fast_body(void *context, const body *other)
     return (search->first_search && other < search->body) || visit_body(context, other);
 }
 
-// Visits the slow awake bodies that can reach a box of pixels. Returns false if the search is to end.
-static bool search_awake_set(path_search *search, box pixels)
+// Visits the slow awake bodies that can reach a box, which is in grid units. Returns false if the search is
+// to end.
+static bool search_awake_set(path_search *search, box covered)
 {
     const body_set *awake = awake_set(search->stepper);
     const float *extents = search->stepper->extents.at;
-    const box grid = box_grow(search->stepper->bodies->terrain->bounds, GRID_OUTSIDE);
+    const int32_t *xs = awake->x.at, *ys = awake->y.at;
     for (uint32_t level = 0; level < awake->level_count; level++) {
-        const box centers = box_intersect(box_grow(pixels, (awake->levels[level].width + 1) / 2), grid);
-        if (box_is_empty(centers))
-            continue;
-        const box units = {centers.x0 * (1 << GRID_SHIFT), centers.y0 * (1 << GRID_SHIFT),
-                           centers.x1 * (1 << GRID_SHIFT), centers.y1 * (1 << GRID_SHIFT)};
-        const span columns = sl_set_columns(awake, level, centers.x0, centers.x1 - 1);
+        const box centers = box_grow(covered, awake->levels[level].width << (GRID_SHIFT - 1));
+        const span columns = sl_set_columns(awake, level, centers.x0 >> GRID_SHIFT, centers.x1 >> GRID_SHIFT);
+        const int32_t slack = GRID_Y_SLACK << GRID_SHIFT;
         for (uint32_t column = columns.first; column < columns.end; column++) {
-            const uint32_t end = awake->columns.at[column + 1].first;
-            for (uint32_t i = sl_set_seek(awake, column, units.y0);
-                 i < end && awake->y.at[i] < units.y1 + (GRID_Y_SLACK << GRID_SHIFT); i++)
-                if (box_holds(units, (cell){awake->x.at[i], awake->y.at[i]}) && extents[i] != IN_PATH_GRID &&
-                    !visit_body(search, &awake->bodies.at[i]))
+            const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
+            for (uint32_t i = seek_y(ys, own, centers.y0 - slack, 1);
+                 i < own.end && ys[i] < centers.y1 + slack; i++)
+                if (box_holds(centers, (cell){xs[i], ys[i]}) && &awake->bodies.at[i] != search->body &&
+                    extents[i] != IN_PATH_GRID && !visit_body(search, &awake->bodies.at[i]))
                     return false;
         }
     }
     return true;
 }
 
+// Every sleeping and static body is visited, however many are tangled, since those sets have no fixed order.
+static bool visit_resting_body(void *context, const body *other)
+{
+    visit_body(context, other);
+    return true;
+}
+
 static void search_path(path_search *search)
 {
     const bodies *bodies = search->stepper->bodies;
+    const path path = search->path;
     const float radius = search->body->radius;
-    const int32_t legs = path_leg_count(search->path, max_f(LEG_LENGTH, radius));
+    const int32_t legs = path_leg_count(path, max_f(LEG_LENGTH, radius));
+    const vec stride = vec_scale(path.pace, (1 - path.time) / (float)legs);
+    position from = path.from;
     bool going = true;
     for (int32_t leg = 0; leg < legs; leg++) {
-        const box pixels = path_leg_box(search->path, radius, leg, legs);
-        going = going && search_awake_set(search, pixels) &&
+        const position to = position_add(from, stride);
+        const box covered = box_grow(box_union(cell_box(grid_point(from)), cell_box(grid_point(to))),
+                                     (int32_t)(radius / GRID_UNIT) + 1);
+        const box pixels = {covered.x0 >> GRID_SHIFT, covered.y0 >> GRID_SHIFT,
+                            (covered.x1 >> GRID_SHIFT) + 1, (covered.y1 >> GRID_SHIFT) + 1};
+        going = going && search_awake_set(search, covered) &&
                 sl_path_grid_visit(&search->stepper->impacts.fast_paths, pixels, visit_fast_body, search);
-        path_search resting = *search;
-        resting.tangled = 0;
         for (set_name name = SET_ASLEEP; name <= SET_STATIC; name++)
             if (bodies->sets[name].living > 0)
-                sl_set_visit(&bodies->sets[name], BODY_SENSOR, pixels, visit_body, &resting);
-        search->out_of_memory = resting.out_of_memory;
+                sl_set_visit(&bodies->sets[name], BODY_SENSOR, pixels, visit_resting_body, search);
+        from = to;
     }
 }
 
@@ -189,8 +199,7 @@ bool sl_forecast_struck(stepper *stepper, struck_body *struck, forecast_array *f
     if (fast && !add_fast_path(stepper, body, search.path))
         return false;
     search_path(&search);
-    struck->in_open = !sl_terrain_may_have(stepper->bodies->terrain, 1 << MASK_SOLID,
-                                           path_leg_box(search.path, body->radius, 0, 1));
+    struck->in_open &= !fast;
     if (!struck->in_open && !struck->stalled)
         forecast_terrain(&search, struck->clearance);
     return !search.out_of_memory;

@@ -24,7 +24,7 @@ typedef struct struck_body {
     float drift;       // px by which it will end up away from the path that its impacts were predicted for
     uint32_t revision; // counts the predictions, so that those for an earlier path can be told
     uint16_t impacts;  // how many count against its limit
-    bool in_open;      // no terrain is within reach of its path
+    bool in_open;      // it has stayed near its start, and no terrain is near there
     bool stalled;      // it has run out of impacts, and stays where it is for the rest of the step
 } struck_body;
 

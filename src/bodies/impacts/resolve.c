@@ -106,6 +106,10 @@ static uint32_t strike(stepper *stepper, const body *target)
     } else {
         struck->original = &awake_set(stepper)->bodies.at[index];
         struck->clearance = stepper->clearances.at[index];
+        const float allowance = grid_allowance(stepper, target);
+        struck->in_open = vec_dot(struck->pace, struck->pace) <= square(allowance) &&
+                          !sl_terrain_may_have(stepper->bodies->terrain, 1 << MASK_SOLID,
+                                               box_around(target->at, target->radius + allowance));
     }
     struck->original->flags |= BODY_STRUCK;
     return impacts->struck_of_slot.at[target->slot] = impacts->struck.count++;

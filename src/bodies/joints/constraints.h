@@ -10,8 +10,8 @@ job_function sl_prepare_joints;
 // Each substep solves the constraints once with a bias that corrects their error, and once without it.
 job_function sl_solve_joints, sl_relax_joints;
 
-// Stores each joint's force, for warm starting the next step.
-void sl_store_joint_forces(const stepper *stepper);
+// Brings the velocities to the step's end, and stores each joint's force for warm starting the next step.
+void sl_finish_joints(const stepper *stepper);
 
 // Destroys and reports the joints whose force exceeded their limit in any substep.
 void sl_break_joints(const stepper *stepper);

@@ -3,12 +3,18 @@
 
 #include "bodies/solver/solver_body.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
+    HEAVY_RELAX_ITERATIONS = 5,
     COLORS = 32,      // the bits in a body's mask; a contact that fits no colour gets a batch to itself
     BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner
 };
+
+// In px. A band is heavily loaded if its load compresses its contacts this much on average, as that of a pile
+// some 100 bodies deep does, or if it compresses any one of them as much as the second.
+static const float HEAVY_MEAN_COMPRESSION = 0.2F, HEAVY_PEAK_COMPRESSION = 1.5F;
 
 // Adds an impulse's effect to `a` and `b`, which are velocities or changes of them. For a uniform disc, an
 // impulse along the tangent changes the speed of the rim twice as much as that of the centre.
@@ -141,6 +147,23 @@ static bool clear_batches(const stepper *stepper, band *band, uint32_t count)
     return true;
 }
 
+// With one iteration each to solve and to relax, the velocities yield more than the contacts' springs do, and
+// a slow bounce of a deep pile never dies down. Further iterations damp it.
+static uint8_t choose_relax_iterations(const stepper *stepper, const band *band)
+{
+    f32x8 total = splat(0), peak = splat(0);
+    for (uint32_t i = 0; i < band->batches.count; i++) {
+        const batch *batch = &band->batches.at[i];
+        const f32x8 speed = batch->normal_impulse / max8(batch->mass, splat(FLT_MIN));
+        total += speed;
+        peak = max8(peak, speed);
+    }
+    const float compression = stepper->substep_seconds / square(2 * PI * STIFFEST_SPRING); // px for each px/s
+    const bool heavy = sum8(total) * compression > HEAVY_MEAN_COMPRESSION * (float)band->contacts.count ||
+                       lane_bits(less(splat(HEAVY_PEAK_COMPRESSION), peak * compression));
+    return heavy ? HEAVY_RELAX_ITERATIONS : 1;
+}
+
 void sl_prepare_band(void *context, uint32_t block)
 {
     const stepper *stepper = context;
@@ -171,6 +194,7 @@ void sl_prepare_band(void *context, uint32_t block)
         if (band->has_rolling)
             pack_rolling(stepper, band, &band->contacts.at[i]);
     }
+    band->relax_iterations = choose_relax_iterations(stepper, band);
 }
 
 void sl_store_band_impulses(void *context, uint32_t block)

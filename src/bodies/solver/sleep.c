@@ -8,6 +8,12 @@
 // Short enough that piles soon cost nothing, and long enough that a body at the end of a swing stays awake.
 static const float SECONDS_TO_SLEEP = 0.5F;
 
+enum {
+    // An island of up to this many bodies sleeps only if none of them accelerates, so a swing or a roll does
+    // not end where it turns. In a larger one, some body always trembles.
+    SMALL_ISLAND = 16
+};
+
 // Set in the entry of an island's root if any of its bodies is not ready to sleep.
 #define RESTLESS 0x80000000U
 
@@ -74,11 +80,17 @@ static void find_islands(const stepper *stepper, uint32_t count)
             unite(islands, ends[0], ends[1]);
     }
     const body *bodies = awake_set(stepper)->bodies.at;
+    uint32_t *sizes = stepper->colors.at; // all zero between the solver's phases
     for (uint32_t i = 0; i < count; i++) {
-        islands[i] = islands[islands[i]] & ~RESTLESS;
-        if (bodies[i].still_steps < stepper->steps_to_sleep)
-            islands[islands[i]] |= RESTLESS;
+        islands[i] = islands[islands[i]];
+        sizes[islands[i]]++;
     }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t root = islands[i] & ~RESTLESS;
+        if (bodies[i].still_steps + (sizes[root] > SMALL_ISLAND) < stepper->steps_to_sleep)
+            islands[root] |= RESTLESS;
+    }
+    memset(sizes, 0, count * sizeof *sizes);
 }
 
 static bool falls_asleep(const uint32_t *islands, uint32_t index)

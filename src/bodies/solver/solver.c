@@ -119,10 +119,8 @@ void KERNEL(sl_solve_band)(void *context, uint32_t block)
     }
 }
 
-void KERNEL(sl_relax_band)(void *context, uint32_t block)
+static void relax(const stepper *stepper, const band *band)
 {
-    const stepper *stepper = context;
-    const band *band = running_band(stepper, block);
     f32x4 *velocities = stepper->velocities.at;
     const f32x4 *position_deltas = stepper->position_deltas.at;
     rolling_batch *rolling = band->has_rolling ? band->rolling.at : NULL;
@@ -142,4 +140,11 @@ void KERNEL(sl_relax_band)(void *context, uint32_t block)
         scatter_bodies(velocities, batch->a, a);
         scatter_bodies(velocities, batch->b, b);
     }
+}
+
+void KERNEL(sl_relax_band)(void *context, uint32_t block)
+{
+    const band *band = running_band(context, block);
+    for (uint32_t i = 0; i < band->relax_iterations; i++)
+        relax(context, band);
 }

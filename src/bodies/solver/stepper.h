@@ -64,6 +64,7 @@ typedef struct band {
     uint32_t first_cached;
     bool has_rolling; // some contact has rolling resistance
     bool out_of_memory;
+    uint8_t relax_iterations;
     ARRAY(cursor) cursors;
     ARRAY(contact) contacts;
     ARRAY(batch) batches;
@@ -88,10 +89,15 @@ typedef struct advance_report {
 typedef struct joint_constraint {
     f32x4 jacobians[2]; // for each end: the axis, and the lever arm divided by the radius
     f32x4 applied[2];   // what `impulse` has added to each end's velocity
+    f32x4 external[2];  // a spring's part of what gravity and forces add to each end's velocity in a substep
     joint *joint;
     uint32_t ends[2];  // indices of solver bodies, as in a contact
     vec center_offset; // from the first centre to the second, at the start of the step
     float angles[2], inverse_radii[2];
+    vec arms[2];    // from each centre to its attachment point
+    float distance; // px between the attachment points
+    float stiffness,
+        damping; // of a spring, for each unit of effective mass, with the substep as the unit of time
     softness softness;
     float mass;  // the effective mass along the axis
     float error; // px by which the joint is too long
@@ -99,6 +105,7 @@ typedef struct joint_constraint {
     float peak_impulse; // the greatest of any substep
     uint32_t row;       // 1 for the second constraint of a pin, and otherwise 0
     bool pinned;
+    bool swings_freely[2]; // only lightly damped springs act on this end
 } joint_constraint;
 
 // What one block of projectiles, sensors or strays reports.
