@@ -1,6 +1,6 @@
 // The public functions of particle.h.
 #include "api/arguments.h"
-#include "coupling/exchange.h"
+#include "coupling/blast.h"
 #include "coupling/rectangle.h"
 #include "particles/area.h"
 
@@ -153,8 +153,7 @@ silt_status silt_particles_push(silt_world *world, silt_point center, float radi
     ENTER(world);
     TRY(sl_check_circle(center, radius));
     TRY(sl_check_vec("velocity", velocity, MAX_PARTICLE_SPEED));
-    sl_push_particles(&world->coupling, world->particles.motions.count, position_from_point(center), radius,
-                      velocity, 0);
+    sl_particles_push(&world->particles, position_from_point(center), radius, velocity, 0);
     return SILT_OK;
 }
 

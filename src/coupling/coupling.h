@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/random.h"
 #include "bodies/bodies.h"
 #include "coupling/cover.h"
 #include "particles/particles.h"
@@ -26,6 +27,7 @@ typedef struct coupling {
     particles *particles;
 
     ARRAY(arrival) arrivals;
+    uint32_t quiet_steps; // for which nothing has moved, and every particle has been stuck
 
     // The rest is not part of the world's state.
     cover cover; // empty between steps
@@ -43,4 +45,24 @@ static inline uint32_t kind_at(const terrain *terrain, cell at)
 {
     return box_holds(terrain->bounds, at) ? terrain->materials.kinds[terrain_pixel(terrain, at).material]
                                           : SILT_KIND_SOLID;
+}
+
+// Each use of chance in a step has its own stream of numbers.
+typedef enum random_stream {
+    RANDOM_PACKING,
+    RANDOM_EROSION,
+    RANDOM_LANDING,
+    RANDOM_REACTION,
+    RANDOM_BLAST
+} random_stream;
+
+static inline uint64_t step_key(const coupling *coupling, random_stream stream)
+{
+    return hash_join(hash_join(coupling->config->seed, *coupling->step), stream);
+}
+
+// Pixels become particles by themselves only while there are fewer particles than this.
+static inline uint32_t splash_limit(const coupling *coupling)
+{
+    return min_u(coupling->config->splash_budget, coupling->config->particle_limit);
 }

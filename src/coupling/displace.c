@@ -31,8 +31,9 @@ void sl_note_arrival(coupling *coupling, uint32_t slot)
         coupling->arrivals.at[coupling->arrivals.count++] = (arrival){bodies_id(coupling->bodies, slot)};
 }
 
-void sl_note_departure(const coupling *coupling, uint32_t slot)
+void sl_note_departure(coupling *coupling, uint32_t slot)
 {
+    coupling->quiet_steps = 0; // Stuck particles may have room now.
     const body *body = bodies_at(coupling->bodies, slot);
     if (is_near_loose(coupling, body))
         sl_terrain_wake(coupling->terrain, sl_footprint_bounds(footprint_of(body)));

@@ -14,7 +14,7 @@ bool sl_reserve_arrivals(coupling *coupling, uint32_t count);
 void sl_note_arrival(coupling *coupling, uint32_t slot);
 
 // Wakes the loose pixels around a body that is about to be removed or changed.
-void sl_note_departure(const coupling *coupling, uint32_t slot);
+void sl_note_departure(coupling *coupling, uint32_t slot);
 
 // These are phases of a step. False means no memory, and then some pixels have stayed where they were.
 bool sl_displace_by_arrivals(coupling *coupling);

@@ -4,8 +4,8 @@
 #include "bodies/contacts/resistance.h"
 #include "coupling/depth.h"
 #include "coupling/drag.h"
-#include "coupling/exchange.h"
 #include "coupling/hydrostatics.h"
+#include "coupling/lift.h"
 #include "coupling/powder.h"
 #include "terrain/empty_box.h"
 
@@ -257,14 +257,17 @@ static bool change_pixels(const force_phase *phase)
         whole &= sl_loosen_grains(coupling_batch(coupling), &phase->outputs.at[i].loosened) &&
                  !phase->outputs.at[i].failed;
     sl_batch_publish(coupling_batch(coupling));
+    index_array splashing = {0};
     for (const body_forces *found = phase->bodies.at; found < phase->bodies.at + phase->bodies.count;
          found++) {
         body *body = bodies_at(coupling->bodies, found->slot);
         whole &= !found->resisted || sl_add_resistance(coupling->bodies, body, found->resistance);
         if (found->liquid.at_surface && vec_length(body->velocity) > SPLASH_SPEED &&
             body_extent(body) >= (float)coupling->particles->size)
-            sl_splash_body(coupling, body);
+            whole &= ARRAY_PUSH(coupling->heap, splashing, found->slot);
     }
+    whole &= sl_lift_before_bodies(coupling, &splashing);
+    ARRAY_FREE(coupling->heap, splashing);
     return whole;
 }
 

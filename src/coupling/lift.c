@@ -1,118 +1,192 @@
-// Pixels into particles.
-#include "base/random.h"
-#include "coupling/exchange.h"
-#include "terrain/write.h"
+#include "coupling/lift.h"
 
-// px. On a perfect lattice, heavy liquid would balance on top of light for ever.
-static const float JITTER = 0.1F;
+#include "coupling/breaches.h"
+#include "coupling/currents.h"
 
-// Some pixels of one square, all of one material.
-typedef struct parcel {
-    uint64_t pixels; // a byte for each row
-    pixel first;
-} parcel;
+enum {
+    GRID_BLOCKS_PER_JOB = 32,
+    TILES_PER_JOB = 16,
+    BODIES_PER_JOB = 8,
+    FLOW_REACH = 8,    // px: how far pixel liquid looks sideways for a place to flow to
+    SPLASH_MARGIN = 6, // px that are lifted beyond a body's way
+    SPLASH_STEPS = 2   // of a body's motion that its way covers
+};
 
-static uint64_t square_of(const strip_choice *choice, int32_t left)
+// What one job has found.
+typedef struct findings {
+    alignas(CACHE_LINE) selection liquid;
+    selection supply;   // liquid that a breach will soon draw on
+    selection grains;   // of powder
+    uint32_t shoreline; // a bit for each of the job's grid blocks that is wet and near pixel liquid
+} findings;
+
+typedef struct lifting {
+    coupling *coupling;
+    bool may_lift;
+    uint32_t grid_jobs; // these come first, and the jobs of tiles after them
+    ARRAY(const tile *) tiles;
+    const index_array *slots;
+    ARRAY(findings) found; // one for each job
+} lifting;
+
+static bool may_lift(const coupling *coupling)
 {
-    uint64_t pixels = 0;
-    for (int32_t y = 0; y < choice->size; y++)
-        pixels |= (choice->rows[y] >> left & bit_span(0, choice->size)) << y * MAX_PARTICLE_SIZE;
-    return pixels;
+    return coupling->config->splash && coupling->particles->living < splash_limit(coupling);
 }
 
-static cell square_pixel(cell corner, int32_t index)
+static void search_grid(const lifting *lifting, uint32_t job)
 {
-    return (cell){corner.x + index % MAX_PARTICLE_SIZE, corner.y + index / MAX_PARTICLE_SIZE};
-}
-
-// Where a wall crosses a square, only pixels in one run are known to be on the same side of it.
-static parcel next_parcel(const terrain *terrain, const packer *packer, cell corner, uint64_t rest,
-                          bool walled)
-{
-    const int32_t start = lowest_bit(rest);
-    if (walled)
-        rest = runs_touching(bit(start), rest & UINT64_C(0xff) << (start & ~7));
-    if (packer->material != SILT_AIR)
-        return (parcel){rest, sl_material_pixel(&terrain->materials, packer->material, corner)};
-    parcel parcel = {0, terrain_pixel(terrain, square_pixel(corner, start))};
-    EACH_BIT (index, rest)
-        if (terrain_pixel(terrain, square_pixel(corner, index)).material == parcel.first.material)
-            parcel.pixels |= bit(index);
-    return parcel;
-}
-
-static void add_parcel(coupling *coupling, const packer *packer, cell corner, parcel parcel)
-{
-    vec sum = {0, 0};
-    EACH_BIT (index, parcel.pixels)
-        sum = vec_add(sum, (vec){(float)(index & 7), (float)(index >> 3)});
-    const int32_t count = count_bits(parcel.pixels);
-    const uint64_t random = random_at(coupling->config->seed + *coupling->step, corner.x, corner.y);
-    const vec jitter = {JITTER * random_signed(random), JITTER * random_signed(random >> 16)};
-    const position at = position_add(pixel_center(corner), vec_add_scaled(jitter, sum, 1 / (float)count));
-    const bool falling =
-        terrain_has(coupling->terrain, MASK_LOOSE, square_pixel(corner, lowest_bit(parcel.pixels)));
-    const vec own = {0, falling ? (float)packed_state(parcel.first.packed_color) /
-                                      (2 * coupling->config->step_seconds)
-                                : 0};
-    const vec velocity =
-        vec_clamp(packer->velocity ? packer->velocity(packer->context, at) : own, MAX_PARTICLE_SPEED);
-    particles_add(coupling->particles, particle_at(at, velocity),
-                  (particle_payload){.packed_color = parcel.first.packed_color & PACKED_STATELESS,
-                                     .material = (uint8_t)parcel.first.material,
-                                     .pixels = (uint8_t)count});
-    if (packer->tally)
-        packer->tally->pixels[parcel.first.material] += (uint64_t)count;
-}
-
-bool sl_pack_strip(coupling *coupling, const packer *packer, strip_choice *choice)
-{
-    const terrain *terrain = coupling->terrain;
-    const int32_t size = choice->size;
-    uint64_t any = 0, walls = 0;
-    for (int32_t y = 0; y < size; y++)
-        any |= choice->rows[y];
-    for (int32_t y = 0; y < size && any; y++)
-        walls |= terrain_bits(terrain, MASK_SOLID, choice->origin.x, choice->origin.y + y) & ~choice->rows[y];
-
-    bool whole = true;
-    for (int32_t left = 0; left < TILE && any >> left; left += size) {
-        const cell corner = {choice->origin.x + left, choice->origin.y};
-        uint64_t rest = square_of(choice, left);
-        while (rest && (whole = whole && coupling->particles->living < packer->limit &&
-                                sl_particles_reserve(coupling->particles, 1))) {
-            const parcel parcel =
-                next_parcel(terrain, packer, corner, rest, walls & bit_span(left, left + size));
-            add_parcel(coupling, packer, corner, parcel);
-            rest &= ~parcel.pixels;
+    const coupling *coupling = lifting->coupling;
+    const particles *particles = coupling->particles;
+    findings *found = &lifting->found.at[job];
+    const span own = block_span(job, GRID_BLOCKS_PER_JOB, particles->pressure_cache.count);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const cached_pressure *block = &particles->pressure_cache.at[i];
+        if (!block->wet)
+            continue;
+        if (sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID,
+                                box_grow(sl_block_pixels(particles, block), FLOW_REACH)))
+            found->shoreline |= 1U << (i - own.first);
+        if (lifting->may_lift) {
+            sl_select_disturbed_liquid(coupling, block, &found->liquid);
+            sl_select_eroded_grains(coupling, block, &found->grains);
         }
-        EACH_BIT (index, rest)
-            choice->rows[index / MAX_PARTICLE_SIZE] &= ~bit(left + index % MAX_PARTICLE_SIZE);
     }
+}
+
+static void search_grid_and_tiles(void *context, uint32_t job)
+{
+    const lifting *lifting = context;
+    if (job < lifting->grid_jobs) {
+        search_grid(lifting, job);
+        return;
+    }
+    findings *found = &lifting->found.at[job];
+    const span own = block_span(job - lifting->grid_jobs, TILES_PER_JOB, lifting->tiles.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        sl_find_breaches(lifting->coupling, lifting->tiles.at[i], &found->liquid, &found->supply);
+}
+
+// Selects the liquid near the part of a body's outline that faces the way it moves.
+static void select_before_body(const coupling *coupling, const body *body, selection *liquid)
+{
+    const float way = SPLASH_STEPS * vec_length(body->velocity) * coupling->config->step_seconds;
+    const int32_t reach = (int32_t)min_f(body_extent(body) + way + SPLASH_MARGIN, MAX_DISTURBANCE_REACH);
+    outline_edge edges[MAX_OUTLINE_EDGES];
+    const uint32_t count = sl_body_outline(body, edges);
+    float skipped = (float)reach; // px of outline since the last point
+    for (uint32_t i = 0; i < count; i++) {
+        skipped += vec_length(edges[i].normal);
+        if (2 * skipped < (float)reach || vec_dot(edges[i].normal, body->velocity) < 0)
+            continue;
+        skipped = 0;
+        sl_select_liquid_around(liquid, position_pixel(position_add(body->at, edges[i].from)),
+                                (cell){reach, reach}, coupling->particles->size);
+    }
+}
+
+static void search_bodies(void *context, uint32_t job)
+{
+    const lifting *lifting = context;
+    const span own = block_span(job, BODIES_PER_JOB, lifting->slots->count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        select_before_body(lifting->coupling, bodies_at(lifting->coupling->bodies, lifting->slots->at[i]),
+                           &lifting->found.at[job].liquid);
+}
+
+// Particle liquid holds pixel liquid back, and it comes and goes without any pixel changing.
+static void wake_shoreline(const lifting *lifting)
+{
+    const particles *particles = lifting->coupling->particles;
+    for (uint32_t job = 0; job < lifting->grid_jobs; job++) {
+        const cached_pressure *blocks = &particles->pressure_cache.at[(size_t)job * GRID_BLOCKS_PER_JOB];
+        EACH_BIT (i, lifting->found.at[job].shoreline)
+            sl_terrain_wake(lifting->coupling->terrain, box_grow(sl_block_pixels(particles, &blocks[i]), 1));
+    }
+}
+
+static void absorb(selection *into, selection *from)
+{
+    sl_selection_merge(into, from);
+    sl_selection_free(from);
+}
+
+static void keep_only_liquid(selection *selection)
+{
+    for (uint32_t i = 0; i < selection->patches.count; i++) {
+        const cell tile = selection->tiles.cells.at[i];
+        const uint64_t *liquid = terrain_page(selection->terrain, tile.x, tile.y)->masks[MASK_LIQUID];
+        for (int32_t y = 0; y < TILE; y++)
+            selection->patches.at[i].rows[y] &= liquid[y];
+    }
+}
+
+static bool lift_findings(const lifting *lifting)
+{
+    coupling *coupling = lifting->coupling;
+    findings *all = &lifting->found.at[0];
+    for (uint32_t job = 1; job < lifting->found.count; job++) {
+        absorb(&all->liquid, &lifting->found.at[job].liquid);
+        absorb(&all->supply, &lifting->found.at[job].supply);
+        absorb(&all->grains, &lifting->found.at[job].grains);
+    }
+    const int32_t size = coupling->particles->size;
+    const uint32_t limit = splash_limit(coupling);
+    const packing erosion = {.limit = limit, .velocity = sl_eroded_grain_velocity, .context = coupling};
+    sl_select_liquid_above(&all->liquid);
+    sl_select_liquid_above(&all->supply);
+    bool whole = sl_lift_selection(coupling, &all->liquid, (packing){.limit = limit}, size, LOWEST_FIRST);
+    // Half of the budget is kept for the jets.
+    keep_only_liquid(&all->supply);
+    whole &= sl_lift_selection(coupling, &all->supply, (packing){.limit = limit / 2}, size, HIGHEST_FIRST);
+    whole &= sl_lift_selection(coupling, &all->grains, erosion, 1, LOWEST_FIRST);
     return whole;
 }
 
-bool sl_own_strip(terrain *terrain, const strip_choice *choice)
+static bool search_and_lift(lifting *lifting, job_function *search, uint32_t jobs)
 {
-    for (int32_t y = 0; y < choice->size; y++) {
-        const uint64_t row = choice->rows[y];
-        const cell origin = {choice->origin.x, choice->origin.y + y};
-        if (row && (!sl_terrain_make_writable(terrain, (cell){origin.x + lowest_bit(row), origin.y}) ||
-                    !sl_terrain_make_writable(terrain, (cell){origin.x + highest_bit(row), origin.y})))
+    coupling *coupling = lifting->coupling;
+    if (jobs == 0)
+        return true;
+    if (!ARRAY_RESIZE(coupling->heap, lifting->found, jobs))
+        return false;
+    const selection empty = {.terrain = coupling->terrain};
+    for (uint32_t job = 0; job < jobs; job++)
+        lifting->found.at[job] = (findings){.liquid = empty, .supply = empty, .grains = empty};
+    sl_jobs_run(coupling->jobs, "coupling.lift", search, lifting, jobs);
+    wake_shoreline(lifting);
+    const bool whole = lift_findings(lifting);
+    ARRAY_FREE(coupling->heap, lifting->found);
+    return whole;
+}
+
+static bool list_awake_liquid(lifting *lifting)
+{
+    const coupling *coupling = lifting->coupling;
+    if (!lifting->may_lift || coupling->config->gravity.y <= 0)
+        return true;
+    for (const tile *tile = coupling->terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE])
+        if (tile->page->summary[MASK_LIQUID] && !ARRAY_PUSH(coupling->heap, lifting->tiles, tile))
             return false;
-    }
     return true;
 }
 
-bool sl_lift_strip(coupling *coupling, const packer *packer, strip_choice *choice)
+bool sl_lift_disturbed_pixels(coupling *coupling)
 {
-    terrain *terrain = coupling->terrain;
-    const cell origin = choice->origin;
-    if (!sl_own_strip(terrain, choice))
-        return false;
-    const bool whole = sl_pack_strip(coupling, packer, choice);
-    for (int32_t y = 0; y < choice->size; y++)
-        EACH_BIT (x, choice->rows[y])
-            sl_terrain_set(terrain, (cell){origin.x + x, origin.y + y}, (pixel){0, SILT_AIR});
+    lifting lifting = {.coupling = coupling,
+                       .may_lift = may_lift(coupling),
+                       .grid_jobs =
+                           divide_up(coupling->particles->pressure_cache.count, GRID_BLOCKS_PER_JOB)};
+    const bool whole = list_awake_liquid(&lifting) &&
+                       search_and_lift(&lifting, search_grid_and_tiles,
+                                       lifting.grid_jobs + divide_up(lifting.tiles.count, TILES_PER_JOB));
+    ARRAY_FREE(coupling->heap, lifting.tiles);
     return whole;
+}
+
+bool sl_lift_before_bodies(coupling *coupling, const index_array *slots)
+{
+    lifting lifting = {.coupling = coupling, .slots = slots};
+    return !may_lift(coupling) ||
+           search_and_lift(&lifting, search_bodies, divide_up(slots->count, BODIES_PER_JOB));
 }

@@ -1,44 +1,35 @@
-// Reactions in which a particle takes part.
+#include "coupling/react.h"
+
 #include "base/random.h"
-#include "coupling/exchange.h"
-#include "terrain/write.h"
+#include "coupling/blast.h"
+#include "coupling/room.h"
 
 enum {
-    SOAK = 2 // px beyond its own size that a particle reaches
+    SOAK = 2, // px beyond its own size that a particle reaches
+    COMMANDS_PER_BLOCK = 64
 };
 
-// Like the cellular step, this sets off at most one blast in a tile.
-static void light_fuse(const coupling *coupling, fuses *lit, uint32_t material, cell at)
-{
-    const float radius = coupling->terrain->materials.defs[material].blast_radius;
-    if (radius == 0 || lit->count == COUNT_OF(lit->places))
-        return;
-    for (uint32_t i = 0; i < lit->count; i++)
-        if (box_holds(tile_pixels(tile_of(at)), lit->places[i]))
-            return;
-    lit->places[lit->count] = at;
-    lit->radii[lit->count++] = radius;
-}
+// A reaction whose chance has come up. It happens unless an earlier one uses up either side.
+typedef struct encounter {
+    particle_command command; // for a pixel, `at` is the one that reacts
+    uint32_t material;        // of the other side
+    uint32_t into[2];
+} encounter;
 
-// Turns some of a particle's pixels into another material. A gas becomes pixels at once, if there is room.
-static void transmute(coupling *coupling, fuses *lit, uint32_t index, uint32_t count, uint32_t into)
-{
-    particles *particles = coupling->particles;
-    const particle_motion motion = particles->motions.at[index];
-    if (into == particles->payloads.at[index].material)
-        return;
-    light_fuse(coupling, lit, particles->payloads.at[index].material, particle_pixel(&motion));
-    particles_take_pixels(particles, index, count);
-    if (into == SILT_AIR)
-        return;
-    const pixel value = sl_material_pixel(&coupling->terrain->materials, into, particle_pixel(&motion));
-    particles_add(particles, motion,
-                  (particle_payload){.packed_color = value.packed_color,
-                                     .material = (uint8_t)into,
-                                     .pixels = (uint8_t)count});
-    if (coupling->terrain->materials.kinds[into] == SILT_KIND_GAS)
-        sl_deposit(coupling, particles->motions.count - 1);
-}
+typedef struct encounters {
+    alignas(CACHE_LINE) ARRAY(encounter) list;
+    bool failed;
+} encounters;
+
+typedef struct reacting {
+    coupling *coupling;
+    detonations *lit;
+    ARRAY(particle_command) commands;
+    ARRAY(encounters) blocks;
+    bool failed;
+} reacting;
+
+// Searching
 
 // True if one side of a reaction is indestructible and would be eaten, or changed against its own flag.
 static bool resists(const coupling *coupling, const silt_reaction *reaction, int side, pixel own)
@@ -49,56 +40,167 @@ static bool resists(const coupling *coupling, const silt_reaction *reaction, int
     return guarded && !(own.packed_color & PACKED_DESTRUCTIBLE);
 }
 
-// Checks that a reaction happens now, and that there is room for its products.
-static bool reacts(coupling *coupling, pixel a, pixel b, uint64_t place, silt_reaction *reaction)
-{
-    const uint64_t random = hash_join(hash_join(coupling->config->seed, ~*coupling->step), place);
-    return sl_particles_reaction(coupling->particles, a.material, b.material, reaction) &&
-           happens(chance_of(reaction->chance), random) && !resists(coupling, reaction, 0, a) &&
-           !resists(coupling, reaction, 1, b) &&
-           coupling->particles->living + 2 <= coupling->config->particle_limit &&
-           sl_particles_reserve(coupling->particles, 2);
-}
-
 static pixel carried_by(const particles *particles, uint32_t index)
 {
     return (pixel){particles->payloads.at[index].packed_color, particles->payloads.at[index].material};
 }
 
-// The particle stands for a square of pixels, and soaks into cracks that it cannot enter, so the pixels
-// around the one that it met get their chance too.
-void sl_react_with_pixels(coupling *coupling, fuses *lit, uint32_t index, cell met)
+// Returns true if a particle reacts with `other` in this step, and then fills in the encounter.
+static bool reacts(const coupling *coupling, pixel other, uint64_t place, encounter *encounter)
 {
-    terrain *terrain = coupling->terrain;
-    const int32_t size = coupling->particles->size + 2 * SOAK;
-    const uint32_t material = terrain_pixel(terrain, met).material;
-    for (int32_t i = 0;
-         i < size * size && coupling->particles->payloads.at[index].pixels > 0 && material != SILT_AIR; i++) {
-        const cell at = {met.x + i % size - size / 2, met.y + i / size - size / 2};
-        const pixel old = terrain_pixel(terrain, at);
-        silt_reaction reaction;
-        if (old.material != material ||
-            !reacts(coupling, carried_by(coupling->particles, index), old, random_at(index, at.x, at.y),
-                    &reaction) ||
-            !sl_way_is_clear(terrain, met, at, material))
-            continue;
-        if (reaction.into[1] != material) {
-            if (!sl_terrain_set(terrain, at, sl_material_pixel(&terrain->materials, reaction.into[1], at)))
-                continue;
-            light_fuse(coupling, lit, material, at);
-        }
-        transmute(coupling, lit, index, 1, reaction.into[0]);
+    const pixel own = carried_by(coupling->particles, encounter->command.index);
+    const uint64_t key = hash_join(step_key(coupling, RANDOM_REACTION), encounter->command.index);
+    silt_reaction reaction;
+    if (!sl_particles_reaction(coupling->particles, own.material, other.material, &reaction) ||
+        !happens(chance_of(reaction.chance), hash_join(key, place)) || resists(coupling, &reaction, 0, own) ||
+        resists(coupling, &reaction, 1, other))
+        return false;
+    encounter->material = other.material;
+    encounter->into[0] = reaction.into[0];
+    encounter->into[1] = reaction.into[1];
+    return true;
+}
+
+// A particle stands for a square of pixels, and soaks into cracks that it cannot enter. So the pixels around
+// the one that it met get their chance too.
+static void search_pixels(const coupling *coupling, cover_reader *reader, const particle_command *command,
+                          encounters *found)
+{
+    const int32_t side = coupling->particles->size + 2 * SOAK;
+    const cell met = command->at;
+    const uint32_t material = terrain_pixel(coupling->terrain, met).material;
+    for (int32_t i = 0; i < side * side && material != SILT_AIR; i++) {
+        encounter encounter = {.command = *command};
+        const cell at = encounter.command.at =
+            (cell){met.x + i % side - side / 2, met.y + i / side - side / 2};
+        const pixel other = terrain_pixel(coupling->terrain, at);
+        if (other.material == material && reacts(coupling, other, random_at(0, at.x, at.y), &encounter) &&
+            sl_way_is_clear(reader, met, at, material))
+            found->failed |= !ARRAY_PUSH(coupling->heap, found->list, encounter);
     }
 }
 
-void sl_react_with_particle(coupling *coupling, fuses *lit, uint32_t a, uint32_t b)
+static void search_block(void *context, uint32_t block)
 {
-    const particles *particles = coupling->particles;
-    const uint32_t count = min_u(particles->payloads.at[a].pixels, particles->payloads.at[b].pixels);
-    silt_reaction reaction;
-    if (count > 0 && reacts(coupling, carried_by(particles, a), carried_by(particles, b),
-                            (uint64_t)a << 32 | b, &reaction)) {
-        transmute(coupling, lit, a, count, reaction.into[0]);
-        transmute(coupling, lit, b, count, reaction.into[1]);
+    const reacting *reacting = context;
+    const coupling *coupling = reacting->coupling;
+    encounters *found = &reacting->blocks.at[block];
+    cover_reader reader;
+    cover_reader_init(&reader, &coupling->cover);
+    const span own = block_span(block, COMMANDS_PER_BLOCK, reacting->commands.count);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const particle_command *command = &reacting->commands.at[i];
+        encounter pair = {.command = *command};
+        if (command->kind == COMMAND_REACT_WITH_PIXEL)
+            search_pixels(coupling, &reader, command, found);
+        else if (reacts(coupling, carried_by(coupling->particles, command->other), command->other, &pair))
+            found->failed |= !ARRAY_PUSH(coupling->heap, found->list, pair);
     }
+}
+
+// Changing
+
+static void light_fuse(reacting *reacting, uint32_t material, cell at)
+{
+    heap *heap = reacting->coupling->heap;
+    detonations *lit = reacting->lit;
+    const float radius = reacting->coupling->terrain->materials.defs[material].blast_radius;
+    if (radius > 0 && cell_map_find(&lit->tiles, tile_of(at)) == NOT_IN_MAP)
+        reacting->failed |= sl_cell_map_add(&lit->tiles, heap, tile_of(at)) == NOT_IN_MAP ||
+                            !ARRAY_PUSH(heap, lit->list, (detonation){at, radius});
+}
+
+// Turns some of a particle's pixels into a new particle of another material.
+static void transmute(reacting *reacting, uint32_t index, uint32_t count, uint32_t into)
+{
+    particles *particles = reacting->coupling->particles;
+    const particle_motion motion = particles->motions.at[index];
+    if (into == particles->payloads.at[index].material)
+        return;
+    light_fuse(reacting, particles->payloads.at[index].material, particle_pixel(&motion));
+    particles_take_pixels(particles, index, count);
+    if (into == SILT_AIR)
+        return;
+    const pixel value =
+        sl_material_pixel(&reacting->coupling->terrain->materials, into, particle_pixel(&motion));
+    particles_add(particles, motion,
+                  (particle_payload){.packed_color = value.packed_color,
+                                     .material = (uint8_t)into,
+                                     .pixels = (uint8_t)count});
+}
+
+static void react_with_pixel(reacting *reacting, const encounter *encounter)
+{
+    const terrain *terrain = reacting->coupling->terrain;
+    write_batch *batch = coupling_batch(reacting->coupling);
+    const cell at = encounter->command.at;
+    if (terrain_pixel(terrain, at).material != encounter->material)
+        return;
+    if (encounter->into[1] != encounter->material) {
+        if (!sl_batch_open(batch, tile_of(at))) {
+            reacting->failed = true;
+            return;
+        }
+        batch_set(batch, at, sl_material_pixel(&terrain->materials, encounter->into[1], at));
+        light_fuse(reacting, encounter->material, at);
+    }
+    transmute(reacting, encounter->command.index, 1, encounter->into[0]);
+}
+
+static void carry_out(reacting *reacting, const encounter *encounter)
+{
+    particles *particles = reacting->coupling->particles;
+    const particle_command *command = &encounter->command;
+    uint32_t count = particles->payloads.at[command->index].pixels;
+    if (command->kind == COMMAND_REACT_WITH_PARTICLE)
+        count = min_u(count, particles->payloads.at[command->other].pixels);
+    // Each side may leave a product.
+    if (count == 0 || particles->living + 2 > reacting->coupling->config->particle_limit)
+        return;
+    if (!sl_particles_reserve(particles, 2)) {
+        reacting->failed = true;
+    } else if (command->kind == COMMAND_REACT_WITH_PIXEL) {
+        react_with_pixel(reacting, encounter);
+    } else {
+        transmute(reacting, command->index, count, encounter->into[0]);
+        transmute(reacting, command->other, count, encounter->into[1]);
+    }
+}
+
+static void list_command(void *context, const particle_command *command)
+{
+    reacting *reacting = context;
+    if (command->kind != COMMAND_SETTLE)
+        reacting->failed |= !ARRAY_PUSH(reacting->coupling->heap, reacting->commands, *command);
+}
+
+bool sl_react_particles(coupling *coupling, detonations *lit)
+{
+    reacting reacting = {.coupling = coupling, .lit = lit};
+    sl_particles_visit_commands(coupling->particles, list_command, &reacting);
+    const uint32_t blocks = divide_up(reacting.commands.count, COMMANDS_PER_BLOCK);
+    reacting.failed |= !ARRAY_RESERVE_ZEROED(coupling->heap, reacting.blocks, blocks);
+    if (blocks > 0 && !reacting.failed) {
+        sl_jobs_run(coupling->jobs, "coupling.react", search_block, &reacting, blocks);
+        for (encounters *found = reacting.blocks.at; found < reacting.blocks.at + blocks; found++) {
+            for (uint32_t i = 0; i < found->list.count; i++)
+                carry_out(&reacting, &found->list.at[i]);
+            reacting.failed |= found->failed;
+            ARRAY_FREE(coupling->heap, found->list);
+        }
+        sl_batch_publish(coupling_batch(coupling));
+    }
+    ARRAY_FREE(coupling->heap, reacting.commands);
+    ARRAY_FREE(coupling->heap, reacting.blocks);
+    return !reacting.failed;
+}
+
+bool sl_set_off_detonations(coupling *coupling, detonations *lit)
+{
+    bool whole = true;
+    for (uint32_t i = 0; i < lit->list.count; i++)
+        whole &= sl_detonate(coupling, lit->list.at[i].at, lit->list.at[i].radius);
+    sl_cell_map_free(&lit->tiles, coupling->heap);
+    ARRAY_FREE(coupling->heap, lit->list);
+    return whole;
 }

@@ -1,7 +1,8 @@
-// Cuts a rectangle into strips one particle high, and packs the chosen pixels of each into particles.
+// Cuts a rectangle into patches from its own corner, so that its particles are full wherever it lies.
 #include "coupling/rectangle.h"
 
-#include "coupling/exchange.h"
+#include "coupling/packing.h"
+#include "terrain/edit.h"
 
 silt_status sl_fail_particle_limit(const coupling *coupling, uint32_t added)
 {
@@ -9,18 +10,23 @@ silt_status sl_fail_particle_limit(const coupling *coupling, uint32_t added)
                 coupling->config->particle_limit, added);
 }
 
-static vec given_velocity(const void *velocity, position at)
-{
-    (void)at;
-    return *(const vec *)velocity;
-}
-
 // A rectangle of pixels to make particles of.
-typedef struct rectangle_job {
+typedef struct rectangle {
+    coupling *coupling;
     box bounds;
     lift_mask mask;
-    packer packer;
-} rectangle_job;
+    vec velocity;
+    packing packing;
+    // Row by row from the bottom, so that what is left over at the particle limit is on top.
+    patch_array patches;
+    uint32_t columns, rows;
+} rectangle;
+
+static vec given_velocity(const void *context, position at)
+{
+    (void)at;
+    return ((const rectangle *)context)->velocity;
+}
 
 static bool mask_selects(const lift_mask *mask, cell at)
 {
@@ -29,92 +35,103 @@ static bool mask_selects(const lift_mask *mask, cell at)
 }
 
 // Returns a bit for each of the 64 pixels from (left, y) on that is to become part of a particle.
-static uint64_t choose_row(const coupling *coupling, const rectangle_job *job, int32_t left, int32_t y)
+static uint64_t choose_row(const rectangle *rectangle, int32_t left, int32_t y)
 {
-    const terrain *terrain = coupling->terrain;
-    const uint64_t within = y < job->bounds.y1 ? bit_span(0, job->bounds.x1 - left) : 0;
-    if (job->packer.material != SILT_AIR)
+    const terrain *terrain = rectangle->coupling->terrain;
+    const uint64_t within = bit_span(0, rectangle->bounds.x1 - left);
+    if (rectangle->packing.material != SILT_AIR)
         return within & ~terrain_bits(terrain, MASK_SOLID, left, y);
     pixel row[TILE];
     sl_terrain_read_row(terrain, (cell){left, y}, TILE, row);
     uint64_t chosen = 0;
-    EACH_BIT (x, within) {
-        const bool wanted = mask_selects(&job->mask, (cell){left + x, y});
-        if (wanted && row[x].packed_color & PACKED_DESTRUCTIBLE &&
+    EACH_BIT (x, within)
+        if (mask_selects(&rectangle->mask, (cell){left + x, y}) &&
+            row[x].packed_color & PACKED_DESTRUCTIBLE &&
             terrain->materials.kinds[row[x].material] != SILT_KIND_GAS)
             chosen |= bit(x);
-    }
     return chosen;
 }
 
-typedef bool strip_action(coupling *coupling, const packer *packer, strip_choice *choice);
-
-// Applies `act` to each strip, and returns false as soon as it does. The strips are taken from the bottom up,
-// so that what is left over at the particle limit is on top.
-static bool each_strip(coupling *coupling, const rectangle_job *job, strip_action *act)
+static void choose_patch(void *context, uint32_t index)
 {
-    const box bounds = job->bounds;
-    if (box_is_empty(bounds))
-        return true;
-    const int32_t size = coupling->particles->size;
-    const int32_t last_strip = bounds.y0 + (bounds.y1 - bounds.y0 - 1) / size * size;
-    for (int32_t y = last_strip; y >= bounds.y0; y -= size) {
-        for (int32_t x = bounds.x0; x < bounds.x1; x += TILE) {
-            strip_choice choice = {.origin = {x, y}, .size = size};
-            for (int32_t row = 0; row < size; row++)
-                choice.rows[row] = choose_row(coupling, job, x, y + row);
-            if (!act(coupling, &job->packer, &choice))
-                return false;
-        }
-    }
-    return true;
+    const rectangle *rectangle = context;
+    const cell origin = {rectangle->bounds.x0 + (int32_t)(index % rectangle->columns) * TILE,
+                         rectangle->bounds.y0 +
+                             (int32_t)(rectangle->rows - 1 - index / rectangle->columns) * TILE};
+    patch *chosen = &rectangle->patches.at[index];
+    *chosen = (patch){.origin = origin, .size = rectangle->coupling->particles->size};
+    for (int32_t y = 0; y < TILE && origin.y + y < rectangle->bounds.y1; y++)
+        chosen->rows[y] = choose_row(rectangle, origin.x, origin.y + y);
 }
 
-static bool pack_and_own(coupling *coupling, const packer *packer, strip_choice *choice)
+static void erase_chosen(const void *context, cell first, int32_t count, pixel *row)
 {
-    return sl_own_strip(coupling->terrain, choice) && sl_pack_strip(coupling, packer, choice);
+    const rectangle *rectangle = context;
+    const uint32_t y = (uint32_t)(first.y - rectangle->bounds.y0);
+    const patch *patches =
+        &rectangle->patches.at[(size_t)(rectangle->rows - 1 - y / TILE) * rectangle->columns];
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t x = first.x + i - rectangle->bounds.x0;
+        if (patches[x / TILE].rows[y % TILE] >> x % TILE & 1)
+            row[i] = (pixel){0};
+    }
 }
 
-// Makes the particles with `act`. They are removed again if `keep` is not set or if memory runs out.
-static silt_status make_particles(coupling *coupling, const rectangle_job *job, strip_action *act, bool keep,
-                                  uint32_t *added)
+static silt_status stage(rectangle *rectangle)
 {
-    particles *particles = coupling->particles;
-    const uint32_t count = particles->motions.count;
-    coupling->heap->refused = false;
-    const bool all_fitted = each_strip(coupling, job, act);
-    *added = coupling->heap->refused ? 0 : particles->motions.count - count;
-    if (coupling->heap->refused || !keep) {
-        particles->living -= particles->motions.count - count;
-        particles->motions.count = particles->payloads.count = count;
-    }
-    if (coupling->heap->refused)
+    const coupling *coupling = rectangle->coupling;
+    const box bounds = rectangle->bounds;
+    rectangle->columns = divide_up((uint32_t)(bounds.x1 - bounds.x0), TILE);
+    rectangle->rows = divide_up((uint32_t)(bounds.y1 - bounds.y0), TILE);
+    if (!ARRAY_RESIZE(coupling->heap, rectangle->patches, rectangle->columns * rectangle->rows))
         return FAIL_MEMORY();
-    return all_fitted ? SILT_OK : sl_fail_particle_limit(coupling, *added);
+    sl_jobs_run(coupling->jobs, "coupling.pack", choose_patch, rectangle, rectangle->patches.count);
+    if (!sl_stage_particles(coupling, &rectangle->packing, &rectangle->patches))
+        return FAIL_MEMORY();
+    const edit erasing = {
+        .bounds = bounds, .only_removes = true, .context = rectangle, .rewrite = erase_chosen};
+    return rectangle->packing.material == SILT_AIR ? sl_terrain_edit(coupling->terrain, &erasing) : SILT_OK;
+}
+
+// Makes the particles. If they have no material of their own, it removes the pixels.
+static silt_status make_particles(rectangle *rectangle)
+{
+    const coupling *coupling = rectangle->coupling;
+    packing *packing = &rectangle->packing;
+    if (box_is_empty(rectangle->bounds))
+        return SILT_OK;
+    packing->limit = coupling->config->particle_limit;
+    packing->velocity = given_velocity;
+    packing->context = rectangle;
+    const silt_status status = stage(rectangle);
+    ARRAY_FREE(coupling->heap, rectangle->patches);
+    TRY(status);
+    sl_add_staged_particles(coupling, packing);
+    return packing->reached_limit ? sl_fail_particle_limit(coupling, packing->staged) : SILT_OK;
 }
 
 silt_status sl_fill_rectangle(coupling *coupling, box bounds, uint32_t material, vec velocity,
                               uint32_t *added)
 {
-    const rectangle_job job = {
-        .bounds = bounds,
-        .packer = {material, given_velocity, &velocity, coupling->config->particle_limit, NULL}};
-    return make_particles(coupling, &job, sl_pack_strip, true, added);
+    rectangle rectangle = {
+        .coupling = coupling, .bounds = bounds, .velocity = velocity, .packing.material = material};
+    const uint32_t older = coupling->particles->payloads.count;
+    const silt_status status = make_particles(&rectangle);
+    *added = coupling->particles->payloads.count - older;
+    return status;
 }
 
 silt_status sl_lift_rectangle(coupling *coupling, box bounds, lift_mask mask, vec velocity,
                               silt_tally *lifted)
 {
-    rectangle_job job = {
-        .bounds = bounds,
-        .mask = mask,
-        .packer = {SILT_AIR, given_velocity, &velocity, coupling->config->particle_limit, NULL}};
-    // A dry run allocates all the memory first, so that the real one cannot fail halfway.
-    uint32_t added;
-    if (make_particles(coupling, &job, pack_and_own, false, &added) == SILT_ERROR_MEMORY)
-        return SILT_ERROR_MEMORY;
-    if (lifted)
+    rectangle rectangle = {.coupling = coupling, .bounds = bounds, .mask = mask, .velocity = velocity};
+    const particles *particles = coupling->particles;
+    const uint32_t older = particles->payloads.count;
+    const silt_status status = make_particles(&rectangle);
+    if (lifted && status != SILT_ERROR_MEMORY) {
         *lifted = (silt_tally){0};
-    job.packer.tally = lifted;
-    return make_particles(coupling, &job, sl_lift_strip, true, &added);
+        for (uint32_t i = older; i < particles->payloads.count; i++)
+            lifted->pixels[particles->payloads.at[i].material] += particles->payloads.at[i].pixels;
+    }
+    return status;
 }

@@ -1,136 +1,143 @@
-// Finding room for a pixel that has none where it is.  No search here crosses a wall that it did not start
-// in.
-#include "coupling/exchange.h"
-#include "terrain/overlap.h"
-#include "terrain/read.h"
+#include "coupling/room.h"
 
 #include <stdlib.h>
 
 enum {
-    LONGEST_CLIMB = 16384, // px: how far through liquid the surface is sought
-    ESCAPE_REACH = 16,     // px
-    SEEP_WINDOW = 256,     // px: the side of the square, centred on its start, that seeping stays in
-    COVERED_COST = 8       // a pixel under a body takes as long to look at as this many others
+    MAX_DIG = 16384,   // px straight up
+    ESCAPE_REACH = 16, // px
+    // Seeping stays in a window that is one word wide, and reaches this many px up and down.
+    SEEP_ABOVE = 160,
+    SEEP_BELOW = 32,
+    SEEP_ROWS = SEEP_ABOVE + SEEP_BELOW
 };
 
-typedef struct probe {
-    cell at;
-    cover_search *search;
-} probe;
-
-static bool misses_pixel(void *context, const body *body)
+static const terrain *terrain_of(const cover_reader *reader)
 {
-    const probe *probe = context;
-    if (!body_covers(body, probe->at, probe->search->skin))
+    return reader->cover->bodies->terrain;
+}
+
+static bool is_porous(const terrain *terrain, cell at)
+{
+    if (kind_at(terrain, at) != SILT_KIND_SOLID)
         return true;
-    probe->search->last = body;
-    return false;
+    const pixel found = terrain_pixel(terrain, at);
+    return packed_state(found.packed_color) == RUBBLE &&
+           terrain->materials.defs[found.material].lifetime == 0;
 }
 
-bool sl_is_uncovered(const coupling *coupling, cover_search *search, cell at)
+bool sl_way_is_clear(cover_reader *reader, cell from, cell to, uint32_t excepted)
 {
-    return !(search->last && body_covers(search->last, at, search->skin)) &&
-           sl_bodies_visit(coupling->bodies, box_grow(cell_box(at), 1), misses_pixel, &(probe){at, search});
-}
-
-bool sl_has_room(const coupling *coupling, cell at)
-{
-    return is_vacant(coupling->terrain, at) && sl_is_uncovered(coupling, &(cover_search){0}, at);
-}
-
-bool sl_way_is_clear(const terrain *terrain, cell from, cell to, uint32_t excepted)
-{
+    const terrain *terrain = terrain_of(reader);
     const int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
     for (int32_t x = 0, y = 0; x + y < across + down;) {
-        *((2 * x + 1) * down < (2 * y + 1) * across ? &x : &y) += 1;
+        if ((2 * x + 1) * down < (2 * y + 1) * across)
+            x++;
+        else
+            y++;
         const cell at = {from.x + (to.x < from.x ? -x : x), from.y + (to.y < from.y ? -y : y)};
-        if (kind_at(terrain, at) == SILT_KIND_SOLID &&
-            (excepted == SILT_AIR || terrain_pixel(terrain, at).material != excepted))
+        if (kind_at(terrain, at) != SILT_KIND_SOLID ? is_covered(reader, at, false)
+                                                    : terrain_surface(terrain, at) != excepted)
             return false;
     }
     return true;
 }
 
-static bool can_rise(const terrain *terrain, cell from)
+// Leaves a wall through its own material only, so that a steel floor under painted dirt still holds.
+static bool leave_wall(cover_reader *reader, cell from, cell *open)
 {
-    return is_fluid(terrain, (cell){from.x, from.y - 1});
-}
-
-// Moves `at` to the nearest pixel of its row, through fluid, that has room or a way up.
-static bool find_way_up(const coupling *coupling, cell *at, int32_t *budget)
-{
-    bool open[2] = {true, true};
-    for (int32_t distance = 1; (open[0] || open[1]) && (*budget)-- > 0; distance++) {
-        for (int side = 0; side < 2; side++) {
-            const cell next = {at->x + (side ? distance : -distance), at->y};
-            open[side] = open[side] && is_fluid(coupling->terrain, next);
-            if (open[side] && (can_rise(coupling->terrain, next) || sl_has_room(coupling, next))) {
-                *at = next;
-                return true;
+    const terrain *terrain = terrain_of(reader);
+    const uint32_t material = terrain_pixel(terrain, from).material;
+    for (int32_t distance = 1; distance <= ESCAPE_REACH; distance++) {
+        for (int32_t y = -distance; y <= distance; y++) {
+            for (int32_t side = -1; side <= 1; side += 2) {
+                *open = (cell){from.x + side * (distance - abs(y)), from.y + y};
+                if (box_holds(terrain->bounds, *open) && !terrain_has(terrain, MASK_SOLID, *open) &&
+                    sl_way_is_clear(reader, from, *open, material))
+                    return true;
             }
         }
     }
     return false;
 }
 
-bool sl_find_surface(const coupling *coupling, cell from, cell *room)
+bool sl_dig_out(cover_reader *reader, cell from, cell *open)
 {
-    cover_search search = {0};
-    cell at = from;
-    for (int32_t budget = LONGEST_CLIMB; budget > 0; budget--) {
-        if (is_vacant(coupling->terrain, at) && sl_is_uncovered(coupling, &search, at)) {
-            *room = at;
-            return true;
-        }
-        if (can_rise(coupling->terrain, at))
-            at.y--;
-        else if (!find_way_up(coupling, &at, &budget))
-            return false;
-    }
-    return false;
-}
-
-static bool is_porous(const terrain *terrain, cell at)
-{
-    const pixel found = terrain_pixel(terrain, at);
-    return kind_at(terrain, at) != SILT_KIND_SOLID || (packed_state(found.packed_color) == RUBBLE &&
-                                                       terrain->materials.defs[found.material].lifetime == 0);
-}
-
-bool sl_dig_out(const terrain *terrain, cell from, cell *open)
-{
+    const terrain *terrain = terrain_of(reader);
     if (!is_porous(terrain, from))
-        return sl_terrain_nearest_open(terrain, from, ESCAPE_REACH, open) &&
-               box_holds(terrain->bounds, *open);
-    for (*open = from; from.y - open->y < LONGEST_CLIMB && is_porous(terrain, *open); open->y--)
+        return leave_wall(reader, from, open);
+    for (*open = from; from.y - open->y < MAX_DIG; open->y--) {
+        if (!is_porous(terrain, *open) || is_covered(reader, *open, false))
+            return false;
         if (!terrain_has(terrain, MASK_SOLID, *open))
             return true;
+    }
     return false;
 }
 
-bool sl_seep(coupling *coupling, cell from, int32_t *budget, cell *room)
+// The 64 pixels from (x, y) rightward that lie under a body or beyond the world.
+static uint64_t barred_bits(cover_reader *reader, int32_t x, int32_t y)
 {
-    static const cell STEPS[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    const box window = {from.x - SEEP_WINDOW / 2, from.y - SEEP_WINDOW / 2, from.x + SEEP_WINDOW / 2,
-                        from.y + SEEP_WINDOW / 2};
-    uint64_t seen[SEEP_WINDOW][SEEP_WINDOW / TILE] = {0};
-    ARRAY(cell) queue = {0};
-    bool found = false, going = ARRAY_PUSH(coupling->heap, queue, from);
-    for (uint32_t next = 0; going && !found && next < queue.count; next++) {
-        *room = queue.at[next];
-        found = sl_has_room(coupling, *room);
-        *budget -= is_vacant(coupling->terrain, *room) ? COVERED_COST : 1;
-        for (size_t i = 0; i < COUNT_OF(STEPS) && going; i++) {
-            const cell at = {room->x + STEPS[i].x, room->y + STEPS[i].y};
-            if (!box_holds(window, at))
-                continue;
-            uint64_t *word = &seen[at.y - window.y0][(at.x - window.x0) / TILE];
-            const uint64_t own = bit((at.x - window.x0) % TILE);
-            if (!(*word & own) && is_porous(coupling->terrain, at))
-                going = ARRAY_PUSH(coupling->heap, queue, at);
-            *word |= own;
+    const int32_t shift = x & (TILE - 1);
+    uint64_t words[2];
+    for (int32_t i = 0; i < 2; i++) {
+        const cell tile = tile_of((cell){x + i * TILE, y});
+        words[i] =
+            cover_read(reader, tile)->cover[y & (TILE - 1)] | terrain_outside(terrain_of(reader), tile.x, y);
+    }
+    return shift ? words[0] >> shift | words[1] << (TILE - shift) : words[0];
+}
+
+// One row of the window in which a particle seeps.
+typedef struct seep_row {
+    uint64_t air, passable;
+    uint64_t untested; // solid pixels, which are looked at when they are reached, since they may be rubble
+    uint64_t reached;
+} seep_row;
+
+static seep_row read_seep_row(cover_reader *reader, int32_t x, int32_t y)
+{
+    const terrain *terrain = terrain_of(reader);
+    const uint64_t free = ~barred_bits(reader, x, y), loose = terrain_bits(terrain, MASK_LOOSE, x, y);
+    const uint64_t filled =
+        terrain_bits(terrain, MASK_SOLID, x, y) | terrain_bits(terrain, MASK_OPAQUE, x, y) | loose;
+    return (seep_row){
+        .air = free & ~filled, .passable = free & (loose | ~filled), .untested = free & filled & ~loose};
+}
+
+// The flood grows by one pixel in each round, a word at a time.
+bool sl_seep(cover_reader *reader, cell from, cell *air)
+{
+    const cell corner = {from.x - TILE / 2, from.y - SEEP_ABOVE};
+    seep_row rows[SEEP_ROWS + 1] = {0};
+    int32_t top = SEEP_ABOVE, bottom = SEEP_ABOVE;
+    rows[top] = read_seep_row(reader, corner.x, from.y);
+    rows[top].reached = bit(TILE / 2);
+    for (bool grew = true; grew;) {
+        if (top > 0 && rows[top].reached) {
+            top--;
+            rows[top] = read_seep_row(reader, corner.x, corner.y + top);
+        }
+        if (bottom < SEEP_ROWS - 1 && rows[bottom].reached) {
+            bottom++;
+            rows[bottom] = read_seep_row(reader, corner.x, corner.y + bottom);
+        }
+        grew = false;
+        uint64_t above = 0;
+        for (int32_t y = top; y <= bottom; y++) {
+            seep_row *row = &rows[y];
+            const uint64_t old = row->reached, touched = above | old << 1 | old >> 1 | row[1].reached;
+            EACH_BIT (x, touched & row->untested)
+                if (is_porous(terrain_of(reader), (cell){corner.x + x, corner.y + y}))
+                    row->passable |= bit(x);
+            row->untested &= ~touched;
+            row->reached |= touched & row->passable;
+            if (row->reached & ~old & row->air) {
+                *air = (cell){corner.x + lowest_bit(row->reached & ~old & row->air), corner.y + y};
+                return true;
+            }
+            grew |= row->reached != old;
+            above = old;
         }
     }
-    ARRAY_FREE(coupling->heap, queue);
-    return found;
+    return false;
 }

@@ -1,209 +1,205 @@
-// Particles into pixels. A particle that finds no room keeps its pixels and waits.
-#include "base/random.h"
-#include "coupling/exchange.h"
-#include "terrain/write.h"
+#include "coupling/settle.h"
 
-#include <stdlib.h>
+#include "coupling/currents.h"
+#include "coupling/deposit.h"
+#include "coupling/room.h"
 
 enum {
-    MAX_COLUMNS = 2 * MAX_PARTICLE_SIZE + 3,
-    RETRY_STEPS = 16,   // a particle that has waited this long looks for room only this often
-    LONGEST_ROLL = 48,  // hops
-    SEEP_BUDGET = 20000 // pixels in a step
+    PARTICLES_PER_BLOCK = 64,
+    STUCK = UINT8_MAX,            // the `rest_steps` of a particle that has waited in vain
+    EAGER_STEPS = 16,             // a particle that has waited this long looks for room less often
+    RETRY_PERIOD = 8,             // steps between its tries
+    SEEP_PERIOD = 32,             // steps between a stuck particle's tries to seep, a multiple of the above
+    SLEEP_STEPS = 2 * SEEP_PERIOD // of quiet, in which every stuck particle has had its turn
 };
 
-// Where the next pixel would lie in each column around a particle.
-typedef struct landing {
-    bool near_bodies;
-    cover_search cover;
-    int32_t count;
-    cell spots[MAX_COLUMNS];
-    bool firm[MAX_COLUMNS]; // it would have something under it
-} landing;
+typedef enum outcome {
+    OUTCOME_NONE, // it stays a particle for now
+    OUTCOME_LAND,
+    OUTCOME_JOIN // it is in liquid that it cannot sink through, and lands only if that is no lake
+} outcome;
 
-// Smoke and flame make way. Debris sinks through liquid, which it will lift out of its way.
-static bool can_take(const coupling *coupling, landing *landing, cell at, bool liquid)
-{
-    return is_fluid(coupling->terrain, at) && !(liquid && terrain_has(coupling->terrain, MASK_LIQUID, at)) &&
-           (!landing->near_bodies || sl_is_uncovered(coupling, &landing->cover, at));
-}
-
-static void add_column(const coupling *coupling, landing *landing, cell at, bool liquid)
-{
-    const terrain *terrain = coupling->terrain;
-    const int32_t reach = coupling->config->gravity.y > 0 ? 3 * coupling->particles->size + 2 : 0,
-                  start = at.y;
-    while (start - at.y < reach && is_fluid(terrain, at) && !can_take(coupling, landing, at, liquid))
-        at.y--;
-    if (!can_take(coupling, landing, at, liquid))
-        return;
-    while (at.y - start < reach && can_take(coupling, landing, (cell){at.x, at.y + 1}, liquid))
-        at.y++;
-    landing->firm[landing->count] = !can_take(coupling, landing, (cell){at.x, at.y + 1}, liquid);
-    landing->spots[landing->count++] = at;
-}
-
-static bool stop_at_once(void *context, const body *body)
-{
-    (void)context, (void)body;
-    return false;
-}
-
-// Nearer columns come first, so that they win ties.
-static landing survey_landing(const coupling *coupling, cell at, bool liquid)
-{
-    const box around = box_grow(cell_box(at), 4 * coupling->particles->size + 4);
-    landing landing = {.near_bodies = !sl_bodies_visit(coupling->bodies, around, stop_at_once, NULL),
-                       .cover.skin = liquid ? 0 : BODY_SKIN};
-    add_column(coupling, &landing, at, liquid);
-    bool open[2] = {true, true};
-    const int32_t first = random_at(*coupling->step, at.x, at.y) & 1 ? 1 : -1;
-    for (int32_t distance = 1; distance <= coupling->particles->size + 1; distance++) {
-        for (int side = 0; side < 2; side++) {
-            const cell next = {at.x + (side ? -first : first) * distance, at.y};
-            open[side] = open[side] && is_fluid(coupling->terrain, next);
-            if (open[side])
-                add_column(coupling, &landing, next, liquid);
-        }
-    }
-    return landing;
-}
-
-// The lowest spot with something under it, or else the nearest. -1 if none is left.
-static int32_t best_spot(const landing *landing)
-{
-    int32_t best = -1;
-    for (int32_t i = 0; i < landing->count; i++)
-        if (best < 0 ||
-            (landing->firm[i] && (!landing->firm[best] || landing->spots[i].y > landing->spots[best].y)))
-            best = i;
-    return best;
-}
-
-// Writes a pixel, and finds another place for the liquid or gas that was there.
-static bool place_pixel(coupling *coupling, cell at, pixel value)
-{
-    terrain *terrain = coupling->terrain;
-    const pixel old = terrain_pixel(terrain, at);
-    if (!sl_terrain_make_writable(terrain, at))
-        return false;
-    if (old.material != SILT_AIR) {
-        cell room;
-        if (!sl_find_surface(coupling, at, &room) || !sl_terrain_set(terrain, room, old))
-            return false;
-    }
-    return sl_terrain_set(terrain, at, value);
-}
-
-// The first spot that lies over a drop, or at least 45 degrees under the nearest one. -1 if there is none.
-static int32_t way_down(const landing *landing)
-{
-    for (int32_t i = 0; i < landing->count; i++) {
-        const cell spot = landing->spots[i], own = landing->spots[0];
-        if (!landing->firm[i] || (i > 0 && spot.y - own.y >= abs(spot.x - own.x)))
-            return i;
-    }
-    return -1;
-}
-
-// Debris rolls off anything steep, or it would build towers. Gives false if it is still on its way down.
-static bool roll(coupling *coupling, uint32_t index, landing *landing)
-{
-    particle_motion *motion = &coupling->particles->motions.at[index];
-    for (int32_t hop = 0; hop < LONGEST_ROLL; hop++) {
-        const int32_t way = way_down(landing);
-        if (way < 0)
-            return true;
-        *motion = particle_at(pixel_center(landing->spots[way]), (vec){0, 0});
-        *landing = survey_landing(coupling, landing->spots[way], false);
-    }
-    return false;
-}
-
-void sl_deposit(coupling *coupling, uint32_t index)
-{
-    particles *particles = coupling->particles;
-    const particle_payload *payload = &particles->payloads.at[index];
-    const uint32_t kind = coupling->terrain->materials.kinds[payload->material];
-    const pixel value = {packed_with_state(payload->packed_color, kind == SILT_KIND_SOLID ? RUBBLE : 0),
-                         payload->material};
-    const bool liquid = kind == SILT_KIND_LIQUID;
-    cell at = particle_pixel(&particles->motions.at[index]);
-    if (terrain_has(coupling->terrain, MASK_SOLID, at) ||
-        (liquid && !sl_has_room(coupling, at) && !sl_find_surface(coupling, at, &at)))
-        return;
-
-    landing landing = survey_landing(coupling, at, liquid);
-    if (!liquid && kind != SILT_KIND_GAS && coupling->config->gravity.y > 0 &&
-        !roll(coupling, index, &landing))
-        return;
-    for (int32_t best; payload->pixels > 0 && (best = best_spot(&landing)) >= 0;) {
-        cell *spot = &landing.spots[best];
-        if (can_take(coupling, &landing, *spot, liquid) && place_pixel(coupling, *spot, value)) {
-            particles_take_pixels(particles, index, 1);
-            spot->y--;
-            landing.firm[best] = coupling->config->gravity.y > 0;
-        } else {
-            landing.count--;
-            landing.spots[best] = landing.spots[landing.count];
-            landing.firm[best] = landing.firm[landing.count];
-        }
-    }
-}
+// What is to become of one particle.
+typedef struct plan {
+    uint32_t index;
+    outcome outcome;
+    landing landing;
+} plan;
 
 typedef struct settling {
     coupling *coupling;
-    int32_t seep_budget;
-    fuses lit;
+    index_array resting;
+    ARRAY(plan) plans; // one for each of those
+    bool failed;
 } settling;
 
-// Particles have no size of their own, so sand or debris can close over more of them than would fit. Those
-// seep out. Behind a real wall they wait.
-static void come_to_rest(settling *settling, uint32_t index)
+static bool is_turn(const coupling *coupling, uint32_t index, uint32_t period)
 {
-    coupling *coupling = settling->coupling;
-    particle_payload *payload = &coupling->particles->payloads.at[index];
-    if (payload->rest_steps >= WAITING + RETRY_STEPS && hash_join(*coupling->step, index) % RETRY_STEPS != 0)
-        return;
+    return (*coupling->step + index) % period == 0;
+}
+
+static void move_to(const coupling *coupling, uint32_t index, cell to)
+{
     particle_motion *motion = &coupling->particles->motions.at[index];
-    cell room;
-    if (terrain_has(coupling->terrain, MASK_SOLID, particle_pixel(motion)) &&
-        sl_dig_out(coupling->terrain, particle_pixel(motion), &room)) {
-        *motion = particle_at(pixel_center(room), (vec){0, 0});
-        if (!coupling->config->settle ||
-            coupling->terrain->materials.kinds[payload->material] == SILT_KIND_LIQUID)
-            return;
+    const cell from = particle_pixel(motion);
+    if (from.x != to.x || from.y != to.y)
+        *motion = particle_at(pixel_center(to), (vec){0, 0});
+}
+
+// Liquid that a wave is about to move stays particles, and powder stays in a current that can carry it.
+static bool is_kept_moving(const coupling *coupling, uint32_t kind, cell at)
+{
+    if (!coupling->config->splash || terrain_has(coupling->terrain, MASK_LIQUID, at))
+        return false;
+    return kind == SILT_KIND_LIQUID ? sl_is_drawn_on(coupling->particles, at)
+                                    : kind == SILT_KIND_POWDER && sl_carries_powder(coupling->particles, at);
+}
+
+// It changes the particle itself, and nothing else.
+static outcome plan_particle(const coupling *coupling, cover_reader *reader, uint32_t index, landing *landing)
+{
+    const terrain *terrain = coupling->terrain;
+    particle_payload *payload = &coupling->particles->payloads.at[index];
+    const uint32_t kind = terrain->materials.kinds[payload->material];
+    cell at = particle_pixel(&coupling->particles->motions.at[index]), way_out;
+    if (payload->rest_steps == STUCK && is_turn(coupling, index, SEEP_PERIOD) &&
+        sl_seep(reader, at, &way_out)) {
+        at = way_out;
+    } else if (terrain_has(terrain, MASK_SOLID, at)) {
+        if (!sl_dig_out(reader, at, &way_out)) {
+            payload->rest_steps = (uint8_t)max_u(payload->rest_steps, WAITING);
+            return OUTCOME_NONE;
+        }
+        at = way_out;
+        move_to(coupling, index, at);
+        payload->rest_steps = 0;
+        if (!coupling->config->settle || kind == SILT_KIND_LIQUID)
+            return OUTCOME_NONE;
+    } else if (is_kept_moving(coupling, kind, at)) {
+        payload->rest_steps = 0;
+        return OUTCOME_NONE;
     }
-    sl_deposit(coupling, index);
     payload->rest_steps = (uint8_t)max_u(payload->rest_steps, WAITING);
-    if (payload->pixels == 0 || payload->rest_steps < UINT8_MAX || settling->seep_budget <= 0)
-        return;
-    if (sl_seep(coupling, particle_pixel(motion), &settling->seep_budget, &room)) {
-        *motion = particle_at(pixel_center(room), (vec){0, 0});
-        sl_deposit(coupling, index);
-    } else {
-        payload->rest_steps = WAITING;
+    sl_find_landing(coupling, reader, payload->material, &at, landing);
+    move_to(coupling, index, at);
+    const bool joins = terrain_has(terrain, MASK_LIQUID, at) && kind != SILT_KIND_SOLID &&
+                       kind != SILT_KIND_POWDER && !sl_can_take(reader, payload->material, at);
+    return joins ? OUTCOME_JOIN : OUTCOME_LAND;
+}
+
+static void plan_block(void *context, uint32_t block)
+{
+    const settling *settling = context;
+    cover_reader reader;
+    cover_reader_init(&reader, &settling->coupling->cover);
+    const span own = block_span(block, PARTICLES_PER_BLOCK, settling->plans.count);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        plan *plan = &settling->plans.at[i];
+        plan->index = settling->resting.at[i];
+        plan->outcome = plan_particle(settling->coupling, &reader, plan->index, &plan->landing);
     }
 }
 
-static void run_command(void *context, const particle_command *command)
+// Debris must not stack on what has landed since it was planned, so it then looks again.
+static void renew_landing(deposits *deposits, plan *plan)
 {
-    settling *settling = context;
-    coupling *coupling = settling->coupling;
-    if (coupling->particles->payloads.at[command->index].pixels == 0)
+    const coupling *coupling = deposits->coupling;
+    landing *landing = &plan->landing;
+    if (landing->count == 0 || coupling->terrain->materials.kinds[landing->material] == SILT_KIND_LIQUID ||
+        sl_can_take(&deposits->reader, landing->material, sl_best_spot(landing)->at))
         return;
-    if (command->kind == COMMAND_REACT_WITH_PIXEL)
-        sl_react_with_pixels(coupling, &settling->lit, command->index, command->at);
-    else if (command->kind == COMMAND_REACT_WITH_PARTICLE)
-        sl_react_with_particle(coupling, &settling->lit, command->index, command->other);
-    else
-        come_to_rest(settling, command->index);
+    cell at = particle_pixel(&coupling->particles->motions.at[plan->index]), open = at;
+    landing->count = 0;
+    if (terrain_has(coupling->terrain, MASK_SOLID, at) && !sl_dig_out(&deposits->reader, at, &open))
+        return;
+    sl_find_landing(coupling, &deposits->reader, landing->material, &open, landing);
+    move_to(coupling, plan->index, open);
 }
 
-void sl_run_particle_commands(coupling *coupling)
+static bool carry_out(const settling *settling)
 {
-    settling settling = {.coupling = coupling, .seep_budget = SEEP_BUDGET};
-    sl_particles_visit_commands(coupling->particles, run_command, &settling);
-    for (uint32_t i = 0; i < settling.lit.count; i++)
-        sl_detonate(coupling, settling.lit.places[i], settling.lit.radii[i]);
+    coupling *coupling = settling->coupling;
+    deposits deposits;
+    if (!sl_deposits_begin(&deposits, coupling))
+        return false;
+    for (plan *plan = settling->plans.at; plan < settling->plans.at + settling->plans.count; plan++) {
+        const cell at = particle_pixel(&coupling->particles->motions.at[plan->index]);
+        if (plan->outcome == OUTCOME_NONE ||
+            (plan->outcome == OUTCOME_JOIN && sl_join_lake(&deposits, plan->index, at)))
+            continue;
+        renew_landing(&deposits, plan);
+        sl_deposit(&deposits, plan->index, &plan->landing);
+    }
+    return sl_deposits_end(&deposits);
+}
+
+static void list_particle(settling *settling, uint32_t index)
+{
+    const coupling *coupling = settling->coupling;
+    const particle_payload *payload = &coupling->particles->payloads.at[index];
+    if (payload->pixels == 0 ||
+        (payload->rest_steps >= WAITING + EAGER_STEPS && !is_turn(coupling, index, RETRY_PERIOD)))
+        return;
+    settling->failed |= !ARRAY_PUSH(coupling->heap, settling->resting, index);
+}
+
+static void list_command(void *context, const particle_command *command)
+{
+    if (command->kind == COMMAND_SETTLE)
+        list_particle(context, command->index);
+}
+
+// Has the cover drawn once, on the pool, for the tiles that the particles lie in.
+static bool prepare_cover(const settling *settling)
+{
+    coupling *coupling = settling->coupling;
+    if (coupling->bodies->count == 0)
+        return true;
+    const int32_t reach = coupling->particles->size + 2;
+    for (uint32_t i = 0; i < settling->resting.count; i++) {
+        const cell at = particle_pixel(&coupling->particles->motions.at[settling->resting.at[i]]);
+        if (!sl_cover_request(&coupling->cover, box_grow(cell_box(at), reach)))
+            return false;
+    }
+    return sl_cover_rasterize(&coupling->cover);
+}
+
+static bool settle_listed(settling *settling)
+{
+    const coupling *coupling = settling->coupling;
+    if (!ARRAY_RESIZE(coupling->heap, settling->plans, settling->resting.count) || !prepare_cover(settling))
+        return false;
+    sl_jobs_run(coupling->jobs, "coupling.settle", plan_block, settling,
+                divide_up(settling->plans.count, PARTICLES_PER_BLOCK));
+    return carry_out(settling);
+}
+
+bool sl_settle_particles(coupling *coupling, uint32_t first_product)
+{
+    const particles *particles = coupling->particles;
+    settling settling = {.coupling = coupling};
+    sl_particles_visit_commands(particles, list_command, &settling);
+    for (uint32_t i = first_product; i < particles->payloads.count; i++)
+        if (coupling->terrain->materials.kinds[particles->payloads.at[i].material] == SILT_KIND_GAS)
+            list_particle(&settling, i);
+    const bool whole = !settling.failed && (settling.resting.count == 0 || settle_listed(&settling));
+    ARRAY_FREE(coupling->heap, settling.resting);
+    ARRAY_FREE(coupling->heap, settling.plans);
+    return whole;
+}
+
+static bool all_are_stuck(const particles *particles)
+{
+    for (uint32_t i = 0; i < particles->payloads.count; i++)
+        if (particles->payloads.at[i].pixels > 0 && particles->payloads.at[i].rest_steps != STUCK)
+            return false;
+    return particles->living > 0;
+}
+
+bool sl_update_particle_sleep(coupling *coupling)
+{
+    const bool quiet = !coupling->terrain->lists[LIST_AWAKE] &&
+                       coupling->bodies->sets[SET_AWAKE].living == 0 && all_are_stuck(coupling->particles);
+    coupling->quiet_steps = quiet ? min_u(coupling->quiet_steps + 1, SLEEP_STEPS) : 0;
+    return coupling->quiet_steps == SLEEP_STEPS;
 }

@@ -154,6 +154,7 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
         if (run->block) {
             KERNEL(sl_record_cells)(fluid, run->block, &records);
             fluid->particles->pressure_cache.at[run->block - 1].fast = records.fast;
+            fluid->particles->pressure_cache.at[run->block - 1].current = records.current;
         }
 
         sl_find_reacting_pairs(&worker, run->particles);

@@ -17,3 +17,7 @@ static inline bool particle_is_in_box(const particles *particles, uint32_t index
 uint32_t sl_particles_count_in_box(const particles *particles, box pixels, silt_tally *carried);
 
 void sl_particles_remove_in_box(particles *particles, box pixels);
+
+// Adds to the velocity of the particles within `radius` px of a point: `uniform` to all of them, and
+// `outward` fading to nothing at that distance.
+void sl_particles_push(particles *particles, position center, float radius, vec uniform, float outward);

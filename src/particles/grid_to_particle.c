@@ -61,6 +61,7 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
     const vec gravity_change = vec_scale(fluid->rules.gravity, fluid->rules.seconds);
     const neighborhood density = NEIGHBORHOOD(blocks, index, density);
     records->fast = 0;
+    f32x8 flow_x = splat(0), flow_y = splat(0), cells = splat(0);
     for (int y = 0; y < BLOCK; y++) {
         const i32x8 liquid = is_liquid(block->liquid_fraction.row[y]);
         f32x8 change[4], velocity[4], end_change[4], end_velocity[4];
@@ -96,6 +97,10 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
             only(less(block->liquid_fraction.row[y], splat(SURFACE_CELL_FRACTION)), splat(1));
         store_quad(&records->properties[(size_t)y * BLOCK], (quad){grid_weight, ambient, jitter, at_surface});
 
+        flow_x += only(liquid, velocity[LEFT] + velocity[RIGHT]);
+        flow_y += only(liquid, velocity[UP] + velocity[DOWN]);
+        cells += only(liquid, splat(1));
+
         // Speed is measured before the projection, in which pixel liquid stops a current as a wall would.
         const f32x8 u = max8(abs8(face_row(velocities, LEFT, y)), abs8(face_row(velocities, RIGHT, y)));
         const f32x8 v = max8(abs8(face_row(velocities, UP, y)), abs8(face_row(velocities, DOWN, y)));
@@ -104,6 +109,13 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
         records->fast |= (uint64_t)lane_bits(full & less(splat(square(FAST_SPEED)), u * u + v * v))
                          << y * BLOCK;
     }
+    vec flow = {0, 0};
+    float faces = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        flow = vec_add(flow, (vec){flow_x[lane], flow_y[lane]});
+        faces += 2 * cells[lane];
+    }
+    records->current = vec_clamp(vec_scale(flow, 1 / max_f(faces, 1)), MAX_PARTICLE_SPEED);
     // A jet only one cell wide does not count, so a fast cell needs a fast neighbour along each axis.
     const uint64_t fast = records->fast, first_column = UINT64_MAX / 0xff;
     records->fast &=

@@ -14,6 +14,7 @@ typedef struct cell_records {
     f32x4 changes[CELLS];    // of those velocities, by gravity and pressure
     f32x4 properties[CELLS]; // in the order of cell_properties
     uint64_t fast;           // see cached_pressure
+    vec current;             // the mean velocity of the liquid
 } cell_records;
 
 // The new velocities and the moves of up to BATCH particles.

@@ -26,11 +26,9 @@ static const field PAYLOAD_FIELDS[] = {
 
 #define RECORD cached_pressure
 static const field PRESSURE_FIELDS[] = {
-    {FIELD("key", key)},
-    {FIELD("wet", wet)},
-    {FIELD("fast", fast)},
-    {FIELD("pressure", pressure)},
-    {FIELD("materials", materials), .fallback = SILT_WATER},
+    {FIELD("key", key)},           {FIELD("wet", wet)},
+    {FIELD("fast", fast)},         {FIELD("current", current), WITHIN(MAX_STORED_SPEED)},
+    {FIELD("pressure", pressure)}, {FIELD("materials", materials), .fallback = SILT_WATER},
 };
 #undef RECORD
 

@@ -48,6 +48,7 @@ typedef struct cached_pressure {
     uint64_t key;  // see block_key
     uint64_t wet;  // full of particle liquid
     uint64_t fast; // part of a current that is fast enough to turn pixel liquid into particles
+    vec current;   // px/s: the mean velocity of its liquid
     float pressure[BLOCK * BLOCK];
     uint8_t materials[BLOCK * BLOCK]; // the liquid that each wet cell holds most of
 } cached_pressure;

@@ -29,6 +29,14 @@ static void summarize_tiles(void *context, uint32_t block)
             sl_page_summarize(batch->tiles.at[i].tile->page);
 }
 
+void sl_batch_cancel(write_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->tiles.count; i++) {
+        sl_page_summarize(batch->tiles.at[i].tile->page);
+        batch->tiles.at[i].change = (tile_change){0};
+    }
+}
+
 void sl_batch_publish(write_batch *batch)
 {
     if (batch->tiles.count == 0)

@@ -55,9 +55,12 @@ static inline void batch_tile_set(batch_tile *open, const materials *materials, 
 // Writes a pixel whose tile is open.
 static inline void batch_set(const write_batch *batch, cell at, pixel value)
 {
-    batch_tile_set(&batch->tiles.at[cell_map_find(&batch->index, tile_of(at))], &batch->terrain->materials, at,
-                  value);
+    batch_tile_set(&batch->tiles.at[cell_map_find(&batch->index, tile_of(at))], &batch->terrain->materials,
+                   at, value);
 }
+
+// Forgets the changes, so that publishing wakes nothing. Every write must have been undone by a later one.
+void sl_batch_cancel(write_batch *batch);
 
 // Records the changes, wakes what they concern, and empties the batch. It cannot fail.
 void sl_batch_publish(write_batch *batch);

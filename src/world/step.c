@@ -1,11 +1,14 @@
 #include "world/step.h"
 
 #include "base/random.h"
+#include "coupling/blast.h"
 #include "coupling/colliders.h"
 #include "coupling/displace.h"
-#include "coupling/exchange.h"
 #include "coupling/forces.h"
+#include "coupling/lift.h"
 #include "coupling/liquid_events.h"
+#include "coupling/react.h"
+#include "coupling/settle.h"
 #include "world/state.h"
 
 // The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
@@ -15,11 +18,13 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     coupling *coupling = &world->coupling;
     particles *particles = &world->particles;
     bool whole = sl_displace_by_arrivals(coupling);
-    sl_splash(coupling);
+    const bool asleep = sl_update_particle_sleep(coupling);
+    whole &= asleep || sl_lift_disturbed_pixels(coupling);
     sl_world_after_edit(world);
     whole &= sl_apply_pixel_forces(coupling, rules);
 
-    const bool flowing = sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(coupling));
+    const bool flowing =
+        !asleep && sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(coupling));
     if (flowing)
         sl_particles_visit_immersions(particles, sl_feel_particles, coupling);
     sl_bodies_step(&world->bodies, rules);
@@ -27,12 +32,17 @@ static bool run_phases(silt_world *world, const step_rules *rules)
         whole &= sl_particles_move(particles, world->config.settle, sl_colliders_after_step(coupling));
 
     whole &= sl_displace_by_motion(coupling);
-    if (flowing)
-        sl_run_particle_commands(coupling);
+    detonations lit = {0};
+    if (flowing) {
+        const uint32_t first_product = particles->payloads.count;
+        whole &= sl_react_particles(coupling, &lit);
+        whole &= sl_settle_particles(coupling, first_product);
+    }
     sl_sand_step(&world->sand, rules);
     sl_cover_clear(&coupling->cover);
 
-    sl_sand_visit_detonations(&world->sand, sl_detonate, coupling);
+    whole &= sl_set_off_detonations(coupling, &lit);
+    whole &= sl_detonate_pixels(coupling);
     sl_world_after_edit(world);
     sl_watch_liquid(coupling);
     sl_bodies_sort_events(&world->bodies);

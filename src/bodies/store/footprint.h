@@ -76,6 +76,12 @@ static inline float body_extent(const body *body)
     return body->radius;
 }
 
+// In px: how far a point is from the nearest part of the body, or 0 if it lies within.
+static inline float body_distance(const body *body, position point)
+{
+    return max_f(vec_length(position_sub(body->at, point)) - body->radius, 0);
+}
+
 // The velocity at which the body's surface advances at a point. A circle's spin moves nothing aside.
 static inline vec body_surface_velocity(const body *body, cell pixel)
 {

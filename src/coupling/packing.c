@@ -1,0 +1,162 @@
+#include "coupling/packing.h"
+
+#include "base/random.h"
+
+enum {
+    // The pixels of one particle are a word, with this many bits for each row. It is the largest particle
+    // size.
+    SQUARE_PITCH = 8
+};
+
+// In px. On a perfect lattice, heavy liquid would balance on top of light for ever.
+static const float JITTER = 0.1F;
+
+typedef struct packer {
+    const coupling *coupling;
+    const packing *packing;
+    patch *patches;
+} packer;
+
+// The pixels of one square that become one particle. They are all of one material.
+typedef struct parcel {
+    cell corner;
+    uint64_t pixels;
+    pixel first;
+} parcel;
+
+static cell square_pixel(cell corner, int32_t index)
+{
+    return (cell){corner.x + index % SQUARE_PITCH, corner.y + index / SQUARE_PITCH};
+}
+
+static uint64_t chosen_in_square(const patch *patch, int32_t left, int32_t top)
+{
+    uint64_t pixels = 0;
+    for (int32_t y = 0; y < patch->size; y++)
+        pixels |= (patch->rows[top + y] >> left & bit_span(0, patch->size)) << y * SQUARE_PITCH;
+    return pixels;
+}
+
+// Where a wall crosses a square, only the pixels of one run are known to be on the same side of it.
+static parcel next_parcel(const packer *packer, cell corner, uint64_t remaining, bool walled)
+{
+    const terrain *terrain = packer->coupling->terrain;
+    const int32_t start = lowest_bit(remaining), row = start & -SQUARE_PITCH;
+    if (walled)
+        remaining = runs_touching(bit(start), remaining & bit_span(row, row + SQUARE_PITCH));
+    if (packer->packing->material != SILT_AIR)
+        return (parcel){corner, remaining,
+                        sl_material_pixel(&terrain->materials, packer->packing->material, corner)};
+    parcel parcel = {corner, 0, terrain_pixel(terrain, square_pixel(corner, start))};
+    EACH_BIT (index, remaining)
+        if (terrain_pixel(terrain, square_pixel(corner, index)).material == parcel.first.material)
+            parcel.pixels |= bit(index);
+    return parcel;
+}
+
+// The state of a loose pixel is its speed, in half pixels a step.
+static vec falling_velocity(const coupling *coupling, const parcel *parcel)
+{
+    if (!terrain_has(coupling->terrain, MASK_LOOSE, square_pixel(parcel->corner, lowest_bit(parcel->pixels))))
+        return (vec){0, 0};
+    return (vec){0, (float)packed_state(parcel->first.packed_color) / (2 * coupling->config->step_seconds)};
+}
+
+static void stage_parcel(const packer *packer, const parcel *parcel, uint32_t place)
+{
+    const coupling *coupling = packer->coupling;
+    const packing *packing = packer->packing;
+    vec sum = {0, 0};
+    EACH_BIT (index, parcel->pixels) {
+        const cell offset = square_pixel((cell){0, 0}, index);
+        sum = vec_add(sum, (vec){(float)offset.x, (float)offset.y});
+    }
+    const int32_t count = count_bits(parcel->pixels);
+    const uint64_t random = random_at(step_key(coupling, RANDOM_PACKING), parcel->corner.x, parcel->corner.y);
+    const vec jitter = {JITTER * random_signed(random), JITTER * random_signed(random >> 16)};
+    const position at =
+        position_add(pixel_center(parcel->corner), vec_add_scaled(jitter, sum, 1 / (float)count));
+    const vec velocity =
+        packing->velocity ? packing->velocity(packing->context, at) : falling_velocity(coupling, parcel);
+
+    particles *particles = coupling->particles;
+    const uint32_t index = particles->motions.count + place;
+    particles->motions.at[index] = particle_at(at, vec_clamp(velocity, MAX_PARTICLE_SPEED));
+    particles->payloads.at[index] =
+        (particle_payload){.packed_color = parcel->first.packed_color & PACKED_STATELESS,
+                           .material = (uint8_t)parcel->first.material,
+                           .pixels = (uint8_t)count};
+}
+
+// Returns the number of a patch's particles. If `stage` is set, it also stages as many as the patch's count
+// allows, and drops the pixels of the others.
+static uint32_t cut_into_parcels(const packer *packer, patch *patch, bool stage)
+{
+    const int32_t size = patch->size;
+    uint32_t count = 0;
+    for (int32_t top = TILE - size; top >= 0; top -= size) {
+        uint64_t columns = 0, walls = 0;
+        for (int32_t y = top; y < top + size; y++)
+            columns |= patch->rows[y];
+        for (int32_t y = top; y < top + size && columns; y++)
+            walls |=
+                terrain_bits(packer->coupling->terrain, MASK_SOLID, patch->origin.x, patch->origin.y + y) &
+                ~patch->rows[y];
+        while (columns) {
+            const int32_t left = lowest_bit(columns) & -size;
+            const uint64_t own_columns = bit_span(left, left + size);
+            const cell corner = {patch->origin.x + left, patch->origin.y + top};
+            uint64_t remaining = chosen_in_square(patch, left, top);
+            for (; remaining && (!stage || count < patch->count); count++) {
+                const parcel parcel = next_parcel(packer, corner, remaining, walls & own_columns);
+                if (stage)
+                    stage_parcel(packer, &parcel, patch->first + count);
+                remaining &= ~parcel.pixels;
+            }
+            EACH_BIT (index, remaining)
+                patch->rows[top + index / SQUARE_PITCH] &= ~bit(left + index % SQUARE_PITCH);
+            columns &= ~own_columns;
+        }
+    }
+    return count;
+}
+
+static void count_patch(void *context, uint32_t index)
+{
+    const packer *packer = context;
+    packer->patches[index].count = cut_into_parcels(packer, &packer->patches[index], false);
+}
+
+static void stage_patch(void *context, uint32_t index)
+{
+    const packer *packer = context;
+    cut_into_parcels(packer, &packer->patches[index], true);
+}
+
+bool sl_stage_particles(const coupling *coupling, packing *packing, patch_array *patches)
+{
+    packer packer = {coupling, packing, patches->at};
+    sl_jobs_run(coupling->jobs, "coupling.pack", count_patch, &packer, patches->count);
+    const uint32_t room = packing->limit - min_u(coupling->particles->living, packing->limit);
+    packing->staged = 0;
+    packing->reached_limit = false;
+    for (uint32_t i = 0; i < patches->count; i++) {
+        patch *patch = &patches->at[i];
+        packing->reached_limit |= patch->count > room - packing->staged;
+        patch->first = packing->staged;
+        patch->count = min_u(patch->count, room - packing->staged);
+        packing->staged += patch->count;
+    }
+    if (packing->staged > 0 && !sl_particles_reserve(coupling->particles, packing->staged))
+        return false;
+    sl_jobs_run(coupling->jobs, "coupling.pack", stage_patch, &packer, patches->count);
+    return true;
+}
+
+void sl_add_staged_particles(const coupling *coupling, const packing *packing)
+{
+    particles *particles = coupling->particles;
+    particles->motions.count += packing->staged;
+    particles->payloads.count += packing->staged;
+    particles->living += packing->staged;
+}
