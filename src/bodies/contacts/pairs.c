@@ -172,22 +172,25 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
     band *band = search->band;
     const bool awake = cursor->set == search->awake;
     const body *a = &search->awake->bodies.at[search->index], *b = &cursor->set->bodies.at[other];
-    const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
-                  *surface_b = &stepper->bodies->surfaces.at[b->slot];
-    if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
-        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR))
-        return;
-
     const vec offset = position_sub(b->at, a->at);
     const float distance = vec_length(offset), radii = a->radius + b->radius, separation = distance - radii;
     const vec normal =
         distance > COINCIDENT_DISTANCE ? vec_scale(offset, 1 / distance) : arbitrary_normal(a, b);
     const vec move = vec_scale(vec_sub(b->velocity, a->velocity), stepper->rules.seconds);
     const float closing = max_f(-vec_dot(move, normal), 0);
-    const bool asleep = cursor->set == &stepper->bodies->sets[SET_ASLEEP];
+    // Most candidates that are merely near end here, before their surfaces are fetched.
+    if (awake && separation >= CONTACT_MARGIN + closing)
+        return;
+    const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
+                  *surface_b = &stepper->bodies->surfaces.at[b->slot];
+    if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
+        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR))
+        return;
+
+    const bool asleep = !awake && cursor->set == &stepper->bodies->sets[SET_ASLEEP];
     if (asleep && separation < CONTACT_MARGIN + WAKE_REACH_FACTOR * closing)
         (void)ARRAY_PUSH(stepper->bodies->heap, band->to_wake, b->slot);
-    if (separation >= CONTACT_MARGIN + closing + (awake ? 0 : stepper->free_fall) ||
+    if ((!awake && separation >= CONTACT_MARGIN + closing + stepper->free_fall) ||
         a->inverse_mass + b->inverse_mass == 0)
         return;
     contact_plane plane = {normal, separation};

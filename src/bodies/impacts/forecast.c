@@ -13,6 +13,7 @@
 #include "terrain/sweep.h"
 
 enum {
+    PREFETCH_DISTANCE = 8, // pairs; far enough ahead to hide a cache miss
     STRAYS_PER_BLOCK = 64, // enough to be worth a dispatch
     // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
     // one point cost no more than a crowd.
@@ -230,6 +231,14 @@ static void forecast_band(void *context, uint32_t block)
     band->forecasts.count = 0;
     path_search search = {.stepper = stepper, .found = &band->forecasts};
     for (uint32_t i = 0; i < band->approaches.count; i++) {
+        const approaching_pair *ahead =
+            &band->approaches.at[min_u(i + PREFETCH_DISTANCE, band->approaches.count - 1)];
+        __builtin_prefetch(ahead->bodies[0]);
+        __builtin_prefetch(ahead->bodies[1]);
+        const approaching_pair *soon =
+            &band->approaches.at[min_u(i + PREFETCH_DISTANCE / 2, band->approaches.count - 1)];
+        __builtin_prefetch(&stepper->bodies->surfaces.at[soon->bodies[0]->slot]);
+        __builtin_prefetch(&stepper->bodies->surfaces.at[soon->bodies[1]->slot]);
         search.body = band->approaches.at[i].bodies[0];
         search.path = path_of(stepper, search.body);
         forecast_pair(&search, band->approaches.at[i].bodies[1]);
@@ -284,7 +293,7 @@ static bool collect_strays(stepper *stepper, uint32_t band_count)
     bool enough = true;
     strays->count = 0;
     for (const band *band = stepper->bands.at; band < stepper->bands.at + band_count; band++) {
-        enough = enough && !band->out_of_memory && append_forecasts(stepper, &band->forecasts) &&
+        enough = enough && !band->out_of_memory &&
                  ARRAY_RESERVE(bodies->heap, *strays, strays->count + band->strays.count);
         for (uint32_t s = 0; enough && s < band->strays.count; s++) {
             const uint32_t i = band->strays.at[s];

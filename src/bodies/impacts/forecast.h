@@ -3,8 +3,8 @@
 
 #include "bodies/solver/stepper.h"
 
-// Lists the impacts that the step's paths lead to, in the stepper's queue but in no order. Returns false if
-// memory runs out.
+// Lists the impacts that the step's paths lead to. Those between slow bodies go to their bands, and the rest
+// to the stepper's queue, in no order. Returns false if memory runs out.
 bool sl_forecast_impacts(stepper *stepper);
 
 // Enters a struck body's new path where other bodies will find it, and appends the impacts that it leads to.

@@ -72,6 +72,6 @@ typedef struct impact_state {
     forecast_array queue; // a binary heap, earliest first
     ARRAY(collision) collisions;
     ARRAY(struck_body) struck;
-    index_array struck_of_slot;  // valid for the bodies that are marked BODY_STRUCK
+    index_array struck_links;    // valid for the bodies that are marked BODY_STRUCK
     index_array struck_sleepers; // indices of struck bodies
 } impact_state;

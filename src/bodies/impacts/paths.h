@@ -51,10 +51,19 @@ LANE_FUNCTION motion planned_motion(const stepper *stepper, const body *body)
     return body->flags & BODY_IN_SOLVER ? solved_motion(stepper, body, index) : free_motion(stepper, body);
 }
 
+// Returns where the index of a body's struck body is kept. Awake bodies go by place, which saves cache
+// misses.
+static inline uint32_t *struck_link(const stepper *stepper, const body *body)
+{
+    const uint32_t index = awake_index(stepper, body);
+    return &stepper->impacts.struck_links
+                .at[index != NO_SLOT ? index : awake_set(stepper)->bodies.count + body->slot];
+}
+
 // The body must be marked BODY_STRUCK.
 static inline struck_body *struck_of(const stepper *stepper, const body *body)
 {
-    return &stepper->impacts.struck.at[stepper->impacts.struck_of_slot.at[body->slot]];
+    return &stepper->impacts.struck.at[*struck_link(stepper, body)];
 }
 
 static inline uint32_t revision_of(const stepper *stepper, const body *body)

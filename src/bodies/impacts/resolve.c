@@ -8,6 +8,10 @@
 // Impacts at the same moment are solved together, so that neither comes first. Their impulses are those that
 // just stop every approach, scaled up by the restitution. This is the generalized reflection of Smith and
 // others (2012), which keeps both energy and symmetry.
+//
+// Thousands of impacts in strict order would jump about in memory. So when slow bodies have that many, they
+// are taken a few bands at a time. Only a body that is hit twice in one step, on the border of two batches,
+// can then have its second hit first, and that by less than its radius.
 #include "bodies/impacts/resolve.h"
 
 #include "bodies/contacts/hits.h"
@@ -18,6 +22,7 @@
 #include "terrain/sweep.h"
 
 enum {
+    BATCH_SIZE = 384, // forecasts; what they touch fits in the second-level cache
     // For one body in one step. A body that is squeezed would otherwise have them without end.
     MAX_IMPACTS = 24,
     MAX_ITERATIONS = 64 // for simultaneous impacts; those that share no body need only two
@@ -85,7 +90,7 @@ static uint32_t strike(stepper *stepper, const body *target)
 {
     impact_state *impacts = &stepper->impacts;
     if (target->flags & BODY_STRUCK)
-        return impacts->struck_of_slot.at[target->slot];
+        return *struck_link(stepper, target);
     const uint32_t index = awake_index(stepper, target);
     const motion motion = planned_motion(stepper, target);
     struck_body *struck = &impacts->struck.at[impacts->struck.count];
@@ -112,7 +117,7 @@ static uint32_t strike(stepper *stepper, const body *target)
                                                box_around(target->at, target->radius + allowance));
     }
     struck->original->flags |= BODY_STRUCK;
-    return impacts->struck_of_slot.at[target->slot] = impacts->struck.count++;
+    return *struck_link(stepper, target) = impacts->struck.count++;
 }
 
 // Moves a struck body along its path to where it is at `time`, or as far as the terrain lets it.
@@ -394,18 +399,59 @@ static bool resolve_earliest(stepper *stepper)
     return stepper->impacts.collisions.count == 0 || solve_collisions(stepper);
 }
 
+// Fetches what the search around an awake body will read first.
+static void prefetch_surroundings(const stepper *stepper, const body *body)
+{
+    const body_set *awake = awake_set(stepper);
+    const uint32_t index = awake_index(stepper, body);
+    if (index == NO_SLOT)
+        return;
+    __builtin_prefetch(&awake->x.at[index]);
+    __builtin_prefetch(&awake->y.at[index]);
+    __builtin_prefetch(&stepper->extents.at[index]);
+    __builtin_prefetch(&stepper->clearances.at[index]);
+}
+
+// Queues the forecasts of whole bands from `*next` on, until they fill a batch. Returns false if memory runs
+// out.
+static bool queue_batch(stepper *stepper, uint32_t *next)
+{
+    const surface *surfaces = stepper->bodies->surfaces.at;
+    forecast_array *queue = &stepper->impacts.queue;
+    for (uint32_t added = 0; added < BATCH_SIZE && *next < stepper->bands.count; ++*next) {
+        const forecast_array *forecasts = &stepper->bands.at[*next].forecasts;
+        if (!ARRAY_RESERVE(stepper->bodies->heap, *queue, queue->count + forecasts->count))
+            return false;
+        for (uint32_t i = 0; i < forecasts->count; i++, added++) {
+            const impact_forecast *forecast = &forecasts->at[i];
+            __builtin_prefetch(forecast->bodies[0]);
+            __builtin_prefetch(forecast->bodies[1]);
+            __builtin_prefetch(&surfaces[forecast->slots >> 32]);
+            __builtin_prefetch(&surfaces[(uint32_t)forecast->slots]);
+            prefetch_surroundings(stepper, forecast->bodies[0]);
+            queue->at[queue->count++] = *forecast;
+        }
+    }
+    order_queue(queue, 0);
+    return true;
+}
+
 bool sl_resolve_impacts(stepper *stepper)
 {
+    const bodies *bodies = stepper->bodies;
     impact_state *impacts = &stepper->impacts;
     impacts->struck.count = impacts->struck_sleepers.count = 0;
     if (!sl_forecast_impacts(stepper))
         return false;
-    if (impacts->queue.count > 0 &&
-        !ARRAY_RESERVE(stepper->bodies->heap, impacts->struck_of_slot, stepper->bodies->places.count))
-        return false;
-    order_queue(&impacts->queue, 0);
-    while (impacts->queue.count > 0)
-        if (!resolve_earliest(stepper))
+    for (uint32_t next_band = 0; next_band < stepper->bands.count;) {
+        if (!queue_batch(stepper, &next_band) ||
+            (impacts->queue.count > 0 &&
+             !ARRAY_RESERVE(bodies->heap, impacts->struck_links,
+                            awake_set(stepper)->bodies.count + bodies->places.count)))
             return false;
+        while (impacts->queue.count > 0)
+            if (!resolve_earliest(stepper))
+                return false;
+    }
     return true;
 }

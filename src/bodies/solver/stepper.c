@@ -9,7 +9,7 @@ static void free_impacts(impact_state *impacts, heap *heap)
     ARRAY_FREE(heap, impacts->queue);
     ARRAY_FREE(heap, impacts->collisions);
     ARRAY_FREE(heap, impacts->struck);
-    ARRAY_FREE(heap, impacts->struck_of_slot);
+    ARRAY_FREE(heap, impacts->struck_links);
     ARRAY_FREE(heap, impacts->struck_sleepers);
 }
 
