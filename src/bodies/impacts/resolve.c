@@ -429,6 +429,7 @@ static bool queue_batch(stepper *stepper, uint32_t *next)
             __builtin_prefetch(&surfaces[forecast->slots >> 32]);
             __builtin_prefetch(&surfaces[(uint32_t)forecast->slots]);
             prefetch_surroundings(stepper, forecast->bodies[0]);
+            prefetch_surroundings(stepper, forecast->bodies[1]);
             queue->at[queue->count++] = *forecast;
         }
     }
