@@ -40,7 +40,7 @@ bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, 
         particles->motions.count = particles->payloads.count = particles->pressure_cache.count = 0;
         if (fluid->workspaces.capacity > 0)
             sl_fluid_release(fluid, particles->terrain->heap);
-        return false;
+        return true;
     }
     sl_fluid_begin_step(particles, rules, source);
     if (!sl_sort_particles(fluid) || !sl_build_grid(fluid))

@@ -25,7 +25,7 @@ void sl_particles_free(particles *particles);
 
 // Runs the first half of the step, which finds the pressure. Bodies move between the two halves. The
 // colliders' velocities are those that they would have at the end of the step without the liquid. Returns
-// false if there are no particles or memory runs out, and the second half must then be skipped.
+// false if memory runs out. The second half must be skipped then, and also if no particle is living.
 bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source);
 void sl_particles_visit_immersions(const particles *particles,
                                    void (*visit)(void *context, const immersion *), void *context);

@@ -23,8 +23,10 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     sl_world_after_edit(world);
     whole &= sl_apply_pixel_forces(coupling, rules);
 
-    const bool flowing =
+    const bool solved =
         !asleep && sl_particles_solve_pressure(particles, rules, sl_colliders_before_step(coupling));
+    const bool flowing = solved && particles->living > 0;
+    whole &= asleep || solved;
     if (flowing)
         sl_particles_visit_immersions(particles, sl_feel_particles, coupling);
     sl_bodies_step(&world->bodies, rules);

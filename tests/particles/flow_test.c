@@ -207,3 +207,46 @@ Test(flow, particle_takes_under_100_bytes)
     cr_assert_leq(each, 100, "%d bytes", (int)each);
     silt_world_destroy(world);
 }
+
+Test(flow, pushed_pool_grows_calm)
+{
+    silt_world *world = new_tank(120, 100, 2);
+    pour(world, SILT_WATER, 0, 60, 120, 40);
+    OK(silt_particles_push(world, (silt_point){60, 70}, 20, (silt_vec){100, 0}));
+    run(world, 40 * RATE);
+    const crowd water = crowd_of(world, SILT_WATER);
+    cr_assert_lt(water.fastest, 14);
+    cr_assert_lt(water.mean_speed, 2);
+    NEAR(water.y, 80, 0.5);
+    silt_world_destroy(world);
+}
+
+Test(flow, thin_jet_stays_narrow)
+{
+    silt_world *world = new_tank(100, 400, 2);
+    paint(world, SILT_STEEL, 0, 100, 47, 2);
+    paint(world, SILT_STEEL, 53, 100, 47, 2);
+    pour(world, SILT_WATER, 0, 20, 100, 80);
+    run(world, RATE / 2);
+    int all = 0, near = 0;
+    for (int i = 0; i < 4; i++) {
+        run(world, RATE / 3);
+        all += crowd_in(world, SILT_WATER, (silt_rect){0, 150, 100, 50}).count;
+        near += crowd_in(world, SILT_WATER, (silt_rect){40, 150, 20, 50}).count;
+    }
+    cr_assert_gt(near, 0.9 * all, "%d of %d", near, all);
+    silt_world_destroy(world);
+}
+
+Test(flow, lone_drops_take_no_grid)
+{
+    silt_world *world = new_tank(1000, 1000, 2);
+    const uint64_t empty = stats_of(world).memory_bytes;
+    for (int y = 8; y < 800; y += 16)
+        for (int x = 8; x < 1000; x += 16)
+            emit(world, SILT_WATER, (silt_point){x, y}, (silt_vec){0, 100});
+    run(world, 2);
+    // A block of the grid takes about 5,000 bytes, and these drops lie four to a block.
+    cr_assert_lt((stats_of(world).memory_bytes - empty) / stats_of(world).particles, 300);
+    silt_world_destroy(world);
+}

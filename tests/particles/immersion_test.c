@@ -187,3 +187,57 @@ Test(immersion, paddle_moves_no_water_through_a_thin_wall)
     cr_assert_eq(count_in(world, SILT_WATER, (silt_rect){100, 0, 100, 100}).count, 7000);
     silt_world_destroy(world);
 }
+
+Test(immersion, floats_come_to_rest_on_particles)
+{
+    silt_world *world = new_tank(140, 100, 2);
+    pour(world, SILT_WATER, 0, 60, 140, 40);
+    const silt_body floats[] = {add_float(world, 25, 45, 3, 0.5F), add_float(world, 60, 40, 8, 0.7F),
+                                add_float(world, 105, 40, 14, 0.2F)};
+    run(world, 40 * RATE);
+    for (size_t i = 0; i < LENGTH(floats); i++)
+        cr_assert_lt(speed_of(state_of(world, floats[i])), 2);
+    silt_world_destroy(world);
+}
+
+static double spin_left_in_lava(uint32_t speck)
+{
+    silt_world *world = new_tank(96, 96, 2);
+    OK(silt_world_set_gravity(world, (silt_vec){0, 0}));
+    if (speck != SILT_AIR)
+        emit(world, speck, (silt_point){33, 33}, (silt_vec){0, 0});
+    pour(world, SILT_LAVA, 8, 8, 80, 80);
+    const silt_body top = add_float(world, 48, 48, 4, 8);
+    OK(silt_body_set_velocity(world, top, (silt_vec){0, 0}, 10));
+    run(world, RATE / 4);
+    const double spin = state_of(world, top).spin;
+    silt_world_destroy(world);
+    return spin;
+}
+
+Test(immersion, one_speck_does_not_make_lava_thin)
+{
+    const double clean = spin_left_in_lava(SILT_AIR);
+    cr_assert_lt(clean, 3);
+    NEAR(spin_left_in_lava(SILT_DIRT), clean, 0.2);
+}
+
+Test(immersion, entering_particle_liquid_names_its_material)
+{
+    static const uint32_t LIQUIDS[] = {SILT_WATER, SILT_OIL, SILT_LAVA};
+    for (size_t i = 0; i < LENGTH(LIQUIDS); i++) {
+        silt_world *world = new_tank(100, 100, 2);
+        pour(world, LIQUIDS[i], 0, 60, 100, 40);
+        silt_body_def def = ball(50, 30, 7);
+        def.density = 5;
+        def.reports = SILT_REPORT_LIQUID;
+        add(world, def);
+        for (int step = 0; step < RATE && silt_event_count(world) == 0; step++)
+            run(world, 1);
+        silt_event event;
+        OK(silt_event_get(world, 0, &event, sizeof event));
+        cr_assert_eq(event.kind, SILT_EVENT_LIQUID_ENTERED);
+        cr_assert_eq(event.material, LIQUIDS[i]);
+        silt_world_destroy(world);
+    }
+}

@@ -131,3 +131,38 @@ Test(draw, draws_fast_liquid_paler_and_the_same_in_strips_as_whole)
         cr_assert_leq(abs(((uint8_t *)picture)[i] - ((uint8_t *)strips)[i]), 3, "at byte %zu", i);
     silt_world_destroy(world);
 }
+
+Test(draw, no_liquid_shows_beyond_a_thin_floor_or_wall)
+{
+    for (int32_t edge = 80; edge < 84; edge++) {
+        silt_world_config config = config_for(SIDE, SIDE);
+        config.settle = 0;
+        silt_world *world = world_from(&config, 1);
+        paint(world, SILT_STEEL, 0, edge, edge + 1, 1);
+        paint(world, SILT_STEEL, edge, 0, 1, edge);
+        OK(silt_particles_fill(world, (silt_rect){0, 40, edge, edge - 40}, SILT_WATER, (silt_vec){0, 0},
+                               NULL));
+        run(world, RATE / 2);
+        draw(world, square_view());
+        cr_assert_eq(color_at(40, edge - 1), 0x3278dc);
+        for (int y = 0; y < SIDE; y++)
+            for (int x = y > edge ? 0 : edge + 1; x < SIDE; x++)
+                cr_assert_eq(color_at(x, y), 0x000080, "at %d, %d", x, y);
+        silt_world_destroy(world);
+    }
+}
+
+Test(draw, a_held_pour_is_one_unbroken_stream)
+{
+    silt_world *world = new_world(SIDE, 4 * SIDE);
+    for (int step = 0; step < RATE; step++) {
+        OK(silt_particles_fill(world, (silt_rect){62, 0, 4, 2}, SILT_WATER, (silt_vec){0, 120}, NULL));
+        run(world, 1);
+    }
+    silt_view view = square_view();
+    view.origin.y = SIDE;
+    draw(world, view);
+    for (int y = 0; y < SIDE; y++)
+        cr_assert_gt(picture[y][64][1], 0x70, "at %d", y);
+    silt_world_destroy(world);
+}
