@@ -5,6 +5,7 @@
 #include "particles/collide.h"
 #include "particles/grid_to_particle.h"
 #include "particles/react.h"
+#include "particles/terrain_window.h"
 #include "terrain/read.h"
 
 // In px. Bodies are looked for this far beyond a batch's reach, so that the next batches can use the same
@@ -100,6 +101,9 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
     const span clear = clear_rows(fluid->particles->terrain, reach);
     const int32_t top = (reach.y0 + (int32_t)clear.first + 1) * PARTICLE_ONE;
     const int32_t bottom = (reach.y0 + (int32_t)clear.end - fluid->width) * PARTICLE_ONE;
+    const bool all_clear = (int32_t)(clear.end - clear.first) == reach.y1 - reach.y0;
+    const terrain_window window =
+        all_clear ? (terrain_window){.occupied = UINT64_MAX} : open_window(fluid->particles->terrain, reach);
     find_bodies(worker, reach, searched);
 
     for (int group = 0; group < groups; group++) {
@@ -115,6 +119,9 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
         const i32x8 is_slow = less(squared_move, splat(square(REST_SPEED * fluid->rules.seconds)));
         i32x8 is_clear = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                          less_i(old_y, splat_i(bottom));
+        if (window.occupied != UINT64_MAX)
+            is_clear |= lane_mask(clear_paths(&window, lane_bits(live & ~is_clear), (i32x8[]){old_x, old_y},
+                                              (i32x8[]){x, y}, fluid->width));
         // A particle at rest may settle on a body that it does not quite touch.
         i32x8 candidates = {0};
         if (worker->space->colliders.count > 0)

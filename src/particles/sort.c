@@ -60,6 +60,41 @@ static uint32_t list_destination(const fluid *fluid, workspace *space, uint64_t 
                                                                               : UINT32_MAX;
 }
 
+static bool is_cut(uint64_t cut, cell pixel)
+{
+    return cut >> ((pixel.y & (TILE - SUBCELL)) + (pixel.x & (TILE - 1)) / SUBCELL) & 1;
+}
+
+static uint8_t cell_index(cell home)
+{
+    return (uint8_t)((home.y & (BLOCK - 1)) * BLOCK + (home.x & (BLOCK - 1)));
+}
+
+// Sets the cells of the particles from `first` on, for as long as they are like the one before: of its
+// material, in its block and its tile, and in no sub-cell that is `cut`. Most are. Returns the index at which
+// it stopped.
+static uint32_t locate_followers(const fluid *fluid, uint64_t cut, uint32_t first, uint32_t end)
+{
+    const particle_motion *motions = fluid->particles->motions.at;
+    particle_payload *payloads = fluid->particles->payloads.at;
+    uint16_t *destinations = fluid->destinations.at;
+    const particle_motion leader = motions[first - 1];
+    const uint8_t material = payloads[first - 1].material, flags = payloads[first - 1].cell & CELL_DEBRIS;
+    const uint16_t destination = destinations[first - 1];
+    const int32_t shift = PARTICLE_SHIFT + fluid->shift,
+                  area_shift = min_i(shift + BLOCK_SHIFT, PARTICLE_SHIFT + TILE_SHIFT);
+    uint32_t i = first;
+    for (; i < end && payloads[i].material == material && payloads[i].pixels > 0; i++) {
+        const int32_t x = motions[i].x, y = motions[i].y;
+        if (((x ^ leader.x) | (y ^ leader.y)) >> area_shift ||
+            (cut && is_cut(cut, particle_pixel(&motions[i]))))
+            break;
+        payloads[i].cell = flags | cell_index((cell){x >> shift, y >> shift});
+        destinations[i] = destination;
+    }
+    return i;
+}
+
 static void locate_batch(void *context, uint32_t batch)
 {
     const fluid *fluid = context;
@@ -86,14 +121,13 @@ static void locate_batch(void *context, uint32_t batch)
             enter_tile(&locator, tile);
         cell home = {pixel.x >> shift, pixel.y >> shift};
         uint32_t flags = fluid->materials.of[payloads[i].material].liquid ? 0 : CELL_DEBRIS;
-        const int32_t subcell_index = (pixel.y & (TILE - SUBCELL)) + ((pixel.x & (TILE - 1)) / SUBCELL);
-        if (locator.cut >> subcell_index & 1) {
+        const bool cut = is_cut(locator.cut, pixel);
+        if (cut) {
             cell found = home;
             flags |= find_cut_cell(&locator, pixel, &found) ? 0 : CELL_NONE;
             home = found;
         }
-        payloads[i].cell =
-            (uint8_t)(flags | (uint32_t)((home.y & (BLOCK - 1)) * BLOCK + (home.x & (BLOCK - 1))));
+        payloads[i].cell = (uint8_t)(flags | cell_index(home));
 
         const uint64_t key = block_key((cell){home.x >> BLOCK_SHIFT, home.y >> BLOCK_SHIFT});
         if (key != last_key)
@@ -104,7 +138,9 @@ static void locate_batch(void *context, uint32_t batch)
         }
         last_key = key;
         destinations[i] = (uint16_t)destination;
-        space->destinations.at[destination].value++;
+        const uint32_t next = cut ? i + 1 : locate_followers(fluid, locator.cut, i + 1, own.end);
+        space->destinations.at[destination].value += next - i;
+        i = next - 1;
     }
 }
 

@@ -65,7 +65,10 @@ Test(tightness, piston_raises_the_other_arm_by_what_it_sweeps)
 
 Test(tightness, water_seeps_through_a_heap_of_pebbles)
 {
-    silt_world *world = new_tank(80, 120, 2);
+    silt_world *world = new_tank(80, 200, 2);
+    paint(world, SILT_STEEL, 0, 120, 28, 4);
+    paint(world, SILT_STEEL, 32, 120, 16, 4);
+    paint(world, SILT_STEEL, 52, 120, 28, 4);
     for (int row = 0; row < 3; row++) {
         for (int x = 5 + row % 2 * 5; x <= 75; x += 10) {
             silt_body_def def = ball(x, 115 - row * 8.7, 5);
@@ -76,7 +79,7 @@ Test(tightness, water_seeps_through_a_heap_of_pebbles)
     run(world, RATE);
     pour(world, SILT_WATER, 0, 50, 80, 40);
     run(world, 15 * RATE);
-    // The pores below the middle of the top row hold about 330 px.
-    cr_assert_gt(crowd_in(world, SILT_WATER, (silt_rect){0, 98, 80, 22}).pixels, 150);
+    const int through = crowd_in(world, SILT_WATER, (silt_rect){0, 124, 80, 76}).pixels;
+    cr_assert_gt(through, 80 * 40 * 3 / 4, "%d px came through the heap and the two slits under it", through);
     silt_world_destroy(world);
 }

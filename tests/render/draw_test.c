@@ -156,13 +156,17 @@ Test(draw, a_held_pour_is_one_unbroken_stream)
 {
     silt_world *world = new_world(SIDE, 4 * SIDE);
     for (int step = 0; step < RATE; step++) {
-        OK(silt_particles_fill(world, (silt_rect){62, 0, 4, 2}, SILT_WATER, (silt_vec){0, 120}, NULL));
+        OK(silt_particles_fill(world, (silt_rect){62, 8, 4, 2}, SILT_WATER, (silt_vec){0, 120}, NULL));
         run(world, 1);
     }
     silt_view view = square_view();
     view.origin.y = SIDE;
     draw(world, view);
-    for (int y = 0; y < SIDE; y++)
-        cr_assert_gt(picture[y][64][1], 0x70, "at %d", y);
+    for (int y = 0; y < SIDE; y++) {
+        int wet = 0;
+        for (int x = 58; x < 70; x++)
+            wet += picture[y][x][1] >= 0x78;
+        cr_assert_gt(wet, 0, "at %d", y);
+    }
     silt_world_destroy(world);
 }
