@@ -51,6 +51,15 @@ LANE_FUNCTION f32x8 ambient_density(const neighborhood *density, const walls *wa
                      DENSITY_MIXING;
 }
 
+// A block's last faces to the right and below are stored in its neighbours. At the edge of the grid there are
+// none, and spray must not be slowed as if they stood still.
+LANE_FUNCTION i32x8 faces_in_grid(const block *block, side side, int y)
+{
+    if (side == RIGHT && !block->neighbors[RIGHT])
+        return lane_mask((1U << (BLOCK - 1)) - 1);
+    return splat_i(side == DOWN && y == BLOCK - 1 && !block->neighbors[DOWN] ? 0 : -1);
+}
+
 void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *records)
 {
     const block *blocks = fluid->blocks.at, *block = &blocks[index];
@@ -67,7 +76,7 @@ void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *r
         f32x8 change[4], velocity[4], end_change[4], end_velocity[4];
         i32x8 open[4];
         EACH_SIDE (side) {
-            open[side] = is_positive(block->walls->open[side].row[y]);
+            open[side] = is_positive(block->walls->open[side].row[y]) & faces_in_grid(block, side, y);
             change[side] = only(open[side], face_row(deltas, side, y)) +
                            (side < UP ? gravity_change.x : gravity_change.y);
             velocity[side] = only(open[side], face_row(velocities, side, y) + change[side]);

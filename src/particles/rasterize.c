@@ -7,7 +7,7 @@
 static const float SEALING_FRACTION = 0.75F;
 
 // Porous bodies that share a face close no more of it than this, so that liquid seeps through a heap.
-static const float MAX_HEAP_FRACTION = 0.8F;
+static const float MAX_HEAP_FRACTION = 0.65F;
 
 // Returns how much of a face is covered once a porous body is added.
 LANE_FUNCTION f32x8 cover_loosely(f32x8 before, f32x8 own)

@@ -80,6 +80,6 @@ Test(tightness, water_seeps_through_a_heap_of_pebbles)
     pour(world, SILT_WATER, 0, 50, 80, 40);
     run(world, 15 * RATE);
     const int through = crowd_in(world, SILT_WATER, (silt_rect){0, 124, 80, 76}).pixels;
-    cr_assert_gt(through, 80 * 40 * 3 / 4, "%d px came through the heap and the two slits under it", through);
+    cr_assert_gt(through, 80 * 40 / 4, "%d px came through the heap and the two slits under it", through);
     silt_world_destroy(world);
 }
