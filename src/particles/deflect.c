@@ -122,7 +122,7 @@ static wall_hit follow(path *path, const particle_motion *start, particle_motion
     const terrain *terrain = path->worker->fluid->particles->terrain;
     vec move = path->wanted;
     wall_hit met = {0};
-    barrier next;
+    barrier next = {0};
     const collider *last = NULL;
     for (int round = 0; round < MAX_ROUNDS; round++) {
         if (find_barrier(path, move, &next)) {
