@@ -13,6 +13,9 @@
 #include "terrain/sweep.h"
 
 enum {
+    // After this many impacts in a step, a body's gentle bounces wait for the next. They would rattle on for
+    // dozens more in a pile.
+    MAX_GENTLE_BOUNCES = 3,
     PREFETCH_DISTANCE = 8, // pairs; far enough ahead to hide a cache miss
     STRAYS_PER_BLOCK = 64, // enough to be worth a dispatch
     // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
@@ -30,6 +33,9 @@ static const float LEG_LENGTH = 32;
 static const float FIRST_TOUCH_TOLERANCE = 0.05F;
 static const float TOUCHING_TOLERANCE = 0.35F;
 
+// In px: the room around a short path in the hash grid.
+static const float ENTRY_MARGIN = 1.5F;
+
 // The extent of a body whose path is in the hash grid.
 static const float IN_PATH_GRID = -1;
 
@@ -43,6 +49,11 @@ typedef struct path_search {
     bool out_of_memory;
 } path_search;
 
+static bool is_rattling(const stepper *stepper, const body *body)
+{
+    return body->flags & BODY_STRUCK && struck_of(stepper, body)->impacts >= MAX_GENTLE_BOUNCES;
+}
+
 // Returns the time of the impact between two bodies on these paths, or NEVER_TOUCHES.
 LANE_FUNCTION float time_of_impact(const stepper *stepper, const body *a, const body *b, vec offset, vec pace,
                                    float start)
@@ -53,7 +64,8 @@ LANE_FUNCTION float time_of_impact(const stepper *stepper, const body *a, const 
     const surface *surfaces = stepper->bodies->surfaces.at;
     const float closing = -vec_dot(vec_add_scaled(offset, pace, touch), pace) / radii;
     if (max_f(surfaces[a->slot].restitution, surfaces[b->slot].restitution) > 0 &&
-        closing > stepper->bounce_threshold * stepper->rules.seconds)
+        closing > stepper->bounce_threshold * stepper->rules.seconds && !is_rattling(stepper, a) &&
+        !is_rattling(stepper, b))
         return start + touch;
     const float distance = vec_length(offset);
     const float nearest =
@@ -183,12 +195,12 @@ static bool is_fast(const stepper *stepper, const body *body, path path)
     return max_f(vec_dot(start, start), vec_dot(end, end)) > square(grid_allowance(stepper, body));
 }
 
-static bool add_fast_path(stepper *stepper, const body *body, path path)
+static bool add_fast_path(stepper *stepper, const body *body, float radius, path path)
 {
     const uint32_t index = awake_index(stepper, body);
     if (index != NO_SLOT)
         stepper->extents.at[index] = IN_PATH_GRID;
-    return sl_path_grid_add(&stepper->impacts.fast_paths, stepper->bodies->heap, body, path);
+    return sl_path_grid_add(&stepper->impacts.fast_paths, stepper->bodies->heap, body, radius, path);
 }
 
 bool sl_forecast_struck(stepper *stepper, struck_body *struck, forecast_array *found)
@@ -197,8 +209,14 @@ bool sl_forecast_struck(stepper *stepper, struck_body *struck, forecast_array *f
     const uint32_t index = awake_index(stepper, body);
     path_search search = {.stepper = stepper, .body = body, .path = path_of(stepper, body), .found = found};
     const bool fast = is_fast(stepper, body, search.path) || stepper->extents.at[index] == IN_PATH_GRID;
-    if (fast && !add_fast_path(stepper, body, search.path))
-        return false;
+    if (fast && !box_contains(struck->entered, path_leg_box(search.path, body->radius, 0, 1))) {
+        // A short path is entered with room around it, which spares the next few their own entries.
+        const bool is_short = path_leg_count(search.path, body->radius) == 1;
+        const float radius = body->radius + (is_short ? ENTRY_MARGIN : 0);
+        struck->entered = is_short ? path_leg_box(search.path, radius, 0, 1) : (box){0};
+        if (!add_fast_path(stepper, body, radius, search.path))
+            return false;
+    }
     search_path(&search);
     struck->in_open &= !fast;
     if (!struck->in_open && !struck->stalled)
@@ -319,7 +337,7 @@ static bool add_fast_paths(stepper *stepper)
     for (uint32_t s = 0; s < strays.count; s++) {
         const body *body = &bodies[strays.at[s]];
         const path path = path_of(stepper, body);
-        if (is_fast(stepper, body, path) && !add_fast_path(stepper, body, path))
+        if (is_fast(stepper, body, path) && !add_fast_path(stepper, body, body->radius, path))
             return false;
     }
     return true;

@@ -22,6 +22,7 @@ typedef struct struck_body {
     float turn, turn_pace; // rad: how far it has turned by `time`, and its turn for each whole step
     float clearance;       // as in the stepper's `clearances`
     float drift;       // px by which it will end up away from the path that its impacts were predicted for
+    box entered;       // the pixels for which it has its latest entry in the hash grid
     uint32_t revision; // counts the predictions, so that those for an earlier path can be told
     uint16_t impacts;  // how many count against its limit
     bool in_open;      // it has stayed near its start, and no terrain is near there

@@ -46,11 +46,11 @@ void sl_path_grid_reset(path_grid *grid, float size)
     grid->cell_shift = max_i(highest_bit((uint64_t)size + 1) + 1, MIN_CELL_SHIFT);
 }
 
-bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, path path)
+bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radius, path path)
 {
-    const int32_t legs = path_leg_count(path, max_f((float)(1 << grid->cell_shift), body->radius));
+    const int32_t legs = path_leg_count(path, max_f((float)(1 << grid->cell_shift), radius));
     for (int32_t leg = 0; leg < legs; leg++) {
-        const box pixels = path_leg_box(path, body->radius, leg, legs), cells = cells_of(grid, pixels);
+        const box pixels = path_leg_box(path, radius, leg, legs), cells = cells_of(grid, pixels);
         for (int32_t x = cells.x0; x < cells.x1; x++) {
             for (int32_t y = cells.y0; y < cells.y1; y++) {
                 if ((grid->entries.count * BUCKETS_PER_ENTRY >= grid->buckets.count &&

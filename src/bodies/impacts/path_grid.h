@@ -6,8 +6,8 @@
 // Empties the grid, and gives it cells that suit paths which cover about `size` px each way.
 void sl_path_grid_reset(path_grid *grid, float size);
 
-// Adds a body's path. Returns false if memory runs out.
-bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, path path);
+// Adds a body's path, for a circle of at least its radius. Returns false if memory runs out.
+bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radius, path path);
 
 // Visits the bodies whose paths may cross a box of pixels, until the visitor returns false. A body may be
 // visited more than once.
