@@ -3,6 +3,7 @@
 #include "state/checkpoint.h"
 #include "state/hash.h"
 #include "world/config.h"
+#include "world/lifecycle.h"
 #include "world/step.h"
 
 void silt_host_init(silt_host *host, size_t size)

@@ -14,6 +14,7 @@
 #include "terrain/write.h"
 #include "world/body_edit.h"
 #include "world/config.h"
+#include "world/lifecycle.h"
 
 #include <string.h>
 

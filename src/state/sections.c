@@ -4,6 +4,7 @@
 #include "state/records.h"
 #include "state/version1.h"
 #include "world/config.h"
+#include "world/lifecycle.h"
 #include "world/state.h"
 #include "world/world.h"
 

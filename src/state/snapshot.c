@@ -4,6 +4,7 @@
 #include "state/sections.h"
 #include "state/tiles.h"
 #include "terrain/write.h"
+#include "world/lifecycle.h"
 #include "world/world.h"
 
 silt_status sl_snapshot_save(silt_world *world, writer *writer)

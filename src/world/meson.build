@@ -3,6 +3,7 @@ sources += files(
   'cast.c',
   'config.c',
   'free_place.c',
+  'lifecycle.c',
   'motion.c',
   'state.c',
   'step.c',

@@ -1,60 +1,6 @@
 #include "world/world.h"
 
-#include "coupling/layer.h"
 #include "terrain/write.h"
-#include "world/state.h"
-
-static silt_status init_modules(silt_world *world, const silt_host *host)
-{
-    const silt_world_config *config = &world->config;
-    world->coupling = (coupling){.heap = &world->heap,
-                                 .jobs = &world->jobs,
-                                 .config = config,
-                                 .step = &world->step,
-                                 .terrain = &world->terrain,
-                                 .sand = &world->sand,
-                                 .bodies = &world->bodies,
-                                 .particles = &world->particles};
-    sl_coupling_init(&world->coupling);
-    TRY(sl_jobs_init(&world->jobs, &world->heap, host));
-    TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
-                        config->edges == SILT_EDGES_SOLID));
-    world->terrain.pages.budget = host->memory_budget;
-    TRY(sl_sand_init(&world->sand, &world->terrain, sl_coupling_barriers(&world->coupling)));
-    TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
-    return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
-}
-
-silt_status sl_world_create(const silt_world_config *config, const silt_host *host, silt_world **world)
-{
-    heap heap;
-    TRY(sl_heap_init(&heap, &host->allocator));
-    silt_world *created = sl_alloc_zeroed(&heap, sizeof *created);
-    if (!created)
-        return FAIL_MEMORY();
-    created->heap = heap;
-    created->config = *config;
-    const silt_status status = init_modules(created, host);
-    if (status == SILT_OK)
-        *world = created;
-    else
-        sl_world_destroy(created);
-    return status;
-}
-
-void sl_world_destroy(silt_world *world)
-{
-    sl_world_free_tables(world);
-    sl_coupling_free(&world->coupling);
-    sl_particles_free(&world->particles);
-    sl_target_query_free(&world->target_query, &world->heap);
-    sl_bodies_free(&world->bodies);
-    sl_sand_free(&world->sand);
-    sl_terrain_free(&world->terrain);
-    sl_jobs_free(&world->jobs);
-    heap heap = world->heap;
-    sl_free(&heap, world, sizeof *world);
-}
 
 void sl_world_set_gravity(silt_world *world, silt_vec gravity)
 {

@@ -26,12 +26,6 @@ struct silt_world {
     silt_checkpoint last_checkpoint;
 };
 
-// The settings must be whole and in range.
-silt_status sl_world_create(const silt_world_config *config, const silt_host *host, silt_world **world);
-
-// The world must hold no checkpoints.
-void sl_world_destroy(silt_world *world);
-
 // Wakes everything if the gravity changes.
 void sl_world_set_gravity(silt_world *world, silt_vec gravity);
 
