@@ -19,6 +19,9 @@ static const float STILL_IMBALANCE = 0.01F;
 static const float STILL_ACCELERATION = 5e-4F;
 // In px/s. Below this speed its changes are the solver's noise.
 static const float NOISE_SPEED = 0.005F;
+// In px. The forces of loose pixels change in jumps, so a body whose place of rest lies at a jump chatters
+// around it. It counts as still while it reverses more often than once in this distance.
+static const float CHATTER_DISTANCE = 0.75F;
 
 static float largest_component(vec move)
 {
@@ -47,6 +50,22 @@ static void count_still_step(const stepper *stepper, body *body, vec before, boo
     const bool gains = accelerates && speed > vec_dot(before, before);
     body->still_steps =
         (uint8_t)min_u((uint32_t)body->still_steps + !gains, (uint32_t)stepper->steps_to_sleep - accelerates);
+}
+
+// Returns the new count of still steps for a body that is not still. A reversal earns a quarter of the wait
+// for sleep, and travel wears the count down.
+static uint8_t count_chatter(const stepper *stepper, const advance_report *report, const body *body,
+                             vec moved_before)
+{
+    const index_array *coupled = &report->coupled;
+    const float travel =
+        max_f(largest_component(body->moved), fabsf(body->spin) * body->radius * stepper->rules.seconds);
+    if (coupled->count == 0 || coupled->at[coupled->count - 1] != body->slot ||
+        body->flags & BODY_KINEMATIC || travel > CHATTER_DISTANCE / 2)
+        return 0;
+    const float quarter = (float)stepper->steps_to_sleep / 4, dither = (float)(stepper->rules.step % 8) / 8;
+    const float earned = quarter * ((vec_dot(body->moved, moved_before) <= 0) - travel / CHATTER_DISTANCE);
+    return (uint8_t)clamp_f((float)body->still_steps + earned + dither, 0, min_f(5 * quarter, UINT8_MAX));
 }
 
 // Moves a body that is near the terrain, the world's edges or loose pixels.
@@ -169,6 +188,7 @@ static void advance_awake(advance_block *block, span own)
             continue;
         const vec before = body->velocity;
         const bool solved = body->flags & BODY_IN_SOLVER;
+        const vec moved_before = body->moved;
         motion motion;
         if (solved) {
             motion = solved_motion(stepper, body, i);
@@ -180,11 +200,13 @@ static void advance_awake(advance_block *block, span own)
         }
         if (body->flags & BODY_STRUCK) {
             advance_struck(block, struck_of(stepper, body));
-        } else if (apply_motion(block, body, motion, &clearances[i], block->seconds, 0) ||
-                   !is_still(body, motion.acceleration, &stepper->rules)) {
+        } else if (apply_motion(block, body, motion, &clearances[i], block->seconds, 0)) {
             body->still_steps = 0;
         } else {
-            count_still_step(stepper, body, before, solved);
+            if (is_still(body, motion.acceleration, &stepper->rules))
+                count_still_step(stepper, body, before, solved);
+            else
+                body->still_steps = count_chatter(stepper, block->report, body, moved_before);
             any_can_sleep |= body->still_steps + 1U >= steps_to_sleep;
         }
     }

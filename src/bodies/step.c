@@ -26,11 +26,6 @@ static const float CONTACT_DAMPING_RATIO = 10;
 // In px/s. Slower hits never bounce, so that bodies come to rest even without gravity.
 static const float MIN_BOUNCE_SPEED = 0.5F;
 
-enum {
-    // Finding islands visits every contact, so it is done only once in this many steps.
-    STEPS_BETWEEN_SLEEPS = 16
-};
-
 static void set_step_rules(stepper *stepper, const step_rules *rules)
 {
     stepper->rules = *rules;
@@ -158,8 +153,7 @@ static void apply_reports(stepper *stepper)
     }
     // If memory ran out, some joint constraints may be missing, and one end of a joint could fall asleep
     // alone.
-    if (any_can_sleep && !bodies->heap->refused && stepper->rules.sleep &&
-        stepper->rules.step % STEPS_BETWEEN_SLEEPS == 0)
+    if (any_can_sleep && !bodies->heap->refused && is_sleep_step(&stepper->rules))
         sl_put_islands_to_sleep(stepper);
     sl_break_joints(stepper);
     for (uint32_t i = 0; i < stepper->bands.count; i++)

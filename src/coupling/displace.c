@@ -90,7 +90,7 @@ static void withdraw(displacement *job, part_handle lake, cell at, uint32_t slot
         return;
     }
     job->withdrawals.at[job->withdrawals.count++] = (withdrawal){at, slot};
-    batch_set(coupling_batch(coupling), at, (pixel){0});
+    batch_set_covered(coupling_batch(coupling), at, (pixel){0});
 }
 
 // Makes a particle of one pixel, or returns false if the world has no room for one.
@@ -150,7 +150,7 @@ static bool evict(displacement *job, loose_intruder *intruder)
         batch_set(batch, plan->from, (pixel){0});
         return true;
     }
-    if (!into_lake || plan->kind != SILT_KIND_LIQUID) {
+    if (occupant.material != value.material) {
         batch_set(batch, plan->to, value);
         batch_set(batch, plan->from, occupant);
     }
@@ -185,7 +185,8 @@ static void settle_withdrawals(displacement *job)
         const lake_debt debt = accounts->debts.at[i];
         const withdrawal taken = job->withdrawals.at[i];
         if (debt.count > 0 || debt.gas.material != SILT_AIR)
-            batch_set(coupling_batch(job->coupling), taken.at, debt.count > 0 ? debt.value : debt.gas);
+            batch_set_covered(coupling_batch(job->coupling), taken.at,
+                              debt.count > 0 ? debt.value : debt.gas);
         accounts->debts.at[unpaid] = debt;
         job->withdrawals.at[unpaid] = taken;
         unpaid += debt.count;

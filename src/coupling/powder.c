@@ -3,6 +3,7 @@
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/resistance.h"
 #include "bodies/joints/measure.h"
+#include "bodies/solver/sleep.h"
 
 // The stress that powder bears, in units of the weight of what lies over it, against a push that is downward,
 // sideways and upward. These are about the bearing capacity factor and the passive earth pressure coefficient
@@ -87,13 +88,28 @@ typedef struct pose_result {
     bool meets_powder, meets_wall;
 } pose_result;
 
+static bool crosses_edge(const terrain *terrain, footprint pose)
+{
+    const box all = sl_footprint_bounds(pose), world = terrain->bounds;
+    if (all.x0 >= world.x0 && all.y0 >= world.y0 && all.x1 <= world.x1 && all.y1 <= world.y1)
+        return false;
+    for (int32_t y = all.y0; y < all.y1; y++) {
+        for (int32_t x = all.x0; x < all.x1; x += TILE) {
+            const uint64_t inside = y >= world.y0 && y < world.y1 ? bit_span(world.x0 - x, world.x1 - x) : 0;
+            if (~inside & sl_footprint_row(pose, x, y).layers[LAYER_EXACT])
+                return true;
+        }
+    }
+    return false;
+}
+
 // Lists the grains that are within the body at one offset, and were not at the one before.
 static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
 {
     const terrain *terrain = probe->terrain;
     const footprint pose = footprint_moved(probe->body, offset);
     const box bounds = box_intersect(sl_footprint_bounds(pose), terrain->bounds);
-    pose_result result = {0};
+    pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, pose)};
     if (box_is_empty(bounds) || !sl_terrain_may_have(terrain, 1 << MASK_SOLID, bounds))
         return result;
     for (int32_t y = bounds.y0; y < min_i(bounds.y1, probe->first_free_row); y++) {
@@ -219,6 +235,10 @@ static grain_sums sum_grains(const probe *probe)
 static bool gives_way(const coupling *coupling, const step_rules *rules, probe *probe, resistance *resistance)
 {
     const body *body = probe->body;
+    // A body that stays put although the powder yields is held by something else. Grains that were loosened
+    // as it fell asleep would land again and wake it.
+    if (is_sleep_step(rules) && body->still_steps + 1 >= sl_steps_to_sleep(rules->seconds))
+        return false;
     const body_intent intent = sl_body_intent(coupling->bodies, body, rules);
     const terrain_load load = sl_terrain_load(coupling->bodies, body, rules);
     // The force that would stop it within the step, and that with which it pressed on the ground in the last.

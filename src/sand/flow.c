@@ -242,8 +242,9 @@ static void press_out_row(const automaton *automaton, sand_tile *tile, int32_t y
 {
     const sand_row *row = &tile->rows[y];
     const pixel_ref above = ref_at(tile, 0, y - 1);
-    uint64_t pressed =
-        row->planes[PLANE_LIQUID] & ~row->planes[PLANE_FALLING] & row_fallers(&above.tile->rows[above.y]);
+    // Nothing sinks into the skin of a body, so liquid there would only go to and fro.
+    uint64_t pressed = row->planes[PLANE_LIQUID] & ~row->planes[PLANE_FALLING] & ~tile->barriers.skin[y] &
+                       row_fallers(&above.tile->rows[above.y]);
     if (!pressed ||
         !(row_open(tile->neighbors[1][0], y) | row_open(tile, y) | row_open(tile->neighbors[1][2], y)))
         return;

@@ -59,6 +59,15 @@ static inline void batch_set(const write_batch *batch, cell at, pixel value)
                    at, value);
 }
 
+// The same for a pixel that a body covers. No other body can touch it, so none is woken.
+static inline void batch_set_covered(const write_batch *batch, cell at, pixel value)
+{
+    batch_tile *open = &batch->tiles.at[cell_map_find(&batch->index, tile_of(at))];
+    const uint64_t disturbed = open->change.disturbed;
+    batch_tile_set(open, &batch->terrain->materials, at, value);
+    open->change.disturbed = disturbed;
+}
+
 // Forgets the changes, so that publishing wakes nothing. Every write must have been undone by a later one.
 void sl_batch_cancel(write_batch *batch);
 

@@ -184,14 +184,13 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
     if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
-        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR))
+        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR) || a->inverse_mass + b->inverse_mass == 0)
         return;
 
     const bool asleep = !awake && cursor->set == &stepper->bodies->sets[SET_ASLEEP];
     if (asleep && separation < CONTACT_MARGIN + WAKE_REACH_FACTOR * closing)
         (void)ARRAY_PUSH(stepper->bodies->heap, band->to_wake, b->slot);
-    if ((!awake && separation >= CONTACT_MARGIN + closing + stepper->free_fall) ||
-        a->inverse_mass + b->inverse_mass == 0)
+    if (!awake && separation >= CONTACT_MARGIN + closing + stepper->free_fall)
         return;
     contact_plane plane = {normal, separation};
     const bool resting = !asleep && closing <= stepper->bounce_threshold * stepper->rules.seconds &&

@@ -3,6 +3,17 @@
 
 #include "bodies/store/bodies.h"
 
+enum {
+    // Finding islands visits every contact, so it is done only once in this many steps.
+    STEPS_BETWEEN_SLEEPS = 16
+};
+
+// True if bodies may fall asleep at the end of this step.
+static inline bool is_sleep_step(const step_rules *rules)
+{
+    return rules->sleep && rules->step % STEPS_BETWEEN_SLEEPS == 0;
+}
+
 // Returns for how many steps a body must be still before it may sleep.
 uint8_t sl_steps_to_sleep(float step_seconds);
 
