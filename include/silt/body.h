@@ -1,4 +1,4 @@
-/// Rigid bodies. Every body is a disc of uniform density.
+/// Rigid bodies. A body is a disc of uniform density, or a shape that is made of pixels: see shape.h.
 ///
 /// Two bodies collide if each one's `category` has a bit in common with the other's `mask`. This filter does
 /// not apply to the terrain. A contact uses the geometric mean of the two friction coefficients, and the
@@ -126,7 +126,8 @@ SILT_API silt_status silt_body_get_def(const silt_world *world, silt_body body, 
                                        size_t size);
 
 /// Replaces all of a body's properties, including its position, type and radius. To change only some, start
-/// from silt_body_get_def. The body keeps its id and is woken.
+/// from silt_body_get_def. The body keeps its id and is woken. A shape also keeps its pixels: its
+/// `position` is its centre of mass, its `density` is the mean over its pixels, and `radius` is ignored.
 /// Threads: exclusive access.
 SILT_API silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body_def *def);
 

@@ -1,4 +1,4 @@
-/// Silt simulates a world of destructible pixels, falling sand, liquid and circular rigid bodies.
+/// Silt simulates a world of destructible pixels, falling sand, liquid and rigid bodies.
 ///
 /// This header includes all the others. Start with world.h. The rules that every function follows, for
 /// errors, structs, buffers and threads, are at the top of core.h.
@@ -22,6 +22,7 @@
 #include "profile.h"
 #include "query.h"
 #include "rollback.h"
+#include "shape.h"
 #include "snapshot.h"
 #include "stream.h"
 #include "terrain.h"

@@ -1,49 +1,12 @@
 // The public functions of body.h.
-#include "api/arguments.h"
+#include "api/body_arguments.h"
 #include "bodies/control.h"
 #include "bodies/store/body_def.h"
 #include "world/body_edit.h"
 
-// rad. Beyond this, a float no longer says where in its turn an angle is.
-static const double MAX_ANGLE = 1e6;
-
-// The largest force, torque or impulse. Sums of many such values are still far from overflowing a float.
-static const double MAX_LOAD = 1e20;
-
 void silt_body_def_init(silt_body_def *def, size_t size)
 {
     sl_struct_out(def, size, &sl_default_body_def, sizeof sl_default_body_def);
-}
-
-// A body lives on beyond an open edge until its rim has left too, so it may be put back there. It may also
-// stay where it is, whatever its new radius. `present` is null for a new body.
-static silt_status check_position(const silt_world *world, const silt_body_def *def, const body *present)
-{
-    const silt_point at = def->position, now = present ? position_to_point(present->at) : at;
-    if (present && at.x == now.x && at.y == now.y)
-        return SILT_OK;
-    if (world->config.edges == SILT_EDGES_OPEN && sl_check_point("position", at) == SILT_OK &&
-        !is_out_of_bounds(&world->terrain, &(body){.at = position_from_point(at), .radius = def->radius}))
-        return SILT_OK;
-    TRY(sl_check_range("the position's x", at.x, 0, world->config.width));
-    return sl_check_range("the position's y", at.y, 0, world->config.height);
-}
-
-static silt_status check_motion(const silt_world *world, const silt_body_def *def, const body *present)
-{
-    TRY(check_position(world, def, present));
-    TRY(sl_check_vec("velocity", def->velocity, SILT_MAX_SPEED));
-    TRY(sl_check_range("angle", def->angle, -MAX_ANGLE, MAX_ANGLE));
-    return sl_check_range("spin", def->spin, -SILT_MAX_SPEED, SILT_MAX_SPEED);
-}
-
-static silt_status read_def(const silt_world *world, const void *given, const body *present,
-                            silt_body_def *def)
-{
-    *def = sl_default_body_def;
-    TRY(sl_struct_in("def", def, sizeof *def, given));
-    TRY(sl_check_body_settings(def));
-    return check_motion(world, def, present);
 }
 
 static silt_status reserve(silt_world *world, const body_needs *needs)
@@ -62,7 +25,8 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
     silt_body_def def;
     body_needs needs = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const silt_status status = read_def(world, (const char *)defs + i * stride, NULL, &def);
+        const silt_status status =
+            sl_read_body_def(world, (const char *)defs + i * stride, NULL, false, &def);
         if (status != SILT_OK)
             return count == 1 ? status : FAIL(status, "body %u: %s", i, silt_error_message());
         needs_add(&needs, &def);
@@ -72,7 +36,7 @@ silt_status silt_bodies_create(silt_world *world, const silt_body_def *defs, siz
         return FAIL_MEMORY();
 
     for (uint32_t i = 0; i < count; i++) {
-        (void)read_def(world, (const char *)defs + i * stride, NULL, &def);
+        (void)sl_read_body_def(world, (const char *)defs + i * stride, NULL, false, &def);
         const uint32_t slot = sl_world_create_body(world, &def);
         if (bodies)
             bodies[i] = bodies_id(&world->bodies, slot);
@@ -171,7 +135,8 @@ silt_status silt_body_set_def(silt_world *world, silt_body body, const silt_body
     body_needs needs = {0};
     silt_body_def whole;
     TRY(sl_find_body(world, body, &slot));
-    TRY(read_def(world, def, bodies_at(&world->bodies, slot), &whole));
+    TRY(sl_read_body_def(world, def, bodies_at(&world->bodies, slot), bodies_shape(&world->bodies, slot),
+                         &whole));
     needs_add(&needs, &whole);
     TRY(reserve(world, &needs));
     sl_world_redefine_body(world, slot, &whole);
@@ -192,7 +157,7 @@ static silt_status read_state(const silt_world *world, const silt_body_state *st
     def->velocity = state.velocity;
     def->angle = state.angle;
     def->spin = state.spin;
-    return check_motion(world, def, bodies_at(&world->bodies, *slot));
+    return sl_check_motion(world, def, bodies_at(&world->bodies, *slot));
 }
 
 silt_status silt_bodies_set(silt_world *world, const silt_body_state *states, size_t stride, uint32_t count)

@@ -62,47 +62,9 @@ void silt_image_destroy(silt_image *image)
         sl_image_destroy(image);
 }
 
-static const silt_stamp DEFAULT_STAMP = {.struct_size = sizeof(silt_stamp),
-                                         .alpha_threshold = 128,
-                                         .air_color = SILT_AIR_COLOR_GUESS,
-                                         .material = SILT_DIRT};
-
 void silt_stamp_init(silt_stamp *stamp, size_t size)
 {
-    sl_struct_out(stamp, size, &DEFAULT_STAMP, sizeof DEFAULT_STAMP);
-}
-
-static silt_status check_rules(const materials *materials, const char *name, const silt_stamp_rule *rules,
-                               uint32_t count, uint32_t largest_key)
-{
-    if (count > 0 && !rules)
-        return FAIL(SILT_ERROR_ARGUMENT, "%s is null, and its count is %u", name, count);
-    for (uint32_t i = 0; i < count; i++) {
-        TRY(sl_check_range(name, rules[i].key, 0, largest_key));
-        TRY(sl_materials_check_id(materials, name, rules[i].material));
-    }
-    return SILT_OK;
-}
-
-static silt_status check_stamp(const materials *materials, const silt_image *image, const silt_stamp *stamp)
-{
-    const silt_image *keys = stamp->mask ? stamp->mask : image;
-    TRY(sl_check_point("the stamp's place", (silt_point){stamp->x, stamp->y}));
-    TRY(sl_check_range("alpha_threshold", stamp->alpha_threshold, 0, UINT8_MAX));
-    TRY(sl_check_range("air_color", stamp->air_color, 0, SILT_AIR_COLOR_GUESS));
-    TRY(sl_check_range("palette", stamp->palette, 0, 1));
-    TRY(sl_check_range("erase", stamp->erase, 0, 1));
-    TRY(sl_materials_check_id(materials, "material", stamp->material));
-    TRY(check_rules(materials, "colors", stamp->colors, stamp->color_count, 0xffffff));
-    TRY(check_rules(materials, "indices", stamp->indices, stamp->index_count, PALETTE_SIZE - 1));
-    if (keys->width != image->width || keys->height != image->height)
-        return FAIL(SILT_ERROR_ARGUMENT, "the mask is %d x %d, and the image is %d x %d", keys->width,
-                    keys->height, image->width, image->height);
-    if (stamp->index_count > 0 && !keys->indexed)
-        return FAIL(SILT_ERROR_ARGUMENT,
-                    "indices needs an image with a palette, and the %s has none: use colors",
-                    stamp->mask ? "mask" : "image");
-    return SILT_OK;
+    sl_struct_out(stamp, size, &sl_default_stamp, sizeof sl_default_stamp);
 }
 
 silt_status silt_terrain_stamp(silt_world *world, const silt_image *image, const silt_stamp *stamp,
@@ -110,9 +72,8 @@ silt_status silt_terrain_stamp(silt_world *world, const silt_image *image, const
 {
     REQUIRE(world);
     REQUIRE(image);
-    silt_stamp whole = DEFAULT_STAMP;
-    TRY(sl_struct_in("stamp", &whole, sizeof whole, stamp));
-    TRY(check_stamp(&world->terrain.materials, image, &whole));
+    silt_stamp whole;
+    TRY(sl_read_stamp(&world->terrain.materials, image, stamp, &whole));
     TRY(sl_image_stamp(&world->terrain, &world->heap, image, &whole, notice));
     sl_world_after_edit(world);
     return SILT_OK;

@@ -1,6 +1,7 @@
 sources += files(
   'arguments.c',
   'body.c',
+  'body_arguments.c',
   'core.c',
   'draw.c',
   'event.c',
@@ -13,6 +14,7 @@ sources += files(
   'profile.c',
   'query.c',
   'rollback.c',
+  'shape.c',
   'snapshot.c',
   'stream.c',
   'terrain.c',

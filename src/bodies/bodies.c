@@ -6,7 +6,7 @@
 
 silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain)
 {
-    bodies->heap = jobs->heap;
+    bodies->heap = bodies->shapes.pool.heap = jobs->heap;
     bodies->jobs = jobs;
     bodies->terrain = terrain;
     bodies->free_slot = NO_SLOT;

@@ -2,6 +2,7 @@
 //
 // Each part of this module includes only the parts that are listed before it:
 //   store/     the bodies, their components and their events, as plain data
+//   shapes/    the pixels of bodies that are not circles, and their collisions; the store holds their records
 //   query/     searches that change nothing: overlaps, casts and targets
 //   solver/    the step's working memory, bands, the contact solver and sleep
 //   contacts/  finding contacts, sweeping against the terrain, and reporting hits

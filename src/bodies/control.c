@@ -27,8 +27,7 @@ void sl_body_apply_impulse(bodies *bodies, uint32_t slot, vec impulse, float ang
     body *record = sl_wake_body(bodies, slot);
     record->velocity =
         vec_clamp(vec_add_scaled(record->velocity, impulse, record->inverse_mass), SILT_MAX_SPEED);
-    // A uniform disc's moment of inertia is m r^2 / 2.
-    record->spin = clamp_f(record->spin + 2 * angular_impulse * record->inverse_mass / square(record->radius),
+    record->spin = clamp_f(record->spin + angular_impulse * body_inverse_inertia(bodies, record),
                            -SILT_MAX_SPEED, SILT_MAX_SPEED);
 }
 

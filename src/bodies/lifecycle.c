@@ -11,6 +11,8 @@ bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
     for (set_name set = 0; set < SET_COUNT; set++)
         if (needs->records[set] > 0 && !sl_bodies_reserve(bodies, set, needs->records[set]))
             return false;
+    if (needs->shapes > 0 && !sl_shape_table_reserve(&bodies->shapes, bodies->places.count + needs->shapes))
+        return false;
     components *components = &bodies->components;
     return ARRAY_RESERVE(bodies->heap, components->walkers, components->walkers.count + needs->walkers) &&
            ARRAY_RESERVE(bodies->heap, components->detectors, components->detectors.count + needs->detectors);
@@ -77,16 +79,20 @@ static void apply_definition(bodies *bodies, uint32_t slot, const silt_body_def 
 
     const bool moves = def->type != SILT_BODY_STATIC;
     const bool has_mass = moves && def->type != SILT_BODY_KINEMATIC;
+    const shape *shape = bodies_shape(bodies, slot);
+    const float mass =
+        shape ? def->density * (float)shape->pixel_count : def->density * PI * square(def->radius);
     const body body = {
         .at = position_from_point(def->position),
         .velocity = moves ? def->velocity : (vec){0, 0},
         .spin = moves ? def->spin : 0,
         .angle = wrap_angle(def->angle),
-        .radius = def->radius,
-        .inverse_mass = has_mass ? 1 / (def->density * PI * square(def->radius)) : 0,
+        .radius = shape ? shape->radius : def->radius,
+        .inverse_mass = has_mass ? 1 / mass : 0,
         .slot = slot,
         .category = def->category,
-        .flags = flags_for(def) | (has_mass && has_forces_or_damping(cold) ? BODY_HAS_FORCES : 0),
+        .flags = flags_for(def) | (shape ? BODY_SHAPE : 0) |
+                 (has_mass && has_forces_or_damping(cold) ? BODY_HAS_FORCES : 0),
     };
     sl_bodies_add_to_set(bodies, set_for_type(def->type), &body);
     update_components(bodies, slot, old_flags, body.flags);
@@ -95,6 +101,11 @@ static void apply_definition(bodies *bodies, uint32_t slot, const silt_body_def 
 }
 
 uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def)
+{
+    return sl_bodies_create_shape(bodies, def, NULL);
+}
+
+uint32_t sl_bodies_create_shape(bodies *bodies, const silt_body_def *def, shape *shape)
 {
     uint32_t slot = bodies->free_slot;
     if (slot == NO_SLOT) {
@@ -105,6 +116,7 @@ uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def)
         bodies->free_slot = bodies->cold.at[slot].next;
     }
     bodies->count++;
+    sl_shape_table_set(&bodies->shapes, slot, shape);
     apply_definition(bodies, slot, def, 0);
     return slot;
 }
@@ -128,6 +140,7 @@ void sl_bodies_destroy(bodies *bodies, uint32_t slot)
 {
     update_components(bodies, slot, bodies_at(bodies, slot)->flags, BODY_REMOVED);
     detach_body(bodies, slot);
+    sl_shape_table_set(&bodies->shapes, slot, NULL);
     bodies->count--;
     cold_data *cold = &bodies->cold.at[slot];
     *cold = (struct cold_data){.generation = cold->generation + 1, .next = NO_SLOT};
@@ -151,7 +164,7 @@ silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
         .velocity = body->velocity,
         .angle = body->angle,
         .spin = body->spin,
-        .radius = body->radius,
+        .radius = min_f(body->radius, SILT_MAX_RADIUS),
         .density = cold->density,
         .friction = cold->friction,
         .restitution = surface->restitution,
@@ -162,7 +175,7 @@ silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
         .category = body->category,
         .mask = surface->mask,
         .color = cold->color,
-        .reports = body->flags >> BODY_REPORTS_SHIFT,
+        .reports = body->flags >> BODY_REPORTS_SHIFT & SILT_REPORT_ALL,
         .user_data = cold->user_data,
         .shooter = cold->shooter,
         .lifetime = cold->lifetime,

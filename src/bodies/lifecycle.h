@@ -7,6 +7,7 @@
 typedef struct body_needs {
     uint32_t records[SET_COUNT];
     uint32_t walkers, detectors;
+    uint32_t shapes; // how many of the new bodies have one; needs_add does not count these
 } body_needs;
 
 static inline void needs_add(body_needs *needs, const silt_body_def *def)
@@ -23,6 +24,10 @@ bool sl_bodies_make_room(bodies *bodies, const body_needs *needs);
 uint32_t sl_bodies_create(bodies *bodies, const silt_body_def *def);
 void sl_bodies_redefine(bodies *bodies, uint32_t slot, const silt_body_def *def);
 void sl_bodies_destroy(bodies *bodies, uint32_t slot);
+
+// Creates a body with its own reference to a shape, or a circle if that is null. The definition gives the
+// centre of mass and the mean density. Redefining the body keeps its shape.
+uint32_t sl_bodies_create_shape(bodies *bodies, const silt_body_def *def, shape *shape);
 
 // Returns a definition that would create the body as it is now.
 silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot);

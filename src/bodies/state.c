@@ -25,7 +25,7 @@ static const field SLOT_FIELDS[] = {
     {FIELD("velocity", body.velocity), WITHIN(MAX_STORED_SPEED)},
     {FIELD("spin", body.spin), WITHIN(MAX_STORED_SPEED)},
     {FIELD("angle", body.angle), WITHIN(MAX_STORED_ANGLE)},
-    {FIELD("radius", body.radius), RANGE(0, SILT_MAX_RADIUS)},
+    {FIELD("radius", body.radius), RANGE(0, MAX_SHAPE_RADIUS)},
     {FIELD("inverse_mass", body.inverse_mass), RANGE(0, MAX_STORED_INVERSE_MASS)},
     {FIELD("last_move", body.moved), WITHIN(MAX_STORED_SPEED)},
     {FIELD("category", body.category)},

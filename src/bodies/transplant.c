@@ -6,6 +6,7 @@
 #include "bodies/joints/joints.h"
 #include "bodies/lifecycle.h"
 #include "bodies/query/overlap.h"
+#include "bodies/shapes/draft.h"
 #include "bodies/store/records.h"
 
 #include <stdlib.h>
@@ -38,7 +39,9 @@ typedef struct transplant {
     bodies *to;
     const bodies *from;
     position shift;
-    selection chosen; // the values are the slots of the copies
+    const uint8_t *material_ids;
+    selection chosen;      // the values are the slots of the copies
+    ARRAY(shape *) shapes; // for each chosen body: a copy of its shape, or null
 } transplant;
 
 static int compare_slot(const void *slot, const void *entry)
@@ -132,14 +135,29 @@ static silt_status reserve_routes(const transplant *job)
                : FAIL_MEMORY();
 }
 
-static silt_status reserve(const transplant *job)
+static silt_status copy_shapes(transplant *job)
+{
+    if (!ARRAY_RESERVE(job->to->heap, job->shapes, job->chosen.count))
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < job->chosen.count; i++) {
+        const shape *original = bodies_shape(job->from, (uint32_t)job->chosen.at[i].key);
+        shape *copy = NULL;
+        if (original)
+            TRY(sl_shape_import(&job->to->shapes.pool, original, job->material_ids, &copy));
+        job->shapes.at[job->shapes.count++] = copy;
+    }
+    return SILT_OK;
+}
+
+static silt_status reserve(transplant *job)
 {
     if (job->chosen.count > SILT_MAX_BODIES - job->to->count)
         return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d bodies", SILT_MAX_BODIES);
     TRY(reserve_joints(job));
     TRY(reserve_routes(job));
+    TRY(copy_shapes(job));
     arrivals arrivals = {.slots = job->to->places.count + job->chosen.count};
-    body_needs needs = {0};
+    body_needs needs = {.shapes = job->from->shapes.count > 0 ? job->chosen.count : 0};
     for (uint32_t i = 0; i < job->chosen.count; i++) {
         const uint32_t slot = (uint32_t)job->chosen.at[i].key;
         const silt_body_def def = sl_bodies_describe(job->from, slot);
@@ -152,11 +170,11 @@ static silt_status reserve(const transplant *job)
 
 // Copying, which then cannot fail
 
-static uint32_t copy_body(const transplant *job, uint32_t slot)
+static uint32_t copy_body(const transplant *job, uint32_t slot, shape *shape)
 {
     silt_body_def def = sl_bodies_describe(job->from, slot);
     def.position = position_to_point(shifted(job, bodies_at(job->from, slot)->at));
-    return sl_bodies_create(job->to, &def);
+    return sl_bodies_create_shape(job->to, &def, shape);
 }
 
 // Copies the state that a definition leaves out, and redirects references to other bodies to their copies.
@@ -226,7 +244,7 @@ static void copy_all(const transplant *job)
 {
     sort_entry *chosen = job->chosen.at;
     for (uint32_t i = 0; i < job->chosen.count; i++)
-        chosen[i].value = copy_body(job, (uint32_t)chosen[i].key);
+        chosen[i].value = copy_body(job, (uint32_t)chosen[i].key, job->shapes.at[i]);
     for (uint32_t i = 0; i < job->chosen.count; i++) {
         copy_state(job, (uint32_t)chosen[i].key, chosen[i].value);
         copy_components(job, (uint32_t)chosen[i].key, chosen[i].value);
@@ -235,12 +253,16 @@ static void copy_all(const transplant *job)
     sl_bodies_sort_if_stale(job->to);
 }
 
-silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift)
+silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift,
+                                 const uint8_t *material_ids)
 {
-    transplant job = {.to = to, .from = from, .shift = pixel_corner(shift)};
+    transplant job = {.to = to, .from = from, .shift = pixel_corner(shift), .material_ids = material_ids};
     const silt_status status = sl_bodies_select(from, pixels, &job.chosen) ? reserve(&job) : FAIL_MEMORY();
     if (status == SILT_OK)
         copy_all(&job);
+    for (uint32_t i = 0; i < job.shapes.count; i++)
+        sl_shape_release(&to->shapes.pool, job.shapes.at[i]);
+    ARRAY_FREE(to->heap, job.shapes);
     ARRAY_FREE(from->heap, job.chosen);
     return status;
 }

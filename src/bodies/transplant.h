@@ -12,5 +12,6 @@ bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection);
 
 // Copies the bodies whose centres lie in a box, moved by `shift` px. A joint is copied if all of its bodies
 // are. On failure nothing is added. The copies are awake, and keep their cached contacts with one another and
-// with the terrain, so that a pile does not sag.
-silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift);
+// with the terrain, so that a pile does not sag. `material_ids` is as in sl_shape_import.
+silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cell shift,
+                                 const uint8_t *material_ids);

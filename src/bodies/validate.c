@@ -21,7 +21,8 @@ static silt_status check_body(const bodies *bodies, const slot_record *record)
     const body *body = &record->body;
     const cold_data *cold = &record->cold;
     TRY(sl_check_range("generation", cold->generation, 1, UINT32_MAX));
-    TRY(sl_check_range("radius", body->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
+    TRY(sl_check_range("radius", body->radius, SILT_MIN_RADIUS,
+                       body->flags & BODY_SHAPE ? MAX_SHAPE_RADIUS : SILT_MAX_RADIUS));
     if (!box_holds(box_grow(bodies->terrain->bounds, GRID_OUTSIDE), position_pixel(body->at)))
         return FAIL(SILT_ERROR_FORMAT, "it is far outside the world");
     const bool responds = cold->type != SILT_BODY_STATIC && cold->type != SILT_BODY_KINEMATIC;
@@ -113,7 +114,8 @@ static bool body_is_valid(const bodies *bodies, uint32_t slot)
 {
     const uint32_t flags = bodies_at(bodies, slot)->flags;
     const cold_data *cold = &bodies->cold.at[slot];
-    return cold->type <= SILT_BODY_PROJECTILE && flags >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
+    return cold->type <= SILT_BODY_PROJECTILE &&
+           (flags & ~(uint32_t)BODY_SHAPE) >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
            !(flags & BODY_SENSOR && flags & (BODY_WALKER | BODY_PROJECTILE)) &&
            !(flags & BODY_WALKER) == (cold->type != SILT_BODY_WALKER) &&
            !(flags & BODY_PROJECTILE) == (cold->type != SILT_BODY_PROJECTILE) &&
@@ -232,7 +234,8 @@ static silt_status check_settings(const bodies *bodies)
         const float inverse_mass = bodies_at(bodies, slot)->inverse_mass;
         if (sl_check_body_settings(&def) != SILT_OK)
             return FAIL(SILT_ERROR_FORMAT, "body %u: %s", slot, sl_error_message());
-        if (inverse_mass > 0 &&
+        // shapes/state.c checks the mass of a shape.
+        if (inverse_mass > 0 && !(bodies_at(bodies, slot)->flags & BODY_SHAPE) &&
             fabsf(inverse_mass * def.density * PI * square(def.radius) - 1) > MASS_TOLERANCE)
             return FAIL(SILT_ERROR_FORMAT, "body %u: its mass does not suit its size and density", slot);
     }

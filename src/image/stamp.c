@@ -1,6 +1,8 @@
-// Gives each pixel of an image a material by the rules of a stamp, and writes it into the terrain.
+// Gives each pixel of an image a material by the rules of a stamp, and hands it on.
 #include "image/stamp.h"
 
+#include "base/abi.h"
+#include "base/check.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "terrain/edit.h"
@@ -11,6 +13,52 @@ enum {
     BLACK = 0x000000,
     WHITE = 0xffffff
 };
+
+const silt_stamp sl_default_stamp = {.struct_size = sizeof(silt_stamp),
+                                     .alpha_threshold = 128,
+                                     .air_color = SILT_AIR_COLOR_GUESS,
+                                     .material = SILT_DIRT};
+
+static silt_status check_rules(const materials *materials, const char *name, const silt_stamp_rule *rules,
+                               uint32_t count, uint32_t largest_key)
+{
+    if (count > 0 && !rules)
+        return FAIL(SILT_ERROR_ARGUMENT, "%s is null, and its count is %u", name, count);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(sl_check_range(name, rules[i].key, 0, largest_key));
+        TRY(sl_materials_check_id(materials, name, rules[i].material));
+    }
+    return SILT_OK;
+}
+
+static silt_status check_stamp(const materials *materials, const silt_image *image, const silt_stamp *stamp)
+{
+    const silt_image *keys = stamp->mask ? stamp->mask : image;
+    TRY(sl_check_point("the stamp's place", (silt_point){stamp->x, stamp->y}));
+    TRY(sl_check_range("alpha_threshold", stamp->alpha_threshold, 0, UINT8_MAX));
+    TRY(sl_check_range("air_color", stamp->air_color, 0, SILT_AIR_COLOR_GUESS));
+    TRY(sl_check_range("palette", stamp->palette, 0, 1));
+    TRY(sl_check_range("erase", stamp->erase, 0, 1));
+    TRY(sl_materials_check_id(materials, "material", stamp->material));
+    TRY(check_rules(materials, "colors", stamp->colors, stamp->color_count, 0xffffff));
+    TRY(check_rules(materials, "indices", stamp->indices, stamp->index_count, PALETTE_SIZE - 1));
+    if (keys->width != image->width || keys->height != image->height)
+        return FAIL(SILT_ERROR_ARGUMENT, "the mask is %d x %d, and the image is %d x %d", keys->width,
+                    keys->height, image->width, image->height);
+    if (stamp->index_count > 0 && !keys->indexed)
+        return FAIL(SILT_ERROR_ARGUMENT,
+                    "indices needs an image with a palette, and the %s has none: use colors",
+                    stamp->mask ? "mask" : "image");
+    return SILT_OK;
+}
+
+silt_status sl_read_stamp(const materials *materials, const silt_image *image, const silt_stamp *given,
+                          silt_stamp *stamp)
+{
+    *stamp = sl_default_stamp;
+    TRY(sl_struct_in("stamp", stamp, sizeof *stamp, given));
+    return check_stamp(materials, image, stamp);
+}
 
 // A slot of a hash table with linear probing.
 typedef struct color_slot {
@@ -134,11 +182,18 @@ static silt_status build_rule_tables(stamp_job *job, heap *heap)
     return SILT_OK;
 }
 
+// Sets `air_color`, and returns the notice for the user.
+static uint32_t choose_air(stamp_job *job)
+{
+    const uint32_t given = job->stamp.air_color;
+    job->air_color = given > WHITE ? given : swap_red_blue(given);
+    return given == SILT_AIR_COLOR_GUESS ? guess_air(job) : SILT_STAMP_PLAIN;
+}
+
 static silt_status apply(terrain *terrain, stamp_job *job, uint32_t *notice)
 {
     const silt_stamp *stamp = &job->stamp;
-    job->air_color = stamp->air_color > WHITE ? stamp->air_color : swap_red_blue(stamp->air_color);
-    const uint32_t found = stamp->air_color == SILT_AIR_COLOR_GUESS ? guess_air(job) : SILT_STAMP_PLAIN;
+    const uint32_t found = choose_air(job);
     const box bounds = {stamp->x, stamp->y, stamp->x + job->image->width, stamp->y + job->image->height};
     TRY(sl_terrain_edit(
         terrain, &(edit){.bounds = bounds, .context = job, .covers = stamp_covers, .rewrite = stamp_row}));
@@ -158,4 +213,24 @@ silt_status sl_image_stamp(terrain *terrain, heap *heap, const silt_image *image
     const silt_status status = apply(terrain, &job, notice);
     sl_free(heap, job.by_color, job.color_slots * sizeof *job.by_color);
     return status;
+}
+
+silt_status sl_image_convert(const materials *materials, heap *heap, const silt_image *image,
+                             const silt_stamp *stamp, pixel_sink *take, void *context)
+{
+    stamp_job job = {
+        .materials = materials, .image = image, .keys = stamp->mask ? stamp->mask : image, .stamp = *stamp};
+    job.stamp.x = job.stamp.y = 0;
+    TRY(build_rule_tables(&job, heap));
+    choose_air(&job);
+    bool taken = true;
+    for (int32_t y = 0; taken && y < image->height; y++) {
+        for (int32_t x = 0; taken && x < image->width; x++) {
+            pixel value = {0, SILT_AIR};
+            stamp_row(&job, (cell){x, y}, 1, &value);
+            taken = take(context, (cell){x, y}, value);
+        }
+    }
+    sl_free(heap, job.by_color, job.color_slots * sizeof *job.by_color);
+    return taken ? SILT_OK : FAIL_MEMORY();
 }

@@ -69,7 +69,8 @@ static void copy_particles(particles *to, const particles *from, box pixels, cel
 }
 
 // Copies the particles and bodies of a region, or fails and copies none.
-static silt_status copy_contents(silt_world *to, const silt_world *from, silt_rect region, cell shift)
+static silt_status copy_contents(silt_world *to, const silt_world *from, silt_rect region, cell shift,
+                                 const uint8_t *material_ids)
 {
     uint32_t particles = 0;
     for (uint32_t i = 0; i < from->particles.payloads.count; i++)
@@ -78,7 +79,7 @@ static silt_status copy_contents(silt_world *to, const silt_world *from, silt_re
         return FAIL(SILT_ERROR_LIMIT, "the world holds at most %u particles", to->config.particle_limit);
     if (particles > 0 && !sl_particles_reserve(&to->particles, particles))
         return FAIL_MEMORY();
-    TRY(sl_bodies_transplant(&to->bodies, &from->bodies, box_from_rect(region), shift));
+    TRY(sl_bodies_transplant(&to->bodies, &from->bodies, box_from_rect(region), shift, material_ids));
     copy_particles(&to->particles, &from->particles, box_from_rect(region), shift);
     return SILT_OK;
 }
@@ -95,7 +96,7 @@ static silt_status pack_parcel(const silt_world *world, silt_rect region, silt_w
     materials->count = world->terrain.materials.count;
     materials->reactions.count = 0;
     memcpy(materials->defs, world->terrain.materials.defs, sizeof materials->defs);
-    return copy_contents(*parcel, world, region, (cell){0, 0});
+    return copy_contents(*parcel, world, region, (cell){0, 0}, NULL);
 }
 
 silt_status sl_region_export(silt_world *world, silt_rect region, void *buffer, size_t capacity, size_t *size)
@@ -236,7 +237,7 @@ static silt_status unpack(const importer *job)
 {
     terrain *terrain = &job->world->terrain;
     const cell shift = {job->target.x - job->source.x, job->target.y - job->source.y};
-    TRY(copy_contents(job->world, job->parcel, job->source, shift));
+    TRY(copy_contents(job->world, job->parcel, job->source, shift, job->material_ids));
     sl_terrain_visit(terrain, tiles_of(box_from_rect(job->target)), erase_tile, terrain);
     for (uint32_t i = 0; i < job->tiles.count; i++)
         replace_page(terrain, job->tiles.at[i].tile, job->tiles.at[i].page);

@@ -12,7 +12,12 @@ bool sl_world_reserve_bodies(silt_world *world, const body_needs *needs)
 
 uint32_t sl_world_create_body(silt_world *world, const silt_body_def *def)
 {
-    const uint32_t slot = sl_bodies_create(&world->bodies, def);
+    return sl_world_create_shape(world, def, NULL);
+}
+
+uint32_t sl_world_create_shape(silt_world *world, const silt_body_def *def, shape *shape)
+{
+    const uint32_t slot = sl_bodies_create_shape(&world->bodies, def, shape);
     sl_note_arrival(&world->coupling, slot);
     return slot;
 }

@@ -8,6 +8,7 @@ bool sl_world_reserve_bodies(silt_world *world, const body_needs *needs);
 
 // These take a valid definition. Loose pixels leave the body at the start of the next step.
 uint32_t sl_world_create_body(silt_world *world, const silt_body_def *def);
+uint32_t sl_world_create_shape(silt_world *world, const silt_body_def *def, shape *shape);
 void sl_world_redefine_body(silt_world *world, uint32_t slot, const silt_body_def *def);
 
 void sl_world_destroy_body(silt_world *world, uint32_t slot);

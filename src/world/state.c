@@ -1,6 +1,7 @@
 // The world's own state, and the list of the modules that have state.
 #include "world/state.h"
 
+#include "bodies/shapes/state.h"
 #include "bodies/state.h"
 #include "coupling/state.h"
 #include "particles/state.h"
@@ -52,6 +53,7 @@ static const struct {
     {&sl_sand_state, offsetof(silt_world, sand)},
     {&sl_particles_state, offsetof(silt_world, particles)},
     {&sl_bodies_state, offsetof(silt_world, bodies)},
+    {&sl_shapes_state, offsetof(silt_world, bodies)},
     {&sl_coupling_state, offsetof(silt_world, coupling)},
 };
 

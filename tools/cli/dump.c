@@ -5,6 +5,7 @@
 #include "common/picture.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 // A picture of this many pixels takes about a minute to write, and one of the largest world would take hours.
@@ -37,6 +38,54 @@ static bool write_bodies(const silt_world *world, const char *path)
     silt_body_state *bodies = list_bodies(world, &count);
     const bool ok = check_memory(bodies) && check_file(write_body_rows(path, bodies, count), path);
     free(bodies);
+    return ok;
+}
+
+static int shapes_by_index(const void *a, const void *b)
+{
+    const silt_shape_state *first = a, *second = b;
+    if (first->user_data != second->user_data)
+        return first->user_data > second->user_data ? 1 : -1;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+static void print_shape(output *out, const silt_world *world, const silt_shape_state *shape)
+{
+    const silt_rect bounds = shape->bounds;
+    const double cosine = cos((double)shape->angle), sine = sin((double)shape->angle);
+    for (int32_t y = bounds.y; y < bounds.y + bounds.height; y++) {
+        silt_pixel row[SILT_MAX_SHAPE_SIZE];
+        // Reading a row of a shape that exists cannot fail.
+        (void)silt_shape_read(world, shape->id, (silt_rect){bounds.x, y, bounds.width, 1}, row, sizeof row);
+        for (int32_t i = 0; i < bounds.width; i++) {
+            const double u = bounds.x + i + 0.5, v = y + 0.5;
+            if (row[i].material != SILT_AIR)
+                output_print(out, "%" PRIu64 ",%.4f,%.4f,%u\n", shape->user_data,
+                             shape->origin.x + u * cosine - v * sine, shape->origin.y + u * sine + v * cosine,
+                             row[i].material);
+        }
+    }
+}
+
+static bool write_shape_rows(const char *path, const silt_world *world, silt_shape_state *shapes,
+                             uint32_t count)
+{
+    qsort(shapes, count, sizeof *shapes, shapes_by_index);
+    output out;
+    if (!output_open(&out, path))
+        return false;
+    output_print(&out, "index,x,y,material\n");
+    for (uint32_t i = 0; i < count; i++)
+        print_shape(&out, world, &shapes[i]);
+    return output_commit(&out);
+}
+
+static bool write_shapes(const silt_world *world, const char *path)
+{
+    uint32_t count;
+    silt_shape_state *shapes = list_shapes(world, &count);
+    const bool ok = check_memory(shapes) && check_file(write_shape_rows(path, world, shapes, count), path);
+    free(shapes);
     return ok;
 }
 
@@ -117,10 +166,9 @@ static const struct part {
     bool is_picture;
     bool (*write)(const silt_world *world, const char *path);
 } PARTS[] = {
-    {"bodies", false, write_bodies},
-    {"particles", false, write_particles},
-    {"materials", true, write_materials},
-    {"colors", true, write_colors},
+    {"bodies", false, write_bodies},      {"particles", false, write_particles},
+    {"materials", true, write_materials}, {"colors", true, write_colors},
+    {"shapes", false, write_shapes},
 };
 
 static const char *part_name(size_t index)

@@ -43,7 +43,7 @@ static const option_spec OPTIONS[] = {
     OPTION("dump", "DIR", "Write the last state to DIR/STEP/.", parse_path, run_settings, dump),
     RANGED_OPTION("dump-every", "K", "Also dump the first state, and every Kth step.", parse_number,
                   run_settings, dump_every, 1, UINT32_MAX),
-    OPTION("dump-parts", "LIST", "Dump only these of bodies,particles,materials,colors.", parse_dump_parts,
+    OPTION("dump-parts", "LIST", "Dump only these of bodies,particles,materials,colors,shapes.", parse_dump_parts,
            run_settings, dump_parts),
     OPTION("events", "FILE", "Write every event as CSV: step,kind,body,other,x,y.", parse_path, run_settings,
            events),

@@ -25,6 +25,13 @@ silt_body_state *list_bodies(const silt_world *world, uint32_t *count)
     return list ? keep_if_read(list, silt_bodies_get_all(world, list, sizeof *list, *count, count)) : NULL;
 }
 
+silt_shape_state *list_shapes(const silt_world *world, uint32_t *count)
+{
+    *count = (uint32_t)stats_of(world).bodies;
+    silt_shape_state *list = calloc(*count + 1, sizeof *list);
+    return list ? keep_if_read(list, silt_shapes_get_all(world, list, sizeof *list, *count, count)) : NULL;
+}
+
 silt_particle *list_particles(const silt_world *world, uint32_t *count)
 {
     // This reaches past the world's edges, to include particles that are leaving by an open one.

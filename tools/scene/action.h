@@ -30,7 +30,11 @@ struct action {
         stroke stroke;
         silt_blast blast;
         silt_ray ray;
-        silt_body_def def;
+        struct {
+            silt_body_def def;
+            silt_shape_def shape;
+            int32_t box[2];
+        };
         army army;
     };
 };

@@ -3,6 +3,7 @@
 
 #include "common/color.h"
 #include "common/noise.h"
+#include "scene/map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,11 +25,14 @@ typedef struct route {
 // An entry of the list describes a grid of similar bodies. By default the grid has one.
 typedef struct body_entry {
     silt_body_def def;
+    silt_shape_def shape;
+    int32_t box[2];      // zeros if it is not a box
+    const node *picture; // null if it has none
     color_list colors;
     silt_gait gait;
     route route;
     int32_t grid[2];
-    silt_point spacing; // NaN means one diameter
+    silt_point spacing; // NaN means the size of one body
     float jitter, shrink;
 } body_entry;
 
@@ -67,12 +71,15 @@ static const field ROUTE_FIELDS[] = {
     FIELD("sensor", read_switch, owner, def.sensor),                                                         \
     FIELD("reports", read_choices, owner, def.reports, .words = REPORTS),                                    \
     FIELD("shooter", read_body, owner, def.shooter),                                                         \
+    FIELD("box", read_int_pair, owner, box, RANGE(1, SILT_MAX_SHAPE_SIZE)),  \
+    FIELD("material", read_material, owner, shape.material),  \
     PROPERTY(owner, lifetime, 0, 1e6)
 // clang-format on
 
 static const field BODY_FIELDS[] = {
     FIELD("at", read_point, body_entry, def.position, WITHIN(MAX_COORDINATE)),
     DEFINITION_FIELDS(body_entry),
+    FIELD("shape", read_node, body_entry, picture),
     FIELD("color", read_colors, body_entry, colors),
     FIELD("gait", read_nested, body_entry, gait, .detail = GAIT_FIELDS),
     FIELD("route", read_nested, body_entry, route, .detail = ROUTE_FIELDS),
@@ -113,6 +120,17 @@ static bool set_route(reader *in, const route *route, silt_body body, silt_point
     return ok;
 }
 
+// A box whose sides are 0 is a circle, unless the shape has an image.
+static silt_status create_body(silt_world *world, const silt_body_def *def, silt_shape_def shape,
+                               const int32_t box[2], silt_body *body)
+{
+    if (box[0] == 0 && !shape.image)
+        return silt_body_create(world, def, body);
+    shape.width = box[0];
+    shape.height = box[1];
+    return silt_shape_create(world, def, &shape, body);
+}
+
 static bool create_grid_body(reader *in, const node *item, const body_entry *entry, int32_t column,
                              int32_t row)
 {
@@ -122,12 +140,18 @@ static bool create_grid_body(reader *in, const node *item, const body_entry *ent
                               row * entry->spacing.y + entry->jitter * (2 * white_noise(index, 1) - 1)};
     silt_body_def def = entry->def;
     def.position = (silt_point){def.position.x + shift.x, def.position.y + shift.y};
-    def.radius = fmaxf(def.radius * (1 - entry->shrink * white_noise(index, 2)), SILT_MIN_RADIUS);
+    const float scale = 1 - entry->shrink * white_noise(index, 2);
+    const int32_t box[2] = {(int32_t)ceilf((float)entry->box[0] * scale),
+                            (int32_t)ceilf((float)entry->box[1] * scale)};
+    def.radius = fmaxf(def.radius * scale, SILT_MIN_RADIUS);
     def.color = sample_gradient(entry->colors.items, entry->colors.count,
                                 (float)column / fmaxf((float)entry->grid[0] - 1, 1));
     def.user_data = scene_new_index(scene);
+    silt_shape_def shape = entry->shape;
+    if (find_value(in, item, "color"))
+        shape.color = def.color;
     silt_body *body = &scene->bodies[scene->body_count++];
-    return expect_ok(in, item, silt_body_create(in->world, &def, body)) &&
+    return expect_ok(in, item, create_body(in->world, &def, shape, box, body)) &&
            (def.type != SILT_BODY_WALKER ||
             expect_ok(in, item, silt_walker_set_gait(in->world, *body, &entry->gait))) &&
            (!entry->route.points || set_route(in, &entry->route, *body, shift));
@@ -140,16 +164,47 @@ static bool check_key_suits_type(reader *in, const node *item, const char *key, 
     return !value || FAIL_AT(in, value, "%s needs type: %s", key, TYPES[wanted]);
 }
 
+static silt_point size_of(const body_entry *entry)
+{
+    if (entry->shape.image)
+        return (silt_point){silt_image_width(entry->shape.image), silt_image_height(entry->shape.image)};
+    if (entry->box[0] > 0)
+        return (silt_point){entry->box[0], entry->box[1]};
+    return (silt_point){2.0 * entry->def.radius, 2.0 * entry->def.radius};
+}
+
 static bool create_grid(reader *in, const node *item, body_entry *entry)
 {
     if (isnan(entry->spacing.x))
-        entry->spacing = (silt_point){2.0 * entry->def.radius, 2.0 * entry->def.radius};
+        entry->spacing = size_of(entry);
     bool ok = check_key_suits_type(in, item, "gait", entry->def.type, SILT_BODY_WALKER) &&
               check_key_suits_type(in, item, "route", entry->def.type, SILT_BODY_KINEMATIC) &&
               reserve_bodies(in, item, (uint64_t)entry->grid[0] * (uint64_t)entry->grid[1]);
     for (int32_t row = 0; ok && row < entry->grid[1]; row++)
         for (int32_t column = 0; ok && column < entry->grid[0]; column++)
             ok = create_grid_body(in, item, entry, column, row);
+    return ok;
+}
+
+static bool check_outline_keys(reader *in, const node *item)
+{
+    const node *radius = find_value(in, item, "radius"), *box = find_value(in, item, "box");
+    const node *picture = find_value(in, item, "shape"), *material = find_value(in, item, "material");
+    if ((radius != NULL) + (box != NULL) + (picture != NULL) > 1)
+        return FAIL_AT(in, item, "a body may have only one of radius, box and shape");
+    return !material || box || picture || FAIL_AT(in, material, "material needs a box or a shape");
+}
+
+static bool create_pictures(reader *in, const node *item, body_entry entry)
+{
+    map map = {0};
+    map_rules rules;
+    bool ok = map_open(in, "shape", entry.picture, &map);
+    map.stamp.material = entry.shape.material;
+    entry.shape.image = map.image;
+    entry.shape.stamp = &rules.stamp;
+    ok = ok && map_read_rules(in, &map, &rules) && create_grid(in, item, &entry);
+    map_close(&map);
     return ok;
 }
 
@@ -160,12 +215,17 @@ bool load_bodies(reader *in, const node *value)
         return false;
     body_entry defaults = {.grid = {1, 1}, .spacing = {NAN, NAN}};
     silt_body_def_init(&defaults.def, sizeof defaults.def);
+    silt_shape_def_init(&defaults.shape, sizeof defaults.shape);
     silt_gait_init(&defaults.gait, sizeof defaults.gait);
     defaults.def.position = (silt_point){config.width / 2.0, config.height / 2.0};
     defaults.colors = (color_list){{defaults.def.color}, 1};
     EACH_ITEM (item, value) {
         body_entry entry = defaults;
-        if (!read_fields(in, "a body", BODY_FIELDS, item, &entry) || !create_grid(in, item, &entry))
+        if (!read_fields(in, "a body", BODY_FIELDS, item, &entry) || !check_outline_keys(in, item))
+            return false;
+        if (find_value(in, item, "density"))
+            entry.shape.density = entry.def.density;
+        if (!(entry.picture ? create_pictures(in, item, entry) : create_grid(in, item, &entry)))
             return false;
     }
     return true;
@@ -182,14 +242,24 @@ bool read_body(reader *in, const field *field, const node *value, void *member)
 
 static silt_status spawn(scene *scene, const action *action)
 {
-    silt_body_def def = action->def;
+    silt_body_def def = action->def, defaults;
+    silt_shape_def shape = action->shape;
+    silt_body_def_init(&defaults, sizeof defaults);
+    shape.density = def.density;
+    shape.color = def.color;
+    def.density = def.density > 0 ? def.density : defaults.density;
+    def.color = def.color == SILT_SHAPE_MATERIAL_COLOR ? defaults.color : def.color;
     def.user_data = scene_new_index(scene);
-    return silt_body_create(scene->world, &def, NULL);
+    return create_body(scene->world, &def, shape, action->box, NULL);
 }
 
+// The density and the colour start as a shape's, so that those of a box come from its material.
 static void set_spawn_defaults(action *action)
 {
     silt_body_def_init(&action->def, sizeof action->def);
+    silt_shape_def_init(&action->shape, sizeof action->shape);
+    action->def.density = action->shape.density;
+    action->def.color = action->shape.color;
 }
 
 const action_kind SPAWN_ACTION = {

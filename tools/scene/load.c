@@ -84,7 +84,7 @@ static bool read_top_level(reader *in, top_level *top_level, map *map)
     if (!read_fields(in, "a scene", SCENE_FIELDS, root, top_level))
         return false;
     if (top_level->map)
-        return map_open(in, top_level->map, map);
+        return map_open(in, "map", top_level->map, map);
     return top_level->size[0] || FAIL_AT(in, root, "a scene needs size or map");
 }
 

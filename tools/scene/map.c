@@ -42,6 +42,22 @@ static bool resolve_path(const char *scene_path, const char *name, char path[PAT
     return true;
 }
 
+static bool note_file(reader *in, const node *value, const char *path)
+{
+    scene *scene = in->scene;
+    for (size_t i = 0; i < scene->file_count; i++)
+        if (strcmp(scene->files[i], path) == 0)
+            return true;
+    if (!reserve_items(&in->doc, (void *)&scene->files, &scene->file_capacity, scene->file_count + 1,
+                       sizeof *scene->files))
+        return false;
+    char *copy = strdup(path);
+    if (!copy)
+        return FAIL_AT(in, value, "out of memory");
+    scene->files[scene->file_count++] = copy;
+    return true;
+}
+
 static bool load_image(reader *in, const char *key, const node *value, silt_image **image)
 {
     const char *name;
@@ -50,25 +66,19 @@ static bool load_image(reader *in, const char *key, const node *value, silt_imag
         return false;
     if (!resolve_path(in->doc.path, name, path))
         return FAIL_AT(in, value, "the path of %s is too long", key);
-    char **file = in->scene->files;
-    while (*file)
-        file++;
-    *file = strdup(path);
-    if (!*file)
-        return FAIL_AT(in, value, "out of memory");
-    return expect_ok(in, value, silt_image_load(path, NULL, image));
+    return note_file(in, value, path) && expect_ok(in, value, silt_image_load(path, NULL, image));
 }
 
-bool map_open(reader *in, const node *value, map *map)
+bool map_open(reader *in, const char *key, const node *value, map *map)
 {
     map->line = value->line;
     map->states_palette = find_value(in, value, "palette") != NULL;
     silt_stamp_init(&map->stamp, sizeof map->stamp);
     if (value->kind != NODE_MAPPING)
         map->image_name = value;
-    else if (!read_fields(in, "map", MAP_FIELDS, value, map))
+    else if (!read_fields(in, key, MAP_FIELDS, value, map))
         return false;
-    return load_image(in, value->kind == NODE_MAPPING ? "image" : "map", map->image_name, &map->image) &&
+    return load_image(in, value->kind == NODE_MAPPING ? "image" : key, map->image_name, &map->image) &&
            (!map->mask_name || load_image(in, "mask", map->mask_name, &map->mask));
 }
 
@@ -78,11 +88,6 @@ void map_close(map *map)
     silt_image_destroy(map->mask);
     map->image = map->mask = NULL;
 }
-
-enum {
-    // The limit on colours, and also on indices. It keeps the search for a repeated key quick.
-    MAX_RULES = 4096
-};
 
 // Reads a mapping whose values are materials. `keys` describes how its keys are read.
 static bool read_rules(reader *in, const char *what, const field *keys, const node *mapping,
@@ -138,27 +143,32 @@ static void suggest_palette(const reader *in, const map *map, const silt_stamp *
                    SCENE_MESSAGE_SIZE / 2, hint.text);
 }
 
-bool map_stamp(reader *in, map *map)
+bool map_read_rules(reader *in, const map *map, map_rules *rules)
 {
     static const field MATERIAL = {.key = "material"};
     static const field COLOR = {.key = "a key of colors", .read = read_color};
     static const field INDEX = {.key = "a key of indices", .read = read_uint32, RANGE(0, UINT8_MAX)};
-    silt_stamp_rule colors[MAX_RULES], indices[MAX_RULES];
-    silt_stamp stamp = map->stamp;
-    if ((map->material && !read_material(in, &MATERIAL, map->material, &stamp.material)) ||
-        !read_rules(in, "colors", &COLOR, map->colors, colors, &stamp.color_count) ||
-        !read_rules(in, "indices", &INDEX, map->indices, indices, &stamp.index_count))
-        return false;
-    stamp.x = map->at[0];
-    stamp.y = map->at[1];
-    stamp.colors = colors;
-    stamp.indices = indices;
-    stamp.mask = map->mask;
+    silt_stamp *stamp = &rules->stamp;
+    *stamp = map->stamp;
+    stamp->x = map->at[0];
+    stamp->y = map->at[1];
+    stamp->colors = rules->colors;
+    stamp->indices = rules->indices;
+    stamp->mask = map->mask;
+    return (!map->material || read_material(in, &MATERIAL, map->material, &stamp->material)) &&
+           read_rules(in, "colors", &COLOR, map->colors, rules->colors, &stamp->color_count) &&
+           read_rules(in, "indices", &INDEX, map->indices, rules->indices, &stamp->index_count);
+}
 
+bool map_stamp(reader *in, map *map)
+{
+    map_rules rules;
+    if (!map_read_rules(in, map, &rules))
+        return false;
     uint32_t notice;
-    if (silt_terrain_stamp(in->world, map->image, &stamp, &notice) != SILT_OK)
+    if (silt_terrain_stamp(in->world, map->image, &rules.stamp, &notice) != SILT_OK)
         return DOCUMENT_FAIL(&in->doc, map->line, "map: %s", silt_error_message());
     report_stamp_notice(in, map, notice);
-    suggest_palette(in, map, &stamp);
+    suggest_palette(in, map, &rules.stamp);
     return true;
 }

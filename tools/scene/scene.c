@@ -18,12 +18,15 @@ scene *scene_adopt(silt_world *world, const char *name)
 {
     scene *scene = calloc(1, sizeof *scene);
     char *path = strdup(name);
-    if (scene && path) {
-        *scene = (struct scene){.files = {path}, .world = world};
+    char **files = (char **)malloc(sizeof *files);
+    if (scene && path && files) {
+        files[0] = path;
+        *scene = (struct scene){.files = files, .file_count = 1, .file_capacity = 1, .world = world};
         return scene;
     }
     free(scene);
     free(path);
+    free((void *)files);
     silt_world_destroy(world);
     return NULL;
 }
@@ -51,8 +54,9 @@ void scene_close(scene *scene)
     free(scene->bodies);
     free(scene->joints);
     free(scene->probes);
-    for (size_t i = 0; i < MAX_SCENE_FILES; i++)
+    for (size_t i = 0; i < scene->file_count; i++)
         free(scene->files[i]);
+    free((void *)scene->files);
     free(scene);
 }
 
@@ -63,7 +67,7 @@ silt_world *scene_world(const scene *scene)
 
 const char *scene_file(const scene *scene, uint32_t index)
 {
-    return index < MAX_SCENE_FILES ? scene->files[index] : NULL;
+    return index < scene->file_count ? scene->files[index] : NULL;
 }
 
 uint64_t scene_new_index(scene *scene)

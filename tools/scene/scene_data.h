@@ -3,14 +3,11 @@
 
 #include "scene/fields.h"
 
-enum {
-    MAX_SCENE_FILES = 3
-};
-
 typedef struct action action;
 
 struct scene {
-    char *files[MAX_SCENE_FILES]; // the input, its map and its mask; null after the last
+    char **files; // the input, and then each image that it names
+    size_t file_count, file_capacity;
     silt_world *world;
     silt_body *bodies; // by index
     uint32_t body_count;

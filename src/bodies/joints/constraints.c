@@ -241,7 +241,7 @@ static joint_constraint make_constraint(const stepper *stepper, band *band, join
         body *body = bodies_at(bodies, joint->ends[end]);
         centers[end] = body->at;
         constraint.angles[end] = body->angle;
-        constraint.inverse_radii[end] = 1 / body->radius;
+        constraint.inverse_radii[end] = 1 / body_rim_radius(bodies, body);
         if (!is_awake(bodies, body->slot))
             continue;
         constraint.ends[end] = bodies_index_of(bodies, body->slot);

@@ -20,9 +20,8 @@ static inline body_forces forces_on(const stepper *stepper, const body *body)
     const cold_data *cold = &stepper->bodies->cold.at[body->slot];
     const float seconds = stepper->rules.seconds, max = SILT_MAX_SPEED / seconds;
     const vec weight = vec_scale(stepper->rules.gravity, cold->gravity_scale);
-    // The moment of inertia of a uniform disc is half of its mass times the square of its radius.
     return (body_forces){vec_clamp(vec_add_scaled(weight, cold->force, body->inverse_mass), max),
-                         clamp_f(2 * cold->torque * body->inverse_mass / square(body->radius), -max, max),
+                         clamp_f(cold->torque * body_inverse_inertia(stepper->bodies, body), -max, max),
                          vec_scale(body->velocity, 1 / (1 + cold->damping * seconds)),
                          body->spin / (1 + cold->spin_damping * seconds)};
 }

@@ -1,8 +1,9 @@
 // A body as the solver sees it.
 //
 // Its velocity is one vector of four floats, so that it is loaded and stored at once. Spin is held as the
-// speed of the rim, in px/s, which takes the radius out of the contact equations. Position deltas and changes
-// of velocity have the same layout, and make no use of the last element.
+// speed of the rim, in px/s, which takes the radius out of the contact equations. The rim of a shape is that
+// of the disc with the same inertia (see body_rim_radius), so every rim responds twice as much as its centre.
+// Position deltas and changes of velocity have the same layout, and make no use of the last element.
 #pragma once
 
 #include "bodies/solver/forces.h"
@@ -48,10 +49,11 @@ static inline __attribute__((always_inline)) void add_solver_body(const stepper 
     body->flags |= BODY_IN_SOLVER;
     body->cached_count = 0;
     band->members.at[band->members.count++] = index;
+    const float radius = body_rim_radius(stepper->bodies, body);
     stepper->velocities.at[index] =
-        (f32x4){body->velocity.x, body->velocity.y, body->spin * body->radius, body->inverse_mass};
+        (f32x4){body->velocity.x, body->velocity.y, body->spin * radius, body->inverse_mass};
     stepper->position_deltas.at[index] = (f32x4){0};
     stepper->warm_starts.at[index] =
-        (f32x4){external.linear.x, external.linear.y, external.angular * body->radius, 0} *
+        (f32x4){external.linear.x, external.linear.y, external.angular * radius, 0} *
         stepper->substep_seconds;
 }

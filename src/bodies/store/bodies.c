@@ -14,6 +14,7 @@ void sl_bodies_free_store(bodies *bodies)
 {
     for (int set = 0; set < SET_COUNT; set++)
         sl_set_free(&bodies->sets[set], bodies->heap);
+    sl_shape_table_free(&bodies->shapes);
     ARRAY_FREE(bodies->heap, bodies->places);
     ARRAY_FREE(bodies->heap, bodies->surfaces);
     ARRAY_FREE(bodies->heap, bodies->cold);

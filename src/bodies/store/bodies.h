@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/rules.h"
+#include "bodies/shapes/shape_table.h"
 #include "bodies/store/components.h"
 #include "bodies/store/dirty_list.h"
 #include "bodies/store/set.h"
@@ -65,6 +66,7 @@ typedef struct bodies {
     uint32_t free_slot;
     uint32_t count;
     components components;
+    shape_table shapes;
     dirty_list dirty;
 
     // The rest is not part of the world's state.
@@ -119,6 +121,30 @@ static inline bool bodies_collide(const bodies *bodies, const body *a, const bod
     return a->category & bodies->surfaces.at[b->slot].mask && b->category & bodies->surfaces.at[a->slot].mask;
 }
 
+// Returns null if the body is a circle.
+static inline shape *bodies_shape(const bodies *bodies, uint32_t slot)
+{
+    return shape_table_get(&bodies->shapes, slot);
+}
+
+// In px. A walker that is a shape must not tip over, so it turns as a disc of this size would.
+#define UPRIGHT_RIM_RADIUS 1e9F
+
+// Returns the radius of the uniform disc that has the body's mass and its moment of inertia. With this in the
+// place of the radius, every formula for the spin of a disc holds for a shape too.
+static inline float body_rim_radius(const bodies *bodies, const body *body)
+{
+    if (!(body->flags & BODY_SHAPE))
+        return body->radius;
+    return body->flags & BODY_WALKER ? UPRIGHT_RIM_RADIUS : bodies_shape(bodies, body->slot)->mass.rim_radius;
+}
+
+// A uniform disc's moment of inertia is m r^2 / 2.
+static inline float body_inverse_inertia(const bodies *bodies, const body *body)
+{
+    return 2 * body->inverse_mass / square(body_rim_radius(bodies, body));
+}
+
 // Returns null if the body is not a walker.
 static inline walker *bodies_walker(const bodies *bodies, uint32_t slot)
 {
@@ -134,8 +160,8 @@ static inline bool has_forces_or_damping(const cold_data *cold)
 // Returns true if a body is wholly outside a world whose edges are open.
 static inline bool is_out_of_bounds(const terrain *terrain, const body *body)
 {
-    return !terrain->walled &&
-           box_is_empty(box_intersect(terrain->bounds, box_around(body->at, body->radius)));
+    const float reach = min_f(body->radius, GRID_OUTSIDE - 1); // a large shape must not leave the grid
+    return !terrain->walled && box_is_empty(box_intersect(terrain->bounds, box_around(body->at, reach)));
 }
 
 // Frees the storage, but not the stepper.

@@ -19,7 +19,7 @@ silt_status sl_check_body_settings(const silt_body_def *def)
 {
     TRY(sl_check_range("type", def->type, SILT_BODY_DYNAMIC, SILT_BODY_PROJECTILE));
     TRY(sl_check_range("radius", def->radius, SILT_MIN_RADIUS, SILT_MAX_RADIUS));
-    TRY(sl_check_range("density", def->density, 0.001F, 1e6));
+    TRY(sl_check_range("density", def->density, MIN_BODY_DENSITY, MAX_BODY_DENSITY));
     TRY(sl_check_range("friction", def->friction, 0, 100));
     TRY(sl_check_range("restitution", def->restitution, 0, 1));
     TRY(sl_check_range("damping", def->damping, 0, 1000));

@@ -3,6 +3,9 @@
 
 #include <silt/body.h>
 
+#define MIN_BODY_DENSITY 0.001F
+#define MAX_BODY_DENSITY 1e6F
+
 extern const silt_body_def sl_default_body_def;
 
 // Checks every field except the position, the velocity, the angle and the spin.

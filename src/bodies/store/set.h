@@ -33,7 +33,8 @@ enum {
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
     BODY_RESISTED = 0x8000, // it has a resistance; only during a step
-    BODY_STRUCK = 0x4000, // only during a step: an impact has changed its motion
+    BODY_SHAPE = 0x2000,    // it is made of pixels, and its radius reaches the furthest of them
+    BODY_STRUCK = 0x4000,   // only during a step: an impact has changed its motion
 
     BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has an entry in the table of detectors
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
@@ -65,7 +66,7 @@ typedef struct cached_contact {
 #define RESISTANCE_PARTNER (TERRAIN_PARTNER | 0x100U)
 
 enum {
-    RADIUS_CLASSES = 81, // eight for each doubling from SILT_MIN_RADIUS to SILT_MAX_RADIUS
+    RADIUS_CLASSES = 94, // eight for each doubling from SILT_MIN_RADIUS to MAX_SHAPE_RADIUS
     MAX_LEVELS = 8,      // enough for all classes, at CLASSES_PER_LEVEL each
     GRID_SHIFT = 8,      // the grid's coordinates are in 1/256 px
     GRID_OUTSIDE = 1024, // px: how far beyond the world a body may be

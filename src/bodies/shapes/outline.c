@@ -1,0 +1,316 @@
+// An outline is made in three passes over each boundary of the pixels. The boundary is followed, as straight
+// runs. Each stair of 1 px is then replaced by its midpoint, which turns a regular staircase into an exactly
+// straight line. Last, the Douglas-Peucker method drops the vertices that matter little.
+#include "bodies/shapes/outline.h"
+
+#include <string.h>
+
+enum {
+    BLEND_LENGTH = 6, // px to each side over which a lone stair is spread; OUTLINE_REACH covers two of these
+    SQUARE_RUN = 4    // px: a corner between runs this long is meant to be square, and is always kept
+};
+
+// In px. It is less than the error of drawing a curve with pixels.
+static const float TOLERANCE = 0.5F;
+
+// In px. The first vertex between the two ends of a polygon is kept at this distance, or a thin diagonal line
+// would have no inside.
+static const float FIRST_TOLERANCE = 0.1F;
+
+// A straight piece of the boundary, between two corners of pixels.
+typedef struct run {
+    cell from;
+    int32_t length;
+    uint8_t heading;  // an index into HEADINGS
+    bool ends_convex; // it ends in a clockwise turn
+    bool is_stair;    // it is 1 px long, and its two corners turn opposite ways
+} run;
+
+typedef struct vertex {
+    vec at;
+    bool kept;
+} vertex;
+
+// Clockwise from the right. The pixels are on the right-hand side of a run.
+static const cell HEADINGS[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+
+// From a corner to the pixel that is ahead and on the right, for each heading.
+static const cell AHEAD_RIGHT[4] = {{0, 0}, {-1, 0}, {-1, -1}, {0, -1}};
+
+static bool has_ahead_right(const bitmap *bitmap, cell corner, uint32_t heading)
+{
+    const cell offset = AHEAD_RIGHT[heading % 4];
+    return bitmap_has(bitmap, (cell){corner.x + offset.x, corner.y + offset.y});
+}
+
+// Follows a boundary from the left end of one of its top sides.
+static bool follow_boundary(tracer *tracer, const bitmap *bitmap, cell start)
+{
+    tracer->runs.count = 0;
+    cell at = start;
+    uint32_t heading = 0;
+    do {
+        run run = {.from = at, .heading = (uint8_t)heading};
+        bool turns_left;
+        do {
+            if (heading == 0)
+                tracer->visited.at[at.y * bitmap->words + (at.x >> 6)] |= bit(at.x & 63);
+            at = (cell){at.x + HEADINGS[heading].x, at.y + HEADINGS[heading].y};
+            run.length++;
+            turns_left = has_ahead_right(bitmap, at, heading + 3);
+        } while (!turns_left && has_ahead_right(bitmap, at, heading));
+        run.ends_convex = !turns_left;
+        heading = (heading + (turns_left ? 3 : 1)) % 4;
+        if (!ARRAY_PUSH(tracer->heap, tracer->runs, run))
+            return false;
+    } while (at.x != start.x || at.y != start.y || heading != 0);
+    return true;
+}
+
+// Smoothing
+
+static const run *run_at(const tracer *tracer, uint32_t index)
+{
+    return &tracer->runs.at[index % tracer->runs.count];
+}
+
+static void add_vertex(tracer *tracer, const run *run, float along, bool kept)
+{
+    const cell heading = HEADINGS[run->heading];
+    tracer->vertices.at[tracer->vertices.count++] = (vertex){
+        {(float)run->from.x + (float)heading.x * along, (float)run->from.y + (float)heading.y * along}, kept};
+}
+
+// True of a long run, and of a short one that caps two long ones, as the end of a plank does.
+static bool has_square_corners(const tracer *tracer, uint32_t index)
+{
+    const run *before = run_at(tracer, index - 1), *own = run_at(tracer, index);
+    return own->length >= SQUARE_RUN ||
+           (before->ends_convex == own->ends_convex && before->length >= SQUARE_RUN &&
+            run_at(tracer, index + 1)->length >= SQUARE_RUN);
+}
+
+// `index` is at least 2, so that the runs before it can be found.
+static void smooth_run(tracer *tracer, uint32_t index)
+{
+    const run *own = run_at(tracer, index);
+    const bool stair_before = run_at(tracer, index - 1)->is_stair;
+    const bool stair_after = run_at(tracer, index + 1)->is_stair;
+    if (own->is_stair) {
+        add_vertex(tracer, own, 0.5F, false);
+        return;
+    }
+    if (!stair_before)
+        add_vertex(tracer, own, 0,
+                   has_square_corners(tracer, index) && has_square_corners(tracer, index - 1));
+    const bool is_cap = run_at(tracer, index - 1)->ends_convex == own->ends_convex;
+    if (own->length > BLEND_LENGTH * (stair_before + stair_after)) {
+        if (stair_before)
+            add_vertex(tracer, own, BLEND_LENGTH, false);
+        if (stair_after)
+            add_vertex(tracer, own, (float)(own->length - BLEND_LENGTH), false);
+    } else if (is_cap && stair_before && stair_after) {
+        add_vertex(tracer, own, (float)own->length / 2, false); // the top of a hill, or the bottom of a dip
+    }
+}
+
+static bool smooth_boundary(tracer *tracer)
+{
+    const uint32_t count = tracer->runs.count;
+    tracer->vertices.count = 0;
+    if (!ARRAY_RESERVE(tracer->heap, tracer->vertices, 2 * (size_t)count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        run *own = &tracer->runs.at[i];
+        own->is_stair = own->length == 1 && own->ends_convex != run_at(tracer, i + count - 1)->ends_convex;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        smooth_run(tracer, i + count);
+    return true;
+}
+
+// Cutting at the sides of a square
+
+typedef struct limits {
+    float min, max;
+} limits;
+
+static bool is_within(vec at, limits limits)
+{
+    return min_f(at.x, at.y) > limits.min && max_f(at.x, at.y) < limits.max;
+}
+
+static void narrow_to_limits(float from, float to, limits limits, float *enter, float *leave)
+{
+    if (from == to) {
+        *leave = from > limits.min && from < limits.max ? *leave : -1;
+        return;
+    }
+    const float first = (limits.min - from) / (to - from), second = (limits.max - from) / (to - from);
+    *enter = max_f(*enter, min_f(first, second));
+    *leave = min_f(*leave, max_f(first, second));
+}
+
+// Adds a vertex wherever the polygon crosses the square. Those, and all vertices outside, are kept.
+static bool cut_at_limits(tracer *tracer, limits limits)
+{
+    const uint32_t count = tracer->vertices.count;
+    tracer->cut.count = 0;
+    if (!ARRAY_RESERVE(tracer->heap, tracer->cut, 3 * (size_t)count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const vertex own = tracer->vertices.at[i];
+        const vec to = tracer->vertices.at[i + 1 < count ? i + 1 : 0].at, along = vec_sub(to, own.at);
+        tracer->cut.at[tracer->cut.count++] = (vertex){own.at, own.kept || !is_within(own.at, limits)};
+        float enter = 0, leave = 1;
+        narrow_to_limits(own.at.x, to.x, limits, &enter, &leave);
+        narrow_to_limits(own.at.y, to.y, limits, &enter, &leave);
+        if (enter < leave && enter > 0)
+            tracer->cut.at[tracer->cut.count++] = (vertex){vec_add_scaled(own.at, along, enter), true};
+        if (enter < leave && leave < 1)
+            tracer->cut.at[tracer->cut.count++] = (vertex){vec_add_scaled(own.at, along, leave), true};
+    }
+    const __typeof__(tracer->cut) cut = tracer->cut;
+    tracer->cut = tracer->vertices;
+    tracer->vertices = cut;
+    return true;
+}
+
+// Simplifying. Indices run past the last vertex, and wrap around.
+
+static vertex *vertex_at(const tracer *tracer, uint32_t index)
+{
+    const uint32_t count = tracer->vertices.count;
+    return &tracer->vertices.at[index < count ? index : index % count];
+}
+
+static uint32_t next_kept(const tracer *tracer, uint32_t index)
+{
+    do
+        index++;
+    while (!vertex_at(tracer, index)->kept);
+    return index;
+}
+
+// Keeps the vertex between two that is furthest from their chord, if it is beyond the tolerance.
+static bool keep_furthest(const tracer *tracer, uint32_t first, uint32_t last, float tolerance)
+{
+    const vec from = vertex_at(tracer, first)->at, chord = vec_sub(vertex_at(tracer, last)->at, from);
+    const float squared_length = vec_dot(chord, chord), scale = squared_length > 0 ? 1 / squared_length : 0;
+    float best = square(tolerance);
+    vertex *furthest = NULL;
+    for (uint32_t i = first + 1; i < last; i++) {
+        const vec offset = vec_sub(vertex_at(tracer, i)->at, from);
+        const vec away = vec_add_scaled(offset, chord, -clamp_f(vec_dot(offset, chord) * scale, 0, 1));
+        if (vec_dot(away, away) > best) {
+            best = vec_dot(away, away);
+            furthest = vertex_at(tracer, i);
+        }
+    }
+    if (furthest)
+        furthest->kept = true;
+    return furthest;
+}
+
+// Returns the first vertex that is kept. If fewer than two are, it keeps the polygon's two ends.
+static uint32_t choose_anchors(const tracer *tracer)
+{
+    const uint32_t count = tracer->vertices.count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        kept += tracer->vertices.at[i].kept;
+    if (kept == 0)
+        keep_furthest(tracer, 0, count, 0);
+    const uint32_t first = next_kept(tracer, count - 1) - count;
+    if (kept < 2) {
+        keep_furthest(tracer, first, first + count, 0);
+        const uint32_t opposite = next_kept(tracer, first);
+        keep_furthest(tracer, first, opposite, FIRST_TOLERANCE);
+        keep_furthest(tracer, opposite, first + count, FIRST_TOLERANCE);
+    }
+    return first;
+}
+
+static void simplify(tracer *tracer)
+{
+    const uint32_t count = tracer->vertices.count, start = choose_anchors(tracer);
+    for (uint32_t first = start; first < start + count;) {
+        const uint32_t last = next_kept(tracer, first);
+        if (!keep_furthest(tracer, first, last, TOLERANCE))
+            first = last;
+    }
+    tracer->vertices.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (tracer->vertices.at[i].kept)
+            tracer->vertices.at[tracer->vertices.count++] = tracer->vertices.at[i];
+}
+
+static vec normal_at(const tracer *tracer, uint32_t index)
+{
+    const vec back = vec_sub(vertex_at(tracer, index)->at, vertex_at(tracer, index + 1)->at);
+    return vec_unit_or(vec_perp(back), (vec){0, -1});
+}
+
+static bool add_edges(tracer *tracer, const limits *limits)
+{
+    const uint32_t count = tracer->vertices.count;
+    if (!ARRAY_RESERVE(tracer->heap, tracer->edges, (size_t)tracer->edges.count + count))
+        return false;
+    vec before = normal_at(tracer, count - 1), normal = normal_at(tracer, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const vec from = vertex_at(tracer, i)->at, to = vertex_at(tracer, i + 1)->at;
+        const vec after = normal_at(tracer, i + 1);
+        if ((from.x != to.x || from.y != to.y) &&
+            (!limits || is_within(vec_scale(vec_add(from, to), 0.5F), *limits)))
+            tracer->edges.at[tracer->edges.count++] = (edge){from, to, normal, before, after};
+        before = normal;
+        normal = after;
+    }
+    return true;
+}
+
+static bool trace_polygon(tracer *tracer, const bitmap *bitmap, cell start, const limits *limits)
+{
+    if (!follow_boundary(tracer, bitmap, start) || !smooth_boundary(tracer) ||
+        (limits && !cut_at_limits(tracer, *limits)))
+        return false;
+    simplify(tracer);
+    return add_edges(tracer, limits);
+}
+
+static bool trace(tracer *tracer, const bitmap *bitmap, const limits *limits)
+{
+    const int32_t words = bitmap->words, total = words * bitmap->height;
+    tracer->edges.count = 0;
+    if (!ARRAY_RESERVE(tracer->heap, tracer->visited, total))
+        return false;
+    memset(tracer->visited.at, 0, (size_t)total * sizeof *tracer->visited.at);
+    for (int32_t i = 0; i < total; i++) {
+        const uint64_t tops = bitmap->rows[i] & ~(i < words ? 0 : bitmap->rows[i - words]);
+        while (tops & ~tracer->visited.at[i]) {
+            const cell start = {i % words * 64 + lowest_bit(tops & ~tracer->visited.at[i]), i / words};
+            if (!trace_polygon(tracer, bitmap, start, limits))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool sl_trace_outline(tracer *tracer, const bitmap *bitmap)
+{
+    return trace(tracer, bitmap, NULL);
+}
+
+bool sl_trace_outline_within(tracer *tracer, const bitmap *bitmap, float min, float max)
+{
+    return trace(tracer, bitmap, &(limits){min, max});
+}
+
+void sl_tracer_free(tracer *tracer)
+{
+    ARRAY_FREE(tracer->heap, tracer->visited);
+    ARRAY_FREE(tracer->heap, tracer->runs);
+    ARRAY_FREE(tracer->heap, tracer->vertices);
+    ARRAY_FREE(tracer->heap, tracer->cut);
+    ARRAY_FREE(tracer->heap, tracer->edges);
+}
