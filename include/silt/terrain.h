@@ -35,7 +35,8 @@ typedef struct silt_brush {
     float fill;
     uint32_t set_flags;   ///< SILT_PIXEL_ flags to set in addition to the material's.
     uint32_t clear_flags; ///< SILT_PIXEL_ flags to clear.
-    /// 1 paints only over air. Default: 0, which replaces everything, even indestructible pixels.
+    /// 1 paints only over air, and does not paint liquid into particle liquid. Default: 0, which replaces
+    /// everything, even indestructible pixels.
     uint32_t only_air;
 } silt_brush;
 

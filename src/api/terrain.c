@@ -20,6 +20,11 @@ void silt_brush_init(silt_brush *brush, size_t size, uint32_t material)
     sl_struct_out(brush, size, &defaults, sizeof defaults);
 }
 
+static uint64_t wet_bits(const void *particles, int32_t x, int32_t y)
+{
+    return sl_particles_wet_bits(particles, x, y);
+}
+
 static silt_status paint(silt_world *world, box bounds, const disc *within, const silt_brush *given)
 {
     silt_brush brush = default_brush(SILT_AIR);
@@ -30,7 +35,10 @@ static silt_status paint(silt_world *world, box bounds, const disc *within, cons
     TRY(sl_check_range("clear_flags", brush.clear_flags, 0, SILT_PIXEL_FLAGS));
     // Two partial fills of one area pick different pixels, unless they are the same fill at the same time.
     const uint64_t key = hash_join(hash_join(~world->config.seed, world->step), brush.material);
-    TRY(sl_terrain_paint(&world->terrain, bounds, within, &brush, key));
+    // A held brush would otherwise pack more liquid into its own stream in every step.
+    const bool liquid = world->terrain.materials.kinds[brush.material] == SILT_KIND_LIQUID;
+    const occupancy occupied = {liquid ? wet_bits : NULL, &world->particles};
+    TRY(sl_terrain_paint(&world->terrain, bounds, within, &brush, key, occupied));
     sl_world_after_edit(world);
     return SILT_OK;
 }

@@ -93,6 +93,13 @@ static const landing_spot *way_down(const landing *landing)
     return NULL;
 }
 
+// The ground beyond the outermost columns has not been looked at, and may fall away steeply.
+static void drop_outer_columns(landing *landing, int32_t x, int32_t reach)
+{
+    while (landing->count > 1 && abs(landing->spots[landing->count - 1].at.x - x) >= reach)
+        landing->count--;
+}
+
 void sl_find_landing(const coupling *coupling, cover_reader *reader, uint32_t material, cell *at,
                      landing *landing)
 {
@@ -104,8 +111,10 @@ void sl_find_landing(const coupling *coupling, cover_reader *reader, uint32_t ma
     // Debris that did not roll would build towers.
     for (int32_t hop = 0; hop < MAX_ROLL; hop++) {
         const landing_spot *way = way_down(landing);
-        if (!way)
+        if (!way) {
+            drop_outer_columns(landing, at->x, max_i(coupling->particles->size, 2));
             return;
+        }
         *at = way->at;
         add_columns(&survey, *at);
     }

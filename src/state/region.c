@@ -124,7 +124,7 @@ static silt_status clear(silt_world *world, box pixels, uint32_t filler, selecti
     if (!sl_bodies_select(&world->bodies, pixels, selected))
         return FAIL_MEMORY();
     const silt_brush brush = {.struct_size = sizeof brush, .material = filler, .fill = 1};
-    TRY(sl_terrain_paint(&world->terrain, pixels, NULL, &brush, 0));
+    TRY(sl_terrain_paint(&world->terrain, pixels, NULL, &brush, 0, (occupancy){0}));
     sl_world_after_edit(world);
     for (uint32_t i = 0; i < selected->count; i++)
         sl_world_destroy_body(world, (uint32_t)selected->at[i].key);

@@ -19,6 +19,7 @@ typedef struct painting {
     const silt_brush *brush;
     const disc *within;
     uint64_t key;
+    occupancy occupied;
 } painting;
 
 static coverage paint_covers(const void *context, box part)
@@ -37,9 +38,12 @@ static void paint_row(const void *context, cell first, int32_t count, pixel *row
     box span = {first.x, first.y, first.x + count, first.y + 1};
     if (painting->within)
         span = box_intersect(span, sl_disc_row(*painting->within, first.y));
+    const occupancy *occupied = &painting->occupied;
+    const uint64_t taken =
+        brush->only_air && occupied->bits ? occupied->bits(occupied->context, first.x, first.y) : 0;
     for (int32_t x = span.x0; x < span.x1; x++) {
         pixel *target = &row[x - first.x];
-        if ((brush->only_air && target->material != SILT_AIR) ||
+        if ((brush->only_air && (target->material != SILT_AIR || taken >> (x - first.x) & 1)) ||
             !happens(fill, random_at(painting->key, x, first.y)))
             continue;
         *target = sl_material_pixel(painting->materials, brush->material, (cell){x, first.y});
@@ -50,9 +54,9 @@ static void paint_row(const void *context, cell first, int32_t count, pixel *row
 }
 
 silt_status sl_terrain_paint(terrain *terrain, box bounds, const disc *within, const silt_brush *brush,
-                             uint64_t key)
+                             uint64_t key, occupancy occupied)
 {
-    const painting painting = {&terrain->materials, brush, within, key};
+    const painting painting = {&terrain->materials, brush, within, key, occupied};
     return sl_terrain_edit(terrain,
                            &(edit){bounds, brush->material == SILT_AIR, &painting, paint_covers, paint_row});
 }

@@ -1,6 +1,7 @@
 // Builds the benchmark scenes through the public API.
 #include "bench/workloads.h"
 
+#include "bench/mixed_scenes.h"
 #include "common/basics.h"
 
 #include <math.h>
@@ -170,6 +171,8 @@ const workload WORKLOADS[] = {
     {"water", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_water, .baseline = "rain"},
     {"fire", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_fire, .baseline = "rain"},
     {"avalanche", 60, .width = 4096, .height = 2048, .paint = paint_avalanche},
+    {"flood", 400, .width = FLOOD_WIDTH, .height = FLOOD_HEIGHT, .paint = build_flood},
+    {"soak", 400, .width = SOAK_WIDTH, .height = SOAK_HEIGHT, .paint = build_soak},
 };
 const size_t WORKLOAD_COUNT = LENGTH_OF(WORKLOADS);
 

@@ -1,5 +1,5 @@
-// The benchmark scenes. Bodies may not sleep, and pixels are still moving at the end, so that no engine wins
-// by skipping work.
+// The benchmark scenes. Where engines are compared, bodies may not sleep, so that none wins by skipping work.
+// Pixels are still moving at the end.
 #pragma once
 
 #include <silt/silt.h>
@@ -25,7 +25,7 @@ typedef struct circle_box {
 
 #define WALL_FRICTION 0.6F // the friction of steel
 
-// A workload is either a box of circles or a field of pixels.
+// A workload is either a box of circles or a field of pixels, which may hold bodies too.
 typedef struct workload {
     const char *name;
     uint32_t steps;

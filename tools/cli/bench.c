@@ -96,6 +96,8 @@ const command BENCH_COMMAND = {
         "  water      as many pixels of water fall, and level out through joined tanks\n"
         "  fire       a forest of as many pixels burns\n"
         "  avalanche  2.8 million grains fall\n"
+        "  flood      a lake pours through caves with 600 balls in them\n"
+        "  soak       3,000 bodies fall into sand and water\n"
         "  rays       10,000 rays among 10,000 bodies\n"
         "  targets    10,000 bodies each find their nearest enemy\n"
         "  battle     10,000 units choose targets, with 20,000 shots in flight\n"

@@ -61,6 +61,17 @@ static bool print_draughts(output *out)
     return true;
 }
 
+static bool print_long_lake(output *out)
+{
+    outcome depths[RITTER_POINTS];
+    if (!check_library(drain_long_lake(depths)))
+        return false;
+    print_heading(out, "Long lake without its dam: the depth, in px", "theory");
+    for (int i = 0; i < RITTER_POINTS; i++)
+        PRINT_ROW(out, depths[i], "%d px downstream", RITTER_FIRST + i * RITTER_SPACING);
+    return true;
+}
+
 // Runs an experiment at 100 px and at `factor` times that.
 static bool print_depths(output *out, const char *title, silt_status (*experiment)(int32_t, outcome *),
                          int32_t factor)
@@ -87,7 +98,7 @@ static exit_status validate(int count, char **arguments)
     output out;
     output_wrap(&out, stdout);
     print_surge(&out, surge);
-    const bool done = print_sloshing(&out) && print_draughts(&out) &&
+    const bool done = print_long_lake(&out) && print_sloshing(&out) && print_draughts(&out) &&
                       print_depths(&out, "Breached lake: the jet, in px/s", breach_lake, 3) &&
                       print_depths(&out, "Column at rest: its height, in px", stand_column, 16);
     return exit_status_of(finish_stdout(&out) && done);

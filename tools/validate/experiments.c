@@ -222,3 +222,37 @@ silt_status stand_column(int32_t depth, outcome *height)
     *height = (outcome){2 * (all.height - mean_particle(&tank, all).position.y), depth};
     return close_tank(&tank);
 }
+
+// Returns the mean depth of the water in a strip, in both forms.
+static double mean_depth(tank *tank, silt_rect strip)
+{
+    silt_tally carried = {0};
+    ATTEMPT(tank, silt_particles_count(tank->world, strip, NULL, &carried));
+    uint64_t area = carried.pixels[SILT_WATER];
+    for (int32_t i = 0; i < strip.width * strip.height; i++) {
+        const silt_rect place = {strip.x + i % strip.width, strip.y + i / strip.width, 1, 1};
+        silt_pixel pixel = {0};
+        ATTEMPT(tank, silt_terrain_read(tank->world, place, &pixel, sizeof pixel));
+        area += pixel.material == SILT_WATER;
+    }
+    return (double)area / strip.width;
+}
+
+silt_status drain_long_lake(outcome depths[RITTER_POINTS])
+{
+    const int32_t dam = 2000, depth = 100, floor = 200, seconds = 4, strip = 100;
+    const silt_rect wall = {dam, 0, 8, floor};
+    tank tank = open_tank(2 * dam, floor, 2, true);
+    paint(&tank, SILT_WATER, (silt_rect){0, floor - depth, dam, depth});
+    paint(&tank, SILT_DIRT, wall);
+    run(&tank, STEPS_PER_SECOND);
+    paint(&tank, SILT_AIR, wall);
+    run(&tank, seconds * STEPS_PER_SECOND);
+    for (int32_t i = 0; i < RITTER_POINTS; i++) {
+        const int32_t x = RITTER_FIRST + i * RITTER_SPACING;
+        const double wave_speed = (2 * sqrt(GRAVITY * depth) - (double)x / seconds) / 3;
+        depths[i] = (outcome){mean_depth(&tank, (silt_rect){dam + x - strip / 2, 0, strip, floor}),
+                              fmin(depth, wave_speed * wave_speed / GRAVITY)};
+    }
+    return close_tank(&tank);
+}

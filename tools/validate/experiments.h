@@ -37,3 +37,14 @@ silt_status breach_lake(int32_t head, outcome *speed);
 
 // The height in px at which a column of particles stands after five seconds, against that at which it began.
 silt_status stand_column(int32_t depth, outcome *height);
+
+enum {
+    RITTER_POINTS = 7,
+    RITTER_FIRST = -900, // px downstream of the dam
+    RITTER_SPACING = 200 // px
+};
+
+// The depths in px along a sleeping pixel lake, 100 px deep, four seconds after its dam has gone. They are
+// held against the solution of the shallow-water equations by A. Ritter, Z. Ver. Dtsch. Ing. 36 (1892),
+// 947-954.
+silt_status drain_long_lake(outcome depths[RITTER_POINTS]);

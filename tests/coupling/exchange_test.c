@@ -1,5 +1,5 @@
 // Pixels into particles, and back.
-#include "pools.h"
+#include "particles/pools.h"
 #include "validate/experiments.h"
 
 #include <stdlib.h>
@@ -254,5 +254,40 @@ Test(exchange, both_forms_are_drawn_as_one_water)
             gaps += abs(rgba[y][x][2] - rgba[SIDE - 1][0][2]) > 24;
     cr_assert_lt(gaps, 10, "%d gaps", gaps);
     cr_assert_gt(abs(rgba[30][30][2] - rgba[SIDE - 1][0][2]), 100);
+    silt_world_destroy(world);
+}
+
+Test(exchange, stuck_particles_sleep_and_go_on_when_there_is_room_far_away)
+{
+    const uint32_t materials[] = {SILT_WATER, SILT_SAND};
+    for (size_t i = 0; i < LENGTH(materials); i++) {
+        silt_world *world = new_world(600, 60);
+        paint(world, SILT_STEEL, 0, 0, 600, 60);
+        paint(world, SILT_WATER, 5, 5, 590, 50);
+        pour(world, materials[i], 20, 30, 10, 10);
+        run(world, 10 * RATE);
+        cr_assert_eq(stats_of(world).awake_tiles, 0);
+        cr_assert_eq(stats_of(world).particles, 25);
+        cr_assert(silt_world_at_rest(world));
+        paint(world, SILT_AIR, 500, 1, 50, 4);
+        run_until_settled(world, 10 * RATE);
+        cr_assert_eq(count_of(world, SILT_WATER) + count_of(world, SILT_SAND), 590 * 50 + 100);
+        silt_world_destroy(world);
+    }
+}
+
+Test(exchange, buried_particles_do_not_leave_through_a_body)
+{
+    silt_world *world = new_world(40, 120);
+    silt_body_def plug = ball(20, 60, 24);
+    plug.type = SILT_BODY_STATIC;
+    add(world, plug);
+    pour(world, SILT_WATER, 0, 100, 40, 20);
+    pour(world, SILT_WATER, 0, 100, 40, 20);
+    paint(world, SILT_SAND, 0, 85, 40, 35);
+    run(world, 10 * RATE);
+    const silt_rect above = {0, 0, 40, 60};
+    cr_assert_eq(count_in(world, SILT_WATER, above).count + crowd_in(world, SILT_WATER, above).pixels, 0);
+    cr_assert_eq(amount_of(world, SILT_WATER), 1600);
     silt_world_destroy(world);
 }

@@ -1,5 +1,5 @@
 // Explosions.
-#include "pools.h"
+#include "particles/pools.h"
 
 Test(blast, carves_by_hardness_and_reports_what_it_removed)
 {
@@ -78,5 +78,63 @@ Test(blast, lit_gunpowder_blows_a_crater)
     run(world, 5 * RATE);
     cr_assert_eq(amount_of(world, SILT_GUNPOWDER), 0);
     cr_assert_lt(amount_of(world, SILT_DIRT), 20000 - 600 - 100);
+    silt_world_destroy(world);
+}
+
+// The most of a material that is ever above a height, in either form, in the next second.
+static int most_above(silt_world *world, uint32_t material, int32_t y)
+{
+    const silt_rect sky = {0, 0, whole(world).width, y};
+    int most = 0;
+    for (int i = 0; i < 12; i++) {
+        run(world, RATE / 12);
+        const int found = count_in(world, material, sky).count + crowd_in(world, material, sky).pixels;
+        most = found > most ? found : most;
+    }
+    return most;
+}
+
+Test(blast, on_the_ground_throws_dirt_into_the_air)
+{
+    silt_world *world = new_world(300, 200);
+    paint(world, SILT_DIRT, 0, 120, 300, 80);
+    explode(world, 150, 117, 30, 0.3F);
+    cr_assert_gt(most_above(world, SILT_DIRT, 105), 100);
+    silt_world_destroy(world);
+}
+
+Test(blast, in_a_cliff_throws_dirt_out_of_its_face)
+{
+    silt_world *world = new_weightless_world(300, 200);
+    paint(world, SILT_DIRT, 0, 0, 100, 200);
+    explode(world, 95, 100, 20, 1);
+    run(world, RATE);
+    cr_assert_gt(crowd_in(world, SILT_DIRT, (silt_rect){110, 0, 190, 200}).pixels, 600);
+    silt_world_destroy(world);
+}
+
+Test(blast, in_a_lake_throws_a_plume_from_any_depth_and_beside_a_wall)
+{
+    const silt_point places[] = {{80, 135}, {80, 260}, {10, 180}};
+    for (size_t i = 0; i < LENGTH(places); i++) {
+        silt_world *world = new_world(160, 300);
+        paint(world, SILT_WATER, 0, 100, 160, 200);
+        explode(world, places[i].x, places[i].y, 30, 1);
+        cr_assert_gt(most_above(world, SILT_WATER, 85), 200, "place %zu", i);
+        cr_assert_eq(amount_of(world, SILT_WATER), 160 * 200);
+        silt_world_destroy(world);
+    }
+}
+
+Test(blast, throws_nothing_through_a_wall_that_stands)
+{
+    silt_world *world = new_world(160, 200);
+    paint(world, SILT_WATER, 0, 60, 160, 41);
+    paint(world, SILT_STEEL, 0, 101, 160, 1);
+    paint(world, SILT_SAND, 0, 102, 160, 98);
+    explode(world, 80, 125, 30, 1);
+    cr_assert_eq(most_above(world, SILT_SAND, 101), 0);
+    const silt_rect under = {0, 102, 160, 98};
+    cr_assert_eq(count_in(world, SILT_WATER, under).count + crowd_in(world, SILT_WATER, under).pixels, 0);
     silt_world_destroy(world);
 }
