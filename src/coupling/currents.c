@@ -162,12 +162,34 @@ static void select_overhang(const coupling *coupling, box pixels, selection *liq
     }
 }
 
+// Selects the pixel liquid that a denser one lies on. It would bear that as a floor does.
+static void select_overloaded(const particles *particles, const cached_pressure *block, selection *liquid)
+{
+    const terrain *terrain = liquid->terrain;
+    const box pixels = sl_block_pixels(particles, block);
+    const int32_t width = 2 * particles->size;
+    if (!sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(pixels, width)))
+        return;
+    // Only the lowest wet cell of a run can lie on pixels.
+    EACH_BIT (i, block->wet & ~(block->wet >> BLOCK)) {
+        const cell center = {pixels.x0 + i % BLOCK * width + width / 2,
+                             pixels.y0 + i / BLOCK * width + width / 2};
+        const pixel under = terrain_pixel(terrain, (cell){center.x, center.y + width});
+        if (terrain->materials.kinds[under.material] == SILT_KIND_LIQUID &&
+            terrain->materials.defs[under.material].density <
+                terrain->materials.defs[block->materials[i]].density)
+            sl_select_liquid_around(liquid, center, (cell){MAX_DISTURBANCE_REACH, width + STRIKE_MARGIN},
+                                    particles->size);
+    }
+}
+
 void sl_select_disturbed_liquid(const coupling *coupling, const cached_pressure *block, selection *liquid)
 {
     select_struck(coupling->particles, block, liquid);
     if (coupling->config->gravity.y <= 0)
         return;
     select_drawn(coupling->particles, block, liquid);
+    select_overloaded(coupling->particles, block, liquid);
     select_overhang(coupling, sl_block_pixels(coupling->particles, block), liquid);
 }
 

@@ -12,7 +12,7 @@
 // The pixels of a block of the pressure grid.
 box sl_block_pixels(const particles *particles, const cached_pressure *block);
 
-// Selects the pixel liquid that a block's particles strike, draw on or lie under.
+// Selects the pixel liquid that a block's particles strike, draw on, sink into or lie under.
 void sl_select_disturbed_liquid(const coupling *coupling, const cached_pressure *block, selection *liquid);
 
 // Selects the grains of powder that a block's particles wash away in this step.

@@ -113,7 +113,6 @@ static void renew_landing(deposits *deposits, plan *plan)
     if (terrain_has(coupling->terrain, MASK_SOLID, at) && !sl_dig_out(&deposits->reader, at, &open))
         return;
     sl_find_landing(coupling, &deposits->reader, landing->material, &open, landing);
-    move_to(coupling, plan->index, open);
 }
 
 static bool carry_out(const settling *settling)

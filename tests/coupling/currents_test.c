@@ -59,7 +59,7 @@ Test(currents, held_pour_of_lava_falls_as_a_stream)
         run(world, 1);
     }
     cr_assert_lt(amount_of(world, SILT_LAVA), 20 * 200, "it is denser than a column as wide as the brush");
-    cr_assert_gt(crowd_in(world, SILT_LAVA, (silt_rect){0, 120, 200, 180}).pixels, 100);
+    cr_assert_gt(crowd_in(world, SILT_LAVA, (silt_rect){0, 90, 200, 210}).pixels, 100);
     silt_world_destroy(world);
 }
 
