@@ -4,8 +4,8 @@
 #include "coupling/currents.h"
 
 enum {
-    GRID_BLOCKS_PER_JOB = 32,
-    TILES_PER_JOB = 16,
+    GRID_BLOCKS_PER_JOB = 16,
+    TILES_PER_JOB = 4,
     BODIES_PER_JOB = 8,
     FLOW_REACH = 8,    // px: how far pixel liquid looks sideways for a place to flow to
     SPLASH_MARGIN = 6, // px that are lifted beyond a body's way

@@ -40,7 +40,7 @@ Test(currents, flood_cuts_through_a_sand_dam_and_drops_the_sand)
     run(world, RATE);
     const census dam = count_in(world, SILT_SAND, whole(world));
     paint(world, SILT_WATER, 0, 30, 185, 90);
-    run(world, 5 * RATE);
+    run(world, 7 * RATE); // By now the flood has reached the far wall and slowed.
     cr_assert_geq(count_in(world, SILT_SAND, whole(world)).count, dam.count / 2);
     cr_assert_leq(count_in(world, SILT_SAND, (silt_rect){230, 0, 40, dam.top + 8}).count, 20);
     cr_assert_gt(count_in(world, SILT_SAND, (silt_rect){320, 0, 580, 120}).count, 100);
