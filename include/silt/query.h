@@ -2,7 +2,8 @@
 ///
 /// Queries see edits to pixels and bodies immediately, without waiting for a step, and never affect the
 /// simulation. They ignore projectiles. A body matches a `mask` if its `category` has a bit in common with
-/// it. When two bodies are equally near, the same one is chosen on every machine.
+/// it. When two bodies are equally near, the same one is chosen on every machine. A shape is met
+/// at its own pixels, so a query finds nothing in its holes and hollows.
 #ifndef SILT_QUERY_H
 #define SILT_QUERY_H
 
@@ -58,7 +59,7 @@ enum {
 /// The result of a cast.
 typedef struct silt_hit {
     uint32_t what;     ///< A SILT_HIT_ value.
-    uint32_t material; ///< The material of the pixel that was hit. Otherwise SILT_AIR.
+    uint32_t material; ///< The material of the pixel hit, in the terrain or a shape. Otherwise SILT_AIR.
     silt_body body;    ///< The body that was hit. Otherwise null.
     /// The point on the surface. It is `to` for a miss, and `from` if the cast started inside something.
     silt_point point;
@@ -132,8 +133,9 @@ typedef struct silt_pair {
 SILT_API silt_status silt_query_pairs(const silt_world *world, float gap, uint32_t mask, silt_pair *pairs,
                                       size_t stride, uint32_t capacity, uint32_t *count);
 
-/// Finds the body that matches `mask` and whose centre is nearest to `at`, within `range` px. Stores its id
-/// in `nearest`, or the null id if there is none. `ignore` is a body to skip, or null.
+/// Finds the body that matches `mask` and is nearest to `at`, within `range` px. The distance is measured to
+/// the centre of a circle, and to the nearest pixel of a shape. Stores its id in `nearest`, or the null id if
+/// there is none. `ignore` is a body to skip, or null.
 /// Threads: shared access.
 SILT_API silt_status silt_query_nearest(const silt_world *world, silt_point at, float range, uint32_t mask,
                                         silt_body ignore, silt_body *nearest);

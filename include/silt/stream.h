@@ -69,6 +69,12 @@ typedef struct silt_sprite {
     uint32_t color;      ///< 0xRRGGBB.
     uint32_t material;   ///< A particle's material, or SILT_AIR for a body.
     silt_body body;      ///< A body's id, or null for a particle.
+    uint64_t shape_key;  ///< A shape's `key`, which names its pixels: see silt_shape_state. Otherwise 0.
+    silt_vec
+        shape_center; ///< The point of a shape's picture that lies at `position`, and that it turns about.
+    /// The angle before the last step, estimated from the spin. It is not wrapped, so it can be interpolated.
+    float previous_angle;
+    uint32_t is_shape; ///< 1 for a shape, and 0 for a circle or a particle.
 } silt_sprite;
 
 /// Lists the bodies, except sensors, that may be visible in the world rectangle `view`, in no particular

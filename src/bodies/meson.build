@@ -21,6 +21,8 @@ sources += files(
   'query/close_pairs.c',
   'query/nearest.c',
   'query/overlap.c',
+  'query/shape_cast.c',
+  'query/shape_distance.c',
   'query/target_index.c',
   'query/targets.c',
   'shapes/draft.c',

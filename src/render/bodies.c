@@ -1,4 +1,4 @@
-// Draws each body as an antialiased disc, lit from above, with a dot that shows its rotation.
+// Draws each circle as an antialiased disc, lit from above, with a dot that shows its rotation.
 #include "render/bodies.h"
 
 static const float MIN_DISC_RADIUS = 0.6F; // Picture pixels. A smaller disc could fall between pixel centres.
@@ -48,6 +48,6 @@ static bool draw_body(void *context, const body *body)
 void sl_draw_bodies(const strip *strip)
 {
     struct strip context = *strip;
-    sl_bodies_visit_except(&strip->canvas->world->bodies, BODY_SENSOR, box_grow(strip->pixels, 1), draw_body,
-                           &context);
+    sl_bodies_visit_except(&strip->canvas->world->bodies, BODY_SENSOR | BODY_SHAPE,
+                           box_grow(strip->pixels, 1), draw_body, &context);
 }

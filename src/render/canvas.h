@@ -71,6 +71,14 @@ static inline void blend_color(const canvas *canvas, int32_t x, int32_t y, uint3
     put_color(canvas, x, y, mix_colors(under, color | OPAQUE_ALPHA, opacity));
 }
 
+static inline uint32_t pixel_life_left(pixel value, const silt_material *material)
+{
+    // Powders and liquids use their state for motion, so they have no stored age.
+    const bool has_age =
+        material->lifetime > 0 && material->kind != SILT_KIND_POWDER && material->kind != SILT_KIND_LIQUID;
+    return has_age ? FULL_LIFE - packed_state(value.packed_color) : FULL_LIFE;
+}
+
 // Brightens a colour by a material's glow, which fades as `life_left` falls from FULL_LIFE to 0.
 static inline uint32_t add_material_glow(uint32_t color, const silt_material *material, uint32_t life_left)
 {

@@ -6,6 +6,7 @@
 #include "render/bodies.h"
 #include "render/joints.h"
 #include "render/particles.h"
+#include "render/shapes.h"
 #include "render/terrain.h"
 
 enum {
@@ -38,6 +39,8 @@ static void draw_strip(void *context, uint32_t block)
         sl_draw_terrain(&strip);
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, &job->bins, &job->patches, block);
+    if (view->layers & SILT_DRAW_BODIES)
+        sl_draw_shapes(&strip);
     if (view->layers & SILT_DRAW_JOINTS)
         sl_draw_joints(&strip);
     if (view->layers & SILT_DRAW_BODIES)

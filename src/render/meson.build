@@ -5,6 +5,7 @@ sources += files(
   'joints.c',
   'particle_bins.c',
   'particles.c',
+  'shapes.c',
   'sprites.c',
   'terrain.c',
   'view.c',

@@ -2,10 +2,13 @@
 #include "render/sprites.h"
 
 #include "base/abi.h"
+#include "bodies/query/overlap.h"
+#include "bodies/shapes/pose.h"
 
 typedef struct sprite_list {
     const silt_world *world;
     position camera;
+    box view;
     silt_sprite *sprites; // This is null if the sprites are only being counted.
     size_t stride;
     uint32_t count;
@@ -21,26 +24,34 @@ static void add_sprite(sprite_list *list, const silt_sprite *sprite)
 static bool add_body(void *context, const body *body)
 {
     sprite_list *list = context;
+    const bodies *bodies = &list->world->bodies;
+    const pose pose = body->flags & BODY_SHAPE ? pose_of(bodies, body) : (struct pose){0};
+    if (pose.shape && box_is_empty(box_intersect(pose_bounds(&pose), list->view)))
+        return true;
     if (!list->sprites) {
         // Counting avoids the cache misses of looking up the body's colour and id.
         list->count++;
         return true;
     }
-    const bodies *bodies = &list->world->bodies;
+    const float turned = body->spin * list->world->config.step_seconds;
     const vec at = position_sub(body->at, list->camera);
     add_sprite(list, &(silt_sprite){.position = at,
                                     .previous_position = vec_sub(at, body->moved),
                                     .radius = body->radius,
                                     .angle = body->angle,
                                     .color = bodies->cold.at[body->slot].color,
-                                    .body = bodies_id(bodies, body->slot)});
+                                    .body = bodies_id(bodies, body->slot),
+                                    .shape_key = pose.shape ? pose.shape->hash : 0,
+                                    .shape_center = pose.shape ? pose.shape->mass.center : (vec){0, 0},
+                                    .previous_angle = body->angle - turned,
+                                    .is_shape = pose.shape != NULL});
     return true;
 }
 
 uint32_t sl_list_body_sprites(const silt_world *world, position camera, box view, silt_sprite *sprites,
                               size_t stride)
 {
-    sprite_list list = {world, camera, sprites, stride, 0};
+    sprite_list list = {world, camera, view, sprites, stride, 0};
     sl_bodies_visit_except(&world->bodies, BODY_SENSOR, view, add_body, &list);
     return list.count;
 }
@@ -48,7 +59,7 @@ uint32_t sl_list_body_sprites(const silt_world *world, position camera, box view
 uint32_t sl_list_particle_sprites(const silt_world *world, position camera, box view, silt_sprite *sprites,
                                   size_t stride)
 {
-    sprite_list list = {world, camera, sprites, stride, 0};
+    sprite_list list = {world, camera, view, sprites, stride, 0};
     const particles *particles = &world->particles;
     const box centers = box_grow(view, particles->size);
     for (uint32_t i = 0; i < particles->motions.count; i++) {

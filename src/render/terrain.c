@@ -12,10 +12,7 @@ enum {
 static void draw_shaded_pixel(const canvas *canvas, int32_t x, int32_t y, pixel value)
 {
     const silt_material *material = &canvas->world->terrain.materials.defs[value.material];
-    // Powders and liquids use their state for motion, so they have no stored age.
-    const bool has_age =
-        material->lifetime > 0 && material->kind != SILT_KIND_POWDER && material->kind != SILT_KIND_LIQUID;
-    const uint32_t life_left = has_age ? FULL_LIFE - packed_state(value.packed_color) : FULL_LIFE;
+    const uint32_t life_left = pixel_life_left(value, material);
     uint32_t opacity = COLOR_ONE;
     if (material->kind == SILT_KIND_GAS)
         opacity = (material->glow > 0 ? OLD_GLOWING_GAS_OPACITY : OLD_GAS_OPACITY) +

@@ -37,6 +37,20 @@ static void set_body_hit(silt_hit *hit, const bodies *bodies, const body_cast *c
     hit->body = bodies_id(bodies, cast->hit->slot);
 }
 
+static void set_shape_hit(silt_hit *hit, const bodies *bodies, const body_cast *cast)
+{
+    const segment *segment = &cast->segment;
+    const shape_surface surface =
+        sl_shape_hit_surface(bodies_shape(bodies, cast->hit->slot), &cast->on_shape, segment->radius,
+                             (vec){(float)segment->move.x, (float)segment->move.y});
+    set_hit_geometry(hit, segment, cast->fraction, surface.normal, cast->on_shape.inside);
+    hit->point =
+        (silt_point){hit->center.x + (double)surface.offset.x, hit->center.y + (double)surface.offset.y};
+    hit->what = SILT_HIT_BODY;
+    hit->body = bodies_id(bodies, cast->hit->slot);
+    hit->material = surface.material;
+}
+
 static void set_pixel_hit(silt_hit *hit, const terrain *terrain, uint32_t masks, const segment *segment,
                           const terrain_hit *found)
 {
@@ -67,6 +81,8 @@ static void finish_cast(silt_hit *hit, const silt_world *world, const silt_ray *
         hit->point = hit->center;
     } else if (meets_pixel) {
         set_pixel_hit(hit, terrain, masks, segment, &pixel);
+    } else if (among_bodies->hit && among_bodies->hit->flags & BODY_SHAPE) {
+        set_shape_hit(hit, &world->bodies, among_bodies);
     } else if (among_bodies->hit) {
         set_body_hit(hit, &world->bodies, among_bodies);
     } else {

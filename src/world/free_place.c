@@ -1,6 +1,8 @@
 // Searches each row outward to both sides, skipping at once over all the places that one obstacle blocks.
 #include "world/free_place.h"
 
+#include "bodies/query/overlap.h"
+#include "bodies/query/shape_distance.h"
 #include "terrain/overlap.h"
 #include "terrain/read.h"
 
@@ -25,6 +27,17 @@ static void block_by(place_search *search, vec offset, float reach)
     search->blocked = offset.x * (float)search->side + half_chord;
 }
 
+static bool shape_leaves_room(place_search *search, const body *body)
+{
+    const pose pose = pose_of(&search->world->bodies, body);
+    const vec center = world_to_picture(&pose, search->tried);
+    shape_point nearest;
+    if (!sl_shape_nearest(pose.shape, center, search->radius, &nearest) || nearest.distance == search->radius)
+        return true;
+    block_by(search, vec_rotate(vec_sub(nearest.at, center), pose.turn), search->radius);
+    return false;
+}
+
 static bool leaves_room(void *context, const body *body)
 {
     place_search *search = context;
@@ -32,6 +45,8 @@ static bool leaves_room(void *context, const body *body)
     const float reach = search->radius + body->radius;
     if (!(body->category & search->mask) || vec_dot(offset, offset) >= square(reach))
         return true;
+    if (body->flags & BODY_SHAPE)
+        return shape_leaves_room(search, body);
     block_by(search, offset, reach);
     return false;
 }

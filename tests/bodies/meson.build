@@ -12,6 +12,7 @@ test_sources += files(
   'joints/joints_test.c',
   'query/cast_test.c',
   'query/overlap_test.c',
+  'query/shape_query_test.c',
   'query/targets_test.c',
   'rest_test.c',
   'step_test.c',

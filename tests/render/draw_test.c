@@ -170,3 +170,85 @@ Test(draw, a_held_pour_is_one_unbroken_stream)
     }
     silt_world_destroy(world);
 }
+
+static silt_body add_red_box(silt_world *world, int32_t width, int32_t height, float angle)
+{
+    silt_shape_def shape;
+    silt_shape_def_init(&shape, sizeof shape);
+    shape.width = width;
+    shape.height = height;
+    shape.material = define(world, "plain", SILT_KIND_SOLID, 1);
+    shape.color = 0xff0000;
+    silt_body_def def = ball(1000, 1000, 1);
+    def.angle = angle;
+    def.spin = 3;
+    silt_body body;
+    OK(silt_shape_create(world, &def, &shape, &body));
+    return body;
+}
+
+static void draw_centered(silt_world *world, float zoom)
+{
+    silt_view view = square_view();
+    view.zoom = zoom;
+    view.origin.x = view.origin.y = 1000 - SIDE / 2.0 / zoom;
+    draw(world, view);
+}
+
+Test(draw, a_turned_box_is_filled_to_its_sides_at_every_zoom)
+{
+    silt_world *world = new_weightless_world(2000, 2000);
+    add_red_box(world, 60, 20, 0.6F);
+    for (int level = -2; level < 4; level++) {
+        const double zoom = pow(1.7, level);
+        draw_centered(world, (float)zoom);
+        for (int y = 0; y < SIDE; y++) {
+            for (int x = 0; x < SIDE; x++) {
+                const double dx = x + 0.5 - SIDE / 2.0, dy = y + 0.5 - SIDE / 2.0;
+                const double outside = fmax(fabs(dx * cos(0.6) + dy * sin(0.6)) - 30 * zoom,
+                                            fabs(dy * cos(0.6) - dx * sin(0.6)) - 10 * zoom);
+                if (outside < -0.75)
+                    cr_assert(picture[y][x][0] > 200 && picture[y][x][2] == 0, "a hole at %d, %d", x, y);
+                else if (outside > 0.75)
+                    cr_assert_eq(color_at(x, y), 0x000080, "at %d, %d", x, y);
+            }
+        }
+    }
+    silt_world_destroy(world);
+}
+
+Test(draw, a_thin_plank_stays_unbroken_in_a_far_view)
+{
+    silt_world *world = new_weightless_world(2000, 2000);
+    add_red_box(world, 1000, 1, 0.3F);
+    draw_centered(world, 0.1F);
+    for (int x = 20; x < SIDE - 20; x++) {
+        int red = 0;
+        for (int y = 0; y < SIDE; y++)
+            red += picture[y][x][0];
+        cr_assert(red > 128 && red < 400, "column %d has %d", x, red);
+    }
+    silt_world_destroy(world);
+}
+
+Test(draw, a_sprite_places_the_picture_of_its_shape_and_is_culled_by_its_bounds)
+{
+    silt_world *world = new_weightless_world(2000, 2000);
+    const silt_body body = add_red_box(world, 200, 4, 0);
+    run(world, 1);
+    silt_shape_state state;
+    OK(silt_shape_get(world, body, &state, sizeof state));
+    silt_sprite sprite;
+    uint32_t count;
+    const silt_point camera = {900, 900};
+    OK(silt_bodies_read_sprites(world, camera, (silt_rect){990, 950, 20, 20}, &sprite, sizeof sprite, 1,
+                                &count));
+    cr_assert_eq(count, 0);
+    OK(silt_bodies_read_sprites(world, camera, (silt_rect){1090, 990, 20, 20}, &sprite, sizeof sprite, 1,
+                                &count));
+    cr_assert(count == 1 && sprite.is_shape && sprite.shape_key == state.key);
+    cr_assert(sprite.shape_center.x == 100 && sprite.shape_center.y == 2);
+    NEAR(sprite.angle, 3.0 / RATE, 1e-5);
+    NEAR(sprite.previous_angle, 0, 1e-5);
+    silt_world_destroy(world);
+}

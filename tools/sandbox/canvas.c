@@ -132,8 +132,9 @@ static void mark_changed_sprites(canvas *canvas, const simulation *simulation)
                      read_sprites(canvas, simulation_world(simulation), particle_reach));
     for (uint32_t i = 0; i < canvas->bodies.count; i++) {
         const silt_sprite *body = &canvas->bodies.items[i];
-        hash_sprite_into_cells(canvas, body->position, body->position, body->radius,
-                               hash_combine(hash_combine(body->body, body->angle), body->radius));
+        hash_sprite_into_cells(
+            canvas, body->position, body->position, body->radius,
+            hash_combine(hash_combine(body->body + body->shape_key, body->angle), body->radius));
     }
     for (uint32_t i = 0; i < canvas->particles.count; i++) {
         const silt_sprite *particle = &canvas->particles.items[i];

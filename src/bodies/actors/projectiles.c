@@ -3,6 +3,7 @@
 #include "bodies/actors/projectiles.h"
 
 #include "bodies/query/cast.h"
+#include "bodies/shapes/pose.h"
 #include "bodies/solver/forces.h"
 #include "bodies/solver/sleep.h"
 #include "bodies/store/events.h"
@@ -41,6 +42,31 @@ static void prepare_cast(const stepper *stepper, body *projectile, body_cast *ca
               stepper->bodies->surfaces.at[projectile->slot].mask);
     cast->projectile = projectile;
     cast->slack = stepper->longest_move;
+    cast->seconds = seconds;
+}
+
+// Returns the offset from a body's centre to a point, as it was at a fraction of the step.
+static vec arm_during_step(const body *body, position point, double fraction)
+{
+    return vec_add_scaled(position_sub(point, body->at), body->moved, 1 - (float)fraction);
+}
+
+static silt_event shape_hit_event(const bodies *bodies, const body *projectile, const body_cast *cast)
+{
+    const body *target = cast->hit;
+    const shape_surface surface = sl_shape_hit_surface(bodies_shape(bodies, target->slot), &cast->on_shape,
+                                                       projectile->radius, projectile->velocity);
+    const vec head_on = vec_unit_or(vec_scale(projectile->velocity, -1), (vec){0, -1});
+    silt_event event =
+        hit_event(bodies, projectile, target, cast->on_shape.inside ? head_on : surface.normal);
+    const vec arm = arm_during_step(target, position_add(projectile->at, surface.offset), cast->fraction);
+    event.speed = -vec_dot(vec_sub(projectile->velocity, body_velocity_at(target, arm)), event.normal);
+    event.material = surface.material;
+    // The point moves on with the shape to the end of the step, so that a game can dig there.
+    const vec local = vec_unrotate(arm, cast->on_shape.turn);
+    event.point =
+        position_to_point(position_add(target->at, vec_rotate(local, vec_from_angle(target->angle))));
+    return event;
 }
 
 // Moves a projectile that has been cast against the bodies, and sweeps it against the terrain. If it hits
@@ -67,8 +93,11 @@ static bool fly(const bodies *bodies, body *projectile, const body_cast *cast, s
     }
     if (!cast->hit)
         return false;
-    const vec apart = vec_add_scaled(position_sub(projectile->at, cast->hit->at), cast->hit->moved,
-                                     1 - (float)cast->fraction);
+    if (cast->hit->flags & BODY_SHAPE) {
+        *event = shape_hit_event(bodies, projectile, cast);
+        return true;
+    }
+    const vec apart = arm_during_step(cast->hit, projectile->at, cast->fraction);
     *event = hit_event(bodies, projectile, cast->hit, vec_unit_or(apart, (vec){0, -1}));
     return true;
 }
@@ -132,6 +161,12 @@ static void end_flight(bodies *bodies, const silt_event *event)
         struck->velocity = vec_clamp(vec_add_scaled(struck->velocity, projectile.velocity,
                                                     struck->inverse_mass / projectile.inverse_mass),
                                      SILT_MAX_SPEED);
+        if (struck->flags & BODY_SHAPE) {
+            const vec arm = position_sub(position_from_point(event->point), struck->at);
+            const float moment = vec_cross(arm, projectile.velocity) / projectile.inverse_mass;
+            struck->spin = clamp_f(struck->spin + moment * body_inverse_inertia(bodies, struck),
+                                   -SILT_MAX_SPEED, SILT_MAX_SPEED);
+        }
     }
     if (event->kind == SILT_EVENT_HIT || projectile.flags & BODY_REPORTS_END)
         (void)ARRAY_PUSH(bodies->heap, bodies->events, *event);

@@ -2,6 +2,7 @@
 #include "bodies/actors/sensors.h"
 
 #include "bodies/query/overlap.h"
+#include "bodies/query/shape_distance.h"
 
 enum {
     DETECTORS_PER_BLOCK = 64 // each costs a query, so this many are worth a dispatch
@@ -18,6 +19,17 @@ static bool precedes(const void *a, const void *b)
     return overlap_precedes(a, b);
 }
 
+// At least one of the two is a shape.
+static bool pixels_overlap(const bodies *bodies, const body *a, const body *b)
+{
+    const body *shaped = a->flags & BODY_SHAPE ? a : b, *other = shaped == a ? b : a;
+    const pose first = pose_of(bodies, shaped);
+    if (!(other->flags & BODY_SHAPE))
+        return sl_shape_overlaps_circle(&first, other->at, other->radius);
+    const pose second = pose_of(bodies, other);
+    return sl_shapes_overlap(&first, &second);
+}
+
 static bool add_overlap(void *context, const body *visitor)
 {
     const sensor_query *sensor_query = context;
@@ -26,6 +38,8 @@ static bool add_overlap(void *context, const body *visitor)
     const vec offset = position_sub(visitor->at, sensor->at);
     if (!(visitor->category & bodies->surfaces.at[sensor->slot].mask) ||
         vec_dot(offset, offset) >= square(sensor->radius + visitor->radius))
+        return true;
+    if ((sensor->flags | visitor->flags) & BODY_SHAPE && !pixels_overlap(bodies, sensor, visitor))
         return true;
     return ARRAY_PUSH(bodies->heap, *sensor_query->found,
                       (overlap){bodies_id(bodies, sensor->slot), bodies_id(bodies, visitor->slot),

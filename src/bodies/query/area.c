@@ -2,6 +2,7 @@
 #include "bodies/query/area.h"
 
 #include "bodies/query/overlap.h"
+#include "bodies/query/shape_distance.h"
 
 typedef struct area_search {
     const bodies *bodies;
@@ -17,6 +18,15 @@ static double distance_to_interval(double value, double min, double max)
     return value > max ? value - max : 0;
 }
 
+static bool overlaps_shape(const bodies *bodies, const query_area *area, const body *body)
+{
+    const pose pose = pose_of(bodies, body);
+    if (area->min.x == area->max.x)
+        return sl_shape_overlaps_circle(&pose, position_from_point(area->min), area->radius);
+    return sl_shape_overlaps_box(
+        &pose, (box){(int32_t)area->min.x, (int32_t)area->min.y, (int32_t)area->max.x, (int32_t)area->max.y});
+}
+
 static bool visit_if_overlapping(void *context, const body *body)
 {
     const area_search *search = context;
@@ -26,6 +36,8 @@ static bool visit_if_overlapping(void *context, const body *body)
                  y = distance_to_interval(at.y, area->min.y, area->max.y);
     const double reach = (double)area->radius + (double)body->radius;
     if (!(body->category & area->mask) || x * x + y * y >= reach * reach)
+        return true;
+    if (body->flags & BODY_SHAPE && !overlaps_shape(search->bodies, area, body))
         return true;
     return search->visit(search->context, bodies_id(search->bodies, body->slot),
                          search->bodies->cold.at[body->slot].user_data);

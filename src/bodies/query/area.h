@@ -5,7 +5,8 @@
 
 #include <silt/query.h>
 
-// The points within `radius` px of the rectangle from `min` to `max`. If those are equal, it is a circle.
+// A circle, if `min` and `max` are both its centre. Otherwise a rectangle of whole pixels, whose `radius` is
+// 0.
 typedef struct query_area {
     silt_point min, max;
     float radius;

@@ -63,6 +63,27 @@ LANE_FUNCTION bool can_hit(const bodies *bodies, const body_cast *cast, const bo
             bodies->cold.at[cast->projectile->slot].shooter != bodies_id(bodies, other->slot));
 }
 
+LANE_FUNCTION bool is_sooner(const body_cast *cast, double fraction, const body *other)
+{
+    return fraction < cast->fraction ||
+           (fraction == cast->fraction && (!cast->hit || other->slot < cast->hit->slot));
+}
+
+// Tests the pixels of a shape whose bounding circle is hit. `to` and `move` are relative to the shape.
+static __attribute__((noinline)) void try_shape(const bodies *bodies, body_cast *cast, const body *other,
+                                                silt_point to, silt_point move)
+{
+    const float turned = cast->projectile ? clamp_f(other->spin * cast->seconds, -PI, PI) : 0;
+    shape_hit hit;
+    const double fraction = sl_cast_shape(
+        bodies, other, &(relative_path){{-to.x, -to.y}, move, cast->segment.radius, turned}, &hit);
+    if (is_sooner(cast, fraction, other)) {
+        cast->fraction = fraction;
+        cast->hit = other;
+        cast->on_shape = hit;
+    }
+}
+
 // The exact test. It solves a quadratic for the time of impact, and keeps the hit if it is the earliest so
 // far.
 LANE_FUNCTION void try_body(const bodies *bodies, body_cast *cast, const body *other)
@@ -82,9 +103,11 @@ LANE_FUNCTION void try_body(const bodies *bodies, body_cast *cast, const body *o
     if (gap >= 0 && (closing <= 0 || discriminant < 0))
         return;
     const double fraction = gap < 0 ? 0 : gap / (closing + sqrt(discriminant));
-    const bool sooner = fraction < cast->fraction ||
-                        (fraction == cast->fraction && (!cast->hit || other->slot < cast->hit->slot));
-    if (sooner && can_hit(bodies, cast, other)) {
+    if (!is_sooner(cast, fraction, other) || !can_hit(bodies, cast, other))
+        return;
+    if (other->flags & BODY_SHAPE) {
+        try_shape(bodies, cast, other, to, move);
+    } else {
         cast->fraction = fraction;
         cast->hit = other;
         __builtin_prefetch(&bodies->cold.at[other->slot].generation); // for its id

@@ -1,7 +1,7 @@
 // Casting rays and circles against the bodies.
 #pragma once
 
-#include "bodies/store/bodies.h"
+#include "bodies/query/shape_cast.h"
 #include "terrain/ray.h"
 #include "terrain/read.h"
 
@@ -16,11 +16,13 @@ typedef struct body_cast {
     // The projectile that is being cast, or null. A projectile hits only the bodies that it collides with,
     // and takes their motion during the step into account.
     const body *projectile;
-    float slack; // px: a body's motion is taken into account if it is no longer than this
+    float slack;   // px: a body's motion is taken into account if it is no longer than this
+    float seconds; // the duration of a projectile's cast
 
     // The result. A tie goes to the lower slot.
     double fraction;
     const body *hit;
+    shape_hit on_shape; // set only if `hit` is a shape
 } body_cast;
 
 // Sets up a plain cast. It fills the struct in place, because compilers would build a copy and stall on

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "bodies/query/overlap.h"
+#include "bodies/query/shape_distance.h"
 
 typedef struct pair_search {
     const bodies *bodies;
@@ -30,12 +31,18 @@ static bool list_pair(void *context, const body *other)
     // Each pair is met from both sides, and is listed from that of the lower id.
     if (a >= b)
         return true;
+    separation apart;
+    const bool has_shape = (own->flags | other->flags) & BODY_SHAPE;
+    if (has_shape && !sl_shape_separation(search->bodies, own, other, search->gap, &apart))
+        return true;
     search->count++;
     if (search->count > search->capacity)
         return true;
-    const vec normal = vec_unit_or(offset, (vec){0, 1});
-    const position between = position_add(own->at, vec_scale(normal, own->radius + gap / 2));
-    const silt_pair pair = {a, b, position_to_point(between), normal, gap, 0};
+    if (!has_shape) {
+        const vec normal = vec_unit_or(offset, (vec){0, 1});
+        apart = (separation){position_add(own->at, vec_scale(normal, own->radius + gap / 2)), normal, gap};
+    }
+    const silt_pair pair = {a, b, position_to_point(apart.point), apart.normal, apart.gap, 0};
     sl_record_out(search->pairs, search->stride, search->count - 1, &pair, sizeof pair);
     return true;
 }
