@@ -215,10 +215,21 @@ static approach closest_corner(const pose *own, const pose *other, float limit)
     return best;
 }
 
+static vec way_out(approach approach)
+{
+    return vec_scale(vec_sub(approach.point, approach.surface), approach.distance < 0 ? -1 : 1);
+}
+
+// Greatest if a point approaches along the normal of the outline.
+static float squareness(const shape *shape, approach approach)
+{
+    return vec_dot(sl_shape_smooth_normal(shape, approach.surface, way_out(approach)), way_out(approach));
+}
+
 // Describes the approach of a circle, or of a corner if `radius` is 0. The normal points out of the shape.
 static separation separation_from(const pose *pose, approach approach, float radius)
 {
-    const vec out = vec_scale(vec_sub(approach.point, approach.surface), approach.distance < 0 ? -1 : 1);
+    const vec out = way_out(approach);
     const vec normal = fabsf(approach.distance) < STAIR_DISTANCE
                            ? sl_shape_smooth_normal(pose->shape, approach.surface, out)
                            : vec_scale(out, 1 / fabsf(approach.distance));
@@ -237,11 +248,15 @@ static bool separate_shapes(const pose *a, const pose *b, float max_gap, separat
 {
     if (box_is_empty(box_intersect(box_grow(pose_bounds(a), (int32_t)max_gap + 1), pose_bounds(b))))
         return false;
-    const approach to_a = closest_corner(b, a, max_gap + 1), to_b = closest_corner(a, b, to_a.distance);
-    if (to_b.distance > max_gap)
+    const approach to_a = closest_corner(b, a, max_gap + 1);
+    const approach to_b = closest_corner(a, b, to_a.distance + 2 * TOUCH_TOLERANCE);
+    if (min_f(to_a.distance, to_b.distance) > max_gap)
         return false;
-    *found =
-        to_b.distance < to_a.distance ? reversed(separation_from(b, to_b, 0)) : separation_from(a, to_a, 0);
+    // Where a corner meets a side, both ways round give the same gap, but only the side has a true normal.
+    const bool tied = fabsf(to_a.distance - to_b.distance) < TOUCH_TOLERANCE;
+    const bool from_b =
+        tied ? squareness(b->shape, to_b) > squareness(a->shape, to_a) : to_b.distance < to_a.distance;
+    *found = from_b ? reversed(separation_from(b, to_b, 0)) : separation_from(a, to_a, 0);
     return true;
 }
 
