@@ -136,9 +136,9 @@ silt_status silt_particles_read(const silt_world *world, silt_rect rect, silt_pa
     TRY(silt_particles_count(world, rect, count, NULL));
     TRY(sl_check_buffer(particles, stride, capacity, *count));
     const struct particles *stored = &world->particles;
-    for (uint32_t i = 0, written = 0; i < stored->motions.count; i++) {
-        if (!particle_is_in_box(stored, i, box_from_rect(rect)))
-            continue;
+    uint32_t written = 0;
+    for (particle_search search = search_particles(stored, box_from_rect(rect)); next_particle(&search);) {
+        const uint32_t i = search.index;
         const particle_payload payload = stored->payloads.at[i];
         const silt_particle particle = {position_to_point(particle_position(&stored->motions.at[i])),
                                         stored->motions.at[i].velocity, swap_red_blue(payload.packed_color),

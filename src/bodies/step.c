@@ -190,16 +190,6 @@ static void move_awake(stepper *stepper)
     sl_find_ground_bodies(bodies);
 }
 
-// Bodies that have woken may stay in the sleeping set for a while, marked as removed, because the order of
-// that set affects no result.
-static bool needs_sort(const bodies *bodies, set_name name)
-{
-    const body_set *set = &bodies->sets[name];
-    if (name == SET_ASLEEP)
-        return set->sorted < set->bodies.count || set->living < set->bodies.count / 2;
-    return !set_is_sorted(set);
-}
-
 static void move_projectiles(stepper *stepper)
 {
     sl_fly_projectiles(stepper);
@@ -213,9 +203,10 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
     stepper->bodies = bodies;
     stepper->reports.count = stepper->bands.count = stepper->joint_constraints.count = bodies->events.count =
         0;
-    for (set_name name = 0; name < SET_PROJECTILES; name++)
-        if (needs_sort(bodies, name))
-            sl_bodies_sort(bodies, name);
+    if (!set_is_sorted(&bodies->sets[SET_AWAKE]))
+        sl_bodies_sort(bodies, SET_AWAKE);
+    sl_bodies_sort_tail(bodies, SET_ASLEEP);
+    sl_bodies_sort_tail(bodies, SET_STATIC);
     set_step_rules(stepper, rules);
     move_awake(stepper);
     sl_clear_resistances(bodies);

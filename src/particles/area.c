@@ -1,4 +1,4 @@
-// Finds the particles in a rectangle by testing each one, since they have no index between steps.
+// Counts and removes the particles that a search finds.
 #include "particles/area.h"
 
 uint32_t sl_particles_count_in_box(const particles *particles, box pixels, silt_tally *carried)
@@ -6,21 +6,18 @@ uint32_t sl_particles_count_in_box(const particles *particles, box pixels, silt_
     uint32_t found = 0;
     if (carried)
         *carried = (silt_tally){0};
-    for (uint32_t i = 0; i < particles->motions.count; i++) {
-        if (!particle_is_in_box(particles, i, pixels))
-            continue;
-        found++;
+    for (particle_search search = search_particles(particles, pixels); next_particle(&search); found++) {
+        const particle_payload payload = particles->payloads.at[search.index];
         if (carried)
-            carried->pixels[particles->payloads.at[i].material] += particles->payloads.at[i].pixels;
+            carried->pixels[payload.material] += payload.pixels;
     }
     return found;
 }
 
 void sl_particles_remove_in_box(particles *particles, box pixels)
 {
-    for (uint32_t i = 0; i < particles->motions.count; i++)
-        if (particle_is_in_box(particles, i, pixels))
-            particles_take_pixels(particles, i, particles->payloads.at[i].pixels);
+    for (particle_search search = search_particles(particles, pixels); next_particle(&search);)
+        particles_take_pixels(particles, search.index, particles->payloads.at[search.index].pixels);
 }
 
 void sl_particles_push(particles *particles, position center, float radius, vec uniform, float outward)

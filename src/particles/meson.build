@@ -1,5 +1,6 @@
 sources += files(
   'area.c',
+    'area_index.c',
   'body_pressure.c',
   'cell_materials.c',
   'collide.c',

@@ -17,7 +17,8 @@ silt_status sl_particles_init(particles *particles, const terrain *terrain, int3
     particles->terrain = terrain;
     particles->size = size;
     particles->fluid = sl_alloc_zeroed(terrain->heap, sizeof *particles->fluid);
-    return particles->fluid ? SILT_OK : FAIL_MEMORY();
+    particles->area_index = sl_alloc_zeroed(terrain->heap, sizeof *particles->area_index);
+    return particles->fluid && particles->area_index ? SILT_OK : FAIL_MEMORY();
 }
 
 void sl_particles_free(particles *particles)
@@ -28,6 +29,9 @@ void sl_particles_free(particles *particles)
     if (particles->fluid)
         sl_fluid_release(particles->fluid, heap);
     sl_free(heap, particles->fluid, sizeof *particles->fluid);
+    if (particles->area_index)
+        sl_area_index_free(particles->area_index, heap);
+    sl_free(heap, particles->area_index, sizeof *particles->area_index);
 }
 
 #define RUN_BLOCKS(name, kernel) sl_jobs_run(jobs, name, PICK_KERNEL(jobs, kernel), fluid, block_jobs(fluid))
@@ -36,6 +40,7 @@ bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, 
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
+    area_index_clear(particles->area_index);
     if (particles->living == 0) {
         particles->motions.count = particles->payloads.count = particles->pressure_cache.count = 0;
         if (fluid->workspaces.capacity > 0)
@@ -72,6 +77,7 @@ bool sl_particles_move(particles *particles, bool settle, collider_source source
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
+    area_index_clear(particles->area_index);
     fluid->settle = settle;
     fluid->colliders = source;
     fluid->command_workspaces = divide_up(fluid->runs.count, RUNS_PER_JOB);

@@ -38,6 +38,11 @@ static const field DERIVED_FIELDS[] = {
 };
 #undef RECORD
 
+static void forget_places(void *owner)
+{
+    area_index_clear(((particles *)owner)->area_index);
+}
+
 // The next step would drop them first of all, so dropping them early changes no result.
 static void drop_removed_particles(void *owner)
 {
@@ -55,6 +60,7 @@ static void drop_removed_particles(void *owner)
         kept += payload.pixels > 0;
     }
     particles->motions.count = particles->payloads.count = kept;
+    forget_places(particles);
 }
 
 static silt_status check_particles(void *owner)
@@ -71,7 +77,8 @@ static silt_status check_particles(void *owner)
         TRY(sl_check_range("a particle's pixels", payload.pixels, 1, particles->size * particles->size));
     }
     particles->living = particles->payloads.count;
-    return SILT_OK;
+    return sl_area_index_reserve(particles->area_index, terrain->heap, particles->living) ? SILT_OK
+                                                                                          : FAIL_MEMORY();
 }
 
 static silt_status check_pressures(void *owner)
@@ -98,7 +105,7 @@ static silt_status check_pressures(void *owner)
 #define OWNER particles
 static const state_section SECTIONS[] = {
     {"particle_motions", SILT_PART_PARTICLES, TABLE(motions, MOTION_FIELDS, SILT_MAX_PARTICLES),
-     .spare_records = LANES, .compact = drop_removed_particles},
+     .spare_records = LANES, .compact = drop_removed_particles, .reverted = forget_places},
     {"particle_payloads", SILT_PART_PARTICLES, TABLE(payloads, PAYLOAD_FIELDS, SILT_MAX_PARTICLES),
      .spare_records = LANES, .check = check_particles},
     {"pressures", SILT_PART_PARTICLES, TABLE(pressure_cache, PRESSURE_FIELDS, ANY_COUNT),

@@ -1,6 +1,7 @@
 // The arrays that hold a world's particles.
 #pragma once
 
+#include "particles/area_index.h"
 #include "terrain/terrain.h"
 
 enum {
@@ -73,6 +74,7 @@ typedef struct particles {
     ARRAY(particle_payload) payloads;
     ARRAY(cached_pressure) pressure_cache;
     uint32_t living;
+    area_index *area_index; // apart, because queries of a constant world build it
     struct fluid *fluid;
 } particles;
 

@@ -39,6 +39,16 @@ static inline int32_t world_pixel_under(double origin, float zoom, int32_t index
     return coordinate > SILT_MAX_WORLD_SIZE ? SILT_MAX_WORLD_SIZE : (int32_t)coordinate;
 }
 
+// The world's pixels under the picture, and under a margin of `margin` picture pixels around it.
+static inline box canvas_pixels(const canvas *canvas, int32_t margin)
+{
+    const silt_view *view = &canvas->view;
+    return (box){world_pixel_under(view->origin.x, view->zoom, -margin - 1),
+                 world_pixel_under(view->origin.y, view->zoom, -margin - 1),
+                 world_pixel_under(view->origin.x, view->zoom, view->width + margin) + 1,
+                 world_pixel_under(view->origin.y, view->zoom, view->height + margin) + 1};
+}
+
 // The picture pixels within `reach` of a point in the picture.
 static inline box canvas_box_around(vec at, float reach)
 {

@@ -4,6 +4,7 @@
 #include "base/abi.h"
 #include "bodies/query/overlap.h"
 #include "bodies/shapes/pose.h"
+#include "particles/area.h"
 
 typedef struct sprite_list {
     const silt_world *world;
@@ -62,11 +63,9 @@ uint32_t sl_list_particle_sprites(const silt_world *world, position camera, box 
     sprite_list list = {world, camera, view, sprites, stride, 0};
     const particles *particles = &world->particles;
     const box centers = box_grow(view, particles->size);
-    for (uint32_t i = 0; i < particles->motions.count; i++) {
-        const particle_motion *motion = &particles->motions.at[i];
-        const particle_payload payload = particles->payloads.at[i];
-        if (payload.pixels == 0 || !box_holds(centers, particle_pixel(motion)))
-            continue;
+    for (particle_search search = search_particles(particles, centers); next_particle(&search);) {
+        const particle_motion *motion = &particles->motions.at[search.index];
+        const particle_payload payload = particles->payloads.at[search.index];
         const vec at = position_sub(particle_position(motion), camera);
         const vec before = vec_add_scaled(at, motion->velocity, -world->config.step_seconds);
         add_sprite(&list, &(silt_sprite){.position = at,

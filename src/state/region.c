@@ -7,6 +7,7 @@
 #include "state/region.h"
 
 #include "bodies/transplant.h"
+#include "particles/area.h"
 #include "state/sections.h"
 #include "state/tiles.h"
 #include "terrain/compact.h"
@@ -47,22 +48,14 @@ static silt_host parcel_host(const silt_world *world)
     return host;
 }
 
-static bool is_particle_in(const particles *particles, uint32_t index, box pixels)
-{
-    return particles->payloads.at[index].pixels > 0 &&
-           box_holds(pixels, particle_pixel(&particles->motions.at[index]));
-}
-
 // There must be room for the copies.
 static void copy_particles(particles *to, const particles *from, box pixels, cell shift)
 {
-    for (uint32_t i = 0; i < from->payloads.count; i++) {
-        if (!is_particle_in(from, i, pixels))
-            continue;
-        particle_motion motion = from->motions.at[i];
+    for (particle_search search = search_particles(from, pixels); next_particle(&search);) {
+        particle_motion motion = from->motions.at[search.index];
         motion.x += shift.x * PARTICLE_ONE;
         motion.y += shift.y * PARTICLE_ONE;
-        particle_payload payload = from->payloads.at[i];
+        particle_payload payload = from->payloads.at[search.index];
         payload.rest_steps = 0;
         particles_add(to, motion, payload);
     }
@@ -72,9 +65,7 @@ static void copy_particles(particles *to, const particles *from, box pixels, cel
 static silt_status copy_contents(silt_world *to, const silt_world *from, silt_rect region, cell shift,
                                  const uint8_t *material_ids)
 {
-    uint32_t particles = 0;
-    for (uint32_t i = 0; i < from->particles.payloads.count; i++)
-        particles += is_particle_in(&from->particles, i, box_from_rect(region));
+    const uint32_t particles = sl_particles_count_in_box(&from->particles, box_from_rect(region), NULL);
     if (particles > 0 && to->particles.living + particles > to->config.particle_limit)
         return FAIL(SILT_ERROR_LIMIT, "the world holds at most %u particles", to->config.particle_limit);
     if (particles > 0 && !sl_particles_reserve(&to->particles, particles))
@@ -132,10 +123,7 @@ static silt_status clear(silt_world *world, box pixels, uint32_t filler, selecti
     // A tile that waits to be labelled keeps its chunk. Without memory the chunks are only freed later.
     (void)sl_lakes_update(&world->sand.lakes);
     sl_terrain_free_empty_chunks(&world->terrain);
-    particles *particles = &world->particles;
-    for (uint32_t i = 0; i < particles->payloads.count; i++)
-        if (is_particle_in(particles, i, pixels))
-            particles_take_pixels(particles, i, particles->payloads.at[i].pixels);
+    sl_particles_remove_in_box(&world->particles, pixels);
     return SILT_OK;
 }
 

@@ -38,5 +38,4 @@ void sl_world_destroy_body(silt_world *world, uint32_t slot)
 void sl_world_after_body_edits(silt_world *world)
 {
     sl_world_after_edit(world);
-    sl_bodies_sort_if_stale(&world->bodies);
 }

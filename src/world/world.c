@@ -9,6 +9,7 @@ void sl_world_set_gravity(silt_world *world, silt_vec gravity)
     world->config.gravity = gravity;
     sl_terrain_wake(&world->terrain, world->terrain.bounds);
     sl_bodies_wake_near(&world->bodies, world->terrain.bounds);
+    sl_bodies_sort_if_stale(&world->bodies);
 }
 
 void sl_world_meet_budget(silt_world *world)
@@ -32,5 +33,6 @@ void sl_world_after_edit(silt_world *world)
         }
         tile->disturbed = 0;
     }
+    sl_bodies_sort_if_stale(&world->bodies); // many may have woken
     sl_world_meet_budget(world);
 }

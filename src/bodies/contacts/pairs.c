@@ -164,6 +164,21 @@ static bool plan_meeting(const pair_search *search, const body *a, const body *b
     return true;
 }
 
+// Moves a body's newest contact, which is with a static body, to its place in the order of their slots. The
+// order of the static set depends on its history, so it must decide neither their order nor which are kept.
+static void order_static_contact(const pair_search *search)
+{
+    band *band = search->band;
+    const contact *first = &band->contacts.at[search->first_contact];
+    for (contact *own = &band->contacts.at[band->contacts.count - 1]; own > first; own--) {
+        const uint32_t before = own[-1].impulses.partner;
+        if (own[-1].b != band->ground || before & TERRAIN_PARTNER || before < own->impulses.partner)
+            break;
+        SWAP(own[-1], own[0]);
+    }
+    band->contacts.count = min_u(band->contacts.count, search->first_contact + MAX_CONTACTS);
+}
+
 // The narrow phase. It adds a contact for a candidate pair that touches or is about to, or lists the other
 // body to be woken.
 LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor, uint32_t other)
@@ -197,7 +212,7 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
                          (separation <= 0 || closing < separation / 2);
     if (!resting && !plan_meeting(search, a, b, move, closing, !asleep, &plane))
         return;
-    if (is_full(search))
+    if (awake && is_full(search))
         return;
 
     const float resistance = max_f(surface_a->rolling_resistance, surface_b->rolling_resistance);
@@ -216,6 +231,8 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
     if (awake)
         band->touches =
             (span){min_u(band->touches.first, cursor->band), max_u(band->touches.end, cursor->band + 1)};
+    else
+        order_static_contact(search);
 }
 
 static void collide_queued(pair_search *search, uint32_t queued)

@@ -119,7 +119,7 @@ void sl_put_islands_to_sleep(stepper *stepper)
         !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
         !ARRAY_RESERVE(bodies->heap, awake->contact_cache,
                        awake->contact_cache.count + asleep->contact_cache.count + cached_contacts) ||
-        !sl_set_compact_contact_cache(asleep, bodies->heap, cached_contacts))
+        !sl_set_reserve_contacts(asleep, bodies->heap, cached_contacts))
         return;
 
     for (uint32_t i = 0; i < count; i++) {
@@ -133,5 +133,5 @@ void sl_put_islands_to_sleep(stepper *stepper)
         *ring = body->slot;
         sl_bodies_transfer(bodies, body->slot, SET_ASLEEP);
     }
-    sl_bodies_sort(bodies, SET_ASLEEP);
+    sl_bodies_sort_tail(bodies, SET_ASLEEP);
 }

@@ -3,11 +3,11 @@
 
 #include "bodies/store/sort.h"
 
-// A set is sorted between steps once its unsorted tail has more than SHORT_TAIL bodies plus 1/TAIL_DIVISOR of
-// the sorted ones. This keeps the cost of creating bodies one by one linear.
 enum {
-    SHORT_TAIL = 64,
-    TAIL_DIVISOR = 16
+    SHORT_TAIL = 16, // bodies: searching this many one by one costs about as much as searching a tier
+    // A tier is merged into the one before it unless that is this many times as large. A larger ratio makes
+    // fewer tiers to search, but sorts each body more often.
+    TIER_RATIO = 8
 };
 
 void sl_bodies_free_store(bodies *bodies)
@@ -75,23 +75,52 @@ void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to)
     sl_bodies_add_to_set(bodies, to, &body);
 }
 
+static void sort_from(bodies *bodies, set_name set, uint32_t first_tier)
+{
+    sl_set_sort(&bodies->sets[set], first_tier, bodies->jobs, bodies->places.at,
+                (uint32_t)set << PLACE_SET_SHIFT);
+}
+
 void sl_bodies_sort(bodies *bodies, set_name set)
 {
-    sl_set_sort(&bodies->sets[set], bodies->jobs, bodies->places.at, (uint32_t)set << PLACE_SET_SHIFT);
+    sort_from(bodies, set, 0);
+}
+
+// Returns the first of the tiers with which a set's tail should be merged.
+static uint32_t first_tier_to_merge(const body_set *set)
+{
+    uint32_t tier = set->tier_count;
+    for (uint32_t first = set->sorted; tier > 0; first = set->tiers[--tier].first_body) {
+        const uint32_t before = first - set->tiers[tier - 1].first_body;
+        if (tier < MAX_TIERS && before > TIER_RATIO * max_u(set->bodies.count - first, SHORT_TAIL))
+            break;
+    }
+    return tier;
+}
+
+// Sorts a set's tail if it has more than `allowed` bodies, or the whole set if most of it has been removed.
+static void sort_tail(bodies *bodies, set_name name, uint32_t allowed)
+{
+    const body_set *set = &bodies->sets[name];
+    if (set->bodies.count - set->living > set->living + allowed)
+        sort_from(bodies, name, 0);
+    else if (set->bodies.count - set->sorted > allowed)
+        sort_from(bodies, name, first_tier_to_merge(set));
+}
+
+void sl_bodies_sort_tail(bodies *bodies, set_name set)
+{
+    sort_tail(bodies, set, 0);
 }
 
 void sl_bodies_sort_if_stale(bodies *bodies)
 {
-    for (set_name name = 0; name < SET_PROJECTILES; name++) {
-        const body_set *set = &bodies->sets[name];
-        if (set->bodies.count - set->sorted > SHORT_TAIL + set->sorted / TAIL_DIVISOR)
-            sl_bodies_sort(bodies, name);
-    }
+    for (set_name name = 0; name < SET_PROJECTILES; name++)
+        sort_tail(bodies, name, SHORT_TAIL);
 }
 
 void sl_bodies_sort_all(bodies *bodies)
 {
     for (set_name name = 0; name < SET_PROJECTILES; name++)
-        if (bodies->sets[name].sorted < bodies->sets[name].bodies.count)
-            sl_bodies_sort(bodies, name);
+        sort_tail(bodies, name, 0);
 }

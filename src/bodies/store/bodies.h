@@ -179,7 +179,12 @@ void sl_bodies_remove_from_set(bodies *bodies, uint32_t slot);
 // Moves a body and its cached contacts to another set, which must have room for both.
 void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to);
 
+// Sorts a whole set, into an order that depends only on its bodies.
 void sl_bodies_sort(bodies *bodies, set_name set);
+
+// Brings a set's new bodies into its grid, at a cost that follows their number. The order then depends on the
+// set's history.
+void sl_bodies_sort_tail(bodies *bodies, set_name set);
 
 // Sorts the sets whose unsorted tails have grown long enough to slow queries down.
 void sl_bodies_sort_if_stale(bodies *bodies);

@@ -20,12 +20,9 @@ bool sl_bodies_expect(bodies *bodies, const arrivals *arrivals)
     const uint32_t slots = bodies->places.count;
     if (!sl_bodies_reserve_slots(bodies, max_u(arrivals->slots, slots) - slots))
         return false;
-    // Restoring again and again would otherwise pile up the cached contacts of sleepers that have been
-    // replaced.
     body_set *asleep = &bodies->sets[SET_ASLEEP];
     const uint32_t sleeping = arrivals->contact_cache[SET_ASLEEP];
-    if (asleep->contact_cache.count + sleeping > asleep->contact_cache.capacity &&
-        !sl_set_compact_contact_cache(asleep, heap, sleeping + asleep->living))
+    if (!sl_set_reserve_contacts(asleep, heap, sleeping))
         return false;
     for (set_name name = 0; name < SET_COUNT; name++) {
         // There is always room for every sleeper to wake.

@@ -101,10 +101,16 @@ void sl_set_remove(body_set *set, uint32_t index)
         set->category.at[index] = 0;
 }
 
-bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra)
+bool sl_set_reserve_contacts(body_set *set, heap *heap, uint32_t extra)
 {
+    if (set->contact_cache.count + extra <= set->contact_cache.capacity)
+        return true;
+    size_t kept = 0;
+    for (uint32_t i = 0; i < set->bodies.count; i++)
+        kept += set->bodies.at[i].flags & BODY_REMOVED ? 0 : set->bodies.at[i].cached_count;
+    // The spare room is in proportion to the work of packing, so that packing is rare.
     __typeof__(set->contact_cache) packed = {0};
-    if (!ARRAY_RESERVE(heap, packed, set->contact_cache.count + extra))
+    if (!ARRAY_RESERVE(heap, packed, kept + extra + (kept + set->bodies.count) / 4))
         return false;
     for (uint32_t i = 0; i < set->bodies.count; i++) {
         body *body = &set->bodies.at[i];

@@ -5,9 +5,14 @@
 // level, column and y. Only columns that hold a body exist, so the grid is as sparse as the bodies, and needs
 // no hashing.
 //
-// The order depends on nothing but the bodies themselves, so it is the same after any sequence of edits.
+// After a full sort, the order depends on nothing but the bodies themselves. Only the awake set gets one in
+// every step.
 //
-// Between sorts, new bodies wait in an unsorted tail, and removed ones stay behind, marked BODY_REMOVED.
+// Otherwise a change must not cost as much as the whole set. Removed bodies stay behind, marked BODY_REMOVED.
+// New ones wait in a short unsorted tail, which then becomes a tier: a sorted run with levels of its own.
+// Tiers of similar size are merged, as in a log-structured merge tree. A search needs to know nothing of
+// them, and simply goes through all the levels. But the order in which it meets bodies depends on the set's
+// history, so no result may depend on that order.
 #pragma once
 
 #include "base/maths.h"
@@ -68,6 +73,7 @@ typedef struct cached_contact {
 enum {
     RADIUS_CLASSES = 94, // eight for each doubling from SILT_MIN_RADIUS to MAX_SHAPE_RADIUS
     MAX_LEVELS = 8,      // enough for all classes, at CLASSES_PER_LEVEL each
+    MAX_TIERS = 8,       // enough for SILT_MAX_BODIES, since each is several times smaller than the last
     GRID_SHIFT = 8,      // the grid's coordinates are in 1/256 px
     GRID_OUTSIDE = 1024, // px: how far beyond the world a body may be
     GRID_Y_SLACK = 2,    // px: a column is sorted by y only to this precision
@@ -88,6 +94,11 @@ typedef struct column {
     uint32_t key;   // the low COLUMN_BITS count columns from the left, and the rest hold the level
     uint32_t first; // its bodies end where the next column's begin
 } column;
+
+// Where a tier begins in each of its set's arrays.
+typedef struct tier {
+    uint32_t first_body, first_column, first_level;
+} tier;
 
 // One block of the parallel sort. See sort.c.
 typedef struct sort_piece {
@@ -112,9 +123,9 @@ typedef struct body_set {
     ARRAY(float) radius;
     index_array category;
     ARRAY(column) columns; // followed by a sentinel, which ends the last column
-    level levels[MAX_LEVELS];
-    uint32_t level_count;
-    uint8_t level_of_class[RADIUS_CLASSES];
+    level levels[MAX_TIERS * MAX_LEVELS];
+    tier tiers[MAX_TIERS];
+    uint32_t level_count, tier_count;
 
     // Scratch space for the sort. It is reserved in advance, so that sorting cannot fail.
     ARRAY(body) spare;
@@ -195,9 +206,9 @@ bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visito
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
 void sl_set_free(body_set *set, heap *heap);
 
-// Drops the cached contacts of removed bodies, and leaves room for `extra` more. Returns false if memory runs
-// out.
-bool sl_set_compact_contact_cache(body_set *set, heap *heap, uint32_t extra);
+// Makes room for `extra` more cached contacts. When the cache is full, it drops those of removed bodies.
+// Returns false if memory runs out.
+bool sl_set_reserve_contacts(body_set *set, heap *heap, uint32_t extra);
 
 // Returns the new body's index. There must be room for it.
 uint32_t sl_set_append(body_set *set, const body *body);
@@ -205,7 +216,7 @@ void sl_set_remove(body_set *set, uint32_t index);
 
 static inline bool set_is_sorted(const body_set *set)
 {
-    return set->sorted == set->bodies.count && set->living == set->bodies.count;
+    return set->sorted == set->bodies.count && set->living == set->bodies.count && set->tier_count <= 1;
 }
 
 // A phase that treats bodies one by one is cut into enough blocks to feed many cores. The limits, in bodies,

@@ -133,7 +133,7 @@ static void vacate_moving(bodies *bodies)
         for (uint32_t i = 0; i < set->bodies.count; i++)
             if (!(set->bodies.at[i].flags & BODY_REMOVED))
                 sl_bodies_vacate(bodies, set->bodies.at[i].slot);
-        set->bodies.count = set->contact_cache.count = set->sorted = set->level_count = 0;
+        set->bodies.count = set->contact_cache.count = set->sorted = set->level_count = set->tier_count = 0;
     }
 }
 

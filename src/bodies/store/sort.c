@@ -6,6 +6,8 @@
 // bodies to their new places.
 #include "bodies/store/sort.h"
 
+#include <string.h>
+
 enum {
     // From its high bits down, a sort key holds a body's column, its y and its slot.
     SLOT_BITS = 22,
@@ -18,6 +20,9 @@ enum {
 
 typedef struct sort_job {
     body_set *set;
+    tier tier;           // where the result goes; the bodies before it are left alone
+    uint32_t sorted_end; // the bodies from the tier's first up to this one are in the order of their old keys
+    uint8_t level_of_class[RADIUS_CLASSES]; // counted from the tier's first level
     uint32_t piece_size, piece_count;
     uint32_t ranged_count; // the pieces that have a range of keys; the rest hold only the unsorted tail
     body_place *places, tag;
@@ -29,11 +34,12 @@ static float class_radius(uint32_t size_class)
     return SILT_MIN_RADIUS * (float)(1U << size_class / 8) * (1 + (float)(size_class % 8) / 8);
 }
 
-static void choose_levels(body_set *set)
+static void choose_levels(sort_job *sort_job, const uint32_t class_counts[RADIUS_CLASSES])
 {
+    level *levels = &sort_job->set->levels[sort_job->tier.first_level];
     uint32_t count = 0, smallest = 0;
     for (uint32_t size_class = 0; size_class < RADIUS_CLASSES; size_class++) {
-        if (set->class_counts[size_class] == 0)
+        if (class_counts[size_class] == 0)
             continue;
         if (count == 0 || size_class >= smallest + CLASSES_PER_LEVEL) {
             count++;
@@ -43,27 +49,36 @@ static void choose_levels(body_set *set)
         // The room beyond two radii lets the pair search cover bodies that move by half a radius in a step.
         const int32_t width =
             max_i((int32_t)max_f(contact_reach(2 * largest) + 1, 3 * largest), NARROWEST_COLUMN);
-        set->levels[count - 1] = (level){
+        levels[count - 1] = (level){
             .width = width, .reciprocal = (UINT64_C(1) << 40) / (uint64_t)width + 1, .largest = largest};
-        set->level_of_class[size_class] = (uint8_t)(count - 1);
+        sort_job->level_of_class[size_class] = (uint8_t)(count - 1);
     }
-    set->level_count = count;
+    sort_job->set->level_count = sort_job->tier.first_level + count;
 }
 
 // The slot breaks ties, so no two keys are equal.
-static uint64_t body_key(const body_set *set, const body *body)
+static uint64_t body_key(const sort_job *sort_job, const body *body)
 {
     const cell pixel = position_pixel(body->at);
-    const uint64_t column = column_key(set, set->level_of_class[radius_class(body->radius)], pixel.x);
+    const uint32_t first_level = sort_job->tier.first_level;
+    const uint32_t level = first_level + sort_job->level_of_class[radius_class(body->radius)];
+    const uint64_t column = column_key(sort_job->set, level, pixel.x) - (first_level << COLUMN_BITS);
     return column << COLUMN_SHIFT |
            (uint64_t)((uint32_t)(pixel.y + GRID_OUTSIDE) / GRID_Y_SLACK) << SLOT_BITS | body->slot;
+}
+
+static span piece_span(const sort_job *sort_job, uint32_t index)
+{
+    const uint32_t first = sort_job->tier.first_body;
+    const span own = block_span(index, sort_job->piece_size, sort_job->set->bodies.count - first);
+    return (span){first + own.first, first + own.end};
 }
 
 static void sort_piece_alone(void *context, uint32_t index)
 {
     const sort_job *sort_job = context;
     const body_set *set = sort_job->set;
-    const span own = block_span(index, sort_job->piece_size, set->bodies.count);
+    const span own = piece_span(sort_job, index);
 
     // Bodies that stayed in their column are nearly in order, so an insertion sort suits them. Those that
     // crossed to another column are sorted separately.
@@ -72,8 +87,8 @@ static void sort_piece_alone(void *context, uint32_t index)
     for (uint32_t i = own.first; i < own.end; i++) {
         if (set->bodies.at[i].flags & BODY_REMOVED)
             continue;
-        const sort_entry entry = {body_key(set, &set->bodies.at[i]), i};
-        if (i >= set->sorted || (entry.key ^ set->keys.at[i]) >> COLUMN_SHIFT) {
+        const sort_entry entry = {body_key(sort_job, &set->bodies.at[i]), i};
+        if (i >= sort_job->sorted_end || (entry.key ^ set->keys.at[i]) >> COLUMN_SHIFT) {
             crossed[crossed_count++] = entry;
             continue;
         }
@@ -105,7 +120,7 @@ static void route_strays(const sort_job *sort_job, bool copying)
     sort_piece *pieces = set->pieces.at;
     uint32_t destination = 0;
     for (uint32_t p = 0; p < sort_job->piece_count; p++) {
-        const span strays[2] = {{p * sort_job->piece_size, pieces[p].core.first},
+        const span strays[2] = {{piece_span(sort_job, p).first, pieces[p].core.first},
                                 {pieces[p].core.end, pieces[p].end}};
         for (int side = 0; side < 2; side++) {
             for (uint32_t i = strays[side].first; i < strays[side].end; i++) {
@@ -123,10 +138,11 @@ static void route_strays(const sort_job *sort_job, bool copying)
     }
 }
 
-static void exchange_strays(const sort_job *sort_job)
+// Returns the index at which the sorted bodies will end.
+static uint32_t exchange_strays(const sort_job *sort_job)
 {
     route_strays(sort_job, false);
-    uint32_t incoming_total = 0, placed = 0;
+    uint32_t incoming_total = 0, placed = sort_job->tier.first_body;
     for (uint32_t p = 0; p < sort_job->ranged_count; p++) {
         sort_piece *piece = &sort_job->set->pieces.at[p];
         const uint32_t incoming_count = piece->incoming.end;
@@ -136,18 +152,27 @@ static void exchange_strays(const sort_job *sort_job)
         placed += incoming_count + piece->core.end - piece->core.first;
     }
     route_strays(sort_job, true);
+    return placed;
 }
 
 static void place_piece(void *context, uint32_t index)
 {
     const sort_job *sort_job = context;
-    const body_set set = *sort_job->set; // a copy, so that the compiler need not reload it after each store
-    sort_piece *piece = &set.pieces.at[index];
-    sort_entry *next_incoming = set.incoming.at + piece->incoming.first,
-               *incoming_end = set.incoming.at + piece->incoming.end;
-    const sort_entry *core = set.entries.at + piece->core.first, *core_end = set.entries.at + piece->core.end;
+    const body_set *set = sort_job->set;
+    // These are copied, so that the compiler need not reload them after each store.
+    const body *const bodies = set->bodies.at;
+    body *const spare = set->spare.at;
+    uint64_t *const keys = set->keys.at;
+    int32_t *const xs = set->x.at, *const ys = set->y.at;
+    float *const radii = set->radius.at;
+    uint32_t *const categories = set->category.at;
+    sort_piece *piece = &set->pieces.at[index];
+    sort_entry *next_incoming = set->incoming.at + piece->incoming.first,
+               *incoming_end = set->incoming.at + piece->incoming.end;
+    const sort_entry *core = set->entries.at + piece->core.first,
+                     *core_end = set->entries.at + piece->core.end;
     // This piece's part of the scratch array is used by the sort, and then lists the columns that begin here.
-    sort_entry *scratch = set.scratch.at + piece->first_out;
+    sort_entry *scratch = set->scratch.at + piece->first_out;
     sl_sort(next_incoming, (uint32_t)(incoming_end - next_incoming), scratch);
 
     uint32_t column_count = 0;
@@ -156,13 +181,13 @@ static void place_piece(void *context, uint32_t index)
         const bool takes_incoming =
             next_incoming < incoming_end && (core == core_end || next_incoming->key < core->key);
         const sort_entry entry = takes_incoming ? *next_incoming++ : *core++;
-        const body *body = &set.bodies.at[entry.value];
-        set.spare.at[out] = *body;
-        set.keys.at[out] = entry.key;
-        set.x.at[out] = (int32_t)(body->at.x >> (32 - GRID_SHIFT));
-        set.y.at[out] = (int32_t)(body->at.y >> (32 - GRID_SHIFT));
-        set.radius.at[out] = body->radius;
-        set.category.at[out] = body->category;
+        const body *body = &bodies[entry.value];
+        spare[out] = *body;
+        keys[out] = entry.key;
+        xs[out] = (int32_t)(body->at.x >> (32 - GRID_SHIFT));
+        ys[out] = (int32_t)(body->at.y >> (32 - GRID_SHIFT));
+        radii[out] = body->radius;
+        categories[out] = body->category;
         sort_job->places[body->slot] = sort_job->tag | out;
         if (entry.key >> COLUMN_SHIFT != column) {
             column = entry.key >> COLUMN_SHIFT;
@@ -172,14 +197,15 @@ static void place_piece(void *context, uint32_t index)
     piece->column_count = column_count;
 }
 
-static void join_columns(const sort_job *sort_job)
+static void join_columns(const sort_job *sort_job, uint32_t end)
 {
     body_set *set = sort_job->set;
-    uint32_t count = 0;
+    const uint32_t first_key = sort_job->tier.first_level << COLUMN_BITS;
+    uint32_t count = sort_job->tier.first_column;
     for (uint32_t p = 0; p < sort_job->ranged_count; p++) {
         const sort_entry *found = set->scratch.at + set->pieces.at[p].first_out;
         for (uint32_t i = 0; i < set->pieces.at[p].column_count; i++) {
-            const column next = {(uint32_t)found[i].key, found[i].value};
+            const column next = {first_key + (uint32_t)found[i].key, found[i].value};
             if (count > 0 && set->columns.at[count - 1].key == next.key)
                 continue;
             level *level = &set->levels[next.key >> COLUMN_BITS];
@@ -189,28 +215,51 @@ static void join_columns(const sort_job *sort_job)
             level->end_column = count;
         }
     }
-    set->columns.at[count] = (column){UINT32_MAX, set->living};
+    set->columns.at[count] = (column){UINT32_MAX, end};
     set->columns.count = count;
 }
 
-void sl_set_sort(body_set *set, jobs *jobs, body_place *places, body_place tag)
+static void plan_sort(sort_job *sort_job, uint32_t first_tier)
+{
+    body_set *set = sort_job->set;
+    if (first_tier < set->tier_count)
+        sort_job->tier = set->tiers[first_tier];
+    else if (first_tier > 0)
+        sort_job->tier = (tier){set->sorted, set->columns.count, set->level_count};
+    sort_job->sorted_end =
+        first_tier + 1 < set->tier_count ? set->tiers[first_tier + 1].first_body : set->sorted;
+
+    const uint32_t first = sort_job->tier.first_body, count = set->bodies.count - first;
+    uint32_t class_counts[RADIUS_CLASSES] = {0};
+    for (uint32_t i = first; first > 0 && i < set->bodies.count; i++)
+        class_counts[radius_class(set->bodies.at[i].radius)] += !(set->bodies.at[i].flags & BODY_REMOVED);
+    choose_levels(sort_job, first > 0 ? class_counts : set->class_counts);
+
+    sort_job->piece_size = set_piece_size(count);
+    sort_job->piece_count = divide_up(count, sort_job->piece_size);
+    sort_job->ranged_count = max_u(divide_up(sort_job->sorted_end - first, sort_job->piece_size), 1);
+    for (uint32_t p = 0; p < sort_job->ranged_count; p++)
+        set->pieces.at[p] = (sort_piece){.splitter = p > 0 ? set->keys.at[piece_span(sort_job, p).first] : 0};
+}
+
+void sl_set_sort(body_set *set, uint32_t first_tier, jobs *jobs, body_place *places, body_place tag)
 {
     if (set->bodies.count == 0)
         return;
-    choose_levels(set);
-    sort_job sort_job = {.set = set, .piece_size = set_piece_size(set->bodies.count), .tag = tag};
+    sort_job sort_job = {.set = set, .tag = tag};
     sort_job.places = places;
-    sort_job.piece_count = divide_up(set->bodies.count, sort_job.piece_size);
-    sort_job.ranged_count = max_u(divide_up(set->sorted, sort_job.piece_size), 1);
-    for (uint32_t p = 0; p < sort_job.ranged_count; p++)
-        set->pieces.at[p] =
-            (sort_piece){.splitter = p > 0 ? set->keys.at[(size_t)p * sort_job.piece_size] : 0};
-
+    plan_sort(&sort_job, first_tier);
     sl_jobs_run(jobs, "bodies.sort", sort_piece_alone, &sort_job, sort_job.piece_count);
-    exchange_strays(&sort_job);
+    const uint32_t first = sort_job.tier.first_body, end = exchange_strays(&sort_job);
     sl_jobs_run(jobs, "bodies.place", place_piece, &sort_job, sort_job.ranged_count);
-    join_columns(&sort_job);
-    SWAP(set->bodies.at, set->spare.at);
-    SWAP(set->bodies.capacity, set->spare.capacity);
-    set->bodies.count = set->sorted = set->living;
+    join_columns(&sort_job, end);
+    if (first == 0) {
+        SWAP(set->bodies.at, set->spare.at);
+        SWAP(set->bodies.capacity, set->spare.capacity);
+    } else {
+        memcpy(set->bodies.at + first, set->spare.at + first, (end - first) * sizeof(body));
+    }
+    set->bodies.count = set->sorted = end;
+    set->tiers[first_tier] = sort_job.tier;
+    set->tier_count = first_tier + (end > first);
 }

@@ -3,6 +3,6 @@
 
 #include "bodies/store/set.h"
 
-// Sorts the set and drops its removed bodies. Each body's new index, combined with `tag`, is written to its
-// slot in `places`.
-void sl_set_sort(body_set *set, jobs *jobs, body_place *places, body_place tag);
+// Sorts the tiers from `first_tier` on, and the tail, into one tier, and drops their removed bodies. Each
+// body's new index, combined with `tag`, is written to its slot in `places`.
+void sl_set_sort(body_set *set, uint32_t first_tier, jobs *jobs, body_place *places, body_place tag);
