@@ -2,8 +2,8 @@
 ///
 /// A checkpoint shares unchanged data with the world and with other checkpoints, so the cost of taking or
 /// restoring one depends on how much has changed. The exception is a checkpoint taken while the world has no
-/// other, which visits every tile and body. Joints, walkers and routes share memory too, but all of them are
-/// compared or copied each time.
+/// other, which visits every tile and body. Particles share memory too, but all of them are compared or
+/// copied each time.
 #ifndef SILT_ROLLBACK_H
 #define SILT_ROLLBACK_H
 

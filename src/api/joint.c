@@ -207,6 +207,7 @@ silt_status silt_joint_set_length(silt_world *world, silt_joint joint, float len
     TRY(find_joint(world, joint, &record));
     const float before = record->length;
     TRY(set_length(&world->bodies, record, length));
+    joint_mark_dirty(&world->bodies.components, (uint32_t)joint);
     if (record->length != before)
         sl_joint_wake(&world->bodies, record);
     return after_joint_edit(world);
@@ -221,6 +222,7 @@ silt_status silt_joint_set_motor(silt_world *world, silt_joint joint, float spee
         return FAIL(SILT_ERROR_ARGUMENT, "joint %#llx is not a motor", (unsigned long long)joint);
     const bool changes = speed != record->motor_speed || torque != record->motor_torque;
     TRY(set_motor(record, speed, torque));
+    joint_mark_dirty(&world->bodies.components, (uint32_t)joint);
     if (changes)
         sl_joint_wake(&world->bodies, record);
     return after_joint_edit(world);

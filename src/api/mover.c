@@ -74,6 +74,7 @@ silt_status silt_walker_walk(silt_world *world, silt_body walker, float speed)
     if (speed != record->speed)
         sl_wake_body(&world->bodies, record->slot);
     record->speed = speed;
+    bodies_mark_record_dirty(&world->bodies, record->slot); // 0 and -0 are equal, but hash differently
     return SILT_OK;
 }
 

@@ -307,14 +307,15 @@ static silt_status read_seeker(const silt_world *world, const silt_seeker *seeke
 }
 
 static silt_status read_health(const silt_world *world, const silt_targeting *targeting, uint32_t index,
-                               float *healths)
+                               target_query *query)
 {
     silt_health given = {0};
     sl_record_in(&given, sizeof given, targeting->healths, targeting->health_stride, index);
     uint32_t slot;
     TRY(sl_find_body(world, given.body, &slot));
     TRY(sl_check_range("health", given.health, -MAX_HEALTH, MAX_HEALTH));
-    healths[slot] = given.health;
+    query->healths.at[slot] = given.health;
+    query->mortal.at[query->mortal.count++] = slot;
     return SILT_OK;
 }
 
@@ -322,13 +323,12 @@ static silt_status read_healths(silt_world *world, const silt_targeting *targeti
 {
     target_query *target_query = &world->target_query;
     target_query->spreads_fire = targeting->health_count > 0;
-    if (!ARRAY_RESIZE(&world->heap, target_query->healths,
-                      target_query->spreads_fire ? world->bodies.places.count : 0))
+    const uint32_t slots = target_query->spreads_fire ? world->bodies.places.count : 0;
+    if (!sl_target_query_reset_healths(target_query, &world->heap, slots) ||
+        !ARRAY_RESERVE(&world->heap, target_query->mortal, targeting->health_count))
         return FAIL_MEMORY();
-    for (uint32_t slot = 0; slot < target_query->healths.count; slot++)
-        target_query->healths.at[slot] = INFINITY;
     for (uint32_t i = 0; i < targeting->health_count; i++) {
-        const silt_status status = read_health(world, targeting, i, target_query->healths.at);
+        const silt_status status = read_health(world, targeting, i, target_query);
         if (status != SILT_OK)
             return FAIL(status, "health %u: %s", i, silt_error_message());
     }

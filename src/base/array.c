@@ -30,3 +30,18 @@ bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, s
     *capacity = (uint32_t)grown;
     return true;
 }
+
+void sl_array_shrink(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted)
+{
+    if (wanted >= *capacity)
+        return;
+    void *smaller = sl_alloc_optional(heap, wanted * item_size);
+    if (!smaller)
+        return;
+    void *old;
+    memcpy(&old, at, sizeof old);
+    memcpy(smaller, old, wanted * item_size);
+    sl_free(heap, old, *capacity * item_size);
+    memcpy(at, &smaller, sizeof smaller);
+    *capacity = (uint32_t)wanted;
+}

@@ -14,10 +14,28 @@
 // array's pointer. Use the macros below instead of calling this.
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed);
 
+// Shrinks an array's storage to `wanted` items, which must be more than 0, and keeps that many. If the
+// allocator refuses, the array keeps its storage, and that is no failure.
+void sl_array_shrink(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted);
+
+enum {
+    // Storage is given back once it has this many times the room that is needed, plus SMALL_ARRAY items. So a
+    // load that merely varies does not make an array shrink and grow by turns.
+    OVERSIZE_FACTOR = 4,
+    SMALL_ARRAY = 1024
+};
+
+static inline bool is_oversized(size_t capacity, size_t needed)
+{
+    return capacity > OVERSIZE_FACTOR * needed + SMALL_ARRAY;
+}
+
 // NOLINTBEGIN(bugprone-sizeof-expression): items may be pointers
 #define ARRAY_GROW(heap, array, wanted, zeroed)                                                              \
     ((wanted) <= (array).capacity ||                                                                         \
      sl_array_grow(heap, &(array).at, &(array).capacity, sizeof *(array).at, wanted, zeroed))
+#define ARRAY_SHRINK(heap, array, wanted)                                                                    \
+    sl_array_shrink(heap, &(array).at, &(array).capacity, sizeof *(array).at, wanted)
 #define ARRAY_FREE(heap, array)                                                                              \
     (sl_free(heap, (array).at, (array).capacity * sizeof *(array).at), (array).at = NULL,                    \
      (array).count = (array).capacity = 0)

@@ -39,15 +39,21 @@ static void unlock(heap *heap)
     atomic_flag_clear_explicit(&heap->busy, memory_order_release);
 }
 
-void *sl_alloc(heap *heap, size_t size)
+void *sl_alloc_optional(heap *heap, size_t size)
 {
     lock(heap);
     void *memory = heap->allocator.allocate(heap->allocator.context, size, CACHE_LINE);
     if (memory)
         heap->bytes += size;
-    else
-        heap->refused = true;
     unlock(heap);
+    return memory;
+}
+
+void *sl_alloc(heap *heap, size_t size)
+{
+    void *memory = sl_alloc_optional(heap, size);
+    if (!memory)
+        heap->refused = true;
     return memory;
 }
 

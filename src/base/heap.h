@@ -23,6 +23,8 @@ silt_status sl_heap_init(heap *heap, const silt_allocator *allocator);
 // Memory is aligned to a cache line. Null means that the allocator refused.
 void *sl_alloc(heap *heap, size_t size);
 void *sl_alloc_zeroed(heap *heap, size_t size);
+// For memory that the caller can do without: a refusal does not set `refused`.
+void *sl_alloc_optional(heap *heap, size_t size);
 void sl_free(heap *heap, void *memory, size_t size);
 
 // True if the host gave no allocator of its own.

@@ -8,14 +8,17 @@
 
 bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
 {
-    for (set_name set = 0; set < SET_COUNT; set++)
+    uint32_t slots = bodies->places.count;
+    for (set_name set = 0; set < SET_COUNT; set++) {
         if (needs->records[set] > 0 && !sl_bodies_reserve(bodies, set, needs->records[set]))
             return false;
+        slots += needs->records[set];
+    }
     if (needs->shapes > 0 && !sl_shape_table_reserve(&bodies->shapes, bodies->places.count + needs->shapes))
         return false;
     components *components = &bodies->components;
-    return ARRAY_RESERVE(bodies->heap, components->walkers, components->walkers.count + needs->walkers) &&
-           ARRAY_RESERVE(bodies->heap, components->detectors, components->detectors.count + needs->detectors);
+    return TABLE_RESERVE(bodies->heap, components->walkers, needs->walkers, slots) &&
+           TABLE_RESERVE(bodies->heap, components->detectors, needs->detectors, slots);
 }
 
 static void wake_around(bodies *bodies, const body *body)
@@ -49,7 +52,8 @@ static void update_components(bodies *bodies, uint32_t slot, uint32_t old_flags,
         TABLE_REMOVE(components->walkers, slot);
 
     if (flags & BODY_HAS_DETECTOR)
-        TABLE_INSERT(components->detectors, &(detector){.slot = slot});
+        TABLE_INSERT(components->detectors, &(detector){.slot = slot})->checks_left =
+            flags & BODY_REPORTS_LIQUID ? LIQUID_CHECKS : 0;
     else if (old_flags & BODY_HAS_DETECTOR)
         TABLE_REMOVE(components->detectors, slot);
 

@@ -2,6 +2,9 @@
 #include "bodies/state.h"
 
 #include "base/error.h"
+#include "bodies/joints/joints.h"
+#include "bodies/store/component_lists.h"
+#include "bodies/store/joint_pages.h"
 #include "bodies/store/records.h"
 #include "bodies/store/slot_hash.h"
 #include "bodies/store/slot_versions.h"
@@ -82,6 +85,7 @@ static const field JOINT_FIELDS[] = {
     {FIELD("forces", forces)},
     {FIELD("generation", generation), .fallback = 1},
     {FIELD("next", next)},
+    {SCRATCH(previous)},
 };
 #undef RECORD
 
@@ -124,6 +128,7 @@ static const field ROUTE_POINT_FIELDS[] = {
 static const field DETECTOR_FIELDS[] = {
     {FIELD("slot", slot)},
     {FIELD("wet", wet)},
+    {FIELD("checks_left", checks_left), RANGE(0, LIQUID_CHECKS), .fallback = LIQUID_CHECKS},
 };
 #undef RECORD
 
@@ -148,10 +153,18 @@ static const field JOINT_COUNTER_FIELDS[] = {
 
 enum {
     SLOT_SECTION,
-    CONTACT_SECTION
+    CONTACT_SECTION,
+    BODY_COUNTER_SECTION,
+    WALKER_SECTION,
+    ROUTE_SECTION,
+    ROUTE_POINT_SECTION,
+    DETECTOR_SECTION,
+    OVERLAP_SECTION,
+    JOINT_COUNTER_SECTION,
+    JOINT_SECTION
 };
 
-// Hashing and versioning the slots, each with its cached contacts
+// Hashing and versioning the slots, each with its cached contacts and its components
 
 static uint64_t hash_slots(void *owner)
 {
@@ -195,7 +208,43 @@ static const version_hooks SLOT_VERSIONS = {
     .stop = stop_versioning_slots,
 };
 
-// Saving and loading them
+// Hashing and versioning the joints
+
+static uint64_t hash_joints(void *owner)
+{
+    return sl_joints_hash(&((bodies *)owner)->components);
+}
+
+static bool capture_joints(void *owner, void *version, const void *earlier)
+{
+    (void)earlier;
+    return sl_joints_capture_version(owner, version);
+}
+
+static void release_joints(void *owner, void *version)
+{
+    sl_joints_release_version(owner, version);
+}
+
+static void revert_joints(void *owner, const void *version)
+{
+    sl_joints_revert(owner, version);
+}
+
+static void stop_versioning_joints(void *owner)
+{
+    sl_joints_stop_versioning(owner);
+}
+
+static const version_hooks JOINT_VERSIONS = {
+    .size = sizeof(joints_version),
+    .capture = capture_joints,
+    .release = release_joints,
+    .revert = revert_joints,
+    .stop = stop_versioning_joints,
+};
+
+// Saving and loading
 
 static uint32_t count_slots(const void *owner)
 {
@@ -233,12 +282,18 @@ static silt_status load_slots(void *owner, const record_list lists[])
 {
     const record_list *slots = &lists[SLOT_SECTION], *contacts = &lists[CONTACT_SECTION];
     TRY(sl_validate_slot_records(owner, slots->at, slots->count, contacts->count));
-    return sl_bodies_place_all(owner, slots->at, slots->count, contacts->at) ? SILT_OK : FAIL_MEMORY();
+    if (!sl_bodies_place_all(owner, slots->at, slots->count, contacts->at))
+        return FAIL_MEMORY();
+    return sl_load_components(owner, &(component_lists){lists[WALKER_SECTION], lists[ROUTE_SECTION],
+                                                        lists[ROUTE_POINT_SECTION], lists[DETECTOR_SECTION],
+                                                        lists[OVERLAP_SECTION], lists[JOINT_SECTION]});
 }
 
 static silt_status check_bodies(void *owner)
 {
-    return sl_validate_bodies(owner);
+    TRY(sl_validate_bodies(owner));
+    sl_joints_link_backward(owner);
+    return SILT_OK;
 }
 
 #define OWNER bodies
@@ -246,17 +301,25 @@ static const state_section SECTIONS[] = {
     [SLOT_SECTION] = {"bodies", SILT_PART_BODIES, HOOKED(slot_record, SLOT_FIELDS, 2 * SILT_MAX_BODIES),
                       .hash = hash_slots, .versions = &SLOT_VERSIONS, .count = count_slots,
                       .list = list_slots, .load = load_slots, .check = check_bodies},
-    // The slots' hooks hash, version and load the contacts too.
+    // The slots' hooks hash, version and load the contacts and the components too, and load the joints.
     [CONTACT_SECTION] = {"contacts", SILT_PART_BODIES, HOOKED(cached_contact, CONTACT_FIELDS, ANY_COUNT),
                          .count = count_contacts, .list = list_contacts},
-    {"body_counters", SILT_PART_BODIES, COUNTERS(BODY_COUNTER_FIELDS)},
-    {"walkers", SILT_PART_BODIES, TABLE(components.walkers, WALKER_FIELDS, SILT_MAX_BODIES)},
-    {"routes", SILT_PART_BODIES, TABLE(components.routes, ROUTE_FIELDS, SILT_MAX_BODIES)},
-    {"route_points", SILT_PART_BODIES, TABLE(components.route_points, ROUTE_POINT_FIELDS, ANY_COUNT)},
-    {"detectors", SILT_PART_BODIES, TABLE(components.detectors, DETECTOR_FIELDS, SILT_MAX_BODIES)},
-    {"overlaps", SILT_PART_BODIES, TABLE(components.overlaps, OVERLAP_FIELDS, ANY_COUNT)},
-    {"joint_counters", SILT_PART_JOINTS, COUNTERS(JOINT_COUNTER_FIELDS)},
-    {"joints", SILT_PART_JOINTS, TABLE(components.joints, JOINT_FIELDS, 2 * SILT_MAX_JOINTS)},
+    [BODY_COUNTER_SECTION] = {"body_counters", SILT_PART_BODIES, COUNTERS(BODY_COUNTER_FIELDS)},
+    [WALKER_SECTION] = {"walkers", SILT_PART_BODIES, HOOKED(walker, WALKER_FIELDS, SILT_MAX_BODIES),
+                        .count = sl_count_walkers, .list = sl_list_walkers},
+    [ROUTE_SECTION] = {"routes", SILT_PART_BODIES, HOOKED(route, ROUTE_FIELDS, SILT_MAX_BODIES),
+                       .count = sl_count_routes, .list = sl_list_routes},
+    [ROUTE_POINT_SECTION] = {"route_points", SILT_PART_BODIES,
+                             HOOKED(position, ROUTE_POINT_FIELDS, ANY_COUNT), .count = sl_count_route_points,
+                             .list = sl_list_route_points},
+    [DETECTOR_SECTION] = {"detectors", SILT_PART_BODIES, HOOKED(detector, DETECTOR_FIELDS, SILT_MAX_BODIES),
+                          .count = sl_count_detectors, .list = sl_list_detectors},
+    [OVERLAP_SECTION] = {"overlaps", SILT_PART_BODIES, HOOKED(overlap, OVERLAP_FIELDS, ANY_COUNT),
+                         .count = sl_count_overlaps, .list = sl_list_overlaps},
+    [JOINT_COUNTER_SECTION] = {"joint_counters", SILT_PART_JOINTS, COUNTERS(JOINT_COUNTER_FIELDS)},
+    [JOINT_SECTION] = {"joints", SILT_PART_JOINTS, HOOKED(joint, JOINT_FIELDS, 2 * SILT_MAX_JOINTS),
+                       .hash = hash_joints, .versions = &JOINT_VERSIONS, .count = sl_count_joints,
+                       .list = sl_list_joints},
 };
 
 const state_module sl_bodies_state = {SECTIONS, COUNT_OF(SECTIONS)};

@@ -18,6 +18,7 @@
 #include "bodies/solver/sleep.h"
 #include "bodies/solver/solver.h"
 #include "bodies/store/events.h"
+#include "bodies/trim.h"
 
 // A contact is the stiffest stable spring. It is damped heavily, so that overlapping bodies part without
 // bouncing.
@@ -187,7 +188,7 @@ static void move_awake(stepper *stepper)
                 stepper->reports.count);
     apply_reports(stepper);
     sl_bodies_sort(bodies, SET_AWAKE);
-    sl_find_ground_bodies(bodies);
+    sl_find_ground_bodies(stepper);
 }
 
 static void move_projectiles(stepper *stepper)
@@ -201,6 +202,7 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
 {
     stepper *stepper = bodies->stepper;
     stepper->bodies = bodies;
+    sl_bodies_trim(bodies);
     stepper->reports.count = stepper->bands.count = stepper->joint_constraints.count = bodies->events.count =
         0;
     if (!set_is_sorted(&bodies->sets[SET_AWAKE]))

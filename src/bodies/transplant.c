@@ -42,6 +42,7 @@ typedef struct transplant {
     const uint8_t *material_ids;
     selection chosen;      // the values are the slots of the copies
     ARRAY(shape *) shapes; // for each chosen body: a copy of its shape, or null
+    joint_list joints;     // those that are copied, in order
 } transplant;
 
 static int compare_slot(const void *slot, const void *entry)
@@ -95,16 +96,29 @@ static silt_status check_point(const transplant *job, const char *name, position
     return FAIL(SILT_ERROR_ARGUMENT, "%s would be at (%g, %g), outside the world", name, point.x, point.y);
 }
 
+static bool list_joints(transplant *job)
+{
+    const bodies *from = job->from;
+    for (uint32_t i = 0; i < job->chosen.count; i++) {
+        const uint32_t slot = (uint32_t)job->chosen.at[i].key;
+        for (uint32_t link = from->cold.at[slot].joints; link != 0;
+             link = joint_link_after(from, slot, link)) {
+            const joint *joint = &from->components.joints.at[link - 1];
+            if (joint->ends[0] == slot && is_joint_copied(job, joint) &&
+                !ARRAY_PUSH(from->heap, job->joints, link - 1))
+                return false;
+        }
+    }
+    sl_sort_numbers(job->joints.at, job->joints.count);
+    return true;
+}
+
 static silt_status reserve_joints(const transplant *job)
 {
-    const components *from = &job->from->components;
     components *to = &job->to->components;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < from->joints.count; i++) {
-        const joint *joint = &from->joints.at[i];
-        if (!is_joint_copied(job, joint))
-            continue;
-        count++;
+    uint32_t count = job->joints.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const joint *joint = &job->from->components.joints.at[job->joints.at[i]];
         if (is_anchored(joint))
             TRY(check_point(job, "a joint's anchor", joint->anchor));
     }
@@ -112,25 +126,24 @@ static silt_status reserve_joints(const transplant *job)
         count--;
     if (count > 0 && to->joints.count + count > SILT_MAX_JOINTS)
         return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d joints", SILT_MAX_JOINTS);
-    return ARRAY_RESERVE(job->to->heap, to->joints, to->joints.count + count) ? SILT_OK : FAIL_MEMORY();
+    return joints_reserve(to, job->to->heap, to->joints.count + count) ? SILT_OK : FAIL_MEMORY();
 }
 
 static silt_status reserve_routes(const transplant *job)
 {
     const components *from = &job->from->components;
-    components *to = &job->to->components;
-    size_t routes = to->routes.count, points = to->route_points.count;
-    for (uint32_t i = 0; i < from->routes.count; i++) {
-        const route *route = &from->routes.at[i];
-        if (!is_chosen(job, route->slot))
+    uint32_t routes = 0;
+    size_t points = 0;
+    for (uint32_t i = 0; i < job->chosen.count; i++) {
+        const route *route = TABLE_FIND(from->routes, (uint32_t)job->chosen.at[i].key);
+        if (!route)
             continue;
         routes++;
         points += route->count;
         for (uint32_t point = route->first; point < route->first + route->count; point++)
             TRY(check_point(job, "a point of a route", from->route_points.at[point]));
     }
-    heap *heap = job->to->heap;
-    return ARRAY_RESERVE(heap, to->routes, routes) && ARRAY_RESERVE(heap, to->route_points, points)
+    return sl_routes_reserve(job->to, routes, points, job->to->places.count + job->chosen.count)
                ? SILT_OK
                : FAIL_MEMORY();
 }
@@ -229,10 +242,8 @@ static void copy_components(const transplant *job, uint32_t slot, uint32_t copy_
 
 static void copy_joints(const transplant *job)
 {
-    for (uint32_t i = 0; i < job->from->components.joints.count; i++) {
-        joint copy = job->from->components.joints.at[i];
-        if (!is_joint_copied(job, &copy))
-            continue;
+    for (uint32_t i = 0; i < job->joints.count; i++) {
+        joint copy = job->from->components.joints.at[job->joints.at[i]];
         copy.anchor = is_anchored(&copy) ? shifted(job, copy.anchor) : (position){0, 0};
         for (int end = 0; end < 2; end++)
             copy.ends[end] = copy_of(job, copy.ends[end]);
@@ -257,12 +268,14 @@ silt_status sl_bodies_transplant(bodies *to, const bodies *from, box pixels, cel
                                  const uint8_t *material_ids)
 {
     transplant job = {.to = to, .from = from, .shift = pixel_corner(shift), .material_ids = material_ids};
-    const silt_status status = sl_bodies_select(from, pixels, &job.chosen) ? reserve(&job) : FAIL_MEMORY();
+    const silt_status status =
+        sl_bodies_select(from, pixels, &job.chosen) && list_joints(&job) ? reserve(&job) : FAIL_MEMORY();
     if (status == SILT_OK)
         copy_all(&job);
     for (uint32_t i = 0; i < job.shapes.count; i++)
         sl_shape_release(&to->shapes.pool, job.shapes.at[i]);
     ARRAY_FREE(to->heap, job.shapes);
     ARRAY_FREE(from->heap, job.chosen);
+    ARRAY_FREE(from->heap, job.joints);
     return status;
 }

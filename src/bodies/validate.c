@@ -93,16 +93,15 @@ static bool is_in_world(const bodies *bodies, position at)
     return box_holds(box_grow(bodies->terrain->bounds, 1), position_pixel(at));
 }
 
-// Whether the records are sorted by slot, and each belongs to a living body that has one of `flags`.
+// Whether each record belongs to a living body that has one of `flags`.
 static bool table_is_valid(const bodies *bodies, const void *records, size_t size, uint32_t count,
                            uint32_t flags)
 {
-    for (uint32_t i = 0, min = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t slot;
         memcpy(&slot, (const char *)records + i * size, sizeof slot);
-        if (slot < min || !lives(bodies, slot) || !(bodies_at(bodies, slot)->flags & flags))
+        if (!lives(bodies, slot) || !(bodies_at(bodies, slot)->flags & flags))
             return false;
-        min = slot + 1;
     }
     return true;
 }
@@ -220,8 +219,6 @@ static bool components_are_valid(const bodies *bodies)
         valid = !lives(bodies, slot) || body_is_valid(bodies, slot);
     for (uint32_t i = 0; valid && i < components->walkers.count; i++)
         valid = walker_is_valid(&components->walkers.at[i]);
-    for (uint32_t i = 1; valid && i < components->overlaps.count; i++)
-        valid = overlap_precedes(&components->overlaps.at[i - 1], &components->overlaps.at[i]);
     return valid;
 }
 

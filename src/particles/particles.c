@@ -36,11 +36,28 @@ void sl_particles_free(particles *particles)
 
 #define RUN_BLOCKS(name, kernel) sl_jobs_run(jobs, name, PICK_KERNEL(jobs, kernel), fluid, block_jobs(fluid))
 
+// Gives back the memory that a spike took. The sort shrinks the arrays of the particles that remain.
+static void trim(particles *particles)
+{
+    heap *heap = particles->terrain->heap;
+    if (!is_oversized(particles->fluid->destinations.capacity, particles->living) &&
+        (particles->living > 0 || !is_oversized(particles->motions.capacity, 0)))
+        return;
+    sl_fluid_release(particles->fluid, heap);
+    if (particles->living > 0)
+        return;
+    ARRAY_FREE(heap, particles->motions);
+    ARRAY_FREE(heap, particles->payloads);
+    ARRAY_FREE(heap, particles->pressure_cache);
+    sl_area_index_free(particles->area_index, heap);
+}
+
 bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source)
 {
     fluid *fluid = particles->fluid;
     jobs *jobs = particles->terrain->jobs;
     area_index_clear(particles->area_index);
+    trim(particles);
     if (particles->living == 0) {
         particles->motions.count = particles->payloads.count = particles->pressure_cache.count = 0;
         if (fluid->workspaces.capacity > 0)
@@ -48,7 +65,9 @@ bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, 
         return true;
     }
     sl_fluid_begin_step(particles, rules, source);
-    if (!sl_sort_particles(fluid) || !sl_build_grid(fluid))
+    // A restore may have brought back more particles than the index has room for.
+    if (!sl_area_index_reserve(particles->area_index, fluid->heap, particles->living) ||
+        !sl_sort_particles(fluid) || !sl_build_grid(fluid))
         return false;
     RUN_BLOCKS("particles.gather", sl_particles_to_grid);
     bool has_bodies = false;

@@ -18,6 +18,7 @@ typedef struct draw_job {
     canvas canvas;
     particle_bins bins;
     patch_pool patches;
+    joint_list joints;
 } draw_job;
 
 static void draw_strip(void *context, uint32_t block)
@@ -42,7 +43,7 @@ static void draw_strip(void *context, uint32_t block)
     if (view->layers & SILT_DRAW_BODIES)
         sl_draw_shapes(&strip);
     if (view->layers & SILT_DRAW_JOINTS)
-        sl_draw_joints(&strip);
+        sl_draw_joints(&strip, &job->joints);
     if (view->layers & SILT_DRAW_BODIES)
         sl_draw_bodies(&strip);
 }
@@ -71,10 +72,13 @@ silt_status sl_draw(silt_world *world, const silt_view *view, uint8_t *rgba, siz
         job.canvas.needs_shading[id] = materials->defs[id].glow > 0 || materials->kinds[id] == SILT_KIND_GAS;
 
     const uint32_t strips = divide_up((uint32_t)view->height, STRIP_ROWS);
-    const bool ready = !(view->layers & SILT_DRAW_PARTICLES) || prepare_particles(&job, world, strips);
+    bool ready = !(view->layers & SILT_DRAW_PARTICLES) || prepare_particles(&job, world, strips);
+    if (ready && view->layers & SILT_DRAW_JOINTS)
+        ready = sl_find_joints_in_view(world, &job.canvas, &job.joints);
     if (ready)
         sl_jobs_run(&world->jobs, "draw", draw_strip, &job, strips);
     ARRAY_FREE(&world->heap, columns);
+    ARRAY_FREE(&world->heap, job.joints);
     sl_particle_bins_free(&job.bins, &world->heap);
     sl_patch_pool_free(&job.patches, &world->heap);
     return ready ? SILT_OK : FAIL_MEMORY();

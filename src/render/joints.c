@@ -17,6 +17,11 @@ static const float COILS = 7; // This many periods read as a spring both stretch
 static const float MIN_SLOPE =
     0.01F; // A flatter line is tested in every column, to avoid dividing by almost 0.
 
+enum {
+    STROKE_REACH = 4, // World pixels. No stroke reaches this far from its joint's axis,
+    EDGE_REACH = 2    // and its antialiased edge adds fewer than this many picture pixels.
+};
+
 // A triangle wave with a period of 1 and an amplitude of 1, which starts at 0.
 static float zigzag(float phase)
 {
@@ -67,12 +72,18 @@ static void draw_line(const strip *strip, vec from, vec to, stroke stroke)
     }
 }
 
-void sl_draw_joints(const strip *strip)
+bool sl_find_joints_in_view(silt_world *world, const canvas *canvas, joint_list *joints)
+{
+    const box near = box_grow(canvas_pixels(canvas, EDGE_REACH), STROKE_REACH);
+    return sl_joint_grid_search(&world->joint_grid, &world->bodies, near, joints);
+}
+
+void sl_draw_joints(const strip *strip, const joint_list *joints)
 {
     const bodies *bodies = &strip->canvas->world->bodies;
-    for (uint32_t i = 0; i < bodies->components.joints.count; i++) {
-        const joint *joint = &bodies->components.joints.at[i];
-        if (joint->ends[0] != NO_SLOT && joint->kind != SILT_JOINT_MOTOR)
+    for (uint32_t i = 0; i < joints->count; i++) {
+        const joint *joint = &bodies->components.joints.at[joints->at[i]];
+        if (joint->kind != SILT_JOINT_MOTOR)
             draw_line(strip, canvas_point(strip->canvas, sl_joint_end(bodies, joint, 0)),
                       canvas_point(strip->canvas, sl_joint_end(bodies, joint, 1)), STROKES[joint->kind]);
     }

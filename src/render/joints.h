@@ -3,4 +3,7 @@
 
 #include "render/canvas.h"
 
-void sl_draw_joints(const strip *strip);
+// Lists the joints that may show in the picture. Returns false if memory runs out.
+bool sl_find_joints_in_view(silt_world *world, const canvas *canvas, joint_list *joints);
+
+void sl_draw_joints(const strip *strip, const joint_list *joints);

@@ -47,6 +47,7 @@ void sl_world_destroy(silt_world *world)
     sl_coupling_free(&world->coupling);
     sl_particles_free(&world->particles);
     sl_target_query_free(&world->target_query, &world->heap);
+    sl_joint_grid_free(&world->joint_grid, &world->heap);
     sl_bodies_free(&world->bodies);
     sl_sand_free(&world->sand);
     sl_terrain_free(&world->terrain);

@@ -57,6 +57,8 @@ static void release_memory(silt_world *world)
     // This waits for a step, so that releasing the only checkpoint just before taking the next costs nothing.
     if (world->checkpoints.count == 0)
         sl_world_stop_versioning(world);
+    if (is_oversized(world->target_query.target_index.entries.capacity, world->bodies.count))
+        sl_target_query_free(&world->target_query, &world->heap);
     world->terrain.pages.step++;
     sl_world_meet_budget(world);
 }

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "coupling/liquid_events.h"
 #include "terrain/write.h"
 
 void sl_world_set_gravity(silt_world *world, silt_vec gravity)
@@ -31,6 +32,8 @@ void sl_world_after_edit(silt_world *world)
                                           pixels.x0 + (highest_bit(row) + 1) * SUBCELL,
                                           pixels.y0 + top + SUBCELL});
         }
+        if (tile->disturbed)
+            sl_alert_reporters(&world->bodies, pixels);
         tile->disturbed = 0;
     }
     sl_bodies_sort_if_stale(&world->bodies); // many may have woken

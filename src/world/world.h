@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "bodies/bodies.h"
+#include "bodies/query/joint_grid.h"
 #include "bodies/query/targets.h"
 #include "coupling/coupling.h"
 #include "platform/float_mode.h"
@@ -21,6 +22,7 @@ struct silt_world {
     bodies bodies;
     particles particles;
     coupling coupling;
+    joint_grid joint_grid;
     target_query target_query;            // the working memory of silt_find_targets
     ARRAY(struct checkpoint) checkpoints; // oldest first
     silt_checkpoint last_checkpoint;

@@ -4,36 +4,33 @@
 
 #include "bodies/solver/stepper.h"
 
-bool sl_route_set(bodies *bodies, route wanted, const silt_point *points)
+bool sl_routes_reserve(bodies *bodies, uint32_t routes, size_t points, uint32_t slots)
 {
     components *components = &bodies->components;
-    if (!ARRAY_RESERVE(bodies->heap, components->routes, components->routes.count + (wanted.count > 0)) ||
-        !ARRAY_RESERVE(bodies->heap, components->route_points,
-                       (size_t)components->route_points.count + wanted.count))
+    return TABLE_RESERVE(bodies->heap, components->routes, routes, slots) &&
+           sl_table_reserve_pool(TABLE_VIEW(components->routes), ARRAY_VIEW(components->route_points),
+                                 bodies->heap, points);
+}
+
+bool sl_route_set(bodies *bodies, route wanted, const silt_point *points)
+{
+    if (!sl_routes_reserve(bodies, wanted.count > 0, wanted.count, wanted.slot + 1))
         return false;
-    const uint32_t place =
-        sl_table_lower_bound(components->routes.at, sizeof(route), components->routes.count, wanted.slot);
-    const route *old = TABLE_FIND(components->routes, wanted.slot);
-    const uint32_t removed = old ? old->count : 0;
-    if (removed == 0 && wanted.count == 0)
+    sl_route_remove(bodies, wanted.slot);
+    if (wanted.count == 0)
         return true;
-    wanted.first = place < components->routes.count ? components->routes.at[place].first
-                                                    : components->route_points.count;
-    sl_table_splice(components->route_points.at, sizeof(position), &components->route_points.count,
-                    wanted.first, removed, NULL, wanted.count);
+    components *components = &bodies->components;
+    wanted.first = components->route_points.count;
+    components->route_points.count += wanted.count;
     for (uint32_t i = 0; points && i < wanted.count; i++)
         components->route_points.at[wanted.first + i] = position_from_point(points[i]);
-    for (uint32_t i = place; i < components->routes.count; i++)
-        components->routes.at[i].first += wanted.count - removed;
-    sl_table_splice(components->routes.at, sizeof(route), &components->routes.count, place, removed > 0,
-                    &wanted, wanted.count > 0);
+    (void)TABLE_INSERT(components->routes, &wanted);
     return true;
 }
 
 void sl_route_remove(bodies *bodies, uint32_t slot)
 {
-    // An empty route needs no memory, so this cannot fail.
-    (void)sl_route_set(bodies, (route){.slot = slot}, NULL);
+    TABLE_REMOVE(bodies->components.routes, slot);
 }
 
 // Returns the point `distance` px further along a route than `at`, and advances the route's leg.
@@ -55,15 +52,14 @@ static position follow(const components *components, route *route, position at, 
     return at;
 }
 
-void sl_follow_routes(const stepper *stepper)
+void sl_follow_routes(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
     const float seconds = stepper->rules.seconds;
-    // The loop runs backward because it removes the routes that have ended.
-    for (uint32_t i = bodies->components.routes.count; i-- > 0;) {
-        route *route = &bodies->components.routes.at[i];
-        if (bodies_set_of(bodies, route->slot) != SET_AWAKE)
-            continue;
+    if (!sl_bodies_list_awake(bodies, TABLE_VIEW(bodies->components.routes), &stepper->listed))
+        return;
+    for (uint32_t i = 0; i < stepper->listed.count; i++) {
+        route *route = TABLE_FIND(bodies->components.routes, stepper->listed.at[i]);
         body *body = bodies_at(bodies, route->slot);
         const bool ended = route_has_ended(route);
         const position goal = follow(&bodies->components, route, body->at, route->speed * seconds);

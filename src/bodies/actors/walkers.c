@@ -55,8 +55,7 @@ void sl_walker_attach(bodies *bodies, uint32_t slot)
 {
     walker fresh = {.slot = slot};
     walker_set_gait(&fresh, &sl_default_gait);
-    TABLE_INSERT(bodies->components.walkers, &fresh);
-    bodies_walker(bodies, slot)->ground_kind = GROUND_NONE;
+    TABLE_INSERT(bodies->components.walkers, &fresh)->ground_kind = GROUND_NONE;
 }
 
 // Returns the cosine and the sine of the slope limit, as x and y.
@@ -113,18 +112,18 @@ static void steer_block(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     const bodies *bodies = stepper->bodies;
-    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
-    for (walker *walker = &bodies->components.walkers.at[own.first];
-         walker < bodies->components.walkers.at + own.end; walker++)
-        if (bodies_set_of(bodies, walker->slot) == SET_AWAKE)
-            steer(stepper, walker, bodies_at(bodies, walker->slot));
+    const span own = block_span(block, WALKERS_PER_BLOCK, stepper->walkers.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        steer(stepper, bodies_walker(bodies, stepper->walkers.at[i]),
+              bodies_at(bodies, stepper->walkers.at[i]));
 }
 
 void sl_steer_walkers(stepper *stepper)
 {
-    const bodies *bodies = stepper->bodies;
-    sl_jobs_run(bodies->jobs, "bodies.steer", steer_block, stepper,
-                divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
+    bodies *bodies = stepper->bodies;
+    if (sl_bodies_list_awake(bodies, TABLE_VIEW(bodies->components.walkers), &stepper->walkers))
+        sl_jobs_run(bodies->jobs, "bodies.steer", steer_block, stepper,
+                    divide_up(stepper->walkers.count, WALKERS_PER_BLOCK));
 }
 
 // After the solver
@@ -380,18 +379,22 @@ static void feel_bodies(const bodies *bodies, walker *walker)
 
 static void find_ground_bodies(void *context, uint32_t block)
 {
-    const bodies *bodies = context;
-    const span own = block_span(block, WALKERS_PER_BLOCK, bodies->components.walkers.count);
-    for (walker *walker = &bodies->components.walkers.at[own.first];
-         walker < bodies->components.walkers.at + own.end; walker++)
+    const stepper *stepper = context;
+    const bodies *bodies = stepper->bodies;
+    const span own = block_span(block, WALKERS_PER_BLOCK, stepper->walkers.count);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        walker *walker = bodies_walker(bodies, stepper->walkers.at[i]);
+        if (!walker)
+            continue; // it has left the world
         if (walker->ground_kind == GROUND_NONE || bodies_set_of(bodies, walker->slot) == SET_AWAKE)
             feel_bodies(bodies, walker);
+    }
 }
 
-void sl_find_ground_bodies(bodies *bodies)
+void sl_find_ground_bodies(stepper *stepper)
 {
-    sl_jobs_run(bodies->jobs, "bodies.footholds", find_ground_bodies, bodies,
-                divide_up(bodies->components.walkers.count, WALKERS_PER_BLOCK));
+    sl_jobs_run(stepper->bodies->jobs, "bodies.footholds", find_ground_bodies, stepper,
+                divide_up(stepper->walkers.count, WALKERS_PER_BLOCK));
 }
 
 // Among loose pixels

@@ -27,7 +27,7 @@ void sl_steer_walkers(struct stepper *stepper);
 void sl_move_walker(const struct stepper *stepper, body *body, struct intended_move intent);
 
 // Finds the body, if any, under each walker that is not on the terrain. It runs after all bodies have moved.
-void sl_find_ground_bodies(bodies *bodies);
+void sl_find_ground_bodies(struct stepper *stepper);
 
 // How a body is about to move, if nothing stops it.
 typedef struct body_intent {

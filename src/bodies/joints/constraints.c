@@ -316,10 +316,10 @@ void sl_prepare_joints(void *context, uint32_t block)
     const bodies *bodies = stepper->bodies;
     band *band = running_band(stepper, block);
     reset_solver_bodies(stepper, band);
-    for (uint32_t i = 0; i < bodies->components.joints.count; i++) {
-        joint *joint = &bodies->components.joints.at[i];
-        if (!is_awake(bodies, joint->ends[0]) && !is_awake(bodies, joint->ends[1]))
-            continue;
+    if (!sl_list_awake_joints(stepper->bodies, &stepper->awake_joints))
+        return;
+    for (uint32_t i = 0; i < stepper->awake_joints.count; i++) {
+        joint *joint = &bodies->components.joints.at[stepper->awake_joints.at[i]];
         if (!ARRAY_RESERVE(bodies->heap, stepper->joint_constraints, stepper->joint_constraints.count + 2) ||
             !ARRAY_RESERVE(bodies->heap, band->members, band->members.count + 2))
             break;

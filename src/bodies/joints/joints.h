@@ -30,6 +30,21 @@ static inline vec joint_arm(vec offset, float angle)
     return vec_add_scaled(vec_scale(offset, turn.x), vec_perp(offset), turn.y);
 }
 
+// Returns the link that follows `link` in the list of a body's joints. A link is one more than an index, or
+// 0.
+static inline uint32_t joint_link_after(const bodies *bodies, uint32_t slot, uint32_t link)
+{
+    const joint *joint = &bodies->components.joints.at[link - 1];
+    return joint->next[joint->ends[0] != slot];
+}
+
+// Sets the `previous` links of joints that were read from a file.
+void sl_joints_link_backward(bodies *bodies);
+
+// Lists the joints that have an awake body, in the order of their indices, and marks them dirty because the
+// step will change them. The awake set must be sorted. Returns false if memory runs out.
+bool sl_list_awake_joints(bodies *bodies, joint_list *list);
+
 // Returns the joint's index, or NO_SLOT if memory runs out. The definition's generation and links are
 // ignored.
 uint32_t sl_joint_create(bodies *bodies, const joint *definition);

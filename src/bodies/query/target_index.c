@@ -64,11 +64,17 @@ static void fill_slab(void *context, uint32_t block)
     slab->right = right;
 }
 
-void sl_target_index_build(target_index *index, const bodies *bodies, uint32_t mask, const float *healths)
+void sl_target_index_build(target_index *index, const bodies *bodies, const slot_list *nearby, uint32_t mask,
+                           const float *healths)
 {
     index->entries.count = 0;
-    for (set_name set = 0; set < SET_PROJECTILES; set++)
+    for (set_name set = 0; set < SET_PROJECTILES && !nearby; set++)
         add_set(index, healths, &bodies->sets[set], mask);
+    for (uint32_t i = 0; nearby && i < nearby->count; i++) {
+        const body *body = bodies_at(bodies, (uint32_t)nearby->at[i]);
+        if (body->category & mask)
+            add_candidate(index, healths, body, position_pixel(body->at).x);
+    }
     const uint32_t count = index->entries.count, size = LANES + (uint32_t)sqrtf(SLAB_SHAPE * (float)count);
     sl_sort(index->entries.at, count, index->scratch.at);
 

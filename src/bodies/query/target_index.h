@@ -15,6 +15,8 @@ typedef struct slab {
     int32_t right; // no member of this or an earlier slab is further right
 } slab;
 
+typedef ARRAY(uint64_t) slot_list; // as wide as sl_sort_numbers needs
+
 typedef struct target_index {
     ARRAY(slab) slabs;
     ARRAY(int32_t) x, y; // these and `slots` can be read a whole vector past their ends
@@ -29,8 +31,10 @@ typedef struct target_index {
 bool sl_target_index_reserve(target_index *index, const bodies *bodies);
 void sl_target_index_free(target_index *index, heap *heap);
 
-// Fills the index with the bodies whose category matches `mask`. `healths` is indexed by slot and may be
-// null. Bodies that have no health left are omitted.
-void sl_target_index_build(target_index *index, const bodies *bodies, uint32_t mask, const float *healths);
+// Fills the index with the bodies whose category matches `mask`. Unless `nearby` is null, only the slots in
+// it are considered. `healths` is indexed by slot and may be null. Bodies that have no health left are
+// omitted.
+void sl_target_index_build(target_index *index, const bodies *bodies, const slot_list *nearby, uint32_t mask,
+                           const float *healths);
 
 void sl_target_index_remove(const target_index *index, uint32_t slot);

@@ -16,7 +16,9 @@ typedef struct target_query {
     bool spreads_fire;       // seekers avoid targets that earlier seekers will already kill
     target_index target_index;
     ARRAY(seeker) seekers;
+    slot_list nearby;     // the bodies within range of the seekers, if those are few
     ARRAY(float) healths; // by slot; used only if `spreads_fire` is set
+    index_array mortal;   // the slots whose health is not infinite
 } target_query;
 
 enum {

@@ -57,7 +57,9 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     ARRAY_FREE(heap, stepper->joint_constraints);
     ARRAY_FREE(heap, stepper->block_outputs);
     ARRAY_FREE(heap, stepper->spent_projectiles);
-    ARRAY_FREE(heap, stepper->spare_overlaps);
+    ARRAY_FREE(heap, stepper->walkers);
+    ARRAY_FREE(heap, stepper->listed);
+    ARRAY_FREE(heap, stepper->awake_joints);
 }
 
 bool sl_reset_block_outputs(stepper *stepper, uint32_t count)

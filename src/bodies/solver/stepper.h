@@ -152,7 +152,9 @@ typedef struct stepper {
     ARRAY(block_output) block_outputs;
     float longest_move;            // px: the longest displacement that projectiles take into account
     event_array spent_projectiles; // an event for each projectile whose flight ended in this step
-    overlap_array spare_overlaps;
+    index_array walkers;           // the slots of the walkers that were awake when the step began
+    index_array listed;            // the slots that the routes or the sensors are working on
+    joint_list awake_joints;
 } stepper;
 
 void sl_stepper_free(stepper *stepper, heap *heap);

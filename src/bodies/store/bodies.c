@@ -1,6 +1,7 @@
 // Reserving, sorting and moving bodies between the sets.
 #include "bodies/store/bodies.h"
 
+#include "bodies/store/slot_components.h"
 #include "bodies/store/sort.h"
 
 enum {
@@ -15,6 +16,7 @@ void sl_bodies_free_store(bodies *bodies)
     for (int set = 0; set < SET_COUNT; set++)
         sl_set_free(&bodies->sets[set], bodies->heap);
     sl_shape_table_free(&bodies->shapes);
+    sl_components_free(&bodies->components, bodies->heap);
     ARRAY_FREE(bodies->heap, bodies->places);
     ARRAY_FREE(bodies->heap, bodies->surfaces);
     ARRAY_FREE(bodies->heap, bodies->cold);
@@ -47,8 +49,54 @@ void sl_bodies_add_to_set(bodies *bodies, set_name set, const body *body)
         (uint32_t)set << PLACE_SET_SHIFT | sl_set_append(&bodies->sets[set], body);
 }
 
+static bool mark_visitor(void *dirty, const body *body)
+{
+    dirty_list_add(dirty, DIRTY_SINCE_SENSING, body->slot);
+    return true;
+}
+
+void sl_bodies_mark_visitors(bodies *bodies, set_name set, const body *sensor)
+{
+    if (bodies->sets[set].living > bodies->sets[set].sensors)
+        sl_set_visit(&bodies->sets[set], BODY_INTANGIBLE, box_around(sensor->at, sensor->radius),
+                     mark_visitor, &bodies->dirty);
+}
+
+// Awake visitors, and the visitors of awake sensors, are always listed. See actors/sensors.c.
+void sl_bodies_before_removal(bodies *bodies, uint32_t slot)
+{
+    const body *body = bodies_at(bodies, slot);
+    if (body->flags & BODY_SENSOR && bodies_set_of(bodies, slot) != SET_AWAKE) {
+        sl_bodies_mark_visitors(bodies, SET_ASLEEP, body);
+        sl_bodies_mark_visitors(bodies, SET_STATIC, body);
+    }
+}
+
+bool sl_bodies_list_awake(const bodies *bodies, slot_table table, index_array *slots)
+{
+    const body_set *awake = &bodies->sets[SET_AWAKE];
+    const uint32_t records = *table.records.count;
+    slots->count = 0;
+    if (!ARRAY_RESERVE(bodies->heap, *slots, min_u(records, awake->living)))
+        return false;
+    if (records <= awake->bodies.count) {
+        for (uint32_t i = 0; i < records; i++)
+            if (bodies_set_of(bodies, sl_table_slot(table, i)) == SET_AWAKE)
+                slots->at[slots->count++] = sl_table_slot(table, i);
+        return true;
+    }
+    for (uint32_t i = 0; i < awake->bodies.count; i++) {
+        const body *body = &awake->bodies.at[i];
+        if (!(body->flags & BODY_REMOVED) && body->slot < table.indices->capacity &&
+            table.indices->at[body->slot] > 0)
+            slots->at[slots->count++] = body->slot;
+    }
+    return true;
+}
+
 void sl_bodies_remove_from_set(bodies *bodies, uint32_t slot)
 {
+    sl_bodies_before_removal(bodies, slot);
     bodies_mark_dirty(bodies, slot);
     body_set *set = &bodies->sets[bodies_set_of(bodies, slot)];
     const uint32_t index = bodies_index_of(bodies, slot);

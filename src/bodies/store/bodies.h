@@ -55,6 +55,13 @@ typedef struct resistance {
     float max_force, friction;
 } resistance;
 
+// How much work the steps have had, in bodies, contacts and events. See trim.c.
+typedef struct load_history {
+    uint32_t peak;        // since the working memory was last freed
+    uint32_t recent_peak; // in the last `steps` steps
+    uint32_t steps;
+} load_history;
+
 typedef struct bodies {
     heap *heap;
     jobs *jobs;
@@ -75,6 +82,7 @@ typedef struct bodies {
     ARRAY(sort_entry) event_order; // scratch space for sorting events
     ARRAY(resistance) resistances; // for the coming step
     struct stepper *stepper;       // the working memory of a step
+    load_history load;
 } bodies;
 
 static inline set_name bodies_set_of(const bodies *bodies, uint32_t slot)
@@ -109,6 +117,13 @@ static inline uint32_t bodies_slot(const bodies *bodies, silt_body id)
 static inline void bodies_mark_dirty(bodies *bodies, uint32_t slot)
 {
     dirty_list_mark(&bodies->dirty, slot);
+}
+
+// The same, for a change that only hashes and checkpoints need to know of.
+static inline void bodies_mark_record_dirty(bodies *bodies, uint32_t slot)
+{
+    dirty_list_add(&bodies->dirty, DIRTY_SINCE_HASH, slot);
+    dirty_list_add(&bodies->dirty, DIRTY_SINCE_CHECKPOINT, slot);
 }
 
 static inline set_name set_for_type(uint32_t type)
@@ -175,6 +190,16 @@ bool sl_bodies_reserve_slots(bodies *bodies, uint32_t count);
 // Adds a body to a set that has room for it, and records its place in its slot.
 void sl_bodies_add_to_set(bodies *bodies, set_name set, const body *body);
 void sl_bodies_remove_from_set(bodies *bodies, uint32_t slot);
+
+// Lists the bodies of one set that are near a sensor, so that their overlaps are found again.
+void sl_bodies_mark_visitors(bodies *bodies, set_name set, const body *sensor);
+
+// Call this before a body leaves its set. If it is a resting sensor, its visitors may be about to lose it.
+void sl_bodies_before_removal(bodies *bodies, uint32_t slot);
+
+// Lists the slots of the awake bodies that have a record in a table, in no particular order. It goes through
+// the table or through those bodies, whichever is shorter. Returns false if memory runs out.
+bool sl_bodies_list_awake(const bodies *bodies, slot_table table, index_array *slots);
 
 // Moves a body and its cached contacts to another set, which must have room for both.
 void sl_bodies_transfer(bodies *bodies, uint32_t slot, set_name to);

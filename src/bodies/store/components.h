@@ -1,11 +1,13 @@
-// The records of the components that only some bodies have: joints, walkers, routes and detectors.
+// The records of the components that only some bodies have: joints, walkers, routes, detectors and overlaps.
 //
-// All of them are part of the world's state. They are plain arrays without padding, and their order depends
-// only on their contents. The code that acts on them is in joints/ and actors/.
+// All of them are part of the world's state, and have no padding. The code that acts on them is in joints/
+// and actors/. Hashes and checkpoints treat all but the joints as part of their slot, so a change to the
+// components of a resting body must mark that slot dirty. A change to a joint must call joint_mark_dirty.
 #pragma once
 
 #include "base/array.h"
 #include "base/maths.h"
+#include "bodies/store/dirty_list.h"
 #include "bodies/store/table.h"
 
 #include <silt/joint.h>
@@ -24,7 +26,10 @@ typedef struct joint {
     uint32_t generation;
     // One more than the index of the next joint on each end's body, or 0. The first also links free entries.
     uint32_t next[2];
+    uint32_t previous[2]; // the same for the joint before it; files leave these out
 } joint;
+
+typedef ARRAY(uint64_t) joint_list; // indices of joints, as wide as sl_sort_numbers needs
 
 // The ranges that the public headers give.
 #define MAX_JOINT_OFFSET 4096.0F
@@ -59,7 +64,7 @@ typedef struct walker {
 
 typedef struct route {
     uint32_t slot;
-    uint32_t first, count; // in the array of route points, where routes follow one another without gaps
+    uint32_t first, count; // its run in the pool of route points
     uint32_t mode;
     uint32_t leg; // the point that it heads for; a shuttle keeps counting past `count` as it returns
     float speed;
@@ -68,8 +73,15 @@ typedef struct route {
 // Marks a body that detects overlaps: a sensor, or a body that reports entering and leaving liquid.
 typedef struct detector {
     uint32_t slot;
-    uint32_t wet; // 1 if it was in liquid after the last step
+    uint32_t wet;         // 1 if it was in liquid after the last step
+    uint32_t checks_left; // the steps for which it still looks for liquid while it rests
 } detector;
+
+enum {
+    // A resting body looks for liquid for this many steps after the last change near it. That is long enough
+    // for liquid that has landed to count as resting.
+    LIQUID_CHECKS = 8
+};
 
 // A body that overlapped a sensor in the last step. Either of them may have been destroyed since.
 typedef struct overlap {
@@ -80,20 +92,44 @@ typedef struct overlap {
 
 typedef ARRAY(overlap) overlap_array;
 
-typedef struct components {
-    ARRAY(joint) joints;
-    uint32_t free_joint; // one more than an index, or 0
+// The overlaps whose visitor is, or was, the body in a slot. They outlive it until the next step.
+typedef struct overlap_list {
+    uint32_t slot;
+    uint32_t first, count; // its run in the pool of overlaps, in the order of overlap_precedes
+} overlap_list;
 
-    // These three are sorted by slot. Every walker, sensor and body that reports liquid has its entry.
-    ARRAY(walker) walkers;
-    ARRAY(route) routes;
-    ARRAY(detector) detectors;
+enum {
+    JOINTS_PER_PAGE = 16 // changes are tracked by page, which keeps checkpoints of moving joints cheap
+};
+
+typedef struct components {
+    ARRAY(joint) joints;    // its storage never shrinks, so a restore needs no memory for it
+    uint32_t free_joint;    // one more than an index, or 0
+    dirty_list joint_pages; // not part of the state
+
+    // Every walker, sensor and body that reports liquid has its record.
+    SLOT_TABLE(walker) walkers;
+    SLOT_TABLE(route) routes;
+    SLOT_TABLE(detector) detectors;
+    SLOT_TABLE(overlap_list) overlap_lists;
 
     ARRAY(position) route_points;
-    overlap_array overlaps; // sorted by the sensor's slot, and then the visitor's id
+    overlap_array overlaps;
 } components;
 
-_Static_assert(sizeof(joint) == 96 && sizeof(walker) == 72 && sizeof(overlap) == 48,
+static inline void joint_mark_dirty(components *components, uint32_t index)
+{
+    dirty_list_mark(&components->joint_pages, index / JOINTS_PER_PAGE);
+}
+
+// Makes room for `count` joints in all. Returns false if memory runs out.
+static inline bool joints_reserve(components *components, heap *heap, uint32_t count)
+{
+    return ARRAY_RESERVE(heap, components->joints, count) &&
+           ARRAY_RESERVE_ZEROED(heap, components->joint_pages.entries, divide_up(count, JOINTS_PER_PAGE));
+}
+
+_Static_assert(sizeof(joint) == 104 && sizeof(walker) == 72 && sizeof(overlap) == 48,
                "components have no padding");
 
 // Returns the number of legs after which a route's `leg` wraps to 0. A route that is followed once has an

@@ -1,6 +1,8 @@
 // Reading slots as records, and filling slots from records.
 #include "bodies/store/records.h"
 
+#include "bodies/store/slot_components.h"
+
 const set_name sl_moving_sets[2] = {SET_AWAKE, SET_PROJECTILES};
 
 const cached_contact *sl_bodies_record(const bodies *bodies, uint32_t slot, slot_record *record)
@@ -87,8 +89,11 @@ void sl_bodies_vacate(bodies *bodies, uint32_t slot)
 {
     const set_name set = slot_set(bodies, slot);
     bodies_mark_dirty(bodies, slot);
+    if (!components_are_empty(&bodies->components))
+        sl_components_remove(&bodies->components, slot);
     if (set == SET_NONE)
         return;
+    sl_bodies_before_removal(bodies, slot);
     sl_set_remove(&bodies->sets[set], bodies_index_of(bodies, slot));
     bodies->places.at[slot] = NO_PLACE;
     bodies->count--;

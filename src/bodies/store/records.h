@@ -61,5 +61,5 @@ void sl_bodies_place(bodies *bodies, const slot_record *record, const cached_con
 bool sl_bodies_place_all(bodies *bodies, const slot_record *records, uint32_t count,
                          const cached_contact *contacts);
 
-// Removes a slot's body, if it has one, and does nothing else.
+// Removes a slot's body, if it has one, and its components other than joints. It does nothing else.
 void sl_bodies_vacate(bodies *bodies, uint32_t slot);

@@ -64,6 +64,22 @@ bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
            ARRAY_RESERVE(heap, set->pieces, count / set_piece_size(0) + 1);
 }
 
+void sl_set_shrink(body_set *set, heap *heap, uint32_t count)
+{
+    const uint32_t padded = count + GRID_OVERRUN;
+    ARRAY_SHRINK(heap, set->bodies, padded);
+    ARRAY_SHRINK(heap, set->spare, padded);
+    ARRAY_SHRINK(heap, set->x, padded);
+    ARRAY_SHRINK(heap, set->y, padded);
+    ARRAY_SHRINK(heap, set->radius, padded);
+    ARRAY_SHRINK(heap, set->category, padded);
+    ARRAY_SHRINK(heap, set->columns, padded);
+    ARRAY_SHRINK(heap, set->keys, padded);
+    ARRAY_SHRINK(heap, set->entries, padded);
+    ARRAY_SHRINK(heap, set->incoming, padded);
+    ARRAY_SHRINK(heap, set->scratch, padded);
+}
+
 void sl_set_free(body_set *set, heap *heap)
 {
     ARRAY_FREE(heap, set->bodies);
@@ -86,6 +102,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
     set->bodies.at[set->bodies.count] = *body;
     set->class_counts[radius_class(body->radius)]++;
     set->living++;
+    set->sensors += !!(body->flags & BODY_SENSOR);
     set->reporting += !!(body->flags & BODY_REPORTS_HITS);
     return set->bodies.count++;
 }
@@ -96,6 +113,7 @@ void sl_set_remove(body_set *set, uint32_t index)
     body->flags |= BODY_REMOVED;
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
+    set->sensors -= !!(body->flags & BODY_SENSOR);
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);
     if (index < set->sorted)
         set->category.at[index] = 0;

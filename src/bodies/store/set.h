@@ -115,6 +115,7 @@ typedef struct body_set {
     uint32_t sorted;    // the bodies before this index are in the grid
     uint32_t living;    // how many bodies are not marked BODY_REMOVED
     uint32_t reporting; // how many of those report their hits
+    uint32_t sensors;   // and how many are sensors
     uint32_t class_counts[RADIUS_CLASSES];
 
     // The grid. The first four arrays repeat fields of the sorted bodies, so that eight can be loaded at
@@ -204,6 +205,8 @@ bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visito
 
 // Makes room for `count` bodies in all, and for sorting them.
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
+// Gives back the memory beyond what sl_set_reserve takes for `count` bodies.
+void sl_set_shrink(body_set *set, heap *heap, uint32_t count);
 void sl_set_free(body_set *set, heap *heap);
 
 // Makes room for `extra` more cached contacts. When the cache is full, it drops those of removed bodies.

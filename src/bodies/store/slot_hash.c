@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/random.h"
 #include "bodies/store/records.h"
+#include "bodies/store/slot_components.h"
 
 enum {
     HASH_BLOCK = 2048 // bodies in one job: enough that handing it to a worker costs little
@@ -12,18 +13,19 @@ enum {
 _Static_assert(offsetof(slot_record, set) == sizeof(body) + sizeof(cold_data) + sizeof(surface),
                "a record is hashed as bytes");
 
-static uint64_t hash_slot(const bodies *bodies, uint32_t slot)
+static uint64_t hash_slot(bodies *bodies, uint32_t slot)
 {
     slot_record record;
     const cached_contact *contact_cache = sl_bodies_record(bodies, slot, &record);
-    const uint64_t hash = sl_digest(0, &record, offsetof(slot_record, set) + sizeof record.set);
-    return contact_cache ? hash_join(hash, sl_digest(0, contact_cache,
-                                                     record.body.cached_count * sizeof *contact_cache))
-                         : hash;
+    uint64_t hash = sl_digest(0, &record, offsetof(slot_record, set) + sizeof record.set);
+    if (contact_cache)
+        hash = hash_join(hash, sl_digest(0, contact_cache, record.body.cached_count * sizeof *contact_cache));
+    return components_are_empty(&bodies->components) ? hash
+                                                     : sl_components_hash(&bodies->components, slot, hash);
 }
 
 typedef struct hash_job {
-    const bodies *bodies;
+    bodies *bodies;
     const body_set *set;
     _Atomic uint64_t sum;
 } hash_job;

@@ -3,5 +3,5 @@
 
 #include "bodies/store/bodies.h"
 
-// It does not cover the components.
+// It covers their components, but not the joints.
 uint64_t sl_bodies_hash(bodies *bodies);

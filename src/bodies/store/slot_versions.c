@@ -1,6 +1,8 @@
 // Capturing and restoring versions of the slots.
 #include "bodies/store/slot_versions.h"
 
+#include "bodies/store/slot_components.h"
+
 static void copy_contacts(cached_contact *to, const cached_contact *from, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -11,12 +13,18 @@ static void copy_contacts(cached_contact *to, const cached_contact *from, uint32
 typedef struct resting_slot {
     slot_record record;
     uint32_t refs;
-    cached_contact contact_cache[];
+    size_t components_size;
+    cached_contact contact_cache[]; // followed by its packed components
 } resting_slot;
 
-static size_t resting_size(const slot_record *record)
+static size_t resting_size(const slot_record *record, size_t components_size)
 {
-    return sizeof(resting_slot) + record->body.cached_count * sizeof(cached_contact);
+    return sizeof(resting_slot) + record->body.cached_count * sizeof(cached_contact) + components_size;
+}
+
+static uint8_t *resting_components(resting_slot *resting)
+{
+    return (uint8_t *)(resting->contact_cache + resting->record.body.cached_count);
 }
 
 static void retain_resting(void *leaf)
@@ -28,7 +36,7 @@ static void release_resting(void *heap, void *leaf)
 {
     resting_slot *resting = leaf;
     if (--resting->refs == 0)
-        sl_free(heap, resting, resting_size(&resting->record));
+        sl_free(heap, resting, resting_size(&resting->record, resting->components_size));
 }
 
 static trie_kind slot_trie(const bodies *bodies)
@@ -43,11 +51,13 @@ static bool capture_slot(bodies *bodies, uint32_t slot)
         return sl_trie_set(&kind, &bodies->dirty.kept, slot, NULL);
     slot_record record;
     const cached_contact *contact_cache = sl_bodies_record(bodies, slot, &record);
-    resting_slot *resting = sl_alloc(bodies->heap, resting_size(&record));
+    const size_t components_size = sl_components_pack(&bodies->components, slot, NULL);
+    resting_slot *resting = sl_alloc(bodies->heap, resting_size(&record, components_size));
     if (!resting)
         return false;
     resting->record = record;
     resting->refs = 1;
+    resting->components_size = sl_components_pack(&bodies->components, slot, resting_components(resting));
     copy_contacts(resting->contact_cache, contact_cache, record.body.cached_count);
     const bool kept = sl_trie_set(&kind, &bodies->dirty.kept, slot, resting);
     release_resting(bodies->heap, resting);
@@ -81,11 +91,26 @@ static bool capture_moving(const bodies *bodies, bodies_version *version)
     return true;
 }
 
+static bool capture_moving_components(bodies *bodies, bodies_version *version)
+{
+    components *components = &bodies->components;
+    size_t size = 0;
+    for (uint32_t i = 0; !components_are_empty(components) && i < version->moving.count; i++)
+        size += sl_components_pack(components, version->moving.at[i].body.slot, NULL);
+    byte_array *packed = &version->components;
+    if (!ARRAY_RESERVE(bodies->heap, *packed, size))
+        return false;
+    for (uint32_t i = 0; packed->count < size; i++)
+        packed->count += (uint32_t)sl_components_pack(components, version->moving.at[i].body.slot,
+                                                      packed->at + packed->count);
+    return true;
+}
+
 bool sl_bodies_capture_version(bodies *bodies, bodies_version *version)
 {
     dirty_list *dirty = &bodies->dirty;
     for (uint32_t slot = 0; !dirty->keeping && slot < bodies->places.count; slot++)
-        bodies_mark_dirty(bodies, slot);
+        dirty_list_add(dirty, DIRTY_SINCE_CHECKPOINT, slot);
     dirty->keeping = true;
     for (uint32_t slot = dirty_list_first(&bodies->dirty, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
          slot = dirty_list_pop(&bodies->dirty, DIRTY_SINCE_CHECKPOINT))
@@ -93,7 +118,7 @@ bool sl_bodies_capture_version(bodies *bodies, bodies_version *version)
             return false;
     version->resting = sl_trie_retain(dirty->kept);
     version->slots = bodies->places.count;
-    return capture_moving(bodies, version);
+    return capture_moving(bodies, version) && capture_moving_components(bodies, version);
 }
 
 void sl_bodies_release_version(bodies *bodies, bodies_version *version)
@@ -102,6 +127,7 @@ void sl_bodies_release_version(bodies *bodies, bodies_version *version)
     sl_trie_release(&kind, version->resting);
     ARRAY_FREE(bodies->heap, version->moving);
     ARRAY_FREE(bodies->heap, version->contact_cache);
+    ARRAY_FREE(bodies->heap, version->components);
 }
 
 static bool mark_differing(void *bodies, uint32_t slot, void *leaf)
@@ -115,15 +141,21 @@ bool sl_bodies_prepare_revert(bodies *bodies, const bodies_version *version)
 {
     sl_trie_compare(bodies->dirty.kept, version->resting, mark_differing, bodies);
     arrivals arrivals = {.slots = version->slots};
+    components *components = &bodies->components;
+    component_counts counts = {0};
     for (uint32_t slot = dirty_list_first(&bodies->dirty, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
          slot = dirty_list_next(&bodies->dirty, DIRTY_SINCE_CHECKPOINT, slot)) {
-        const resting_slot *resting = sl_trie_get(version->resting, slot);
-        if (resting)
-            arrivals_add(&arrivals, &resting->record);
+        resting_slot *resting = sl_trie_get(version->resting, slot);
+        if (!resting)
+            continue;
+        arrivals_add(&arrivals, &resting->record);
+        sl_components_count(components, resting_components(resting), resting->components_size, &counts);
     }
     for (uint32_t i = 0; i < version->moving.count; i++)
         arrivals_add(&arrivals, &version->moving.at[i]);
-    return sl_bodies_expect(bodies, &arrivals);
+    sl_components_count(components, version->components.at, version->components.count, &counts);
+    return sl_bodies_expect(bodies, &arrivals) &&
+           sl_components_reserve(components, bodies->heap, &counts, version->slots);
 }
 
 static void vacate_moving(bodies *bodies)
@@ -150,11 +182,14 @@ void sl_bodies_revert(bodies *bodies, const bodies_version *version)
         sl_bodies_place(bodies, record, record->body.cached_count ? &version->contact_cache.at[first] : NULL);
         first += record->body.cached_count;
     }
+    sl_components_unpack(&bodies->components, version->components.at, version->components.count);
     for (uint32_t slot = dirty_list_first(&bodies->dirty, DIRTY_SINCE_CHECKPOINT); slot != NO_SLOT;
          slot = dirty_list_pop(&bodies->dirty, DIRTY_SINCE_CHECKPOINT)) {
-        const resting_slot *resting = sl_trie_get(version->resting, slot);
-        if (resting)
-            sl_bodies_place(bodies, &resting->record, resting->contact_cache);
+        resting_slot *resting = sl_trie_get(version->resting, slot);
+        if (!resting)
+            continue;
+        sl_bodies_place(bodies, &resting->record, resting->contact_cache);
+        sl_components_unpack(&bodies->components, resting_components(resting), resting->components_size);
     }
     const trie_kind kind = slot_trie(bodies);
     sl_trie_retain(version->resting);

@@ -9,6 +9,7 @@ typedef struct bodies_version {
     trie_node *resting;
     ARRAY(slot_record) moving;
     ARRAY(cached_contact) contact_cache; // of `moving`, in order
+    byte_array components;               // of `moving`, packed
     uint32_t slots;
 } bodies_version;
 

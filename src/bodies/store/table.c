@@ -1,53 +1,72 @@
-// Searching and editing tables that are sorted by slot.
+// Editing the tables of components and their pools.
 #include "bodies/store/table.h"
 
-#include "base/maths.h"
+static char *record_at(table table, uint32_t index)
+{
+    return (char *)table_records(table) + index * table.record_size;
+}
 
-#include <string.h>
-
-static uint32_t slot_at(const void *records, size_t size, uint32_t index)
+uint32_t sl_table_slot(slot_table table, uint32_t index)
 {
     uint32_t slot;
-    memcpy(&slot, (const char *)records + index * size, sizeof slot);
+    memcpy(&slot, record_at(table.records, index), sizeof slot);
     return slot;
 }
 
-uint32_t sl_table_lower_bound(const void *records, size_t size, uint32_t count, uint32_t slot)
+bool sl_table_reserve(slot_table table, heap *heap, uint32_t extra, uint32_t slots)
 {
-    uint32_t first = 0;
-    for (uint32_t left = count; left > 1; left -= left / 2)
-        first += only_if(slot_at(records, size, first + left / 2 - 1) < slot, left / 2);
-    return first + (first < count && slot_at(records, size, first) < slot);
+    return extra == 0 || (table_reserve(table.records, heap, (size_t)*table.records.count + extra) &&
+                          ARRAY_RESERVE_ZEROED(heap, *table.indices, slots));
 }
 
-void *sl_table_find(void *records, size_t size, uint32_t count, uint32_t slot)
+bool sl_table_reserve_pool(slot_table owners, table pool, heap *heap, size_t extra)
 {
-    const uint32_t place = sl_table_lower_bound(records, size, count, slot);
-    return place < count && slot_at(records, size, place) == slot ? (char *)records + place * size : NULL;
+    if (*pool.count + extra <= *pool.capacity)
+        return true;
+    pool_run run;
+    size_t kept = 0;
+    for (uint32_t i = 0; i < *owners.records.count; i++) {
+        memcpy(&run, record_at(owners.records, i), sizeof run);
+        kept += run.count;
+    }
+    // The spare room is in proportion to the work of packing, so that packing is rare.
+    record_list packed = {0};
+    if (!sl_array_grow(heap, (void *)&packed.at, &packed.capacity, pool.record_size, kept + kept / 2 + extra,
+                       false))
+        return false;
+    for (uint32_t i = 0; i < *owners.records.count; i++) {
+        memcpy(&run, record_at(owners.records, i), sizeof run);
+        if (run.count > 0)
+            memcpy((char *)packed.at + packed.count * pool.record_size, record_at(pool, run.first),
+                   run.count * pool.record_size);
+        run.first = packed.count;
+        packed.count += run.count;
+        memcpy(record_at(owners.records, i), &run, sizeof run);
+    }
+    table_free(pool, heap);
+    memcpy(pool.at, &packed, sizeof packed);
+    return true;
 }
 
-void sl_table_splice(void *array, size_t size, uint32_t *count, uint32_t place, uint32_t removed,
-                     const void *items, uint32_t added)
+void *sl_table_insert(slot_table table, const void *record)
 {
-    if (removed == 0 && added == 0)
+    uint32_t slot;
+    memcpy(&slot, record, sizeof slot);
+    uint32_t *link = &table.indices->at[slot];
+    if (*link == 0) {
+        memcpy(record_at(table.records, *table.records.count), record, table.records.record_size);
+        *link = ++*table.records.count;
+    }
+    return record_at(table.records, *link - 1);
+}
+
+void sl_table_remove(slot_table table, uint32_t slot)
+{
+    void *record = table_find(table_records(table.records), table.records.record_size, table.indices, slot);
+    if (!record)
         return;
-    char *at = (char *)array + place * size;
-    memmove(at + added * size, at + removed * size, (*count - place - removed) * size);
-    if (items)
-        memcpy(at, items, added * size);
-    *count += added - removed;
-}
-
-void sl_table_insert(void *records, size_t size, uint32_t *count, const void *record)
-{
-    const uint32_t slot = slot_at(record, size, 0);
-    if (!sl_table_find(records, size, *count, slot))
-        sl_table_splice(records, size, count, sl_table_lower_bound(records, size, *count, slot), 0, record,
-                        1);
-}
-
-void sl_table_remove(void *records, size_t size, uint32_t *count, uint32_t slot)
-{
-    if (sl_table_find(records, size, *count, slot))
-        sl_table_splice(records, size, count, sl_table_lower_bound(records, size, *count, slot), 1, NULL, 0);
+    const uint32_t last = --*table.records.count;
+    table.indices->at[sl_table_slot(table, last)] = table.indices->at[slot];
+    table.indices->at[slot] = 0;
+    memmove(record, record_at(table.records, last), table.records.record_size);
 }
