@@ -1,1 +1,1 @@
-test_sources += files('property_test.c', 'world_test.c')
+test_sources += files('cost_test.c', 'history_test.c', 'property_test.c', 'world_test.c')

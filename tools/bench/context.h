@@ -5,7 +5,7 @@
 #include "bench/row.h"
 
 enum {
-    MAX_MICROBENCHMARK_ROWS = 16
+    MAX_MICROBENCHMARK_ROWS = 64
 };
 
 // One run of a microbenchmark, on `host.threads` threads.

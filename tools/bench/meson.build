@@ -51,7 +51,7 @@ endforeach
 bench_dep = declare_dependency(
   link_with: static_library(
     'bench',
-    'battle.c', 'context.c', 'layers.c', 'microbenchmarks.c', 'mixed_scenes.c',
+    'battle.c', 'context.c', 'idle.c', 'layers.c', 'microbenchmarks.c', 'mixed_scenes.c',
     'pairs.c', 'peer.c', 'peers.c', 'quality.c',
     'queries.c', 'rollback.c', 'workloads.c', peer_sources,
     c_args: peer_arguments, include_directories: peer_headers,

@@ -2,6 +2,7 @@
 #include "bench/microbenchmarks.h"
 
 #include "bench/battle.h"
+#include "bench/idle.h"
 #include "bench/layers.h"
 #include "bench/pairs.h"
 #include "bench/queries.h"
@@ -17,6 +18,7 @@ const microbenchmark MICROBENCHMARKS[] = {
     {"layers", 5, .run = bench_layers},
     {"pairs", 5, .run = bench_pairs},
     {"rollback", 60, bench_rollback, NULL},
+    {"idle", 200, .run = bench_idle},
     {0},
 };
 

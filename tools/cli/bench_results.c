@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    ENGINE_WIDTH = 18,
     METRIC_WIDTH = 21
 };
 
@@ -70,8 +71,8 @@ static void print_row(output *out, const bench_row *row)
     if (row->metric.key)
         (void)snprintf(metric, sizeof metric, "%s%.*f%s", row->metric.before, row->metric.decimals,
                        row->metric.value, row->metric.after);
-    output_print(out, "%-9s %-11s %9" PRIu64 " %5u %7u %#9.4g %9.1f %16s  %-*s", row->scene, row->engine,
-                 row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
+    output_print(out, "%-9s %-*s %9" PRIu64 " %5u %7u %#9.4g %9.1f %16s  %-*s", row->scene, ENGINE_WIDTH,
+                 row->engine, row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
                  row->hash ? METRIC_WIDTH : 0, metric);
     if (row->hash)
         output_print(out, " %016" PRIx64, row->hash);
@@ -80,8 +81,9 @@ static void print_row(output *out, const bench_row *row)
 
 void results_write_table(output *out, const bench_results *results)
 {
-    output_print(out, "%-9s %-11s %9s %5s %7s %9s %9s %16s  %-*s %s\n", "scene", "engine", "items", "steps",
-                 "threads", "ms/step", "ns/item", "time ratio", METRIC_WIDTH, "result", "hash");
+    output_print(out, "%-9s %-*s %9s %5s %7s %9s %9s %16s  %-*s %s\n", "scene", ENGINE_WIDTH, "engine",
+                 "items", "steps", "threads", "ms/step", "ns/item", "time ratio", METRIC_WIDTH, "result",
+                 "hash");
     for (size_t i = 0; i < results->count; i++)
         print_row(out, &results->items[i]);
 
