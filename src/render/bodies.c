@@ -20,9 +20,8 @@ static float disc_coverage(vec offset, float radius)
     return clamp_f(radius + 0.5F - vec_length(offset), 0, 1);
 }
 
-static bool draw_body(void *context, const body *body)
+static void draw_body(const strip *strip, const body *body)
 {
-    const strip *strip = context;
     const canvas *canvas = strip->canvas;
     const vec center = canvas_point(canvas, body->at);
     const float radius = max_f(body->radius * canvas->view.zoom, MIN_DISC_RADIUS);
@@ -42,12 +41,33 @@ static bool draw_body(void *context, const body *body)
                         color_fraction(disc_coverage(offset, radius)));
         }
     }
-    return true;
 }
 
-void sl_draw_bodies(const strip *strip)
+// From its high bits down, an entry holds a body's set, its slot and its place.
+typedef struct draw_list {
+    const bodies *bodies;
+    heap *heap;
+    ARRAY(uint64_t) entries;
+} draw_list;
+
+static bool list_body(void *context, const body *body)
 {
-    struct strip context = *strip;
-    sl_bodies_visit_except(&strip->canvas->world->bodies, BODY_SENSOR | BODY_SHAPE,
-                           box_grow(strip->pixels, 1), draw_body, &context);
+    draw_list *list = context;
+    const body_place place = list->bodies->places.at[body->slot];
+    const uint64_t order = (place >> PLACE_SET_SHIFT << PLACE_SET_SHIFT) | body->slot;
+    return ARRAY_PUSH(list->heap, list->entries, order << 32 | place);
+}
+
+// The order of the grid depends on the world's history, so it must not decide which body covers which.
+bool sl_draw_bodies(const strip *strip)
+{
+    const bodies *bodies = &strip->canvas->world->bodies;
+    draw_list list = {.bodies = bodies, .heap = bodies->heap};
+    const bool listed = sl_bodies_visit_except(bodies, BODY_SENSOR | BODY_SHAPE, box_grow(strip->pixels, 1),
+                                               list_body, &list);
+    sl_sort_numbers(list.entries.at, list.entries.count);
+    for (uint32_t i = 0; listed && i < list.entries.count; i++)
+        draw_body(strip, bodies_at_place(bodies, (body_place)list.entries.at[i]));
+    ARRAY_FREE(list.heap, list.entries);
+    return listed;
 }

@@ -4,4 +4,5 @@
 #include "render/canvas.h"
 
 // Sensors are not drawn.
-void sl_draw_bodies(const strip *strip);
+// Returns false if memory runs out.
+bool sl_draw_bodies(const strip *strip);

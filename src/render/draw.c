@@ -19,11 +19,12 @@ typedef struct draw_job {
     particle_bins bins;
     patch_pool patches;
     joint_list joints;
+    atomic_bool out_of_memory;
 } draw_job;
 
 static void draw_strip(void *context, uint32_t block)
 {
-    const draw_job *job = context;
+    draw_job *job = context;
     const canvas *canvas = &job->canvas;
     const silt_view *view = &canvas->view;
     const span rows = block_span(block, STRIP_ROWS, (uint32_t)view->height);
@@ -44,8 +45,8 @@ static void draw_strip(void *context, uint32_t block)
         sl_draw_shapes(&strip);
     if (view->layers & SILT_DRAW_JOINTS)
         sl_draw_joints(&strip, &job->joints);
-    if (view->layers & SILT_DRAW_BODIES)
-        sl_draw_bodies(&strip);
+    if (view->layers & SILT_DRAW_BODIES && !sl_draw_bodies(&strip))
+        job->out_of_memory = true;
 }
 
 static bool prepare_particles(draw_job *job, silt_world *world, uint32_t strips)
@@ -81,5 +82,5 @@ silt_status sl_draw(silt_world *world, const silt_view *view, uint8_t *rgba, siz
     ARRAY_FREE(&world->heap, job.joints);
     sl_particle_bins_free(&job.bins, &world->heap);
     sl_patch_pool_free(&job.patches, &world->heap);
-    return ready ? SILT_OK : FAIL_MEMORY();
+    return ready && !job.out_of_memory ? SILT_OK : FAIL_MEMORY();
 }

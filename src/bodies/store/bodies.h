@@ -95,9 +95,14 @@ static inline uint32_t bodies_index_of(const bodies *bodies, uint32_t slot)
     return bodies->places.at[slot] & ((1U << PLACE_SET_SHIFT) - 1);
 }
 
+static inline body *bodies_at_place(const bodies *bodies, body_place place)
+{
+    return &bodies->sets[place >> PLACE_SET_SHIFT].bodies.at[place & ((1U << PLACE_SET_SHIFT) - 1)];
+}
+
 static inline body *bodies_at(const bodies *bodies, uint32_t slot)
 {
-    return &bodies->sets[bodies_set_of(bodies, slot)].bodies.at[bodies_index_of(bodies, slot)];
+    return bodies_at_place(bodies, bodies->places.at[slot]);
 }
 
 static inline silt_body bodies_id(const bodies *bodies, uint32_t slot)
