@@ -78,6 +78,19 @@ static bool mark_covered(void *context, const body *other)
     return true;
 }
 
+static void find_covered_edges(survey *survey)
+{
+    const bodies *bodies = survey->coupling->bodies;
+    if (!sl_body_is_buried(bodies, survey->body)) {
+        sl_bodies_visit(bodies, box_grow(sl_footprint_bounds(footprint_of(survey->body)), 1), mark_covered,
+                        survey);
+        return;
+    }
+    for (uint32_t i = 0; i < survey->count; i++)
+        if (survey->samples[i].seen == EDGE_DRY)
+            survey->samples[i].seen = EDGE_ON_BODY;
+}
+
 // Filling in
 
 // Returns how many edges from `first` on are not wet.
@@ -283,8 +296,7 @@ hydrostatics sl_measure_hydrostatics(const coupling *coupling, const body *body)
     if (!sum.in_pixels)
         return sum;
     if (dry > 0)
-        sl_bodies_visit(coupling->bodies, box_grow(sl_footprint_bounds(footprint_of(body)), 1), mark_covered,
-                        &survey);
+        find_covered_edges(&survey);
     fill_gaps(&survey);
     add_arcs(&survey, &sum);
     return sum;

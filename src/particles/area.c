@@ -22,11 +22,9 @@ void sl_particles_remove_in_box(particles *particles, box pixels)
 
 void sl_particles_push(particles *particles, position center, float radius, vec uniform, float outward)
 {
-    const box bounds = box_around(center, radius);
-    for (uint32_t i = 0; i < particles->motions.count; i++) {
-        particle_motion *motion = &particles->motions.at[i];
-        if (particles->payloads.at[i].pixels == 0 || !box_holds(bounds, particle_pixel(motion)))
-            continue;
+    for (particle_search search = search_particles(particles, box_around(center, radius));
+         next_particle(&search);) {
+        particle_motion *motion = &particles->motions.at[search.index];
         const vec offset = position_sub(particle_position(motion), center);
         const float distance = vec_length(offset);
         if (distance >= radius)
@@ -34,6 +32,6 @@ void sl_particles_push(particles *particles, position center, float radius, vec 
         const vec gain =
             vec_add_scaled(uniform, vec_unit_or(offset, (vec){0, -1}), outward * (1 - distance / radius));
         motion->velocity = vec_clamp(vec_add(motion->velocity, gain), MAX_PARTICLE_SPEED);
-        particles->payloads.at[i].rest_steps = 0;
+        particles->payloads.at[search.index].rest_steps = 0;
     }
 }

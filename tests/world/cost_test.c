@@ -111,3 +111,22 @@ Test(cost, memory_of_a_spike_of_particles_goes_back)
         silt_world_destroy(world);
     }
 }
+
+static uint64_t memory_after_first_steps(double spacing)
+{
+    silt_world *world = new_world(2000, 1000);
+    for (int i = 0; i < MANY; i++) {
+        const int column = i % 200, row = i / 200;
+        add(world, ball(200 + column * spacing, 500 + row * spacing, 4));
+    }
+    run(world, 5);
+    const uint64_t bytes = stats_of(world).memory_bytes;
+    silt_world_destroy(world);
+    return bytes;
+}
+
+// The solver's memory follows its contacts and batches, and so its work.
+Test(cost, bodies_made_at_one_point_take_little_more_memory_than_a_crowd)
+{
+    cr_assert_lt(memory_after_first_steps(0), 3 * memory_after_first_steps(8));
+}

@@ -97,7 +97,7 @@ static silt_status roll_back(void *context)
 static const struct {
     const char *name;
     timed_job *job;
-    bool needs_steps; // so it is left out for particles, which every step moves
+    bool needs_steps; // so it is left out for particles, which every step visits
 } CALLS[] = {{"step", step, true}, {"query", query, false},       {"draw", draw, false},
              {"hash", hash, true}, {"rollback", roll_back, true}, {"edit", edit, false}};
 

@@ -12,7 +12,7 @@ typedef enum idle_kind {
     IDLE_ROUTES, // kinematic bodies that have a route, and a speed of 0
     IDLE_JOINTS, // each hangs a sleeper from the world
     IDLE_TILES,
-    IDLE_PARTICLES, // these are idle only between steps
+    IDLE_PARTICLES, // no step is taken among these
     IDLE_KIND_COUNT
 } idle_kind;
 

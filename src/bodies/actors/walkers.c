@@ -289,6 +289,7 @@ typedef struct ground_query {
     const body *body;
     uint32_t count;
     foothold footholds[MAX_FOOTHOLDS + MAX_PUSHES];
+    uint32_t burying; // the bodies that hold its centre
 } ground_query;
 
 // Lower surfaces come first, and a tie goes to the lower slot, so the order of the search does not matter.
@@ -302,6 +303,10 @@ static bool add_foothold(void *context, const body *other)
     ground_query *query = context;
     const body *body = query->body;
     const vec offset = position_sub(body->at, other->at), normal = vec_unit_or(offset, (vec){0, 1});
+    if (vec_length(offset) < other->radius && ++query->burying == BURYING_BODIES) {
+        query->count = 0; // deep in a heap it has no footing, and searching on would cost as much as the heap
+        return false;
+    }
     if (other == body || vec_length(offset) - body->radius - other->radius > CONTACT_MARGIN ||
         !bodies_collide(query->bodies, body, other) ||
         vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)

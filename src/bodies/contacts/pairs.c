@@ -20,6 +20,9 @@ enum {
     // A body finds at most this many contacts, so that a thousand bodies at one point cost no more than a
     // crowd.
     MAX_CONTACTS = 48,
+    // Once it is tangled with this many awake bodies, it seeks no more of those. A few are enough to spread a
+    // heap, and more would leave the solver's batches nearly empty.
+    MAX_TANGLES = 2,
     QUEUE_LENGTH = 256,   // candidate groups; the queue stays in the first-level cache
     PREFETCH_DISTANCE = 4 // candidate groups; far enough ahead to hide a cache miss
 };
@@ -47,6 +50,7 @@ typedef struct pair_search {
     band *band;
     uint32_t index, first_contact; // the last body to get contacts, and where they start
     uint32_t first_approach;       // where its approaches start
+    uint32_t tangles;              // how many of its contacts with awake bodies overlap deeply
     candidate_group queue[QUEUE_LENGTH];
 } pair_search;
 
@@ -107,8 +111,9 @@ static vec arbitrary_normal(const body *a, const body *b)
 static bool is_full(const pair_search *search)
 {
     const band *band = search->band;
-    return band->contacts.count - search->first_contact + band->approaches.count - search->first_approach >=
-           MAX_CONTACTS;
+    return search->tangles >= MAX_TANGLES ||
+           band->contacts.count - search->first_contact + band->approaches.count - search->first_approach >=
+               MAX_CONTACTS;
 }
 
 // Returns a pair's impulses from the last step. Either body may have found the contact then.
@@ -181,7 +186,7 @@ static void order_static_contact(const pair_search *search)
 
 // The narrow phase. It adds a contact for a candidate pair that touches or is about to, or lists the other
 // body to be woken.
-LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor, uint32_t other)
+LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint32_t other)
 {
     const stepper *stepper = search->stepper;
     band *band = search->band;
@@ -228,6 +233,7 @@ LANE_FUNCTION void collide_pair(const pair_search *search, const cursor *cursor,
         .rolling_limit = resistance * min_f(a->radius, b->radius),
         .impulses = impulses,
     };
+    search->tangles += awake && separation <= -DEEP_OVERLAP * radii;
     if (awake)
         band->touches =
             (span){min_u(band->touches.first, cursor->band), max_u(band->touches.end, cursor->band + 1)};
@@ -250,6 +256,7 @@ static void collide_queued(pair_search *search, uint32_t queued)
         if (group.index != search->index) {
             search->first_contact = band->contacts.count;
             search->first_approach = band->approaches.count;
+            search->tangles = 0;
         }
         search->index = group.index;
         if (!group.cursor)
@@ -278,6 +285,12 @@ LANE_FUNCTION uint32_t queue_candidates(pair_search *search, uint32_t queued, co
     return 0;
 }
 
+static bool can_collide(const pair_search *search, uint32_t index)
+{
+    const body *body = &search->awake->bodies.at[index];
+    return !(body->flags & BODY_SENSOR) && search->stepper->bodies->surfaces.at[body->slot].mask != 0;
+}
+
 // Tests a body against a cursor's column, from `first` down to the end of its reach. Returns the new length
 // of the queue.
 LANE_FUNCTION uint32_t scan_column(pair_search *search, uint32_t queued, const tested_body *tested,
@@ -286,7 +299,8 @@ LANE_FUNCTION uint32_t scan_column(pair_search *search, uint32_t queued, const t
     queued = queue_candidates(search, queued, tested, cursor, first);
     while (cursor->y[first + LANES - 1] <= tested->y[0] + cursor->reach && (first += LANES) < cursor->end) {
         collide_queued(search, queued);
-        if (cursor->set == search->awake && search->index == tested->index && is_full(search))
+        if (!can_collide(search, tested->index) ||
+            (cursor->set == search->awake && search->index == tested->index && is_full(search)))
             return 0;
         queued = queue_candidates(search, 0, tested, cursor, first);
     }
