@@ -4,7 +4,7 @@
 // snapshots and regions all walk that list. docs/formats.md says how to add to it.
 #pragma once
 
-#include "base/array.h"
+#include "base/array_view.h"
 #include "base/layout.h"
 
 #include <silt/rollback.h>
@@ -22,9 +22,6 @@ typedef enum section_form {
     SECTION_TABLE,    // An ARRAY within it.
     SECTION_HOOKED    // State in a form of the module's own, which is reached through hooks.
 } section_form;
-
-// The records of a hooked section, on their way to or from a file.
-typedef ARRAY(void) record_list;
 
 // How checkpoints keep a hooked section. Every function is given the module's struct as its `owner`.
 typedef struct version_hooks {
@@ -84,40 +81,9 @@ typedef struct state_module {
 #define HOOKED(record, fields, limit)                                                                        \
     .form = SECTION_HOOKED, .max_records = (limit), LAYOUT(sizeof(record), fields)
 
-// A view of an ARRAY of any type.
-typedef struct table {
-    void *at; // the address of its pointer
-    uint32_t *count, *capacity;
-    size_t record_size;
-} table;
-
 static inline table table_at(void *array, const layout *layout)
 {
     char *bytes = array;
     return (table){array, (uint32_t *)(bytes + offsetof(record_list, count)),
                    (uint32_t *)(bytes + offsetof(record_list, capacity)), layout->record_size};
-}
-
-static inline void *table_records(table table)
-{
-    void *records;
-    memcpy((void *)&records, table.at, sizeof records);
-    return records;
-}
-
-static inline size_t table_bytes(table table)
-{
-    return *table.count * table.record_size;
-}
-
-static inline bool table_reserve(table table, heap *heap, size_t count)
-{
-    return count <= *table.capacity ||
-           sl_array_grow(heap, table.at, table.capacity, table.record_size, count, false);
-}
-
-static inline void table_free(table table, heap *heap)
-{
-    sl_free(heap, table_records(table), *table.capacity * table.record_size);
-    memset(table.at, 0, sizeof(record_list));
 }

@@ -3,7 +3,7 @@
 // depends on the table's history, so no result may depend on it.
 #pragma once
 
-#include "base/section.h"
+#include "base/array_view.h"
 
 // `indices` has, for each slot, one more than the index of its record, or 0. Its count is not used.
 #define SLOT_TABLE(type)                                                                                     \
