@@ -102,6 +102,22 @@ test_bodies_are_made_dragged_erased_and_undone() {
     quit
 }
 
+test_a_crate_is_square_and_hangs_from_the_corner_that_is_dragged() {
+    start_in_yard
+    pause
+    press u bracketright bracketright bracketright && click 100 100 && point 20 20 && screenshot
+    expect_not 125 125 "$air" "the corner of a new crate"
+    press 6 && drag 1 75 75 275 55 && point 20 20 && screenshot
+    expect_not 325 105 "$air" "the far corner, moved while paused"
+    expect 265 45 "$air" "beyond the corner that was held"
+    point 275 55 && xdotool mousedown 1 && press space
+    eventually shows 325 60 "$air"
+    eventually shows_other_than 275 125 "$air"
+    xdotool mouseup 1
+    eventually shows 275 125 "$air"
+    quit
+}
+
 test_a_blast_throws_debris_and_a_tap_pours_particles() {
     start_in_yard
     pause

@@ -1,6 +1,7 @@
 // Creates, drags, joins, shoots and removes bodies under the brush.
 #include "body_tools.h"
 
+#include "common/color.h"
 #include "common/noise.h"
 
 // Lengths are in px and speeds in px/s. The values were chosen by feel, for the maps that ship with Silt.
@@ -9,10 +10,13 @@ static const float BRUSH_RADIUS_PER_BALL = 8; // a wider brush pours more balls 
 static const float BALL_RESTITUTION = 0.3F;
 static const double DRAG_SECONDS = 0.05; // a held body closes on the pointer in about this time
 static const double MAX_DRAG_SPEED = 4000;
+static const float DRAG_SPIN_KEPT = 0.9F; // in each frame, so that a held body soon stops swinging
+static const int MIN_CRATE_SIDE = 4, CRATE_SIDE_PER_BOARD = 7;
+static const float CRATE_SEAM_SHADE = 0.55F, CRATE_PANEL_SHADE = 0.8F;
 static const float MOTOR_RIM_SPEED = 150, MOTOR_RIM_ACCELERATION = 4000; // px/s and px/s^2
 static const float SHOT_SPEED = 700, SHOT_RADIUS = 1.5F, SHOT_DENSITY = 4, SHOT_SECONDS = 5;
 static const float WALKER_RADIUS = 8, WALKER_SPEED = 110, WALKER_JUMP_SPEED = 230;
-static const uint32_t SHOT_COLOR = 0xffe9a8, WALKER_COLOR = 0xffffff;
+static const uint32_t SHOT_COLOR = 0xffe9a8, WALKER_COLOR = 0xffffff, CRATE_COLOR = 0xd09a58;
 
 static const uint32_t BALL_COLORS[] = {0xff6b6b, 0xffa94d, 0xffe066, 0x69db7c, 0x4dd4e8, 0x9d8cff, 0xf783c8};
 
@@ -22,34 +26,9 @@ static float random_fraction(toolbox *toolbox)
     return white_noise((int)(toolbox->random++ & INT32_MAX), 0);
 }
 
-typedef struct nearest_query {
-    const silt_world *world;
-    silt_point position;
-    silt_body nearest;
-    double gap;
-} nearest_query;
-
-static bool keep_nearest(void *context, silt_body body, uint64_t user_data)
-{
-    (void)user_data;
-    nearest_query *nearest_query = context;
-    silt_body_state state = {0};
-    silt_body_get(nearest_query->world, body, &state, sizeof state);
-    const double gap = distance_between(state.position, nearest_query->position) - state.radius;
-    if (gap < nearest_query->gap) {
-        nearest_query->nearest = body;
-        nearest_query->gap = gap;
-    }
-    return true;
-}
-
-// Returns the body whose edge is nearest to `position`, or null if none is within `range`.
 static silt_body body_near(const simulation *simulation, silt_point position, float range)
 {
-    nearest_query nearest_query = {simulation_world(simulation), position, .gap = range};
-    silt_visit_circle(nearest_query.world, position, range, SILT_ALL_CATEGORIES, keep_nearest,
-                      &nearest_query);
-    return nearest_query.nearest;
+    return pick_body(simulation_world(simulation), position, range).body;
 }
 
 silt_status erase_bodies(toolbox *toolbox, simulation *simulation, const stroke_sample *sample)
@@ -67,10 +46,15 @@ silt_status erase_bodies(toolbox *toolbox, simulation *simulation, const stroke_
     return status;
 }
 
-static bool is_free_space(const simulation *simulation, silt_point position)
+static bool is_in_world(const simulation *simulation, silt_point position)
 {
     const silt_world_config *world = &simulation->info.config;
-    if (position.x < 0 || position.y < 0 || position.x >= world->width || position.y >= world->height)
+    return position.x >= 0 && position.y >= 0 && position.x < world->width && position.y < world->height;
+}
+
+static bool is_free_space(const simulation *simulation, silt_point position)
+{
+    if (!is_in_world(simulation, position))
         return false;
     silt_pixel pixel = {0};
     silt_terrain_read(simulation_world(simulation),
@@ -122,36 +106,101 @@ silt_status drop_boulder(toolbox *toolbox, simulation *simulation, const stroke_
     return fits ? add_ball(toolbox, simulation, sample->to, sample->radius) : SILT_OK;
 }
 
+// A crate is a frame and a diagonal brace, in front of darker boards.
+static silt_pixel crate_pixel(int x, int y, int side)
+{
+    const int board = side / CRATE_SIDE_PER_BOARD + 1, from_brace = abs(x + y + 1 - side);
+    const int from_edge = SDL_min(SDL_min(x, side - 1 - x), SDL_min(y, side - 1 - y));
+    float shade = x % board == 0 ? CRATE_SEAM_SHADE : CRATE_PANEL_SHADE;
+    if (from_edge == 0 || from_edge == board)
+        shade = CRATE_SEAM_SHADE;
+    else if (from_edge < board || from_brace < board - 1)
+        shade = 1;
+    const uint32_t color = scale_color(CRATE_COLOR, shade);
+    return (silt_pixel){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color,
+                        SILT_PIXEL_SOLID | SILT_PIXEL_DESTRUCTIBLE, SILT_WOOD};
+}
+
+silt_status drop_crate(toolbox *toolbox, simulation *simulation, const stroke_sample *sample)
+{
+    (void)toolbox;
+    if (!sample->begins || !is_free_space(simulation, sample->to))
+        return SILT_OK;
+    const int side = SDL_max(2 * (int)sample->radius, MIN_CRATE_SIDE);
+    silt_pixel *pixels = calloc((size_t)side * (size_t)side, sizeof *pixels);
+    if (!pixels) {
+        notify_error(simulation->notification, "There is no memory for a crate");
+        return SILT_OK;
+    }
+    for (int i = 0; i < side * side; i++)
+        pixels[i] = crate_pixel(i % side, i / side, side);
+    silt_shape_def shape;
+    silt_shape_def_init(&shape, sizeof shape);
+    shape.width = shape.height = side;
+    shape.pixels = pixels;
+    const silt_body_def def =
+        new_body(simulation, SILT_BODY_DYNAMIC, sample->to, sample->radius, CRATE_COLOR);
+    const silt_status status = silt_shape_create(simulation_world(simulation), &def, &shape, NULL);
+    free(pixels);
+    return status;
+}
+
 static silt_vec velocity_between(silt_point from, silt_point to, double seconds)
 {
     return (silt_vec){(float)((to.x - from.x) / seconds), (float)((to.y - from.y) / seconds)};
 }
 
-// Dragging sets the body's velocity, so that walls still stop it and it flies on when released.
+// Gives the point of a body that is at `arm` from its centre a velocity, by one impulse there.
+static silt_status drive_point(silt_world *world, silt_body body, const silt_body_def *def, silt_vec arm,
+                               silt_vec velocity)
+{
+    silt_mass mass;
+    const silt_status status = silt_body_get_mass(world, body, &mass, sizeof mass);
+    if (status != SILT_OK)
+        return status;
+    // The change in spin follows from the effective mass at the point. The centre's velocity is then the
+    // rest.
+    const float spin = def->spin * DRAG_SPIN_KEPT;
+    const silt_vec change = {velocity.x - def->velocity.x + spin * arm.y,
+                             velocity.y - def->velocity.y - spin * arm.x};
+    const float turned = spin + (arm.x * change.y - arm.y * change.x) /
+                                    (mass.inertia / mass.mass + arm.x * arm.x + arm.y * arm.y);
+    return silt_body_set_velocity(
+        world, body, (silt_vec){velocity.x + turned * arm.y, velocity.y - turned * arm.x}, turned);
+}
+
+// Dragging sets the velocity of the point that is held, so that walls still stop the body, a shape swings
+// from that point, and it flies on when released. A joint would be left behind in checkpoints and snapshots.
 silt_status drag_body(toolbox *toolbox, simulation *simulation, const stroke_sample *sample)
 {
     silt_world *world = simulation_world(simulation);
     if (sample->begins)
-        toolbox->held = body_near(simulation, sample->to, sample->radius);
+        toolbox->held = pick_body(world, sample->to, sample->radius);
+    const silt_body body = toolbox->held.body;
     silt_body_def def;
-    if (sample->begins || silt_body_get_def(world, toolbox->held, &def, sizeof def) != SILT_OK)
+    if (sample->begins || silt_body_get_def(world, body, &def, sizeof def) != SILT_OK)
         return SILT_OK;
+    const silt_vec offset = body_point_offset(world, toolbox->held);
+    const float cosine = cosf(def.angle), sine = sinf(def.angle);
+    const silt_vec arm = {offset.x * cosine - offset.y * sine, offset.x * sine + offset.y * cosine};
+    const silt_point goal = {sample->to.x - arm.x, sample->to.y - arm.y};
     if (simulation->paused || def.type != SILT_BODY_DYNAMIC)
-        return is_free_space(simulation, sample->to)
-                   ? silt_body_set_position(world, toolbox->held, sample->to)
+        return is_free_space(simulation, sample->to) && is_in_world(simulation, goal)
+                   ? silt_body_set_position(world, body, goal)
                    : SILT_OK;
-    const double seconds = fmax(DRAG_SECONDS, distance_between(def.position, sample->to) / MAX_DRAG_SPEED);
-    return silt_body_set_velocity(world, toolbox->held, velocity_between(def.position, sample->to, seconds),
-                                  0);
+    const double seconds = fmax(DRAG_SECONDS, distance_between(def.position, goal) / MAX_DRAG_SPEED);
+    return drive_point(world, body, &def, arm, velocity_between(def.position, goal, seconds));
 }
 
 static silt_status configure_motor(const silt_world *world, silt_joint_def *motor, bool clockwise)
 {
-    silt_body_def wheel = {.radius = 1};
-    const silt_status status = silt_body_get_def(world, motor->body, &wheel, sizeof wheel);
-    const float mass = wheel.density * (float)M_PI * wheel.radius * wheel.radius;
+    silt_body_state wheel = {.radius = 1};
+    silt_mass mass = {0};
+    silt_status status = silt_body_get(world, motor->body, &wheel, sizeof wheel);
+    if (status == SILT_OK)
+        status = silt_body_get_mass(world, motor->body, &mass, sizeof mass);
     motor->motor_speed = (clockwise ? MOTOR_RIM_SPEED : -MOTOR_RIM_SPEED) / wheel.radius;
-    motor->motor_torque = mass * MOTOR_RIM_ACCELERATION * wheel.radius;
+    motor->motor_torque = mass.mass * MOTOR_RIM_ACCELERATION * wheel.radius;
     return status;
 }
 
@@ -160,11 +209,12 @@ silt_status link_bodies(toolbox *toolbox, simulation *simulation, const stroke_s
 {
     silt_world *world = simulation_world(simulation);
     if (sample->begins)
-        toolbox->held = body_near(simulation, sample->to, sample->radius);
+        toolbox->held = pick_body(world, sample->to, sample->radius);
     if (!sample->ends)
         return SILT_OK;
-    const silt_body first = silt_body_exists(world, toolbox->held) ? toolbox->held : 0;
-    const silt_body second = body_near(simulation, sample->to, sample->radius);
+    const body_point last = pick_body(world, sample->to, sample->radius);
+    const silt_body first = silt_body_exists(world, toolbox->held.body) ? toolbox->held.body : 0,
+                    second = last.body;
     if (!first && !second) {
         notify_info(simulation->notification, "Drag from a body to another, or to a place");
         return SILT_OK;
@@ -174,6 +224,9 @@ silt_status link_bodies(toolbox *toolbox, simulation *simulation, const stroke_s
     // A drag that touches only one body joins it to the world, at the drag's other end.
     def.body = first ? first : second;
     def.other = second == def.body ? 0 : second;
+    def.offset = body_point_offset(world, first ? toolbox->held : last);
+    if (def.other)
+        def.other_offset = body_point_offset(world, last);
     const silt_point position = first ? sample->to : sample->start;
     def.anchor = (silt_point){SDL_clamp(position.x, 0, simulation->info.config.width),
                               SDL_clamp(position.y, 0, simulation->info.config.height)};

@@ -10,7 +10,7 @@ sandbox = executable(
   files(
     'arguments.c', 'array.c', 'body_tools.c', 'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c',
     'file_watcher.c', 'font.c', 'font_file.c', 'graph.c', 'history.c', 'input.c', 'keys.c', 'light.c', 'main.c',
-    'notification.c', 'overlays.c', 'painter.c', 'panels.c', 'paths.c', 'screenshot.c', 'sidebar.c', 'simulation.c',
+    'notification.c', 'overlays.c', 'painter.c', 'panels.c', 'paths.c', 'picking.c', 'screenshot.c', 'sidebar.c', 'simulation.c',
     'status_bar.c', 'terrain_tools.c', 'toolbox.c', 'truetype.c', 'window.c', 'worker.c', 'world_overlays.c',
   ),
   c_args: [

@@ -29,7 +29,7 @@ const tool TOOLS[] = {
     {SDLK_3, "Erase", "Remove everything, steel and bodies too", .apply = erase_everything},
     {SDLK_4, "Balls", "Pour small bodies", .apply = pour_balls},
     {SDLK_5, "Boulder", "Drop one body as large as the brush", .apply = drop_boulder},
-    {SDLK_6, "Drag", "Pull or throw the nearest body", .apply = drag_body},
+    {SDLK_6, "Drag", "Pull or throw a body or a fallen piece", .apply = drag_body},
     {SDLK_7, "Blast", "Set off an explosion", .apply = set_off_blast},
     [TOOL_POUR] = {SDLK_8, "Pour", "Pour the chosen material as particles", .apply = pour_particles},
     {SDLK_9, "Link", "Drag between bodies; 9 again for other kinds", link_bodies, JOINT_VARIANTS,
@@ -37,6 +37,7 @@ const tool TOOLS[] = {
     {SDLK_0, "Light", "Shine a light, which passes through glass", place_light, .read_only = true},
     {SDLK_e, "Shoot", "Press, and drag to aim", shoot, .shows_aim_line = true},
     {SDLK_m, "Walker", "Place one; A and D walk it", .apply = place_walker},
+    {SDLK_u, "Crate", "Drop a wooden crate as large as the brush", .apply = drop_crate},
 };
 const int TOOL_COUNT = LENGTH_OF(TOOLS);
 
@@ -53,5 +54,5 @@ void toolbox_reset(toolbox *toolbox)
 {
     toolbox->history.count = 0;
     toolbox->pressed = toolbox->light.enabled = false;
-    toolbox->held = toolbox->walker = 0;
+    toolbox->held.body = toolbox->walker = 0;
 }

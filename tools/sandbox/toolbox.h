@@ -3,6 +3,7 @@
 
 #include "history.h"
 #include "light.h"
+#include "picking.h"
 #include "simulation.h"
 
 enum {
@@ -29,7 +30,8 @@ typedef struct toolbox {
     bool pressed;
     history history;
     light light;
-    silt_body held, walker;
+    body_point held;
+    silt_body walker;
     uint32_t random;
 } toolbox;
 

@@ -96,6 +96,8 @@ silt_status collect_push_vectors(sandbox *sandbox, silt_world *world)
 {
     silt_status status = SILT_OK;
     for (uint32_t i = 0; i < sandbox->canvas.bodies.count && status == SILT_OK; i++) {
+        if (sandbox->canvas.bodies.items[i].is_shape)
+            continue;
         const silt_body_state body = body_in_view(sandbox, world, i);
         silt_push pushes[SILT_MAX_PUSHES];
         uint32_t count = 0;
