@@ -1,5 +1,8 @@
-// Draws each circle as an antialiased disc, lit from above, with a dot that shows its rotation.
+// Draws the bodies in a fixed order. A circle is an antialiased disc, lit from above, with a dot that shows
+// its rotation.
 #include "render/bodies.h"
+
+#include "render/shapes.h"
 
 static const float MIN_DISC_RADIUS = 0.6F; // Picture pixels. A smaller disc could fall between pixel centres.
 static const float MIN_DOTTED_RADIUS = 4;  // Picture pixels. On a smaller disc the dot would only be noise.
@@ -20,7 +23,7 @@ static float disc_coverage(vec offset, float radius)
     return clamp_f(radius + 0.5F - vec_length(offset), 0, 1);
 }
 
-static void draw_body(const strip *strip, const body *body)
+static void draw_circle(const strip *strip, const body *body)
 {
     const canvas *canvas = strip->canvas;
     const vec center = canvas_point(canvas, body->at);
@@ -47,27 +50,46 @@ static void draw_body(const strip *strip, const body *body)
 typedef struct draw_list {
     const bodies *bodies;
     heap *heap;
+    uint32_t kind; // BODY_SHAPE to list shapes, or 0 to list circles
     ARRAY(uint64_t) entries;
 } draw_list;
 
 static bool list_body(void *context, const body *body)
 {
     draw_list *list = context;
+    if ((body->flags & BODY_SHAPE) != list->kind)
+        return true;
     const body_place place = list->bodies->places.at[body->slot];
     const uint64_t order = (place >> PLACE_SET_SHIFT << PLACE_SET_SHIFT) | body->slot;
     return ARRAY_PUSH(list->heap, list->entries, order << 32 | place);
 }
 
 // The order of the grid depends on the world's history, so it must not decide which body covers which.
-bool sl_draw_bodies(const strip *strip)
+static bool draw_in_order(const strip *strip, bool shapes, int32_t margin)
 {
     const bodies *bodies = &strip->canvas->world->bodies;
-    draw_list list = {.bodies = bodies, .heap = bodies->heap};
-    const bool listed = sl_bodies_visit_except(bodies, BODY_SENSOR | BODY_SHAPE, box_grow(strip->pixels, 1),
-                                               list_body, &list);
+    draw_list list = {.bodies = bodies, .heap = bodies->heap, .kind = shapes ? BODY_SHAPE : 0};
+    const bool listed =
+        sl_bodies_visit_except(bodies, BODY_SENSOR, box_grow(strip->pixels, margin), list_body, &list);
     sl_sort_numbers(list.entries.at, list.entries.count);
-    for (uint32_t i = 0; listed && i < list.entries.count; i++)
-        draw_body(strip, bodies_at_place(bodies, (body_place)list.entries.at[i]));
+    for (uint32_t i = 0; listed && i < list.entries.count; i++) {
+        const body *body = bodies_at_place(bodies, (body_place)list.entries.at[i]);
+        if (shapes)
+            sl_draw_shape(strip, body);
+        else
+            draw_circle(strip, body);
+    }
     ARRAY_FREE(list.heap, list.entries);
     return listed;
+}
+
+bool sl_draw_shapes(const strip *strip)
+{
+    const int32_t picture_pixel = (int32_t)(1 / strip->canvas->view.zoom) + 1;
+    return strip->canvas->world->bodies.shapes.count == 0 || draw_in_order(strip, true, picture_pixel);
+}
+
+bool sl_draw_circles(const strip *strip)
+{
+    return draw_in_order(strip, false, 1);
 }

@@ -3,6 +3,7 @@
 
 #include "render/canvas.h"
 
-// Sensors are not drawn.
-// Returns false if memory runs out.
-bool sl_draw_bodies(const strip *strip);
+// Shapes go behind joints and circles, so that a car shows its wheels. Sensors are not drawn. These return
+// false if memory runs out.
+bool sl_draw_shapes(const strip *strip);
+bool sl_draw_circles(const strip *strip);

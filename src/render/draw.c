@@ -6,7 +6,6 @@
 #include "render/bodies.h"
 #include "render/joints.h"
 #include "render/particles.h"
-#include "render/shapes.h"
 #include "render/terrain.h"
 
 enum {
@@ -41,11 +40,11 @@ static void draw_strip(void *context, uint32_t block)
         sl_draw_terrain(&strip);
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, &job->bins, &job->patches, block);
-    if (view->layers & SILT_DRAW_BODIES)
-        sl_draw_shapes(&strip);
+    if (view->layers & SILT_DRAW_BODIES && !sl_draw_shapes(&strip))
+        job->out_of_memory = true;
     if (view->layers & SILT_DRAW_JOINTS)
         sl_draw_joints(&strip, &job->joints);
-    if (view->layers & SILT_DRAW_BODIES && !sl_draw_bodies(&strip))
+    if (view->layers & SILT_DRAW_BODIES && !sl_draw_circles(&strip))
         job->out_of_memory = true;
 }
 

@@ -2,7 +2,6 @@
 // over its own area, which smooths the edges and still shows square pixels in a close view.
 #include "render/shapes.h"
 
-#include "bodies/query/overlap.h"
 #include "bodies/query/shape_distance.h"
 
 // Picture pixels. In a zoomed-out view a shape fades out over this distance, so a thin one stays visible.
@@ -103,11 +102,8 @@ static void draw_row(const canvas *canvas, const pose *pose, box row)
     }
 }
 
-static bool draw_shape(void *context, const body *body)
+void sl_draw_shape(const strip *strip, const body *body)
 {
-    if (!(body->flags & BODY_SHAPE))
-        return true;
-    const strip *strip = context;
     const canvas *canvas = strip->canvas;
     const pose pose = pose_of(&canvas->world->bodies, body);
     const box pixels = pose_bounds(&pose);
@@ -117,15 +113,4 @@ static bool draw_shape(void *context, const body *body)
                   canvas_box_around(canvas_point(canvas, pixel_corner((cell){pixels.x1, pixels.y1})), 1)));
     for (int32_t y = part.y0; y < part.y1 && part.x0 < part.x1; y++)
         draw_row(canvas, &pose, (box){part.x0, y, part.x1, y + 1});
-    return true;
-}
-
-void sl_draw_shapes(const strip *strip)
-{
-    const bodies *bodies = &strip->canvas->world->bodies;
-    if (bodies->shapes.count == 0)
-        return;
-    struct strip context = *strip;
-    const int32_t margin = (int32_t)(1 / strip->canvas->view.zoom) + 1;
-    sl_bodies_visit(bodies, box_grow(strip->pixels, margin), draw_shape, &context);
 }

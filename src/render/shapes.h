@@ -1,6 +1,6 @@
-// Drawing the bodies that are made of pixels.
+// Drawing a body that is made of pixels.
 #pragma once
 
 #include "render/canvas.h"
 
-void sl_draw_shapes(const strip *strip);
+void sl_draw_shape(const strip *strip, const body *body);

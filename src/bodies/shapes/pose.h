@@ -34,7 +34,7 @@ typedef struct pose {
 // The body must have BODY_SHAPE.
 static inline pose pose_of(const bodies *bodies, const body *body)
 {
-    return (pose){bodies_shape(bodies, body->slot), body->at, vec_from_angle(body->angle)};
+    return (pose){bodies->shapes.entries.at[body->slot].shape, body->at, vec_from_angle(body->angle)};
 }
 
 static inline vec world_to_local(const pose *pose, position at)
