@@ -4,11 +4,13 @@
 #include "base/error.h"
 #include "bodies/solver/stepper.h"
 
-silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain)
+silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain,
+                           const silt_world_config *config)
 {
     bodies->heap = bodies->shapes.pool.heap = jobs->heap;
     bodies->jobs = jobs;
     bodies->terrain = terrain;
+    bodies->config = config;
     bodies->free_slot = NO_SLOT;
     bodies->stepper = sl_alloc_zeroed(bodies->heap, sizeof *bodies->stepper);
     return bodies->stepper ? SILT_OK : FAIL_MEMORY();

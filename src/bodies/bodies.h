@@ -22,5 +22,6 @@
 #include "bodies/store/events.h"
 
 // The struct must be zeroed first. It can be freed even if this fails.
-silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain);
+silt_status sl_bodies_init(bodies *bodies, jobs *jobs, const terrain *terrain,
+                           const silt_world_config *config);
 void sl_bodies_free(bodies *bodies);

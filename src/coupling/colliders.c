@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "coupling/disc_collider.h"
 #include "coupling/drag.h"
+#include "coupling/polygon_collider.h"
 
 // In px. A body that moves further than this in one step may pass particles by. The limit keeps one bullet
 // from widening every search.
@@ -28,16 +29,26 @@ static collider collider_of(const collider_search *search, const body *body)
         velocity =
             vec_clamp(vec_add_scaled(velocity, acceleration, coupling->config->step_seconds), SILT_MAX_SPEED);
     }
-    // A circle's spin moves no liquid aside, and pressure cannot turn it.
-    return (collider){.at = body->at,
-                      .velocity = velocity,
-                      .moved = search->after_step ? body->moved : (vec){0, 0},
-                      .inverse_mass = free ? body->inverse_mass : 0,
-                      .extent = body_extent(body),
-                      .slot = body->slot,
-                      .porous = sl_body_is_pebble(coupling->bodies, body),
-                      .fixed = body->inverse_mass == 0,
-                      .geometry = PICK_KERNEL(coupling->jobs, &sl_disc_geometry)};
+    collider made = {.at = body->at,
+                     .velocity = velocity,
+                     .moved = search->after_step ? body->moved : (vec){0, 0},
+                     .inverse_mass = free ? body->inverse_mass : 0,
+                     .extent = body_extent(body),
+                     .slot = body->slot,
+                     .porous = body_is_pebble(coupling->bodies, body),
+                     .fixed = body->inverse_mass == 0,
+                     .geometry = PICK_KERNEL(coupling->jobs, &sl_disc_geometry)};
+    if (!body_has_corners(body))
+        return made;
+    const footprint footprint = footprint_of(coupling->bodies, body);
+    made.inverse_inertia = free ? body_inverse_inertia(coupling->bodies, body) : 0;
+    const float torque = search->after_step ? 0 : coupling->bodies->cold.at[body->slot].torque;
+    made.spin = body->spin + torque * made.inverse_inertia * coupling->config->step_seconds;
+    made.geometry = &sl_polygon_geometry;
+    made.form = footprint.pose.shape;
+    made.turn = footprint.pose.turn;
+    made.turned = search->after_step ? footprint.turned : (vec){1, 0};
+    return made;
 }
 
 static float distance_moved(const body *body)
@@ -105,9 +116,6 @@ void sl_feel_particles(void *context, const immersion *immersion)
     // Nothing would wake a floating sleeper when the particles drained away.
     sl_bodies_wake(coupling->bodies, immersion->slot);
     body *body = bodies_at(coupling->bodies, immersion->slot);
-    if (body->flags & BODY_AFLOAT)
-        return;
-    sl_apply_immersion(coupling, body, immersion, (float_spring){0, 1});
-    bodies_add_force(coupling->bodies, body, (vec){0, 0},
-                     immersion->angular_impulse / coupling->config->step_seconds);
+    if (!(body->flags & BODY_AFLOAT))
+        sl_apply_immersion(coupling, body, immersion, (float_spring){.confinement = 1});
 }

@@ -47,12 +47,12 @@ typedef struct rasterizer {
 static bool draw_body(void *context, const body *body)
 {
     rasterizer *job = context;
-    const footprint footprint = footprint_of(body);
-    const box rows = box_intersect(sl_footprint_bounds(footprint), job->pixels);
-    const bool pebble = sl_body_is_pebble(job->bodies, body);
+    const footprint footprint = footprint_of(job->bodies, body);
+    const box rows = box_intersect(footprint_bounds(&footprint), job->pixels);
+    const bool pebble = body_is_pebble(job->bodies, body);
     job->has_pebbles |= pebble;
     for (int32_t y = rows.y0; y < rows.y1; y++) {
-        const footprint_row row = sl_footprint_row(footprint, job->pixels.x0, y);
+        const footprint_row row = footprint_row_at(&footprint, job->pixels.x0, y);
         const int32_t i = y - job->pixels.y0;
         job->masks->skin[i] |= row.layers[LAYER_SKIN];
         job->masks->cover[i] |= row.layers[pebble ? LAYER_PORE : LAYER_EXACT];

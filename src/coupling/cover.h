@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/cell_map.h"
-#include "bodies/store/footprint.h"
+#include "bodies/footprint/footprint.h"
 
 typedef struct cover_tile {
     uint64_t cover[TILE]; // nothing may enter these pixels

@@ -8,12 +8,12 @@ typedef struct row_contents {
     uint32_t material;
 } row_contents;
 
-static row_contents look_along_row(const coupling *coupling, const body *body, box bounds, int32_t y)
+static row_contents look_along_row(const coupling *coupling, const footprint *body, box bounds, int32_t y)
 {
     const terrain *terrain = coupling->terrain;
     row_contents contents = {0};
     for (int32_t x = bounds.x0; x < bounds.x1; x += TILE) {
-        const footprint_row row = sl_footprint_row(footprint_of(body), x, y);
+        const footprint_row row = footprint_row_at(body, x, y);
         const uint64_t around = row.layers[LAYER_HALO] & ~terrain_bits(terrain, MASK_SOLID, x, y);
         contents.open |= (around & ~row.layers[LAYER_EXACT]) != 0;
         const uint64_t wet = around & sl_particles_wet_bits(coupling->particles, x, y);
@@ -33,20 +33,22 @@ static row_contents look_along_row(const coupling *coupling, const body *body, b
 
 immersion_depth sl_measure_depth(const coupling *coupling, const body *body)
 {
-    const box bounds = sl_footprint_bounds(footprint_of(body));
+    const footprint footprint = footprint_of(coupling->bodies, body);
+    const box bounds = footprint_bounds(&footprint);
     immersion_depth found = {0};
     if (coupling->particles->pressure_cache.count == 0 &&
         !sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, bounds))
         return found;
-    const float extent = body_extent(body);
+    const float up = footprint_reach(&footprint, (vec){0, -1}),
+                down = footprint_reach(&footprint, (vec){0, 1});
     bool wet = false;
     for (int32_t y = bounds.y0; y < bounds.y1; y++) {
         const float top = position_sub(pixel_corner((cell){bounds.x0, y}), body->at).y;
-        const float height = min_f(top + 1, extent) - max_f(top, -extent);
+        const float height = min_f(top + 1, down) - max_f(top, -up);
         if (height <= 0)
             continue;
         // A row that is walled in is as wet as the one over it.
-        const row_contents row = look_along_row(coupling, body, bounds, y);
+        const row_contents row = look_along_row(coupling, &footprint, bounds, y);
         wet = row.open ? row.wet : wet;
         found.depth += wet ? height : 0;
         found.material = row.material != SILT_AIR ? row.material : found.material;

@@ -17,7 +17,7 @@ static const float SPRAY_CARRY = 0.3F, SPRAY_LIFT = 0.5F;
 static bool is_near_loose(const coupling *coupling, const body *body)
 {
     return !(body->flags & BODY_INTANGIBLE) &&
-           sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, sl_footprint_bounds(footprint_of(body)));
+           sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, body_bounds(coupling->bodies, body));
 }
 
 bool sl_reserve_arrivals(coupling *coupling, uint32_t count)
@@ -36,7 +36,7 @@ void sl_note_departure(coupling *coupling, uint32_t slot)
     coupling->quiet_steps = 0; // Stuck particles may have room now.
     const body *body = bodies_at(coupling->bodies, slot);
     if (is_near_loose(coupling, body))
-        sl_terrain_wake(coupling->terrain, sl_footprint_bounds(footprint_of(body)));
+        sl_terrain_wake(coupling->terrain, body_bounds(coupling->bodies, body));
 }
 
 // A pixel of liquid that has been taken from under a body against a debt. Nothing else can enter its place,
@@ -116,7 +116,7 @@ static bool throw_grain(displacement *job, const loose_intruder *grain, pixel va
     const eviction *plan = &grain->eviction;
     const body *body = bodies_at(coupling->bodies, grain->slot);
     const vec velocity = body_surface_velocity(body, plan->from);
-    const float speed = vec_dot(velocity, sl_footprint_normal(footprint_of(body), plan->from));
+    const float speed = vec_dot(velocity, plan->normal);
     if (job->arrived || !coupling->config->splash || plan->kind != SILT_KIND_POWDER || speed < SPRAY_SPEED ||
         plan->from.y - plan->to.y > MAX_SPRAY_DISTANCE)
         return false;
@@ -209,9 +209,8 @@ static void seep_from_full_lakes(displacement *job)
         const lake *full = handle_part(coupling->accounts.debts.at[i].part)->lake;
         const body *body = bodies_at(coupling->bodies, taken.slot);
         loose_intruder drop = {.slot = taken.slot};
-        if (full != sealed &&
-            sl_plan_eviction(&job->reader, body, job->arrived ? (vec){0, 0} : body->moved, taken.at, full,
-                             &drop.eviction) &&
+        const footprint footprint = (job->arrived ? footprint_placed : footprint_of)(coupling->bodies, body);
+        if (full != sealed && sl_plan_eviction(&job->reader, &footprint, taken.at, full, &drop.eviction) &&
             evict(job, &drop))
             continue;
         sealed = full;
@@ -249,8 +248,8 @@ static bool prepare(displacement *job)
 {
     coupling *coupling = job->coupling;
     for (uint32_t i = 0; i < job->slots.count; i++)
-        if (!sl_cover_request(&coupling->cover, sl_footprint_bounds(footprint_of(
-                                                    bodies_at(coupling->bodies, job->slots.at[i])))))
+        if (!sl_cover_request(&coupling->cover,
+                              body_bounds(coupling->bodies, bodies_at(coupling->bodies, job->slots.at[i]))))
             return false;
     const uint32_t blocks = divide_up(job->slots.count, BODIES_PER_BLOCK);
     if (!sl_cover_rasterize(&coupling->cover) || !sl_lakes_update(&coupling->sand->lakes) ||

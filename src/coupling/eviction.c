@@ -96,7 +96,7 @@ bool sl_resume_eviction(cover_reader *reader, eviction *plan)
 }
 
 // Follows a straight line to the first pixel that no body covers.
-static bool find_exit(cover_reader *reader, const body *body, vec direction, eviction *plan)
+static bool find_exit(cover_reader *reader, const footprint *body, vec direction, eviction *plan)
 {
     const float across = fabsf(direction.x), down = fabsf(direction.y);
     cell at = plan->from;
@@ -108,7 +108,7 @@ static bool find_exit(cover_reader *reader, const body *body, vec direction, evi
             y++;
             at.y += direction.y < 0 ? -1 : 1;
         }
-        beyond += !sl_footprint_holds(footprint_of(body), LAYER_SKIN, at);
+        beyond += !footprint_holds(body, LAYER_SKIN, at);
         if (beyond > MAX_OVERLAP || kind_at(terrain_of(reader), at) == SILT_KIND_SOLID)
             return false;
     }
@@ -116,13 +116,17 @@ static bool find_exit(cover_reader *reader, const body *body, vec direction, evi
     return true;
 }
 
-bool sl_plan_eviction(cover_reader *reader, const body *body, vec moved, cell from, const lake *full,
+bool sl_plan_eviction(cover_reader *reader, const footprint *body, cell from, const lake *full,
                       eviction *plan)
 {
     // The side that the pixel was on is the one that it faced before the body moved.
-    const vec normal = sl_footprint_normal(footprint_moved(body, vec_scale(moved, -1)), from);
-    *plan = (eviction){
-        .from = from, .full = full, .side = normal.x < 0 ? -1 : 1, .kind = kind_at(terrain_of(reader), from)};
+    const footprint before = footprint_before(body);
+    const vec normal = footprint_normal(&before, from);
+    *plan = (eviction){.from = from,
+                       .normal = normal,
+                       .full = full,
+                       .side = normal.x < 0 ? -1 : 1,
+                       .kind = kind_at(terrain_of(reader), from)};
     // A pixel that is pinched against a wall is squeezed out along it.
     const vec ways[] = {normal, {(float)plan->side, 0}, {0, normal.y < 0 ? -1 : 1}};
     for (size_t i = 0; i < COUNT_OF(ways); i++)

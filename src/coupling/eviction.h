@@ -10,13 +10,14 @@
 typedef struct eviction {
     cell from;
     cell to;      // has room, or is part of a lake, which can make room
+    vec normal;   // of the body's surface, where it met the pixel
     int32_t side; // -1 or 1: the way in which it goes on if `to` is taken
     uint32_t kind;
     const lake *full; // a lake that is known to have no room, or null
 } eviction;
 
-// Plans the move of the pixel `from`, which a body has covered by moving `moved` px. False means no room.
-bool sl_plan_eviction(cover_reader *reader, const body *body, vec moved, cell from, const lake *full,
+// Plans the move of the pixel `from`, which a body has just covered. False means no room.
+bool sl_plan_eviction(cover_reader *reader, const footprint *body, cell from, const lake *full,
                       eviction *plan);
 
 // Moves `to` on if an earlier pixel has taken it. False means no room.

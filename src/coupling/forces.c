@@ -37,8 +37,8 @@ typedef struct body_forces {
     uint32_t slot;
     hydrostatics liquid;
     float confinement; // see float_spring
-    float load;        // the mass of the powder on it
-    float swim_depth;  // px, of a walker
+    powder_load load;
+    float swim_depth; // px, of a walker
     bool resisted;
     resistance resistance;
 } body_forces;
@@ -137,22 +137,21 @@ static bool choose_bodies(force_phase *phase)
 // Measuring
 
 // Liquid that could not be moved out of a body's way is sealed in, and nothing compresses it.
-static bool is_blocked_by_liquid(const coupling *coupling, const body *body, resistance *resistance)
+static bool is_blocked_by_liquid(const coupling *coupling, const footprint *body, resistance *resistance)
 {
-    const box bounds = box_intersect(sl_footprint_bounds(footprint_of(body)), coupling->terrain->bounds);
+    const box bounds = box_intersect(footprint_bounds(body), coupling->terrain->bounds);
     vec sum = {0, 0};
     int32_t count = 0;
     for (int32_t y = bounds.y0; y < bounds.y1; y++) {
         for (int32_t x = bounds.x0; x < bounds.x1; x += TILE) {
             const uint64_t liquid = terrain_bits(coupling->terrain, MASK_LIQUID, x, y);
-            EACH_BIT (i,
-                      liquid ? liquid & sl_footprint_row(footprint_of(body), x, y).layers[LAYER_DEEP] : 0) {
-                sum = vec_add(sum, sl_footprint_normal(footprint_of(body), (cell){x + i, y}));
+            EACH_BIT (i, liquid ? liquid & footprint_row_at(body, x, y).layers[LAYER_DEEP] : 0) {
+                sum = vec_add(sum, footprint_normal(body, (cell){x + i, y}));
                 count++;
             }
         }
     }
-    *resistance = (struct resistance){body->slot, vec_unit_or(sum, (vec){0, 1}), FLT_MAX, 0};
+    *resistance = (struct resistance){body->body->slot, vec_unit_or(sum, (vec){0, 1}), FLT_MAX, 0};
     // Liquid that lies all around it was painted there, and is about to be displaced.
     return count > 0 && vec_length(sum) > (float)count / 2;
 }
@@ -161,23 +160,24 @@ static void measure_body(const force_phase *phase, body_forces *found, force_out
 {
     const coupling *coupling = phase->coupling;
     const body *body = bodies_at(coupling->bodies, found->slot);
-    const box bounds = box_grow(sl_footprint_bounds(footprint_of(body)), 1);
+    const footprint footprint = footprint_of(coupling->bodies, body);
+    const box bounds = box_grow(footprint_bounds(&footprint), 1);
     *found = (body_forces){.slot = found->slot, .confinement = 1};
     if (sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, bounds)) {
-        found->liquid = sl_measure_hydrostatics(coupling, body);
-        found->resisted = !sl_body_is_pebble(coupling->bodies, body) &&
-                          is_blocked_by_liquid(coupling, body, &found->resistance);
+        found->liquid = sl_measure_hydrostatics(coupling, &footprint);
+        found->resisted = !body_is_pebble(coupling->bodies, body) &&
+                          is_blocked_by_liquid(coupling, &footprint, &found->resistance);
     }
     if (body->flags & BODY_WALKER && sl_walker_seeks_bank(coupling->bodies, body))
         found->swim_depth = sl_measure_depth(coupling, body).depth;
     if (!found->resisted) {
         const powder_verdict verdict =
-            sl_press_on_powder(coupling, phase->rules, body, &found->resistance, &out->loosened);
+            sl_press_on_powder(coupling, phase->rules, &footprint, &found->resistance, &out->loosened);
         found->resisted = verdict == POWDER_YIELDS;
         out->failed |= verdict == POWDER_NO_MEMORY;
     }
     if (sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID, bounds))
-        found->load = sl_powder_load(coupling->terrain, body);
+        found->load = sl_powder_load(coupling->terrain, &footprint);
 }
 
 static void measure_block(void *context, uint32_t block)
@@ -224,11 +224,14 @@ static void apply_buoyancy(const coupling *coupling, body *body, const body_forc
     const vec force = {liquid->pressure.x * gravity.y + liquid->pressure.y * gravity.x,
                        liquid->pressure.y * gravity.y};
     const immersion immersion = {.impulse = vec_scale(force, coupling->config->step_seconds),
+                                 .angular_impulse =
+                                     liquid->torque * gravity.y * coupling->config->step_seconds,
                                  .density = liquid->density,
                                  .viscosity = liquid->viscosity};
     body->flags |= BODY_AFLOAT;
     sl_apply_immersion(coupling, body, &immersion,
-                       (float_spring){fabsf(gravity.y) * liquid->waterline, found->confinement});
+                       (float_spring){fabsf(gravity.y) * liquid->waterline, found->confinement,
+                                      fabsf(gravity.y) * liquid->waterline_inertia});
 }
 
 static void apply_block(void *context, uint32_t block)
@@ -243,9 +246,10 @@ static void apply_block(void *context, uint32_t block)
             sl_walker_climb_bank(coupling->bodies, body, phase->rules, found->swim_depth);
         if (found->liquid.in_pixels)
             apply_buoyancy(coupling, body, found);
-        if (found->load > 0)
-            bodies_add_force(coupling->bodies, body,
-                             (vec){0, found->load * max_f(phase->rules->gravity.y, 0)}, 0);
+        const float gravity = max_f(phase->rules->gravity.y, 0);
+        if (found->load.mass > 0)
+            bodies_add_force(coupling->bodies, body, (vec){0, found->load.mass * gravity},
+                             found->load.moment * gravity);
     }
 }
 

@@ -3,8 +3,6 @@
 #include "bodies/query/overlap.h"
 #include "particles/pressure_cache.h"
 
-// In px. An edge looks this far out, which is past the gap that pixels leave around a body.
-static const float SAMPLE_DISTANCE = 1.25F;
 // In px. A lake's level is believed while it lies within this of what the edges see. It does not when the
 // lake is far from level, or has particles on it.
 static const float LEVEL_TOLERANCE = 1.5F;
@@ -31,8 +29,9 @@ typedef struct sample {
 
 typedef struct survey {
     const coupling *coupling;
+    const footprint *footprint;
     const body *body;
-    uint32_t count;
+    uint32_t count; // of the edges of the ring that is being surveyed
     outline_edge edges[MAX_OUTLINE_EDGES];
     sample samples[MAX_OUTLINE_EDGES];
 } survey;
@@ -48,9 +47,7 @@ static sample *sample_at(survey *survey, uint32_t index)
 static void look_outside(const survey *survey, const outline_edge *edge, bool sealing, sample *found)
 {
     const terrain *terrain = survey->coupling->terrain;
-    const vec middle = vec_scale(vec_add(edge->from, edge->to), 0.5F);
-    const vec offset = vec_add_scaled(middle, edge->normal, SAMPLE_DISTANCE / vec_length(edge->normal));
-    const cell at = position_pixel(position_add(survey->body->at, offset));
+    const cell at = position_pixel(position_add(survey->body->at, edge->outside));
     *found = (sample){.at = at, .y = position_sub(pixel_center(at), survey->body->at).y};
     if (terrain_has(terrain, MASK_LIQUID, at)) {
         // Liquid that is falling bears nothing. The slowest has only just been nudged.
@@ -70,9 +67,12 @@ static void look_outside(const survey *survey, const outline_edge *edge, bool se
 static bool mark_covered(void *context, const body *other)
 {
     survey *survey = context;
+    const footprint footprint = footprint_of(survey->coupling->bodies, other);
+    const box bounds = footprint_bounds(&footprint);
     for (uint32_t i = 0; i < survey->count && other != survey->body; i++) {
         sample *sample = &survey->samples[i];
-        if (sample->seen == EDGE_DRY && sl_footprint_holds(footprint_of(other), LAYER_EXACT, sample->at))
+        if (sample->seen == EDGE_DRY && box_holds(bounds, sample->at) &&
+            footprint_holds(&footprint, LAYER_EXACT, sample->at))
             sample->seen = EDGE_ON_BODY;
     }
     return true;
@@ -82,8 +82,7 @@ static void find_covered_edges(survey *survey)
 {
     const bodies *bodies = survey->coupling->bodies;
     if (!sl_body_is_buried(bodies, survey->body)) {
-        sl_bodies_visit(bodies, box_grow(sl_footprint_bounds(footprint_of(survey->body)), 1), mark_covered,
-                        survey);
+        sl_bodies_visit(bodies, box_grow(footprint_bounds(survey->footprint), 1), mark_covered, survey);
         return;
     }
     for (uint32_t i = 0; i < survey->count; i++)
@@ -209,6 +208,21 @@ static float find_level(const survey *survey, const arc *arc, lake **lake)
     return seen;
 }
 
+// Adds the torque on the part of an edge that is under a level, and its share of the waterline's inertia.
+static void add_moments(const outline_edge *edge, float level, float submerged, float density,
+                        hydrostatics *sum)
+{
+    const vec deep = edge->from.y > edge->to.y ? edge->from : edge->to;
+    const vec top =
+        vec_add_scaled(deep, vec_sub(vec_add(edge->from, edge->to), vec_scale(deep, 2)), submerged);
+    const float depths[2] = {top.y - level, deep.y - level};
+    const vec lever =
+        vec_add_scaled(vec_scale(top, 2 * depths[0] + depths[1]), deep, depths[0] + 2 * depths[1]);
+    sum->torque -= density * submerged * vec_cross(lever, edge->normal) / 6;
+    sum->waterline_inertia +=
+        density * submerged * edge->normal.y * (square(top.x) + top.x * deep.x + square(deep.x)) / 3;
+}
+
 // Adds the pressure of a layer of liquid whose surface is at `level`, and returns the width of the waterline.
 static float integrate(survey *survey, const arc *arc, float level, float density, hydrostatics *sum)
 {
@@ -229,6 +243,8 @@ static float integrate(survey *survey, const arc *arc, float level, float densit
         sum->pressure = vec_add_scaled(sum->pressure, edge->normal,
                                        -density * submerged * (max_f(shallow, 0) + deep) / 2);
         width += submerged * edge->normal.y;
+        if (body_has_corners(survey->body))
+            add_moments(edge, level, submerged, density, sum);
     }
     width = max_f(width, 0);
     sum->waterline += width * density;
@@ -253,7 +269,8 @@ static void add_arc(survey *survey, const arc *arc, hydrostatics *sum)
         integrate(survey, arc, max_f(interface, level), lower->density - upper->density, sum);
     }
     const float fraction = (float)arc->length / (float)survey->count;
-    sum->density += fraction * (upper->density + lower->density) / 2;
+    sum->density = min_f(sum->density + fraction * (upper->density + lower->density) / 2,
+                         max_f(sum->density, lower->density));
     sum->viscosity = max_f(sum->viscosity, (upper->viscosity + lower->viscosity) / 2);
     sum->at_surface |= arc->length < survey->count;
 }
@@ -277,27 +294,38 @@ static void add_arcs(survey *survey, hydrostatics *sum)
     }
 }
 
-hydrostatics sl_measure_hydrostatics(const coupling *coupling, const body *body)
+// Each ring is judged by itself, since the hole of a tank may be dry while its outside is under water.
+static void add_ring(survey *survey, hydrostatics *sum)
 {
-    survey survey;
-    survey.coupling = coupling;
-    survey.body = body;
-    survey.count = sl_body_outline(body, survey.edges);
-    const bool sealing = !sl_body_is_pebble(coupling->bodies, body);
+    const coupling *coupling = survey->coupling;
+    const bool sealing = !body_is_pebble(coupling->bodies, survey->body);
     uint32_t wet = 0, in_pixels = 0, dry = 0;
-    for (uint32_t i = 0; i < survey.count; i++) {
-        sample *sample = &survey.samples[i];
-        look_outside(&survey, &survey.edges[i], sealing, sample);
+    for (uint32_t i = 0; i < survey->count; i++) {
+        sample *sample = &survey->samples[i];
+        look_outside(survey, &survey->edges[i], sealing, sample);
         wet += sample->seen == EDGE_WET;
         in_pixels += sample->seen == EDGE_WET && sample->material != SILT_AIR;
         dry += sample->seen == EDGE_DRY;
     }
-    hydrostatics sum = {.wet = wet > 0, .in_pixels = (float)in_pixels > MIN_PIXEL_FRACTION * (float)wet};
-    if (!sum.in_pixels)
-        return sum;
+    sum->wet |= wet > 0;
+    if ((float)in_pixels <= MIN_PIXEL_FRACTION * (float)wet)
+        return;
+    sum->in_pixels = true;
     if (dry > 0)
-        find_covered_edges(&survey);
-    fill_gaps(&survey);
-    add_arcs(&survey, &sum);
+        find_covered_edges(survey);
+    fill_gaps(survey);
+    add_arcs(survey, sum);
+}
+
+hydrostatics sl_measure_hydrostatics(const coupling *coupling, const footprint *body)
+{
+    survey survey;
+    survey.coupling = coupling;
+    survey.footprint = body;
+    survey.body = body->body;
+    hydrostatics sum = {0};
+    for (uint32_t cursor = 0; (survey.count = footprint_ring(body, &cursor, survey.edges)) > 0;)
+        add_ring(&survey, &sum);
+    sum.waterline_inertia = max_f(sum.waterline_inertia, 0);
     return sum;
 }

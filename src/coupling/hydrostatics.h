@@ -13,12 +13,14 @@ typedef struct hydrostatics {
     bool in_pixels;  // enough of that liquid is pixels for the rest of this to be used
     bool at_surface; // it has a waterline
     vec pressure;    // the force, for a gravity of 1 px/s^2 down the screen
+    float torque;    // the same about its centre; 0 on a circle
     float density;   // of the liquid, times the fraction of the outline that is in it
     float viscosity;
-    float waterline;    // px of width at the level, times the liquid's density
-    float waterline_px; // the width alone
-    lake *lake;         // the one whose level it floats at, or null
+    float waterline;         // px of width at the level, times the liquid's density
+    float waterline_px;      // the width alone
+    float waterline_inertia; // the second moment of `waterline` about its centre; 0 on a circle
+    lake *lake;              // the one whose level it floats at, or null
 } hydrostatics;
 
 // Every part of a lake around the body must have been given its lake by sl_lake_of. Workers may call it.
-hydrostatics sl_measure_hydrostatics(const coupling *coupling, const body *body);
+hydrostatics sl_measure_hydrostatics(const coupling *coupling, const footprint *body);

@@ -19,8 +19,7 @@ void sl_intruders_free(intruders *found, heap *heap)
 typedef struct search {
     const coupling *coupling;
     cover_reader *reader;
-    const body *body;
-    vec moved;
+    footprint now, before;
     footprint_layer resting_limit; // powder at rest is driven out of this layer
     intruders *found;
     int32_t failures;
@@ -30,13 +29,13 @@ static void add_intruder(search *search, cell at)
 {
     const coupling *coupling = search->coupling;
     intruders *found = search->found;
-    const uint32_t slot = search->body->slot;
+    const uint32_t slot = search->now.body->slot;
     const part_handle part = part_at(coupling->terrain, at);
     eviction plan;
     if (part.tile)
         found->failed |= !ARRAY_PUSH(coupling->heap, found->in_lakes, (lake_intruder){part, at, slot});
     else if (search->failures < MAX_FAILURES &&
-             sl_plan_eviction(search->reader, search->body, search->moved, at, NULL, &plan))
+             sl_plan_eviction(search->reader, &search->now, at, NULL, &plan))
         found->failed |= !ARRAY_PUSH(coupling->heap, found->loose, (loose_intruder){plan, slot});
     else
         search->failures++;
@@ -53,10 +52,10 @@ static part_handle lake_behind(const search *search, cell hole)
             return part;
     }
     // The way out of the old footprint leads to what was lying against it.
-    const footprint before = footprint_moved(search->body, vec_scale(search->moved, -1));
-    const vec out = sl_footprint_normal(before, hole);
+    const footprint *before = &search->before;
+    const vec out = footprint_normal(before, hole);
     cell at = hole;
-    for (int32_t x = 0, y = 0; sl_footprint_holds(before, LAYER_HALO, at);) {
+    for (int32_t x = 0, y = 0; footprint_holds(before, LAYER_HALO, at);) {
         if ((float)(2 * x + 1) * fabsf(out.y) < (float)(2 * y + 1) * fabsf(out.x)) {
             x++;
             at.x += out.x < 0 ? -1 : 1;
@@ -96,13 +95,12 @@ static bool search_tile(search *search, cell tile, box rows, bool near_lake)
 {
     const terrain *terrain = search->coupling->terrain;
     const page *page = terrain_page(terrain, tile.x, tile.y);
-    const footprint now = footprint_of(search->body),
-                    before = footprint_moved(search->body, vec_scale(search->moved, -1));
     const int32_t left = tile.x * TILE;
     uint64_t changed = 0;
     for (int32_t y = rows.y0; y < rows.y1; y++) {
         const int32_t i = y & (TILE - 1);
-        const footprint_row row = sl_footprint_row(now, left, y), old = sl_footprint_row(before, left, y);
+        const footprint_row row = footprint_row_at(&search->now, left, y),
+                            old = footprint_row_at(&search->before, left, y);
         for (int layer = 0; layer < LAYER_COUNT; layer++)
             changed |= row.layers[layer] ^ old.layers[layer];
         const uint64_t loose = page->masks[MASK_LOOSE][i], solid = page->masks[MASK_SOLID][i];
@@ -124,38 +122,38 @@ static bool search_tile(search *search, cell tile, box rows, bool near_lake)
 }
 
 // The lower half may touch powder without being in it, since that is how it rests there.
-static bool overlaps_powder(const terrain *terrain, const body *body)
+static bool overlaps_powder(const terrain *terrain, const footprint *body)
 {
-    const box bounds = box_intersect(sl_footprint_bounds(footprint_of(body)), terrain->bounds);
-    const int32_t middle = position_pixel(body->at).y;
+    const box bounds = box_intersect(footprint_bounds(body), terrain->bounds);
+    const int32_t middle = position_pixel(body->pose.at).y;
     for (int32_t y = bounds.y0; y < bounds.y1; y++)
         for (int32_t x = bounds.x0; x < bounds.x1; x += TILE)
             if (terrain_bits(terrain, MASK_LOOSE, x, y) & terrain_bits(terrain, MASK_SOLID, x, y) &
-                sl_footprint_row(footprint_of(body), x, y).layers[y <= middle ? LAYER_SKIN : LAYER_EXACT])
+                footprint_row_at(body, x, y).layers[y <= middle ? LAYER_SKIN : LAYER_EXACT])
                 return true;
     return false;
 }
 
 // Powder at rest bears a dynamic body, and a little overlap is how it does so. A body that is put into
 // powder, and not just onto it, is given a clean cavity.
-static footprint_layer resting_limit(const terrain *terrain, const body *body, bool arrived)
+static footprint_layer resting_limit(const terrain *terrain, const footprint *body, bool arrived)
 {
     if (arrived && overlaps_powder(terrain, body))
         return LAYER_SKIN;
-    return body->inverse_mass > 0 ? LAYER_DEEP : LAYER_EXACT;
+    return body->body->inverse_mass > 0 ? LAYER_DEEP : LAYER_EXACT;
 }
 
 void sl_find_intruders(const coupling *coupling, cover_reader *reader, const body *body, bool arrived,
                        intruders *found)
 {
+    const footprint now = (arrived ? footprint_placed : footprint_of)(coupling->bodies, body);
     search search = {.coupling = coupling,
                      .reader = reader,
-                     .body = body,
-                     .moved = arrived ? (vec){0, 0} : body->moved,
-                     .resting_limit = resting_limit(coupling->terrain, body, arrived),
+                     .now = now,
+                     .before = footprint_before(&now),
+                     .resting_limit = resting_limit(coupling->terrain, &now, arrived),
                      .found = found};
-    const box ends[2] = {sl_footprint_bounds(footprint_of(body)),
-                         sl_footprint_bounds(footprint_moved(body, vec_scale(search.moved, -1)))};
+    const box ends[2] = {footprint_bounds(&search.now), footprint_bounds(&search.before)};
     // A fast body's two footprints lie apart, and nothing between them has changed.
     const bool apart = box_is_empty(box_intersect(box_grow(ends[0], TILE), ends[1]));
     for (int end = 0; end <= apart; end++) {

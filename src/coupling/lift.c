@@ -73,7 +73,9 @@ static void select_before_body(const coupling *coupling, const body *body, selec
     const float way = SPLASH_STEPS * vec_length(body->velocity) * coupling->config->step_seconds;
     const int32_t reach = (int32_t)min_f(body_extent(body) + way + SPLASH_MARGIN, MAX_DISTURBANCE_REACH);
     outline_edge edges[MAX_OUTLINE_EDGES];
-    const uint32_t count = sl_body_outline(body, edges);
+    const footprint footprint = footprint_of(coupling->bodies, body);
+    uint32_t cursor = 0; // the first ring is the outer one
+    const uint32_t count = footprint_ring(&footprint, &cursor, edges);
     float skipped = (float)reach; // px of outline since the last point
     for (uint32_t i = 0; i < count; i++) {
         skipped += vec_length(edges[i].normal);

@@ -50,7 +50,9 @@ static void alert_near_particles(const coupling *coupling)
 static void look_for_liquid(const coupling *coupling, const body *body, detector *detector)
 {
     const immersion_depth found = sl_measure_depth(coupling, body);
-    if (detector->wet ? found.depth > 0 : found.depth < WET_FRACTION * 2 * body->radius)
+    const footprint footprint = footprint_of(coupling->bodies, body);
+    if (detector->wet ? found.depth > 0
+                      : found.depth < WET_FRACTION * footprint_width(&footprint, (vec){0, 1}))
         return;
     silt_event event = sl_bodies_event(
         coupling->bodies, detector->wet ? SILT_EVENT_LIQUID_LEFT : SILT_EVENT_LIQUID_ENTERED, body, NULL);

@@ -19,6 +19,7 @@ sources += files(
   'lift.c',
   'liquid_events.c',
   'packing.c',
+  'polygon_collider.c',
   'powder.c',
   'react.c',
   'rectangle.c',
@@ -27,4 +28,6 @@ sources += files(
   'settle.c',
   'state.c',
 )
-kernels += files('disc_collider.c')
+kernels += files(
+  'disc_collider.c',
+)

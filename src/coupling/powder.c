@@ -21,6 +21,8 @@ static const float TOUCH_DISTANCE = 0.75F, PROBE_DISTANCE = 1.75F;
 static const float MAX_LOAD_HEIGHT = 2;
 // The cosine of the angle within which two directions count as alike.
 static const float ALIKE = 0.7F;
+// In px. Powder that is this close to the level of a shape's lowest point is the ground that it slides on.
+static const float SOLE_HEIGHT = 1;
 
 enum {
     MAX_DEPTH = 256, // px: powder is no stronger below this
@@ -41,32 +43,35 @@ static float density_at(const terrain *terrain, cell at)
 // Weight
 
 // Follows the columns that stand on the body upward, in one column of tiles.
-static float load_in_column(const terrain *terrain, const body *body, int32_t tile_x)
+static void add_load(const terrain *terrain, const footprint *body, int32_t tile_x, powder_load *load)
 {
-    const box bounds = sl_footprint_bounds(footprint_of(body));
-    const int32_t top = bounds.y0 - (int32_t)(MAX_LOAD_HEIGHT * 2 * body_extent(body)), left = tile_x * TILE;
+    const box bounds = footprint_bounds(body);
+    const int32_t top = bounds.y0 - (int32_t)(MAX_LOAD_HEIGHT * footprint_width(body, (vec){1, 0})),
+                  left = tile_x * TILE;
+    const float first_x = position_sub(pixel_center((cell){left, bounds.y0}), body->pose.at).x;
     uint64_t standing = 0, under = 0;
-    float mass = 0;
     for (int32_t y = bounds.y1 - 1; y >= top && (y >= bounds.y0 || standing); y--) {
         const uint64_t powder = resting_powder(terrain, tile_x, y);
         const bool needs_mask = y >= bounds.y0 && (powder || resting_powder(terrain, tile_x, y - 1));
-        const uint64_t skin =
-            needs_mask ? sl_footprint_row(footprint_of(body), left, y).layers[LAYER_SKIN] : 0;
+        const uint64_t skin = needs_mask ? footprint_row_at(body, left, y).layers[LAYER_SKIN] : 0;
         standing = (standing | under) & powder & ~skin;
         under = skin;
-        if (standing)
-            mass += (float)count_bits(standing) * density_at(terrain, (cell){left + lowest_bit(standing), y});
+        if (!standing)
+            continue;
+        const float density = density_at(terrain, (cell){left + lowest_bit(standing), y});
+        load->mass += (float)count_bits(standing) * density;
+        EACH_BIT (x, body_has_corners(body->body) ? standing : 0)
+            load->moment += (first_x + (float)x) * density;
     }
-    return mass;
 }
 
-float sl_powder_load(const terrain *terrain, const body *body)
+powder_load sl_powder_load(const terrain *terrain, const footprint *body)
 {
-    const box tiles = tiles_of(sl_footprint_bounds(footprint_of(body)));
-    float mass = 0;
+    const box tiles = tiles_of(footprint_bounds(body));
+    powder_load load = {0};
     for (int32_t tile_x = tiles.x0; tile_x < tiles.x1; tile_x++)
-        mass += load_in_column(terrain, body, tile_x);
-    return mass;
+        add_load(terrain, body, tile_x, &load);
+    return load;
 }
 
 // Strength
@@ -74,7 +79,7 @@ float sl_powder_load(const terrain *terrain, const body *body)
 // A body's path through the coming step, and the grains that lie in it.
 typedef struct probe {
     const terrain *terrain;
-    const body *body;
+    const footprint *body;
     vec direction;
     bool fast;               // enough for a grain that it only grazes to stop it
     int32_t first_free_row;  // grains from this row down are ground for a walker to step on
@@ -88,15 +93,15 @@ typedef struct pose_result {
     bool meets_powder, meets_wall;
 } pose_result;
 
-static bool crosses_edge(const terrain *terrain, footprint pose)
+static bool crosses_edge(const terrain *terrain, const footprint *pose)
 {
-    const box all = sl_footprint_bounds(pose), world = terrain->bounds;
+    const box all = footprint_bounds(pose), world = terrain->bounds;
     if (all.x0 >= world.x0 && all.y0 >= world.y0 && all.x1 <= world.x1 && all.y1 <= world.y1)
         return false;
     for (int32_t y = all.y0; y < all.y1; y++) {
         for (int32_t x = all.x0; x < all.x1; x += TILE) {
             const uint64_t inside = y >= world.y0 && y < world.y1 ? bit_span(world.x0 - x, world.x1 - x) : 0;
-            if (~inside & sl_footprint_row(pose, x, y).layers[LAYER_EXACT])
+            if (~inside & footprint_row_at(pose, x, y).layers[LAYER_EXACT])
                 return true;
         }
     }
@@ -107,8 +112,9 @@ static bool crosses_edge(const terrain *terrain, footprint pose)
 static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
 {
     const terrain *terrain = probe->terrain;
-    const footprint pose = footprint_moved(probe->body, offset);
-    const box bounds = box_intersect(sl_footprint_bounds(pose), terrain->bounds);
+    const footprint moved = footprint_moved(probe->body, offset), *pose = &moved;
+    const footprint known_pose = footprint_moved(probe->body, earlier ? *earlier : offset);
+    const box bounds = box_intersect(footprint_bounds(pose), terrain->bounds);
     pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, pose)};
     if (box_is_empty(bounds) || !sl_terrain_may_have(terrain, 1 << MASK_SOLID, bounds))
         return result;
@@ -119,7 +125,7 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
                 terrain_word(terrain, MASK_SOLID, tile_x, y) & bit_span(bounds.x0 - left, bounds.x1 - left);
             if (!solid)
                 continue;
-            const footprint_row row = sl_footprint_row(pose, left, y);
+            const footprint_row row = footprint_row_at(pose, left, y);
             const uint64_t powder = resting_powder(terrain, tile_x, y);
             result.meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
             if (!(powder & row.layers[LAYER_HALO]))
@@ -129,9 +135,7 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
             const bool ground = y >= probe->first_floor_row;
             const footprint_layer loosened = ground ? LAYER_EXACT : LAYER_HALO,
                                   struck = ground ? LAYER_EXACT : LAYER_SKIN;
-            const footprint_row known =
-                earlier ? sl_footprint_row(footprint_moved(probe->body, *earlier), left, y)
-                        : (footprint_row){0};
+            const footprint_row known = earlier ? footprint_row_at(&known_pose, left, y) : (footprint_row){0};
             const grain_row grains = {{left, y},
                                       powder & row.layers[loosened] & ~known.layers[struck],
                                       powder & row.layers[struck] & ~known.layers[struck]};
@@ -147,7 +151,8 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
 static bool probe_path(probe *probe, float travel, float climb, bool *meets_wall)
 {
     const float reach = travel + TOUCH_DISTANCE;
-    const int32_t poses = min_i(1 + (int32_t)(2 * reach / body_extent(probe->body)), MAX_POSES);
+    const int32_t poses =
+        min_i(1 + (int32_t)(4 * reach / max_f(footprint_width(probe->body, probe->direction), 1)), MAX_POSES);
     vec offset = {0, 0};
     bool touches = false;
     *meets_wall = false;
@@ -187,7 +192,7 @@ static int32_t find_surface(const probe *probe)
     const int32_t ends[2] = {lowest_bit(highest->grains), highest_bit(highest->grains)};
     for (int end = 0; end < 2; end++) {
         const cell at = {highest->first.x + ends[end], highest->first.y};
-        const int32_t away = sl_footprint_normal(footprint_of(probe->body), at).x < 0 ? -2 : 2;
+        const int32_t away = footprint_normal(probe->body, at).x < 0 ? -2 : 2;
         depth = max_i(
             depth, max_i(depth_at(probe->terrain, at), depth_at(probe->terrain, (cell){at.x + away, at.y})));
     }
@@ -210,6 +215,7 @@ static float strength_toward(vec normal)
 static grain_sums sum_grains(const probe *probe)
 {
     const int32_t surface = find_surface(probe);
+    const float reach = footprint_reach(probe->body, probe->direction);
     grain_sums sums = {0};
     for (uint32_t i = probe->first_row; i < probe->rows->count; i++) {
         const grain_row row = probe->rows->at[i];
@@ -219,10 +225,10 @@ static grain_sums sum_grains(const probe *probe)
             const silt_material *material =
                 &probe->terrain->materials.defs[terrain_pixel(probe->terrain, at).material];
             // The part of the surface that will meet the grain is the one in line with it.
-            const vec offset = position_sub(pixel_center(at), probe->body->at);
-            const float beyond = max_f(vec_dot(offset, probe->direction) - body_extent(probe->body), 0);
-            const vec normal =
-                sl_footprint_normal(footprint_moved(probe->body, vec_scale(probe->direction, beyond)), at);
+            const vec offset = position_sub(pixel_center(at), probe->body->pose.at);
+            const float beyond = max_f(vec_dot(offset, probe->direction) - reach, 0);
+            const footprint meeting = footprint_moved(probe->body, vec_scale(probe->direction, beyond));
+            const vec normal = footprint_normal(&meeting, at);
             sums.normal = vec_add_scaled(sums.normal, normal, depth);
             sums.strength += material->density * depth * strength_toward(normal);
             sums.mass += material->density;
@@ -234,7 +240,7 @@ static grain_sums sum_grains(const probe *probe)
 
 static bool gives_way(const coupling *coupling, const step_rules *rules, probe *probe, resistance *resistance)
 {
-    const body *body = probe->body;
+    const body *body = probe->body->body;
     // A body that stays put although the powder yields is held by something else. Grains that were loosened
     // as it fell asleep would land again and wake it.
     if (is_sleep_step(rules) && body->still_steps + 1 >= sl_steps_to_sleep(rules->seconds))
@@ -250,10 +256,10 @@ static bool gives_way(const coupling *coupling, const step_rules *rules, probe *
     probe->direction = vec_unit_or(moving ? intent.velocity : pressed, (vec){0, 0});
     probe->first_free_row =
         intent.on_foot ? position_pixel(position_add(body->at, (vec){0, intent.ankle})).y : INT32_MAX;
+    const float bottom = footprint_reach(probe->body, (vec){0, 1});
+    const float floor = max_f(ALIKE * bottom, body_has_corners(body) ? bottom - SOLE_HEIGHT : 0);
     probe->first_floor_row =
-        probe->direction.y > ALIKE
-            ? INT32_MAX
-            : position_pixel(position_add(body->at, (vec){0, ALIKE * body_extent(body)})).y;
+        probe->direction.y > ALIKE ? INT32_MAX : position_pixel(position_add(body->at, (vec){0, floor})).y;
     bool meets_wall;
     if ((probe->direction.x == 0 && probe->direction.y == 0) ||
         !probe_path(probe, travel, intent.on_foot ? min_f(intent.step, 1 + 2 * travel) : 0, &meets_wall) ||
@@ -274,7 +280,7 @@ static bool gives_way(const coupling *coupling, const step_rules *rules, probe *
     return push > force || (load.yielding && vec_dot(body->velocity, direction) > MIN_PLOUGH_SPEED);
 }
 
-powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *rules, const body *body,
+powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *rules, const footprint *body,
                                   resistance *resistance, grain_rows *loosened)
 {
     probe probe = {

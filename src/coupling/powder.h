@@ -18,8 +18,14 @@ typedef struct grain_row {
 
 typedef ARRAY(grain_row) grain_rows;
 
-// Returns the mass of the resting powder that lies on a body. Workers may call it.
-float sl_powder_load(const terrain *terrain, const body *body);
+// The resting powder that lies on a body.
+typedef struct powder_load {
+    float mass;
+    float moment; // its mass times how many px it lies right of the body's centre; 0 on a circle
+} powder_load;
+
+// Workers may call it.
+powder_load sl_powder_load(const terrain *terrain, const footprint *body);
 
 typedef enum powder_verdict {
     POWDER_HOLDS, // or there is none in the way
@@ -29,7 +35,7 @@ typedef enum powder_verdict {
 
 // Decides whether the powder in the way of an awake dynamic body gives way in the coming step. If it does,
 // this fills `resistance` and appends the grains to loosen. Workers may call it.
-powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *rules, const body *body,
+powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *rules, const footprint *body,
                                   resistance *resistance, grain_rows *loosened);
 
 // Takes grains out of the solid mask until the cellular step lands them again. False means no memory.

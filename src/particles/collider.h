@@ -44,6 +44,10 @@ struct collider {
     bool porous; // liquid passes where it touches other things, and it gives way when a particle is caught
     bool fixed;  // no force can ever move it, so it is told of none
     const collider_geometry *geometry;
+    // The rest is for its geometry alone.
+    const void *form;
+    vec turn,
+        turned; // the cosine and the sine of its angle, and of that through which it turned in this step
 };
 
 typedef ARRAY(collider) colliders;

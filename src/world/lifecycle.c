@@ -21,7 +21,7 @@ static silt_status init_modules(silt_world *world, const silt_host *host)
     world->terrain.pages.budget = host->memory_budget;
     TRY(sl_sand_init(&world->sand, &world->terrain, sl_coupling_barriers(&world->coupling)));
     TRY(sl_particles_init(&world->particles, &world->terrain, (int32_t)config->particle_size));
-    return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain);
+    return sl_bodies_init(&world->bodies, &world->jobs, &world->terrain, &world->config);
 }
 
 silt_status sl_world_create(const silt_world_config *config, const silt_host *host, silt_world **world)

@@ -12,6 +12,8 @@
 #include "bodies/store/set.h"
 #include "terrain/terrain.h"
 
+#include <silt/world.h>
+
 #include <silt/event.h>
 
 typedef enum set_name {
@@ -66,6 +68,7 @@ typedef struct bodies {
     heap *heap;
     jobs *jobs;
     const terrain *terrain;
+    const silt_world_config *config;
     body_set sets[SET_COUNT];
     ARRAY(body_place) places; // this and the next two arrays are indexed by slot
     ARRAY(surface) surfaces;

@@ -1,41 +1,28 @@
-#include "bodies/store/footprint.h"
+#include "bodies/footprint/circle.h"
 
 #include "base/lanes.h"
 
 // In px, by layer. The rest are padding for a whole vector.
-static const float MARGINS[LANES] = {1.5F, 0.72F, 0, -0.25F, -0.55F, -0.75F, -1};
+static const float MARGINS[LANES] = {HALO_MARGIN, 0.72F, 0, -0.25F, -0.55F, -0.75F, -1};
 // A small body is shrunk by no more than these fractions of its radius, so that it keeps a core.
 static const float MIN_SCALES[LANES] = {1, 1, 1, 0.85F, 0.8F, 0.7F, 0.5F};
 
-static const float MAX_PEBBLE_RADIUS = 10; // px
-static const float EDGE_LENGTH = 3;        // px: about that of an outline's edges, while they are few enough
-
 enum {
-    MIN_OUTLINE_EDGES = 12
+    MIN_EDGES = 12,
+    MAX_EDGES = 64
 };
-
-box sl_footprint_bounds(footprint footprint)
-{
-    return box_around(footprint.at, footprint.body->radius + MARGINS[LAYER_HALO]);
-}
 
 static f32x8 layer_radii(const body *body)
 {
     return max8(body->radius + load8(MARGINS), body->radius * load8(MIN_SCALES));
 }
 
-// From the centre of the pixel that holds the body's centre, to the body's centre.
-static vec center_offset(footprint footprint)
-{
-    return vec_sub(position_fraction(footprint.at), (vec){0.5F, 0.5F});
-}
-
-footprint_row sl_footprint_row(footprint footprint, int32_t x, int32_t y)
+footprint_row sl_circle_row(const footprint *circle, int32_t x, int32_t y)
 {
     // Every number here is relative to the centre's pixel, so the result is the same all over the world.
-    const cell home = position_pixel(footprint.at);
-    const vec offset = center_offset(footprint);
-    const f32x8 radii = layer_radii(footprint.body);
+    const cell home = position_pixel(circle->pose.at);
+    const vec offset = vec_sub(position_fraction(circle->pose.at), (vec){0.5F, 0.5F});
+    const f32x8 radii = layer_radii(circle->body);
     const f32x8 squared = radii * radii - square((float)(y - home.y) - offset.y);
     const f32x8 half_width = sqrt8(max8(squared, splat(0)));
     // Adding one makes each number positive, so that the conversion rounds it down.
@@ -48,34 +35,23 @@ footprint_row sl_footprint_row(footprint footprint, int32_t x, int32_t y)
     return row;
 }
 
-static vec offset_to(footprint footprint, cell pixel)
+bool sl_circle_holds(const footprint *circle, footprint_layer layer, cell pixel)
 {
-    const cell home = position_pixel(footprint.at);
-    return vec_sub((vec){(float)(pixel.x - home.x), (float)(pixel.y - home.y)}, center_offset(footprint));
-}
-
-bool sl_footprint_holds(footprint footprint, footprint_layer layer, cell pixel)
-{
-    const float radius = footprint.body->radius;
-    const vec offset = offset_to(footprint, pixel);
+    const float radius = circle->body->radius;
+    const vec offset = position_sub(pixel_center(pixel), circle->pose.at);
     return vec_dot(offset, offset) <= square(max_f(radius + MARGINS[layer], radius * MIN_SCALES[layer]));
-}
-
-vec sl_footprint_normal(footprint footprint, cell pixel)
-{
-    return vec_unit_or(offset_to(footprint, pixel), (vec){0, -1});
 }
 
 // The outline of a circle is a regular polygon that does not turn with it. Its quarters mirror each other
 // exactly, so level water gives it no sideways push.
-uint32_t sl_body_outline(const body *body, outline_edge edges[MAX_OUTLINE_EDGES])
+uint32_t sl_circle_ring(float radius, outline_edge edges[MAX_OUTLINE_EDGES])
 {
-    const uint32_t quarter = (uint32_t)clamp_f(body->radius * PI / 2 / EDGE_LENGTH, MIN_OUTLINE_EDGES / 4.0F,
-                                               MAX_OUTLINE_EDGES / 4.0F);
+    const uint32_t quarter =
+        (uint32_t)clamp_f(radius * PI / 2 / OUTLINE_EDGE_LENGTH, MIN_EDGES / 4.0F, MAX_EDGES / 4.0F);
     const uint32_t count = 4 * quarter;
     const float angle = PI / 2 / (float)quarter;
     const vec turn = vec_from_angle(angle);
-    const float radius = body->radius * sqrtf(angle / turn.y);
+    radius *= sqrtf(angle / turn.y);
     vec corner = {radius, 0};
     for (uint32_t i = 0; i <= quarter; i++) {
         corner = i == quarter ? (vec){0, radius} : corner;
@@ -88,11 +64,8 @@ uint32_t sl_body_outline(const body *body, outline_edge edges[MAX_OUTLINE_EDGES]
     for (uint32_t i = 0; i < count; i++) {
         edges[i].to = edges[i + 1 < count ? i + 1 : 0].from;
         edges[i].normal = vec_perp(vec_sub(edges[i].from, edges[i].to));
+        edges[i].outside = vec_add_scaled(vec_scale(vec_add(edges[i].from, edges[i].to), 0.5F),
+                                          edges[i].normal, OUTSIDE_DISTANCE / vec_length(edges[i].normal));
     }
     return count;
-}
-
-bool sl_body_is_pebble(const bodies *bodies, const body *body)
-{
-    return body->radius <= MAX_PEBBLE_RADIUS && body->inverse_mass > 0 && !bodies->cold.at[body->slot].joints;
 }
