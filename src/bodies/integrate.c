@@ -74,7 +74,8 @@ static void move_near_terrain(const stepper *stepper, advance_report *report, bo
 {
     const terrain *terrain = stepper->bodies->terrain;
     const position start = body->at;
-    if (body->flags & BODY_KINEMATIC)
+    // The motion of a shape has been swept already.
+    if (body->flags & BODY_KINEMATIC || (body->flags & (BODY_SHAPE | BODY_WALKER)) == BODY_SHAPE)
         body->at = position_add(start, body->moved);
     else if (body->flags & BODY_WALKER)
         sl_move_walker(stepper, body, intent);

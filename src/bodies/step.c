@@ -13,6 +13,10 @@
 #include "bodies/integrate.h"
 #include "bodies/joints/constraints.h"
 #include "bodies/lifecycle.h"
+#include "bodies/shapes/collide.h"
+#include "bodies/shapes/manifolds.h"
+#include "bodies/shapes/results.h"
+#include "bodies/shapes/sweep.h"
 #include "bodies/solver/bands.h"
 #include "bodies/solver/prepare.h"
 #include "bodies/solver/sleep.h"
@@ -65,7 +69,24 @@ static bool find_contacts(stepper *stepper)
     if (!bands_have_memory(stepper))
         return false;
     sl_jobs_run(jobs, "bodies.pairs", PICK_KERNEL(jobs, sl_find_contacts), stepper, stepper->bands.count);
-    return !heap->refused && bands_have_memory(stepper) && sl_schedule_bands(stepper);
+    if (stepper->bodies->shapes.count > 0 && !heap->refused)
+        sl_jobs_run(jobs, "shapes.collide", sl_collide_shapes, stepper, stepper->bands.count);
+    return !heap->refused && bands_have_memory(stepper);
+}
+
+// A sleeper can take its share of a shape's blow only if it is in the solver. Returns true if any was woken,
+// and the contacts must then be found again.
+static bool wake_touched_sleepers(const stepper *stepper)
+{
+    bool woken = false;
+    for (const band *band = stepper->bands.at; band < stepper->bands.at + stepper->bands.count; band++) {
+        for (uint32_t i = 0; band->shapes.touches_sleeper && i < band->to_wake.count; i++)
+            sl_bodies_wake(stepper->bodies, band->to_wake.at[i]);
+        woken |= band->shapes.touches_sleeper;
+    }
+    if (woken)
+        sl_bodies_sort(stepper->bodies, SET_AWAKE);
+    return woken;
 }
 
 // Runs all bands at once, for a phase in which a band writes only to its own members.
@@ -93,6 +114,7 @@ static void prepare_joints(stepper *stepper)
         return;
     band *band = &stepper->bands.at[stepper->bands.count];
     band->ground = awake_set(stepper)->bodies.count + stepper->bands.count;
+    shape_workspace_reset(&band->shapes);
     band->contacts.count = band->approaches.count = band->strays.count = band->first_cached = 0;
     stepper->running = &stepper->schedule.at[stepper->schedule.count];
     stepper->schedule.at[stepper->schedule.count++] = stepper->bands.count;
@@ -105,12 +127,37 @@ static void run_joints(stepper *stepper, job_function *function)
         sl_jobs_run(stepper->bodies->jobs, "bodies.joints", function, stepper, 1);
 }
 
+static void report_band_hits(void *context, uint32_t block)
+{
+    sl_report_band_hits(context, block);
+    sl_report_manifold_hits(context, running_band(context, block));
+}
+
+static void bounce_shapes(stepper *stepper)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < stepper->bands.count; i++)
+        any |= stepper->bands.at[i].shapes.has_restitution;
+    if (any)
+        run_passes(stepper, "shapes.bounce", PICK_KERNEL(stepper->bodies->jobs, sl_bounce_manifolds));
+}
+
+static void sweep_shapes(stepper *stepper)
+{
+    bodies *bodies = stepper->bodies;
+    if (bodies->shapes.count == 0)
+        return;
+    sl_jobs_run(bodies->jobs, "shapes.sweep", sl_sweep_shapes, stepper, stepper->bands.count);
+    for (uint32_t i = 0; i < stepper->bands.count; i++)
+        sl_append_events(bodies->heap, &bodies->events, &stepper->bands.at[i].shapes.hits);
+}
+
 static void report_hits(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
     if (bodies->sets[SET_AWAKE].reporting + bodies->sets[SET_STATIC].reporting == 0)
         return;
-    run_bands(stepper, "bodies.hits", sl_report_band_hits);
+    run_bands(stepper, "bodies.hits", report_band_hits);
     for (uint32_t i = 0; i < stepper->schedule.count; i++)
         sl_append_events(bodies->heap, &bodies->events, &running_band(stepper, i)->hits);
 }
@@ -132,6 +179,8 @@ static void solve(stepper *stepper)
     run_bands(stepper, "bodies.remember", sl_store_band_impulses);
     sl_finish_joints(stepper);
     report_hits(stepper);
+    bounce_shapes(stepper);
+    sweep_shapes(stepper);
 }
 
 static void remove_out_of_bounds(bodies *bodies, uint32_t slot)
@@ -171,14 +220,15 @@ static void apply_reports(stepper *stepper)
 static void move_awake(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t count = awake_set(stepper)->bodies.count;
-    if (count == 0)
+    if (awake_set(stepper)->bodies.count == 0)
         return;
     sl_follow_routes(stepper);
     sl_steer_walkers(stepper);
     sl_sort_resistances(stepper->bodies);
-    if (!find_contacts(stepper))
+    if (!find_contacts(stepper) || (wake_touched_sleepers(stepper) && !find_contacts(stepper)) ||
+        !sl_schedule_bands(stepper))
         return;
+    const uint32_t count = awake_set(stepper)->bodies.count;
     solve(stepper);
     // Without the later impacts the bodies must still be advanced, to leave them in a valid state.
     (void)sl_resolve_impacts(stepper);

@@ -3,7 +3,7 @@
 // A walker is a dynamic body without friction. So joints, liquid, blasts and other bodies treat it like any
 // other body, and no wall can hold it up. On the terrain the solver sees a level floor under it (see
 // contacts/terrain.c), and so decides only how far it goes sideways. The walk then takes it that far over the
-// real ground, one stride at a time, and sets it down wherever its circle rests.
+// real ground, one stride at a time, and sets it down wherever its circle or its shape rests.
 //
 // A staircase of pixels has no slope of its own, so none is measured. Instead the walker tracks how much
 // further it has climbed than the slope limit allows for the distance that it has walked. That excess may
@@ -14,6 +14,7 @@
 #include "bodies/contacts/sweep.h"
 #include "bodies/contacts/terrain.h"
 #include "bodies/query/overlap.h"
+#include "bodies/shapes/upright.h"
 #include "terrain/clearance.h"
 #include "terrain/contact.h"
 #include "terrain/overlap.h"
@@ -28,10 +29,7 @@ enum {
 // In px. Strides are short, so that a walker follows the ground and cannot step through a thin wall.
 static const float LONGEST_STRIDE = 2;
 
-// In px/s. A walker that rises faster than this leaves the terrain. Slower speeds are the solver's noise.
-static const float LIFT_SPEED = 0.25F;
-
-// In px/s. This is the same limit on top of a body. It is higher because bodies jostle.
+// In px/s. This is the limit of LIFT_SPEED on top of a body. It is higher because bodies jostle.
 static const float PARTING_SPEED = 10;
 
 // A body in its way blocks a walker that makes less than this fraction of its speed.
@@ -132,10 +130,12 @@ typedef struct walk {
     const terrain *terrain;
     walker *walker;
     body *body;
-    float step;     // px: the highest step that it can take
-    float gradient; // the tangent of the slope limit
-    float slop;     // px by which its circle is shrunk
-    cell support;   // the pixel that it stands on
+    const shape *shape; // null for a circle
+    float foot;         // px from its centre down to its lowest point
+    float step;         // px: the highest step that it can take
+    float gradient;     // the tangent of the slope limit
+    float slop;         // px by which its circle is shrunk
+    cell support;       // the pixel that it stands on
 } walk;
 
 typedef enum stride_result {
@@ -148,13 +148,23 @@ typedef enum stride_result {
 // on its left, and 1 if it is on its right.
 static bool is_high_ledge(const walk *walk, cell pixel, int32_t side)
 {
-    if (walk->body->radius - position_sub(pixel_corner(pixel), walk->body->at).y <=
-        walk->step + WALKER_TOLERANCE)
+    if (walk->foot - position_sub(pixel_corner(pixel), walk->body->at).y <= walk->step + WALKER_TOLERANCE)
         return false;
     for (int32_t down = 1; down <= (int32_t)walk->step; down++)
         if (terrain_has(walk->terrain, MASK_SOLID, (cell){pixel.x + side, pixel.y + down}))
             return false;
     return true;
+}
+
+// Returns the room that a walker would have `across` px to the side.
+static vertical_clearance room_beside(const walk *walk, float across, float reach)
+{
+    const body *body = walk->body;
+    if (walk->shape)
+        return sl_upright_clearance(walk->terrain, walk->shape, position_add(body->at, (vec){across, 0}),
+                                    walk->slop, reach);
+    return sl_terrain_vertical_clearance(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
+                                         body->radius - walk->slop, reach);
 }
 
 // Tries to move a walker `across` px sideways and to set it down on the ground there.
@@ -163,9 +173,7 @@ static stride_result take_stride(walk *walk, float across)
     walker *walker = walk->walker;
     body *body = walk->body;
     const float allowed = walk->gradient * fabsf(across), max = walk->step + WALKER_TOLERANCE;
-    const vertical_clearance room =
-        sl_terrain_vertical_clearance(walk->terrain, position_add(body->at, (vec){across, walk->slop}),
-                                      body->radius - walk->slop, max + allowed);
+    const vertical_clearance room = room_beside(walk, across, max + allowed);
     const float climbed = max_f(walker->climbed - room.floor - allowed, 0);
     const float descended = max_f(walker->descended + room.floor - allowed, 0);
     if (room.floor < room.ceiling || climbed > max ||
@@ -221,10 +229,26 @@ static float cross_ground(walk *walk, float across)
     return length * (float)(strides - taken);
 }
 
+// A shape stands on the corner of a pixel, so a level tread bears it even at the brink of a steep face.
+static bool can_shape_land(const walk *walk)
+{
+    const vertical_clearance room = room_beside(walk, 0, CONTACT_MARGIN);
+    if (room.floor > CONTACT_MARGIN || walk->body->velocity.y < -LIFT_SPEED)
+        return false;
+    const cell at = room.support;
+    for (int32_t side = -1; side <= 1; side += 2)
+        if (terrain_has(walk->terrain, MASK_SOLID, (cell){at.x + side, at.y}) &&
+            !terrain_has(walk->terrain, MASK_SOLID, (cell){at.x + side, at.y - 1}))
+            return true;
+    return is_walkable(walk->walker, sl_terrain_normal(walk->terrain, MASK_SOLID, at, (vec){0, -1}));
+}
+
 // Returns true if an airborne walker touches ground that it can stand on. Two steep faces that form a V count
 // as such ground.
 static bool can_land(const walk *walk)
 {
+    if (walk->shape)
+        return can_shape_land(walk);
     const body *body = walk->body;
     if (!sl_terrain_may_have(walk->terrain, 1 << MASK_SOLID,
                              box_around(body->at, body->radius + CONTACT_MARGIN)) ||
@@ -247,14 +271,17 @@ void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
 {
     walker *walker = bodies_walker(stepper->bodies, body->slot);
     const vec slope = slope_of(walker);
+    const float foot = sl_walker_foot(stepper->bodies, body);
     walk walk = {.terrain = stepper->bodies->terrain,
                  .walker = walker,
                  .body = body,
-                 .step = min_f(walker->step_height, body->radius),
+                 .shape = bodies_shape(stepper->bodies, body->slot),
+                 .foot = foot,
+                 .step = min_f(walker->step_height, foot),
                  .gradient = slope.y / slope.x,
                  .slop = min_f(WALKER_SLOP, body->radius / 4)};
     const float seconds = stepper->rules.seconds;
-    if (body->flags & BODY_GROUNDED && min_f(body->velocity.y, intent.move.y / seconds) >= -LIFT_SPEED &&
+    if (body->flags & BODY_GROUNDED && !leaves_ground(body->velocity, intent.move, seconds) &&
         intent.clearance >= 0) {
         // A push that its feet can stop within a step does not move it at all.
         const float max_braking = walker->acceleration * seconds;
@@ -263,12 +290,15 @@ void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
             body->velocity.x = intent.move.x = 0;
         intent.move = (vec){cross_ground(&walk, intent.move.x), 0};
         intent.clearance = 0;
-        if (intent.move.x != 0)
+        if (intent.move.x != 0 && !walk.shape)
             sl_move_through_terrain(stepper, body, intent);
         return;
     }
     const float sideways = body->velocity.x;
-    sl_move_through_terrain(stepper, body, intent);
+    if (walk.shape)
+        body->at = position_add(body->at, intent.move); // it has been swept already
+    else
+        sl_move_through_terrain(stepper, body, intent);
     walker->climbed = walker->descended = 0;
     if (can_land(&walk) && take_stride(&walk, 0) == STANDS) {
         stand(&walk);
@@ -282,6 +312,7 @@ void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
 typedef struct foothold {
     const body *body; // null for the terrain
     vec normal;
+    vec velocity; // of a shape's surface there, or of a circle's centre
 } foothold;
 
 typedef struct ground_query {
@@ -298,10 +329,42 @@ static bool foothold_precedes(foothold a, foothold b)
     return a.normal.y < b.normal.y || (a.normal.y == b.normal.y && a.body->slot < b.body->slot);
 }
 
+static void insert_foothold(ground_query *query, foothold found)
+{
+    uint32_t place = query->count;
+    for (; place > 0 && foothold_precedes(found, query->footholds[place - 1]); place--)
+        query->footholds[place] = query->footholds[place - 1];
+    query->footholds[place] = found;
+    query->count = min_u(query->count + 1, MAX_FOOTHOLDS);
+}
+
+// Adds the footholds on a body when either it or the walker is a shape.
+static void add_shape_footholds(ground_query *query, const body *other)
+{
+    const body *body = query->body;
+    if (other == body || !bodies_collide(query->bodies, body, other))
+        return;
+    const collider first = collider_of(query->bodies, body, 0), second = collider_of(query->bodies, other, 0);
+    touch touch;
+    find_touch(query->bodies->jobs, &first, &second, (vec){0, 0}, &touch);
+    for (const touch_point *point = touch.points; point < touch.points + touch.count; point++) {
+        const vec normal = vec_scale(point->normal, -1),
+                  arm = vec_add(position_sub(body->at, other->at), point->at);
+        const vec velocity = other->flags & BODY_SHAPE ? body_velocity_at(other, arm) : other->velocity;
+        if (!point->doubtful && point->separation <= CONTACT_MARGIN &&
+            vec_dot(vec_sub(body->velocity, velocity), normal) <= PARTING_SPEED)
+            insert_foothold(query, (foothold){other, normal, velocity});
+    }
+}
+
 static bool add_foothold(void *context, const body *other)
 {
     ground_query *query = context;
     const body *body = query->body;
+    if ((body->flags | other->flags) & BODY_SHAPE) {
+        add_shape_footholds(query, other);
+        return true;
+    }
     const vec offset = position_sub(body->at, other->at), normal = vec_unit_or(offset, (vec){0, 1});
     if (vec_length(offset) < other->radius && ++query->burying == BURYING_BODIES) {
         query->count = 0; // deep in a heap it has no footing, and searching on would cost as much as the heap
@@ -311,12 +374,7 @@ static bool add_foothold(void *context, const body *other)
         !bodies_collide(query->bodies, body, other) ||
         vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)
         return true;
-    const foothold found = {other, normal};
-    uint32_t place = query->count;
-    for (; place > 0 && foothold_precedes(found, query->footholds[place - 1]); place--)
-        query->footholds[place] = query->footholds[place - 1];
-    query->footholds[place] = found;
-    query->count = min_u(query->count + 1, MAX_FOOTHOLDS);
+    insert_foothold(query, (foothold){other, normal, other->velocity});
     return true;
 }
 
@@ -324,24 +382,25 @@ static void add_terrain_footholds(ground_query *query)
 {
     const terrain *terrain = query->bodies->terrain;
     const body *body = query->body;
-    if (terrain_has(terrain, MASK_SOLID, position_pixel(body->at)))
+    if (body->flags & BODY_SHAPE || terrain_has(terrain, MASK_SOLID, position_pixel(body->at)))
         return;
     push_vector pushes[MAX_PUSHES];
     const uint32_t count = sl_terrain_push_vectors(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
     for (uint32_t i = 0; i < count; i++)
-        query->footholds[query->count++] = (foothold){NULL, pushes[i].normal};
+        query->footholds[query->count++] = (foothold){.normal = pushes[i].normal};
 }
 
 static void stand_on_body(const bodies *bodies, walker *walker, foothold ground, vec normal)
 {
     const body *other = ground.body;
-    const float rim = other->flags & BODY_KINEMATIC ? other->spin * other->radius : 0;
+    const float rim =
+        (other->flags & (BODY_KINEMATIC | BODY_SHAPE)) == BODY_KINEMATIC ? other->spin * other->radius : 0;
     walker->ground_kind = GROUND_BODY;
     walker->ground = bodies_id(bodies, other->slot);
     walker->normal = normal;
     walker->material = SILT_AIR;
     walker->ground_velocity =
-        vec_clamp(vec_add_scaled(other->velocity, vec_perp(ground.normal), rim), SILT_MAX_SPEED);
+        vec_clamp(vec_add_scaled(ground.velocity, vec_perp(ground.normal), rim), SILT_MAX_SPEED);
 }
 
 // A walker stands on the body whose surface is most level. As on the terrain, two steep faces that form a V
@@ -415,8 +474,9 @@ body_intent sl_body_intent(const bodies *bodies, const body *body, const step_ru
     if (intent.on_foot) {
         intent.velocity =
             (vec){approach(body->velocity.x, walker->speed, walker->acceleration * rules->seconds), 0};
-        intent.step = min_f(walker->step_height, body->radius);
-        intent.ankle = body->radius - intent.step;
+        const float foot = sl_walker_foot(bodies, body);
+        intent.step = min_f(walker->step_height, foot);
+        intent.ankle = foot - intent.step;
     }
     return intent;
 }
@@ -424,11 +484,15 @@ body_intent sl_body_intent(const bodies *bodies, const body *body, const step_ru
 bool sl_walker_seeks_bank(const bodies *bodies, const body *body)
 {
     const walker *walker = bodies_walker(bodies, body->slot);
+    if (walker->speed == 0 || walker->ground_kind != GROUND_NONE)
+        return false;
+    const position ahead = position_add(body->at, (vec){walker->speed < 0 ? -BANK_REACH : BANK_REACH, 0});
     cell pixel;
-    return walker->speed != 0 && walker->ground_kind == GROUND_NONE &&
-           sl_terrain_overlaps(bodies->terrain, MASK_SOLID,
-                               position_add(body->at, (vec){walker->speed < 0 ? -BANK_REACH : BANK_REACH, 0}),
-                               body->radius, &pixel);
+    if (!(body->flags & BODY_SHAPE))
+        return sl_terrain_overlaps(bodies->terrain, MASK_SOLID, ahead, body->radius, &pixel);
+    const vertical_clearance room =
+        sl_upright_clearance(bodies->terrain, bodies_shape(bodies, body->slot), ahead, 0, 0);
+    return room.floor < 0 || room.ceiling > 0;
 }
 
 void sl_walker_climb_bank(const bodies *bodies, body *body, const step_rules *rules, float depth)
@@ -436,10 +500,13 @@ void sl_walker_climb_bank(const bodies *bodies, body *body, const step_rules *ru
     const walker *walker = bodies_walker(bodies, body->slot);
     // It is tried on the highest bank that it can reach, and let down from there.
     const float highest = depth + max_f(walker->step_height, body->radius) + BANK_REACH;
-    const vec onto = {(walker->speed < 0 ? -1.0F : 1.0F) * (body->radius + BANK_REACH), -highest};
+    const vec onto = {(walker->speed < 0 ? -1.0F : 1.0F) * (sl_walker_half_width(bodies, body) + BANK_REACH),
+                      -highest};
     const position over_bank = position_add(body->at, onto);
+    const shape *shape = bodies_shape(bodies, body->slot);
     const vertical_clearance bank =
-        sl_terrain_vertical_clearance(bodies->terrain, over_bank, body->radius, highest);
+        shape ? sl_upright_clearance(bodies->terrain, shape, over_bank, 0, highest)
+              : sl_terrain_vertical_clearance(bodies->terrain, over_bank, body->radius, highest);
     const float rise = highest - bank.floor;
     if (depth < body->radius / 2 || bank.floor < 0 || bank.floor < bank.ceiling || rise <= 0 ||
         terrain_has(bodies->terrain, MASK_SOLID, position_pixel(over_bank)))

@@ -7,7 +7,7 @@
 //
 // Each body is widened by its motion in this step. A pair that touches, or meets gently, becomes a contact.
 // One that bounces or meets from afar becomes an approach, which impacts/forecast.c looks at after the
-// solver.
+// solver. A pair that includes a shape is only listed, for shapes/collide.c.
 #include "bodies/contacts/pairs.h"
 
 #include "base/random.h"
@@ -192,6 +192,11 @@ LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint3
     band *band = search->band;
     const bool awake = cursor->set == search->awake;
     const body *a = &search->awake->bodies.at[search->index], *b = &cursor->set->bodies.at[other];
+    if ((a->flags | b->flags) & BODY_SHAPE) {
+        band->out_of_memory |= !ARRAY_PUSH(stepper->bodies->heap, band->shapes.pairs,
+                                           (shape_pair){b, search->index, cursor->band});
+        return;
+    }
     const vec offset = position_sub(b->at, a->at);
     const float distance = vec_length(offset), radii = a->radius + b->radius, separation = distance - radii;
     const vec normal =
@@ -380,6 +385,7 @@ void KERNEL(sl_find_contacts)(void *context, uint32_t block)
     band *band = &stepper->bands.at[block];
     band->contacts.count = band->approaches.count = band->members.count = band->to_wake.count = 0;
     band->touches = (span){block, block + 1};
+    shape_workspace_reset(&band->shapes);
     if (!ARRAY_RESERVE(stepper->bodies->heap, band->cursors, 1))
         return;
     pair_search search = {.stepper = stepper, .awake = awake_set(stepper), .band = band, .index = UINT32_MAX};

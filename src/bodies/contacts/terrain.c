@@ -77,7 +77,8 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     if (body->flags & BODY_RESISTED)
         sl_add_resistance_contact(stepper, band, index);
     const box reach = box_around(body->at, body->radius + CONTACT_MARGIN);
-    if (body->flags & BODY_KINEMATIC || !sl_terrain_may_have(bodies->terrain, 1 << MASK_SOLID, reach))
+    if (body->flags & (BODY_KINEMATIC | BODY_SHAPE) ||
+        !sl_terrain_may_have(bodies->terrain, 1 << MASK_SOLID, reach))
         return;
     if (terrain_has(bodies->terrain, MASK_SOLID, position_pixel(body->at))) {
         stepper->clearances.at[index] = -1;

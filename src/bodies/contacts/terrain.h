@@ -10,6 +10,15 @@ static const float WALKER_SLOP = 0.25F;
 // In px. It absorbs rounding where a walker's heights are compared with the edges of pixels.
 static const float WALKER_TOLERANCE = 0.01F;
 
+// In px/s. A walker that rises faster than this leaves the terrain. Slower speeds are the solver's noise.
+static const float LIFT_SPEED = 0.25F;
+
+// True if a walker's motion in a step takes it off the ground.
+static inline bool leaves_ground(vec velocity, vec move, float seconds)
+{
+    return min_f(velocity.y, move.y / seconds) < -LIFT_SPEED;
+}
+
 // A wheel on sand sinks in a little and is for ever climbing out. Without this a ball would rock in its own
 // dent.
 #define POWDER_ROLLING_RESISTANCE 0.1F

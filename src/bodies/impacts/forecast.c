@@ -2,7 +2,8 @@
 //
 // The pair search has already listed the approaches between bodies that are slow and keep their course. The
 // other bodies are strays, and each searches along its own path. It finds slow bodies in the grids of the
-// sets, by where they start, and fast ones in a hash grid of their paths.
+// sets, by where they start, and fast ones in a hash grid of their paths. Shapes take no part: the solver's
+// speculative contacts stop them, and whatever flies at them.
 #include "bodies/impacts/forecast.h"
 
 #include "bodies/contacts/sweep.h"
@@ -102,7 +103,7 @@ LANE_FUNCTION void forecast_pair(path_search *search, const body *other)
 static bool visit_body(void *context, const body *other)
 {
     path_search *search = context;
-    if (other != search->body && !(other->flags & BODY_SENSOR))
+    if (other != search->body && !(other->flags & (BODY_SENSOR | BODY_SHAPE)))
         forecast_pair(search, other);
     return search->tangled < MAX_TANGLED;
 }
@@ -298,7 +299,8 @@ static bool append_forecasts(stepper *stepper, const forecast_array *from)
 
 static bool can_collide(const bodies *bodies, const body *body)
 {
-    return !(body->flags & BODY_SENSOR) && body->category != 0 && bodies->surfaces.at[body->slot].mask != 0;
+    return !(body->flags & (BODY_SENSOR | BODY_SHAPE)) && body->category != 0 &&
+           bodies->surfaces.at[body->slot].mask != 0;
 }
 
 // Joins the bands' lists of strays. A body may be on two of them, and one that collides with nothing is left

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/random.h"
+#include "bodies/shapes/edge_blocks.h"
 
 #include <string.h>
 
@@ -172,8 +173,10 @@ static void fill_mask(shape *summary, shape_tile *const tiles[], uint64_t *mask)
 static shape *assemble(heap *heap, const shape *summary, shape_tile *const tiles[], const edge_array *outline)
 {
     const box span = summary->tile_bounds;
-    const size_t size = sizeof(shape) + mask_bytes(summary) + area_of(span) * sizeof(shape_tile *) +
-                        outline->count * sizeof(edge);
+    const size_t plain_size = sizeof(shape) + mask_bytes(summary) + area_of(span) * sizeof(shape_tile *) +
+                              outline->count * sizeof(edge);
+    const size_t blocks_offset = (plain_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    const size_t size = blocks_offset + edge_block_count(outline->count) * sizeof(edge_block);
     shape *made = sl_alloc(heap, size);
     if (!made)
         return NULL;
@@ -197,6 +200,9 @@ static shape *assemble(heap *heap, const shape *summary, shape_tile *const tiles
         edges[i].from = vec_add(edges[i].from, shift);
         edges[i].to = vec_add(edges[i].to, shift);
     }
+    edge_block *blocks = (edge_block *)((char *)made + blocks_offset);
+    sl_pack_edges(edges, outline->count, blocks);
+    made->blocks = blocks;
     made->edges = edges;
     made->edge_count = outline->count;
     return made;

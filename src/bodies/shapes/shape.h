@@ -56,6 +56,7 @@ typedef struct shape {
 
     const edge *edges; // its outline, measured from the centre of mass
     uint32_t edge_count;
+    const struct edge_block *blocks; // the same edges, as collision reads them
 
     bitmap mask;        // its first bit is the pixel `mask_corner`
     cell mask_corner;   // its x is a multiple of TILE

@@ -1,6 +1,8 @@
 // Loading a band's contacts into the solver, and storing their impulses afterwards.
 #include "bodies/solver/prepare.h"
 
+#include "bodies/shapes/manifolds.h"
+#include "bodies/shapes/results.h"
 #include "bodies/solver/solver_body.h"
 
 #include <float.h>
@@ -71,6 +73,8 @@ static uint32_t color_contacts(const stepper *stepper, band *band)
     uint32_t counts[COLORS + 1] = {0};
     for (contact *contact = band->contacts.at, *end = contact + band->contacts.count; contact < end;
          contact++) {
+        if (contact->lane == IN_MANIFOLD)
+            continue;
         const int32_t color = lowest_bit(~(uint64_t)(colors[contact->a] | colors[contact->b]));
         colors[contact->a] |= (uint32_t)bit(color);
         colors[contact->b] |= (uint32_t)bit(color);
@@ -86,6 +90,8 @@ static uint32_t color_contacts(const stepper *stepper, band *band)
     }
     for (contact *contact = band->contacts.at, *end = contact + band->contacts.count; contact < end;
          contact++) {
+        if (contact->lane == IN_MANIFOLD)
+            continue;
         colors[contact->a] = colors[contact->b] = 0;
         const uint32_t color = contact->lane;
         contact->lane = next_lane[color];
@@ -186,10 +192,14 @@ void sl_prepare_band(void *context, uint32_t block)
     }
     if (bounces)
         bounce_all(stepper, band);
+    if (band->shapes.manifolds.count > 0)
+        PICK_KERNEL(stepper->bodies->jobs, sl_prepare_manifolds)(context, block);
 
     if (!clear_batches(stepper, band, color_contacts(stepper, band)))
         return;
     for (uint32_t i = 0; i < band->contacts.count; i++) {
+        if (band->contacts.at[i].lane == IN_MANIFOLD)
+            continue;
         pack_contact(stepper, band, &band->contacts.at[i]);
         if (band->has_rolling)
             pack_rolling(stepper, band, &band->contacts.at[i]);
@@ -209,9 +219,10 @@ void sl_store_band_impulses(void *context, uint32_t block)
         const uint32_t index = contact->lane / LANES, lane = contact->lane % LANES;
         contact_cache[i] = (cached_contact){.partner = contact->impulses.partner};
         if (index >= band->batches.count)
-            continue; // there was no memory to solve it
+            continue; // it is in a manifold, or there was no memory to solve it
         contact_cache[i].normal = band->batches.at[index].normal_impulse[lane];
         contact_cache[i].tangent = band->batches.at[index].tangent_impulse[lane];
         contact_cache[i].rolling = band->has_rolling ? band->rolling.at[index].impulse[lane] : 0;
     }
+    sl_store_manifolds(stepper, band);
 }

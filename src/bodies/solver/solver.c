@@ -1,7 +1,9 @@
 // The kernels of the contact solver, which solve eight contacts at once.
 #include "bodies/solver/solver.h"
 
+#include "bodies/shapes/manifolds.h"
 #include "bodies/solver/stepper.h"
+#include "bodies/solver/wide_body.h"
 
 // In px/s. Overlapping bodies are pushed apart no faster than this, so that a deep overlap does not explode.
 static const float MAX_PUSH_SPEED = 40;
@@ -32,22 +34,6 @@ void KERNEL(sl_move_band)(void *context, uint32_t block)
     const float seconds = stepper->substep_seconds;
     for (uint32_t i = 0; i < members.count; i++)
         position_deltas[members.at[i]] += velocities[members.at[i]] * seconds;
-}
-
-// The velocities, or the position deltas, of eight solver bodies. See solver_body.h.
-typedef struct wide_body {
-    f32x8 x, y, rim, inverse_mass;
-} wide_body;
-
-LANE_FUNCTION wide_body gather_bodies(const f32x4 *motions, const uint32_t indices[LANES])
-{
-    const quad lanes = gather_quad(motions, indices);
-    return (wide_body){lanes.x, lanes.y, lanes.z, lanes.w};
-}
-
-LANE_FUNCTION void scatter_bodies(f32x4 *motions, const uint32_t indices[LANES], wide_body wide)
-{
-    scatter_quad(motions, indices, (quad){wide.x, wide.y, wide.rim, wide.inverse_mass});
 }
 
 LANE_FUNCTION f32x8 along_normal(const batch *batch, const wide_body *a, const wide_body *b)
@@ -117,6 +103,8 @@ void KERNEL(sl_solve_band)(void *context, uint32_t block)
         scatter_bodies(velocities, batch->a, a);
         scatter_bodies(velocities, batch->b, b);
     }
+    if (band->shapes.batches.count > 0)
+        KERNEL(sl_solve_manifolds)(context, block);
 }
 
 static void relax(const stepper *stepper, const band *band)
@@ -147,4 +135,6 @@ void KERNEL(sl_relax_band)(void *context, uint32_t block)
     const band *band = running_band(context, block);
     for (uint32_t i = 0; i < band->relax_iterations; i++)
         relax(context, band);
+    if (band->shapes.batches.count > 0)
+        KERNEL(sl_relax_manifolds)(context, block);
 }

@@ -19,6 +19,8 @@ void sl_stepper_free(stepper *stepper, heap *heap)
         band *band = &stepper->bands.at[i];
         ARRAY_FREE(heap, band->cursors);
         ARRAY_FREE(heap, band->contacts);
+        ARRAY_FREE(heap, band->spare_contacts);
+        sl_shape_workspace_free(&band->shapes, heap);
         ARRAY_FREE(heap, band->batches);
         ARRAY_FREE(heap, band->rolling);
         ARRAY_FREE(heap, band->members);

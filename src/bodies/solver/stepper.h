@@ -14,6 +14,7 @@
 
 #include "base/lanes.h"
 #include "bodies/impacts/impact_state.h"
+#include "bodies/shapes/workspace.h"
 #include "bodies/solver/softness.h"
 #include "bodies/store/bodies.h"
 
@@ -27,6 +28,11 @@ typedef struct contact {
     cached_contact impulses;
     uint32_t lane; // its batch's index times LANES, plus its lane in that batch
 } contact;
+
+// The lane of a shape's contact, which is solved as part of a manifold. See shapes/collide.c.
+#define IN_MANIFOLD UINT32_MAX
+
+typedef ARRAY(contact) contact_array;
 
 // Eight contacts that share no body.
 typedef struct batch {
@@ -66,7 +72,7 @@ typedef struct band {
     bool out_of_memory;
     uint8_t relax_iterations;
     ARRAY(cursor) cursors;
-    ARRAY(contact) contacts;
+    contact_array contacts, spare_contacts;
     ARRAY(batch) batches;
     ARRAY(rolling_batch) rolling;
     index_array members; // the bodies that it brought into the solver
@@ -75,6 +81,7 @@ typedef struct band {
     ARRAY(approaching_pair) approaches;
     index_array strays; // the awake bodies whose paths the pair search does not cover
     forecast_array forecasts;
+    shape_workspace shapes;
 } band;
 
 // What one block of sl_advance_bodies leaves for the serial end of the step.

@@ -1,0 +1,345 @@
+// The kernel that finds where a shape touches another shape, a circle or the terrain.
+//
+// Nothing is cut into convex pieces. Two outlines can touch only where a convex corner of one meets an edge
+// of the other, so the corners of each are tested against the one-sided edges of the other, eight edges at
+// once. A corner that is still on its way gives a speculative contact with the edge that it will hit.
+#include "bodies/shapes/narrow_phase.h"
+
+#include "bodies/contacts/touch.h"
+
+enum {
+    // A pair keeps this many points, and as many again for each POINT_SPACING px of its smaller radius.
+    BASE_POINTS = 4,
+    POINT_SPACING = 16
+};
+
+// The rest are in px.
+static const float MERGE_DISTANCE = 0.75F; // nearer points with like normals are one; a 1-px end keeps two
+static const float MAX_DEPTH = 6;          // behind an edge, beyond which a corner is nothing to it
+static const float TANGLE_DEPTH = 3;       // beyond which the nearest edge may not be the way out
+static const float GRAZE = 0.25F;          // a little more than bodies at rest sink into each other
+static const float SEAM = 0.05F;           // by which edges in a straight line overlap
+static const float ROUNDING = 0.01F;
+
+// Normals are alike if their cosine exceeds this, which is about 25 degrees.
+static const float LIKE_NORMALS = 0.9F;
+
+// Steps for which a circle looks ahead, since the solver looks one substep beyond the end of its own.
+static const float LOOK_AHEAD = 1.25F;
+
+// One direction of a test: the corners, or the circle, of one collider in the frame of the other's edges.
+typedef struct test {
+    const collider *corners, *edges;
+    transform transform;
+    vec move, jolt;   // of the corners' centre, as the edges see it
+    vec edges_offset; // from the first collider's centre to that of the edges, in the world
+    bool corners_are_first;
+    uint32_t limit;
+    touch *found;
+} test;
+
+// Takes a point and the edge's normal, both in the edges' frame.
+static void add_point(const test *test, touch_point point)
+{
+    touch *found = test->found;
+    const vec turn = test->edges->pose.turn;
+    point.at = vec_add(test->edges_offset, vec_rotate(point.at, turn));
+    point.normal = vec_scale(vec_rotate(point.normal, turn), test->corners_are_first ? -1 : 1);
+    touch_point *worst = found->points;
+    for (touch_point *other = found->points; other < found->points + found->count; other++) {
+        const vec apart = vec_sub(other->at, point.at);
+        if (vec_dot(apart, apart) < square(MERGE_DISTANCE) &&
+            vec_dot(other->normal, point.normal) > LIKE_NORMALS) {
+            *other = point.rank < other->rank - ROUNDING ? point : *other;
+            return;
+        }
+        worst = other->rank > worst->rank ? other : worst;
+    }
+    if (found->count < test->limit)
+        found->points[found->count++] = point;
+    else if (point.rank < worst->rank)
+        *worst = point;
+}
+
+LANE_FUNCTION vec move_at(const test *test, vec point)
+{
+    const vec own =
+        vec_add_scaled(test->move, vec_perp(vec_sub(point, test->transform.origin)), test->corners->swing);
+    return vec_add_scaled(own, vec_perp(point), -test->edges->swing);
+}
+
+// Corners
+
+static bool is_near_outline(const collider *collider, vec point, float distance)
+{
+    for (const edge_block *block = collider->blocks; block < collider->blocks + collider->block_count;
+         block++)
+        if (block_meets(block, vec_offset(point, -distance), vec_offset(point, distance)) &&
+            lane_bits(less(squared_distances(block, offsets_from(block, point)), splat(square(distance)))))
+            return true;
+    return false;
+}
+
+// A point near a convex corner is behind both of its edges, but only the nearer is the way out.
+static bool has_nearer_exit(const collider *collider, vec point, vec normal, float depth)
+{
+    const vec exit = vec_add_scaled(point, normal, depth);
+    for (const edge_block *block = collider->blocks; block < collider->blocks + collider->block_count;
+         block++) {
+        if (!block_meets(block, vec_offset(point, -depth), vec_offset(point, depth)))
+            continue;
+        const edge_offsets at = offsets_from(block, point);
+        const i32x8 nearer = less(squared_distances(block, at), splat(square(depth - ROUNDING)));
+        const i32x8 convex = less(offsets_from(block, exit).out, splat(-ROUNDING));
+        const i32x8 same_side = less(splat(-0.5F), components_of(block, normal).out);
+        if (lane_bits(nearer & convex & same_side))
+            return true;
+    }
+    return false;
+}
+
+// Tests one end of an edge. `inside` is how far the corner is from that end, toward the other, and `inward`
+// is that direction.
+LANE_FUNCTION bool is_within_end(const edge_block *block, int32_t lane, int end, const corner *corner,
+                                 float inside, vec inward, float depth)
+{
+    if (inside >= GRAZE)
+        return true;
+    if (block->concave[end] >> lane & 1)
+        return inside > -GRAZE - depth;
+    if (!(block->convex[end] >> lane & 1))
+        return inside > -SEAM;
+    // A corner that only grazes a square corner passes it. Otherwise a box would catch on every joint of a
+    // row of boxes.
+    return inside > -GRAZE &&
+           (!(block->square[end] >> lane & 1) ||
+            max_f(vec_dot(corner->sides[0], inward), vec_dot(corner->sides[1], inward)) > 0.5F);
+}
+
+LANE_FUNCTION bool is_within_edge(const edge_block *block, int32_t lane, const corner *corner, float along,
+                                  float depth)
+{
+    const vec tangent = vec_perp(block_normal(block, lane));
+    return is_within_end(block, lane, 0, corner, along, tangent, depth) &&
+           is_within_end(block, lane, 1, corner, block->length[lane] - along, vec_scale(tangent, -1), depth);
+}
+
+// How a corner approaches eight edges.
+typedef struct approach {
+    edge_offsets at;
+    f32x8 closing; // px in this step
+    f32x8 hit;     // how far along each edge it will arrive
+} approach;
+
+// Returns true if the corner has a contact with this edge.
+LANE_FUNCTION bool try_edge(const test *test, const corner *corner, const edge_block *block, int32_t lane,
+                            const approach *approach)
+{
+    const float separation = approach->at.out[lane], depth = max_f(-separation, 0);
+    float along = approach->at.along[lane];
+    if (separation >= SHAPE_MARGIN || !is_within_edge(block, lane, corner, along, depth)) {
+        along = approach->hit[lane];
+        if (separation <= 0 || !is_within_edge(block, lane, corner, along, 0))
+            return false;
+    }
+    const vec normal = block_normal(block, lane);
+    if (depth > GRAZE && has_nearer_exit(test->edges, corner->at, normal, depth))
+        return false;
+    const float overhang = max_f(max_f(-along, along - block->length[lane]), 0);
+    const bool doubtful = depth > CERTAIN_DEPTH && !collider_covers(test->edges, corner->at);
+    const float rank = (doubtful ? SHAPE_MARGIN : separation) - approach->closing[lane] + overhang;
+    add_point(test,
+              (touch_point){corner->at, normal, separation, rank,
+                            test->corners_are_first ? TOUCH_FIRST_CORNER : TOUCH_SECOND_CORNER, doubtful});
+    return true;
+}
+
+// Returns true if the corner is near one of the block's edges, and has a contact with it.
+LANE_FUNCTION bool try_block(const test *test, const corner *corner, const edge_block *block, vec move)
+{
+    approach approach = {.at = offsets_from(block, corner->at)};
+    const edge_offsets at = approach.at, usual = components_of(block, move);
+    const edge_offsets jolted = components_of(block, vec_add(move, test->jolt));
+    const i32x8 jolt_closes = less(jolted.out, usual.out);
+    approach.closing = max8(-choose(jolt_closes, jolted.out, usual.out), splat(0));
+    const i32x8 in_reach = less(at.out, approach.closing + SHAPE_MARGIN) & less(splat(-MAX_DEPTH), at.out) &
+                           faces_corner(block, corner);
+    if (!lane_bits(in_reach))
+        return false;
+    const f32x8 time = clamp8(at.out / (approach.closing + ROUNDING), splat(0), splat(1));
+    approach.hit = at.along + time * choose(jolt_closes, jolted.along, usual.along);
+    const f32x8 slack = GRAZE - min8(at.out, splat(0));
+    const i32x8 beside = less(-slack, max8(at.along, approach.hit)) &
+                         less(min8(at.along, approach.hit), block->length + slack);
+    bool touches = false;
+    EACH_BIT (lane, lane_bits(in_reach & beside))
+        touches |= try_edge(test, corner, block, lane, &approach) && at.out[lane] > -TANGLE_DEPTH;
+    return touches;
+}
+
+LANE_FUNCTION void try_corner(const test *test, const corner *corner)
+{
+    const collider *edges = test->edges;
+    const vec move = move_at(test, corner->at), end = vec_add(corner->at, move),
+              jolted = vec_add(end, test->jolt);
+    const vec min = vec_offset(vec_min(corner->at, vec_min(end, jolted)), -MAX_DEPTH);
+    const vec max = vec_offset(vec_max(corner->at, vec_max(end, jolted)), MAX_DEPTH);
+    bool touches = false;
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++)
+        if (edges->block_count <= 2 || block_meets(block, min, max))
+            touches |= try_block(test, corner, block, move);
+    if (!touches && collider_covers(edges, corner->at) && !is_near_outline(edges, corner->at, TANGLE_DEPTH))
+        test->found->may_be_tangled = true;
+}
+
+// Returns those of a block's convex corners that can come near a shape's circle and its box.
+LANE_FUNCTION uint32_t corners_in_reach(const test *test, const edge_block *block, float reach)
+{
+    const shape *shape = test->edges->pose.shape;
+    if (!shape)
+        return block->convex[0];
+    const transform to = test->transform;
+    const f32x8 x = to.origin.x + (block->x * to.turn.x - block->y * to.turn.y);
+    const f32x8 y = to.origin.y + (block->x * to.turn.y + block->y * to.turn.x);
+    const vec center = shape->mass.center;
+    const f32x8 across =
+        max8((float)shape->bounds.x0 - center.x - x, x - ((float)shape->bounds.x1 - center.x));
+    const f32x8 down = max8((float)shape->bounds.y0 - center.y - y, y - ((float)shape->bounds.y1 - center.y));
+    return block->convex[0] & lane_bits(less(max8(across, down), splat(reach)) &
+                                        less(x * x + y * y, splat(square(shape->radius + reach))));
+}
+
+static void test_corners(const test *test)
+{
+    const collider *corners = test->corners, *edges = test->edges;
+    const vec jolted = vec_add(test->move, test->jolt);
+    const float reach = SHAPE_MARGIN +
+                        sqrtf(max_f(vec_dot(test->move, test->move), vec_dot(jolted, jolted))) +
+                        fabsf(corners->swing) * corners->radius + fabsf(edges->swing) * edges->radius;
+    const vec center = vec_unrotate(vec_scale(test->transform.origin, -1), test->transform.turn);
+    const vec min = vec_offset(center, -edges->radius - reach),
+              max = vec_offset(center, edges->radius + reach);
+    for (const edge_block *block = corners->blocks; block < corners->blocks + corners->block_count; block++) {
+        if (!block_meets(block, min, max))
+            continue;
+        EACH_BIT (lane, corners_in_reach(test, block, reach)) {
+            const corner corner = transform_corner(test->transform, block, lane);
+            try_corner(test, &corner);
+        }
+    }
+    // Two equal shapes in one place have all their corners on each other's outlines.
+    if (corners->pose.shape && collider_covers(edges, test->transform.origin) &&
+        collider_covers(corners, (vec){0, 0}))
+        test->found->may_be_tangled = true;
+}
+
+// Circles
+
+static void add_circle_point(const test *test, vec normal, float separation, float closing)
+{
+    const vec at = vec_add_scaled(test->transform.origin, normal, -test->corners->radius);
+    add_point(test, (touch_point){at, normal, separation, separation - closing, TOUCH_CIRCLE, false});
+}
+
+static void try_circle_on_edge(const test *test, const edge_block *block, int32_t lane, vec move)
+{
+    const vec normal = block_normal(block, lane), tangent = vec_perp(normal);
+    const vec offset = vec_sub(test->transform.origin, block_corner(block, lane));
+    const float out = vec_dot(offset, normal), gap = out - test->corners->radius;
+    const float closing = max_f(-vec_dot(move, normal), 0), along = vec_dot(offset, tangent);
+    const float hit = along + vec_dot(move, tangent) * clamp_f(gap / (closing + ROUNDING), 0, LOOK_AHEAD);
+    const float length = block->length[lane];
+    const bool beside = gap < SHAPE_MARGIN && along >= -SEAM && along <= length + SEAM;
+    const bool arrives = gap > 0 && gap < SHAPE_MARGIN + closing * LOOK_AHEAD && hit >= 0 && hit <= length;
+    if (out > 0 && (beside || arrives))
+        add_circle_point(test, normal, gap, closing);
+}
+
+// The contact's plane is turned to where the circle first touches the corner, or to where it passes it.
+static void try_circle_on_corner(const test *test, const edge_block *block, int32_t lane, vec move)
+{
+    const float radius = test->corners->radius;
+    const vec offset = vec_sub(test->transform.origin, block_corner(block, lane));
+    const float time =
+        min_f(time_of_touch(offset, move, radius), time_of_closest_approach(offset, move, LOOK_AHEAD));
+    const vec nearest = vec_add_scaled(offset, move, time);
+    if (vec_dot(nearest, nearest) > square(radius + SHAPE_MARGIN) ||
+        vec_cross(block_normal_before(block, lane), nearest) < 0 ||
+        vec_cross(nearest, block_normal(block, lane)) < 0)
+        return;
+    const vec normal = vec_unit_or(nearest, block_normal(block, lane));
+    const float gap = vec_dot(offset, normal) - radius;
+    add_circle_point(test, normal, time > 0 ? max_f(gap, 0) : gap, max_f(-vec_dot(move, normal), 0));
+}
+
+// A circle whose centre is within the outline leaves by the nearest edge. Returns false if it is not.
+static bool expel_circle(const test *test)
+{
+    const collider *edges = test->edges;
+    const vec center = test->transform.origin;
+    float best = INFINITY, out = 0;
+    vec normal = {0, -1};
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
+        const edge_offsets at = offsets_from(block, center);
+        const f32x8 distances = squared_distances(block, at);
+        EACH_BIT (lane, lane_bits(less(distances, splat(best)))) {
+            if (distances[lane] >= best)
+                continue;
+            best = distances[lane];
+            out = at.out[lane];
+            normal = block_normal(block, lane);
+        }
+    }
+    if (out <= 0)
+        add_circle_point(test, normal, out - test->corners->radius, 0);
+    return out <= 0;
+}
+
+static void test_circle(const test *test)
+{
+    const collider *edges = test->edges;
+    const vec center = test->transform.origin, move = move_at(test, center);
+    const bool may_be_inside = collider_covers(edges, center);
+    if (may_be_inside && expel_circle(test))
+        return;
+    const vec end = vec_add_scaled(center, move, LOOK_AHEAD);
+    const float radius = test->corners->radius + SHAPE_MARGIN, reach = radius + vec_length(move) * LOOK_AHEAD;
+    const vec min = vec_offset(vec_min(center, end), -radius), max = vec_offset(vec_max(center, end), radius);
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
+        if (!block_meets(block, min, max))
+            continue;
+        EACH_BIT (lane, lane_bits(less(squared_distances(block, offsets_from(block, center)),
+                                       splat(square(reach))))) {
+            try_circle_on_edge(test, block, lane, move);
+            if (block->convex[0] >> lane & 1)
+                try_circle_on_corner(test, block, lane, move);
+        }
+    }
+}
+
+void KERNEL(sl_find_touch)(const collider *first, const collider *second, vec jolt, touch *found)
+{
+    const uint32_t spans = (uint32_t)min_f(first->radius, second->radius) / POINT_SPACING;
+    const vec move = vec_sub(second->move, first->move);
+    found->count = 0;
+    found->may_be_tangled = false;
+    for (int side = 0; side < 2; side++) {
+        const collider *corners = side ? second : first, *edges = side ? first : second;
+        if (collider_is_circle(edges))
+            continue;
+        const vec turn = vec_scale(edges->pose.turn, side ? 1 : -1);
+        const test test = {.corners = corners,
+                           .edges = edges,
+                           .transform = transform_between(&corners->pose, &edges->pose),
+                           .move = vec_unrotate(move, turn),
+                           .jolt = vec_unrotate(jolt, turn),
+                           .edges_offset = position_sub(edges->pose.at, first->pose.at),
+                           .corners_are_first = side == 0,
+                           .limit = min_u(BASE_POINTS * (1 + spans), MAX_TOUCH_POINTS),
+                           .found = found};
+        if (collider_is_circle(corners))
+            test_circle(&test);
+        else
+            test_corners(&test);
+    }
+}
