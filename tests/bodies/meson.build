@@ -15,5 +15,6 @@ test_sources += files(
   'query/shape_query_test.c',
   'query/targets_test.c',
   'rest_test.c',
+  'shapes/dynamics_test.c',
   'step_test.c',
 )

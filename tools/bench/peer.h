@@ -35,7 +35,8 @@ typedef struct peer {
     void (*step)(void *simulation);
     silt_point (*position)(const void *simulation, uint32_t index);
     void (*destroy)(void *simulation);
-    const peer_queries *queries; // or null
+    const peer_queries *queries;                            // or null
+    float (*angle)(const void *simulation, uint32_t index); // null if it runs only circles
 } peer;
 
 // Returns one of the PEER_WALLS rectangles that enclose the box.

@@ -1,13 +1,17 @@
 // Box2D 3 as a peer.
 #include "bench/peers.h"
 
+#include "bench/shapes.h"
+
 #include <box2d/box2d.h>
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
     SUBSTEPS = 4,
+    ROCK_CORNERS = 16, // about as many as Silt traces
     MAX_WORKERS = 32
 };
 
@@ -53,18 +57,52 @@ static void add_walls(b2WorldId world, const circle_box *box)
     }
 }
 
+static b2Vec2 rock_corner(const circle *rock, int index)
+{
+    const double direction = 2 * M_PI * index / ROCK_CORNERS, reach = rock_reach(rock, direction);
+    return metres(reach * cos(direction), reach * sin(direction));
+}
+
+// A rock is cut into wedges around its centre, each as wide as it can be while it stays convex.
+static void add_wedges(b2BodyId body, const b2ShapeDef *shape, const circle *rock)
+{
+    for (int first = 0; first < ROCK_CORNERS;) {
+        b2Vec2 points[B2_MAX_POLYGON_VERTICES] = {
+            {0, 0}, rock_corner(rock, first), rock_corner(rock, first + 1)};
+        int count = 3;
+        for (; count < B2_MAX_POLYGON_VERTICES && first + count - 1 <= ROCK_CORNERS; count++) {
+            points[count] = rock_corner(rock, first + count - 1);
+            if (b2Cross(b2Sub(points[count - 1], points[count - 2]),
+                        b2Sub(points[count], points[count - 1])) < 0)
+                break;
+        }
+        const b2Hull hull = b2ComputeHull(points, count);
+        const b2Polygon polygon = b2MakePolygon(&hull, 0);
+        b2CreatePolygonShape(body, shape, &polygon);
+        first += count - 2;
+    }
+}
+
 static b2BodyId add_circle(b2WorldId world, const circle_box *box, const circle *circle)
 {
     b2BodyDef def = b2DefaultBodyDef();
     def.type = b2_dynamicBody;
     def.position.x = metres(circle->at.x, circle->at.y).x;
     def.position.y = metres(circle->at.x, circle->at.y).y;
+    def.rotation = b2MakeRot(circle->angle);
     def.linearVelocity = metres(circle->velocity.x, circle->velocity.y);
     const b2BodyId body = b2CreateBody(world, &def);
     b2ShapeDef shape = b2DefaultShapeDef();
     shape.material.friction = box->friction;
     shape.material.restitution = box->restitution;
-    b2CreateCircleShape(body, &shape, &(b2Circle){.radius = circle->radius / PX_PER_METRE});
+    const float radius = circle->radius / PX_PER_METRE;
+    const b2Polygon square = b2MakeSquare(radius);
+    if (box->form == FORM_ROCK)
+        add_wedges(body, &shape, circle);
+    else if (box->form == FORM_BOX)
+        b2CreatePolygonShape(body, &shape, &square);
+    else
+        b2CreateCircleShape(body, &shape, &(b2Circle){.radius = radius});
     return body;
 }
 
@@ -103,6 +141,11 @@ static silt_point position(const void *context, uint32_t index)
     return (silt_point){b2Body_GetPosition(body).x * PX_PER_METRE, b2Body_GetPosition(body).y * PX_PER_METRE};
 }
 
+static float angle(const void *context, uint32_t index)
+{
+    return b2Rot_GetAngle(b2Body_GetRotation(((const simulation *)context)->bodies[index]));
+}
+
 static void destroy(void *context)
 {
     simulation *sim = context;
@@ -110,4 +153,4 @@ static void destroy(void *context)
     free(sim);
 }
 
-const peer BOX2D_PEER = {"box2d", describe, supports, create, step, position, destroy, NULL};
+const peer BOX2D_PEER = {"box2d", describe, supports, create, step, position, destroy, NULL, angle};

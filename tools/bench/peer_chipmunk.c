@@ -60,7 +60,7 @@ static void add_shape(simulation *sim, cpShape *shape, double friction, double r
 
 static bool supports(const circle_box *box, uint32_t threads)
 {
-    return !box->particle_size && threads == 1;
+    return !box->particle_size && box->form == FORM_CIRCLE && threads == 1;
 }
 
 static simulation *create_space(uint32_t walls, uint32_t circles)
@@ -174,4 +174,4 @@ static uint32_t nearest(void *index, silt_point at, float range_to_edge, uint32_
 
 static const peer_queries QUERIES = {LENGTH_OF(QUERY_CELLS), create_index, cast, nearest, destroy};
 
-const peer CHIPMUNK_PEER = {"chipmunk", describe, supports, create, step, position, destroy, &QUERIES};
+const peer CHIPMUNK_PEER = {"chipmunk", describe, supports, create, step, position, destroy, &QUERIES, NULL};

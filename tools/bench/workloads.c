@@ -2,6 +2,7 @@
 #include "bench/workloads.h"
 
 #include "bench/mixed_scenes.h"
+#include "bench/shapes.h"
 #include "common/basics.h"
 
 #include <math.h>
@@ -166,6 +167,8 @@ static silt_status paint_fire(silt_world *world, silt_rect field)
 const workload WORKLOADS[] = {
     {"pile", 300, .arrange = arrange_pile},
     {"swarm", 120, .arrange = arrange_swarm},
+    {"rubble", 300, .arrange = arrange_rubble},
+    {"pyramid", 300, .arrange = arrange_pyramid},
     {"dam", 120, .arrange = arrange_dam},
     {"rain", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_rain},
     {"water", 60, .width = FIELD_WIDTH, .height = FIELD_HEIGHT, .paint = paint_water, .baseline = "rain"},
@@ -191,8 +194,9 @@ uint32_t workload_max_scale(const workload *workload)
     circle_box box;
     workload->arrange(&box, 1);
     free(box.circles);
-    return box.particle_size ? (uint32_t)(SILT_MAX_WORLD_SIZE / (box.width + WALL_THICKNESS))
-                             : SILT_MAX_BODIES / box.count;
+    return box.particle_size || box.form != FORM_CIRCLE
+               ? (uint32_t)(SILT_MAX_WORLD_SIZE / (box.width + WALL_THICKNESS))
+               : SILT_MAX_BODIES / box.count;
 }
 
 static silt_status add_circles(silt_world *world, const circle_box *box)
@@ -213,8 +217,10 @@ static silt_status add_circles(silt_world *world, const circle_box *box)
         def.position = box->circles[i].at;
         def.velocity = box->circles[i].velocity;
         def.radius = box->circles[i].radius;
+        def.angle = box->circles[i].angle;
         def.user_data = i;
-        status = silt_body_create(world, &def, NULL);
+        status = box->form == FORM_CIRCLE ? silt_body_create(world, &def, NULL)
+                                          : create_bench_shape(world, &def, box->form, &box->circles[i]);
     }
     return status;
 }

@@ -9,7 +9,16 @@ typedef struct circle {
     silt_vec velocity;
     float radius;
     uint32_t category; // for queries
+    float angle;
+    float lumps[2]; // of a rock: the phases of the two waves in its outline
 } circle;
+
+// What a box's circles stand for. The radius of a rock is its mean, and that of a box is half of its side.
+typedef enum body_form {
+    FORM_CIRCLE,
+    FORM_ROCK,
+    FORM_BOX
+} body_form;
 
 // Bodies or particles in a closed box, described so that any engine can build them. The origin is the box's
 // top-left corner.
@@ -19,6 +28,7 @@ typedef struct circle_box {
     bool pixel_walls;       // Silt's floor and right wall are terrain, and not the world's edges
     uint32_t particle_size; // if not 0, the circles are particles of water, this far apart
     silt_rect liquid;       // the rectangle that the particles fill
+    body_form form;
     uint32_t count;
     circle *circles;
 } circle_box;

@@ -2,6 +2,7 @@
 #include "cli/bench_runner.h"
 
 #include "bench/quality.h"
+#include "bench/shapes.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "common/lists.h"
@@ -40,15 +41,37 @@ typedef struct trial {
 static bool measure_quality(const circle_box *box, circle *circles, uint32_t count, bench_row *row)
 {
     row->items = count;
-    row->metric = box->particle_size
-                      ? (metric){"volume_percent", "volume ", "%", 1, 100 * volume_kept(box, circles, count)}
-                      : (metric){"overlap_p99", "overlap p99 ", " px", 3, overlap_p99(circles, count)};
+    if (box->form != FORM_CIRCLE)
+        row->metric = (metric){"overlap_percent", "overlap ", "%", 2, shape_overlap_percent(box, circles)};
+    else
+        row->metric =
+            box->particle_size
+                ? (metric){"volume_percent", "volume ", "%", 1, 100 * volume_kept(box, circles, count)}
+                : (metric){"overlap_p99", "overlap p99 ", " px", 3, overlap_p99(circles, count)};
     // A metric is NaN only if memory ran out.
     return !isnan(row->metric.value) || check_memory(NULL);
 }
 
+static bool measure_shape_quality(const circle_box *box, const silt_world *world, bench_row *row)
+{
+    uint32_t count;
+    silt_shape_state *shapes = list_shapes(world, &count);
+    circle *bodies = calloc(box->count, sizeof *bodies);
+    bool ok = check_memory(shapes) && check_memory(bodies);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        bodies[i] = box->circles[shapes[i].user_data];
+        read_bench_shape(&shapes[i], &bodies[i]);
+    }
+    ok = ok && measure_quality(box, bodies, count, row);
+    free(shapes);
+    free(bodies);
+    return ok;
+}
+
 static bool measure_world_quality(const circle_box *box, const silt_world *world, bench_row *row)
 {
+    if (box->form != FORM_CIRCLE)
+        return measure_shape_quality(box, world, row);
     uint32_t body_count, particle_count;
     silt_body_state *bodies = list_bodies(world, &body_count);
     silt_particle *particles = list_particles(world, &particle_count);
@@ -104,8 +127,11 @@ static bool time_simulation(const circle_box *box, void *simulation, bench_row *
         progress_advance();
     }
     circle *circles = calloc(box->count, sizeof *circles);
-    for (uint32_t i = 0; circles && i < box->count; i++)
-        circles[i] = (circle){.at = row->peer->position(simulation, i), .radius = box->circles[i].radius};
+    for (uint32_t i = 0; circles && i < box->count; i++) {
+        circles[i] = box->circles[i];
+        circles[i].at = row->peer->position(simulation, i);
+        circles[i].angle = row->peer->angle ? row->peer->angle(simulation, i) : 0;
+    }
     const bool ok = check_memory(circles) && measure_quality(box, circles, box->count, row);
     free(circles);
     return ok;

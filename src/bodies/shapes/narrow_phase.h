@@ -8,7 +8,7 @@ enum {
 };
 
 // In px. Surfaces this near get a contact even if they are not closing.
-#define SHAPE_MARGIN 1.0F
+#define SHAPE_MARGIN CONTACT_MARGIN
 
 // In px. A corner that is deeper than this counts only if it is in a pixel, or was in contact a step ago.
 // Otherwise it may belong to something small that lies behind a thin wall.
