@@ -22,6 +22,12 @@ static silt_world *busy_world(void)
     // A body that has just been put into sand is an arrival.
     paint(world, SILT_SAND, 4, 4, 8, 8);
     add(world, ball(8, 8, 2));
+    // A file can give a body the other of two shapes only if they have the same area and radius.
+    silt_shape_def shape;
+    silt_shape_def_init(&shape, sizeof shape);
+    shape.width = shape.height = 4;
+    for (shape.color = 0; shape.color < 2; shape.color++)
+        OK(silt_shape_create(world, &sensor, &shape, NULL));
     return world;
 }
 
@@ -80,7 +86,8 @@ static bool loads_with_other_hash(saved content, silt_world *original, saved ori
 // These fields say which records belong together, so none of them can change alone.
 static bool is_reference(const char *name)
 {
-    return strcmp(name, "slot") == 0 || strcmp(name, "first_point") == 0 || strcmp(name, "point_count") == 0;
+    return strcmp(name, "slot") == 0 || strcmp(name, "first_point") == 0 ||
+           strcmp(name, "point_count") == 0 || strcmp(name, "size") == 0;
 }
 
 // A hooked section has no records in memory to change, so this changes them in a file.
