@@ -290,7 +290,7 @@ static bool collide_body(owner *owner, span own)
     owner->collider = collider_of(owner->stepper->bodies, owner->body, owner->stepper->rules.seconds);
     owner->tangles = 0;
     meeting meeting;
-    bool enough = !meets_terrain || meet_terrain(owner, &meeting);
+    bool enough = !meets_terrain || !owner->collider.pose.shape || meet_terrain(owner, &meeting);
     for (uint32_t i = 0; enough && i < workspace->partners.count && owner->tangles < MAX_TANGLES; i++)
         enough = meet_body(owner, &meeting, workspace->partners.at[i]);
     return enough;

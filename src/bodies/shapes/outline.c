@@ -181,7 +181,7 @@ static bool cut_at_limits(tracer *tracer, limits limits)
 static vertex *vertex_at(const tracer *tracer, uint32_t index)
 {
     const uint32_t count = tracer->vertices.count;
-    return &tracer->vertices.at[index < count ? index : index % count];
+    return &tracer->vertices.at[index < count ? index : index % max_u(count, 1)];
 }
 
 static uint32_t next_kept(const tracer *tracer, uint32_t index)

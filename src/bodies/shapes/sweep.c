@@ -203,7 +203,8 @@ static void correct_motion(const stepper *stepper, band *band, uint32_t index)
     const bool walks = body->flags & BODY_GROUNDED && !leaves_ground(motion->velocity, motion->move, seconds);
     if (!walks && sl_terrain_may_have(terrain, 1 << MASK_SOLID, path)) {
         sweep.shape = collider_of(stepper->bodies, body, seconds);
-        sweep_shape(&sweep);
+        if (sweep.shape.pose.shape)
+            sweep_shape(&sweep);
     }
     if (sweep.changed)
         store_motion(stepper, body, index, *motion);
