@@ -8,6 +8,10 @@
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
 
+enum {
+    PREFETCH_DISTANCE = 24 // bodies; far enough ahead to hide a cache miss
+};
+
 // In px/s. A body counts as still while both its centre and its rim are slower than this.
 static const float STILL_SPEED = 1;
 // A body outside the solver is still only if its forces cancel to within this fraction of gravity, as they do
@@ -173,6 +177,18 @@ LANE_FUNCTION bool fly_freely(body *body, vec gain, float seconds, box empty)
     return true;
 }
 
+// Fetches the motion that the solver or an impact has given to an awake body.
+LANE_FUNCTION void prefetch_motion(const stepper *stepper, const body *body, uint32_t index)
+{
+    if (body->flags & BODY_STRUCK) {
+        const struck_body *struck = struck_of(stepper, body);
+        __builtin_prefetch(&struck->state);
+        __builtin_prefetch(&struck->pace);
+    }
+    __builtin_prefetch(&stepper->velocities.at[index]);
+    __builtin_prefetch(&stepper->position_deltas.at[index]);
+}
+
 static void advance_awake(advance_block *block, span own)
 {
     const stepper *stepper = block->stepper;
@@ -184,6 +200,8 @@ static void advance_awake(advance_block *block, span own)
     bool any_can_sleep = false;
     for (uint32_t i = own.first; i < own.end; i++) {
         body *body = &bodies[i];
+        if (i + PREFETCH_DISTANCE < own.end && body[PREFETCH_DISTANCE].flags & (BODY_IN_SOLVER | BODY_STRUCK))
+            prefetch_motion(stepper, body + PREFETCH_DISTANCE, i + PREFETCH_DISTANCE);
         if (!(body->flags & (BODY_IN_SOLVER | BODY_STRUCK | BODY_HAS_FORCES | BODY_KINEMATIC)) &&
             fly_freely(body, gain, seconds, block->empty_box.known))
             continue;
@@ -232,5 +250,5 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t index)
     }
     const impact_state *impacts = &stepper->impacts;
     for (uint32_t i = 0; i < impacts->struck_sleepers.count; i++)
-        advance_struck(&block, &impacts->struck.at[impacts->struck_sleepers.at[i]]);
+        advance_struck(&block, &whole_world(stepper)->struck.at[impacts->struck_sleepers.at[i]]);
 }

@@ -15,6 +15,7 @@ sources += files(
   'impacts/forecast.c',
   'impacts/path_grid.c',
   'impacts/resolve.c',
+  'impacts/strips.c',
   'joints/constraints.c',
   'joints/joints.c',
   'joints/measure.c',

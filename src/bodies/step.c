@@ -211,7 +211,8 @@ static void apply_reports(stepper *stepper)
             sl_bodies_wake(bodies, stepper->bands.at[i].to_wake.at[w]);
     const impact_state *impacts = &stepper->impacts;
     for (uint32_t i = 0; i < impacts->struck_sleepers.count; i++)
-        sl_bodies_wake(bodies, impacts->struck.at[impacts->struck_sleepers.at[i]].state.slot);
+        sl_bodies_wake(bodies,
+                       impacts->strips.at[WHOLE_WORLD].struck.at[impacts->struck_sleepers.at[i]].state.slot);
     for (uint32_t i = 0; i < stepper->reports.count; i++)
         for (uint32_t l = 0; l < stepper->reports.at[i].out_of_bounds.count; l++)
             remove_out_of_bounds(bodies, stepper->reports.at[i].out_of_bounds.at[l]);

@@ -23,8 +23,7 @@ enum {
     // Once it is tangled with this many awake bodies, it seeks no more of those. A few are enough to spread a
     // heap, and more would leave the solver's batches nearly empty.
     MAX_TANGLES = 2,
-    QUEUE_LENGTH = 256,   // candidate groups; the queue stays in the first-level cache
-    PREFETCH_DISTANCE = 4 // candidate groups; far enough ahead to hide a cache miss
+    QUEUE_LENGTH = 256 // candidate groups; the queue stays in the first-level cache
 };
 
 // In px. Centres closer than this give no reliable normal.
@@ -246,18 +245,29 @@ LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint3
         order_static_contact(search);
 }
 
+// Fetches the surfaces of each group's own body and first candidate. In a loop this short, the cache misses
+// for the bodies and for their surfaces all overlap.
+LANE_FUNCTION void prefetch_queued(const pair_search *search, uint32_t queued)
+{
+    const surface *surfaces = search->stepper->bodies->surfaces.at;
+    const body *bodies = search->awake->bodies.at;
+    for (const candidate_group *group = search->queue; group < search->queue + queued; group++) {
+        __builtin_prefetch(&surfaces[bodies[group->index].slot]);
+        if (group->cursor)
+            __builtin_prefetch(
+                &surfaces[group->cursor->set->bodies.at[group->first + (uint32_t)lowest_bit(group->lanes)]
+                              .slot]);
+    }
+}
+
 static void collide_queued(pair_search *search, uint32_t queued)
 {
     band *band = search->band;
     if (!ARRAY_RESERVE(search->stepper->bodies->heap, band->contacts, band->contacts.count + queued * LANES))
         return;
+    prefetch_queued(search, queued);
     for (uint32_t i = 0; i < queued; i++) {
         const candidate_group group = search->queue[i];
-        const candidate_group ahead = search->queue[min_u(i + PREFETCH_DISTANCE, queued - 1)];
-        __builtin_prefetch(&search->awake->bodies.at[ahead.index]);
-        if (ahead.cursor)
-            __builtin_prefetch(
-                &ahead.cursor->set->bodies.at[ahead.first + (uint32_t)lowest_bit(ahead.lanes)]);
         if (group.index != search->index) {
             search->first_contact = band->contacts.count;
             search->first_approach = band->approaches.count;
@@ -351,9 +361,10 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
                   1 + CONTACT_MARGIN_PER_RADIUS);
     own.band = band_index;
 
-    const int32_t half_size = (int32_t)(level->largest + CONTACT_MARGIN) + 1;
+    // A body that is this far from the terrain cannot reach it without becoming fast.
+    const float open_clearance = max_f((float)level->width / 2, level->largest + CONTACT_MARGIN);
+    const int32_t half_size = (int32_t)open_clearance + 1;
     const int32_t left = column_left(awake, awake->columns.at[column]);
-    const float *radii = awake->radius.at;
     float *clearances = stepper->clearances.at;
     const bool any_resisted = stepper->bodies->resistances.count > 0;
     empty_box_cache empty_box = {0};
@@ -361,7 +372,7 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
     uint32_t queued = 0;
     for (uint32_t i = own.next; i < own.end; i++) {
         const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.extents[i]), i};
-        clearances[i] = radii[i] + CONTACT_MARGIN;
+        clearances[i] = open_clearance;
         if (any_resisted && awake->bodies.at[i].flags & BODY_RESISTED) {
             search->queue[queued++] = (candidate_group){.index = i};
         } else if (own.y[i] >= clear_until) {

@@ -76,6 +76,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     const body *body = &awake->bodies.at[index];
     if (body->flags & BODY_RESISTED)
         sl_add_resistance_contact(stepper, band, index);
+    stepper->clearances.at[index] = body->radius + CONTACT_MARGIN;
     const box reach = box_around(body->at, body->radius + CONTACT_MARGIN);
     if (body->flags & (BODY_KINEMATIC | BODY_SHAPE) ||
         !sl_terrain_may_have(bodies->terrain, 1 << MASK_SOLID, reach))

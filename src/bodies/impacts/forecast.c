@@ -9,7 +9,7 @@
 #include "bodies/contacts/sweep.h"
 #include "bodies/contacts/touch.h"
 #include "bodies/impacts/path_grid.h"
-#include "bodies/impacts/paths.h"
+#include "bodies/impacts/strips.h"
 #include "terrain/read.h"
 #include "terrain/sweep.h"
 
@@ -17,7 +17,7 @@ enum {
     // After this many impacts in a step, a body's gentle bounces wait for the next. They would rattle on for
     // dozens more in a pile.
     MAX_GENTLE_BOUNCES = 3,
-    PREFETCH_DISTANCE = 8, // pairs; far enough ahead to hide a cache miss
+    PREFETCH_GROUP = 32,   // pairs whose cache misses overlap
     STRAYS_PER_BLOCK = 64, // enough to be worth a dispatch
     // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
     // one point cost no more than a crowd.
@@ -37,14 +37,12 @@ static const float TOUCHING_TOLERANCE = 0.35F;
 // In px: the room around a short path in the hash grid.
 static const float ENTRY_MARGIN = 1.5F;
 
-// The extent of a body whose path is in the hash grid.
-static const float IN_PATH_GRID = -1;
-
 typedef struct path_search {
     const stepper *stepper;
     const body *body;
     path path;
     forecast_array *found;
+    span strips; // those whose fast paths it looks at, besides the whole world's
     uint32_t tangled;
     bool first_search; // every fast body is searching, so each pair of them need be tested only once
     bool out_of_memory;
@@ -93,10 +91,14 @@ LANE_FUNCTION void forecast_pair(path_search *search, const body *other)
     if (time == NEVER_TOUCHES)
         return;
     const body *first = own->slot < other->slot ? own : other, *second = first == own ? other : own;
+    const surface *surface_a = &stepper->bodies->surfaces.at[own->slot],
+                  *surface_b = &stepper->bodies->surfaces.at[other->slot];
     const impact_forecast forecast = {{first, second},
                                       (uint64_t)first->slot << 32 | second->slot,
                                       {revision_of(stepper, first), revision_of(stepper, second)},
-                                      time};
+                                      time,
+                                      max_f(surface_a->restitution, surface_b->restitution),
+                                      surface_a->friction_root * surface_b->friction_root};
     search->out_of_memory |= !ARRAY_PUSH(stepper->bodies->heap, *search->found, forecast);
 }
 
@@ -114,27 +116,51 @@ static bool visit_fast_body(void *context, const body *other)
     return (search->first_search && other < search->body) || visit_body(context, other);
 }
 
-// Visits the slow awake bodies that can reach a box, which is in grid units. Returns false if the search is
-// to end.
+// Visits the slow bodies of an awake column whose centres are in a box of grid units. This and the next two
+// return false if the search is to end.
+LANE_FUNCTION bool search_column(path_search *search, uint32_t column, box centers)
+{
+    const body_set *awake = awake_set(search->stepper);
+    const int32_t *xs = awake->x.at, *ys = awake->y.at, slack = GRID_Y_SLACK << GRID_SHIFT;
+    const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
+    for (uint32_t first = seek_y(ys, own, centers.y0 - slack, LANES / 2); first < own.end; first += LANES) {
+        const i32x8 x = load8_i(xs + first), y = load8_i(ys + first);
+        const i32x8 inside = less_i(x, splat_i(centers.x1)) & ~less_i(x, splat_i(centers.x0)) &
+                             less_i(y, splat_i(centers.y1)) & ~less_i(y, splat_i(centers.y0));
+        EACH_BIT (lane, lane_bits(inside) & ((1U << min_u(own.end - first, LANES)) - 1)) {
+            const uint32_t i = first + (uint32_t)lane;
+            if (&awake->bodies.at[i] != search->body && search->stepper->extents.at[i] > IN_PATH_GRID &&
+                !visit_body(search, &awake->bodies.at[i]))
+                return false;
+        }
+        if (ys[first + LANES - 1] >= centers.y1 + slack)
+            break;
+    }
+    return true;
+}
+
+// Visits the slow awake bodies that can reach a box of grid units.
 static bool search_awake_set(path_search *search, box covered)
 {
     const body_set *awake = awake_set(search->stepper);
-    const float *extents = search->stepper->extents.at;
-    const int32_t *xs = awake->x.at, *ys = awake->y.at;
     for (uint32_t level = 0; level < awake->level_count; level++) {
         const box centers = box_grow(covered, awake->levels[level].width << (GRID_SHIFT - 1));
         const span columns = sl_set_columns(awake, level, centers.x0 >> GRID_SHIFT, centers.x1 >> GRID_SHIFT);
-        const int32_t slack = GRID_Y_SLACK << GRID_SHIFT;
-        for (uint32_t column = columns.first; column < columns.end; column++) {
-            const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
-            for (uint32_t i = seek_y(ys, own, centers.y0 - slack, 1);
-                 i < own.end && ys[i] < centers.y1 + slack; i++)
-                if (box_holds(centers, (cell){xs[i], ys[i]}) && &awake->bodies.at[i] != search->body &&
-                    extents[i] != IN_PATH_GRID && !visit_body(search, &awake->bodies.at[i]))
-                    return false;
-        }
+        for (uint32_t column = columns.first; column < columns.end; column++)
+            if (!search_column(search, column, centers))
+                return false;
     }
     return true;
+}
+
+// Visits the fast bodies whose paths may cross a box of pixels.
+static bool search_fast_paths(path_search *search, box pixels)
+{
+    const strip *strips = search->stepper->impacts.strips.at;
+    bool going = path_grid_visit(&strips[WHOLE_WORLD].fast_paths, pixels, visit_fast_body, search);
+    for (uint32_t i = search->strips.first; going && i < search->strips.end; i++)
+        going = path_grid_visit(&strips[i].fast_paths, pixels, visit_fast_body, search);
+    return going;
 }
 
 // Every sleeping and static body is visited, however many are tangled, since those sets have no fixed order.
@@ -159,8 +185,7 @@ static void search_path(path_search *search)
                                      (int32_t)(radius / GRID_UNIT) + 1);
         const box pixels = {covered.x0 >> GRID_SHIFT, covered.y0 >> GRID_SHIFT,
                             (covered.x1 >> GRID_SHIFT) + 1, (covered.y1 >> GRID_SHIFT) + 1};
-        going = going && search_awake_set(search, covered) &&
-                sl_path_grid_visit(&search->stepper->impacts.fast_paths, pixels, visit_fast_body, search);
+        going = going && search_awake_set(search, covered) && search_fast_paths(search, pixels);
         for (set_name name = SET_ASLEEP; name <= SET_STATIC; name++)
             if (bodies->sets[name].living > 0)
                 sl_set_visit(&bodies->sets[name], BODY_SENSOR, pixels, visit_resting_body, search);
@@ -179,10 +204,10 @@ static void forecast_terrain(path_search *search, float clearance)
         !sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, path.from,
                           vec_scale(path.pace, 1 - path.time), swept_radius(body, clearance), &hit))
         return;
-    const impact_forecast forecast = {{body, NULL},
-                                      (uint64_t)body->slot << 32 | NO_SLOT,
-                                      {revision_of(stepper, body), 0},
-                                      path.time + hit.fraction * (1 - path.time)};
+    const impact_forecast forecast = {.bodies = {body, NULL},
+                                      .slots = (uint64_t)body->slot << 32 | NO_SLOT,
+                                      .revisions = {revision_of(stepper, body), 0},
+                                      .time = path.time + hit.fraction * (1 - path.time)};
     search->out_of_memory |= !ARRAY_PUSH(stepper->bodies->heap, *search->found, forecast);
 }
 
@@ -196,26 +221,45 @@ static bool is_fast(const stepper *stepper, const body *body, path path)
     return max_f(vec_dot(start, start), vec_dot(end, end)) > square(grid_allowance(stepper, body));
 }
 
-static bool add_fast_path(stepper *stepper, const body *body, float radius, path path)
+// Takes a fast body out of the searches of the awake set.
+static void mark_fast(const stepper *stepper, const body *body, path path)
 {
     const uint32_t index = awake_index(stepper, body);
-    if (index != NO_SLOT)
-        stepper->extents.at[index] = IN_PATH_GRID;
-    return sl_path_grid_add(&stepper->impacts.fast_paths, stepper->bodies->heap, body, radius, path);
+    if (index != NO_SLOT && stepper->extents.at[index] != ROAMING)
+        stepper->extents.at[index] = roams(stepper, body, path) ? ROAMING : IN_PATH_GRID;
 }
 
-bool sl_forecast_struck(stepper *stepper, struck_body *struck, forecast_array *found)
+// Returns the strips, apart from the whole world's, whose fast paths may come near a strip's bodies.
+static span strips_around(const stepper *stepper, const strip *strip)
 {
+    const uint32_t index = (uint32_t)(strip - whole_world(stepper)), count = stepper->impacts.strips.count;
+    if (index == WHOLE_WORLD)
+        return (span){WHOLE_WORLD + 1, count};
+    return (span){max_u(index - 1, WHOLE_WORLD + 1), min_u(index + 2, count)};
+}
+
+bool sl_forecast_struck(const stepper *stepper, strip *strip, struck_body *struck)
+{
+    heap *heap = stepper->bodies->heap;
     const body *body = struck->original;
     const uint32_t index = awake_index(stepper, body);
-    path_search search = {.stepper = stepper, .body = body, .path = path_of(stepper, body), .found = found};
-    const bool fast = is_fast(stepper, body, search.path) || stepper->extents.at[index] == IN_PATH_GRID;
+    path_search search = {.stepper = stepper,
+                          .body = body,
+                          .path = path_of(stepper, body),
+                          .found = &strip->queue,
+                          .strips = strips_around(stepper, strip)};
+    const bool fast = is_fast(stepper, body, search.path) || stepper->extents.at[index] <= IN_PATH_GRID;
+    if (fast) {
+        mark_fast(stepper, body, search.path);
+        if (!may_strike(stepper, strip, body))
+            return ARRAY_PUSH(heap, strip->departed, index);
+    }
     if (fast && !box_contains(struck->entered, path_leg_box(search.path, body->radius, 0, 1))) {
         // A short path is entered with room around it, which spares the next few their own entries.
         const bool is_short = path_leg_count(search.path, body->radius) == 1;
         const float radius = body->radius + (is_short ? ENTRY_MARGIN : 0);
         struck->entered = is_short ? path_leg_box(search.path, radius, 0, 1) : (box){0};
-        if (!add_fast_path(stepper, body, radius, search.path))
+        if (!sl_path_grid_add(&strip->fast_paths, heap, body, radius, search.path))
             return false;
     }
     search_path(&search);
@@ -243,6 +287,15 @@ static bool list_deflected(const stepper *stepper, band *band)
     return true;
 }
 
+// Fetches the bodies of some approaches, and then their surfaces, so that the cache misses overlap.
+LANE_FUNCTION void prefetch_approaches(const stepper *stepper, const band *band, span group)
+{
+    const approaching_pair *pairs = band->approaches.at;
+    for (uint32_t i = group.first; i < group.end; i++)
+        for (int end = 0; end < 2; end++)
+            __builtin_prefetch(&stepper->bodies->surfaces.at[pairs[i].bodies[end]->slot]);
+}
+
 static void forecast_band(void *context, uint32_t block)
 {
     const stepper *stepper = context;
@@ -250,14 +303,9 @@ static void forecast_band(void *context, uint32_t block)
     band->forecasts.count = 0;
     path_search search = {.stepper = stepper, .found = &band->forecasts};
     for (uint32_t i = 0; i < band->approaches.count; i++) {
-        const approaching_pair *ahead =
-            &band->approaches.at[min_u(i + PREFETCH_DISTANCE, band->approaches.count - 1)];
-        __builtin_prefetch(ahead->bodies[0]);
-        __builtin_prefetch(ahead->bodies[1]);
-        const approaching_pair *soon =
-            &band->approaches.at[min_u(i + PREFETCH_DISTANCE / 2, band->approaches.count - 1)];
-        __builtin_prefetch(&stepper->bodies->surfaces.at[soon->bodies[0]->slot]);
-        __builtin_prefetch(&stepper->bodies->surfaces.at[soon->bodies[1]->slot]);
+        if (i % PREFETCH_GROUP == 0)
+            prefetch_approaches(stepper, band,
+                                block_span(i / PREFETCH_GROUP, PREFETCH_GROUP, band->approaches.count));
         search.body = band->approaches.at[i].bodies[0];
         search.path = path_of(stepper, search.body);
         forecast_pair(&search, band->approaches.at[i].bodies[1]);
@@ -279,7 +327,7 @@ static void forecast_strays(void *context, uint32_t block)
                               .body = body,
                               .path = path_of(stepper, body),
                               .found = &output->forecasts,
-                              .first_search = stepper->extents.at[i] == IN_PATH_GRID};
+                              .first_search = stepper->extents.at[i] <= IN_PATH_GRID};
         search_path(&search);
         if (search.first_search)
             forecast_terrain(&search, stepper->clearances.at[i]);
@@ -287,13 +335,12 @@ static void forecast_strays(void *context, uint32_t block)
     }
 }
 
-static bool append_forecasts(stepper *stepper, const forecast_array *from)
+bool sl_append_forecasts(heap *heap, forecast_array *to, const forecast_array *from)
 {
-    forecast_array *queue = &stepper->impacts.queue;
-    if (!ARRAY_RESERVE(stepper->bodies->heap, *queue, queue->count + from->count))
+    if (!ARRAY_RESERVE(heap, *to, to->count + from->count))
         return false;
     for (uint32_t i = 0; i < from->count; i++)
-        queue->at[queue->count++] = from->at[i];
+        to->at[to->count++] = from->at[i];
     return true;
 }
 
@@ -335,11 +382,16 @@ static bool add_fast_paths(stepper *stepper)
     float total = 0;
     for (uint32_t s = 0; s < strays.count; s++)
         total += 2 * bodies[strays.at[s]].radius + vec_length(path_of(stepper, &bodies[strays.at[s]]).pace);
-    sl_path_grid_reset(&stepper->impacts.fast_paths, total / (float)max_u(strays.count, 1));
+    for (uint32_t i = 0; i < stepper->impacts.strips.count; i++)
+        sl_path_grid_reset(&stepper->impacts.strips.at[i].fast_paths, total / (float)max_u(strays.count, 1));
     for (uint32_t s = 0; s < strays.count; s++) {
         const body *body = &bodies[strays.at[s]];
         const path path = path_of(stepper, body);
-        if (is_fast(stepper, body, path) && !add_fast_path(stepper, body, body->radius, path))
+        if (!is_fast(stepper, body, path))
+            continue;
+        mark_fast(stepper, body, path);
+        if (!sl_path_grid_add(&whole_world(stepper)->fast_paths, stepper->bodies->heap, body, body->radius,
+                              path))
             return false;
     }
     return true;
@@ -349,9 +401,8 @@ bool sl_forecast_impacts(stepper *stepper)
 {
     jobs *jobs = stepper->bodies->jobs;
     const uint32_t band_count = stepper->bands.count + (stepper->joint_constraints.count > 0);
-    stepper->impacts.queue.count = 0;
     sl_jobs_run(jobs, "bodies.approaches", forecast_band, stepper, band_count);
-    if (!collect_strays(stepper, band_count) || !add_fast_paths(stepper))
+    if (!collect_strays(stepper, band_count) || !sl_cut_strips(stepper) || !add_fast_paths(stepper))
         return false;
     const uint32_t blocks = divide_up(stepper->impacts.strays.count, STRAYS_PER_BLOCK);
     if (!sl_reset_block_outputs(stepper, blocks))
@@ -359,7 +410,8 @@ bool sl_forecast_impacts(stepper *stepper)
     sl_jobs_run(jobs, "bodies.strays", forecast_strays, stepper, blocks);
     for (uint32_t i = 0; i < blocks; i++) {
         const block_output *output = &stepper->block_outputs.at[i];
-        if (output->out_of_memory || !append_forecasts(stepper, &output->forecasts))
+        if (output->out_of_memory ||
+            !sl_append_forecasts(stepper->bodies->heap, &whole_world(stepper)->queue, &output->forecasts))
             return false;
     }
     return true;

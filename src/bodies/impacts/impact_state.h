@@ -35,6 +35,7 @@ typedef struct impact_forecast {
     uint64_t slots;        // breaks ties, so that the order of the search does not matter
     uint32_t revisions[2];
     float time;
+    float restitution, friction; // of the two surfaces together
 } impact_forecast;
 
 typedef ARRAY(impact_forecast) forecast_array;
@@ -46,8 +47,8 @@ typedef struct approaching_pair {
 
 // An impact that is being resolved.
 typedef struct collision {
-    uint32_t ends[2]; // indices of struck bodies
-    vec normal;       // from the first to the second
+    struck_link ends[2];
+    vec normal; // from the first to the second
     float mass, closing, restitution, friction;
     float normal_impulse, tangent_impulse;
 } collision;
@@ -64,15 +65,32 @@ typedef struct path_entry {
 typedef struct path_grid {
     ARRAY(path_entry) entries;
     index_array buckets; // one more than the index of the first entry, or 0; the count is a power of two
+    box bounds;          // the pixels of all entries
     int32_t cell_shift;  // a cell is 2 to this power px wide
 } path_grid;
 
-typedef struct impact_state {
-    index_array strays; // the awake bodies whose paths the pair search has not covered
-    path_grid fast_paths;
+// An upright strip of the world, whose impacts one block resolves. See strips.c.
+typedef struct strip {
+    alignas(CACHE_LINE) span bands;
+    int32_t left, right;  // px: it may strike the bodies that begin the step between these
     forecast_array queue; // a binary heap, earliest first
     ARRAY(collision) collisions;
     ARRAY(struck_body) struck;
-    index_array struck_links;    // valid for the bodies that are marked BODY_STRUCK
-    index_array struck_sleepers; // indices of struck bodies
+    path_grid fast_paths;
+    event_array hits;
+    forecast_array postponed; // the impacts of bodies that it may not strike
+    index_array departed;     // the awake bodies that it sent on paths too long for it to search
+    bool out_of_memory;
+} strip;
+
+enum {
+    WHOLE_WORLD // the index of the strip that may strike any body; the others follow it from left to right
+};
+
+typedef struct impact_state {
+    index_array strays; // the awake bodies whose paths the pair search has not covered
+    ARRAY(strip) strips;
+    float strip_margin;          // px: a body that goes further sideways is left to the whole world's strip
+    uint32_t first_running;      // the strip of this phase's first block
+    index_array struck_sleepers; // indices of struck bodies in the whole world's strip
 } impact_state;

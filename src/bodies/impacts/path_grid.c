@@ -43,6 +43,7 @@ static bool grow_buckets(path_grid *grid, heap *heap)
 void sl_path_grid_reset(path_grid *grid, float size)
 {
     grid->entries.count = grid->buckets.count = 0;
+    grid->bounds = (box){0};
     grid->cell_shift = max_i(highest_bit((uint64_t)size + 1) + 1, MIN_CELL_SHIFT);
 }
 
@@ -51,6 +52,7 @@ bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radiu
     const int32_t legs = path_leg_count(path, max_f((float)(1 << grid->cell_shift), radius));
     for (int32_t leg = 0; leg < legs; leg++) {
         const box pixels = path_leg_box(path, radius, leg, legs), cells = cells_of(grid, pixels);
+        grid->bounds = grid->entries.count > 0 ? box_union(grid->bounds, pixels) : pixels;
         for (int32_t x = cells.x0; x < cells.x1; x++) {
             for (int32_t y = cells.y0; y < cells.y1; y++) {
                 if ((grid->entries.count * BUCKETS_PER_ENTRY >= grid->buckets.count &&
@@ -66,8 +68,6 @@ bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radiu
 
 bool sl_path_grid_visit(const path_grid *grid, box pixels, body_visitor *visit, void *context)
 {
-    if (grid->entries.count == 0)
-        return true;
     const box cells = cells_of(grid, pixels);
     for (int32_t x = cells.x0; x < cells.x1; x++) {
         for (int32_t y = cells.y0; y < cells.y1; y++) {

@@ -51,19 +51,20 @@ LANE_FUNCTION motion planned_motion(const stepper *stepper, const body *body)
     return body->flags & BODY_IN_SOLVER ? solved_motion(stepper, body, index) : free_motion(stepper, body);
 }
 
-// Returns where the index of a body's struck body is kept. Awake bodies go by place, which saves cache
-// misses.
-static inline uint32_t *struck_link(const stepper *stepper, const body *body)
+static inline strip *whole_world(const stepper *stepper)
 {
-    const uint32_t index = awake_index(stepper, body);
-    return &stepper->impacts.struck_links
-                .at[index != NO_SLOT ? index : awake_set(stepper)->bodies.count + body->slot];
+    return &stepper->impacts.strips.at[WHOLE_WORLD];
+}
+
+static inline struck_body *struck_at(const stepper *stepper, struck_link link)
+{
+    return &stepper->impacts.strips.at[link.strip].struck.at[link.index];
 }
 
 // The body must be marked BODY_STRUCK.
 static inline struck_body *struck_of(const stepper *stepper, const body *body)
 {
-    return &stepper->impacts.struck.at[*struck_link(stepper, body)];
+    return struck_at(stepper, body->struck);
 }
 
 static inline uint32_t revision_of(const stepper *stepper, const body *body)

@@ -9,20 +9,21 @@
 // just stop every approach, scaled up by the restitution. This is the generalized reflection of Smith and
 // others (2012), which keeps both energy and symmetry.
 //
-// Thousands of impacts in strict order would jump about in memory. So when slow bodies have that many, they
-// are taken a few bands at a time. Only a body that is hit twice in one step, on the border of two batches,
-// can then have its second hit first, and that by less than its radius.
+// Thousands of impacts in strict order would keep to one thread and jump about in memory. So when slow bodies
+// have that many, the world is cut into strips. The impacts of fast bodies come first, then those of every
+// second strip at once, then those of the other strips, and last what the strips had to leave. A body that is
+// hit twice in one step, in two of these rounds, can then have its second hit first.
 #include "bodies/impacts/resolve.h"
 
 #include "bodies/contacts/hits.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/contacts/terrain.h"
 #include "bodies/impacts/forecast.h"
-#include "bodies/impacts/paths.h"
+#include "bodies/impacts/strips.h"
+#include "bodies/store/events.h"
 #include "terrain/sweep.h"
 
 enum {
-    BATCH_SIZE = 384, // forecasts; what they touch fits in the second-level cache
     // For one body in one step. A body that is squeezed would otherwise have them without end.
     MAX_IMPACTS = 24,
     MAX_ITERATIONS = 64 // for simultaneous impacts; those that share no body need only two
@@ -82,18 +83,28 @@ static bool is_current(const stepper *stepper, const impact_forecast *forecast)
            (!forecast->bodies[1] || forecast->revisions[1] == revision_of(stepper, forecast->bodies[1]));
 }
 
+// Removes the forecasts from `first` on that an earlier impact has overtaken.
+static void drop_outdated(const stepper *stepper, forecast_array *queue, uint32_t first)
+{
+    uint32_t kept = first;
+    for (uint32_t i = first; i < queue->count; i++)
+        if (is_current(stepper, &queue->at[i]))
+            queue->at[kept++] = queue->at[i];
+    queue->count = kept;
+}
+
 // Struck bodies
 
-// Returns the index of a body's struck body, and makes one if need be. There must be room for it. A body that
+// Returns the link to a body's struck body, and makes one if need be. There must be room for it. A body that
 // nothing can move is not marked, and gets a new one for each impact.
-static uint32_t strike(stepper *stepper, const body *target)
+static struck_link strike(stepper *stepper, strip *strip, const body *target)
 {
-    impact_state *impacts = &stepper->impacts;
     if (target->flags & BODY_STRUCK)
-        return *struck_link(stepper, target);
+        return target->struck;
+    const struck_link link = {(uint32_t)(strip - whole_world(stepper)), strip->struck.count++};
     const uint32_t index = awake_index(stepper, target);
     const motion motion = planned_motion(stepper, target);
-    struck_body *struck = &impacts->struck.at[impacts->struck.count];
+    struck_body *struck = &strip->struck.at[link.index];
     *struck = (struck_body){.state = *target,
                             .pace = vec_clamp(motion.move, SILT_MAX_SPEED * stepper->rules.seconds),
                             .acceleration = motion.acceleration,
@@ -102,22 +113,26 @@ static uint32_t strike(stepper *stepper, const body *target)
     struck->state.velocity = motion.velocity;
     struck->state.spin = motion.spin;
     if (target->inverse_mass == 0)
-        return impacts->struck.count++;
+        return link;
 
     if (index == NO_SLOT) {
         struck->original = bodies_at(stepper->bodies, target->slot);
         struck->clearance = sl_measure_clearance(stepper->bodies->terrain, target);
-        impacts->struck_sleepers.at[impacts->struck_sleepers.count++] = impacts->struck.count;
+        index_array *sleepers = &stepper->impacts.struck_sleepers;
+        sleepers->at[sleepers->count++] = link.index;
     } else {
         struck->original = &awake_set(stepper)->bodies.at[index];
         struck->clearance = stepper->clearances.at[index];
         const float allowance = grid_allowance(stepper, target);
-        struck->in_open = vec_dot(struck->pace, struck->pace) <= square(allowance) &&
-                          !sl_terrain_may_have(stepper->bodies->terrain, 1 << MASK_SOLID,
-                                               box_around(target->at, target->radius + allowance));
+        const float reach = target->radius + allowance;
+        struck->in_open =
+            vec_dot(struck->pace, struck->pace) <= square(allowance) &&
+            (struck->clearance >= reach ||
+             !sl_terrain_may_have(stepper->bodies->terrain, 1 << MASK_SOLID, box_around(target->at, reach)));
     }
     struck->original->flags |= BODY_STRUCK;
-    return *struck_link(stepper, target) = impacts->struck.count++;
+    struck->original->struck = link;
+    return link;
 }
 
 // Moves a struck body along its path to where it is at `time`, or as far as the terrain lets it.
@@ -162,31 +177,31 @@ static void set_pace(const stepper *stepper, struck_body *struck, vec pace)
 }
 
 // Queues the impacts on a struck body's path, if that has changed. Returns false if memory runs out.
-static bool search_ahead(stepper *stepper, struck_body *struck)
+static bool search_ahead(const stepper *stepper, strip *strip, struck_body *struck)
 {
     if (!struck->original || struck->drift <= MAX_DRIFT)
         return true;
     struck->drift = 0;
     struck->revision++;
-    forecast_array *queue = &stepper->impacts.queue;
-    const uint32_t first = queue->count;
-    const bool enough = sl_forecast_struck(stepper, struck, queue);
-    order_queue(queue, first);
+    const uint32_t first = strip->queue.count;
+    const bool enough = sl_forecast_struck(stepper, strip, struck);
+    order_queue(&strip->queue, first);
     return enough;
 }
 
-static bool reserve_struck(stepper *stepper)
+// Makes room for one impact. Only the whole world's strip strikes sleeping bodies.
+static bool reserve_struck(stepper *stepper, strip *strip)
 {
     heap *heap = stepper->bodies->heap;
-    impact_state *impacts = &stepper->impacts;
-    return ARRAY_RESERVE(heap, impacts->struck, impacts->struck.count + 2) &&
-           ARRAY_RESERVE(heap, impacts->struck_sleepers, impacts->struck_sleepers.count + 2) &&
-           ARRAY_RESERVE(heap, impacts->collisions, impacts->collisions.count + 1);
+    index_array *sleepers = &stepper->impacts.struck_sleepers;
+    return ARRAY_RESERVE(heap, strip->struck, strip->struck.count + 2) &&
+           ARRAY_RESERVE(heap, strip->collisions, strip->collisions.count + 1) &&
+           (strip != whole_world(stepper) || ARRAY_RESERVE(heap, *sleepers, sleepers->count + 2));
 }
 
-static bool hit_terrain(stepper *stepper, const body *target)
+static bool hit_terrain(stepper *stepper, strip *strip, const body *target)
 {
-    struck_body *struck = &stepper->impacts.struck.at[strike(stepper, target)];
+    struck_body *struck = struck_at(stepper, strike(stepper, strip, target));
     const vec move = vec_scale(struck->pace, 1 - struck->time);
     sweep_hit hit;
     if (!sl_terrain_sweep(stepper->bodies->terrain, MASK_SOLID, struck->state.at, move,
@@ -197,11 +212,11 @@ static bool hit_terrain(stepper *stepper, const body *target)
     struck->turn += struck->turn_pace * duration;
     struck->time += duration;
     const vec velocity = sl_bounce_off_terrain(stepper, &struck->state, &hit, struck->acceleration,
-                                               seconds_left(stepper, struck), &stepper->bodies->events);
+                                               seconds_left(stepper, struck), &strip->hits);
     struck->stalled = ++struck->impacts > MAX_IMPACTS;
     struck->drift = INFINITY;
     set_pace(stepper, struck, vec_scale(vec_clamp(velocity, SILT_MAX_SPEED), stepper->rules.seconds));
-    return search_ahead(stepper, struck);
+    return search_ahead(stepper, strip, struck);
 }
 
 // Impacts between bodies
@@ -213,7 +228,7 @@ static bool is_exhausted(const stepper *stepper, const body *body)
 
 // Deals with an impact of a body that has had too many. If the two would pass through each other, both stop
 // for the rest of the step but keep their velocities. A lesser overlap is left to the next step's solver.
-static bool stall(stepper *stepper, const impact_forecast *forecast)
+static bool stall(stepper *stepper, strip *strip, const impact_forecast *forecast)
 {
     const body *a = forecast->bodies[0], *b = forecast->bodies[1];
     const vec pace = vec_sub(path_of(stepper, a).pace, path_of(stepper, b).pace);
@@ -221,42 +236,38 @@ static bool stall(stepper *stepper, const impact_forecast *forecast)
         return true;
     struck_body *ends[2];
     for (int end = 0; end < 2; end++) {
-        ends[end] = &stepper->impacts.struck.at[strike(stepper, forecast->bodies[end])];
+        ends[end] = struck_at(stepper, strike(stepper, strip, forecast->bodies[end]));
         move_to_time(stepper, ends[end], forecast->time);
         ends[end]->stalled = true;
         ends[end]->impacts = MAX_IMPACTS;
         set_pace(stepper, ends[end], (vec){0, 0});
     }
-    return search_ahead(stepper, ends[0]) && search_ahead(stepper, ends[1]);
+    return search_ahead(stepper, strip, ends[0]) && search_ahead(stepper, strip, ends[1]);
 }
 
 static vec relative_velocity(const stepper *stepper, const collision *collision)
 {
-    const struck_body *struck = stepper->impacts.struck.at;
-    return vec_sub(velocity_now(stepper, &struck[collision->ends[1]]),
-                   velocity_now(stepper, &struck[collision->ends[0]]));
+    return vec_sub(velocity_now(stepper, struck_at(stepper, collision->ends[1])),
+                   velocity_now(stepper, struck_at(stepper, collision->ends[0])));
 }
 
-static void add_collision(stepper *stepper, const impact_forecast *forecast, float time)
+static void add_collision(stepper *stepper, strip *strip, const impact_forecast *forecast, float time)
 {
     collision collision = {
-        .ends = {strike(stepper, forecast->bodies[0]), strike(stepper, forecast->bodies[1])}};
-    struck_body *a = &stepper->impacts.struck.at[collision.ends[0]],
-                *b = &stepper->impacts.struck.at[collision.ends[1]];
+        .ends = {strike(stepper, strip, forecast->bodies[0]), strike(stepper, strip, forecast->bodies[1])}};
+    struck_body *a = struck_at(stepper, collision.ends[0]), *b = struck_at(stepper, collision.ends[1]);
     move_to_time(stepper, a, time);
     move_to_time(stepper, b, time);
     a->impacts += a->state.inverse_mass * OUTWEIGHS >= b->state.inverse_mass;
     b->impacts += b->state.inverse_mass * OUTWEIGHS >= a->state.inverse_mass;
 
-    const surface *surface_a = &stepper->bodies->surfaces.at[a->state.slot],
-                  *surface_b = &stepper->bodies->surfaces.at[b->state.slot];
     collision.normal = vec_unit_or(position_sub(b->state.at, a->state.at), (vec){0, 1});
     collision.mass = 1 / (a->state.inverse_mass + b->state.inverse_mass);
     collision.closing = -vec_dot(relative_velocity(stepper, &collision), collision.normal);
-    collision.friction = surface_a->friction_root * surface_b->friction_root;
+    collision.friction = forecast->friction;
     if (collision.closing > stepper->bounce_threshold)
-        collision.restitution = max_f(surface_a->restitution, surface_b->restitution);
-    stepper->impacts.collisions.at[stepper->impacts.collisions.count++] = collision;
+        collision.restitution = forecast->restitution;
+    strip->collisions.at[strip->collisions.count++] = collision;
 }
 
 // For a uniform disc, an impulse along the tangent changes the speed of the rim twice as much as that of the
@@ -266,7 +277,7 @@ static void apply_impulse(const stepper *stepper, const collision *collision, fl
     const vec impulse =
         vec_add_scaled(vec_scale(collision->normal, normal), vec_perp(collision->normal), tangent);
     for (int end = 0; end < 2; end++) {
-        body *body = &stepper->impacts.struck.at[collision->ends[end]].state;
+        body *body = &struck_at(stepper, collision->ends[end])->state;
         body->velocity =
             vec_add_scaled(body->velocity, impulse, end ? body->inverse_mass : -body->inverse_mass);
         if (tangent != 0)
@@ -288,8 +299,8 @@ static float stop_approach(const stepper *stepper, collision *collision)
 // Along the tangent a uniform disc has a third of its mass, because it also turns.
 static float stop_slip(const stepper *stepper, collision *collision)
 {
-    const body *a = &stepper->impacts.struck.at[collision->ends[0]].state,
-               *b = &stepper->impacts.struck.at[collision->ends[1]].state;
+    const body *a = &struck_at(stepper, collision->ends[0])->state,
+               *b = &struck_at(stepper, collision->ends[1])->state;
     const float slip = vec_dot(relative_velocity(stepper, collision), vec_perp(collision->normal)) -
                        a->spin * a->radius - b->spin * b->radius;
     const float max = collision->friction * collision->normal_impulse;
@@ -300,10 +311,11 @@ static float stop_slip(const stepper *stepper, collision *collision)
     return fabsf(change) / collision->mass;
 }
 
-LANE_FUNCTION void iterate(const stepper *stepper, float solve(const struct stepper *, collision *))
+LANE_FUNCTION void iterate(const stepper *stepper, const strip *strip,
+                           float solve(const struct stepper *, collision *))
 {
-    collision *collisions = stepper->impacts.collisions.at;
-    const uint32_t count = stepper->impacts.collisions.count;
+    collision *collisions = strip->collisions.at;
+    const uint32_t count = strip->collisions.count;
     bool changed = true;
     for (int iteration = 0; iteration < (count > 1 ? MAX_ITERATIONS : 1) && changed; iteration++) {
         changed = false;
@@ -313,10 +325,10 @@ LANE_FUNCTION void iterate(const stepper *stepper, float solve(const struct step
 }
 
 // Bodies that touched when the step began, and do not bounce, are only pressing on each other.
-static void report_hits(stepper *stepper, const collision *collision)
+static void report_hits(stepper *stepper, strip *strip, const collision *collision)
 {
-    const struck_body *a = &stepper->impacts.struck.at[collision->ends[0]],
-                      *b = &stepper->impacts.struck.at[collision->ends[1]];
+    const struck_body *a = struck_at(stepper, collision->ends[0]),
+                      *b = struck_at(stepper, collision->ends[1]);
     if (!((a->state.flags | b->state.flags) & BODY_REPORTS_HITS))
         return;
     const bodies *bodies = stepper->bodies;
@@ -325,34 +337,33 @@ static void report_hits(stepper *stepper, const collision *collision)
     if (collision->restitution == 0 && vec_length(apart) < a->state.radius + b->state.radius + CONTACT_MARGIN)
         return;
     impact impact = {collision->normal, collision->closing, collision->restitution, SILT_AIR};
-    sl_report_hit(stepper, &stepper->bodies->events, &b->state, &a->state, impact);
+    sl_report_hit(stepper, &strip->hits, &b->state, &a->state, impact);
     impact.normal = vec_scale(impact.normal, -1);
-    sl_report_hit(stepper, &stepper->bodies->events, &a->state, &b->state, impact);
+    sl_report_hit(stepper, &strip->hits, &a->state, &b->state, impact);
 }
 
-static bool solve_collisions(stepper *stepper)
+static bool solve_collisions(stepper *stepper, strip *strip)
 {
-    collision *const first = stepper->impacts.collisions.at, *const end =
-                                                                 first + stepper->impacts.collisions.count;
+    collision *const first = strip->collisions.at, *const end = first + strip->collisions.count;
     bool any_friction = false;
-    iterate(stepper, stop_approach);
+    iterate(stepper, strip, stop_approach);
     for (collision *collision = first; collision < end; collision++) {
         apply_impulse(stepper, collision, collision->restitution * collision->normal_impulse, 0);
         collision->normal_impulse *= 1 + collision->restitution;
         any_friction |= collision->friction > 0;
-        report_hits(stepper, collision);
+        report_hits(stepper, strip, collision);
     }
     if (any_friction)
-        iterate(stepper, stop_slip);
+        iterate(stepper, strip, stop_slip);
 
     // Every path must be set before any is searched.
     for (int searching = 0; searching < 2; searching++) {
         for (const collision *collision = first; collision < end; collision++) {
             for (int side = 0; side < 2; side++) {
-                struck_body *struck = &stepper->impacts.struck.at[collision->ends[side]];
+                struck_body *struck = struck_at(stepper, collision->ends[side]);
                 if (!searching)
                     set_pace(stepper, struck, free_pace(stepper, struck));
-                else if (!search_ahead(stepper, struck))
+                else if (!search_ahead(stepper, strip, struck))
                     return false;
             }
         }
@@ -370,89 +381,124 @@ static bool is_buried(const stepper *stepper, const body *body)
 }
 
 // Resolves the earliest impact, and all that come at the same time. Returns false if memory runs out.
-static bool resolve_earliest(stepper *stepper)
+static bool resolve_earliest(stepper *stepper, strip *strip)
 {
-    forecast_array *queue = &stepper->impacts.queue;
+    forecast_array *queue = &strip->queue;
     float time = queue->at[0].time;
     uint64_t last_slots = UINT64_MAX;
-    stepper->impacts.collisions.count = 0;
+    strip->collisions.count = 0;
     while (queue->count > 0 && queue->at[0].time <= time + SAME_TIME) {
         const impact_forecast forecast = pop_earliest(queue);
         const body *a = forecast.bodies[0], *b = forecast.bodies[1];
         if (!is_current(stepper, &forecast) || forecast.slots == last_slots)
             continue;
         last_slots = forecast.slots; // both bodies may have found it
-        if (!reserve_struck(stepper))
+        if (!reserve_struck(stepper, strip))
             return false;
-        if (!b) {
-            if (!hit_terrain(stepper, a))
+        if (!may_strike(stepper, strip, a) || (b && !may_strike(stepper, strip, b))) {
+            if (!ARRAY_PUSH(stepper->bodies->heap, strip->postponed, forecast))
+                return false;
+        } else if (!b) {
+            if (!hit_terrain(stepper, strip, a))
                 return false;
             last_slots = UINT64_MAX;
         } else if (is_exhausted(stepper, a) || is_exhausted(stepper, b)) {
-            if (!stall(stepper, &forecast))
+            if (!stall(stepper, strip, &forecast))
                 return false;
         } else if (!is_buried(stepper, a) && !is_buried(stepper, b)) {
-            time = stepper->impacts.collisions.count == 0 ? forecast.time : time;
-            add_collision(stepper, &forecast, time);
+            time = strip->collisions.count == 0 ? forecast.time : time;
+            add_collision(stepper, strip, &forecast, time);
         }
     }
-    return stepper->impacts.collisions.count == 0 || solve_collisions(stepper);
+    return strip->collisions.count == 0 || solve_collisions(stepper, strip);
 }
 
-// Fetches what the search around an awake body will read first.
-static void prefetch_surroundings(const stepper *stepper, const body *body)
+// Strips
+
+// Fetches what a band's impacts will read, in the order in which it lies in memory.
+LANE_FUNCTION void prefetch_band(const stepper *stepper, const band *band)
 {
     const body_set *awake = awake_set(stepper);
-    const uint32_t index = awake_index(stepper, body);
-    if (index == NO_SLOT)
-        return;
-    __builtin_prefetch(&awake->x.at[index]);
-    __builtin_prefetch(&awake->y.at[index]);
-    __builtin_prefetch(&stepper->extents.at[index]);
-    __builtin_prefetch(&stepper->clearances.at[index]);
-}
-
-// Queues the forecasts of whole bands from `*next` on, until they fill a batch. Returns false if memory runs
-// out.
-static bool queue_batch(stepper *stepper, uint32_t *next)
-{
-    const surface *surfaces = stepper->bodies->surfaces.at;
-    forecast_array *queue = &stepper->impacts.queue;
-    for (uint32_t added = 0; added < BATCH_SIZE && *next < stepper->bands.count; ++*next) {
-        const forecast_array *forecasts = &stepper->bands.at[*next].forecasts;
-        if (!ARRAY_RESERVE(stepper->bodies->heap, *queue, queue->count + forecasts->count))
-            return false;
-        for (uint32_t i = 0; i < forecasts->count; i++, added++) {
-            const impact_forecast *forecast = &forecasts->at[i];
-            __builtin_prefetch(forecast->bodies[0]);
-            __builtin_prefetch(forecast->bodies[1]);
-            __builtin_prefetch(&surfaces[forecast->slots >> 32]);
-            __builtin_prefetch(&surfaces[(uint32_t)forecast->slots]);
-            prefetch_surroundings(stepper, forecast->bodies[0]);
-            prefetch_surroundings(stepper, forecast->bodies[1]);
-            queue->at[queue->count++] = *forecast;
+    for (uint32_t c = band->columns.first; c < band->columns.end; c++) {
+        const column *column = &awake->columns.at[stepper->column_order.at[c]];
+        for (uint32_t i = column[0].first; i < column[1].first; i += CACHE_LINE / sizeof(float)) {
+            __builtin_prefetch(&awake->x.at[i]);
+            __builtin_prefetch(&awake->y.at[i]);
+            __builtin_prefetch(&stepper->extents.at[i]);
+            __builtin_prefetch(&stepper->clearances.at[i]);
         }
     }
-    order_queue(queue, 0);
+}
+
+// This and the next two return false if memory runs out.
+static bool empty_queue(stepper *stepper, strip *strip)
+{
+    while (strip->queue.count > 0)
+        if (!resolve_earliest(stepper, strip))
+            return false;
     return true;
+}
+
+static bool resolve_strip(stepper *stepper, strip *strip)
+{
+    order_queue(&strip->queue, 0);
+    for (uint32_t i = strip->bands.first; i < strip->bands.end; i++) {
+        const band *band = &stepper->bands.at[i];
+        const uint32_t first = strip->queue.count;
+        if (band->forecasts.count == 0)
+            continue;
+        prefetch_band(stepper, band);
+        if (!sl_append_forecasts(stepper->bodies->heap, &strip->queue, &band->forecasts))
+            return false;
+        // Reading each forecast's bodies here, in a short loop, lets their cache misses overlap.
+        drop_outdated(stepper, &strip->queue, first);
+        order_queue(&strip->queue, first);
+    }
+    return empty_queue(stepper, strip);
+}
+
+// Hands what the strips had to leave to the whole world's strip, and resolves it.
+static bool resolve_leftovers(stepper *stepper)
+{
+    strip *world = whole_world(stepper);
+    for (const strip *strip = world + 1; strip < world + stepper->impacts.strips.count; strip++) {
+        if (strip->out_of_memory ||
+            !sl_append_forecasts(stepper->bodies->heap, &world->queue, &strip->postponed))
+            return false;
+        for (uint32_t i = 0; i < strip->departed.count; i++) {
+            const body *body = &awake_set(stepper)->bodies.at[strip->departed.at[i]];
+            if (!sl_forecast_struck(stepper, world, struck_of(stepper, body)))
+                return false;
+        }
+    }
+    order_queue(&world->queue, 0);
+    return empty_queue(stepper, world);
+}
+
+static void resolve_alternate_strips(void *context, uint32_t block)
+{
+    stepper *stepper = context;
+    strip *strip = &stepper->impacts.strips.at[stepper->impacts.first_running + 2 * block];
+    strip->out_of_memory = !resolve_strip(stepper, strip);
 }
 
 bool sl_resolve_impacts(stepper *stepper)
 {
-    const bodies *bodies = stepper->bodies;
+    bodies *bodies = stepper->bodies;
     impact_state *impacts = &stepper->impacts;
-    impacts->struck.count = impacts->struck_sleepers.count = 0;
+    impacts->struck_sleepers.count = 0;
     if (!sl_forecast_impacts(stepper))
         return false;
-    for (uint32_t next_band = 0; next_band < stepper->bands.count;) {
-        if (!queue_batch(stepper, &next_band) ||
-            (impacts->queue.count > 0 &&
-             !ARRAY_RESERVE(bodies->heap, impacts->struck_links,
-                            awake_set(stepper)->bodies.count + bodies->places.count)))
-            return false;
-        while (impacts->queue.count > 0)
-            if (!resolve_earliest(stepper))
-                return false;
+    bool enough = resolve_strip(stepper, whole_world(stepper));
+    if (enough && impacts->strips.count > 1) {
+        for (uint32_t round = 0; round < 2; round++) {
+            impacts->first_running = WHOLE_WORLD + 1 + round;
+            sl_jobs_run(bodies->jobs, "bodies.impacts", resolve_alternate_strips, stepper,
+                        divide_up(impacts->strips.count - impacts->first_running, 2));
+        }
+        enough = resolve_leftovers(stepper);
     }
-    return true;
+    for (uint32_t i = 0; i < impacts->strips.count; i++)
+        sl_append_events(bodies->heap, &bodies->events, &impacts->strips.at[i].hits);
+    return enough;
 }

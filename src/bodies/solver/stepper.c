@@ -3,13 +3,19 @@
 
 static void free_impacts(impact_state *impacts, heap *heap)
 {
+    for (uint32_t i = 0; i < impacts->strips.capacity; i++) {
+        strip *strip = &impacts->strips.at[i];
+        ARRAY_FREE(heap, strip->queue);
+        ARRAY_FREE(heap, strip->collisions);
+        ARRAY_FREE(heap, strip->struck);
+        ARRAY_FREE(heap, strip->fast_paths.entries);
+        ARRAY_FREE(heap, strip->fast_paths.buckets);
+        ARRAY_FREE(heap, strip->hits);
+        ARRAY_FREE(heap, strip->postponed);
+        ARRAY_FREE(heap, strip->departed);
+    }
+    ARRAY_FREE(heap, impacts->strips);
     ARRAY_FREE(heap, impacts->strays);
-    ARRAY_FREE(heap, impacts->fast_paths.entries);
-    ARRAY_FREE(heap, impacts->fast_paths.buckets);
-    ARRAY_FREE(heap, impacts->queue);
-    ARRAY_FREE(heap, impacts->collisions);
-    ARRAY_FREE(heap, impacts->struck);
-    ARRAY_FREE(heap, impacts->struck_links);
     ARRAY_FREE(heap, impacts->struck_sleepers);
 }
 

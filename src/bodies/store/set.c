@@ -7,9 +7,16 @@ span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
     const column *columns = set->columns.at;
     const uint32_t end = set->levels[level].end_column;
     span found = {set->levels[level].first_column, 0};
-    for (uint32_t count = end - found.first; count > 1; count -= count / 2)
+    if (found.first == end)
+        return (span){end, end};
+    // Keys rise by at least one, so a level with few empty columns leaves few places to search.
+    const uint32_t lowest = columns[found.first].key, highest = columns[end - 1].key,
+                   key = min_u(max_u(min, lowest), highest),
+                   last = min_u(found.first + key - lowest, end - 1);
+    found.first = end - 1 - min_u(highest - key, end - 1 - found.first);
+    for (uint32_t count = last + 1 - found.first; count > 1; count -= count / 2)
         found.first += only_if(columns[found.first + count / 2 - 1].key < min, count / 2);
-    found.first += found.first < end && columns[found.first].key < min;
+    found.first += columns[found.first].key < min;
     for (found.end = found.first; found.end < end && columns[found.end].key <= max;)
         found.end++;
     return found;

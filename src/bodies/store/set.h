@@ -45,13 +45,21 @@ enum {
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
 };
 
+// Where the record of a body's impacts in this step is kept. See impacts/impact_state.h.
+typedef struct struck_link {
+    uint32_t strip, index;
+} struck_link;
+
 // The data of a body that every step reads. It fits one cache line, which the sort moves whole.
 typedef struct body {
     alignas(CACHE_LINE) position at;
     vec velocity;
     float spin, angle;
     float radius, inverse_mass;
-    vec moved; // px: its displacement in the last step
+    union {
+        vec moved;          // px: its displacement in the last step
+        struck_link struck; // takes its place while the body is marked BODY_STRUCK
+    };
     uint32_t slot, category;
     uint32_t first_cached; // where its contacts start in the set's contact cache
     uint8_t cached_count;

@@ -14,6 +14,7 @@ enum {
     Y_BITS = 20,
     COLUMN_SHIFT = SLOT_BITS + Y_BITS,
 
+    PREFETCH_DISTANCE = 24, // bodies; far enough ahead to hide a cache miss
     CLASSES_PER_LEVEL = 13, // radii within about a factor of three share a level
     NARROWEST_COLUMN = 3    // px; so that a column's number fits in COLUMN_BITS
 };
@@ -178,6 +179,11 @@ static void place_piece(void *context, uint32_t index)
     uint32_t column_count = 0;
     uint64_t column = UINT64_MAX;
     for (uint32_t out = piece->first_out; core < core_end || next_incoming < incoming_end; out++) {
+        if (core_end - core > PREFETCH_DISTANCE) {
+            const sort_entry ahead = core[PREFETCH_DISTANCE];
+            __builtin_prefetch(&set->bodies.at[ahead.value]);
+            __builtin_prefetch(&sort_job->places[ahead.key & ((1U << SLOT_BITS) - 1)], 1);
+        }
         const bool takes_incoming =
             next_incoming < incoming_end && (core == core_end || next_incoming->key < core->key);
         const sort_entry entry = takes_incoming ? *next_incoming++ : *core++;
