@@ -132,3 +132,64 @@ Test(impacts, a_ball_that_hits_two_at_once_treats_them_alike)
     NEAR(state_of(world, upper).velocity.y, -state_of(world, lower).velocity.y, 0.5);
     silt_world_destroy(world);
 }
+
+enum {
+    CROWD_COLUMNS = 100,
+    CROWD_ROWS = 25,
+    CROWD = CROWD_COLUMNS * CROWD_ROWS
+};
+
+// In each of thousands of rows, a slow ball hits a second, which hits a third in the same step. The rows are
+// staggered, so that some lie across every border between strips. In some the third ball is asleep.
+Test(impacts, thousands_of_blows_in_one_step_are_each_passed_on)
+{
+    silt_world *world = new_weightless_world(SIZE, SIZE);
+    static silt_body rows[CROWD][3];
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < CROWD; i++) {
+            const int column = i / CROWD_ROWS, row = i % CROWD_ROWS;
+            const double x = 60 * column + 2.4 * row, y = 20 * row, heading = i % 2 ? M_PI : 0;
+            if (pass == (i % 7 != 0))
+                rows[i][2] = add(world, elastic(heading, x * cos(heading) + 10.4, y * cos(heading), 5, 0));
+            if (pass == 0)
+                continue;
+            rows[i][0] = add(world, elastic(heading, x * cos(heading) - 10.4, y * cos(heading), 5, 120));
+            rows[i][1] = add(world, elastic(heading, x * cos(heading), y * cos(heading), 5, 0));
+        }
+        if (pass == 0)
+            run_until_rest(world, RATE);
+    }
+    run(world, 1);
+    for (int i = 0; i < CROWD; i++)
+        for (int place = 0; place < 3; place++)
+            NEAR(speed_of(state_of(world, rows[i][place])), place == 2 ? 120 : 0, 0.01);
+    silt_world_destroy(world);
+}
+
+// Heavy balls fling light ones out of their strips, and a few balls cross several strips in every step.
+static uint64_t hash_of_gas(uint32_t threads)
+{
+    silt_world_config config = config_for(2400, 600);
+    config.gravity = (silt_vec){0, 0};
+    silt_world *world = world_from(&config, threads);
+    uint64_t seed = 3;
+    for (int y = 6; y < 600; y += 12) {
+        for (int x = 6; x < 2400; x += 12) {
+            const double speed = pick(&seed, 0, 500) == 0 ? 20000 : 100;
+            silt_body_def def = ball(x, y, (float)uniform(&seed, 2, 5));
+            def.velocity = (silt_vec){(float)uniform(&seed, -speed, speed), (float)uniform(&seed, -100, 100)};
+            def.restitution = 1;
+            def.reports = SILT_REPORT_HITS;
+            add(world, def);
+        }
+    }
+    run(world, 12);
+    const uint64_t hash = silt_world_hash(world);
+    silt_world_destroy(world);
+    return hash;
+}
+
+Test(impacts, a_gas_of_slow_and_fast_balls_is_the_same_on_any_thread_count)
+{
+    cr_assert_eq(hash_of_gas(1), hash_of_gas(4));
+}
