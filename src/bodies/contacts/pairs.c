@@ -183,6 +183,14 @@ static void order_static_contact(const pair_search *search)
     band->contacts.count = min_u(band->contacts.count, search->first_contact + MAX_CONTACTS);
 }
 
+// Returns true if two centres are further apart than `reach` plus the part of `move` that brings them
+// together. It needs no square root, so the branch on it is decided early.
+LANE_FUNCTION bool stays_apart(vec offset, vec move, float reach)
+{
+    const float squared = vec_dot(offset, offset), left = max_f(squared + min_f(vec_dot(move, offset), 0), 0);
+    return square(left) > square(reach) * squared;
+}
+
 // The narrow phase. It adds a contact for a candidate pair that touches or is about to, or lists the other
 // body to be woken.
 LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint32_t other)
@@ -197,14 +205,15 @@ LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint3
         return;
     }
     const vec offset = position_sub(b->at, a->at);
-    const float distance = vec_length(offset), radii = a->radius + b->radius, separation = distance - radii;
+    const vec move = vec_scale(vec_sub(b->velocity, a->velocity), stepper->rules.seconds);
+    const float radii = a->radius + b->radius;
+    // Most candidates that are merely near end here.
+    if (awake && stays_apart(offset, move, radii + CONTACT_MARGIN))
+        return;
+    const float distance = vec_length(offset), separation = distance - radii;
     const vec normal =
         distance > COINCIDENT_DISTANCE ? vec_scale(offset, 1 / distance) : arbitrary_normal(a, b);
-    const vec move = vec_scale(vec_sub(b->velocity, a->velocity), stepper->rules.seconds);
     const float closing = max_f(-vec_dot(move, normal), 0);
-    // Most candidates that are merely near end here, before their surfaces are fetched.
-    if (awake && separation >= CONTACT_MARGIN + closing)
-        return;
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
     if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||

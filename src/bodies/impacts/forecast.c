@@ -17,8 +17,9 @@ enum {
     // After this many impacts in a step, a body's gentle bounces wait for the next. They would rattle on for
     // dozens more in a pile.
     MAX_GENTLE_BOUNCES = 3,
-    PREFETCH_GROUP = 32,   // pairs whose cache misses overlap
-    STRAYS_PER_BLOCK = 64, // enough to be worth a dispatch
+    PREFETCH_DISTANCE = 12, // bodies; far enough ahead to hide a cache miss
+    PREFETCH_GROUP = 32,    // pairs whose cache misses overlap
+    STRAYS_PER_BLOCK = 64,  // enough to be worth a dispatch
     // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
     // one point cost no more than a crowd.
     MAX_TANGLED = 16
@@ -278,6 +279,8 @@ static bool list_deflected(const stepper *stepper, band *band)
     const float seconds = stepper->rules.seconds;
     for (uint32_t m = 0; m < band->members.count; m++) {
         const uint32_t i = band->members.at[m];
+        if (m + PREFETCH_DISTANCE < band->members.count)
+            __builtin_prefetch(&bodies[band->members.at[m + PREFETCH_DISTANCE]]);
         const vec error =
             vec_add_scaled(linear_part(stepper->position_deltas.at[i]), bodies[i].velocity, -seconds);
         if (vec_dot(error, error) > square(stray_distance(bodies[i].radius) + stepper->free_fall) &&

@@ -10,8 +10,9 @@
 
 enum {
     HEAVY_RELAX_ITERATIONS = 5,
-    COLORS = 32,      // the bits in a body's mask; a contact that fits no colour gets a batch to itself
-    BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner
+    PREFETCH_DISTANCE = 8, // contacts; far enough ahead to hide a cache miss
+    COLORS = 32,           // the bits in a body's mask; a contact that fits no colour gets a batch to itself
+    BOUNCE_ROUNDS = 4      // one bounce may cause another, in a corner
 };
 
 // In px. A band is heavily loaded if its load compresses its contacts this much on average, as that of a pile
@@ -180,6 +181,11 @@ void sl_prepare_band(void *context, uint32_t block)
     bool bounces = false;
     for (uint32_t i = 0; i < band->contacts.count; i++) {
         contact *contact = &band->contacts.at[i];
+        if (i + PREFETCH_DISTANCE < band->contacts.count) {
+            __builtin_prefetch(&bodies[contact[PREFETCH_DISTANCE].a]);
+            if (contact[PREFETCH_DISTANCE].b != band->ground)
+                __builtin_prefetch(&bodies[contact[PREFETCH_DISTANCE].b]);
+        }
         add_solver_body(stepper, band, contact->a);
         if (contact->b != band->ground)
             add_solver_body(stepper, band, contact->b);
