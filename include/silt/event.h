@@ -17,6 +17,14 @@ enum {
     SILT_EVENT_JOINT_BROKEN,   ///< `joint`, between `body` and `other`, broke. Always reported.
     SILT_EVENT_LIQUID_ENTERED, ///< At least a quarter of the height of `body` is now in liquid.
     SILT_EVENT_LIQUID_LEFT,    ///< `body`, which had entered liquid, is now completely out of it.
+    // The next five are always reported. If a call between two steps causes one, the next step reports it.
+    SILT_EVENT_SPLIT,     ///< The new shape `body` broke off the shape `other`.
+    SILT_EVENT_DESTROYED, ///< The shape `body` lost its last pixels or crumbled, and was removed.
+    SILT_EVENT_DETACHED,  ///< The new shape `body` was terrain until now.
+    SILT_EVENT_REJOINED,  ///< The shape `body` became terrain again, and was removed.
+    /// A piece stays as it is, because of a limit or for want of memory. If `body` is null, it is terrain
+    /// that should have fallen. Otherwise that shape could not part, or found no room to rejoin the terrain.
+    SILT_EVENT_PIECE_STUCK,
     SILT_EVENT_KIND_COUNT
 };
 

@@ -10,6 +10,7 @@
 #define SILT_SILT_H
 
 #include "body.h"
+#include "collapse.h"
 #include "core.h"
 #include "draw.h"
 #include "event.h"

@@ -54,7 +54,8 @@ SILT_API silt_status silt_terrain_paint_rect(silt_world *world, silt_rect rect, 
 SILT_API silt_status silt_terrain_paint_circle(silt_world *world, silt_point center, float radius,
                                                const silt_brush *brush);
 
-/// Removes the destructible pixels within `radius` px of `center`, and wakes whatever rested on them.
+/// Removes the destructible pixels within `radius` px of `center`, from the terrain and from shapes, and
+/// wakes whatever rested on them. If memory runs out at a shape, that stays whole and the rest is still dug.
 /// Threads: exclusive access.
 SILT_API silt_status silt_terrain_dig(silt_world *world, silt_point center, float radius);
 

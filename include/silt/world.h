@@ -53,7 +53,7 @@ typedef struct silt_host {
     uint64_t memory_budget;
 } silt_host;
 
-/// The settings that determine how a world behaves. Only gravity can be changed after the world is created.
+/// The settings that determine how a world behaves. Only `gravity` and `collapse` can be changed later.
 typedef struct silt_world_config {
     uint32_t struct_size;
     int32_t width, height; ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
@@ -79,6 +79,15 @@ typedef struct silt_world_config {
     uint32_t splash_budget;
     /// The most particles that the world may hold, up to SILT_MAX_PARTICLES, which is the default.
     uint32_t particle_limit;
+    /// 1 makes terrain that is cut loose fall, as shapes. See collapse.h. Default: 0.
+    uint32_t collapse;
+    /// 1 turns a piece that fell into terrain again once it has slept for 2 s. Default: 1.
+    uint32_t rejoin;
+    /// A piece of terrain with more pixels than this never falls. Up to 1,048,576. Default: 1,000,000.
+    uint32_t collapse_limit;
+    /// A piece of terrain or of a shape with fewer pixels than this becomes debris, and not a body. Up to
+    /// 4,096. Default: 12.
+    uint32_t crumb_size;
 } silt_world_config;
 
 /// Counters that describe a world.
@@ -121,6 +130,10 @@ SILT_API silt_status silt_world_step(silt_world *world);
 /// Sets gravity, in px/s^2 and within +-100,000 on each axis. A change wakes all bodies and pixels.
 /// Threads: exclusive access.
 SILT_API silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity);
+
+/// Turns `collapse` on or off. What was cut loose while it was off stays where it is.
+/// Threads: exclusive access.
+SILT_API silt_status silt_world_set_collapse(silt_world *world, bool collapse);
 
 /// Sets the number of threads, from 1 to SILT_MAX_THREADS including the calling thread. Results do not depend
 /// on it. Fails with SILT_ERROR_MEMORY if the threads cannot be started.

@@ -39,6 +39,11 @@ const char *silt_event_name(uint32_t kind)
         [SILT_EVENT_JOINT_BROKEN] = "joint_broken",
         [SILT_EVENT_LIQUID_ENTERED] = "liquid_entered",
         [SILT_EVENT_LIQUID_LEFT] = "liquid_left",
+        [SILT_EVENT_SPLIT] = "split",
+        [SILT_EVENT_DESTROYED] = "destroyed",
+        [SILT_EVENT_DETACHED] = "detached",
+        [SILT_EVENT_REJOINED] = "rejoined",
+        [SILT_EVENT_PIECE_STUCK] = "piece_stuck",
     };
     return kind < SILT_EVENT_KIND_COUNT ? NAMES[kind] : NULL;
 }

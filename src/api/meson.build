@@ -2,6 +2,7 @@ sources += files(
   'arguments.c',
   'body.c',
   'body_arguments.c',
+  'collapse.c',
   'core.c',
   'draw.c',
   'event.c',

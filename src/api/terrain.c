@@ -1,6 +1,7 @@
 // The public functions of terrain.h.
 #include "api/arguments.h"
 #include "base/random.h"
+#include "coupling/destruction/carve.h"
 #include "terrain/islands.h"
 #include "terrain/paint.h"
 #include "terrain/tile_rects.h"
@@ -65,8 +66,9 @@ silt_status silt_terrain_dig(silt_world *world, silt_point center, float radius)
     const disc disc = {center, radius};
     TRY(sl_check_circle(center, radius));
     TRY(sl_terrain_dig(&world->terrain, disc));
+    const bool whole = sl_dig_shapes(&world->coupling, position_from_point(center), radius);
     sl_world_after_edit(world);
-    return SILT_OK;
+    return whole ? SILT_OK : FAIL(SILT_ERROR_MEMORY, "out of memory: a shape was not dug");
 }
 
 silt_status silt_terrain_remove_islands(silt_world *world, silt_rect rect, uint32_t size, uint32_t *removed)

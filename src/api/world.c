@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "state/checkpoint.h"
 #include "state/hash.h"
+#include "terrain/cuts.h"
 #include "world/config.h"
 #include "world/lifecycle.h"
 #include "world/step.h"
@@ -48,6 +49,15 @@ silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity)
     ENTER(world);
     TRY(sl_check_gravity(gravity));
     sl_world_set_gravity(world, gravity);
+    return SILT_OK;
+}
+
+silt_status silt_world_set_collapse(silt_world *world, bool collapse)
+{
+    REQUIRE(world);
+    world->config.collapse = collapse;
+    if (!collapse)
+        sl_cuts_truncate(&world->terrain, 0);
     return SILT_OK;
 }
 

@@ -17,7 +17,9 @@ bool sl_bodies_make_room(bodies *bodies, const body_needs *needs)
     if (needs->shapes > 0 && !sl_shape_table_reserve(&bodies->shapes, bodies->places.count + needs->shapes))
         return false;
     components *components = &bodies->components;
-    return TABLE_RESERVE(bodies->heap, components->walkers, needs->walkers, slots) &&
+    return ARRAY_RESERVE(bodies->heap, components->fallen, components->fallen.count + needs->shapes) &&
+           ARRAY_RESERVE(bodies->heap, components->reacting, components->reacting.count + needs->shapes) &&
+           TABLE_RESERVE(bodies->heap, components->walkers, needs->walkers, slots) &&
            TABLE_RESERVE(bodies->heap, components->detectors, needs->detectors, slots);
 }
 
@@ -59,6 +61,11 @@ static void update_components(bodies *bodies, uint32_t slot, uint32_t old_flags,
 
     if (old_flags & BODY_KINEMATIC && !(flags & BODY_KINEMATIC))
         sl_route_remove(bodies, slot);
+
+    if (old_flags & BODY_SHAPE && flags & BODY_REMOVED) {
+        sl_mark_remove(&components->fallen, slot);
+        sl_mark_remove(&components->reacting, slot);
+    }
 }
 
 // Fills a slot from a definition. `old_flags` are those of the body that it replaces, or 0.
@@ -121,6 +128,8 @@ uint32_t sl_bodies_create_shape(bodies *bodies, const silt_body_def *def, shape 
     }
     bodies->count++;
     sl_shape_table_set(&bodies->shapes, slot, shape);
+    if (shape)
+        sl_mark_add(&bodies->components.reacting, slot);
     apply_definition(bodies, slot, def, 0);
     return slot;
 }

@@ -56,6 +56,7 @@ sources += files(
   'store/component_lists.c',
   'store/events.c',
   'store/joint_pages.c',
+  'store/marks.c',
   'store/records.c',
   'store/set.c',
   'store/slot_components.c',

@@ -124,6 +124,13 @@ static const field ROUTE_POINT_FIELDS[] = {
 };
 #undef RECORD
 
+#define RECORD mark
+static const field MARK_FIELDS[] = {
+    {FIELD("slot", slot)},
+    {FIELD("value", value)},
+};
+#undef RECORD
+
 #define RECORD detector
 static const field DETECTOR_FIELDS[] = {
     {FIELD("slot", slot)},
@@ -296,6 +303,26 @@ static silt_status check_bodies(void *owner)
     return SILT_OK;
 }
 
+static bool marks_only_shapes(const bodies *bodies, const mark_list *list)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        const uint32_t slot = list->at[i].slot;
+        if ((i > 0 && slot <= list->at[i - 1].slot) || slot_set(bodies, slot) == SET_NONE ||
+            !(bodies_at(bodies, slot)->flags & BODY_SHAPE))
+            return false;
+    }
+    return true;
+}
+
+static silt_status check_marks(void *owner)
+{
+    const bodies *bodies = owner;
+    return marks_only_shapes(bodies, &bodies->components.fallen) &&
+                   marks_only_shapes(bodies, &bodies->components.reacting)
+               ? SILT_OK
+               : FAIL(SILT_ERROR_FORMAT, "a list of shapes is out of order, or names a slot that has none");
+}
+
 #define OWNER bodies
 static const state_section SECTIONS[] = {
     [SLOT_SECTION] = {"bodies", SILT_PART_BODIES, HOOKED(slot_record, SLOT_FIELDS, 2 * SILT_MAX_BODIES),
@@ -320,6 +347,9 @@ static const state_section SECTIONS[] = {
     [JOINT_SECTION] = {"joints", SILT_PART_JOINTS, HOOKED(joint, JOINT_FIELDS, 2 * SILT_MAX_JOINTS),
                        .hash = hash_joints, .versions = &JOINT_VERSIONS, .count = sl_count_joints,
                        .list = sl_list_joints},
+    {"fallen_pieces", SILT_PART_BODIES, TABLE(components.fallen, MARK_FIELDS, SILT_MAX_BODIES)},
+    {"reacting_shapes", SILT_PART_BODIES, TABLE(components.reacting, MARK_FIELDS, SILT_MAX_BODIES),
+     .check = check_marks},
 };
 
 const state_module sl_bodies_state = {SECTIONS, COUNT_OF(SECTIONS)};

@@ -229,6 +229,8 @@ static void copy_components(const transplant *job, uint32_t slot, uint32_t copy_
     const detector *detector = TABLE_FIND(from->detectors, slot);
     if (detector)
         TABLE_FIND(to->detectors, copy_slot)->wet = detector->wet;
+    if (sl_mark_find(&from->fallen, slot))
+        sl_mark_add(&to->fallen, copy_slot);
     const route *route = TABLE_FIND(from->routes, slot);
     if (route) {
         struct route copy = *route;

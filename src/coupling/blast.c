@@ -2,7 +2,11 @@
 
 #include "base/abi.h"
 #include "base/sort.h"
+#include "bodies/control.h"
 #include "bodies/query/overlap.h"
+#include "bodies/query/shape_distance.h"
+#include "coupling/destruction/carve.h"
+#include "coupling/destruction/collapse.h"
 #include "coupling/ejecta.h"
 #include "particles/area.h"
 
@@ -19,7 +23,8 @@ typedef struct explosion {
     coupling *coupling;
     const silt_blast *blast;
     crater crater;
-    ARRAY(uint64_t) slots; // of the bodies within reach
+    ARRAY(uint64_t) slots;      // of the bodies within reach
+    ARRAY(silt_blast_hit) hits; // on those that were there before the blast, if the caller wants them
 } explosion;
 
 // In px/s: what the blast gives to matter of density 1 at its centre.
@@ -30,7 +35,15 @@ static float push_speed(const silt_blast *blast)
 
 static float exposure_of(const explosion *explosion, const body *body)
 {
-    return 1 - body_distance(body, explosion->crater.center) / (PUSH_REACH * explosion->crater.radius);
+    const position center = explosion->crater.center;
+    const float reach = PUSH_REACH * explosion->crater.radius;
+    if (!(body->flags & BODY_SHAPE))
+        return 1 - body_distance(body, center) / reach;
+    const pose pose = pose_of(explosion->coupling->bodies, body);
+    shape_point nearest;
+    return sl_shape_nearest(pose.shape, world_to_picture(&pose, center), reach, &nearest)
+               ? 1 - nearest.distance / reach
+               : 0;
 }
 
 static bool note_body(void *context, const body *body)
@@ -40,21 +53,90 @@ static bool note_body(void *context, const body *body)
            ARRAY_PUSH(explosion->coupling->heap, explosion->slots, body->slot);
 }
 
-static silt_blast_hit push_body(const explosion *explosion, uint32_t slot)
+// Each pixel of a shape is pushed by itself, so a large one is only nudged, and one that is hit at an end
+// spins.
+static vec push_shape(const explosion *explosion, uint32_t slot)
 {
     bodies *bodies = explosion->coupling->bodies;
-    silt_blast_hit hit = {.body = bodies_id(bodies, slot),
-                          .exposure = exposure_of(explosion, bodies_at(bodies, slot))};
+    const float strength =
+        push_speed(explosion->blast) * min_f(bodies->cold.at[slot].density / LIGHTEST_BODY, 1);
+    const blast_load load = sl_blast_load(bodies, bodies_at(bodies, slot), explosion->crater.center,
+                                          PUSH_REACH * explosion->crater.radius, strength);
+    sl_body_apply_impulse(bodies, slot, load.impulse, load.angular_impulse);
+    return load.impulse;
+}
+
+// Returns the impulse.
+static vec push_body(const explosion *explosion, uint32_t slot)
+{
+    bodies *bodies = explosion->coupling->bodies;
     if (bodies_at(bodies, slot)->inverse_mass == 0)
-        return hit;
+        return (vec){0, 0};
+    if (bodies_shape(bodies, slot))
+        return push_shape(explosion, slot);
     sl_bodies_wake(bodies, slot);
     body *body = bodies_at(bodies, slot);
-    const float speed =
-        push_speed(explosion->blast) * hit.exposure / max_f(bodies->cold.at[slot].density, LIGHTEST_BODY);
+    const float speed = push_speed(explosion->blast) * exposure_of(explosion, body) /
+                        max_f(bodies->cold.at[slot].density, LIGHTEST_BODY);
     const vec away = vec_unit_or(position_sub(body->at, explosion->crater.center), (vec){0, -1});
     body->velocity = vec_clamp(vec_add_scaled(body->velocity, away, speed), SILT_MAX_SPEED);
-    hit.impulse = vec_scale(away, speed / body->inverse_mass);
-    return hit;
+    return vec_scale(away, speed / body->inverse_mass);
+}
+
+// Both the slots and the hits are in order of slot.
+static void push_bodies(const explosion *explosion)
+{
+    for (uint32_t i = 0, next = 0; i < explosion->slots.count; i++) {
+        const uint32_t slot = (uint32_t)explosion->slots.at[i];
+        const vec impulse = push_body(explosion, slot);
+        while (next < explosion->hits.count && (uint32_t)explosion->hits.at[next].body < slot)
+            next++;
+        if (next < explosion->hits.count &&
+            explosion->hits.at[next].body == bodies_id(explosion->coupling->bodies, slot))
+            explosion->hits.at[next].impulse = impulse;
+    }
+}
+
+// False means no memory, and then the list is empty.
+static bool find_bodies(explosion *explosion)
+{
+    const crater *crater = &explosion->crater;
+    explosion->slots.count = 0;
+    if (!sl_bodies_visit(explosion->coupling->bodies, box_around(crater->center, PUSH_REACH * crater->radius),
+                         note_body, explosion)) {
+        explosion->slots.count = 0;
+        return false;
+    }
+    sl_sort_numbers(explosion->slots.at, explosion->slots.count);
+    return true;
+}
+
+static silt_status list_hits(explosion *explosion, hit_list list)
+{
+    const bodies *bodies = explosion->coupling->bodies;
+    *list.count = explosion->slots.count;
+    TRY(sl_check_buffer(list.hits, list.stride, list.capacity, *list.count));
+    if (!ARRAY_RESIZE(bodies->heap, explosion->hits, *list.count))
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < explosion->hits.count; i++) {
+        const uint32_t slot = (uint32_t)explosion->slots.at[i];
+        explosion->hits.at[i] = (silt_blast_hit){.body = bodies_id(bodies, slot),
+                                                 .exposure = exposure_of(explosion, bodies_at(bodies, slot))};
+    }
+    return SILT_OK;
+}
+
+// Breaks shapes and drops what the crater has cut loose, so that the pieces feel the push. False means no
+// memory.
+static bool break_things(explosion *explosion, silt_tally *removed)
+{
+    coupling *coupling = explosion->coupling;
+    const bool had_shapes = coupling->bodies->shapes.count > 0;
+    bool whole = sl_blast_shapes(coupling, &explosion->crater, explosion->blast, removed);
+    whole &= sl_drop_loose_pieces(coupling);
+    if (had_shapes || coupling->bodies->shapes.count > 0)
+        whole &= find_bodies(explosion);
+    return whole;
 }
 
 static void push_particles(const explosion *explosion, vec vent)
@@ -73,25 +155,22 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
 {
     const coupling *coupling = explosion->coupling;
     const crater *crater = &explosion->crater;
-    if (!sl_bodies_visit(coupling->bodies, box_around(crater->center, PUSH_REACH * crater->radius), note_body,
-                         explosion))
+    if (!find_bodies(explosion))
         return FAIL_MEMORY();
-    sl_sort_numbers(explosion->slots.at, explosion->slots.count);
-    if (list.count) {
-        *list.count = explosion->slots.count;
-        TRY(sl_check_buffer(list.hits, list.stride, list.capacity, *list.count));
-    }
+    if (list.count)
+        TRY(list_hits(explosion, list));
     const vec vent = sl_find_vent(crater);
     packing ejecta = {0};
     TRY(sl_excavate(crater, explosion->blast, vent, removed, &ejecta));
     push_particles(explosion, vent);
     sl_add_staged_particles(coupling, &ejecta);
-    for (uint32_t i = 0; i < explosion->slots.count; i++) {
-        const silt_blast_hit hit = push_body(explosion, (uint32_t)explosion->slots.at[i]);
-        if (list.count)
-            sl_record_out(list.hits, list.stride, i, &hit, sizeof hit);
-    }
-    return SILT_OK;
+    const bool whole = break_things(explosion, removed);
+    push_bodies(explosion);
+    for (uint32_t i = 0; i < explosion->hits.count; i++)
+        sl_record_out(list.hits, list.stride, i, &explosion->hits.at[i], sizeof(silt_blast_hit));
+    return whole
+               ? SILT_OK
+               : FAIL(SILT_ERROR_MEMORY, "out of memory: the blast left a shape whole, or a piece in place");
 }
 
 silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list)
@@ -100,6 +179,7 @@ silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *
     sl_crater_init(&explosion.crater, coupling, blast);
     const silt_status status = set_off(&explosion, removed, list);
     ARRAY_FREE(coupling->heap, explosion.slots);
+    ARRAY_FREE(coupling->heap, explosion.hits);
     return status;
 }
 

@@ -12,7 +12,8 @@ typedef struct hit_list {
 
 extern const silt_blast sl_default_blast;
 
-// `removed` may be null. If the call fails, nothing has changed.
+// `removed` may be null. If the call fails, nothing has changed, unless memory ran out only for a shape
+// or a loose piece, which then stays as it was.
 silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list);
 
 // Sets off a default blast at a pixel. False means no memory.

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "bodies/bodies.h"
 #include "coupling/cover.h"
+#include "coupling/destruction/data.h"
 #include "particles/particles.h"
 #include "sand/lakes/accounts.h"
 #include "sand/sand.h"
@@ -28,6 +29,7 @@ typedef struct coupling {
 
     ARRAY(arrival) arrivals;
     uint32_t quiet_steps; // for which nothing has moved, and every particle has been stuck
+    destruction destruction;
 
     // The rest is not part of the world's state.
     cover cover; // empty between steps
@@ -53,7 +55,8 @@ typedef enum random_stream {
     RANDOM_EROSION,
     RANDOM_LANDING,
     RANDOM_REACTION,
-    RANDOM_BLAST
+    RANDOM_BLAST,
+    RANDOM_CORROSION
 } random_stream;
 
 static inline uint64_t step_key(const coupling *coupling, random_stream stream)

@@ -8,12 +8,15 @@ void sl_coupling_init(coupling *coupling)
 {
     coupling->cover.bodies = coupling->bodies;
     coupling->accounts.mover = &coupling->sand->mover;
+    coupling->destruction.next_number = SILT_NO_NUMBERING;
+    coupling->destruction.search.heap = coupling->heap;
 }
 
 void sl_coupling_free(coupling *coupling)
 {
     if (coupling->bodies->heap)
         sl_cover_free(&coupling->cover);
+    sl_search_free(&coupling->destruction.search);
     sl_accounts_free(&coupling->accounts, coupling->heap);
 }
 

@@ -1,9 +1,9 @@
 // The coupling layer, where pixels, particles and bodies meet. The three simulations do not know each other,
 // so all that passes between them is done here. world/step.c lists the phases in their order.
 //
-// The layer sees a body only through bodies/footprint/footprint.h. Each phase searches on the pool without
-// writing, and then makes its changes through one batch, in an order that depends on the state alone. No
-// phase makes or loses a pixel unless it says so.
+// Outside destruction/, the layer sees a body only through bodies/footprint/footprint.h. Each phase searches
+// on the pool without writing, and then makes its changes through one batch, in an order that depends on the
+// state alone. No phase makes or loses a pixel unless it says so.
 #pragma once
 
 #include "coupling/coupling.h"

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "coupling/blast.h"
 #include "coupling/room.h"
+#include "terrain/cuts.h"
 
 enum {
     SOAK = 2, // px beyond its own size that a particle reaches
@@ -137,11 +138,13 @@ static void react_with_pixel(reacting *reacting, const encounter *encounter)
     if (terrain_pixel(terrain, at).material != encounter->material)
         return;
     if (encounter->into[1] != encounter->material) {
-        if (!sl_batch_open(batch, tile_of(at))) {
+        const pixel product = sl_material_pixel(&terrain->materials, encounter->into[1], at);
+        if (!sl_cuts_note_product(reacting->coupling->terrain, at, product) ||
+            !sl_batch_open(batch, tile_of(at))) {
             reacting->failed = true;
             return;
         }
-        batch_set(batch, at, sl_material_pixel(&terrain->materials, encounter->into[1], at));
+        batch_set(batch, at, product);
         light_fuse(reacting, encounter->material, at);
     }
     transmute(reacting, encounter->command.index, 1, encounter->into[0]);

@@ -1,5 +1,5 @@
-// The coupling layer's state: the bodies that have yet to push loose pixels out of their way, and how long
-// the particles have been stuck.
+// The coupling layer's state: the bodies that have yet to push loose pixels out of their way, how long
+// the particles have been stuck, and what destruction has left for the next step.
 #include "coupling/state.h"
 
 #include "coupling/coupling.h"
@@ -16,10 +16,39 @@ static const field SLEEP_FIELDS[] = {
 };
 #undef RECORD
 
+#define RECORD notice
+static const field NOTICE_FIELDS[] = {
+    {FIELD("kind", kind), RANGE(0, SILT_EVENT_KIND_COUNT - 1)},
+    {FIELD("body", body)},
+    {FIELD("other", other)},
+    {FIELD("user_data", user_data)},
+    {FIELD("other_user_data", other_user_data)},
+    {FIELD("joint", joint)},
+    {FIELD("position", at), WITHIN(MAX_STORED_POSITION)},
+    {SCRATCH(unused)},
+};
+#undef RECORD
+
+#define RECORD fuse
+static const field FUSE_FIELDS[] = {
+    {FIELD("position", at), WITHIN(2.0 * SILT_MAX_WORLD_SIZE)},
+    {FIELD("radius", radius), RANGE(0, 256)}, // the range of a material's blast radius
+};
+#undef RECORD
+
+#define RECORD coupling
+static const field NUMBERING_FIELDS[] = {
+    {FIELD("next_number", destruction.next_number)},
+};
+#undef RECORD
+
 #define OWNER coupling
 static const state_section SECTIONS[] = {
     {"arrivals", SILT_PART_ACTIVITY, TABLE(arrivals, ARRIVAL_FIELDS, ANY_COUNT)},
     {"particle_sleep", SILT_PART_ACTIVITY, COUNTERS(SLEEP_FIELDS)},
+    {"notices", SILT_PART_ACTIVITY, TABLE(destruction.notices, NOTICE_FIELDS, ANY_COUNT)},
+    {"fuses", SILT_PART_ACTIVITY, TABLE(destruction.fuses, FUSE_FIELDS, ANY_COUNT)},
+    {"piece_numbering", SILT_PART_RULES, COUNTERS(NUMBERING_FIELDS)},
 };
 
 const state_module sl_coupling_state = {SECTIONS, COUNT_OF(SECTIONS)};

@@ -196,7 +196,9 @@ static silt_status apply(terrain *terrain, stamp_job *job, uint32_t *notice)
     const uint32_t found = choose_air(job);
     const box bounds = {stamp->x, stamp->y, stamp->x + job->image->width, stamp->y + job->image->height};
     TRY(sl_terrain_edit(
-        terrain, &(edit){.bounds = bounds, .context = job, .covers = stamp_covers, .rewrite = stamp_row}));
+        terrain,
+        &(edit){
+            .bounds = bounds, .context = job, .covers = stamp_covers, .rewrite = stamp_row, .loads = true}));
     if (notice)
         *notice = found;
     return SILT_OK;

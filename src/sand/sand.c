@@ -7,6 +7,7 @@
 #include "sand/planes.h"
 #include "sand/react.h"
 #include "sand/tiles.h"
+#include "terrain/cuts.h"
 
 silt_status sl_sand_init(sand *sand, terrain *terrain, barrier_source barriers)
 {
@@ -79,6 +80,26 @@ static bool any_reactive(const automaton *automaton)
         if (automaton->awake.at[i]->reactive)
             return true;
     return false;
+}
+
+// Logs the ground that reactions have removed or made. The pages' masks are still those from before them.
+static void log_cuts(const automaton *automaton)
+{
+    terrain *terrain = automaton->sand->terrain;
+    for (uint32_t i = 0; i < automaton->open.count && terrain_logs_cuts(terrain); i++) {
+        const sand_tile *open = automaton->open.at[i];
+        uint64_t made[TILE] = {0}, changed = 0;
+        for (int32_t y = 0; y < TILE; y++) {
+            if (!open->written[y])
+                continue;
+            const uint64_t ground = open->rows[y].planes[PLANE_SOLID] & ~open->rows[y].planes[PLANE_LOOSE];
+            made[y] = ground & ~page_ground(open->tile->page, y);
+            changed |= ground ^ page_ground(open->tile->page, y);
+        }
+        // Without memory the step fails, and what was cut loose stays.
+        if (changed)
+            (void)sl_cuts_note_reaction(terrain, open->tile->at, made);
+    }
 }
 
 // Reports a change to the terrain. An awake tile already knows its neighbours and whether they are empty,
@@ -167,8 +188,10 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     sl_close_tiles(automaton);
 
     sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
-    if (any_reactive(automaton))
+    if (any_reactive(automaton)) {
         run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
+        log_cuts(automaton);
+    }
     if (automaton->is_tick)
         sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
     if (automaton->is_tick && automaton->falls)
@@ -187,6 +210,28 @@ void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void
         if (tile->blast_radius > 0)
             visit(context, tile->blast, tile->blast_radius);
     }
+}
+
+const behaviors *sl_sand_behaviors(const sand *sand)
+{
+    return &sand->automaton->behaviors;
+}
+
+void sl_sand_visit_reactive_tiles(const sand *sand, void (*visit)(void *context, cell tile), void *context)
+{
+    for (uint32_t i = 0; i < sand->automaton->awake.count; i++)
+        if (sand->automaton->awake.at[i]->reactive)
+            visit(context, sand->automaton->awake.at[i]->tile->at);
+}
+
+material_set sl_sand_reactive_materials(const sand *sand, cell tile)
+{
+    const sand_tile *open = sand_tile_of(terrain_tile(sand->terrain, tile.x, tile.y));
+    material_set found = {0};
+    for (int32_t y = 0; y < TILE; y++)
+        EACH_BIT (x, open->rows[y].planes[PLANE_REACTIVE])
+            material_set_add(&found, page_pixel(open->tile->page, x, y).material);
+    return found;
 }
 
 uint32_t sl_sand_awake_tiles(const sand *sand)

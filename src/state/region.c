@@ -7,10 +7,12 @@
 #include "state/region.h"
 
 #include "bodies/transplant.h"
+#include "coupling/destruction/fuses.h"
 #include "particles/area.h"
 #include "state/sections.h"
 #include "state/tiles.h"
 #include "terrain/compact.h"
+#include "terrain/cuts.h"
 #include "terrain/paint.h"
 #include "terrain/write.h"
 #include "world/body_edit.h"
@@ -61,7 +63,7 @@ static void copy_particles(particles *to, const particles *from, box pixels, cel
     }
 }
 
-// Copies the particles and bodies of a region, or fails and copies none.
+// Copies the particles, the bodies, the cuts and the fuses of a region, or fails and copies none.
 static silt_status copy_contents(silt_world *to, const silt_world *from, silt_rect region, cell shift,
                                  const uint8_t *material_ids)
 {
@@ -70,8 +72,22 @@ static silt_status copy_contents(silt_world *to, const silt_world *from, silt_re
         return FAIL(SILT_ERROR_LIMIT, "the world holds at most %u particles", to->config.particle_limit);
     if (particles > 0 && !sl_particles_reserve(&to->particles, particles))
         return FAIL_MEMORY();
-    TRY(sl_bodies_transplant(&to->bodies, &from->bodies, box_from_rect(region), shift, material_ids));
-    copy_particles(&to->particles, &from->particles, box_from_rect(region), shift);
+    const box pixels = box_from_rect(region), tiles = tiles_of(pixels);
+    const cell by = tile_of(shift);
+    const uint32_t logged = to->terrain.cuts.tiles.count;
+    const silt_status status =
+        sl_reserve_fuse_copies(&to->coupling, &from->coupling) &&
+                sl_cuts_copy(&to->terrain, &from->terrain, tiles, by)
+            ? sl_bodies_transplant(&to->bodies, &from->bodies, pixels, shift, material_ids)
+            : FAIL_MEMORY();
+    if (status != SILT_OK) {
+        sl_cuts_truncate(&to->terrain, logged);
+        return status;
+    }
+    sl_cuts_forget(&to->terrain, (box){tiles.x0 + by.x, tiles.y0 + by.y, tiles.x1 + by.x, tiles.y1 + by.y},
+                   logged);
+    sl_copy_fuses(&to->coupling, &from->coupling, pixels, shift);
+    copy_particles(&to->particles, &from->particles, pixels, shift);
     return SILT_OK;
 }
 
@@ -114,8 +130,9 @@ static silt_status clear(silt_world *world, box pixels, uint32_t filler, selecti
 {
     if (!sl_bodies_select(&world->bodies, pixels, selected))
         return FAIL_MEMORY();
-    const silt_brush brush = {.struct_size = sizeof brush, .material = filler, .fill = 1};
-    TRY(sl_terrain_paint(&world->terrain, pixels, NULL, &brush, 0, (occupancy){0}));
+    TRY(sl_terrain_unload(&world->terrain, pixels, filler));
+    sl_cuts_forget(&world->terrain, tiles_of(pixels), UINT32_MAX);
+    sl_forget_fuses(&world->coupling, pixels);
     sl_world_after_edit(world);
     for (uint32_t i = 0; i < selected->count; i++)
         sl_world_destroy_body(world, (uint32_t)selected->at[i].key);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "terrain/compact.h"
+#include "terrain/cuts.h"
 
 #include <string.h>
 
@@ -161,8 +162,14 @@ silt_status sl_terrain_edit(terrain *terrain, const edit *edit)
             for (int32_t x = tiles.x0; x < tiles.x1; x++)
                 plan_tile(&plan, (cell){x, y});
 
+    const uint32_t logged = terrain->cuts.tiles.count;
+    if (terrain_logs_cuts(terrain) && !edit->loads)
+        for (uint32_t i = 0; i < plan.tiles.count && !plan.failed; i++)
+            plan.failed = !sl_cuts_note_tile(terrain, plan.tiles.at[i].tile->at);
     if (!plan.failed)
         sl_jobs_run(terrain->jobs, "terrain.edit", edit_tile, &plan, plan.tiles.count);
+    if (plan.failed)
+        sl_cuts_truncate(terrain, logged);
     for (uint32_t i = 0; i < plan.tiles.count; i++) {
         if (!plan.failed)
             finish_tile(terrain, &plan.tiles.at[i]);

@@ -21,6 +21,7 @@ typedef struct edit {
     coverage (*covers)(const void *context, box part);
     // Changes the `count` pixels that start at `first`. Workers call it.
     void (*rewrite)(const void *context, cell first, int32_t count, pixel *row);
+    bool loads; // it loads or unloads part of a map, so it cuts nothing loose
 } edit;
 
 silt_status sl_terrain_edit(terrain *terrain, const edit *edit);

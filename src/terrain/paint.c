@@ -57,8 +57,16 @@ silt_status sl_terrain_paint(terrain *terrain, box bounds, const disc *within, c
                              uint64_t key, occupancy occupied)
 {
     const painting painting = {&terrain->materials, brush, within, key, occupied};
-    return sl_terrain_edit(terrain,
-                           &(edit){bounds, brush->material == SILT_AIR, &painting, paint_covers, paint_row});
+    return sl_terrain_edit(
+        terrain, &(edit){bounds, brush->material == SILT_AIR, &painting, paint_covers, .rewrite = paint_row});
+}
+
+silt_status sl_terrain_unload(terrain *terrain, box bounds, uint32_t filler)
+{
+    const silt_brush brush = {.struct_size = sizeof brush, .material = filler, .fill = 1};
+    const painting painting = {&terrain->materials, .brush = &brush};
+    return sl_terrain_edit(
+        terrain, &(edit){bounds, filler == SILT_AIR, &painting, paint_covers, paint_row, .loads = true});
 }
 
 static coverage dig_covers(const void *context, box part)
@@ -76,5 +84,6 @@ static void dig_row(const void *context, cell first, int32_t count, pixel *row)
 
 silt_status sl_terrain_dig(terrain *terrain, disc disc)
 {
-    return sl_terrain_edit(terrain, &(edit){sl_disc_bounds(disc), true, &disc, dig_covers, dig_row});
+    return sl_terrain_edit(terrain,
+                           &(edit){sl_disc_bounds(disc), true, &disc, dig_covers, .rewrite = dig_row});
 }

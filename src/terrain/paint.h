@@ -17,3 +17,6 @@ typedef struct occupancy {
 silt_status sl_terrain_paint(terrain *terrain, box bounds, const disc *within, const silt_brush *brush,
                              uint64_t key, occupancy occupied);
 silt_status sl_terrain_dig(terrain *terrain, disc disc);
+
+// Fills `bounds` with one material, and cuts nothing loose by that.
+silt_status sl_terrain_unload(terrain *terrain, box bounds, uint32_t filler);

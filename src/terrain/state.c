@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "base/shared_copy.h"
+#include "terrain/cuts.h"
 #include "terrain/hash.h"
 #include "terrain/history.h"
 
@@ -183,6 +184,22 @@ static const version_hooks PIXEL_VERSIONS = {
     .stop = stop_versioning_pixels,
 };
 
+// The log of cuts
+
+#define RECORD cut_tile
+static const field CUT_FIELDS[] = {
+    {FIELD("position", at), RANGE(0, SILT_MAX_WORLD_SIZE >> TILE_SHIFT)},
+    {FIELD("had", had)},
+    {FIELD("made", made)},
+};
+#undef RECORD
+
+static void reindex_cuts(void *owner)
+{
+    terrain *terrain = owner;
+    sl_cuts_truncate(terrain, terrain->cuts.tiles.count);
+}
+
 #define OWNER terrain
 static const state_section SECTIONS[] = {
     [MATERIAL_SECTION] = {"materials", SILT_PART_MATERIALS,
@@ -193,6 +210,7 @@ static const state_section SECTIONS[] = {
      .check = check_reactions, .reverted = note_new_reactions},
     // The pixels are too many to list. They follow a file's sections, as a stream of tiles.
     {.part = SILT_PART_TERRAIN, .form = SECTION_HOOKED, .hash = hash_pixels, .versions = &PIXEL_VERSIONS},
+    {"cuts", SILT_PART_ACTIVITY, TABLE(cuts.tiles, CUT_FIELDS, ANY_COUNT), .reverted = reindex_cuts},
 };
 
 const state_module sl_terrain_state = {SECTIONS, COUNT_OF(SECTIONS)};

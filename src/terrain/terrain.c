@@ -46,6 +46,8 @@ void sl_terrain_free(terrain *terrain)
     sl_page_release(&terrain->pages, terrain->uniform);
     sl_page_release(&terrain->pages, terrain->air);
     sl_page_store_free(&terrain->pages);
+    sl_cell_map_free(&terrain->cuts.index, terrain->heap);
+    ARRAY_FREE(terrain->heap, terrain->cuts.entries);
 }
 
 tile *sl_terrain_make_tile(terrain *terrain, cell at)

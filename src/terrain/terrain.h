@@ -9,6 +9,7 @@
 // result may depend on them.
 #pragma once
 
+#include "base/cell_map.h"
 #include "base/trie.h"
 #include "jobs/jobs.h"
 #include "terrain/materials.h"
@@ -55,6 +56,22 @@ typedef struct sector {
     chunk *chunks[SECTOR_CHUNKS * SECTOR_CHUNKS];
 } sector;
 
+// A tile whose ground has changed. See cuts.h.
+typedef struct cut_tile {
+    cell at;
+    uint64_t had[TILE];  // its ground before the changes
+    uint64_t made[TILE]; // the ground that reactions have made
+} cut_tile;
+
+typedef struct cut_log {
+    ARRAY(cut_tile) tiles;
+    const uint32_t *enabled; // the world's `collapse`, or null
+    // The rest finds a tile among the first `indexed` entries, and is not state.
+    cell_map index;
+    index_array entries; // by number in the index; only its capacity is used
+    uint32_t indexed;
+} cut_log;
+
 typedef struct terrain {
     heap *heap;
     jobs *jobs;
@@ -68,6 +85,7 @@ typedef struct terrain {
     uint64_t hash;           // the sum of the tiles' hashes
     trie_node *last_version; // see history.h
     bool versioning;         // whether writes are listed in LIST_UNVERSIONED
+    cut_log cuts;
     sector *sectors[DIRECTORY_SECTORS * DIRECTORY_SECTORS];
 } terrain;
 

@@ -9,7 +9,9 @@
 #include <silt/silt.h>
 
 enum {
-    MAX_SUBSTEPS = 64
+    MAX_SUBSTEPS = 64,
+    MAX_COLLAPSE_LIMIT = 1 << 20, // pixels: the largest shape
+    MAX_CRUMB_SIZE = 4096         // pixels: a whole tile
 };
 
 // px/s^2. This takes a body to SILT_MAX_SPEED in one second.
@@ -29,6 +31,9 @@ const silt_world_config sl_default_config = {
     .splash = 1,
     .splash_budget = 60000,
     .particle_limit = SILT_MAX_PARTICLES,
+    .rejoin = 1,
+    .collapse_limit = 1000000,
+    .crumb_size = 12,
 };
 
 silt_host sl_default_host(void)
@@ -57,5 +62,9 @@ silt_status sl_check_config(const silt_world_config *config)
     TRY(sl_check_range("splash", config->splash, 0, 1));
     TRY(sl_check_range("splash_budget", config->splash_budget, 0, SILT_MAX_PARTICLES));
     TRY(sl_check_range("particle_limit", config->particle_limit, 0, SILT_MAX_PARTICLES));
+    TRY(sl_check_range("collapse", config->collapse, 0, 1));
+    TRY(sl_check_range("rejoin", config->rejoin, 0, 1));
+    TRY(sl_check_range("collapse_limit", config->collapse_limit, 0, MAX_COLLAPSE_LIMIT));
+    TRY(sl_check_range("crumb_size", config->crumb_size, 0, MAX_CRUMB_SIZE));
     return sl_check_range("sleep", config->sleep, 0, 1);
 }

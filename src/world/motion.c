@@ -25,5 +25,7 @@ uint32_t sl_world_motion(const silt_world *world, uint32_t mask)
     return (any_body_moves(&world->bodies.sets[SET_AWAKE], mask, steps) ? SILT_MOVING_BODIES : 0) |
            (any_body_moves(&world->bodies.sets[SET_PROJECTILES], mask, steps) ? SILT_MOVING_PROJECTILES : 0) |
            (any_particle_moves(&world->particles, min_u(steps, MAX_REST_STEPS)) ? SILT_MOVING_PARTICLES : 0) |
-           (world->terrain.lists[LIST_AWAKE] ? SILT_MOVING_PIXELS : 0);
+           (world->terrain.lists[LIST_AWAKE] || world->coupling.destruction.fuses.count > 0
+                ? SILT_MOVING_PIXELS
+                : 0);
 }

@@ -26,6 +26,10 @@ static const field CONFIG_FIELDS[] = {
     {FIELD("splash", splash)},
     {FIELD("splash_budget", splash_budget)},
     {FIELD("particle_limit", particle_limit)},
+    {FIELD("collapse", collapse)},
+    {FIELD("rejoin", rejoin)},
+    {FIELD("collapse_limit", collapse_limit)},
+    {FIELD("crumb_size", crumb_size)},
 };
 #undef RECORD
 

@@ -3,6 +3,11 @@
 #include "base/random.h"
 #include "coupling/blast.h"
 #include "coupling/colliders.h"
+#include "coupling/destruction/collapse.h"
+#include "coupling/destruction/corrode.h"
+#include "coupling/destruction/fragments.h"
+#include "coupling/destruction/fuses.h"
+#include "coupling/destruction/rejoin.h"
 #include "coupling/displace.h"
 #include "coupling/forces.h"
 #include "coupling/lift.h"
@@ -43,10 +48,15 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     sl_sand_step(&world->sand, rules);
     sl_cover_clear(&coupling->cover);
 
+    whole &= sl_react_shapes(coupling);
+    whole &= sl_set_off_fuses(coupling);
     whole &= sl_set_off_detonations(coupling, &lit);
     whole &= sl_detonate_pixels(coupling);
+    whole &= sl_drop_loose_pieces(coupling);
+    whole &= sl_rejoin_pieces(coupling);
     sl_world_after_edit(world);
     sl_watch_liquid(coupling);
+    whole &= sl_deliver_notices(coupling);
     sl_bodies_sort_events(&world->bodies);
     return whole;
 }

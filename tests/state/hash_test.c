@@ -22,12 +22,24 @@ static silt_world *busy_world(void)
     // A body that has just been put into sand is an arrival.
     paint(world, SILT_SAND, 4, 4, 8, 8);
     add(world, ball(8, 8, 2));
-    // A file can give a body the other of two shapes only if they have the same area and radius.
+    // A file can give a body another shape only if the two have the same area and radius.
     silt_shape_def shape;
     silt_shape_def_init(&shape, sizeof shape);
     shape.width = shape.height = 4;
-    for (shape.color = 0; shape.color < 2; shape.color++)
+    for (shape.color = 0; shape.color < 3; shape.color++)
         OK(silt_shape_create(world, &sensor, &shape, NULL));
+    // Detaching leaves a fallen piece and a notice, a blast in gunpowder leaves a fuse, and a dig leaves a
+    // cut.
+    paint(world, SILT_STONE, 400, 150, 30, 10);
+    OK(silt_terrain_detach(world, (silt_rect){400, 150, 30, 10}, true, NULL));
+    shape.material = SILT_GUNPOWDER;
+    const silt_body_def charge = ball(500, 150, 2);
+    OK(silt_shape_create(world, &charge, &shape, NULL));
+    silt_blast blast;
+    silt_blast_init(&blast, sizeof blast, charge.position, 1);
+    OK(silt_explode(world, &blast, NULL, NULL, 0, 0, NULL));
+    OK(silt_world_set_collapse(world, true));
+    OK(silt_terrain_dig(world, (silt_point){300, 390}, 3));
     return world;
 }
 

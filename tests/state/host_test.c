@@ -44,7 +44,9 @@ Test(host, hashes_and_event_order_match_on_1_2_3_8_and_16_threads)
 Test(host, showcase_has_every_kind_of_event_that_a_walled_world_can)
 {
     silt_world *world = showcase_at(host_with(1, SILT_NO_BUDGET), 0);
-    bool seen[SILT_EVENT_KIND_COUNT] = {[SILT_EVENT_WORLD_LEFT] = true};
+    // Nothing here meets a limit, or lies still for long enough to rejoin the terrain.
+    bool seen[SILT_EVENT_KIND_COUNT] = {
+        [SILT_EVENT_WORLD_LEFT] = true, [SILT_EVENT_REJOINED] = true, [SILT_EVENT_PIECE_STUCK] = true};
     for (int step = 0; step < 200; step++) {
         play(world, 1);
         silt_event event;

@@ -279,6 +279,16 @@ static silt_status pour(silt_world *world, int32_t x)
     return silt_terrain_lift(world, (silt_rect){x, 366, 10, 8}, NULL, 0, (silt_vec){20, -200}, NULL);
 }
 
+// Detaches a bar, digs it in two, and digs one end away.
+static silt_status wreck(silt_world *world, int32_t x)
+{
+    const silt_rect bar = {x - 15, 150, 30, 4};
+    ATTEMPT(paint(world, SILT_WOOD, bar, 1));
+    ATTEMPT(silt_terrain_detach(world, bar, true, NULL));
+    ATTEMPT(silt_terrain_dig(world, (silt_point){x - 5, 152}, 3));
+    return silt_terrain_dig(world, (silt_point){x - 12, 152}, 6);
+}
+
 // Moves a piece of the ground, with what lies on it, into the air.
 static silt_status move_region(silt_world *world, int32_t x)
 {
@@ -311,8 +321,8 @@ static silt_status replace_the_shot(silt_world *world)
 static silt_status play_step(silt_world *world)
 {
     static silt_status (*const INPUTS[ROUND])(silt_world *, int32_t) = {
-        [8] = shove,        [20] = dig,  [26] = pour,  [40] = shell,
-        [55] = move_region, [3] = shoot, [14] = steer, [33] = shoot,
+        [8] = shove, [20] = dig,   [26] = pour,  [40] = shell, [55] = move_region,
+        [3] = shoot, [14] = steer, [33] = shoot, [47] = wreck,
     };
     silt_stats stats;
     ATTEMPT(silt_world_get_stats(world, &stats, sizeof stats));

@@ -21,8 +21,10 @@ bool event_log_add_step(event_log *log, const silt_world *world, uint64_t step)
         silt_event event;
         if (!check_library(silt_event_get(world, i, &event, sizeof event)))
             return false;
-        output_print(&log->out, "%" PRIu64 ",%s,%" PRIu64 ",", step, silt_event_name(event.kind),
-                     event.user_data);
+        output_print(&log->out, "%" PRIu64 ",%s,", step, silt_event_name(event.kind));
+        if (event.body)
+            output_print(&log->out, "%" PRIu64, event.user_data);
+        output_print(&log->out, ",");
         if (event.other)
             output_print(&log->out, "%" PRIu64, event.other_user_data);
         output_print(&log->out, ",%.4f,%.4f\n", event.point.x, event.point.y);

@@ -17,7 +17,7 @@ typedef struct action_args {
     silt_rect rect;
     silt_vec linear;
     float angular, radius, width, speed, length;
-    uint32_t material, mask, size;
+    uint32_t material, mask, size, enabled;
 } action_args;
 
 struct action {

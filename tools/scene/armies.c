@@ -5,7 +5,10 @@
 
 static silt_status command(scene *scene, const action *action)
 {
-    return army_command(&action->army, scene->world, &scene->next_index);
+    uint64_t next_index = scene_first_unused_index(scene);
+    const silt_status status = army_command(&action->army, scene->world, &next_index);
+    scene_use_indices_below(scene, next_index);
+    return status;
 }
 
 static void set_army_defaults(action *action)

@@ -32,6 +32,11 @@ static silt_status remove_body(scene *scene, const action *action)
     return silt_body_destroy(scene->world, action->args.body);
 }
 
+static silt_status embed(scene *scene, const action *action)
+{
+    return silt_terrain_embed(scene->world, action->args.body);
+}
+
 static silt_status walk(scene *scene, const action *action)
 {
     return silt_walker_walk(scene->world, action->args.body, action->args.speed);
@@ -62,5 +67,6 @@ const action_kind LAUNCH_ACTION = {
     launch, FIELDS(BODY_FIELD, LINEAR_FIELD("velocity", SILT_MAX_SPEED), ANGULAR_FIELD("spin", MAX_SPIN))};
 const action_kind MOVE_ACTION = {move, FIELDS(BODY_FIELD, POSITION_FIELD("to"))};
 const action_kind REMOVE_ACTION = {remove_body, FIELDS(BODY_FIELD)};
+const action_kind EMBED_ACTION = {embed, FIELDS(BODY_FIELD)};
 const action_kind WALK_ACTION = {walk, WALKER_FIELDS(-MAX_WALK_SPEED)};
 const action_kind JUMP_ACTION = {jump, WALKER_FIELDS(0)};

@@ -60,6 +60,10 @@ static const field SCENE_FIELDS[] = {
     FIELD("splash", read_switch, top_level, config.splash),
     FIELD("splash_budget", read_uint32, top_level, config.splash_budget, RANGE(0, SILT_MAX_PARTICLES)),
     FIELD("particle_limit", read_uint32, top_level, config.particle_limit, RANGE(0, SILT_MAX_PARTICLES)),
+    FIELD("collapse", read_switch, top_level, config.collapse),
+    FIELD("rejoin", read_switch, top_level, config.rejoin),
+    FIELD("collapse_limit", read_uint32, top_level, config.collapse_limit, RANGE(0, 1048576)),
+    FIELD("crumb_size", read_uint32, top_level, config.crumb_size, RANGE(0, 4096)),
     SECTION(materials, read_mapping),
     SECTION(reactions, read_list),
     SECTION(cave, read_mapping),
@@ -146,6 +150,7 @@ static bool read_input(reader *in, const scene_options *options, top_level *top_
 static bool create_world(reader *in, const scene_options *options, const top_level *top_level, const map *map)
 {
     silt_world_config config = top_level->config;
+    config.collapse = 0; // until the scene is loaded, which drops nothing
     const bool sized = top_level->size[0] != 0;
     config.width = sized ? top_level->size[0] : map->at[0] + silt_image_width(map->image);
     config.height = sized ? top_level->size[1] : map->at[1] + silt_image_height(map->image);
@@ -191,8 +196,16 @@ bool load_input(reader *in, const scene_options *options)
     silt_world_config_init(&top_level.config, sizeof top_level.config);
     map map = {0};
     // A snapshot brings its own world, and has no sections.
-    const bool has_terrain = read_input(in, options, &top_level, &map) &&
-                             (in->scene->world || load_terrain(in, options, &top_level, &map));
+    const bool has_input = read_input(in, options, &top_level, &map);
+    const bool is_snapshot = in->scene->world;
+    const bool has_terrain = has_input && (is_snapshot || load_terrain(in, options, &top_level, &map));
     map_close(&map);
-    return has_terrain && load_contents(in, &top_level);
+    if (!has_terrain || !load_contents(in, &top_level))
+        return false;
+    if (!is_snapshot) {
+        // Neither call can fail.
+        (void)silt_world_set_collapse(in->world, top_level.config.collapse);
+        (void)silt_world_number_pieces(in->world, in->scene->next_index);
+    }
+    return true;
 }

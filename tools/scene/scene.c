@@ -72,7 +72,9 @@ const char *scene_file(const scene *scene, uint32_t index)
 
 uint64_t scene_new_index(scene *scene)
 {
-    return scene->next_index++;
+    const uint64_t index = scene_first_unused_index(scene);
+    scene_use_indices_below(scene, index + 1);
+    return index;
 }
 
 bool scene_step(scene *scene, scene_message *error)

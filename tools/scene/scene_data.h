@@ -23,3 +23,16 @@ struct scene {
     size_t action_count, action_capacity;
     uint64_t step; // the world's step count when actions last ran
 };
+
+// The pieces that the library makes take their indices from the same sequence as the scene's own bodies.
+static inline uint64_t scene_first_unused_index(const scene *scene)
+{
+    const uint64_t piece = silt_world_next_piece_number(scene->world);
+    return piece != SILT_NO_NUMBERING && piece > scene->next_index ? piece : scene->next_index;
+}
+
+static inline void scene_use_indices_below(scene *scene, uint64_t end)
+{
+    scene->next_index = end;
+    (void)silt_world_number_pieces(scene->world, end); // It fails only without a world.
+}

@@ -1,4 +1,4 @@
-// Paints, digs, removes islands and sets gravity when a scene's actions say so.
+// Paints, digs, detaches, removes islands and sets rules when a scene's actions say so.
 #include "scene/world_actions.h"
 
 static silt_status paint(scene *scene, const action *action)
@@ -30,3 +30,19 @@ static silt_status set_gravity(scene *scene, const action *action)
 }
 
 const action_kind GRAVITY_ACTION = {set_gravity, .value = LINEAR_FIELD("gravity", MAX_GRAVITY)};
+
+static silt_status set_collapse(scene *scene, const action *action)
+{
+    return silt_world_set_collapse(scene->world, action->args.enabled);
+}
+
+const action_kind COLLAPSE_ACTION = {set_collapse,
+                                     .value = FIELD("collapse", read_switch, action, args.enabled)};
+
+static silt_status detach(scene *scene, const action *action)
+{
+    return silt_terrain_detach(scene->world, action->args.rect, action->args.enabled, NULL);
+}
+
+const action_kind DETACH_ACTION = {detach,
+                                   FIELDS(RECT_FIELD, FIELD("rejoin", read_switch, action, args.enabled))};

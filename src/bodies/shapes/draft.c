@@ -134,6 +134,8 @@ static void fill_tile(shape_tile *tile, const open_tile *open, box local)
             const bool present = open->rows[y] >> x & 1;
             tile->colors[count] = present ? open->colors[y][x] : 0;
             tile->materials[count] = present ? open->materials[y][x] : SILT_AIR;
+            if (present)
+                material_set_add(&tile->material_set, open->materials[y][x]);
         }
     }
     // The materials follow the colours in memory.

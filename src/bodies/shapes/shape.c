@@ -116,6 +116,7 @@ static shape summarize(shape_tile *const tiles[], shape_mass mass)
             continue;
         summary.bounds = summary.pixel_count ? box_union(summary.bounds, tiles[i]->bounds) : tiles[i]->bounds;
         summary.pixel_count += (uint32_t)tiles[i]->uniform.mass;
+        material_set_unite(&summary.materials, &tiles[i]->material_set);
         summary.hash = hash_join(summary.hash, tiles[i]->hash);
     }
     const box bounds = summary.bounds;

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "bodies/shapes/outline.h"
+#include "terrain/material_set.h"
 #include "terrain/pixel.h"
 
 #include <silt/shape.h>
@@ -31,6 +32,7 @@ typedef struct shape_tile {
     uint32_t refs;
     box bounds; // the least that holds its pixels
     uint64_t hash;
+    material_set material_set; // those of its pixels
     moments uniform, by_material;
     uint32_t revision;  // of the materials, when `by_material` was summed
     uint64_t *rows;     // a word for each row of `bounds`, whose bit 0 is the square's left column
@@ -49,8 +51,9 @@ typedef struct shape_mass {
 
 typedef struct shape {
     uint32_t refs;
-    uint32_t pixel_count; // at least 1
-    box bounds;           // the least that holds its pixels
+    uint32_t pixel_count;   // at least 1
+    box bounds;             // the least that holds its pixels
+    material_set materials; // those of its pixels
     shape_mass mass;
     float radius; // px from the centre of mass to the furthest corner of a pixel
 

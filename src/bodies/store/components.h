@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/maths.h"
 #include "bodies/store/dirty_list.h"
+#include "bodies/store/marks.h"
 #include "bodies/store/table.h"
 
 #include <silt/joint.h>
@@ -112,6 +113,11 @@ typedef struct components {
     SLOT_TABLE(route) routes;
     SLOT_TABLE(detector) detectors;
     SLOT_TABLE(overlap_list) overlap_lists;
+
+    // The shapes that were terrain, and will be again. A mark's value counts the steps that it has slept.
+    mark_list fallen;
+    // The shapes that the next step examines for reactions, whatever is near them. Every new shape is one.
+    mark_list reacting;
 
     ARRAY(position) route_points;
     overlap_array overlaps;

@@ -1,0 +1,355 @@
+// Carrying out the reactions of one exposed shape after another.
+#include "coupling/destruction/corrode.h"
+
+#include "coupling/destruction/exposure.h"
+#include "coupling/destruction/fragments.h"
+#include "terrain/cuts.h"
+
+#include <string.h>
+
+static const cell SIDES[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+
+// In px from the centre of a pixel on the rim. The nearer place may still lie under a turned shape, so if it
+// is air, the further one is tried.
+static const float NEAR_PROBE = 1, FAR_PROBE = 1.75F;
+
+typedef struct corrosion {
+    coupling *coupling;
+    const behaviors *behaviors;
+    material_set reactive;
+    bool failed;
+
+    // The rest is for one shape.
+    damage damage;
+    cover_reader reader;
+    uint64_t key;
+    ARRAY(uint64_t) written; // a mask like the shape's: a pixel that has changed reacts no more in this step
+    uint64_t fused_tiles[SHAPE_TILES]; // As in the terrain, each tile sets off one blast in a step.
+    bool may_go_on;                    // something could have happened
+} corrosion;
+
+// What two pixels would become.
+typedef struct outcome {
+    uint32_t own, other;
+} outcome;
+
+static const materials *materials_of(const corrosion *job)
+{
+    return &job->coupling->terrain->materials;
+}
+
+static uint64_t *written_word(const corrosion *job, cell at)
+{
+    const shape *shape = job->damage.pose.shape;
+    return &job->written
+                .at[(at.y - shape->bounds.y0) * shape->mask.words + at.x / TILE - shape->tile_bounds.x0];
+}
+
+static bool is_written(const corrosion *job, cell at)
+{
+    return *written_word(job, at) >> at.x % TILE & 1;
+}
+
+// A pixel is spared if the game made it indestructible.
+static bool may_become(const corrosion *job, pixel value, uint32_t into)
+{
+    return into == value.material || value.packed_color & PACKED_DESTRUCTIBLE ||
+           !(materials_of(job)->defs[value.material].flags & SILT_PIXEL_DESTRUCTIBLE);
+}
+
+// Returns true if `starter` reacts with `other` in this step.
+static bool starts(corrosion *job, pixel starter, pixel other, uint64_t random, outcome *into)
+{
+    const behaviors *behaviors = job->behaviors;
+    const reaction *reaction =
+        &behaviors->reactions[behaviors->reaction_of[starter.material][other.material]];
+    if (reaction->chance == 0 ||
+        (reaction->needs_destructible && !(other.packed_color & PACKED_DESTRUCTIBLE)) ||
+        !may_become(job, starter, reaction->starter_into) || !may_become(job, other, reaction->other_into))
+        return false;
+    job->may_go_on = true;
+    *into = (outcome){reaction->starter_into, reaction->other_into};
+    return happens(reaction->chance, hash_mix(random));
+}
+
+// The same, whichever of the two is the starter.
+static bool reacts(corrosion *job, pixel own, pixel other, uint64_t random, outcome *into)
+{
+    if (job->behaviors->reaction_of[own.material][other.material])
+        return starts(job, own, other, random, into);
+    if (!starts(job, other, own, random, into))
+        return false;
+    SWAP(into->own, into->other);
+    return true;
+}
+
+static pixel new_pixel(const corrosion *job, uint32_t material, cell at)
+{
+    // The step stands in for the place, so that a flame flickers.
+    return sl_material_pixel(materials_of(job), material, (cell){at.x + (int32_t)(job->key % TILE), at.y});
+}
+
+static void write_terrain(corrosion *job, cell at, pixel value)
+{
+    write_batch *batch = coupling_batch(job->coupling);
+    if (sl_cuts_note_product(job->coupling->terrain, at, value) && sl_batch_open(batch, tile_of(at)))
+        batch_set(batch, at, value);
+    else
+        job->failed = true;
+}
+
+// Lets a loose product out of the shape. Returns false if it has nowhere to go.
+static bool release(corrosion *job, cell at, pixel product)
+{
+    const cell place = position_pixel(picture_pixel_center(&job->damage.pose, at));
+    const bool is_free = kind_at(job->coupling->terrain, place) == SILT_KIND_AIR;
+    const bool is_gas = materials_of(job)->kinds[product.material] == SILT_KIND_GAS;
+    if (!(is_free && is_gas) && sl_damage_chip(&job->damage, at, product, (vec){0, 0}))
+        return true;
+    if (is_free)
+        write_terrain(job, place, product);
+    return is_free;
+}
+
+// Turns a pixel of the shape into another material. Returns false if the product has no room.
+static bool replace(corrosion *job, cell at, uint32_t into)
+{
+    if (into == shape_pixel(job->damage.pose.shape, at).material)
+        return true;
+    const pixel product = new_pixel(job, into, at);
+    const bool is_loose = materials_of(job)->kinds[into] > SILT_KIND_SOLID;
+    if (is_loose && !release(job, at, product))
+        return false;
+    sl_damage_set(&job->damage, at, is_loose ? (pixel){0} : product);
+    *written_word(job, at) |= bit(at.x % TILE);
+    return true;
+}
+
+// Sets off a material that a reaction at a pixel of the shape has changed, if it is explosive.
+static void ignite(corrosion *job, cell at, uint32_t material, uint32_t into)
+{
+    const float radius = materials_of(job)->defs[material].blast_radius;
+    uint64_t *fused = &job->fused_tiles[at.y / TILE];
+    if (into == material || radius == 0 || *fused >> at.x / TILE & 1)
+        return;
+    *fused |= bit(at.x / TILE);
+    sl_damage_light_fuse(&job->damage, at, radius);
+}
+
+// Carries out the shape's side of a reaction. Returns false if that cannot be done.
+static bool transform(corrosion *job, cell at, pixel own, pixel other, outcome into)
+{
+    if (!replace(job, at, into.own))
+        return false;
+    ignite(job, at, own.material, into.own);
+    ignite(job, at, other.material, into.other);
+    return true;
+}
+
+// The three kinds of neighbour
+
+static void react_within(corrosion *job, cell at, pixel own, int side, uint64_t random)
+{
+    const cell beside = {at.x + SIDES[side].x, at.y + SIDES[side].y};
+    const pixel other = shape_pixel(job->damage.pose.shape, beside);
+    outcome into;
+    // Two of a kind would each start the same reaction, so only the upper or left one does.
+    if (!is_written(job, beside) && (other.material != own.material || side < 2) &&
+        starts(job, own, other, random, &into) && transform(job, at, own, other, into))
+        (void)replace(job, beside, into.other);
+}
+
+static cell probe(const corrosion *job, cell at, int side, float distance)
+{
+    const vec point = {(float)at.x + 0.5F + distance * (float)SIDES[side].x,
+                       (float)at.y + 0.5F + distance * (float)SIDES[side].y};
+    return position_pixel(picture_to_world(&job->damage.pose, point));
+}
+
+static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uint64_t random)
+{
+    const terrain *terrain = job->coupling->terrain;
+    const cell near = probe(job, at, side, NEAR_PROBE), far = probe(job, at, side, FAR_PROBE);
+    if (!box_holds(terrain->bounds, near) || !box_holds(terrain->bounds, far))
+        return;
+    cell place = near;
+    pixel other = terrain_pixel(terrain, near);
+    if (other.material == SILT_AIR) {
+        place = far;
+        other = terrain_pixel(terrain, far);
+    }
+    outcome into;
+    if (!reacts(job, own, other, random, &into))
+        return;
+    if (other.material == SILT_AIR) {
+        place = is_covered(&job->reader, near, false) ? far : near;
+        if (is_covered(&job->reader, place, false))
+            return;
+    }
+    // The product of the shape's own pixel may just have taken the place.
+    if (transform(job, at, own, other, into) && into.other != other.material &&
+        terrain_pixel(terrain, place).material == other.material)
+        write_terrain(job, place, new_pixel(job, into.other, place));
+}
+
+// Finds the first pixel of the shape in one direction from a particle, unless a wall comes first.
+static bool find_touched(const corrosion *job, position from, int side, cell *at)
+{
+    const pose *pose = &job->damage.pose;
+    const cell start = local_to_pixel(pose->shape, world_to_local(pose, from));
+    for (int32_t distance = 0; distance <= particle_reach(job->coupling->particles); distance++) {
+        *at = (cell){start.x + distance * SIDES[side].x, start.y + distance * SIDES[side].y};
+        if (shape_has(pose->shape, *at))
+            return true;
+        if (distance > 0 && kind_at(job->coupling->terrain,
+                                    position_pixel(picture_pixel_center(pose, *at))) == SILT_KIND_SOLID)
+            return false;
+    }
+    return false;
+}
+
+static void react_with_particle(corrosion *job, uint32_t index, int side)
+{
+    particles *particles = job->coupling->particles;
+    const particle_payload payload = particles->payloads.at[index];
+    const particle_motion motion = particles->motions.at[index];
+    cell at;
+    if (payload.pixels == 0 || !find_touched(job, particle_position(&motion), side, &at) ||
+        is_written(job, at))
+        return;
+    const pixel own = shape_pixel(job->damage.pose.shape, at),
+                other = {payload.packed_color, payload.material};
+    outcome into;
+    // Each side may leave a product.
+    if (!reacts(job, own, other, random_at(~job->key, motion.x, motion.y) + (uint64_t)side, &into) ||
+        job->damage.chips.count + 2 > debris_room(job->coupling))
+        return;
+    if (!sl_particles_reserve(particles, 1)) {
+        job->failed = true;
+        return;
+    }
+    if (!transform(job, at, own, other, into) || into.other == other.material)
+        return;
+    particles_take_pixels(particles, index, 1);
+    if (into.other != SILT_AIR)
+        sl_add_debris(job->coupling, particle_position(&motion), motion.velocity,
+                      new_pixel(job, into.other, particle_pixel(&motion)));
+}
+
+// One shape
+
+static void age(corrosion *job, cell at, pixel own, uint64_t random)
+{
+    const behavior *behavior = &job->behaviors->of[own.material];
+    job->may_go_on |= behavior->aging != 0;
+    if (!happens(behavior->aging, random))
+        return;
+    const uint32_t state = packed_state(own.packed_color);
+    if (state >= behavior->last_age)
+        (void)replace(job, at, materials_of(job)->defs[own.material].decays_into);
+    else
+        sl_damage_set(&job->damage, at,
+                      (pixel){packed_with_state(own.packed_color, state + 1), own.material});
+}
+
+static void react_pixel(corrosion *job, cell at)
+{
+    const shape *shape = job->damage.pose.shape;
+    const pixel own = shape_pixel(shape, at);
+    const bool is_reactive = material_set_has(&job->reactive, own.material);
+    const uint64_t random = random_at(job->key, at.x, at.y);
+    for (uint64_t turn = 1; turn <= COUNT_OF(SIDES) && !is_written(job, at); turn++) {
+        const int side = (int)((random + turn) % COUNT_OF(SIDES));
+        if (!shape_has(shape, (cell){at.x + SIDES[side].x, at.y + SIDES[side].y}))
+            react_with_terrain(job, at, own, side, random + turn);
+        else if (is_reactive)
+            react_within(job, at, own, side, random + turn);
+    }
+    if (is_reactive && !is_written(job, at))
+        age(job, at, own, random);
+}
+
+// Visits the pixels of a tile that are on the rim, or that are reactive themselves.
+static void react_tile(corrosion *job, const shape_tile *tile)
+{
+    const shape *shape = job->damage.pose.shape;
+    const bool has_reactive = material_sets_meet(&tile->material_set, &job->reactive);
+    const int32_t left = tile->bounds.x0 & -TILE;
+    for (int32_t y = tile->bounds.y0; y < tile->bounds.y1; y++) {
+        const uint64_t row = tile->rows[y - tile->bounds.y0];
+        const uint64_t inner = shape_bits(shape, left - 1, y) & shape_bits(shape, left + 1, y) &
+                               shape_bits(shape, left, y - 1) & shape_bits(shape, left, y + 1);
+        EACH_BIT (x, has_reactive ? row : row & ~inner) {
+            const cell at = {left + x, y};
+            if (!(inner >> x & 1) || material_set_has(&job->reactive, shape_tile_pixel(tile, at).material))
+                react_pixel(job, at);
+        }
+    }
+}
+
+// `exposures` are the entries for one slot. If the terrain is among them, it comes last.
+static void react_shape(corrosion *job, const uint64_t *exposures, uint32_t count)
+{
+    coupling *coupling = job->coupling;
+    const uint32_t slot = (uint32_t)(exposures[0] >> 32);
+    const shape *shape = bodies_shape(coupling->bodies, slot);
+    if (!ARRAY_RESIZE(coupling->heap, job->written, shape->mask.words * shape->mask.height)) {
+        job->failed = true;
+        return;
+    }
+    memset(job->written.at, 0, job->written.count * sizeof *job->written.at);
+    memset(job->fused_tiles, 0, sizeof job->fused_tiles);
+    job->key = hash_join(step_key(coupling, RANDOM_CORROSION), slot);
+    job->may_go_on = false;
+    cover_reader_init(&job->reader, &coupling->cover);
+    sl_damage_begin(&job->damage, coupling, slot);
+
+    uint32_t next = 0;
+    for (; next < count && (uint32_t)exposures[next] != NO_PARTICLE; next++)
+        for (int side = 0; side < (int)COUNT_OF(SIDES); side++)
+            react_with_particle(job, (uint32_t)exposures[next], side);
+    const box tiles = shape->tile_bounds;
+    for (int32_t i = 0; next < count && i < (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0); i++)
+        if (shape->tiles[i])
+            react_tile(job, shape->tiles[i]);
+
+    // A shape with a starter of its own is looked at for as long as it moves, since it may meet anything.
+    job->may_go_on |= bodies_set_of(coupling->bodies, slot) == SET_AWAKE &&
+                      material_sets_meet(&shape->materials, &job->reactive);
+    job->failed |= !sl_damage_end(&job->damage);
+    components *components = &coupling->bodies->components;
+    if (!job->may_go_on || !bodies_shape(coupling->bodies, slot))
+        return;
+    if (ARRAY_RESERVE(coupling->heap, components->reacting, components->reacting.count + 1))
+        sl_mark_add(&components->reacting, slot);
+    else
+        job->failed = true;
+}
+
+static bool react_exposed(coupling *coupling, const slot_list *exposures)
+{
+    corrosion job = {coupling, sl_sand_behaviors(coupling->sand),
+                     .reactive = sl_reactive_materials(coupling)};
+    for (uint32_t first = 0, end = 0; first < exposures->count; first = end) {
+        while (end < exposures->count && exposures->at[end] >> 32 == exposures->at[first] >> 32)
+            end++;
+        react_shape(&job, exposures->at + first, end - first);
+    }
+    ARRAY_FREE(coupling->heap, job.written);
+    sl_batch_publish(coupling_batch(coupling));
+    sl_bodies_sort_if_stale(coupling->bodies);
+    return !job.failed;
+}
+
+bool sl_react_shapes(coupling *coupling)
+{
+    if (coupling->bodies->shapes.count == 0)
+        return true;
+    slot_list exposures = {0};
+    bool whole = sl_list_exposures(coupling, &exposures);
+    if (whole)
+        coupling->bodies->components.reacting.count = 0;
+    whole = whole && (exposures.count == 0 || react_exposed(coupling, &exposures));
+    ARRAY_FREE(coupling->heap, exposures);
+    return whole;
+}

@@ -1,0 +1,1 @@
+test_sources += files('collapse_test.c', 'destruction_test.c', 'wreckage.c')
