@@ -14,7 +14,8 @@ enum {
     SILT_EVENT_SENSOR_LEFT,    ///< The overlap ended, or one of the two was removed. Always reported.
     SILT_EVENT_WORLD_LEFT,     ///< `body` crossed an open edge of the world and was removed.
     SILT_EVENT_EXPIRED,        ///< The projectile `body` reached the end of its lifetime and was removed.
-    SILT_EVENT_JOINT_BROKEN,   ///< `joint`, between `body` and `other`, broke. Always reported.
+    SILT_EVENT_JOINT_BROKEN,   ///< `joint`, between `body` and `other`, broke or lost its terrain. Always
+                               ///< reported.
     SILT_EVENT_LIQUID_ENTERED, ///< At least a quarter of the height of `body` is now in liquid.
     SILT_EVENT_LIQUID_LEFT,    ///< `body`, which had entered liquid, is now completely out of it.
     // The next five are always reported. If a call between two steps causes one, the next step reports it.

@@ -86,6 +86,14 @@ static const field JOINT_FIELDS[] = {
     {FIELD("generation", generation), .fallback = 1},
     {FIELD("next", next)},
     {SCRATCH(previous)},
+    {FIELD("flags", flags), RANGE(0, JOINT_ALL_FLAGS)},
+    {FIELD("angle", angle), WITHIN(MAX_JOINT_ANGLE)},
+    {FIELD("axis", axis), WITHIN(2)},
+    {FIELD("limits", limits), WITHIN(MAX_JOINT_LENGTH)},
+    {FIELD("break_torque", break_torque), RANGE(0, SILT_MAX_FORCE), .fallback = SILT_MAX_FORCE},
+    {FIELD("torque", torque), WITHIN(MAX_JOINT_FORCE)},
+    {FIELD("motor_force", motor_force), WITHIN(MAX_JOINT_FORCE)},
+    {FIELD("limit_force", limit_force), WITHIN(MAX_JOINT_FORCE)},
 };
 #undef RECORD
 
@@ -235,6 +243,7 @@ static void release_joints(void *owner, void *version)
 
 static void revert_joints(void *owner, const void *version)
 {
+    ((bodies *)owner)->terrain_joints_listed = false;
     sl_joints_revert(owner, version);
 }
 

@@ -11,7 +11,9 @@
 #include "bodies/impacts/extents.h"
 #include "bodies/impacts/resolve.h"
 #include "bodies/integrate.h"
-#include "bodies/joints/constraints.h"
+#include "bodies/joints/breaking.h"
+#include "bodies/joints/phases.h"
+#include "bodies/joints/plan.h"
 #include "bodies/lifecycle.h"
 #include "bodies/shapes/collide.h"
 #include "bodies/shapes/manifolds.h"
@@ -106,6 +108,12 @@ static void run_passes(stepper *stepper, const char *name, job_function *functio
     }
 }
 
+static void run_joints(stepper *stepper, job_function *function)
+{
+    if (stepper->joint_constraints.count > 0)
+        sl_jobs_run(stepper->bodies->jobs, "bodies.joints", function, stepper, stepper->joints.blocks.count);
+}
+
 // The bodies of joints belong to an extra band. It is scheduled after the last pass, so run_bands includes it
 // and run_passes does not.
 static void prepare_joints(stepper *stepper)
@@ -116,15 +124,9 @@ static void prepare_joints(stepper *stepper)
     band->ground = awake_set(stepper)->bodies.count + stepper->bands.count;
     shape_workspace_reset(&band->shapes);
     band->contacts.count = band->approaches.count = band->strays.count = band->first_cached = 0;
-    stepper->running = &stepper->schedule.at[stepper->schedule.count];
     stepper->schedule.at[stepper->schedule.count++] = stepper->bands.count;
-    sl_jobs_run(stepper->bodies->jobs, "bodies.joints", sl_prepare_joints, stepper, 1);
-}
-
-static void run_joints(stepper *stepper, job_function *function)
-{
-    if (stepper->joint_constraints.count > 0)
-        sl_jobs_run(stepper->bodies->jobs, "bodies.joints", function, stepper, 1);
+    sl_plan_joints(stepper, band);
+    run_joints(stepper, sl_prepare_joints);
 }
 
 static void report_band_hits(void *context, uint32_t block)
@@ -177,7 +179,7 @@ static void solve(stepper *stepper)
         run_passes(stepper, "bodies.relax", PICK_KERNEL(jobs, sl_relax_band));
     }
     run_bands(stepper, "bodies.remember", sl_store_band_impulses);
-    sl_finish_joints(stepper);
+    run_joints(stepper, sl_finish_joints);
     report_hits(stepper);
     bounce_shapes(stepper);
     sweep_shapes(stepper);
@@ -205,7 +207,7 @@ static void apply_reports(stepper *stepper)
     // alone.
     if (any_can_sleep && !bodies->heap->refused && is_sleep_step(&stepper->rules))
         sl_put_islands_to_sleep(stepper);
-    sl_break_joints(stepper);
+    sl_break_overloaded_joints(stepper);
     for (uint32_t i = 0; i < stepper->bands.count; i++)
         for (uint32_t w = 0; w < stepper->bands.at[i].to_wake.count; w++)
             sl_bodies_wake(bodies, stepper->bands.at[i].to_wake.at[w]);
@@ -256,6 +258,7 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
     sl_bodies_trim(bodies);
     stepper->reports.count = stepper->bands.count = stepper->joint_constraints.count = bodies->events.count =
         0;
+    sl_break_unearthed_joints(bodies);
     if (!set_is_sorted(&bodies->sets[SET_AWAKE]))
         sl_bodies_sort(bodies, SET_AWAKE);
     sl_bodies_sort_tail(bodies, SET_ASLEEP);

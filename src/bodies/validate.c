@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "base/error.h"
+#include "bodies/joints/kinds.h"
 #include "bodies/lifecycle.h"
 #include "bodies/store/body_def.h"
 
@@ -10,9 +11,6 @@
 
 // How far a stored mass may be from the one that the radius and density give, as a fraction.
 static const float MASS_TOLERANCE = 1e-5F;
-
-// Far more than any joint exerts, and little enough that a substep cannot overflow with it.
-static const float MAX_JOINT_FORCE = 1e30F;
 
 // Slots, before they are placed
 
@@ -133,10 +131,10 @@ static bool joint_is_valid(const bodies *bodies, const joint *joint)
             !within(joint->forces[end], -MAX_JOINT_FORCE, MAX_JOINT_FORCE))
             return false;
     }
-    return joint->ends[0] != joint->ends[1] && joint->kind <= SILT_JOINT_MOTOR &&
-           (joint->ends[1] != NO_SLOT || joint->next[1] == 0) && is_in_world(bodies, joint->anchor) &&
-           within(joint->length, 0, MAX_JOINT_LENGTH) && within(joint->break_force, 0, SILT_MAX_FORCE) &&
-           within(joint->motor_torque, 0, SILT_MAX_FORCE) &&
+    return joint->ends[0] != joint->ends[1] && joint->kind < JOINT_KIND_COUNT &&
+           joint->limits[0] <= joint->limits[1] && (joint->ends[1] != NO_SLOT || joint->next[1] == 0) &&
+           is_in_world(bodies, joint->anchor) && within(joint->length, 0, MAX_JOINT_LENGTH) &&
+           within(joint->break_force, 0, SILT_MAX_FORCE) && within(joint->motor_torque, 0, SILT_MAX_FORCE) &&
            within(joint->hertz, MIN_JOINT_HERTZ, MAX_JOINT_HERTZ) &&
            within(joint->damping_ratio, 0, MAX_DAMPING_RATIO) &&
            within(joint->motor_speed, -SILT_MAX_SPEED, SILT_MAX_SPEED);
@@ -170,7 +168,8 @@ static bool joints_are_valid(const bodies *bodies)
     uint32_t ends = 0;
     for (uint32_t i = 0; i < components->joints.count; i++) {
         const joint *joint = &components->joints.at[i];
-        if (joint->ends[0] == NO_SLOT ? joint->ends[1] != NO_SLOT : !joint_is_valid(bodies, joint))
+        if (joint->ends[0] == NO_SLOT ? joint->ends[1] != NO_SLOT || joint->flags != 0
+                                      : !joint_is_valid(bodies, joint))
             return false;
         ends += (joint->ends[0] != NO_SLOT) + (joint->ends[1] != NO_SLOT);
     }

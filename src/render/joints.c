@@ -1,17 +1,23 @@
-// Draws a rod as a bar, a rope as a cord and a spring as a zigzag. Motors are not drawn.
+// Draws a joint as a line between its ends: a rod as a bar, a rope as a cord and a spring as a zigzag. A kind
+// whose ends are close together also has a stud on its first body. Motors are not drawn.
 #include "render/joints.h"
 
+#include "bodies/joints/kinds.h"
 #include "bodies/joints/measure.h"
 
 // Sizes are in world pixels, and colours are in memory order.
 typedef struct stroke {
     float half_width, amplitude;
     uint32_t color;
+    float stud_radius;
 } stroke;
 
-static const stroke STROKES[] = {[SILT_JOINT_ROD] = {1, 0, 0xd0c0b0},
-                                 [SILT_JOINT_ROPE] = {0.6F, 0, 0x78b0d8},
-                                 [SILT_JOINT_SPRING] = {0.5F, 2.5F, 0x74c6f0}};
+static const stroke STROKES[JOINT_KIND_COUNT] = {
+    [SILT_JOINT_ROD] = {1, 0, 0xd0c0b0, 0},          [SILT_JOINT_ROPE] = {0.6F, 0, 0x78b0d8, 0},
+    [SILT_JOINT_SPRING] = {0.5F, 2.5F, 0x74c6f0, 0}, [SILT_JOINT_HINGE] = {0.6F, 0, 0xe8e0d8, 1.5F},
+    [SILT_JOINT_WELD] = {0.6F, 0, 0x787068, 1.2F},   [SILT_JOINT_SLIDER] = {0.8F, 0, 0xd0c0b0, 1.5F},
+    [SILT_JOINT_WHEEL] = {0.8F, 0, 0x74c6f0, 1.5F},  [SILT_JOINT_GRAB] = {0.4F, 0, 0xffffff, 1.2F},
+};
 static const float MIN_HALF_WIDTH = 0.35F; // Picture pixels. A joint stays visible in a zoomed-out view.
 static const float COILS = 7; // This many periods read as a spring both stretched and compressed.
 static const float MIN_SLOPE =
@@ -42,16 +48,17 @@ static box row_near(box part, int32_t y, vec from, vec axis, float reach)
 
 static void draw_line(const strip *strip, vec from, vec to, stroke stroke)
 {
-    const float zoom = strip->canvas->view.zoom, length = vec_length(vec_sub(to, from));
+    const float zoom = strip->canvas->view.zoom,
+                length = max_f(vec_length(vec_sub(to, from)), MIN_NORMALIZABLE_LENGTH);
     const float half_width = max_f(stroke.half_width * zoom, MIN_HALF_WIDTH),
                 amplitude = stroke.amplitude * zoom;
     const float reach = half_width + amplitude + 1;
     const box first = canvas_box_around(from, reach), last = canvas_box_around(to, reach);
     const box part = box_intersect(strip->part, (box){min_i(first.x0, last.x0), min_i(first.y0, last.y0),
                                                       max_i(first.x1, last.x1), max_i(first.y1, last.y1)});
-    if (box_is_empty(part) || length == 0)
+    if (box_is_empty(part))
         return;
-    const vec axis = vec_scale(vec_sub(to, from), 1 / length);
+    const vec axis = vec_unit_or(vec_sub(to, from), (vec){1, 0});
     // This factor turns a distance measured across the joint's axis into the distance to the zigzag's slanted
     // line.
     const float slant_cosine = 1 / sqrtf(1 + square(4 * COILS * amplitude / length));
@@ -83,8 +90,14 @@ void sl_draw_joints(const strip *strip, const joint_list *joints)
     const bodies *bodies = &strip->canvas->world->bodies;
     for (uint32_t i = 0; i < joints->count; i++) {
         const joint *joint = &bodies->components.joints.at[joints->at[i]];
-        if (joint->kind != SILT_JOINT_MOTOR)
-            draw_line(strip, canvas_point(strip->canvas, sl_joint_end(bodies, joint, 0)),
-                      canvas_point(strip->canvas, sl_joint_end(bodies, joint, 1)), STROKES[joint->kind]);
+        const stroke style = STROKES[joint->kind];
+        if (style.half_width == 0)
+            continue;
+        const vec from = canvas_point(strip->canvas, sl_joint_end(bodies, joint, 0));
+        const vec to = canvas_point(strip->canvas, sl_joint_end(bodies, joint, 1));
+        if (from.x != to.x || from.y != to.y)
+            draw_line(strip, from, to, style);
+        if (style.stud_radius > 0)
+            draw_line(strip, from, from, (stroke){.half_width = style.stud_radius, .color = style.color});
     }
 }

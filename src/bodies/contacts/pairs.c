@@ -217,7 +217,8 @@ LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint3
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
     if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||
-        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR) || a->inverse_mass + b->inverse_mass == 0)
+        (a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR) || a->inverse_mass + b->inverse_mass == 0 ||
+        bodies_joint_forbids_contact(stepper->bodies, a->slot, b->slot))
         return;
 
     const bool asleep = !awake && cursor->set == &stepper->bodies->sets[SET_ASLEEP];

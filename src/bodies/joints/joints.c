@@ -96,6 +96,8 @@ void sl_joint_redefine(bodies *bodies, uint32_t index, const joint *definition)
     joint->next[0] = joint->next[1] = joint->previous[0] = joint->previous[1] = 0;
     joint_mark_dirty(&bodies->components, index);
     link_joint(bodies, index);
+    if (joint->flags & JOINT_NEEDS_TERRAIN)
+        bodies->terrain_joints_listed = false;
 }
 
 void sl_joint_destroy(bodies *bodies, uint32_t index)

@@ -1,10 +1,7 @@
-// Creating, changing and destroying joints.
-//
-// To add a kind of joint, give it a SILT_JOINT_ value in include/silt/joint.h and write its constraint in
-// joints/constraints.c. Accept the kind in api/joint.c and store/validate.c, and draw it in render/joints.c.
-// Any new parameter goes in `joint`, in store/components.h, and in the list of that record's saved fields.
+// Creating, changing and destroying joints. kinds.h says how to add a kind.
 #pragma once
 
+#include "bodies/joints/arm.h"
 #include "bodies/store/bodies.h"
 
 // A rod shorter than this, in px, has no reliable axis, so it is solved as a pin.
@@ -19,15 +16,6 @@ static inline silt_joint joint_id(const components *components, uint32_t index)
 static inline bool joint_is_pin(const joint *joint)
 {
     return joint->kind == SILT_JOINT_ROD && joint->length < MAX_PIN_LENGTH;
-}
-
-// Returns a joint's lever arm: its offset, rotated by the body's angle.
-static inline vec joint_arm(vec offset, float angle)
-{
-    if (offset.x == 0 && offset.y == 0)
-        return offset;
-    const vec turn = vec_from_angle(angle);
-    return vec_add_scaled(vec_scale(offset, turn.x), vec_perp(offset), turn.y);
 }
 
 // Returns the link that follows `link` in the list of a body's joints. A link is one more than an index, or

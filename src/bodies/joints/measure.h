@@ -9,8 +9,8 @@ position sl_joint_end(const bodies *bodies, const joint *joint, int end);
 // The distance between the two ends now, in px.
 float sl_joint_distance(const bodies *bodies, const joint *joint);
 
-// The force in the last step that the joint was awake. Tension is positive. For a motor it is the torque.
-float sl_joint_force(const joint *joint);
+// Returns all of a joint's public state but its id.
+silt_joint_state sl_joint_state(const bodies *bodies, const joint *joint);
 
 // Returns the mass of a dynamic body together with that of the dynamic bodies that are joined to it directly.
 float sl_jointed_mass(const bodies *bodies, const body *body);

@@ -19,6 +19,17 @@ static void free_impacts(impact_state *impacts, heap *heap)
     ARRAY_FREE(heap, impacts->struck_sleepers);
 }
 
+static void free_joints(joint_workspace *joints, heap *heap)
+{
+    ARRAY_FREE(heap, joints->blocks);
+    ARRAY_FREE(heap, joints->clusters);
+    ARRAY_FREE(heap, joints->single_rows);
+    ARRAY_FREE(heap, joints->direct_rows);
+    ARRAY_FREE(heap, joints->equations);
+    ARRAY_FREE(heap, joints->entries);
+    ARRAY_FREE(heap, joints->marks);
+}
+
 void sl_stepper_free(stepper *stepper, heap *heap)
 {
     for (uint32_t i = 0; i < stepper->bands.capacity; i++) {
@@ -63,6 +74,7 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     ARRAY_FREE(heap, stepper->islands);
     free_impacts(&stepper->impacts, heap);
     ARRAY_FREE(heap, stepper->joint_constraints);
+    free_joints(&stepper->joints, heap);
     ARRAY_FREE(heap, stepper->block_outputs);
     ARRAY_FREE(heap, stepper->spent_projectiles);
     ARRAY_FREE(heap, stepper->walkers);

@@ -14,6 +14,7 @@
 
 #include "base/lanes.h"
 #include "bodies/impacts/impact_state.h"
+#include "bodies/joints/workspace.h"
 #include "bodies/shapes/workspace.h"
 #include "bodies/solver/softness.h"
 #include "bodies/store/bodies.h"
@@ -92,29 +93,6 @@ typedef struct advance_report {
     bool any_can_sleep; // some body has been still for long enough to sleep
 } advance_report;
 
-// One scalar constraint of an awake joint. See joints/constraints.c.
-typedef struct joint_constraint {
-    f32x4 jacobians[2]; // for each end: the axis, and the lever arm divided by the radius
-    f32x4 applied[2];   // what `impulse` has added to each end's velocity
-    f32x4 external[2];  // a spring's part of what gravity and forces add to each end's velocity in a substep
-    joint *joint;
-    uint32_t ends[2];  // indices of solver bodies, as in a contact
-    vec center_offset; // from the first centre to the second, at the start of the step
-    float angles[2], inverse_radii[2];
-    vec arms[2];    // from each centre to its attachment point
-    float distance; // px between the attachment points
-    float stiffness,
-        damping; // of a spring, for each unit of effective mass, with the substep as the unit of time
-    softness softness;
-    float mass;  // the effective mass along the axis
-    float error; // px by which the joint is too long
-    float impulse;
-    float peak_impulse; // the greatest of any substep
-    uint32_t row;       // 1 for the second constraint of a pin, and otherwise 0
-    bool pinned;
-    bool swings_freely[2]; // only lightly damped springs act on this end
-} joint_constraint;
-
 // What one block of projectiles, sensors or strays reports.
 typedef struct block_output {
     alignas(CACHE_LINE) event_array events;
@@ -156,6 +134,7 @@ typedef struct stepper {
 
     impact_state impacts;
     ARRAY(joint_constraint) joint_constraints;
+    joint_workspace joints;
     ARRAY(block_output) block_outputs;
     float longest_move;            // px: the longest displacement that projectiles take into account
     event_array spent_projectiles; // an event for each projectile whose flight ended in this step

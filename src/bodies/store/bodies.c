@@ -25,6 +25,7 @@ void sl_bodies_free_store(bodies *bodies)
     ARRAY_FREE(bodies->heap, bodies->spare_events);
     ARRAY_FREE(bodies->heap, bodies->event_order);
     ARRAY_FREE(bodies->heap, bodies->resistances);
+    ARRAY_FREE(bodies->heap, bodies->terrain_joints);
 }
 
 bool sl_bodies_reserve(bodies *bodies, set_name set, uint32_t count)

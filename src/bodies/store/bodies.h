@@ -84,7 +84,9 @@ typedef struct bodies {
     event_array spare_events;      // scratch space for sorting events
     ARRAY(sort_entry) event_order; // scratch space for sorting events
     ARRAY(resistance) resistances; // for the coming step
-    struct stepper *stepper;       // the working memory of a step
+    index_array terrain_joints;    // includes every joint that needs terrain, if the next is set
+    bool terrain_joints_listed;
+    struct stepper *stepper; // the working memory of a step
     load_history load;
 } bodies;
 
@@ -139,9 +141,29 @@ static inline set_name set_for_type(uint32_t type)
     return type == SILT_BODY_STATIC ? SET_STATIC : type == SILT_BODY_PROJECTILE ? SET_PROJECTILES : SET_AWAKE;
 }
 
+// Returns true if a joint between two bodies keeps them from colliding. Such a joint is in the lists of both,
+// so the search ends with the shorter list.
+static inline bool bodies_joint_forbids_contact(const bodies *bodies, uint32_t a, uint32_t b)
+{
+    if (bodies->components.joints.count == 0)
+        return false;
+    const uint32_t slots[2] = {a, b};
+    uint32_t links[2] = {bodies->cold.at[a].joints, bodies->cold.at[b].joints};
+    for (int side = 0; links[0] != 0 && links[1] != 0; side = !side) {
+        const joint *joint = &bodies->components.joints.at[links[side] - 1];
+        const int end = joint->ends[0] != slots[side];
+        if (joint->ends[!end] == slots[!side] && joint->flags & JOINT_NO_CONTACT)
+            return true;
+        links[side] = joint->next[end];
+    }
+    return false;
+}
+
 static inline bool bodies_collide(const bodies *bodies, const body *a, const body *b)
 {
-    return a->category & bodies->surfaces.at[b->slot].mask && b->category & bodies->surfaces.at[a->slot].mask;
+    return a->category & bodies->surfaces.at[b->slot].mask &&
+           b->category & bodies->surfaces.at[a->slot].mask &&
+           !bodies_joint_forbids_contact(bodies, a->slot, b->slot);
 }
 
 // Returns null if the body is a circle.

@@ -14,20 +14,34 @@
 #include <silt/joint.h>
 #include <silt/mover.h>
 
+enum {
+    JOINT_NO_CONTACT = 1, // its bodies do not collide with each other
+    JOINT_LIMITED = 2,
+    JOINT_MOTORIZED = 4,
+    JOINT_NEEDS_TERRAIN = 8,
+    JOINT_ALL_FLAGS = 15
+};
+
 // A joint's id holds its index. In a free entry both ends are NO_SLOT, and all other fields are zero except
 // `generation` and the link to the next free entry.
 typedef struct joint {
     position anchor;
     uint64_t user_data;
-    vec offsets[2];
+    vec offsets[2];   // in each body's local frame, from its centre of mass
     uint32_t ends[2]; // slots; the second is NO_SLOT if the joint is fixed to `anchor`
     uint32_t kind;
     float length, break_force, hertz, damping_ratio, motor_speed, motor_torque;
-    float forces[2]; // of the last substep, for warm starting; only a pin has a second
+    float forces[2]; // of the last substep, for warm starting; its kind says which rows they belong to
     uint32_t generation;
     // One more than the index of the next joint on each end's body, or 0. The first also links free entries.
     uint32_t next[2];
     uint32_t previous[2]; // the same for the joint before it; files leave these out
+    uint32_t flags;
+    float angle; // of the first body less that of the second, at which the joint's own angle is 0
+    vec axis;    // of unit length, in the second body's local frame
+    float limits[2];
+    float break_torque;
+    float torque, motor_force, limit_force; // as `forces`
 } joint;
 
 typedef ARRAY(uint64_t) joint_list; // indices of joints, as wide as sl_sort_numbers needs
@@ -35,6 +49,8 @@ typedef ARRAY(uint64_t) joint_list; // indices of joints, as wide as sl_sort_num
 // The ranges that the public headers give.
 #define MAX_JOINT_OFFSET 4096.0F
 #define MAX_JOINT_LENGTH 2097152.0F
+#define MAX_JOINT_ANGLE (2 * PI)
+#define MAX_HINGE_RANGE 6.0F
 #define MIN_JOINT_HERTZ 0.01F
 #define MAX_JOINT_HERTZ 1000.0F
 #define MAX_DAMPING_RATIO 100.0F
@@ -43,6 +59,9 @@ typedef ARRAY(uint64_t) joint_list; // indices of joints, as wide as sl_sort_num
 #define MAX_WADING 1000.0F
 #define MAX_WALK_ACCELERATION 1e6F
 #define MAX_LIFETIME 1e6F
+
+// Far more than any joint exerts, and little enough that a substep cannot overflow with it.
+#define MAX_JOINT_FORCE 1e30F
 
 typedef enum ground_kind {
     GROUND_NONE,
@@ -135,7 +154,7 @@ static inline bool joints_reserve(components *components, heap *heap, uint32_t c
            ARRAY_RESERVE_ZEROED(heap, components->joint_pages.entries, divide_up(count, JOINTS_PER_PAGE));
 }
 
-_Static_assert(sizeof(joint) == 104 && sizeof(walker) == 72 && sizeof(overlap) == 48,
+_Static_assert(sizeof(joint) == 144 && sizeof(walker) == 72 && sizeof(overlap) == 48,
                "components have no padding");
 
 // Returns the number of legs after which a route's `leg` wraps to 0. A route that is followed once has an
