@@ -189,6 +189,14 @@ Test(arguments, the_ends_of_every_range_stay_finite_and_can_be_saved_and_loaded)
             def.damping_ratio = extreme(&random, 0, 1, 100);
             def.motor_speed = extreme(&random, -SILT_MAX_SPEED, 0, 9);
             join(world, def);
+            if (seed % 2 == 0)
+                continue;
+            // The other kinds refuse bodies that cannot move.
+            def.kind = (uint32_t)pick(&random, SILT_JOINT_HINGE, SILT_JOINT_GRAB);
+            def.motorized = def.limited = (uint32_t)pick(&random, 0, 1);
+            def.upper = extreme(&random, 0, 1, 6);
+            const silt_status status = silt_joint_create(world, &def, NULL);
+            cr_assert(status == SILT_OK || status == SILT_ERROR_ARGUMENT);
         }
         run(world, 60);
         for (size_t i = 0; i < LENGTH(bodies); i++)

@@ -10,6 +10,7 @@ test_sources += files(
   'integrate_test.c',
   'joints/energy_test.c',
   'joints/joints_test.c',
+  'joints/machines_test.c',
   'query/cast_test.c',
   'query/overlap_test.c',
   'query/shape_query_test.c',

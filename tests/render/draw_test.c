@@ -109,6 +109,20 @@ Test(draw, draws_a_rod_along_its_whole_length_and_only_on_its_layer)
     silt_world_destroy(world);
 }
 
+Test(draw, draws_a_hinge_as_a_stud)
+{
+    silt_world *world = new_weightless_world(SIDE, SIDE);
+    silt_joint_def hinge;
+    silt_joint_def_init(&hinge, sizeof hinge, SILT_JOINT_HINGE);
+    hinge.body = add(world, ball(10, 10, 1));
+    hinge.offset = (silt_vec){50, 50};
+    OK(silt_joint_create(world, &hinge, NULL));
+    draw(world, square_view());
+    cr_expect_eq(color_at(60, 60), 0xd8e0e8);
+    cr_expect_eq(color_at(63, 60), 0x000080);
+    silt_world_destroy(world);
+}
+
 Test(draw, draws_fast_liquid_paler_and_the_same_in_strips_as_whole)
 {
     silt_world *world = new_world(SIDE, SIDE);

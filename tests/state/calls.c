@@ -308,7 +308,7 @@ static silt_joint any_joint(const silt_world *world, uint64_t *seed)
 static silt_status define_joint(silt_world *world, uint64_t *seed)
 {
     silt_joint_def def;
-    silt_joint_def_init(&def, sizeof def, (uint32_t)pick(seed, SILT_JOINT_ROD, SILT_JOINT_MOTOR));
+    silt_joint_def_init(&def, sizeof def, (uint32_t)pick(seed, SILT_JOINT_ROD, SILT_JOINT_GRAB));
     def.body = any_body(world, seed);
     def.other = one_in(seed, 3) ? 0 : any_body(world, seed);
     def.anchor = place(world, seed);
@@ -317,6 +317,10 @@ static silt_status define_joint(silt_world *world, uint64_t *seed)
     def.break_force = one_in(seed, 2) ? SILT_MAX_FORCE : number(seed, 0, 1e5F, 0);
     def.hertz = number(seed, 1, 9, 1000);
     def.motor_speed = number(seed, -9, 9, SILT_MAX_SPEED);
+    def.limited = one_in(seed, 5);
+    def.upper = number(seed, 0, 3, 0);
+    def.motorized = one_in(seed, 5);
+    def.needs_terrain = one_in(seed, 8);
     return one_in(seed, 4) ? silt_joint_set_def(world, any_joint(world, seed), &def)
                            : silt_joint_create(world, &def, NULL);
 }

@@ -36,6 +36,20 @@ Test(scene_game, fan_ties_each_body_to_one_and_a_motor_keeps_its_torque)
     NEAR(body_at(2).spin, -2, 0.01);
 }
 
+Test(scene_game, hinge_slider_and_rope_attach_where_the_scene_says)
+{
+    load("size: [600, 400]\n"
+         "bodies: [{at: [130, 100]}, {at: [300, 100]}, {at: [500, 100]}]\n"
+         "joints:\n"
+         "  - {kind: hinge, body: 0, at: [100, 100], limits: [0, 0.5]}\n"
+         "  - {kind: slider, body: 1, axis: [-1, 0], speed: 20, force: 1e6}\n"
+         "  - {kind: rope, body: 2, at: [500, 97], anchor: [500, 50], length: 47}\n");
+    advance(RATE);
+    NEAR(distance(0, 100 + 30 * cos(0.5), 100 + 30 * sin(0.5)), 0, 0.1);
+    NEAR(distance(1, 280, 100), 0, 0.2);
+    NEAR(distance(2, 500, 100), 0, 0.1);
+}
+
 Test(scene_game, walker_walks_and_jumps_and_lifts_follow_their_routes)
 {
     load("size: [400, 200]\n"
@@ -148,6 +162,8 @@ Test(scene_game, error_gives_its_cause_and_line)
         {"joints: [{body: 0}]\nbodies: [{}]", "other or anchor"},
         {"joints: [{body: 0, other: 1, anchor: [1, 1]}]\nbodies: [{}, {}]", "not both"},
         {"joints: [{body: 0, other: 1, count: 2}]\nbodies: [{}, {}]", "past the last"},
+        {"joints: [{kind: hinge, body: 0, anchor: [1, 1]}]\nbodies: [{}]", "one point"},
+        {"joints: [{kind: weld, body: 0, speed: 1}]\nbodies: [{}]", "cannot have a motor"},
         {"joints: [{body: 0, other: 0}]\nbodies: [{}]", "itself"},
         {"actions: [{step: 99, walk: {body: 0, speed: 1}}]\nbodies: [{}]", "not a walker"},
     };
