@@ -7,6 +7,10 @@
 // another, as they do in a taut bridge. A link that carries 100 times its weight stretches about 0.01 px.
 static const float REGULARIZATION = 1e-3F;
 
+// The same, in a group that is solved one cluster at a time. That does not converge within a substep, and
+// stiffer rows would then overshoot and shake the group apart.
+static const float SPLIT_REGULARIZATION = 0.1F;
+
 // The fraction of its error that a rigid row removes in one substep.
 static const float CORRECTION = 0.25F;
 
@@ -27,9 +31,10 @@ static double coupling(const joint_row *a, const joint_row *b)
     return sum;
 }
 
-static float diagonal_softness(const joint_row *row)
+static float diagonal_softness(const joint_row *row, const equation *equation)
 {
-    return max_f(row->compliance, REGULARIZATION * row->inverse_mass);
+    return max_f(row->compliance,
+                 (equation->split ? SPLIT_REGULARIZATION : REGULARIZATION) * row->inverse_mass);
 }
 
 // Returns a row of L, whose entry 0 is that of its first column.
@@ -56,7 +61,7 @@ static void factor_row(const joint_workspace *work, uint32_t index)
         }
         entries[column - first] = sum;
     }
-    const double softness = diagonal_softness(&rows[index]);
+    const double softness = diagonal_softness(&rows[index], own);
     double pivot = rows[index].inverse_mass + softness;
     for (uint32_t column = first; column < index; column++) {
         const double scaled = entries[column - first] * equations[column].inverse_pivot;
@@ -126,7 +131,8 @@ static bool clamp_rows(const joint_workspace *work, span rows, f32x4 *velocities
 
 static bool can_act(const joint_row *row)
 {
-    return row->min_impulse < row->max_impulse && diagonal_softness(row) > 0;
+    return row->min_impulse < row->max_impulse &&
+           (row->compliance > 0 || REGULARIZATION * row->inverse_mass > 0);
 }
 
 // Frees the clamped rows that pull away from their bounds. Returns true if there were any.
@@ -152,14 +158,14 @@ static void set_target(const joint_row *row, equation *equation, const f32x4 *ve
 {
     const float seconds = row->constraint->seconds;
     equation->bias = row->bias + sl_curving_speed(row, velocities);
-    equation->softening = row->law == ROW_SOFT ? diagonal_softness(row) : 0;
+    equation->softening = row->law == ROW_SOFT ? diagonal_softness(row, equation) : 0;
     if (row->law != ROW_RIGID)
         return;
     if (row_is_slack(row)) {
         equation->bias += row->error / seconds;
     } else if (use_bias) {
         equation->bias += clamp_f(row->error * CORRECTION / seconds, -MAX_PULL_SPEED, MAX_PULL_SPEED);
-        equation->softening = diagonal_softness(row);
+        equation->softening = diagonal_softness(row, equation);
     }
 }
 

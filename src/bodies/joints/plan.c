@@ -125,6 +125,9 @@ static bool add_group(stepper *stepper, uint32_t slot)
         if (!visit_body(stepper, joint->ends[0]) || !visit_body(stepper, joint->ends[1]))
             return false;
     }
+    if (work->clusters.count > first_cluster + 1)
+        for (uint32_t i = work->clusters.at[first_cluster].rows.first; i < work->equations.count; i++)
+            work->equations.at[i].split = true;
     block->constraints.end = stepper->joint_constraints.count;
     block->clusters.end = work->clusters.count;
     return true;

@@ -8,6 +8,7 @@
 typedef struct equation {
     uint32_t first_column; // an index of a row
     uint32_t first_entry;  // in the array of entries
+    bool split;            // its group has several clusters
     bool clamped;          // its impulse is at a bound, so it is left out of the matrix
     float bias, softening; // it solves: speed + bias - softening * impulse = 0
     double inverse_pivot, change;

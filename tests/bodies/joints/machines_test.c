@@ -91,6 +91,26 @@ Test(machines, a_hinged_bar_keeps_its_energy_for_half_a_minute)
     silt_world_destroy(world);
 }
 
+Test(machines, a_swinging_chain_holds_a_hundred_times_a_link_and_gains_no_energy)
+{
+    for (int ratio = 1; ratio <= 100; ratio *= 10) {
+        silt_world *world = new_world(800, 600);
+        const chain chain = add_chain(world, 400, (float)ratio, 0);
+        const double start = energy_of(world, chain.bodies, LINKS, GRAVITY);
+        const double drop = 48 * GRAVITY * 12 * LINKS * (ratio + LINKS / 2.0);
+        double gain = 0, gap = 0;
+        for (int step = 0; step < 15 * RATE; step++) {
+            run(world, 1);
+            gain = fmax(gain, energy_of(world, chain.bodies, LINKS, GRAVITY) - start);
+            for (int i = 0; i < LINKS; i++)
+                gap = fmax(gap, gap_of(world, chain.joints[i]));
+        }
+        cr_expect_lt(gain / drop, 0.01, "at a ratio of %d it gained %g", ratio, gain / drop);
+        cr_expect_lt(gap, 0.5, "at a ratio of %d a hinge opened %g px", ratio, gap);
+        silt_world_destroy(world);
+    }
+}
+
 Test(machines, a_damped_chain_sleeps_at_its_length_and_reports_its_weight)
 {
     silt_world *world = new_world(800, 600);
@@ -297,6 +317,25 @@ Test(machines, joined_bodies_collide_as_their_kind_or_their_definition_says)
         cr_assert_eq(position_of(world, def.body).x < 250, collides, "trial %u", trial);
         silt_world_destroy(world);
     }
+}
+
+Test(machines, a_net_too_dense_for_one_cluster_holds)
+{
+    enum {
+        SIDE = 14
+    };
+    silt_world *world = new_world(600, 600);
+    silt_body knots[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int column = i % SIDE, row = i / SIDE;
+        knots[i] = add(world, ball(100 + 10 * column, 100 + 10 * row, 4));
+        join(world, joint_of(SILT_JOINT_WELD, knots[i], row > 0 ? knots[i - SIDE] : 0));
+        if (column > 0)
+            join(world, joint_of(SILT_JOINT_WELD, knots[i], knots[i - 1]));
+    }
+    run_until_rest(world, 5 * RATE);
+    NEAR(distance(position_of(world, knots[SIDE * SIDE - 1]), (silt_point){230, 230}), 0, 1);
+    silt_world_destroy(world);
 }
 
 Test(machines, many_chains_give_the_same_bits_on_any_thread_count_and_after_a_snapshot)
