@@ -28,6 +28,8 @@ void sl_hinge_rows(joint_constraint *constraint)
         sl_make_motor(sl_add_angular_row(constraint, &joint->motor_force), &angle);
     if (joint->flags & JOINT_LIMITED)
         sl_make_limit(sl_add_angular_row(constraint, &joint->limit_force), angle);
-    sl_make_damper(sl_add_angular_row(constraint, NULL),
-                   steadying_resistance(constraint, fabsf(point[0].impulse) + fabsf(point[1].impulse)));
+    // The rows have no impulses yet in the first substep, so the last step's forces count too.
+    const float impulse = max_f(fabsf(point[0].impulse) + fabsf(point[1].impulse),
+                                (fabsf(joint->forces[0]) + fabsf(joint->forces[1])) * constraint->seconds);
+    sl_make_damper(sl_add_angular_row(constraint, NULL), steadying_resistance(constraint, impulse));
 }
