@@ -5,6 +5,7 @@
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/impacts/paths.h"
+#include "bodies/solver/sleep.h"
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
 
@@ -51,9 +52,19 @@ static void count_still_step(const stepper *stepper, body *body, vec before, boo
     const bool accelerates = solved && !(body->flags & BODY_RESISTED) && speed > square(NOISE_SPEED) &&
                              largest_component(vec_sub(body->velocity, before)) >
                                  STILL_ACCELERATION * largest_component(rules->gravity) * rules->seconds;
+    const uint32_t full = stepper->steps_to_sleep;
+    // One that has long been slow and turns back is rocking in a notch, and may sleep at the next chance.
+    if (accelerates && body->still_steps + 1U >= full && vec_dot(body->velocity, before) < 0) {
+        body->still_steps = (uint8_t)min_u(full + STEPS_BETWEEN_SLEEPS, UINT8_MAX);
+        return;
+    }
+    if (body->still_steps > full) {
+        body->still_steps--;
+        return;
+    }
     const bool gains = accelerates && speed > vec_dot(before, before);
     body->still_steps =
-        (uint8_t)min_u((uint32_t)body->still_steps + !gains, (uint32_t)stepper->steps_to_sleep - accelerates);
+        (uint8_t)min_u((uint32_t)body->still_steps + !gains, full - accelerates);
 }
 
 // Returns the new count of still steps for a body that is not still. A reversal earns a quarter of the wait

@@ -4,6 +4,7 @@
 #include "coupling/disc_collider.h"
 #include "coupling/drag.h"
 #include "coupling/polygon_collider.h"
+#include "coupling/settle.h"
 
 // In px. A body that moves further than this in one step may pass particles by. The limit keeps one bullet
 // from widening every search.
@@ -108,14 +109,26 @@ collider_source sl_colliders_after_step(const coupling *coupling)
                              .slot_count = coupling->bodies->places.count};
 }
 
-void sl_feel_particles(void *context, const immersion *immersion)
+typedef struct immersion_phase {
+    coupling *coupling;
+    bool may_drain; // Nothing would wake a floating sleeper when the particles drained away.
+} immersion_phase;
+
+static void feel_immersion(void *context, const immersion *immersion)
 {
-    coupling *coupling = context;
-    if (bodies_at(coupling->bodies, immersion->slot)->inverse_mass == 0)
+    const immersion_phase *phase = context;
+    bodies *bodies = phase->coupling->bodies;
+    if (bodies_at(bodies, immersion->slot)->inverse_mass == 0)
         return;
-    // Nothing would wake a floating sleeper when the particles drained away.
-    sl_bodies_wake(coupling->bodies, immersion->slot);
-    body *body = bodies_at(coupling->bodies, immersion->slot);
-    if (!(body->flags & BODY_AFLOAT))
-        sl_apply_immersion(coupling, body, immersion, (float_spring){.confinement = 1});
+    if (phase->may_drain)
+        sl_bodies_wake(bodies, immersion->slot);
+    body *body = bodies_at(bodies, immersion->slot);
+    if (bodies_set_of(bodies, immersion->slot) == SET_AWAKE && !(body->flags & BODY_AFLOAT))
+        sl_apply_immersion(phase->coupling, body, immersion, (float_spring){.confinement = 1});
+}
+
+void sl_feel_particles(coupling *coupling)
+{
+    immersion_phase phase = {coupling, !sl_all_are_stuck(coupling->particles)};
+    sl_particles_visit_immersions(coupling->particles, feel_immersion, &phase);
 }

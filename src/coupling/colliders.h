@@ -7,5 +7,5 @@
 collider_source sl_colliders_before_step(const coupling *coupling);
 collider_source sl_colliders_after_step(const coupling *coupling);
 
-// A visitor for sl_particles_visit_immersions, whose context is the coupling.
-void sl_feel_particles(void *context, const immersion *immersion);
+// Gives the bodies in particle liquid the forces that the pressure solve found for them.
+void sl_feel_particles(coupling *coupling);

@@ -19,6 +19,10 @@ static const float EROSION_RATE = 8;
 // The fraction of the current's speed at which a grain leaves the bed upward.
 static const float EROSION_LIFT = 0.4F;
 
+// Liquids whose densities differ by less than this part so slowly as particles that they would be lifted again
+// and again. They are left to part as pixels.
+static const float OVERLOAD_RATIO = 1.15F;
+
 static int32_t block_side(const particles *particles)
 {
     return BLOCK * 2 * particles->size;
@@ -170,13 +174,13 @@ static void select_overloaded(const particles *particles, const cached_pressure 
     const int32_t width = 2 * particles->size;
     if (!sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(pixels, width)))
         return;
-    // Only the lowest wet cell of a run can lie on pixels.
-    EACH_BIT (i, block->wet & ~(block->wet >> BLOCK)) {
+    // Only the lowest wet cell of a run can lie on pixels. A thin layer joins the lake and sinks as pixels.
+    EACH_BIT (i, block->wet & ~(block->wet >> BLOCK) & (block->wet << BLOCK | bit_span(0, BLOCK))) {
         const cell center = {pixels.x0 + i % BLOCK * width + width / 2,
                              pixels.y0 + i / BLOCK * width + width / 2};
         const pixel under = terrain_pixel(terrain, (cell){center.x, center.y + width});
         if (terrain->materials.kinds[under.material] == SILT_KIND_LIQUID &&
-            terrain->materials.defs[under.material].density <
+            terrain->materials.defs[under.material].density * OVERLOAD_RATIO <
                 terrain->materials.defs[block->materials[i]].density)
             sl_select_liquid_around(liquid, center, (cell){MAX_DISTURBANCE_REACH, width + STRIKE_MARGIN},
                                     particles->size);

@@ -187,7 +187,7 @@ bool sl_settle_particles(coupling *coupling, uint32_t first_product)
     return whole;
 }
 
-static bool all_are_stuck(const particles *particles)
+bool sl_all_are_stuck(const particles *particles)
 {
     for (uint32_t i = 0; i < particles->payloads.count; i++)
         if (particles->payloads.at[i].pixels > 0 && particles->payloads.at[i].rest_steps != STUCK)
@@ -198,7 +198,7 @@ static bool all_are_stuck(const particles *particles)
 bool sl_update_particle_sleep(coupling *coupling)
 {
     const bool quiet = !coupling->terrain->lists[LIST_AWAKE] &&
-                       coupling->bodies->sets[SET_AWAKE].living == 0 && all_are_stuck(coupling->particles);
+                       coupling->bodies->sets[SET_AWAKE].living == 0 && sl_all_are_stuck(coupling->particles);
     coupling->quiet_steps = quiet ? min_u(coupling->quiet_steps + 1, SLEEP_STEPS) : 0;
     return coupling->quiet_steps == SLEEP_STEPS;
 }

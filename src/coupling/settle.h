@@ -11,5 +11,8 @@
 // False means no memory, and then some have stayed particles.
 bool sl_settle_particles(coupling *coupling, uint32_t first_product);
 
+// True if there are particles, and every one is stuck.
+bool sl_all_are_stuck(const particles *particles);
+
 // Counts a step, and returns true if the particles are asleep, so that it can leave them out.
 bool sl_update_particle_sleep(coupling *coupling);

@@ -33,7 +33,7 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     const bool flowing = solved && particles->living > 0;
     whole &= asleep || solved;
     if (flowing)
-        sl_particles_visit_immersions(particles, sl_feel_particles, coupling);
+        sl_feel_particles(coupling);
     sl_bodies_step(&world->bodies, rules);
     if (flowing)
         whole &= sl_particles_move(particles, world->config.settle, sl_colliders_after_step(coupling));
