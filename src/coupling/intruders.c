@@ -41,21 +41,31 @@ static void add_intruder(search *search, cell at)
         search->failures++;
 }
 
+// Liquid that a shape has just covered lies ahead of its wall, and the hole lies behind it.
+static part_handle part_behind_wall(const search *search, cell at)
+{
+    const part_handle part = part_at(search->coupling->terrain, at);
+    return part.tile && body_has_corners(search->now.body) && is_covered(search->reader, at, false)
+               ? (part_handle){0}
+               : part;
+}
+
 // Finds the lake that a hole in a body's wake opens onto: next to it, or straight behind it.
 static part_handle lake_behind(const search *search, cell hole)
 {
     static const cell STEPS[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    const terrain *terrain = search->coupling->terrain;
+    const body *body = search->now.body;
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-        const part_handle part = part_at(terrain, (cell){hole.x + STEPS[i].x, hole.y + STEPS[i].y});
+        const part_handle part = part_behind_wall(search, (cell){hole.x + STEPS[i].x, hole.y + STEPS[i].y});
         if (part.tile)
             return part;
     }
     // The way out of the old footprint leads to what was lying against it.
-    const footprint *before = &search->before;
-    const vec out = footprint_normal(before, hole);
+    vec out = footprint_normal(&search->before, hole);
+    if (body_has_corners(body) && vec_dot(out, body_surface_velocity(body, hole)) > 0)
+        out = vec_scale(out, -1);
     cell at = hole;
-    for (int32_t x = 0, y = 0; footprint_holds(before, LAYER_HALO, at);) {
+    for (int32_t x = 0, y = 0; footprint_holds(&search->before, LAYER_HALO, at);) {
         if ((float)(2 * x + 1) * fabsf(out.y) < (float)(2 * y + 1) * fabsf(out.x)) {
             x++;
             at.x += out.x < 0 ? -1 : 1;
@@ -63,8 +73,8 @@ static part_handle lake_behind(const search *search, cell hole)
             y++;
             at.y += out.y < 0 ? -1 : 1;
         }
-        if (kind_at(terrain, at) != SILT_KIND_AIR || is_covered(search->reader, at, false))
-            return part_at(terrain, at);
+        if (kind_at(search->coupling->terrain, at) != SILT_KIND_AIR || is_covered(search->reader, at, false))
+            return part_behind_wall(search, at);
     }
     return (part_handle){0};
 }

@@ -158,8 +158,10 @@ static void read_openings(const search *search, part_handle handle)
         closed[y] = handle.tile->page->masks[MASK_SOLID][y] | barriers->cover[y];
     for (int32_t y = part->first_row; y < part->end_row; y++) {
         const int32_t left = tile.x * TILE, height = tile.y * TILE + y;
-        const uint64_t row = part_row(part, y), taken = row | closed[y];
-        EACH_BIT (x, surface_row(terrain, handle, y) & ~(y > 0 ? closed[y - 1] : 0)) {
+        // A pixel that has been withdrawn since the labelling may lie at the far side of a thin wall by now.
+        const uint64_t row = part_row(part, y) & handle.tile->page->masks[MASK_LIQUID][y];
+        const uint64_t taken = part_row(part, y) | closed[y];
+        EACH_BIT (x, surface_row(terrain, handle, y) & row & ~(y > 0 ? closed[y - 1] : 0)) {
             if (terrain_has(terrain, MASK_LIQUID, (cell){left + x, height - 1}))
                 add_under_liquid(search, (cell){left + x, height});
             else
