@@ -3,6 +3,7 @@
 #include "dam.h"
 #include "export.h"
 #include "forest.h"
+#include "harbor.h"
 #include "hills.h"
 #include "hourglass.h"
 #include "mine.h"
@@ -23,9 +24,11 @@ typedef struct map {
 } map;
 
 static const map MAPS[] = {
-    {"mine", 1280, 800, draw_mine},    {"hourglass", 640, 400, draw_hourglass},
-    {"forest", 640, 400, draw_forest}, {"dam", 1280, 640, draw_dam},
-    {"hills", 1280, 800, draw_hills},  {"battle", 1600, 1000, draw_battlefield},
+    {"mine", 1280, 800, draw_mine},     {"hourglass", 640, 400, draw_hourglass},
+    {"forest", 640, 400, draw_forest},  {"dam", 1280, 640, draw_dam},
+    {"hills", 1280, 800, draw_hills},   {"battle", 1600, 1000, draw_battlefield},
+    {"harbor", 1280, 640, draw_harbor}, {"boat", 150, 76, draw_boat},
+    {"car", 72, 28, draw_car},
 };
 
 static bool write_map(const char *folder, const map *map)
