@@ -2,6 +2,7 @@
 materials:
   wood: {solid: false} # the trees are a backdrop
 map: {image: hills.png, mask: hills-mask.png, palette: true}
+collapse: true
 substeps: 16
 bodies:
   # 0 to 2: the car

@@ -9,9 +9,10 @@ paint:
   - {material: wall, rect: [420, 0, 10, 720]}
   - {material: wall, rect: [850, 0, 10, 720]}
   # A funnel of sand over a walker
-  - {material: stone, circle: [210, 60, 86]}
+  - {material: wall, circle: [210, 60, 86]}
   - {material: air, circle: [210, 56, 84]}
   - {material: sand, circle: [210, 58, 84], only_air: true}
+  - {material: air, rect: [120, 0, 180, 50]}
   # A bank of sand in the way of a boulder
   - {material: sand, rect: [640, 250, 210, 100]}
   # A cylinder that leads to a narrow pipe
@@ -64,15 +65,20 @@ bodies:
   - {at: [190, 470], box: [24, 24], color: "d09a58"}
   - {at: [240, 420], box: [16, 16], color: "a87038"}
   # The walker, the boulder, the piston, and balls on the lake
-  - {at: [200, 340], radius: 10, type: walker, color: "ffffff"}
+  - {at: [210, 340], radius: 10, type: walker, color: "ffffff"}
   - {at: [470, 310], radius: 30, density: 5, velocity: [520, -60], color: "9aa3b5"}
   - {at: [935, 305], box: [30, 50], type: kinematic, material: steel, color: "c8d4ec",
      route: {points: [[1035, 305], [935, 305]], speed: 30, mode: shuttle}}
   - {at: [900, 412], grid: [12, 1], spacing: [30, 0], radius: 5, density: 0.5, color: ["69db7c", "b197fc"]}
 joints:
   - {kind: hinge, body: 0, speed: 1}
-  - {kind: weld, body: 1, other: 0, count: 27, fan: true}
+  - {kind: weld, body: 2, other: 1, count: 23}
+  - {kind: weld, body: 1, other: 24}
+  - {kind: weld, body: 25, other: 3}
+  - {kind: weld, body: 26, other: 11}
+  - {kind: weld, body: 27, other: 19}
+  - {kind: weld, body: 25, other: 0, count: 3, fan: true}
   - {kind: weld, body: 29, other: 28, count: 6, fan: true}
 actions:
-  - {step: 30, dig: {at: [210, 143], radius: 7}}
+  - {step: 30, paint: {material: air, circle: [210, 143, 7]}}
   - {step: 90, dig: {at: [1070, 516], radius: 14}}

@@ -1,5 +1,6 @@
 # Ball pit: 50,000 balls, stirred by two paddles on routes
 size: [1920, 1200]
+collapse: true
 gravity: [0, 150]
 materials:
   basin: {color: "39425c", color_noise: 0.04, destructible: false}

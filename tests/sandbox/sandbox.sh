@@ -118,6 +118,18 @@ test_a_crate_is_square_and_hangs_from_the_corner_that_is_dragged() {
     quit
 }
 
+test_terrain_that_is_cut_loose_falls_unless_collapse_is_off() {
+    start_in_yard '  - {material: clay, rect: [0, 60, 120, 10]}
+  - {material: clay, rect: [520, 60, 120, 10]}'
+    press l && click 610 65
+    eventually logged '^Collapse is off'
+    press l && click 30 65 && point 20 20
+    eventually shows 90 195 $CLAY
+    expect 90 65 "$air" "where the loose end was"
+    expect 550 65 $CLAY "the end that was cut while collapse was off"
+    quit
+}
+
 test_a_blast_throws_debris_and_a_tap_pours_particles() {
     start_in_yard
     pause

@@ -84,6 +84,7 @@ static int parse(int argc, char **argv, arguments *arguments)
 bool arguments_parse(int argc, char **argv, arguments *arguments, int *exit_status)
 {
     scene_options_init(&arguments->options);
+    arguments->options.collapse = true;
     *exit_status = parse(argc, argv, arguments);
     if (*exit_status == EXIT_USAGE)
         fputs(USAGE, stderr);

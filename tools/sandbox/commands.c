@@ -139,6 +139,17 @@ static void add_threads(sandbox *sandbox, int more)
     notify_info(&sandbox->notification, "Threads: %u", threads);
 }
 
+static void toggle_collapse(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    simulation *simulation = &sandbox->simulation;
+    const bool collapse = !simulation->info.config.collapse;
+    if (notify_if_failed(&sandbox->notification,
+                         silt_world_set_collapse(simulation_world(simulation), collapse)))
+        notify_info(&sandbox->notification, "Collapse is %s",
+                    collapse ? "on: terrain that is cut loose falls" : "off: terrain stays where it is");
+}
+
 static void ask_for_screenshot(sandbox *sandbox, int unused)
 {
     (void)unused;
@@ -197,6 +208,8 @@ const command COMMANDS[] = {
     {SDLK_F5, "F5", "Save a snapshot", "Save", .action = {save, .needs_world = true}},
     {SDLK_F9, "F9", "Load the last snapshot", "Load", .action = {load, .needs_world = true}},
     {SDLK_r, "R", "Start again from the file", "Restart", .action = {.run = restart}},
+    {SDLK_l, "L", "Turn the collapse of loose terrain off or on", "Collapse",
+     .action = {toggle_collapse, .needs_world = true}},
     {SDLK_o, "O", "Open a scene from the menu", "Scenes", .action = {.run = toggle_dialog, DIALOG_SCENES}},
     {SDLK_h, "H, F1", "Show this help", "Help", .action = {.run = toggle_dialog, DIALOG_HELP}},
     {SDLK_F1, .action = {.run = toggle_dialog, DIALOG_HELP}},

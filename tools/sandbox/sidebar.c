@@ -83,6 +83,11 @@ static void draw_material(layout *layout, uint32_t id)
                chosen ? COLOR_ACCENT : COLOR_TEXT, material->name);
 }
 
+static bool is_switched_on(const simulation *simulation, SDL_Keycode key)
+{
+    return (key == SDLK_SPACE && simulation->paused) || (key == SDLK_l && simulation->info.config.collapse);
+}
+
 void sidebar_draw(sandbox *sandbox)
 {
     const SDL_FRect panel = {0, 0, SIDEBAR_WIDTH, sandbox->area.h + STATUS_HEIGHT};
@@ -112,7 +117,7 @@ void sidebar_draw(sandbox *sandbox)
     for (const command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
         if (command->button)
             keyed_button(&layout, command->button, command->key, command->action,
-                         command->key == SDLK_SPACE && sandbox->simulation.paused);
+                         is_switched_on(&sandbox->simulation, command->key));
 
     next_row(&layout, MARGIN);
     const float overflow = layout.y + sandbox->sidebar_scroll - panel.h;

@@ -194,6 +194,7 @@ bool load_input(reader *in, const scene_options *options)
 {
     top_level top_level = {0};
     silt_world_config_init(&top_level.config, sizeof top_level.config);
+    top_level.config.collapse = options->collapse;
     map map = {0};
     // A snapshot brings its own world, and has no sections.
     const bool has_input = read_input(in, options, &top_level, &map);

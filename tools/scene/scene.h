@@ -33,6 +33,7 @@ typedef struct scene_options {
     silt_host host;
     uint32_t air_color;   // as in silt_stamp, for an input that is an image
     bool palette;         // as in silt_stamp, for an input that is an image
+    bool collapse;        // the default for a map or a scene; a snapshot has its own setting
     pipe_copy *kept_pipe; // null, unless the input may be opened more than once
 } scene_options;
 
