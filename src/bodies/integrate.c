@@ -22,6 +22,8 @@ static const float STILL_IMBALANCE = 0.01F;
 // A slow body in the solver is accelerating if its velocity changes faster than this fraction of gravity,
 // which is a slope of 1 in 2,000.
 static const float STILL_ACCELERATION = 5e-4F;
+// One that turns back more gently than this fraction of gravity is only going up a slope and down again.
+static const float ROCKING_ACCELERATION = 2.5e-3F;
 // In px/s. Below this speed its changes are the solver's noise.
 static const float NOISE_SPEED = 0.005F;
 // In px. The forces of loose pixels change in jumps, so a body whose place of rest lies at a jump chatters
@@ -49,12 +51,14 @@ static void count_still_step(const stepper *stepper, body *body, vec before, boo
 {
     const step_rules *rules = &stepper->rules;
     const float speed = vec_dot(body->velocity, body->velocity);
+    const float change = largest_component(vec_sub(body->velocity, before)),
+                fall = largest_component(rules->gravity) * rules->seconds;
     const bool accelerates = solved && !(body->flags & BODY_RESISTED) && speed > square(NOISE_SPEED) &&
-                             largest_component(vec_sub(body->velocity, before)) >
-                                 STILL_ACCELERATION * largest_component(rules->gravity) * rules->seconds;
+                             change > STILL_ACCELERATION * fall;
     const uint32_t full = stepper->steps_to_sleep;
-    // One that has long been slow and turns back is rocking in a notch, and may sleep at the next chance.
-    if (accelerates && body->still_steps + 1U >= full && vec_dot(body->velocity, before) < 0) {
+    // One that has long been slow and turns back sharply is rocking in a notch, and may soon sleep.
+    if (change > ROCKING_ACCELERATION * fall && solved && body->still_steps + 1U >= full &&
+        vec_dot(body->velocity, before) < 0) {
         body->still_steps = (uint8_t)min_u(full + STEPS_BETWEEN_SLEEPS, UINT8_MAX);
         return;
     }
@@ -63,8 +67,7 @@ static void count_still_step(const stepper *stepper, body *body, vec before, boo
         return;
     }
     const bool gains = accelerates && speed > vec_dot(before, before);
-    body->still_steps =
-        (uint8_t)min_u((uint32_t)body->still_steps + !gains, full - accelerates);
+    body->still_steps = (uint8_t)min_u((uint32_t)body->still_steps + !gains, full - accelerates);
 }
 
 // Returns the new count of still steps for a body that is not still. A reversal earns a quarter of the wait

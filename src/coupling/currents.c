@@ -19,8 +19,8 @@ static const float EROSION_RATE = 8;
 // The fraction of the current's speed at which a grain leaves the bed upward.
 static const float EROSION_LIFT = 0.4F;
 
-// Liquids whose densities differ by less than this part so slowly as particles that they would be lifted again
-// and again. They are left to part as pixels.
+// Liquids whose densities differ by less than this part so slowly as particles that they would be lifted
+// again and again. They are left to part as pixels.
 static const float OVERLOAD_RATIO = 1.15F;
 
 static int32_t block_side(const particles *particles)

@@ -26,8 +26,10 @@ typedef struct particle_search {
 
 static inline particle_search search_particles(const particles *particles, box pixels)
 {
-    return (particle_search){
-        .particles = particles, .pixels = pixels, .indexed = sl_area_index_extend(particles)};
+    return (particle_search){.particles = particles,
+                             .pixels = pixels,
+                             .indexed = sl_area_index_extend(particles->area_index, particles->motions.at,
+                                                             particles->motions.count)};
 }
 
 static inline bool next_particle(particle_search *search)
@@ -35,8 +37,8 @@ static inline bool next_particle(particle_search *search)
     span *candidates = &search->candidates;
     do {
         if (candidates->first == candidates->end)
-            *candidates =
-                sl_area_index_next(search->particles, search->indexed, search->pixels, candidates->end);
+            *candidates = sl_area_index_next(search->particles->area_index, search->particles->motions.count,
+                                             search->indexed, search->pixels, candidates->end);
         if (candidates->first == candidates->end)
             return false;
         search->index = candidates->first++;

@@ -1,8 +1,6 @@
 // Building and searching the index of the particles' places.
 #include "particles/area_index.h"
 
-#include "particles/store.h"
-
 // Returns the base 2 logarithm of the number of particles under a node.
 static uint32_t level_shift(uint32_t level)
 {
@@ -63,25 +61,22 @@ static bool add_leaf(area_index *index, const particle_motion *motions, uint32_t
     return true;
 }
 
-uint32_t sl_area_index_extend(const particles *particles)
+uint32_t sl_area_index_extend(area_index *index, const particle_motion *motions, uint32_t count)
 {
-    area_index *index = particles->area_index;
-    const uint32_t leaf = 1U << AREA_LEAF_SHIFT, count = particles->motions.count;
+    const uint32_t leaf = 1U << AREA_LEAF_SHIFT;
     uint32_t indexed = atomic_load(&index->indexed);
     if (indexed + leaf > count || atomic_exchange(&index->extending, true))
         return indexed;
     indexed = atomic_load(&index->indexed);
-    while (indexed + leaf <= count && add_leaf(index, particles->motions.at, indexed))
+    while (indexed + leaf <= count && add_leaf(index, motions, indexed))
         indexed += leaf;
     atomic_store(&index->indexed, indexed);
     atomic_store(&index->extending, false);
     return indexed;
 }
 
-span sl_area_index_next(const particles *particles, uint32_t indexed, box pixels, uint32_t first)
+span sl_area_index_next(const area_index *index, uint32_t count, uint32_t indexed, box pixels, uint32_t first)
 {
-    const area_index *index = particles->area_index;
-    const uint32_t count = particles->motions.count;
     while (first < min_u(indexed, count)) {
         // Start from the largest node that begins here, and descend until one misses the box.
         uint32_t level = 0;

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/maths.h"
 #include "jobs/jobs.h"
+#include "particles/motion.h"
 
 #include <stdatomic.h>
 
@@ -25,18 +26,17 @@ typedef struct area_index {
     atomic_bool extending;
 } area_index;
 
-struct particles;
-
 // Makes room to index `count` particles. Those for which there is no room are still found, one by one.
 bool sl_area_index_reserve(area_index *index, heap *heap, size_t count);
 void sl_area_index_free(area_index *index, heap *heap);
 
 // Adds the particles that are new since the last call, and returns how many are in the index.
-uint32_t sl_area_index_extend(const struct particles *particles);
+uint32_t sl_area_index_extend(area_index *index, const particle_motion *motions, uint32_t count);
 
 // Returns the next run of particles, from `first` on, that may lie in a box. It is empty if there is none.
 // `first` is 0 or the end of the last run, and `indexed` is what sl_area_index_extend returned.
-span sl_area_index_next(const struct particles *particles, uint32_t indexed, box pixels, uint32_t first);
+span sl_area_index_next(const area_index *index, uint32_t count, uint32_t indexed, box pixels,
+                        uint32_t first);
 
 // Call this after moving or reordering particles. Adding them and taking their pixels need no call.
 static inline void area_index_clear(area_index *index)

@@ -5,9 +5,6 @@
 #include "terrain/terrain.h"
 
 enum {
-    // Coordinates are fixed point, in 1/1024 px, so they are equally precise everywhere in the world.
-    PARTICLE_SHIFT = 10,
-    PARTICLE_ONE = 1 << PARTICLE_SHIFT,
     BLOCK_SHIFT = 3,
     // The number of cells along each side of a block of the pressure grid; a cell is two particles wide.
     BLOCK = 1 << BLOCK_SHIFT
@@ -15,12 +12,6 @@ enum {
 
 // In px/s along each axis. It bounds the work of one move.
 #define MAX_PARTICLE_SPEED 30000.0F
-
-typedef struct particle_motion {
-    alignas(16) int32_t x;
-    int32_t y;
-    vec velocity;
-} particle_motion;
 
 typedef struct particle_payload {
     uint32_t packed_color; // of its pixels, without state

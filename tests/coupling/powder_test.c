@@ -57,13 +57,13 @@ Test(powder, deep_burial_holds_a_walker_fast)
 static double walk_in_a_bed_of_sand(float wading)
 {
     silt_world *world = new_cells(300, FLOOR);
-    paint(world, SILT_SAND, 0, FLOOR - 14, 300, 14);
+    paint(world, SILT_SAND, 0, FLOOR - 10, 300, 10);
     const silt_body walker = add_walker(world, 50, wading);
     run(world, RATE);
     OK(silt_walker_walk(world, walker, 60));
     run(world, 3 * RATE);
     const double walked = state_of(world, walker).position.x - 50;
-    cr_assert_eq(count_of(world, SILT_SAND), 300 * 14);
+    cr_assert_eq(count_of(world, SILT_SAND), 300 * 10);
     silt_world_destroy(world);
     return walked;
 }

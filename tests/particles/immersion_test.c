@@ -195,8 +195,15 @@ Test(immersion, floats_come_to_rest_on_particles)
     const silt_body floats[] = {add_float(world, 25, 45, 3, 0.5F), add_float(world, 60, 40, 8, 0.7F),
                                 add_float(world, 105, 40, 14, 0.2F)};
     run(world, 40 * RATE);
+    // The speed at one instant is noise, so it is averaged over two seconds.
+    double speeds[LENGTH(floats)] = {0};
+    for (int step = 0; step < 2 * RATE; step++) {
+        run(world, 1);
+        for (size_t i = 0; i < LENGTH(floats); i++)
+            speeds[i] += speed_of(state_of(world, floats[i])) / (2 * RATE);
+    }
     for (size_t i = 0; i < LENGTH(floats); i++)
-        cr_assert_lt(speed_of(state_of(world, floats[i])), 2);
+        cr_assert_lt(speeds[i], 2, "float %zu moves at %g px/s", i, speeds[i]);
     silt_world_destroy(world);
 }
 

@@ -8,11 +8,11 @@
 #include "support/checks.h"
 
 enum {
-    MAX_LISTED_BODIES = 512, // with the shapes and their pieces
     LEFT_ROOM,
     RIGHT_ROOM,
     IN_RING,
     PLACES,
+    MAX_LISTED_BODIES = 512, // with the shapes and their pieces
     MAX_RANDOM_BODIES = 128
 };
 

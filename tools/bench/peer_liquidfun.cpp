@@ -105,4 +105,5 @@ void destroy(void *context)
 
 } // namespace
 
-const peer LIQUIDFUN_PEER = {"liquidfun", describe, supports, create, step, position, destroy, nullptr, nullptr};
+const peer LIQUIDFUN_PEER = {"liquidfun", describe, supports, create, step,
+                             position,    destroy,  nullptr,  nullptr};
