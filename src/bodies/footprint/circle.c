@@ -58,7 +58,7 @@ uint32_t sl_circle_ring(float radius, outline_edge edges[MAX_OUTLINE_EDGES])
         edges[i].from = corner;
         edges[2 * quarter - i].from = (vec){-corner.x, corner.y};
         edges[2 * quarter + i].from = (vec){-corner.x, -corner.y};
-        edges[(count - i) % count].from = (vec){corner.x, -corner.y};
+        edges[i > 0 ? count - i : 0].from = (vec){corner.x, -corner.y};
         corner = vec_add_scaled(vec_scale(corner, turn.x), vec_perp(corner), turn.y);
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -395,20 +395,20 @@ static bool resolve_earliest(stepper *stepper, strip *strip)
         last_slots = forecast.slots; // both bodies may have found it
         if (!reserve_struck(stepper, strip))
             return false;
+        bool whole = true;
         if (!may_strike(stepper, strip, a) || (b && !may_strike(stepper, strip, b))) {
-            if (!ARRAY_PUSH(stepper->bodies->heap, strip->postponed, forecast))
-                return false;
+            whole = ARRAY_PUSH(stepper->bodies->heap, strip->postponed, forecast);
         } else if (!b) {
-            if (!hit_terrain(stepper, strip, a))
-                return false;
+            whole = hit_terrain(stepper, strip, a);
             last_slots = UINT64_MAX;
         } else if (is_exhausted(stepper, a) || is_exhausted(stepper, b)) {
-            if (!stall(stepper, strip, &forecast))
-                return false;
+            whole = stall(stepper, strip, &forecast);
         } else if (!is_buried(stepper, a) && !is_buried(stepper, b)) {
             time = strip->collisions.count == 0 ? forecast.time : time;
             add_collision(stepper, strip, &forecast, time);
         }
+        if (!whole)
+            return false;
     }
     return strip->collisions.count == 0 || solve_collisions(stepper, strip);
 }

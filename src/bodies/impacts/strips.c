@@ -46,8 +46,9 @@ bool sl_cut_strips(stepper *stepper)
     const int32_t min_width =
         MARGINS_PER_STRIP * max_i(awake->levels[awake->level_count - 1].width, MIN_MARGIN);
     impacts->strips.count = 0;
-    if (!add_strip(stepper, 0) || !add_strip(stepper, 0))
-        return false;
+    for (int made = 0; made < 2; made++)
+        if (!add_strip(stepper, 0))
+            return false;
 
     int32_t narrowest = INT32_MAX;
     uint32_t held = 0;
