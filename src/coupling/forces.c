@@ -2,6 +2,7 @@
 
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/resistance.h"
+#include "bodies/solver/sleep.h"
 #include "coupling/depth.h"
 #include "coupling/drag.h"
 #include "coupling/hydrostatics.h"
@@ -178,6 +179,10 @@ static void measure_body(const force_phase *phase, body_forces *found, force_out
     }
     if (sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID, bounds))
         found->load = sl_powder_load(coupling->terrain, &footprint);
+    // Loosening wakes its neighbours, so a shape stops well before it falls asleep.
+    if (found->load.mass > 0 && body_has_corners(body) &&
+        body->still_steps < sl_steps_to_sleep(phase->rules->seconds) / 2)
+        out->failed |= !sl_list_riding_grains(coupling->terrain, &footprint, &out->loosened);
 }
 
 static void measure_block(void *context, uint32_t block)

@@ -63,6 +63,13 @@ static void add_column(const survey *survey, cell at)
     bool firm;
     while (!(firm = !can_take(survey, (cell){at.x, at.y + 1})) && at.y - start < reach)
         at.y++;
+    // A solid pixel that landed on a body would hang in the air once the body had gone.
+    const cell under = {at.x, at.y + 1};
+    if (firm && reach > 0 &&
+        coupling->terrain->materials.kinds[survey->landing->material] == SILT_KIND_SOLID &&
+        box_holds(coupling->terrain->bounds, under) && !terrain_has(coupling->terrain, MASK_SOLID, under) &&
+        is_covered(survey->reader, under, true))
+        return;
     survey->landing->spots[survey->landing->count++] = (landing_spot){at, firm};
 }
 

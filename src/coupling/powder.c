@@ -25,6 +25,7 @@ static const float ALIKE = 0.7F;
 static const float SOLE_HEIGHT = 1;
 
 enum {
+    RIDING_ROWS = 3, // of the powder on a shape, which covers what its contacts can reach
     MAX_DEPTH = 256, // px: powder is no stronger below this
     MAX_POSES = 64   // at which a fast body's path is probed
 };
@@ -74,6 +75,29 @@ powder_load sl_powder_load(const terrain *terrain, const footprint *body)
     return load;
 }
 
+bool sl_list_riding_grains(const terrain *terrain, const footprint *body, grain_rows *loosened)
+{
+    const box bounds = box_intersect(box_grow(footprint_bounds(body), RIDING_ROWS), terrain->bounds);
+    for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
+        uint64_t layers[RIDING_ROWS] = {0}; // the columns that stand on the body, by their height so far
+        for (int32_t y = bounds.y1 - 2; y >= bounds.y0; y--) {
+            const uint64_t powder = resting_powder(terrain, left >> TILE_SHIFT, y);
+            uint64_t riding = 0;
+            for (int32_t height = RIDING_ROWS - 1; height > 0; height--) {
+                layers[height] = layers[height - 1] & powder;
+                riding |= layers[height];
+            }
+            layers[0] = powder ? powder & footprint_row_at(body, left, y + 1).layers[LAYER_SKIN] &
+                                     ~footprint_row_at(body, left, y).layers[LAYER_SKIN]
+                               : 0;
+            riding |= layers[0];
+            if (riding && !ARRAY_PUSH(terrain->heap, *loosened, (grain_row){{left, y}, riding, 0}))
+                return false;
+        }
+    }
+    return true;
+}
+
 // Strength
 
 // A body's path through the coming step, and the grains that lie in it.
@@ -108,40 +132,45 @@ static bool crosses_edge(const terrain *terrain, const footprint *pose)
     return false;
 }
 
-// Lists the grains that are within the body at one offset, and were not at the one before.
+// Lists the grains of one row of a tile that are within the body at a pose, and were not at the `earlier`
+// one.
+static void probe_row(probe *probe, const footprint *pose, const footprint *earlier, cell first,
+                      uint64_t solid, pose_result *result)
+{
+    const footprint_row row = footprint_row_at(pose, first.x, first.y);
+    const uint64_t powder = resting_powder(probe->terrain, first.x >> TILE_SHIFT, first.y);
+    result->meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
+    if (!(powder & row.layers[LAYER_HALO]))
+        return;
+    // Every grain that could make a contact is loosened, or two that graze the body would wedge it. Only the
+    // ground that it runs on is spared.
+    const bool ground = first.y >= probe->first_floor_row;
+    const footprint_layer loosened = ground ? LAYER_EXACT : LAYER_HALO,
+                          struck = ground ? LAYER_EXACT : LAYER_SKIN;
+    const uint64_t fresh =
+        powder & ~(earlier ? footprint_row_at(earlier, first.x, first.y).layers[struck] : 0);
+    const grain_row grains = {first, fresh & row.layers[loosened], fresh & row.layers[struck]};
+    result->meets_powder |= (powder & row.layers[probe->fast ? loosened : LAYER_EXACT]) != 0;
+    if (grains.grains)
+        probe->failed |= !ARRAY_PUSH(probe->terrain->heap, *probe->rows, grains);
+}
+
+// The same for all rows, with the body at one offset and at the one before, which may be null.
 static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
 {
     const terrain *terrain = probe->terrain;
-    const footprint moved = footprint_moved(probe->body, offset), *pose = &moved;
-    const footprint known_pose = footprint_moved(probe->body, earlier ? *earlier : offset);
-    const box bounds = box_intersect(footprint_bounds(pose), terrain->bounds);
-    pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, pose)};
+    const footprint pose = footprint_moved(probe->body, offset);
+    const footprint known = footprint_moved(probe->body, earlier ? *earlier : offset);
+    const box bounds = box_intersect(footprint_bounds(&pose), terrain->bounds);
+    pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, &pose)};
     if (box_is_empty(bounds) || !sl_terrain_may_have(terrain, 1 << MASK_SOLID, bounds))
         return result;
     for (int32_t y = bounds.y0; y < min_i(bounds.y1, probe->first_free_row); y++) {
-        for (int32_t tile_x = bounds.x0 >> TILE_SHIFT; tile_x * TILE < bounds.x1; tile_x++) {
-            const int32_t left = tile_x * TILE;
-            const uint64_t solid =
-                terrain_word(terrain, MASK_SOLID, tile_x, y) & bit_span(bounds.x0 - left, bounds.x1 - left);
-            if (!solid)
-                continue;
-            const footprint_row row = footprint_row_at(pose, left, y);
-            const uint64_t powder = resting_powder(terrain, tile_x, y);
-            result.meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
-            if (!(powder & row.layers[LAYER_HALO]))
-                continue;
-            // Every grain that could make a contact is loosened, or two that graze the body would wedge it.
-            // Only the ground that it runs on is spared.
-            const bool ground = y >= probe->first_floor_row;
-            const footprint_layer loosened = ground ? LAYER_EXACT : LAYER_HALO,
-                                  struck = ground ? LAYER_EXACT : LAYER_SKIN;
-            const footprint_row known = earlier ? footprint_row_at(&known_pose, left, y) : (footprint_row){0};
-            const grain_row grains = {{left, y},
-                                      powder & row.layers[loosened] & ~known.layers[struck],
-                                      powder & row.layers[struck] & ~known.layers[struck]};
-            result.meets_powder |= (powder & row.layers[probe->fast ? loosened : LAYER_EXACT]) != 0;
-            if (grains.grains)
-                probe->failed |= !ARRAY_PUSH(terrain->heap, *probe->rows, grains);
+        for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
+            const uint64_t solid = terrain_word(terrain, MASK_SOLID, left >> TILE_SHIFT, y) &
+                                   bit_span(bounds.x0 - left, bounds.x1 - left);
+            if (solid)
+                probe_row(probe, &pose, earlier ? &known : NULL, (cell){left, y}, solid, &result);
         }
     }
     return result;

@@ -27,6 +27,10 @@ typedef struct powder_load {
 // Workers may call it.
 powder_load sl_powder_load(const terrain *terrain, const footprint *body);
 
+// Appends the lowest grains of a shape's load, to be loosened. They already weigh on it, and as solid ground
+// they would stop any part of it from turning upward. False means no memory. Workers may call it.
+bool sl_list_riding_grains(const terrain *terrain, const footprint *body, grain_rows *loosened);
+
 typedef enum powder_verdict {
     POWDER_HOLDS, // or there is none in the way
     POWDER_YIELDS,

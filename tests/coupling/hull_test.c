@@ -99,3 +99,28 @@ Test(hull, sand_heaps_on_a_raft_and_presses_that_side_down)
     NEAR(state_of(world, raft).angle, 0.04, 0.025);
     silt_world_destroy(world);
 }
+
+Test(hull, sprinkle_on_the_rising_end_does_not_hold_a_plank_over_a_ledge)
+{
+    silt_world *world = new_cells(240, 300);
+    paint(world, SILT_STEEL, 0, 100, 100, 200);
+    const silt_body plank = add_hull(world, ball(120, 97, 1), (silt_rect){0, 0, 120, 6}, 6, 1);
+    paint(world, SILT_SAND, 62, 93, 20, 1);
+    run(world, 5 * RATE);
+    cr_assert_gt(state_of(world, plank).position.y, 200);
+    cr_assert_eq(count_of(world, SILT_SAND), 20);
+    silt_world_destroy(world);
+}
+
+Test(hull, solid_debris_leaves_no_specks_in_the_air_over_a_raft)
+{
+    silt_world *world = new_world(240, 200);
+    paint(world, SILT_WATER, 0, 140, 240, 60);
+    const silt_body raft = add_hull(world, ball(120, 134, 1), (silt_rect){0, 0, 120, 20}, 20, 0.3F);
+    pour(world, SILT_DIRT, 110, 110, 20, 4);
+    run(world, 4 * RATE);
+    OK(silt_body_destroy(world, raft));
+    run_until_settled(world, 60 * RATE);
+    cr_assert_eq(count_in(world, SILT_DIRT, (silt_rect){0, 180, 240, 20}).count, 20 * 4);
+    silt_world_destroy(world);
+}
