@@ -97,7 +97,8 @@ SILT_API void silt_body_def_init(silt_body_def *def, size_t size);
 
 /// Creates a body, and stores its id in `body` unless that is null. Powder and pixel liquid in its way are
 /// pushed aside as the next step starts. Fails with SILT_ERROR_ARGUMENT if it lies outside the world, and
-/// with SILT_ERROR_LIMIT if the world already has SILT_MAX_BODIES. Threads: exclusive access.
+/// with SILT_ERROR_LIMIT if the world already has SILT_MAX_BODIES.
+/// Threads: exclusive access.
 SILT_API silt_status silt_body_create(silt_world *world, const silt_body_def *def, silt_body *body);
 
 /// Creates `count` bodies, as silt_body_create does, and stores their ids in `bodies` unless that is null. If

@@ -159,8 +159,8 @@ SILT_API silt_status silt_joint_set_def(silt_world *world, silt_joint joint, con
 SILT_API silt_status silt_joint_set_length(silt_world *world, silt_joint joint, float length);
 
 /// Sets the `motor_speed` and `motor_torque` of a motor, a hinge, a slider or a wheel, and turns its motor
-/// on. With a torque of 0 it runs free. Fails with SILT_ERROR_ARGUMENT for any other kind. Threads: exclusive
-/// access.
+/// on. With a torque of 0 it runs free. Fails with SILT_ERROR_ARGUMENT for any other kind.
+/// Threads: exclusive access.
 SILT_API silt_status silt_joint_set_motor(silt_world *world, silt_joint joint, float speed, float torque);
 
 /// Moves the anchor of a joint to the world, such as a grab, to a point inside the world. Fails with

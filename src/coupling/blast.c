@@ -166,7 +166,7 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     sl_add_staged_particles(coupling, &ejecta);
     const bool whole = break_things(explosion, removed);
     push_bodies(explosion);
-    for (uint32_t i = 0; i < explosion->hits.count; i++)
+    for (uint32_t i = 0; list.hits && i < explosion->hits.count; i++)
         sl_record_out(list.hits, list.stride, i, &explosion->hits.at[i], sizeof(silt_blast_hit));
     return whole
                ? SILT_OK

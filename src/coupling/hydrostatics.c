@@ -264,7 +264,7 @@ static void add_arc(survey *survey, const arc *arc, hydrostatics *sum)
         sum->waterline_px = width;
     }
     // A denser liquid under the first adds the difference, from its own level down.
-    if (lower->density > upper->density) {
+    if (arc->lowest && lower->density > upper->density) {
         const float interface = arc->lowest->lake ? level_of(survey, arc->lowest->lake) : arc->lowest->y;
         integrate(survey, arc, max_f(interface, level), lower->density - upper->density, sum);
     }

@@ -4,7 +4,7 @@
 enum {
     BYTES_PER_PIXEL = 4,
     CHANGE_BATCH_SIZE = 256,
-    PARTICLE_REACH = 2, // how far from its centre a particle may be drawn, in particle sizes
+    PARTICLE_REACH = 8, // how far from its centre a fast particle may be drawn, in particle sizes
     JOINT_REACH = 4,    // px to each side of a joint's line
     // Each call of silt_draw culls all the particles. Culling one costs about as much as drawing this many
     // pixels.

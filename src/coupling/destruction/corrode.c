@@ -293,7 +293,8 @@ static void react_shape(corrosion *job, const uint64_t *exposures, uint32_t coun
     coupling *coupling = job->coupling;
     const uint32_t slot = (uint32_t)(exposures[0] >> 32);
     const shape *shape = bodies_shape(coupling->bodies, slot);
-    if (!ARRAY_RESIZE(coupling->heap, job->written, shape->mask.words * shape->mask.height)) {
+    if (!ARRAY_RESIZE(coupling->heap, job->written, shape->mask.words * shape->mask.height) ||
+        !job->written.at) {
         job->failed = true;
         return;
     }
