@@ -1,6 +1,7 @@
 // The phases of the bodies' step, in order. solver/stepper.h explains the method.
 #include "bodies/step.h"
 
+#include "bodies/actors/footing.h"
 #include "bodies/actors/projectiles.h"
 #include "bodies/actors/routes.h"
 #include "bodies/actors/sensors.h"

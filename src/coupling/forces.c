@@ -1,6 +1,6 @@
 #include "coupling/forces.h"
 
-#include "bodies/actors/walkers.h"
+#include "bodies/actors/wading.h"
 #include "bodies/contacts/resistance.h"
 #include "bodies/solver/sleep.h"
 #include "coupling/depth.h"

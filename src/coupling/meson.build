@@ -15,6 +15,7 @@ sources += files(
   'destruction/exposure.c',
   'destruction/fragments.c',
   'destruction/fuses.c',
+  'destruction/notices.c',
   'destruction/rejoin.c',
   'displace.c',
   'drag.c',

@@ -1,6 +1,6 @@
 #include "coupling/powder.h"
 
-#include "bodies/actors/walkers.h"
+#include "bodies/actors/wading.h"
 #include "bodies/contacts/resistance.h"
 #include "bodies/joints/measure.h"
 #include "bodies/solver/sleep.h"

@@ -23,7 +23,7 @@ typedef struct write_batch {
 
 // Opens a tile of the world, unless it is open. The result holds until the next tile is opened. Null means no
 // memory.
-batch_tile *sl_batch_open(write_batch *batch, cell tile);
+batch_tile *sl_batch_open(write_batch *batch, cell at);
 
 // Returns null if the tile is not open. Workers may call it.
 static inline batch_tile *batch_find(const write_batch *batch, cell tile)

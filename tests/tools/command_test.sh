@@ -113,7 +113,7 @@ test_dumps_come_at_the_start_the_multiples_and_the_end() {
     holds out '^\{"step": 5,'
     same "$(cat err)" ""
     same "$(echo dump/*)" "dump/0 dump/2 dump/4 dump/5"
-    same "$(cd dump/5 && echo *)" "bodies.csv colors.png materials.png particles.csv"
+    same "$(cd dump/5 && echo *)" "bodies.csv colors.png materials.png particles.csv shapes.csv"
     holds dump/0/bodies.csv '^0,150.0+,20.0+,1.50+,0.0+,4.0+,'
     same "$(tail -n +2 dump/5/bodies.csv | cut -d, -f1)" "$(seq 0 20)"
 }

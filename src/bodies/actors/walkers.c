@@ -11,9 +11,9 @@
 // the same way.
 #include "bodies/actors/walkers.h"
 
+#include "bodies/actors/gait.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/contacts/terrain.h"
-#include "bodies/query/overlap.h"
 #include "bodies/shapes/upright.h"
 #include "terrain/clearance.h"
 #include "terrain/contact.h"
@@ -21,26 +21,11 @@
 #include "terrain/read.h"
 
 enum {
-    MAX_FOOTHOLDS = 8,       // the bodies that a walker feels at once: the lowest of those that it touches
-    WALKERS_PER_BLOCK = 256, // enough to be worth a dispatch
     HALVINGS = 4 // a blocked stride is halved this often, which ends within 1/8 px of the obstacle
 };
 
 // In px. Strides are short, so that a walker follows the ground and cannot step through a thin wall.
 static const float LONGEST_STRIDE = 2;
-
-// In px/s. This is the limit of LIFT_SPEED on top of a body. It is higher because bodies jostle.
-static const float PARTING_SPEED = 10;
-
-// A body in its way blocks a walker that makes less than this fraction of its speed.
-static const float HELD_BACK = 0.1F;
-
-// Cosines are compared with this much slack, so that a slope exactly at the limit is walkable.
-static const float SLOPE_TOLERANCE = 1e-4F;
-
-// In px. A swimmer reaches for a bank from this far off, and springs this much higher than it, which leaves
-// it the time to move over the edge.
-static const float BANK_REACH = 1, BANK_CLEARANCE = 4;
 
 const silt_gait sl_default_gait = {.struct_size = sizeof(silt_gait),
                                    .step_height = 4,
@@ -54,23 +39,6 @@ void sl_walker_attach(bodies *bodies, uint32_t slot)
     walker fresh = {.slot = slot};
     walker_set_gait(&fresh, &sl_default_gait);
     TABLE_INSERT(bodies->components.walkers, &fresh)->ground_kind = GROUND_NONE;
-}
-
-// Returns the cosine and the sine of the slope limit, as x and y.
-static vec slope_of(const walker *walker)
-{
-    return vec_from_angle(walker->slope_limit * PI / 180);
-}
-
-static bool is_walkable(const walker *walker, vec normal)
-{
-    return -normal.y >= slope_of(walker).x - SLOPE_TOLERANCE;
-}
-
-// Moves `value` toward `goal` by at most `max`.
-static float approach(float value, float goal, float max)
-{
-    return value + clamp_f(goal - value, -max, max);
 }
 
 // Before the solver
@@ -304,213 +272,4 @@ void sl_move_walker(const stepper *stepper, body *body, intended_move intent)
         stand(&walk);
         body->velocity.x = sideways; // otherwise a slope would turn its fall into a skid
     }
-}
-
-// Standing on bodies
-
-// A surface that a walker touches.
-typedef struct foothold {
-    const body *body; // null for the terrain
-    vec normal;
-    vec velocity; // of a shape's surface there, or of a circle's centre
-} foothold;
-
-typedef struct ground_query {
-    const bodies *bodies;
-    const body *body;
-    uint32_t count;
-    foothold footholds[MAX_FOOTHOLDS + MAX_PUSHES];
-    uint32_t burying; // the bodies that hold its centre
-} ground_query;
-
-// Lower surfaces come first, and a tie goes to the lower slot, so the order of the search does not matter.
-static bool foothold_precedes(foothold a, foothold b)
-{
-    return a.normal.y < b.normal.y || (a.normal.y == b.normal.y && a.body->slot < b.body->slot);
-}
-
-static void insert_foothold(ground_query *query, foothold found)
-{
-    uint32_t place = query->count;
-    for (; place > 0 && foothold_precedes(found, query->footholds[place - 1]); place--)
-        query->footholds[place] = query->footholds[place - 1];
-    query->footholds[place] = found;
-    query->count = min_u(query->count + 1, MAX_FOOTHOLDS);
-}
-
-// Adds the footholds on a body when either it or the walker is a shape.
-static void add_shape_footholds(ground_query *query, const body *other)
-{
-    const body *body = query->body;
-    if (other == body || !bodies_collide(query->bodies, body, other))
-        return;
-    const collider first = collider_of(query->bodies, body, 0), second = collider_of(query->bodies, other, 0);
-    touch touch;
-    find_touch(query->bodies->jobs, &first, &second, (vec){0, 0}, &touch);
-    for (const touch_point *point = touch.points; point < touch.points + touch.count; point++) {
-        const vec normal = vec_scale(point->normal, -1),
-                  arm = vec_add(position_sub(body->at, other->at), point->at);
-        const vec velocity = other->flags & BODY_SHAPE ? body_velocity_at(other, arm) : other->velocity;
-        if (!point->doubtful && point->separation <= CONTACT_MARGIN &&
-            vec_dot(vec_sub(body->velocity, velocity), normal) <= PARTING_SPEED)
-            insert_foothold(query, (foothold){other, normal, velocity});
-    }
-}
-
-static bool add_foothold(void *context, const body *other)
-{
-    ground_query *query = context;
-    const body *body = query->body;
-    if ((body->flags | other->flags) & BODY_SHAPE) {
-        add_shape_footholds(query, other);
-        return true;
-    }
-    const vec offset = position_sub(body->at, other->at), normal = vec_unit_or(offset, (vec){0, 1});
-    if (vec_length(offset) < other->radius && ++query->burying == BURYING_BODIES) {
-        query->count = 0; // deep in a heap it has no footing, and searching on would cost as much as the heap
-        return false;
-    }
-    if (other == body || vec_length(offset) - body->radius - other->radius > CONTACT_MARGIN ||
-        !bodies_collide(query->bodies, body, other) ||
-        vec_dot(vec_sub(body->velocity, other->velocity), normal) > PARTING_SPEED)
-        return true;
-    insert_foothold(query, (foothold){other, normal, other->velocity});
-    return true;
-}
-
-static void add_terrain_footholds(ground_query *query)
-{
-    const terrain *terrain = query->bodies->terrain;
-    const body *body = query->body;
-    if (body->flags & BODY_SHAPE || terrain_has(terrain, MASK_SOLID, position_pixel(body->at)))
-        return;
-    push_vector pushes[MAX_PUSHES];
-    const uint32_t count = sl_terrain_push_vectors(terrain, body->at, body->radius, CONTACT_MARGIN, pushes);
-    for (uint32_t i = 0; i < count; i++)
-        query->footholds[query->count++] = (foothold){.normal = pushes[i].normal};
-}
-
-static void stand_on_body(const bodies *bodies, walker *walker, foothold ground, vec normal)
-{
-    const body *other = ground.body;
-    const float rim =
-        (other->flags & (BODY_KINEMATIC | BODY_SHAPE)) == BODY_KINEMATIC ? other->spin * other->radius : 0;
-    walker->ground_kind = GROUND_BODY;
-    walker->ground = bodies_id(bodies, other->slot);
-    walker->normal = normal;
-    walker->material = SILT_AIR;
-    walker->ground_velocity =
-        vec_clamp(vec_add_scaled(ground.velocity, vec_perp(ground.normal), rim), SILT_MAX_SPEED);
-}
-
-// A walker stands on the body whose surface is most level. As on the terrain, two steep faces that form a V
-// also bear it, and one of them may be the terrain's.
-static void find_footing(ground_query *query, walker *walker)
-{
-    const foothold *footholds = query->footholds;
-    const uint32_t body_count = query->count;
-    if (is_walkable(walker, footholds[0].normal)) {
-        stand_on_body(query->bodies, walker, footholds[0], footholds[0].normal);
-        return;
-    }
-    add_terrain_footholds(query);
-    for (uint32_t i = 0; i < body_count; i++) {
-        for (uint32_t j = i + 1; j < query->count; j++) {
-            if (is_walkable(walker,
-                            vec_unit_or(vec_add(footholds[i].normal, footholds[j].normal), (vec){0, 1}))) {
-                stand_on_body(query->bodies, walker, footholds[i], (vec){0, -1});
-                return;
-            }
-        }
-    }
-}
-
-static void feel_bodies(const bodies *bodies, walker *walker)
-{
-    const body *body = bodies_at(bodies, walker->slot);
-    const bool held_back = walker->speed != 0 && body->velocity.x / walker->speed < HELD_BACK;
-    if (walker->ground_kind != GROUND_NONE && !held_back)
-        return;
-    ground_query query = {.bodies = bodies, .body = body};
-    sl_bodies_visit(bodies, box_around(body->at, body->radius + CONTACT_MARGIN), add_foothold, &query);
-    for (uint32_t i = 0; i < query.count && held_back; i++) {
-        const vec normal = query.footholds[i].normal;
-        walker->blocked |= normal.x * walker->speed < 0 && !is_walkable(walker, normal);
-    }
-    if (walker->ground_kind == GROUND_NONE && query.count > 0)
-        find_footing(&query, walker);
-}
-
-static void find_ground_bodies(void *context, uint32_t block)
-{
-    const stepper *stepper = context;
-    const bodies *bodies = stepper->bodies;
-    const span own = block_span(block, WALKERS_PER_BLOCK, stepper->walkers.count);
-    for (uint32_t i = own.first; i < own.end; i++) {
-        walker *walker = bodies_walker(bodies, stepper->walkers.at[i]);
-        if (!walker)
-            continue; // it has left the world
-        if (walker->ground_kind == GROUND_NONE || bodies_set_of(bodies, walker->slot) == SET_AWAKE)
-            feel_bodies(bodies, walker);
-    }
-}
-
-void sl_find_ground_bodies(stepper *stepper)
-{
-    sl_jobs_run(stepper->bodies->jobs, "bodies.footholds", find_ground_bodies, stepper,
-                divide_up(stepper->walkers.count, WALKERS_PER_BLOCK));
-}
-
-// Among loose pixels
-
-body_intent sl_body_intent(const bodies *bodies, const body *body, const step_rules *rules)
-{
-    body_intent intent = {.velocity = body->velocity, .wading = 1};
-    if (!(body->flags & BODY_WALKER))
-        return intent;
-    const walker *walker = bodies_walker(bodies, body->slot);
-    intent.wading = walker->wading;
-    intent.on_foot = walker->ground_kind == GROUND_TERRAIN && body->velocity.y >= -LIFT_SPEED;
-    if (intent.on_foot) {
-        intent.velocity =
-            (vec){approach(body->velocity.x, walker->speed, walker->acceleration * rules->seconds), 0};
-        const float foot = sl_walker_foot(bodies, body);
-        intent.step = min_f(walker->step_height, foot);
-        intent.ankle = foot - intent.step;
-    }
-    return intent;
-}
-
-bool sl_walker_seeks_bank(const bodies *bodies, const body *body)
-{
-    const walker *walker = bodies_walker(bodies, body->slot);
-    if (walker->speed == 0 || walker->ground_kind != GROUND_NONE)
-        return false;
-    const position ahead = position_add(body->at, (vec){walker->speed < 0 ? -BANK_REACH : BANK_REACH, 0});
-    cell pixel;
-    if (!(body->flags & BODY_SHAPE))
-        return sl_terrain_overlaps(bodies->terrain, MASK_SOLID, ahead, body->radius, &pixel);
-    const vertical_clearance room =
-        sl_upright_clearance(bodies->terrain, bodies_shape(bodies, body->slot), ahead, 0, 0);
-    return room.floor < 0 || room.ceiling > 0;
-}
-
-void sl_walker_climb_bank(const bodies *bodies, body *body, const step_rules *rules, float depth)
-{
-    const walker *walker = bodies_walker(bodies, body->slot);
-    // It is tried on the highest bank that it can reach, and let down from there.
-    const float highest = depth + max_f(walker->step_height, body->radius) + BANK_REACH;
-    const vec onto = {(walker->speed < 0 ? -1.0F : 1.0F) * (sl_walker_half_width(bodies, body) + BANK_REACH),
-                      -highest};
-    const position over_bank = position_add(body->at, onto);
-    const shape *shape = bodies_shape(bodies, body->slot);
-    const vertical_clearance bank =
-        shape ? sl_upright_clearance(bodies->terrain, shape, over_bank, 0, highest)
-              : sl_terrain_vertical_clearance(bodies->terrain, over_bank, body->radius, highest);
-    const float rise = highest - bank.floor;
-    if (depth < body->radius / 2 || bank.floor < 0 || bank.floor < bank.ceiling || rise <= 0 ||
-        terrain_has(bodies->terrain, MASK_SOLID, position_pixel(over_bank)))
-        return;
-    const float weight = rules->gravity.y * bodies->cold.at[body->slot].gravity_scale;
-    body->velocity.y = min_f(body->velocity.y, -sqrtf(2 * max_f(weight, 0) * (rise + BANK_CLEARANCE)));
 }

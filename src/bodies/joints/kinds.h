@@ -1,8 +1,9 @@
 // The table of the kinds of joint.
 //
 // To add a kind, give it a SILT_JOINT_ value in include/silt/joint.h, write its rows in a file of kinds/, and
-// add it to the table in kinds.c. The API, the solver and the file reader know only what the table says.
-// render/joints.c and tools/scene/joints.c each have a table for its looks and its name in a scene.
+// add it to JOINT_KIND_COUNT, to the table in kinds.c and to meson.build. The solver and the file reader know
+// only what the table says. Its defaults are in api/joint.c, and render/joints.c and tools/scene/joints.c
+// each have a table for its looks and its name in a scene.
 #pragma once
 
 #include "bodies/joints/constraint.h"

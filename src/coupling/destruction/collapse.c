@@ -5,6 +5,7 @@
 #include "bodies/shapes/draft.h"
 #include "bodies/store/body_def.h"
 #include "coupling/destruction/fragments.h"
+#include "coupling/destruction/notices.h"
 #include "terrain/cuts.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "bodies/shapes/reshape.h"
 #include "coupling/destruction/fragments.h"
+#include "coupling/destruction/notices.h"
 #include "coupling/displace.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "coupling/destruction/rejoin.h"
 
 #include "coupling/destruction/embed.h"
-#include "coupling/destruction/fragments.h"
+#include "coupling/destruction/notices.h"
 
 // In the place of the steps that a piece has slept: it has tried to become terrain where it lies, and could
 // not.

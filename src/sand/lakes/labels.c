@@ -71,14 +71,13 @@ static void extract_material(const page *page, uint32_t material, uint64_t unsor
 static int32_t extract_component(uint64_t pixels[TILE], int32_t top, uint64_t component[TILE])
 {
     int32_t end = top + 1;
-    component[top] = 0;
+    memset(component, 0, TILE * sizeof *component);
     uint64_t seeds = pixels[top] & -pixels[top];
     // `pending` has a bit for each row beside one that has grown.
     for (uint64_t pending = bit(top); pending; seeds = 0) {
         const int32_t y = lowest_bit(pending);
         pending ^= bit(y);
-        if (y == end)
-            component[end++] = 0;
+        end = max_i(end, y + 1);
         seeds |= (y > top ? component[y - 1] : 0) | (y + 1 < end ? component[y + 1] : 0);
         seeds &= pixels[y];
         if (!seeds)

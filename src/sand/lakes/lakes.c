@@ -200,9 +200,9 @@ static bool flood_lake(lakes *lakes, lake *lake, part_handle first)
         const part_handle handle = lakes->flood.at[--lakes->flood.count];
         for (tile_side side = 0; side < TILE_SIDES; side++) {
             const cell next = tile_toward(handle.tile->at, side);
-            EACH_BIT (index, handle_part(handle)->links[side])
-                if (!join_lake(lakes, lake,
-                               (part_handle){terrain_tile(lakes->terrain, next.x, next.y), (uint32_t)index}))
+            const tile *neighbor = terrain_tile(lakes->terrain, next.x, next.y);
+            EACH_BIT (index, neighbor ? handle_part(handle)->links[side] : 0)
+                if (!join_lake(lakes, lake, (part_handle){neighbor, (uint32_t)index}))
                     return false;
         }
     }
