@@ -74,7 +74,7 @@ Test(currents, debris_under_water_raises_the_level_and_no_tower)
     run_until_settled(world, 20 * RATE);
     const census lake = count_in(world, SILT_WATER, whole(world));
     cr_assert_eq(lake.count, 200 * 80);
-    NEAR(lake.top, 120 - 1600 / 200, 1);
+    NEAR(lake.top, 120 - 1600.0 / 200, 1);
     // A heap at 45 degrees is as high as the square root of its area.
     NEAR(200 - count_in(world, SILT_DIRT, whole(world)).top, 40, 8);
     silt_world_destroy(world);

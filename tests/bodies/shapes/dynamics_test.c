@@ -71,8 +71,10 @@ Test(shape_dynamics, a_box_slides_over_the_joints_of_a_row_of_boxes)
     silt_world *world = floored_world(1);
     silt_body_def def = at(0, 390);
     def.type = SILT_BODY_STATIC;
-    for (def.position.x = 10; def.position.x < 400; def.position.x += 20)
+    for (int x = 10; x < 400; x += 20) {
+        def.position.x = x;
         add_box(world, def, 20, 20);
+    }
     def = at(20, 375);
     def.friction = 0;
     def.velocity.x = 100;
