@@ -63,3 +63,6 @@ static inline bool is_oversized(size_t capacity, size_t needed)
 
 typedef ARRAY(uint32_t) index_array;
 typedef ARRAY(uint8_t) byte_array;
+
+// Points just past the last item. An empty array may have no block, and C allows no arithmetic on null.
+#define ARRAY_END(array) ((array).count > 0 ? (array).at + (array).count : (array).at)

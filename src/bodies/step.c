@@ -82,7 +82,7 @@ static bool find_contacts(stepper *stepper)
 static bool wake_touched_sleepers(const stepper *stepper)
 {
     bool woken = false;
-    for (const band *band = stepper->bands.at; band < stepper->bands.at + stepper->bands.count; band++) {
+    for (const band *band = stepper->bands.at; band < ARRAY_END(stepper->bands); band++) {
         for (uint32_t i = 0; band->shapes.touches_sleeper && i < band->to_wake.count; i++)
             sl_bodies_wake(stepper->bodies, band->to_wake.at[i]);
         woken |= band->shapes.touches_sleeper;

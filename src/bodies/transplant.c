@@ -31,7 +31,7 @@ bool sl_bodies_select(const bodies *bodies, box pixels, selection *selection)
                                 &(area_query){bodies->heap, pixels, selection}) ||
         !ARRAY_RESERVE(bodies->heap, *selection, 2 * selection->count + 1))
         return false;
-    sl_sort(selection->at, selection->count, selection->at + selection->count);
+    sl_sort(selection->at, selection->count, ARRAY_END(*selection));
     return true;
 }
 

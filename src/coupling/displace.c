@@ -162,8 +162,7 @@ static bool evict(displacement *job, loose_intruder *intruder)
 static void commit_block(displacement *job, const intruders *found)
 {
     coupling *coupling = job->coupling;
-    for (const lake_intruder *in = found->in_lakes.at; in < found->in_lakes.at + found->in_lakes.count;
-         in++) {
+    for (const lake_intruder *in = found->in_lakes.at; in < ARRAY_END(found->in_lakes); in++) {
         const pixel value = terrain_pixel(coupling->terrain, in->at);
         if (value.material == handle_part(in->part)->material)
             withdraw(job, in->part, in->at, in->slot);

@@ -201,16 +201,14 @@ static bool measure_confinement(const force_phase *phase)
     ARRAY(float) waterlines = {0};
     bool whole = true;
     lakes->pass++;
-    for (const body_forces *body = phase->bodies.at; whole && body < phase->bodies.at + phase->bodies.count;
-         body++) {
+    for (const body_forces *body = phase->bodies.at; whole && body < ARRAY_END(phase->bodies); body++) {
         lake *lake = body->liquid.lake;
         whole = !lake || !lakes_claim(lakes, lake, waterlines.count) ||
                 ARRAY_PUSH(phase->coupling->heap, waterlines, 0);
         if (lake && whole && waterlines.at)
             waterlines.at[lake->number] += body->liquid.waterline_px;
     }
-    for (body_forces *body = phase->bodies.at; whole && body < phase->bodies.at + phase->bodies.count;
-         body++) {
+    for (body_forces *body = phase->bodies.at; whole && body < ARRAY_END(phase->bodies); body++) {
         const lake *lake = body->liquid.lake;
         if (lake && waterlines.at)
             body->confinement =
@@ -267,8 +265,7 @@ static bool change_pixels(const force_phase *phase)
                  !phase->outputs.at[i].failed;
     sl_batch_publish(coupling_batch(coupling));
     index_array splashing = {0};
-    for (const body_forces *found = phase->bodies.at; found < phase->bodies.at + phase->bodies.count;
-         found++) {
+    for (const body_forces *found = phase->bodies.at; found < ARRAY_END(phase->bodies); found++) {
         body *body = bodies_at(coupling->bodies, found->slot);
         whole &= !found->resisted || sl_add_resistance(coupling->bodies, body, found->resistance);
         if (found->liquid.at_surface && vec_length(body->velocity) > SPLASH_SPEED &&

@@ -215,7 +215,7 @@ static int32_t depth_at(const terrain *terrain, cell at)
 static int32_t find_surface(const probe *probe)
 {
     const grain_row *highest = &probe->rows->at[probe->first_row];
-    for (const grain_row *row = highest; row < probe->rows->at + probe->rows->count; row++)
+    for (const grain_row *row = highest; row < ARRAY_END(*probe->rows); row++)
         highest = row->first.y < highest->first.y ? row : highest;
     int32_t depth = 0;
     const int32_t ends[2] = {lowest_bit(highest->grains), highest_bit(highest->grains)};
@@ -322,7 +322,7 @@ powder_verdict sl_press_on_powder(const coupling *coupling, const step_rules *ru
 
 bool sl_loosen_grains(write_batch *batch, const grain_rows *rows)
 {
-    for (const grain_row *row = rows->at; row < rows->at + rows->count; row++) {
+    for (const grain_row *row = rows->at; row < ARRAY_END(*rows); row++) {
         batch_tile *open = sl_batch_open(batch, tile_of(row->first));
         if (!open)
             return false;

@@ -121,7 +121,7 @@ static bool carry_out(const settling *settling)
     deposits deposits;
     if (!sl_deposits_begin(&deposits, coupling))
         return false;
-    for (plan *plan = settling->plans.at; plan < settling->plans.at + settling->plans.count; plan++) {
+    for (plan *plan = settling->plans.at; plan < ARRAY_END(settling->plans); plan++) {
         const cell at = particle_pixel(&coupling->particles->motions.at[plan->index]);
         if (plan->outcome == OUTCOME_NONE ||
             (plan->outcome == OUTCOME_JOIN && sl_join_lake(&deposits, plan->index, at)))

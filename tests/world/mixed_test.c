@@ -142,13 +142,13 @@ static bool is_asleep(const silt_world *world)
 }
 
 // Compares an audit with the first, and once nothing drives the world, with the least energy since then.
-static void judge(audit *now, const audit *first, double *least_energy)
+static void judge(audit *now, const audit *first, double least_energy)
 {
     for (uint32_t id = 0; id < SILT_MAX_MATERIALS; id++)
         if (now->amounts[id] != first->amounts[id])
             (void)snprintf(now->fault, sizeof now->fault, "material %u went from %lld px to %lld", id,
                            (long long)first->amounts[id], (long long)now->amounts[id]);
-    const double gain = (now->energy - *least_energy) / (now->mass * GRAVITY);
+    const double gain = (now->energy - least_energy) / (now->mass * GRAVITY);
     if (gain > ENERGY_SLACK)
         (void)snprintf(now->fault, sizeof now->fault, "the energy grew by that of a lift of %.1f px", gain);
 }
@@ -187,7 +187,7 @@ static bool try_seed(uint64_t seed)
         // What is still moving after a while is looked at less often.
         run(world.world, look < 4 * DRIVEN_SECONDS * LOOKS_PER_SECOND ? steps_per_look : 8 * steps_per_look);
         now = take_audit(&world);
-        judge(&now, &first, &least_energy);
+        judge(&now, &first, least_energy);
         least_energy = driven ? least_energy : fmin(least_energy, now.energy);
         if ((double)stats_of(world.world).step * config.step_seconds > SECONDS_TO_REST)
             break;

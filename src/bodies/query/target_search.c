@@ -216,7 +216,7 @@ void KERNEL(sl_spread_fire)(void *context, uint32_t block)
     const target_query *query = context;
     (void)block;
     float *healths = query->healths.at;
-    for (seeker *seeker = query->seekers.at; seeker < query->seekers.at + query->seekers.count; seeker++) {
+    for (seeker *seeker = query->seekers.at; seeker < ARRAY_END(query->seekers); seeker++) {
         if (seeker->settled || seeker->target == NO_SLOT)
             continue;
         if (healths[seeker->target] <= 0)

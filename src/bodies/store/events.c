@@ -23,7 +23,7 @@ void sl_append_events(heap *heap, event_array *to, const event_array *from)
 {
     if (from->count == 0 || !ARRAY_RESERVE(heap, *to, (size_t)to->count + from->count))
         return;
-    memcpy(to->at + to->count, from->at, from->count * sizeof *from->at);
+    memcpy(ARRAY_END(*to), from->at, from->count * sizeof *from->at);
     to->count += from->count;
 }
 

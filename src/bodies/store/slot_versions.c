@@ -101,8 +101,8 @@ static bool capture_moving_components(bodies *bodies, bodies_version *version)
     if (!ARRAY_RESERVE(bodies->heap, *packed, size))
         return false;
     for (uint32_t i = 0; packed->count < size; i++)
-        packed->count += (uint32_t)sl_components_pack(components, version->moving.at[i].body.slot,
-                                                      packed->at + packed->count);
+        packed->count +=
+            (uint32_t)sl_components_pack(components, version->moving.at[i].body.slot, ARRAY_END(*packed));
     return true;
 }
 

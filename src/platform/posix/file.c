@@ -22,7 +22,7 @@ static silt_status read_stream(heap *heap, FILE *file, size_t max, byte_array *b
     while (wanted <= max) {
         if (!ARRAY_RESERVE(heap, *bytes, wanted + 1))
             return FAIL_MEMORY();
-        bytes->count += (uint32_t)fread(bytes->at + bytes->count, 1, bytes->capacity - bytes->count, file);
+        bytes->count += (uint32_t)fread(ARRAY_END(*bytes), 1, bytes->capacity - bytes->count, file);
         if (ferror(file))
             return FAIL(SILT_ERROR_IO, "cannot read it: %s", strerror(errno));
         if (feof(file))
