@@ -104,9 +104,11 @@ static void add_step_blocks(scaling *scaling, block_list *blocks, uint64_t step_
 {
     const uint64_t outside =
         min_times_update(&scaling->min_times, time_outside(blocks->items, blocks->count, step_ns));
-    for (silt_trace_block *block = blocks->items; block < blocks->items + blocks->count; block++)
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        silt_trace_block *block = &blocks->items[i];
         block->end_ns =
             block->start_ns + min_times_update(&scaling->min_times, block->end_ns - block->start_ns);
+    }
     schedule_add_step(&run->schedule, blocks->items, blocks->count, outside);
     for (uint32_t first = 0, length; first < blocks->count; first += length) {
         length = blocks_in_run(blocks->items + first, blocks->count - first);
