@@ -18,12 +18,6 @@ typedef struct collider {
     float swing; // radians: how far its spin does
 } collider;
 
-// A circle, and terrain with no edges near, have null for their blocks.
-static inline const edge_block *end_of_blocks(const collider *collider)
-{
-    return collider->block_count > 0 ? collider->blocks + collider->block_count : collider->blocks;
-}
-
 static inline collider collider_of(const bodies *bodies, const body *body, float seconds)
 {
     collider made = {

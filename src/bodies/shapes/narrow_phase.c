@@ -72,7 +72,8 @@ LANE_FUNCTION vec move_at(const test *test, vec point)
 
 static bool is_near_outline(const collider *collider, vec point, float distance)
 {
-    for (const edge_block *block = collider->blocks; block < end_of_blocks(collider); block++)
+    for (const edge_block *block = collider->blocks; block < collider->blocks + collider->block_count;
+         block++)
         if (block_meets(block, vec_offset(point, -distance), vec_offset(point, distance)) &&
             lane_bits(less(squared_distances(block, offsets_from(block, point)), splat(square(distance)))))
             return true;
@@ -83,7 +84,8 @@ static bool is_near_outline(const collider *collider, vec point, float distance)
 static bool has_nearer_exit(const collider *collider, vec point, vec normal, float depth)
 {
     const vec exit = vec_add_scaled(point, normal, depth);
-    for (const edge_block *block = collider->blocks; block < end_of_blocks(collider); block++) {
+    for (const edge_block *block = collider->blocks; block < collider->blocks + collider->block_count;
+         block++) {
         if (!block_meets(block, vec_offset(point, -depth), vec_offset(point, depth)))
             continue;
         const edge_offsets at = offsets_from(block, point);
@@ -183,7 +185,7 @@ LANE_FUNCTION void try_corner(const test *test, const corner *corner)
     const vec min = vec_offset(vec_min(corner->at, vec_min(end, jolted)), -MAX_DEPTH);
     const vec max = vec_offset(vec_max(corner->at, vec_max(end, jolted)), MAX_DEPTH);
     bool touches = false;
-    for (const edge_block *block = edges->blocks; block < end_of_blocks(edges); block++)
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++)
         if (edges->block_count <= 2 || block_meets(block, min, max))
             touches |= try_block(test, corner, block, move);
     if (!touches && collider_covers(edges, corner->at) && !is_near_outline(edges, corner->at, TANGLE_DEPTH))
@@ -217,7 +219,7 @@ static void test_corners(const test *test)
     const vec center = vec_unrotate(vec_scale(test->transform.origin, -1), test->transform.turn);
     const vec min = vec_offset(center, -edges->radius - reach),
               max = vec_offset(center, edges->radius + reach);
-    for (const edge_block *block = corners->blocks; block < end_of_blocks(corners); block++) {
+    for (const edge_block *block = corners->blocks; block < corners->blocks + corners->block_count; block++) {
         if (!block_meets(block, min, max))
             continue;
         EACH_BIT (lane, corners_in_reach(test, block, reach)) {
@@ -277,7 +279,7 @@ static bool expel_circle(const test *test)
     const vec center = test->transform.origin;
     float best = INFINITY, out = 0;
     vec normal = {0, -1};
-    for (const edge_block *block = edges->blocks; block < end_of_blocks(edges); block++) {
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
         const edge_offsets at = offsets_from(block, center);
         const f32x8 distances = squared_distances(block, at);
         EACH_BIT (lane, lane_bits(less(distances, splat(best)))) {
@@ -303,7 +305,7 @@ static void test_circle(const test *test)
     const vec end = vec_add_scaled(center, move, LOOK_AHEAD);
     const float radius = test->corners->radius + SHAPE_MARGIN, reach = radius + vec_length(move) * LOOK_AHEAD;
     const vec min = vec_offset(vec_min(center, end), -radius), max = vec_offset(vec_max(center, end), radius);
-    for (const edge_block *block = edges->blocks; block < end_of_blocks(edges); block++) {
+    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
         if (!block_meets(block, min, max))
             continue;
         EACH_BIT (lane, lane_bits(less(squared_distances(block, offsets_from(block, center)),

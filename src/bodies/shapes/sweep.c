@@ -63,13 +63,14 @@ static void cross_corners(const collider *corners, const pose corner_poses[2], c
 {
     const transform before = transform_between(&corner_poses[0], &edge_poses[0]);
     const transform after = transform_between(&corner_poses[1], &edge_poses[1]);
-    for (const edge_block *own = corners->blocks; own < end_of_blocks(corners); own++) {
+    for (const edge_block *own = corners->blocks; own < corners->blocks + corners->block_count; own++) {
         EACH_BIT (lane, own->convex[0]) {
             const corner start = transform_corner(before, own, lane);
             const vec end = transform_point(after, block_corner(own, lane));
             const vec min = vec_offset(vec_min(start.at, end), -1),
                       max = vec_offset(vec_max(start.at, end), 1);
-            for (const edge_block *block = edges->blocks; block < end_of_blocks(edges); block++) {
+            for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count;
+                 block++) {
                 if (!block_meets(block, min, max) || !cross_block(block, &start, end, first))
                     continue;
                 first->normal =

@@ -112,7 +112,8 @@ bool sl_terrain_collider(outline_cache *cache, const terrain *terrain, box pixel
             if (!gather_square(cache, terrain, (cell){x, y}, pixels, origin))
                 return false;
     const uint32_t count = edge_block_count(cache->gathered.count);
-    if (!ARRAY_RESERVE(terrain->heap, cache->blocks, count))
+    // Even with no edges the blocks must not be null, because they are walked by pointer.
+    if (!ARRAY_RESERVE(terrain->heap, cache->blocks, max_u(count, 1)))
         return false;
     sl_pack_edges(cache->gathered.at, cache->gathered.count, cache->blocks.at);
     *made = (collider){.pose = {NULL, origin, {1, 0}},

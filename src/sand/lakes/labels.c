@@ -77,7 +77,7 @@ static int32_t extract_component(uint64_t pixels[TILE], int32_t top, uint64_t co
     for (uint64_t pending = bit(top); pending; seeds = 0) {
         const int32_t y = lowest_bit(pending);
         pending ^= bit(y);
-        end = max_i(end, y + 1);
+        end += y == end;
         seeds |= (y > top ? component[y - 1] : 0) | (y + 1 < end ? component[y + 1] : 0);
         seeds &= pixels[y];
         if (!seeds)
