@@ -76,7 +76,8 @@ static int32_t extract_component(uint64_t pixels[TILE], int32_t top, uint64_t co
     // `pending` has a bit for each row beside one that has grown.
     for (uint64_t pending = bit(top); pending; seeds = 0) {
         const int32_t y = lowest_bit(pending);
-        pending ^= bit(y);
+        const uint64_t row = pending & -pending;
+        pending ^= row;
         end += y == end;
         seeds |= (y > top ? component[y - 1] : 0) | (y + 1 < end ? component[y + 1] : 0);
         seeds &= pixels[y];
@@ -85,7 +86,7 @@ static int32_t extract_component(uint64_t pixels[TILE], int32_t top, uint64_t co
         const uint64_t runs = seeds == pixels[y] ? seeds : runs_touching(seeds, pixels[y]);
         component[y] |= runs;
         pixels[y] ^= runs;
-        pending |= (bit(y) << 1 | bit(y) >> 1) & ~bit_span(0, top);
+        pending |= (row << 1 | row >> 1) & ~bit_span(0, top);
     }
     return component[end - 1] ? end : end - 1;
 }
