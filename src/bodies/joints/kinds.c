@@ -8,7 +8,9 @@ const joint_kind sl_joint_kinds[JOINT_KIND_COUNT] = {
     [SILT_JOINT_MOTOR] = {"motor", sl_motor_rows, .has_motor = true},
     [SILT_JOINT_HINGE] = {"hinge", sl_hinge_rows, .limits = LIMITS_ANGLE, .has_motor = true, .direct = true},
     [SILT_JOINT_WELD] = {"weld", sl_weld_rows, .direct = true},
-    [SILT_JOINT_SLIDER] = {"slider", sl_slider_rows, .limits = LIMITS_TRANSLATION, .has_motor = true, .direct = true},
-    [SILT_JOINT_WHEEL] = {"wheel", sl_wheel_rows, .limits = LIMITS_TRANSLATION, .has_motor = true, .direct = true},
+    [SILT_JOINT_SLIDER] = {"slider", sl_slider_rows, .limits = LIMITS_TRANSLATION, .has_motor = true,
+                           .direct = true},
+    [SILT_JOINT_WHEEL] = {"wheel", sl_wheel_rows, .limits = LIMITS_TRANSLATION, .has_motor = true,
+                          .direct = true},
     [SILT_JOINT_GRAB] = {"grab", sl_grab_rows, .world_only = true, .direct = true},
 };
