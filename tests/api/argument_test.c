@@ -168,10 +168,23 @@ static silt_body add_extreme_body(silt_world *world, uint64_t *random)
     return body;
 }
 
+static void run_while_finite(silt_world *world, const silt_body *bodies, size_t count, uint64_t seed)
+{
+    for (int step = 0; step < 60; step++) {
+        run(world, 1);
+        for (size_t i = 0; i < count; i++) {
+            const silt_body_state state = state_of(world, bodies[i]);
+            cr_assert(isfinite(speed_of(state) + state.spin + state.angle),
+                      "seed %d, step %d, body %zu: %g, %g, spin %g", (int)seed, step, i, state.velocity.x,
+                      state.velocity.y, state.spin);
+        }
+    }
+}
+
 Test(arguments, the_ends_of_every_range_stay_finite_and_can_be_saved_and_loaded)
 {
     static char bytes[1 << 18];
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         uint64_t random = seed;
         silt_world_config config = config_for(400, 400);
         config.step_seconds = extreme(&random, 0.001F, 0.016F, 0.1F);
@@ -198,9 +211,7 @@ Test(arguments, the_ends_of_every_range_stay_finite_and_can_be_saved_and_loaded)
             const silt_status status = silt_joint_create(world, &def, NULL);
             cr_assert(status == SILT_OK || status == SILT_ERROR_ARGUMENT);
         }
-        run(world, 60);
-        for (size_t i = 0; i < LENGTH(bodies); i++)
-            cr_assert(isfinite(speed_of(state_of(world, bodies[i]))), "seed %d", (int)seed);
+        run_while_finite(world, bodies, LENGTH(bodies), seed);
         size_t size;
         OK(silt_snapshot_save(world, bytes, sizeof bytes, &size));
         OK(silt_snapshot_load(bytes, size, NULL, &copy));

@@ -20,6 +20,11 @@ static inline float row_speed(const joint_row *row, const f32x4 *velocities)
 // to the current axis. Bodies without mass are never written, since blocks share them.
 static inline void set_impulse(joint_row *row, float impulse, f32x4 *changes)
 {
+    // In px/s. No load needs an impulse that changes the row's speed by more. Joints that contradict each
+    // other at extreme masses can diverge within one step, and this keeps them finite.
+    const float max_speed_change = 1e10F;
+    if (!(fabsf(impulse) * row->inverse_mass <= max_speed_change))
+        impulse = 0;
     row->impulse = impulse;
     for (int end = 0; end < 2; end++) {
         if (row->constraint->inverse_masses[end] == 0)
