@@ -17,8 +17,9 @@ dependencies = system_libraries + compressors + [stb, xxhash]
 arguments = exact_floats + ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']
 
 # A job must fit in SILT_JOB_STACK_SIZE. This catches one large frame, and tests/host/stack_test.c measures whole
-# chains of calls. Sanitizers make frames larger.
-if get_option('b_sanitize') == 'none'
+# chains of calls. Sanitizers make frames larger, and so does Clang when it does not optimise.
+bare_clang = meson.get_compiler('c').get_id() == 'clang' and get_option('optimization') == '0'
+if get_option('b_sanitize') == 'none' and not bare_clang
   arguments += '-Wframe-larger-than=49152'
 endif
 
