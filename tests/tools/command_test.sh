@@ -229,7 +229,7 @@ test_bench_gives_the_hash_of_the_same_run() {
 
 test_validate_prints_its_tables_and_draws_the_dam_break() {
     expect 0 validate --svg dam.svg
-    same "$(grep -c 'ratio$' out) $(grep -c '<circle' dam.svg)" "5 13"
+    same "$(grep -c 'ratio$' out) $(grep -c '<circle' dam.svg)" "6 13"
 }
 
 for name in $(compgen -A function test_); do

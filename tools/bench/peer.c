@@ -1,7 +1,5 @@
-// Lays out a box's walls, and finds the library that a peer was loaded from.
+// Lays out a box's walls for a peer.
 #include "bench/peer.h"
-
-#include <dlfcn.h>
 
 silt_rect peer_wall(const circle_box *box, int side)
 {
@@ -11,11 +9,4 @@ silt_rect peer_wall(const circle_box *box, int side)
                                          {-thick, 0, thick, box->height},
                                          {box->width, 0, thick, box->height}};
     return walls[side];
-}
-
-const char *peer_library(const char *symbol)
-{
-    const void *address = dlsym(RTLD_DEFAULT, symbol);
-    Dl_info found;
-    return address && dladdr(address, &found) ? found.dli_fname : "a static library";
 }

@@ -1,6 +1,7 @@
-// Measures the overlap of circles, by a sweep along x, and the volume of liquid.
+// Measures the overlap of circles, by a sweep along x, that of shapes, and the volume of liquid.
 #include "bench/quality.h"
 
+#include "bench/shapes.h"
 #include "common/statistics.h"
 
 #include <math.h>
@@ -57,4 +58,31 @@ double volume_kept(const circle_box *box, const circle *particles, uint32_t coun
         }
     }
     return counted > 0 ? 2 * heights / counted / box->liquid.height : 0;
+}
+
+double shape_overlap_percent(const circle_box *box, const circle *bodies)
+{
+    uint8_t *counts = calloc((size_t)box->width, (size_t)box->height);
+    if (!counts)
+        return NAN;
+    double covered = 0, shared = 0;
+    for (const circle *body = bodies; body < bodies + box->count; body++) {
+        const double cosine = cos((double)body->angle), sine = sin((double)body->angle);
+        for (int32_t y = (int32_t)body->at.y - BENCH_PICTURE / 2;
+             y <= (int32_t)body->at.y + BENCH_PICTURE / 2; y++) {
+            for (int32_t x = (int32_t)body->at.x - BENCH_PICTURE / 2;
+                 x <= (int32_t)body->at.x + BENCH_PICTURE / 2; x++) {
+                const double across = x + 0.5 - body->at.x, down = y + 0.5 - body->at.y;
+                if (x < 0 || y < 0 || x >= box->width || y >= box->height ||
+                    !form_covers(box->form, body, across * cosine + down * sine,
+                                 down * cosine - across * sine))
+                    continue;
+                const uint8_t before = counts[(size_t)y * (size_t)box->width + (size_t)x]++;
+                covered += before == 0;
+                shared += before == 1;
+            }
+        }
+    }
+    free(counts);
+    return covered > 0 ? 100 * shared / covered : 0;
 }

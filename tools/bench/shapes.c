@@ -1,4 +1,4 @@
-// Arranges rocks and boxes, makes their pixels, and measures their overlap.
+// Arranges rocks and boxes, and makes their pixels.
 #include "bench/shapes.h"
 
 #include "common/noise.h"
@@ -9,7 +9,6 @@
 enum {
     // Lengths are in px.
     GRAVITY = 400,
-    PICTURE = 32, // holds any of the bodies, with its centre in the middle
     ROCKS = 2000,
     ROCK_COLUMNS = 43,
     ROCK_KINDS = 40,
@@ -21,8 +20,8 @@ enum {
 void arrange_rubble(circle_box *box, uint32_t scale)
 {
     const uint32_t columns = ROCK_COLUMNS * scale;
-    *box = (circle_box){.width = (int32_t)columns * PICTURE + PICTURE / 2,
-                        .height = (ROCKS / ROCK_COLUMNS + 3) * PICTURE,
+    *box = (circle_box){.width = (int32_t)columns * BENCH_PICTURE + BENCH_PICTURE / 2,
+                        .height = (ROCKS / ROCK_COLUMNS + 3) * BENCH_PICTURE,
                         .gravity = GRAVITY,
                         .friction = 0.6F,
                         .pixel_walls = true,
@@ -32,10 +31,11 @@ void arrange_rubble(circle_box *box, uint32_t scale)
     for (uint32_t i = 0; box->circles && i < box->count; i++) {
         const uint32_t column = i % columns, row = i / columns;
         const int kind = (int)(i % ROCK_KINDS);
-        box->circles[i] = (circle){.at = {20.0 + PICTURE * column, box->height - 20.0 - PICTURE * row},
-                                   .radius = 6 + 6 * white_noise(kind, 0),
-                                   .angle = 6 * white_noise((int)i, 1) - 3,
-                                   .lumps = {6 * white_noise(kind, 2), 6 * white_noise(kind, 3)}};
+        box->circles[i] =
+            (circle){.at = {20.0 + BENCH_PICTURE * column, box->height - 20.0 - BENCH_PICTURE * row},
+                     .radius = 6 + 6 * white_noise(kind, 0),
+                     .angle = 6 * white_noise((int)i, 1) - 3,
+                     .lumps = {6 * white_noise(kind, 2), 6 * white_noise(kind, 3)}};
     }
 }
 
@@ -64,8 +64,7 @@ double rock_reach(const circle *rock, double direction)
            (1 + 0.15 * sin(3 * direction + rock->lumps[0]) + 0.1 * sin(5 * direction + rock->lumps[1]));
 }
 
-// Takes a point that is measured from the body's centre, before it is turned.
-static bool covers(body_form form, const circle *body, double x, double y)
+bool form_covers(body_form form, const circle *body, double x, double y)
 {
     if (form == FORM_BOX)
         return fmax(fabs(x), fabs(y)) < body->radius;
@@ -75,15 +74,15 @@ static bool covers(body_form form, const circle *body, double x, double y)
 silt_status create_bench_shape(silt_world *world, const silt_body_def *def, body_form form,
                                const circle *body)
 {
-    silt_pixel pixels[PICTURE * PICTURE] = {{0}};
-    for (int y = 0; y < PICTURE; y++)
-        for (int x = 0; x < PICTURE; x++)
-            if (covers(form, body, x + 0.5 - PICTURE / 2.0, y + 0.5 - PICTURE / 2.0))
-                pixels[y * PICTURE + x] =
+    silt_pixel pixels[BENCH_PICTURE * BENCH_PICTURE] = {{0}};
+    for (int y = 0; y < BENCH_PICTURE; y++)
+        for (int x = 0; x < BENCH_PICTURE; x++)
+            if (form_covers(form, body, x + 0.5 - BENCH_PICTURE / 2.0, y + 0.5 - BENCH_PICTURE / 2.0))
+                pixels[y * BENCH_PICTURE + x] =
                     (silt_pixel){130, 130, 135, SILT_PIXEL_SOLID | SILT_PIXEL_DESTRUCTIBLE, SILT_STONE};
     silt_shape_def shape;
     silt_shape_def_init(&shape, sizeof shape);
-    shape.width = shape.height = PICTURE;
+    shape.width = shape.height = BENCH_PICTURE;
     shape.pixels = pixels;
     return silt_shape_create(world, def, &shape, NULL);
 }
@@ -91,31 +90,7 @@ silt_status create_bench_shape(silt_world *world, const silt_body_def *def, body
 void read_bench_shape(const silt_shape_state *state, circle *body)
 {
     const double cosine = cos((double)state->angle), sine = sin((double)state->angle);
-    body->at = (silt_point){state->origin.x + PICTURE / 2.0 * (cosine - sine),
-                            state->origin.y + PICTURE / 2.0 * (sine + cosine)};
+    body->at = (silt_point){state->origin.x + BENCH_PICTURE / 2.0 * (cosine - sine),
+                            state->origin.y + BENCH_PICTURE / 2.0 * (sine + cosine)};
     body->angle = state->angle;
-}
-
-double shape_overlap_percent(const circle_box *box, const circle *bodies)
-{
-    uint8_t *counts = calloc((size_t)box->width, (size_t)box->height);
-    if (!counts)
-        return NAN;
-    double covered = 0, shared = 0;
-    for (const circle *body = bodies; body < bodies + box->count; body++) {
-        const double cosine = cos((double)body->angle), sine = sin((double)body->angle);
-        for (int32_t y = (int32_t)body->at.y - PICTURE / 2; y <= (int32_t)body->at.y + PICTURE / 2; y++) {
-            for (int32_t x = (int32_t)body->at.x - PICTURE / 2; x <= (int32_t)body->at.x + PICTURE / 2; x++) {
-                const double across = x + 0.5 - body->at.x, down = y + 0.5 - body->at.y;
-                if (x < 0 || y < 0 || x >= box->width || y >= box->height ||
-                    !covers(box->form, body, across * cosine + down * sine, down * cosine - across * sine))
-                    continue;
-                const uint8_t before = counts[(size_t)y * (size_t)box->width + (size_t)x]++;
-                covered += before == 0;
-                shared += before == 1;
-            }
-        }
-    }
-    free(counts);
-    return covered > 0 ? 100 * shared / covered : 0;
 }

@@ -3,6 +3,10 @@
 
 #include "bench/workloads.h"
 
+enum {
+    BENCH_PICTURE = 32 // px: holds any of the bodies, with its centre in the middle
+};
+
 void arrange_rubble(circle_box *box, uint32_t scale);
 void arrange_pyramid(circle_box *box, uint32_t scale);
 
@@ -16,5 +20,5 @@ silt_status create_bench_shape(silt_world *world, const silt_body_def *def, body
 // Sets a body's `at` and `angle` from where its shape is now.
 void read_bench_shape(const silt_shape_state *state, circle *body);
 
-// The percentage of the covered pixels that two bodies cover. Returns NaN if memory runs out.
-double shape_overlap_percent(const circle_box *box, const circle *bodies);
+// Takes a point that is measured from the body's centre, before it is turned.
+bool form_covers(body_form form, const circle *body, double x, double y);
