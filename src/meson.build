@@ -31,7 +31,7 @@ if host_machine.cpu_family() == 'x86_64'
   arguments += '-DSILT_HAS_AVX2_KERNELS'
   kernel_libraries += static_library(
     'silt-avx2', kernels,
-    c_args: arguments + ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt'],
+    c_args: arguments + ['-DSILT_COMPILING_AVX2_KERNELS', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt'],
     include_directories: headers, override_options: options, gnu_symbol_visibility: 'hidden', pic: true,
   )
 endif
@@ -51,7 +51,7 @@ if installed
   install_subdir('../include/silt', install_dir: get_option('includedir'))
   # Left to itself, meson would also make users link stb and xxHash, which are compiled in.
   import('pkgconfig').generate(
-    name: 'silt', description: 'Destructible pixels, falling sand, liquid and circle bodies',
+    name: 'silt', description: 'Destructible pixels, falling sand, liquid and rigid bodies',
     libraries: ['-L${libdir}', '-lsilt'], libraries_private: system_libraries, requires_private: compressors,
   )
 endif

@@ -7,7 +7,7 @@
 typedef void job_function(void *context, uint32_t block);
 
 // A kernel is a job_function in a file that is compiled once for each SIMD level.
-#ifdef __AVX2__
+#ifdef SILT_COMPILING_AVX2_KERNELS
 #define KERNEL(name) name##_avx2
 #else
 #define KERNEL(name) name##_baseline
