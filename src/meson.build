@@ -29,6 +29,8 @@ options = meson.is_subproject() ? ['optimization=3'] : []
 kernel_libraries = []
 if host_machine.cpu_family() == 'x86_64'
   arguments += '-DSILT_HAS_AVX2_KERNELS'
+  # GCC 12 fuses the products of a rotation in spite of -ffp-contract=off, if -march allows it.
+  arguments += ['-mno-fma', '-mno-fma4', '-mno-avx512f']
   kernel_libraries += static_library(
     'silt-avx2', kernels,
     c_args: arguments + ['-DSILT_COMPILING_AVX2_KERNELS', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt'],
