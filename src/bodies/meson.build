@@ -31,6 +31,7 @@ sources += files(
   'joints/kinds/weld.c',
   'joints/kinds/wheel.c',
   'joints/kinds.c',
+  'joints/matrix.c',
   'joints/measure.c',
   'joints/phases.c',
   'joints/plan.c',

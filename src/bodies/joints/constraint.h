@@ -51,6 +51,8 @@ typedef struct spring_state {
     bool swings_freely[2]; // only lightly damped springs act on this end
 } spring_state;
 
+#define NO_NODE UINT32_MAX
+
 typedef struct joint_constraint {
     joint *joint;
     joint_row *rows;
@@ -60,6 +62,12 @@ typedef struct joint_constraint {
     float inverse_masses[2], inverse_radii[2];
     vec center_offset; // from the first centre to the second, at the start of the step
     float start_angles[2];
+
+    bool direct;           // it is in a cluster, and the next four are set; see workspace.h
+    bool closes_loop;      // earlier joints of the cluster have both of its bodies
+    uint32_t nodes[2];     // NO_NODE for an end that does not move
+    uint32_t link;         // between those two
+    uint32_t next_of_node; // the next constraint that has the same later node
 
     // These are for the current substep.
     float angles[2];

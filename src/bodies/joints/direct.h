@@ -1,9 +1,10 @@
 // The direct solver, which solves all rows of a cluster at once.
 //
 // Solving rows one at a time passes a load along a chain by one link in each sweep, and only in the ratio of
-// the masses, so a heavy load stretches light links. Here the matrix J M^-1 J^T of the rows is factored as
-// L D L^T instead. It is banded, so a chain costs time in proportion to its length. Rows with bounds are
-// handled by an active set: one that passes its bound is clamped there and left out, until it pulls away.
+// the masses, so a heavy load stretches light links. Here each row is a very stiff spring C instead, and
+// the changes of the bodies' velocities come from factoring the sparse matrix M + J^T C^-1 J. Rows with
+// bounds are handled by an active set: one that passes its bound is clamped there and left out, until it
+// pulls away.
 #pragma once
 
 #include "bodies/joints/workspace.h"

@@ -24,7 +24,7 @@ typedef struct joint_kind {
     bool has_motor;
     bool world_only; // it cannot have a second body
     // Its rows are solved exactly, together with those of its neighbours (direct.h). The rows of other kinds
-    // are solved one at a time, which makes them softer.
+    // are solved one at a time, which makes them softer, unless they are on a hub (plan.c).
     bool direct;
 } joint_kind;
 

@@ -14,6 +14,10 @@
 // A rigid row that is solved alone is the stiffest stable spring. It is overdamped, so that it does not ring.
 static const float DAMPING_RATIO = 2;
 
+// In cycles per substep, for a joint that closes a loop of a dense net. Such rows are far from converging
+// within a substep, and at over 0.22 their corrections would shake the net apart.
+static const float LOOP_STIFFNESS = 0.18F;
+
 // A motor that its limit has slowed below this fraction of its speed has arrived, and lets its bodies sleep.
 static const float ARRIVED_FRACTION = 0.05F;
 
@@ -42,7 +46,9 @@ static void solve_single_row(joint_row *row, f32x4 *velocities, const softness *
     const float mass = 1 / row->inverse_mass;
     const float speed = row_speed(row, velocities) + sl_curving_speed(row, velocities) + row->bias;
     float change = mass * speed;
-    if (row->law == ROW_RIGID && row_is_slack(row)) {
+    if (row->law == ROW_SOFT) {
+        change = (speed - row->compliance * row->impulse) / (row->inverse_mass + row->compliance);
+    } else if (row->law == ROW_RIGID && row_is_slack(row)) {
         change = mass * (speed + row->error / row->constraint->seconds);
     } else if (row->law == ROW_RIGID && soft) {
         const float bias = clamp_f(row->error * soft->bias_rate, -MAX_PULL_SPEED, MAX_PULL_SPEED);
@@ -54,12 +60,14 @@ static void solve_single_row(joint_row *row, f32x4 *velocities, const softness *
 static void solve_rows(const stepper *stepper, const joint_block *block, bool use_bias)
 {
     const softness soft = make_softness(STIFFEST_SPRING, DAMPING_RATIO, stepper->substep_seconds);
+    const softness soft_loop = make_softness(LOOP_STIFFNESS, DAMPING_RATIO, stepper->substep_seconds);
     for (uint32_t i = block->constraints.first; i < block->constraints.end; i++) {
         const joint_constraint *constraint = &stepper->joint_constraints.at[i];
-        if (kind_of(constraint->joint)->direct || is_spring(constraint))
+        if (constraint->direct || is_spring(constraint))
             continue;
+        const softness *own = constraint->closes_loop ? &soft_loop : &soft;
         for (uint32_t row = 0; row < constraint->row_count; row++)
-            solve_single_row(&constraint->rows[row], stepper->velocities.at, use_bias ? &soft : NULL);
+            solve_single_row(&constraint->rows[row], stepper->velocities.at, use_bias ? own : NULL);
     }
     // Warm starting sets a light link under a heavy load spinning wildly until it is solved, and the curve of
     // that spin would pump energy in. So the first solve takes the velocities from the start of the substep.

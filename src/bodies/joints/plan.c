@@ -1,19 +1,18 @@
 // Joints that are linked through dynamic bodies form a group. Groups share nothing that the solver writes, so
 // a block takes whole groups, and the result does not depend on the threads.
 //
-// Each group is listed breadth first. Joints that share a body are then close together in the list, which
-// keeps the direct solver's matrix narrow.
+// Each group is listed breadth first. That keeps the direct solver's matrix sparse: see matrix.h.
 #include "bodies/joints/plan.h"
 
 #include "bodies/joints/joints.h"
 #include "bodies/joints/kinds.h"
+#include "bodies/joints/matrix.h"
 #include "bodies/solver/solver_body.h"
 
 enum {
     JOINTS_PER_BLOCK = 32, // at least, so that a block is worth handing to another thread
-    // A row of the direct solver's matrix has at most about this many entries, and costs their square. A
-    // chain needs 6, and a body with a dozen hinges needs all. A denser group is cut into several clusters.
-    MAX_BANDWIDTH = 40
+    // A body with more joints than this is a hub. Solved one at a time, they would shake it apart.
+    MAX_PLAIN_JOINTS = 8
 };
 
 static bool is_awake(const bodies *bodies, uint32_t slot)
@@ -47,6 +46,7 @@ static bool visit_body(stepper *stepper, uint32_t slot)
                         sl_make_constraint(bodies, joint, stepper->substep_seconds)))
             return false;
         link = joint->next[end];
+        mark->joints++;
     }
     return true;
 }
@@ -62,36 +62,59 @@ static uint32_t count_rows(joint_constraint *constraint)
     return constraint->row_count;
 }
 
-// Adds a joint's rows to the newest cluster, or to a new one if that is of another group or would be too
-// wide.
-static bool add_equations(stepper *stepper, const joint_constraint *constraint, uint32_t group_first_cluster)
+// Both of the joint's bodies must have been visited.
+static bool is_direct(const stepper *stepper, const joint *joint)
+{
+    bool on_hub = false;
+    for (int end = 0; end < 2; end++) {
+        const body_mark *mark = mark_of(stepper, joint->ends[end]);
+        on_hub |= mark && mark->joints > MAX_PLAIN_JOINTS;
+    }
+    return kind_of(joint)->direct || (on_hub && joint->kind != SILT_JOINT_SPRING);
+}
+
+// Gives a direct joint's bodies their nodes. False means no memory.
+static bool add_nodes(stepper *stepper, joint_constraint *constraint)
+{
+    joint_workspace *work = &stepper->joints;
+    constraint->closes_loop = true;
+    for (int end = 0; end < 2; end++) {
+        body_mark *mark = mark_of(stepper, constraint->joint->ends[end]);
+        constraint->closes_loop &= mark && mark->node != 0;
+        if (mark && mark->node == 0) {
+            if (!ARRAY_RESIZE(stepper->bodies->heap, work->nodes, work->nodes.count + 1))
+                return false;
+            work->nodes.at[work->nodes.count - 1].mass = 1.0 / constraint->inverse_masses[end];
+            mark->node = work->nodes.count;
+        }
+        constraint->nodes[end] = mark ? mark->node - 1 : NO_NODE;
+    }
+    return true;
+}
+
+// Makes a cluster of a group's direct joints. If that would be too dense, the joints that close loops are
+// left to be solved one row at a time. False means no memory.
+static bool add_cluster(stepper *stepper, span group, span nodes)
 {
     joint_workspace *work = &stepper->joints;
     heap *heap = stepper->bodies->heap;
-    const uint32_t first = work->equations.count;
-    body_mark *marks[2] = {mark_of(stepper, constraint->joint->ends[0]),
-                           mark_of(stepper, constraint->joint->ends[1])};
-    const bool has_cluster = work->clusters.count > group_first_cluster;
-    uint32_t start = has_cluster ? work->clusters.at[work->clusters.count - 1].rows.first : first;
-    uint32_t column = first;
-    for (int end = 0; end < 2; end++)
-        if (marks[end] && marks[end]->first_row > start)
-            column = min_u(column, marks[end]->first_row - 1);
-    if (!has_cluster || first - column > MAX_BANDWIDTH) {
-        start = column = first;
-        if (!ARRAY_PUSH(heap, work->clusters, (cluster){.rows = {first, first}}))
-            return false;
+    joint_constraint *constraints = stepper->joint_constraints.at;
+    link_outcome outcome =
+        nodes.end > nodes.first ? sl_find_links(work, heap, nodes, constraints, group) : LINKS_FOUND;
+    if (outcome == LINKS_TOO_DENSE) {
+        for (uint32_t i = group.first; i < group.end; i++)
+            constraints[i].direct &= !constraints[i].closes_loop;
+        outcome = sl_find_links(work, heap, nodes, constraints, group);
     }
-    for (int end = 0; end < 2; end++)
-        if (marks[end] && marks[end]->first_row <= start)
-            marks[end]->first_row = first + 1;
-    for (uint32_t row = first; row < first + constraint->row_count; row++)
-        if (!ARRAY_PUSH(heap, work->equations,
-                        (equation){.first_column = column, .first_entry = work->entries.count}) ||
-            !ARRAY_RESIZE(heap, work->entries, (size_t)work->entries.count + row - column))
-            return false;
-    work->clusters.at[work->clusters.count - 1].rows.end = work->equations.count;
-    return true;
+    span rows = {work->equations.count, work->equations.count};
+    for (uint32_t i = group.first; i < group.end; i++) {
+        if (constraints[i].direct)
+            rows.end += count_rows(&constraints[i]);
+        else
+            work->single_rows.count += count_rows(&constraints[i]);
+    }
+    return outcome == LINKS_FOUND && ARRAY_RESIZE(heap, work->equations, rows.end) &&
+           (rows.end == rows.first || ARRAY_PUSH(heap, work->clusters, (cluster){rows, nodes, false}));
 }
 
 // Lists the group that a body belongs to, unless it is listed already, and adds it to the newest block.
@@ -99,6 +122,7 @@ static bool add_group(stepper *stepper, uint32_t slot)
 {
     joint_workspace *work = &stepper->joints;
     const uint32_t first = stepper->joint_constraints.count, first_cluster = work->clusters.count;
+    const uint32_t first_node = work->nodes.count;
     if (!visit_body(stepper, slot))
         return false;
     if (stepper->joint_constraints.count == first)
@@ -113,21 +137,20 @@ static bool add_group(stepper *stepper, uint32_t slot)
     for (uint32_t i = first; i < stepper->joint_constraints.count; i++) {
         joint_constraint *constraint = &stepper->joint_constraints.at[i];
         const joint *joint = constraint->joint;
-        const uint32_t row_count = count_rows(constraint);
         block->has_springs |= joint->kind == SILT_JOINT_SPRING;
         for (int end = 0; end < 2 && joint->ends[end] != NO_SLOT; end++)
             constraint->spring.has_contacts[end] =
                 bodies_at(stepper->bodies, joint->ends[end])->flags & BODY_IN_SOLVER;
-        if (!kind_of(joint)->direct)
-            work->single_rows.count += row_count;
-        else if (!add_equations(stepper, constraint, first_cluster))
-            return false;
         if (!visit_body(stepper, joint->ends[0]) || !visit_body(stepper, joint->ends[1]))
             return false;
+        constraint = &stepper->joint_constraints.at[i]; // the array may have moved
+        constraint->direct = is_direct(stepper, joint);
+        if (constraint->direct && !add_nodes(stepper, constraint))
+            return false;
     }
-    if (work->clusters.count > first_cluster + 1)
-        for (uint32_t i = work->clusters.at[first_cluster].rows.first; i < work->equations.count; i++)
-            work->equations.at[i].split = true;
+    if (!add_cluster(stepper, (span){first, stepper->joint_constraints.count},
+                     (span){first_node, work->nodes.count}))
+        return false;
     block->constraints.end = stepper->joint_constraints.count;
     block->clusters.end = work->clusters.count;
     return true;
@@ -153,7 +176,7 @@ static void place_constraints(stepper *stepper, band *band)
     for (uint32_t i = 0; i < stepper->joint_constraints.count; i++) {
         joint_constraint *constraint = &stepper->joint_constraints.at[i];
         const joint *joint = constraint->joint;
-        if (kind_of(joint)->direct) {
+        if (constraint->direct) {
             constraint->rows = &stepper->joints.direct_rows.at[direct_rows];
             direct_rows += constraint->row_count;
         } else {
@@ -178,8 +201,8 @@ void sl_plan_joints(stepper *stepper, band *band)
 {
     joint_workspace *work = &stepper->joints;
     heap *heap = stepper->bodies->heap;
-    work->blocks.count = work->clusters.count = work->equations.count = work->entries.count = 0;
-    work->single_rows.count = 0;
+    work->blocks.count = work->clusters.count = work->equations.count = work->nodes.count = 0;
+    work->link_nodes.count = work->single_rows.count = 0;
     reset_solver_bodies(stepper, band);
     const bool planned = ARRAY_RESERVE_ZEROED(heap, work->marks, awake_set(stepper)->bodies.count) &&
                          add_groups(stepper) &&

@@ -14,8 +14,10 @@
 
 enum {
     MAX_PUSHES_IN_LEG = 4,
-    MAX_LEGS = 16
+    MAX_LEGS = 64
 };
+
+static const float MAX_JOINTED_SPIN = 240; // rad/s
 
 // The rest are in px.
 static const float ALLOWED_DEPTH = 0.4F; // more than contacts allow, and less than half of the thinnest wall
@@ -171,6 +173,13 @@ static void sweep_shape(shape_sweep *sweep)
     motion->turn *= (float)taken / (float)legs;
 }
 
+// Slowing one link of a whipping chain would part it from the next, so joints may turn a shape far faster.
+static float max_spin_of(const bodies *bodies, const body *body)
+{
+    return bodies->components.joints.count > 0 && bodies->cold.at[body->slot].joints ? MAX_JOINTED_SPIN
+                                                                                     : MAX_SHAPE_SPIN;
+}
+
 // Hands a corrected motion on as if the solver had found it.
 static void store_motion(const stepper *stepper, body *body, uint32_t index, motion motion)
 {
@@ -180,7 +189,8 @@ static void store_motion(const stepper *stepper, body *body, uint32_t index, mot
         body->cached_count = 0;
     }
     const float radius = body_rim_radius(stepper->bodies, body);
-    const float spin = clamp_f(motion.spin, -MAX_SHAPE_SPIN, MAX_SHAPE_SPIN);
+    const float max_spin = max_spin_of(stepper->bodies, body),
+                spin = clamp_f(motion.spin, -max_spin, max_spin);
     stepper->velocities.at[index] =
         (f32x4){motion.velocity.x, motion.velocity.y, spin * radius, body->inverse_mass};
     stepper->position_deltas.at[index] = (f32x4){motion.move.x, motion.move.y, motion.turn * radius, 0};
@@ -189,11 +199,12 @@ static void store_motion(const stepper *stepper, body *body, uint32_t index, mot
 static void correct_motion(const stepper *stepper, band *band, uint32_t index)
 {
     body *body = &awake_set(stepper)->bodies.at[index];
-    const float seconds = stepper->rules.seconds, max_turn = MAX_SHAPE_SPIN * seconds;
+    const float seconds = stepper->rules.seconds, max_spin = max_spin_of(stepper->bodies, body),
+                max_turn = max_spin * seconds;
     shape_sweep sweep = {.stepper = stepper, .band = band, .body = body};
     motion *motion = &sweep.motion;
     *motion = body->flags & BODY_IN_SOLVER ? solved_motion(stepper, body, index) : free_motion(stepper, body);
-    sweep.changed = fabsf(motion->spin) > MAX_SHAPE_SPIN || fabsf(motion->turn) > max_turn;
+    sweep.changed = fabsf(motion->spin) > max_spin || fabsf(motion->turn) > max_turn;
     motion->turn = clamp_f(motion->turn, -max_turn, max_turn);
     motion->move = vec_clamp(motion->move, SILT_MAX_SPEED * seconds);
     const terrain *terrain = stepper->bodies->terrain;

@@ -26,7 +26,9 @@ static void free_joints(joint_workspace *joints, heap *heap)
     ARRAY_FREE(heap, joints->single_rows);
     ARRAY_FREE(heap, joints->direct_rows);
     ARRAY_FREE(heap, joints->equations);
-    ARRAY_FREE(heap, joints->entries);
+    ARRAY_FREE(heap, joints->nodes);
+    ARRAY_FREE(heap, joints->link_nodes);
+    ARRAY_FREE(heap, joints->link_blocks);
     ARRAY_FREE(heap, joints->marks);
 }
 

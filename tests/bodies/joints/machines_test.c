@@ -106,8 +106,7 @@ Test(machines, a_swinging_chain_holds_a_hundred_times_a_link_and_gains_no_energy
                 gap = fmax(gap, gap_of(world, chain.joints[i]));
         }
         cr_expect_lt(gain / drop, 0.01, "at a ratio of %d it gained %g", ratio, gain / drop);
-        // A lighter end whips faster than a shape may spin, which parts its hinges for a moment.
-        cr_expect_lt(gap, ratio == 100 ? 0.5 : 12, "at a ratio of %d a hinge opened %g px", ratio, gap);
+        cr_expect_lt(gap, 0.5, "at a ratio of %d a hinge opened %g px", ratio, gap);
         silt_world_destroy(world);
     }
 }
@@ -322,23 +321,68 @@ Test(machines, joined_bodies_collide_as_their_kind_or_their_definition_says)
     }
 }
 
-Test(machines, a_net_too_dense_for_one_cluster_holds)
+// Returns the last knot of a square net that hangs by its top row.
+static silt_body add_net(silt_world *world, int side)
 {
-    enum {
-        SIDE = 14
-    };
-    silt_world *world = new_world(600, 600);
-    silt_body knots[SIDE * SIDE];
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const int column = i % SIDE, row = i / SIDE;
+    silt_body *knots = calloc((size_t)side * (size_t)side, sizeof *knots);
+    for (int i = 0; i < side * side; i++) {
+        const int column = i % side, row = i / side;
         knots[i] = add(world, ball(100 + 10 * column, 100 + 10 * row, 4));
-        join(world, joint_of(SILT_JOINT_WELD, knots[i], row > 0 ? knots[i - SIDE] : 0));
+        join(world, joint_of(SILT_JOINT_WELD, knots[i], row > 0 ? knots[i - side] : 0));
         if (column > 0)
             join(world, joint_of(SILT_JOINT_WELD, knots[i], knots[i - 1]));
     }
+    const silt_body last = knots[side * side - 1];
+    free(knots);
+    return last;
+}
+
+Test(machines, a_welded_net_keeps_its_form)
+{
+    silt_world *world = new_world(600, 600);
+    const silt_body last = add_net(world, 14);
     run_until_rest(world, 5 * RATE);
-    NEAR(distance(position_of(world, knots[SIDE * SIDE - 1]), (silt_point){230, 230}), 0, 1);
+    NEAR(distance(position_of(world, last), (silt_point){230, 230}), 0, 0.2);
     silt_world_destroy(world);
+}
+
+Test(machines, a_net_too_dense_to_solve_exactly_holds)
+{
+    silt_world *world = new_world(600, 600);
+    const silt_body last = add_net(world, 26);
+    for (int step = 0; step < 2 * RATE; step++) {
+        run(world, 1);
+        NEAR(distance(position_of(world, last), (silt_point){350, 350}), 0, 15);
+    }
+    silt_world_destroy(world);
+}
+
+Test(machines, a_hub_holds_a_hundred_spokes_of_any_rigid_kind)
+{
+    enum {
+        SPOKES = 100
+    };
+    static const uint32_t KINDS[] = {SILT_JOINT_WELD, SILT_JOINT_HINGE, SILT_JOINT_ROD, SILT_JOINT_ROPE};
+    for (size_t kind = 0; kind < LENGTH(KINDS); kind++) {
+        silt_world *world = new_world(400, 400);
+        const silt_body hub = add_bar(world, ball(200, 200, 1), 6, 6, 1);
+        join(world, joint_of(SILT_JOINT_HINGE, hub, 0));
+        silt_body spokes[SPOKES];
+        for (int i = 0; i < SPOKES; i++) {
+            silt_body_def def = ball(200 + 40 * cos(i), 200 + 40 * sin(i), 4);
+            def.mask = 0;
+            def.velocity.x = (float)(i % 3 * 20);
+            spokes[i] = add(world, def);
+            join(world, joint_of(KINDS[kind], spokes[i], hub));
+        }
+        for (int step = 0; step < 2 * RATE; step++) {
+            run(world, 1);
+            for (int i = 0; i < SPOKES; i++)
+                cr_assert_lt(distance(position_of(world, spokes[i]), (silt_point){200, 200}), 40.2, "kind %u",
+                             KINDS[kind]);
+        }
+        silt_world_destroy(world);
+    }
 }
 
 Test(machines, many_chains_give_the_same_bits_on_any_thread_count_and_after_a_snapshot)
