@@ -3,6 +3,7 @@
 #include "render/bodies.h"
 
 #include "render/shapes.h"
+#include "render/waterline.h"
 
 static const float MIN_DISC_RADIUS = 0.6F; // Picture pixels. A smaller disc could fall between pixel centres.
 static const float MIN_DOTTED_RADIUS = 4;  // Picture pixels. On a smaller disc the dot would only be noise.
@@ -72,6 +73,8 @@ static bool draw_in_order(const strip *strip, bool shapes, int32_t margin)
     const bool listed =
         sl_bodies_visit_except(bodies, BODY_SENSOR, box_grow(strip->pixels, margin), list_body, &list);
     sl_sort_numbers(list.entries.at, list.entries.count);
+    for (uint32_t i = 0; listed && i < list.entries.count; i++)
+        sl_draw_liquid_under(strip, bodies_at_place(bodies, (body_place)list.entries.at[i]));
     for (uint32_t i = 0; listed && i < list.entries.count; i++) {
         const body *body = bodies_at_place(bodies, (body_place)list.entries.at[i]);
         if (shapes)

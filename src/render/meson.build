@@ -9,4 +9,5 @@ sources += files(
   'sprites.c',
   'terrain.c',
   'view.c',
+  'waterline.c',
 )

@@ -3,6 +3,7 @@
 // squares.
 #include "render/particles.h"
 
+#include "render/waterline.h"
 #include "terrain/read.h"
 
 #include <stdalign.h>
@@ -175,12 +176,18 @@ static void add_blob(const canvas *canvas, patch *patch, vec at, uint32_t index)
     open_area area;
     const bool walled =
         top < bottom && find_open_area(canvas, particle_pixel(motion), motion->velocity, &area);
+    half_plane wall;
+    const bool by_shape =
+        top < bottom && sl_find_shape_wall(canvas, particle_position(motion),
+                                           blob_half_length(canvas, motion->velocity), &wall);
     for (int32_t y = top; y < bottom; y++) {
         const float dy = (float)y + 0.5F - at.y, middle = at.x - slant * dy;
         box line = {max_i(patch->part.x0, floor_i(middle - half_row + 0.5F)), y,
                     min_i(patch->part.x1, floor_i(middle + half_row + 0.5F)), y + 1};
         if (walled)
             line = clip_to_open_area(canvas, &area, line);
+        if (by_shape && line.x0 < line.x1)
+            line = sl_clip_to_half_plane(wall, line);
         for (int32_t x = line.x0; x < line.x1; x += BLOB_LANES)
             add_blob_columns(&patch->rows[y - patch->part.y0], x - patch->part.x0, line.x1 - x,
                              (float)x + 0.5F - middle, 1 - narrowing * square(dy), blob);

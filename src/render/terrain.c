@@ -2,6 +2,8 @@
 // translucent.
 #include "render/terrain.h"
 
+#include "terrain/read.h"
+
 // A gas fades as it ages. These opacities are out of COLOR_ONE.
 enum {
     OLD_GAS_OPACITY = 32,         // Smoke is barely visible just before it vanishes.
@@ -68,4 +70,12 @@ void sl_draw_terrain(const strip *strip)
                 draw_page(strip, page, (box){x, top + y, x_end, top + y_end});
         }
     }
+}
+
+void sl_draw_terrain_pixel(const strip *strip, box part, cell at)
+{
+    const pixel value = terrain_pixel(&strip->canvas->world->terrain, at);
+    for (int32_t y = part.y0; y < part.y1; y++)
+        for (int32_t x = part.x0; x < part.x1; x++)
+            draw_shaded_pixel(strip->canvas, x, y, value);
 }

@@ -231,6 +231,51 @@ Test(draw, a_turned_box_is_filled_to_its_sides_at_every_zoom)
     silt_world_destroy(world);
 }
 
+Test(draw, no_background_shows_between_a_body_and_the_lake_that_it_lies_in)
+{
+    silt_world *world = new_cells(1200, 1200);
+    paint(world, SILT_WATER, 900, 900, 300, 300);
+    paint(world, SILT_STEEL, 899, 900, 1, 300);
+    add(world, ball(1010.3, 987.6, 4));
+    silt_body_def def;
+    const silt_body box = add_red_box(world, 24, 6, 0.6F);
+    OK(silt_body_get_def(world, box, &def, sizeof def));
+    def.type = SILT_BODY_STATIC;
+    def.spin = 0;
+    OK(silt_body_set_def(world, box, &def));
+    run(world, 2);
+    draw_centered(world, 3);
+    // The background has no green, the box no green or blue, and the ball and the water have both.
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            cr_assert(picture[y][x][2] < 8 || picture[y][x][1] > picture[y][x][2] / 3, "a gap at %d, %d", x,
+                      y);
+    silt_world_destroy(world);
+}
+
+Test(draw, no_liquid_shows_through_a_thin_shape)
+{
+    for (int32_t edge = 80; edge < 84; edge++) {
+        silt_world_config config = config_for(SIDE, SIDE);
+        config.settle = 0;
+        silt_world *world = world_from(&config, 1);
+        silt_shape_def wall;
+        silt_shape_def_init(&wall, sizeof wall);
+        wall.width = 1;
+        wall.height = 2 * SIDE;
+        silt_body_def def = ball(edge + 0.5, SIDE - 1, 1);
+        def.type = SILT_BODY_STATIC;
+        OK(silt_shape_create(world, &def, &wall, NULL));
+        OK(silt_particles_fill(world, (silt_rect){0, 88, 80, 40}, SILT_WATER, (silt_vec){0, 0}, NULL));
+        run(world, RATE / 2);
+        draw(world, square_view());
+        cr_assert_gt(picture[110][edge - 1][1], 64, "the water reaches the wall");
+        for (int y = 0; y < SIDE; y++)
+            cr_assert_eq(color_at(edge + 1, y), 0x000080, "at %d, %d", edge + 1, y);
+        silt_world_destroy(world);
+    }
+}
+
 Test(draw, a_thin_plank_stays_unbroken_in_a_far_view)
 {
     silt_world *world = new_weightless_world(2000, 2000);
