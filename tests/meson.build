@@ -12,7 +12,7 @@ test_sources = files(
 test_dependencies = [silt_dep, criterion]
 
 foreach suite : [
-  'terrain', 'sand', 'bodies', 'particles', 'coupling', 'shapes', 'world', 'state', 'api', 'image', 'render', 'host', 'tools',
+  'terrain', 'sand', 'bodies', 'particles', 'coupling', 'shapes', 'world', 'state', 'game', 'api', 'image', 'render', 'host', 'tools',
   'sandbox', 'fuzz',
 ]
   subdir(suite)

@@ -3,6 +3,7 @@
 #define SILT_EVENT_H
 
 #include "joint.h"
+#include "particle.h"
 
 SILT_BEGIN_DECLS
 
@@ -26,21 +27,27 @@ enum {
     /// A piece stays as it is, because of a limit or for want of memory. If `body` is null, it is terrain
     /// that should have fallen. Otherwise that shape could not part, or found no room to rejoin the terrain.
     SILT_EVENT_PIECE_STUCK,
+    /// Something exploded: an explosive `material`, or silt_explode before this step. Always reported.
+    SILT_EVENT_BLAST,
     SILT_EVENT_KIND_COUNT
 };
 
 /// Something that happened during a step. The bodies may have been removed by the time that you read it, so
 /// it carries their user data as well as their ids.
 typedef struct silt_event {
-    uint32_t kind;         ///< A SILT_EVENT_ value.
-    uint32_t material;     ///< The material of the pixel hit or the pixel liquid entered. Otherwise SILT_AIR.
+    uint32_t kind; ///< A SILT_EVENT_ value.
+    /// The material of the pixel hit, the pixel liquid entered or the explosive that went off. Otherwise
+    /// SILT_AIR.
+    uint32_t material;
     silt_body body, other; ///< `other` is null if there is no second body, as in a hit on the terrain.
     uint64_t user_data, other_user_data;
     silt_joint joint; ///< The joint that broke. Otherwise null.
-    silt_point point; ///< The contact point of a hit. Otherwise the centre of the body concerned.
+    silt_point point; ///< The contact point of a hit, or the centre of a blast or of the body concerned.
     silt_vec normal;  ///< The contact normal of a hit, which points toward `body`.
     float impulse;    ///< The impulse of a hit, in mass * px/s. For a projectile, it is its whole momentum.
     float speed;      ///< The approach speed of a hit, in px/s.
+    float radius;     ///< The radius of a blast, in px.
+    uint32_t reached; ///< The number of bodies that a blast reached. See silt_event_get_blast_hits.
 } silt_event;
 
 /// Lists the last step's events, sorted by kind and then by `body`. The order is the same on every machine.
@@ -59,10 +66,38 @@ SILT_API uint32_t silt_event_count(const silt_world *world);
 /// Threads: shared access.
 SILT_API silt_status silt_event_get(const silt_world *world, uint32_t index, silt_event *event, size_t size);
 
+/// Lists the bodies that a blast reached, as silt_explode does. `index` is that of its event, as in
+/// silt_event_get. Fails with SILT_ERROR_ARGUMENT if that event is not a blast, and with SILT_ERROR_BUFFER if
+/// there are more than `capacity`.
+/// Threads: shared access.
+SILT_API silt_status silt_event_get_blast_hits(const silt_world *world, uint32_t index, silt_blast_hit *hits,
+                                               size_t stride, uint32_t capacity, uint32_t *count);
+
 /// Returns the name of a kind of event, such as "hit" or "sensor_entered", as a static string. Returns null
 /// for an unknown kind.
 /// Threads: any thread.
 SILT_API const char *silt_event_name(uint32_t kind);
+
+/// How often two materials reacted with one outcome.
+typedef struct silt_reaction_tally {
+    uint32_t between[2]; ///< The ids of the two materials, the lower first.
+    uint32_t into[2];    ///< `between[0]` became `into[0]`, and `between[1]` became `into[1]`.
+    uint64_t count;      ///< The number of pairs of pixels that reacted.
+    silt_point center;   ///< The mean of their places, in px.
+} silt_reaction_tally;
+
+/// Turns the recording of reactions on or off. It is off by default. It does not affect the simulation, and
+/// is not saved or hashed.
+/// Threads: exclusive access.
+SILT_API silt_status silt_reactions_set_recording(silt_world *world, bool recording);
+
+/// Lists the reactions that happened in `rect` in the last step, among pixels, particles and shapes, sorted
+/// by `between` and then by `into`. The list is empty unless recording was on, and after a checkpoint is
+/// restored. Fails with SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
+SILT_API silt_status silt_reactions_tally(const silt_world *world, silt_rect rect,
+                                          silt_reaction_tally *tallies, size_t stride, uint32_t capacity,
+                                          uint32_t *count);
 
 /// The bits that silt_world_motion returns.
 enum {

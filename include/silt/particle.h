@@ -108,6 +108,7 @@ typedef struct silt_blast_hit {
     /// the nearest point of the body.
     float exposure;
     uint32_t reserved;
+    uint64_t user_data; ///< That of the body, which the blast may have destroyed.
 } silt_blast_hit;
 
 /// Fills `blast` with the defaults, and with the given centre and radius in px.

@@ -39,6 +39,7 @@ enum {
     SILT_PART_BODIES,
     SILT_PART_JOINTS,
     SILT_PART_PARTICLES,
+    SILT_PART_USER_DATA, ///< See silt_world_set_user_data.
     SILT_PART_COUNT
 };
 

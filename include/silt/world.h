@@ -12,13 +12,22 @@ enum {
     SILT_MAX_WORLD_SIZE = 1048576, ///< The largest width or height, in px.
     SILT_MAX_THREADS = 256,
     SILT_MAX_PARTICLES = 16777216,
-    SILT_JOB_STACK_SIZE = 65536 ///< The most stack that a job uses, in bytes, besides your allocator's.
+    SILT_MAX_USER_DATA = 67108864, ///< In bytes.
+    SILT_SKY_HEIGHT = 1000,        ///< In px. See SILT_EDGES_OPEN_TOP.
+    SILT_JOB_STACK_SIZE = 65536    ///< The most stack that a job uses, in bytes, besides your allocator's.
 };
 
-/// What happens at the edges of the world.
+/// What happens at the edges of the world. Give one of the first two, or a sum of the others. An edge that
+/// the sum does not name is a steel wall.
 enum {
-    SILT_EDGES_SOLID = 0, ///< The edges act as steel walls.
-    SILT_EDGES_OPEN = 1   ///< Anything that leaves the world is removed.
+    SILT_EDGES_SOLID = 0,      ///< The edges act as steel walls.
+    SILT_EDGES_OPEN = 1,       ///< Anything that leaves the world is removed.
+    SILT_EDGES_OPEN_LEFT = 16, ///< Anything that leaves by this edge is removed, as for the next two.
+    SILT_EDGES_OPEN_RIGHT = 32,
+    SILT_EDGES_OPEN_BOTTOM = 64,
+    /// Pixels and particles that leave by the top are removed. A body flies on and can fall back, unless it
+    /// rises more than SILT_SKY_HEIGHT above the world. The walls at the sides reach up that far too.
+    SILT_EDGES_OPEN_TOP = 128
 };
 
 /// The instruction sets that Silt can use. All of them give bit-identical results.
@@ -57,7 +66,7 @@ typedef struct silt_host {
 typedef struct silt_world_config {
     uint32_t struct_size;
     int32_t width, height; ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
-    uint32_t edges;        ///< A SILT_EDGES_ value. Default: SILT_EDGES_SOLID.
+    uint32_t edges;        ///< SILT_EDGES_ values. Default: SILT_EDGES_SOLID.
     /// Seeds the random choices of falling and flowing pixels, reactions, particles, blasts and partly filled
     /// brushes. Colour noise and a few tie-breaks do not use it, but are just as repeatable. Default: 1.
     uint64_t seed;
@@ -139,6 +148,18 @@ SILT_API silt_status silt_world_set_collapse(silt_world *world, bool collapse);
 /// on it. Fails with SILT_ERROR_MEMORY if the threads cannot be started.
 /// Threads: exclusive access.
 SILT_API silt_status silt_world_set_threads(silt_world *world, uint32_t threads);
+
+/// Replaces the world's user data with a copy of `size` bytes of yours, such as the game's scores. They are
+/// part of the state: checkpoints, snapshots and the hash carry them, so zero any padding in them. Fails with
+/// SILT_ERROR_LIMIT if `size` is over SILT_MAX_USER_DATA.
+/// Threads: exclusive access.
+SILT_API silt_status silt_world_set_user_data(silt_world *world, const void *bytes, size_t size);
+
+/// Copies the world's user data into your `buffer` of `capacity` bytes, and stores its length in `size`
+/// unless that is null. If it does not fit, the call still stores `size`, and fails with SILT_ERROR_BUFFER.
+/// Threads: shared access.
+SILT_API silt_status silt_world_get_user_data(const silt_world *world, void *buffer, size_t capacity,
+                                              size_t *size);
 
 /// Copies the world's current settings into `config`.
 /// Threads: shared access.

@@ -13,7 +13,9 @@ static silt_status check_position(const silt_world *world, const silt_body_def *
     const silt_point at = def->position, now = present ? position_to_point(present->at) : at;
     if (present && at.x == now.x && at.y == now.y)
         return SILT_OK;
-    if (world->config.edges == SILT_EDGES_OPEN && sl_check_point("position", at) == SILT_OK &&
+    const box walls = world->terrain.enclosure;
+    if (world->terrain.leaky && at.x >= walls.x0 && at.x <= walls.x1 && at.y >= walls.y0 &&
+        at.y <= walls.y1 && sl_check_point("position", at) == SILT_OK &&
         !is_out_of_bounds(&world->terrain, &(body){.at = position_from_point(at), .radius = def->radius}))
         return SILT_OK;
     TRY(sl_check_range("the position's x", at.x, 0, world->config.width));

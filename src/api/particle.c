@@ -179,7 +179,7 @@ silt_status silt_explode(silt_world *world, const silt_blast *blast, silt_tally 
     TRY(sl_check_range("push", whole.push, 0, 100));
     hit_list list = {.hits = hits, .stride = stride, .capacity = capacity};
     list.count = hit_count;
-    const silt_status status = sl_explode(&world->coupling, &whole, removed, list);
+    const silt_status status = sl_explode(&world->coupling, &whole, SILT_AIR, removed, list);
     sl_world_after_edit(world);
     return status;
 }

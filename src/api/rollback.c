@@ -28,7 +28,7 @@ const char *silt_part_name(uint32_t part)
         [SILT_PART_RULES] = "rules",         [SILT_PART_MATERIALS] = "materials",
         [SILT_PART_TERRAIN] = "terrain",     [SILT_PART_ACTIVITY] = "activity",
         [SILT_PART_BODIES] = "bodies",       [SILT_PART_JOINTS] = "joints",
-        [SILT_PART_PARTICLES] = "particles",
+        [SILT_PART_PARTICLES] = "particles", [SILT_PART_USER_DATA] = "user_data",
     };
     return part < SILT_PART_COUNT ? NAMES[part] : NULL;
 }

@@ -67,6 +67,36 @@ silt_status silt_world_set_threads(silt_world *world, uint32_t threads)
     return sl_jobs_set_threads(&world->jobs, threads);
 }
 
+silt_status silt_world_set_user_data(silt_world *world, const void *bytes, size_t size)
+{
+    REQUIRE(world);
+    if (size > 0)
+        REQUIRE(bytes);
+    if (size > SILT_MAX_USER_DATA)
+        return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d bytes of user data", SILT_MAX_USER_DATA);
+    if (!ARRAY_RESIZE(&world->heap, world->user_data, size))
+        return FAIL_MEMORY();
+    if (size > 0)
+        memcpy(world->user_data.at, bytes, size);
+    return SILT_OK;
+}
+
+silt_status silt_world_get_user_data(const silt_world *world, void *buffer, size_t capacity, size_t *size)
+{
+    REQUIRE(world);
+    if (capacity > 0)
+        REQUIRE(buffer);
+    const uint32_t length = world->user_data.count;
+    if (size)
+        *size = length;
+    if (length > capacity)
+        return FAIL(SILT_ERROR_BUFFER, "the user data has %u bytes, and there is room for %zu", length,
+                    capacity);
+    if (length > 0)
+        memcpy(buffer, world->user_data.at, length);
+    return SILT_OK;
+}
+
 silt_status silt_world_get_config(const silt_world *world, silt_world_config *config, size_t size)
 {
     REQUIRE(world);

@@ -101,10 +101,12 @@ static void move_near_terrain(const stepper *stepper, advance_report *report, bo
         sl_move_through_terrain(stepper, body, intent);
 
     if (terrain->walled) {
-        const position corner = pixel_corner((cell){terrain->bounds.x1, terrain->bounds.y1});
-        body->at.x = body->at.x < 0 ? 0 : body->at.x > corner.x ? corner.x : body->at.x;
-        body->at.y = body->at.y < 0 ? 0 : body->at.y > corner.y ? corner.y : body->at.y;
-    } else if (is_out_of_bounds(terrain, body)) {
+        const position min = pixel_corner((cell){terrain->enclosure.x0, terrain->enclosure.y0}),
+                       max = pixel_corner((cell){terrain->enclosure.x1, terrain->enclosure.y1});
+        body->at.x = body->at.x < min.x ? min.x : body->at.x > max.x ? max.x : body->at.x;
+        body->at.y = body->at.y < min.y ? min.y : body->at.y > max.y ? max.y : body->at.y;
+    }
+    if (is_out_of_bounds(terrain, body)) {
         (void)ARRAY_PUSH(stepper->bodies->heap, report->out_of_bounds, body->slot);
         body->at = start; // keeps it within the grid, in case there was no memory to list it
     }

@@ -22,9 +22,10 @@ const silt_blast sl_default_blast = {
 typedef struct explosion {
     coupling *coupling;
     const silt_blast *blast;
+    uint32_t material; // the explosive that went off, or air
     crater crater;
-    ARRAY(uint64_t) slots;      // of the bodies within reach
-    ARRAY(silt_blast_hit) hits; // on those that were there before the blast, if the caller wants them
+    ARRAY(uint64_t) slots; // of the bodies within reach
+    blast_hit_array hits;  // on those that were there before the blast
 } explosion;
 
 // In px/s: what the blast gives to matter of density 1 at its centre.
@@ -114,14 +115,19 @@ static bool find_bodies(explosion *explosion)
 static silt_status list_hits(explosion *explosion, hit_list list)
 {
     const bodies *bodies = explosion->coupling->bodies;
-    *list.count = explosion->slots.count;
-    TRY(sl_check_buffer(list.hits, list.stride, list.capacity, *list.count));
-    if (!ARRAY_RESIZE(bodies->heap, explosion->hits, *list.count))
+    const uint32_t count = explosion->slots.count;
+    if (list.count) {
+        *list.count = count;
+        TRY(sl_check_buffer(list.hits, list.stride, list.capacity, count));
+    }
+    if (!ARRAY_RESIZE(bodies->heap, explosion->hits, count) ||
+        !sl_blast_log_reserve(&explosion->coupling->blast_log, bodies->heap, count))
         return FAIL_MEMORY();
     for (uint32_t i = 0; i < explosion->hits.count; i++) {
         const uint32_t slot = (uint32_t)explosion->slots.at[i];
         explosion->hits.at[i] = (silt_blast_hit){.body = bodies_id(bodies, slot),
-                                                 .exposure = exposure_of(explosion, bodies_at(bodies, slot))};
+                                                 .exposure = exposure_of(explosion, bodies_at(bodies, slot)),
+                                                 .user_data = bodies->cold.at[slot].user_data};
     }
     return SILT_OK;
 }
@@ -157,8 +163,7 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     const crater *crater = &explosion->crater;
     if (!find_bodies(explosion))
         return FAIL_MEMORY();
-    if (list.count)
-        TRY(list_hits(explosion, list));
+    TRY(list_hits(explosion, list));
     const vec vent = sl_find_vent(crater);
     packing ejecta = {0};
     TRY(sl_excavate(crater, explosion->blast, vent, removed, &ejecta));
@@ -166,16 +171,22 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     sl_add_staged_particles(coupling, &ejecta);
     const bool whole = break_things(explosion, removed);
     push_bodies(explosion);
-    for (uint32_t i = 0; list.hits && i < explosion->hits.count; i++)
+    const logged_blast logged = {.center = crater->center,
+                                 .radius = explosion->blast->radius,
+                                 .material = explosion->material,
+                                 .hit_count = explosion->hits.count};
+    sl_blast_log_add(&explosion->coupling->blast_log, logged, explosion->hits.at);
+    for (uint32_t i = 0; list.count && list.hits && i < explosion->hits.count; i++)
         sl_record_out(list.hits, list.stride, i, &explosion->hits.at[i], sizeof(silt_blast_hit));
     return whole
                ? SILT_OK
                : FAIL(SILT_ERROR_MEMORY, "out of memory: the blast left a shape whole, or a piece in place");
 }
 
-silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list)
+silt_status sl_explode(coupling *coupling, const silt_blast *blast, uint32_t material, silt_tally *removed,
+                       hit_list list)
 {
-    explosion explosion = {.coupling = coupling, .blast = blast};
+    explosion explosion = {.coupling = coupling, .blast = blast, .material = material};
     sl_crater_init(&explosion.crater, coupling, blast);
     const silt_status status = set_off(&explosion, removed, list);
     ARRAY_FREE(coupling->heap, explosion.slots);
@@ -183,12 +194,12 @@ silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *
     return status;
 }
 
-bool sl_detonate(coupling *coupling, cell pixel, float radius)
+bool sl_detonate(coupling *coupling, cell pixel, float radius, uint32_t material)
 {
     silt_blast blast = sl_default_blast;
     blast.center = position_to_point(pixel_center(pixel));
     blast.radius = radius;
-    return sl_explode(coupling, &blast, NULL, (hit_list){0}) == SILT_OK;
+    return sl_explode(coupling, &blast, material, NULL, (hit_list){0}) == SILT_OK;
 }
 
 typedef struct detonator {
@@ -196,10 +207,10 @@ typedef struct detonator {
     bool failed;
 } detonator;
 
-static void detonate_pixel(void *context, cell pixel, float radius)
+static void detonate_pixel(void *context, cell pixel, float radius, uint32_t material)
 {
     detonator *detonator = context;
-    detonator->failed |= !sl_detonate(detonator->coupling, pixel, radius);
+    detonator->failed |= !sl_detonate(detonator->coupling, pixel, radius, material);
 }
 
 bool sl_detonate_pixels(coupling *coupling)

@@ -12,12 +12,13 @@ typedef struct hit_list {
 
 extern const silt_blast sl_default_blast;
 
-// `removed` may be null. If the call fails, nothing has changed, unless memory ran out only for a shape
-// or a loose piece, which then stays as it was.
-silt_status sl_explode(coupling *coupling, const silt_blast *blast, silt_tally *removed, hit_list list);
+// `material` is the explosive that goes off, or air. `removed` may be null. If the call fails, nothing has
+// changed, unless memory ran out only for a shape or a loose piece, which then stays as it was.
+silt_status sl_explode(coupling *coupling, const silt_blast *blast, uint32_t material, silt_tally *removed,
+                       hit_list list);
 
 // Sets off a default blast at a pixel. False means no memory.
-bool sl_detonate(coupling *coupling, cell pixel, float radius);
+bool sl_detonate(coupling *coupling, cell pixel, float radius, uint32_t material);
 
 // Sets off the explosive pixels that the last cellular step changed. False means no memory.
 bool sl_detonate_pixels(coupling *coupling);

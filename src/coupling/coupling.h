@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "bodies/bodies.h"
+#include "coupling/blast_log.h"
 #include "coupling/cover.h"
 #include "coupling/destruction/data.h"
 #include "particles/particles.h"
@@ -30,6 +31,7 @@ typedef struct coupling {
     ARRAY(arrival) arrivals;
     uint32_t quiet_steps; // for which nothing has moved, and every particle has been stuck
     destruction destruction;
+    blast_log blast_log;
 
     // The rest is not part of the world's state.
     cover cover; // empty between steps

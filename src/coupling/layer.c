@@ -17,6 +17,7 @@ void sl_coupling_free(coupling *coupling)
     if (coupling->bodies->heap)
         sl_cover_free(&coupling->cover);
     sl_search_free(&coupling->destruction.search);
+    sl_blast_log_free(&coupling->blast_log, coupling->heap);
     sl_accounts_free(&coupling->accounts, coupling->heap);
 }
 

@@ -1,5 +1,6 @@
 sources += files(
   'blast.c',
+  'blast_log.c',
   'breaches.c',
   'colliders.c',
   'cover.c',

@@ -119,7 +119,7 @@ typedef struct pose_result {
 
 static bool crosses_edge(const terrain *terrain, const footprint *pose)
 {
-    const box all = footprint_bounds(pose), world = terrain->bounds;
+    const box all = footprint_bounds(pose), world = terrain->enclosure;
     if (all.x0 >= world.x0 && all.y0 >= world.y0 && all.x1 <= world.x1 && all.y1 <= world.y1)
         return false;
     for (int32_t y = all.y0; y < all.y1; y++) {

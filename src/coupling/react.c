@@ -108,7 +108,7 @@ static void light_fuse(reacting *reacting, uint32_t material, cell at)
     const float radius = reacting->coupling->terrain->materials.defs[material].blast_radius;
     if (radius > 0 && cell_map_find(&lit->tiles, tile_of(at)) == NOT_IN_MAP)
         reacting->failed |= sl_cell_map_add(&lit->tiles, heap, tile_of(at)) == NOT_IN_MAP ||
-                            !ARRAY_PUSH(heap, lit->list, (detonation){at, radius});
+                            !ARRAY_PUSH(heap, lit->list, (detonation){at, radius, material});
 }
 
 // Turns some of a particle's pixels into a new particle of another material.
@@ -130,6 +130,17 @@ static void transmute(reacting *reacting, uint32_t index, uint32_t count, uint32
                                      .pixels = (uint8_t)count});
 }
 
+// Records that `count` pairs of pixels react in an encounter.
+static void log_encounter(const coupling *coupling, const encounter *encounter, uint32_t count)
+{
+    const uint32_t index = encounter->command.index;
+    reaction_log *log = &coupling->terrain->reaction_log;
+    for (uint32_t i = 0; i < count && log->recording; i++)
+        sl_reaction_log_add(log, coupling->heap, particle_pixel(&coupling->particles->motions.at[index]),
+                            (reactant){carried_by(coupling->particles, index).material, encounter->into[0]},
+                            (reactant){encounter->material, encounter->into[1]});
+}
+
 static void react_with_pixel(reacting *reacting, const encounter *encounter)
 {
     const terrain *terrain = reacting->coupling->terrain;
@@ -147,6 +158,7 @@ static void react_with_pixel(reacting *reacting, const encounter *encounter)
         batch_set(batch, at, product);
         light_fuse(reacting, encounter->material, at);
     }
+    log_encounter(reacting->coupling, encounter, 1);
     transmute(reacting, encounter->command.index, 1, encounter->into[0]);
 }
 
@@ -165,6 +177,7 @@ static void carry_out(reacting *reacting, const encounter *encounter)
     } else if (command->kind == COMMAND_REACT_WITH_PIXEL) {
         react_with_pixel(reacting, encounter);
     } else {
+        log_encounter(reacting->coupling, encounter, count);
         transmute(reacting, command->index, count, encounter->into[0]);
         transmute(reacting, command->other, count, encounter->into[1]);
     }
@@ -202,7 +215,7 @@ bool sl_set_off_detonations(coupling *coupling, detonations *lit)
 {
     bool whole = true;
     for (uint32_t i = 0; i < lit->list.count; i++)
-        whole &= sl_detonate(coupling, lit->list.at[i].at, lit->list.at[i].radius);
+        whole &= sl_detonate(coupling, lit->list.at[i].at, lit->list.at[i].radius, lit->list.at[i].material);
     sl_cell_map_free(&lit->tiles, coupling->heap);
     ARRAY_FREE(coupling->heap, lit->list);
     return whole;

@@ -7,6 +7,7 @@
 typedef struct detonation {
     cell at;
     float radius;
+    uint32_t material;
 } detonation;
 
 // Like the cellular step, this sets off at most one blast in a tile.

@@ -63,14 +63,14 @@ cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open)
     const int32_t width = fluid->width, left = at.x * width, top = at.y * width;
     const page *page = terrain_page(terrain, left >> TILE_SHIFT, top >> TILE_SHIFT);
     const bool at_edge =
-        terrain->walled && !box_contains(terrain->bounds, (box){left, top, left + width, top + width});
+        terrain->walled && !box_contains(terrain->enclosure, (box){left, top, left + width, top + width});
     const uint64_t full = bit_span(0, width);
     cell_region rest = {0};
     uint64_t common = full, any = 0;
     for (int32_t y = 0; y < width; y++) {
         const int32_t row = (top + y) & (TILE - 1);
         const uint64_t closed = page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row] |
-                                (at_edge ? terrain_outside(terrain, left >> TILE_SHIFT, top + y) : 0);
+                                (at_edge ? terrain_walls(terrain, left >> TILE_SHIFT, top + y) : 0);
         rest.rows[y] = (uint16_t)(~closed >> (left & (TILE - 1)) & full);
         common &= rest.rows[y];
         any |= rest.rows[y];

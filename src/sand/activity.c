@@ -34,6 +34,8 @@ static uint64_t columns_over_holes(const sand *sand, const tile *tile, uint64_t 
     const terrain *terrain = sand->terrain;
     uint64_t dropping = 0,
              liquid_above = terrain_word(terrain, MASK_LIQUID, tile->at.x, tile->at.y * TILE - 1);
+    // The row under an open edge is a hole.
+    const int32_t end_row = min_i(terrain->bounds.y1 + 1, terrain->enclosure.y1);
     for (cell at = tile->at; columns; at.y++) {
         const struct tile *here = terrain_tile(terrain, at.x, at.y);
         const page *page = here ? here->page : terrain->air;
@@ -41,8 +43,7 @@ static uint64_t columns_over_holes(const sand *sand, const tile *tile, uint64_t 
         bool has_barriers = false;
         // A sleeping tile is at rest, so only its first row can be a hole.
         const int32_t rows = here && here->listed >> LIST_AWAKE & 1 ? TILE : 1;
-        for (int32_t y = 0; y < rows && columns && at.y * TILE + y < terrain->bounds.y1 + !terrain->walled;
-             y++) {
+        for (int32_t y = 0; y < rows && columns && at.y * TILE + y < end_row; y++) {
             const uint64_t gaps = columns & ~page->masks[MASK_SOLID][y] & ~page->masks[MASK_LIQUID][y];
             if (gaps && !has_barriers)
                 sand->mover.source.find(sand->mover.source.context, at, &barriers);

@@ -27,6 +27,7 @@ typedef struct sand_tile {
     uint64_t written[TILE];            // in this step
     struct sand_tile *neighbors[3][3]; // by row and column, with itself in the middle; only while awake
     cell blast;                        // where one of its pixels set off an explosive in this step
+    uint32_t explosive;                // the material that went off there
     bool aged;
     // The rest is one cache line, for the serial parts of the step.
     alignas(CACHE_LINE) subcell *cells;

@@ -39,7 +39,7 @@ void KERNEL(sl_load_tile)(void *context, uint32_t block)
     sand->mover.source.find(sand->mover.source.context, at, &tile->barriers);
     if (sand->terrain->walled && !is_inside(sand->terrain, at))
         for (int32_t y = 0; y < TILE; y++)
-            tile->barriers.cover[y] |= terrain_outside(sand->terrain, at.x, at.y * TILE + y);
+            tile->barriers.cover[y] |= terrain_walls(sand->terrain, at.x, at.y * TILE + y);
     tile->blast_radius = 0;
     tile->aged = false;
     tile->stays_awake = false;
@@ -70,7 +70,7 @@ void KERNEL(sl_publish_tile)(void *context, uint32_t block)
     const terrain *terrain = automaton->sand->terrain;
     sand_tile *tile = automaton->open.at[block];
     page *page = tile->tile->page;
-    if (!terrain->walled && !is_inside(terrain, tile->tile->at))
+    if (terrain->leaky && !is_inside(terrain, tile->tile->at))
         erase_outside(terrain, tile);
 
     tile_change change = {0};

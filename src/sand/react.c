@@ -38,6 +38,7 @@ static void note_blast(const automaton *automaton, pixel_ref at, uint32_t materi
         return;
     at.tile->blast = (cell){at.tile->tile->at.x * TILE + at.x, at.tile->tile->at.y * TILE + at.y};
     at.tile->blast_radius = radius;
+    at.tile->explosive = material;
 }
 
 // Returns true if the starter itself changed. `random` is the number that the filter used for it.
@@ -63,6 +64,11 @@ static bool react_toward(const automaton *automaton, pixel_ref starter, uint32_t
     const uint64_t lead = random >> 8 * side << (64 - THRESHOLD_BITS);
     if (!happens(reaction->chance, lead | hash_mix(random + side) >> THRESHOLD_BITS))
         return false;
+    terrain *terrain = automaton->sand->terrain;
+    const cell tile = starter.tile->tile->at;
+    log_reaction(
+        &terrain->reaction_log, terrain->heap, (cell){tile.x * TILE + starter.x, tile.y * TILE + starter.y},
+        (reactant){material, reaction->starter_into}, (reactant){other_material, reaction->other_into});
     note_blast(automaton, starter, material, reaction->starter_into);
     note_blast(automaton, starter, other_material, reaction->other_into);
     if (reaction->other_into != other_material)

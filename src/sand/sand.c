@@ -208,7 +208,7 @@ void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void
     for (uint32_t i = 0; i < sand->automaton->awake.count; i++) {
         const sand_tile *tile = sand->automaton->awake.at[i];
         if (tile->blast_radius > 0)
-            visit(context, tile->blast, tile->blast_radius);
+            visit(context, tile->blast, tile->blast_radius, tile->explosive);
     }
 }
 

@@ -15,7 +15,7 @@ void sl_sand_step(sand *sand, const step_rules *rules);
 
 // Visits the explosive pixels that reactions changed in the last step: at most one for each tile, in a fixed
 // order.
-typedef void detonation_visitor(void *context, cell pixel, float radius);
+typedef void detonation_visitor(void *context, cell pixel, float radius, uint32_t material);
 void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context);
 
 // Returns the tables that the last step used.

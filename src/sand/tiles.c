@@ -49,7 +49,7 @@ static sand_tile *open_tile(automaton *automaton, cell at)
     }
     sand_tile *open = sand_tile_of(tile);
     if (open->opened != automaton->opening) {
-        const bool in_wall = terrain->walled && !box_holds(tiles_of(terrain->bounds), at);
+        const bool in_wall = !box_holds(tiles_of(terrain->enclosure), at);
         if (!in_wall && !sl_terrain_own_page(terrain, tile))
             return NULL;
         open->opened = automaton->opening;

@@ -21,6 +21,7 @@ sources += files(
   'paint.c',
   'pieces.c',
   'ray.c',
+  'reaction_log.c',
   'read.c',
   'state.c',
   'sweep.c',

@@ -43,8 +43,10 @@ static void clip_axis(interval *interval, double from, double move, double min, 
 static interval clip(const segment *segment, box bounds, double margin, double limit)
 {
     interval interval = {.leave = limit};
-    clip_axis(&interval, segment->from.x, segment->move.x, -margin, bounds.x1 + margin, (vec){1, 0});
-    clip_axis(&interval, segment->from.y, segment->move.y, -margin, bounds.y1 + margin, (vec){0, 1});
+    clip_axis(&interval, segment->from.x, segment->move.x, bounds.x0 - margin, bounds.x1 + margin,
+              (vec){1, 0});
+    clip_axis(&interval, segment->from.y, segment->move.y, bounds.y0 - margin, bounds.y1 + margin,
+              (vec){0, 1});
     return interval;
 }
 
@@ -193,23 +195,23 @@ static __attribute__((noinline)) bool cast_in_full(const terrain *terrain, uint3
 {
     const cell beyond = {-1, -1};
     const bool walls = terrain->walled && masks & (1 << MASK_SOLID | 1 << MASK_OPAQUE);
-    const interval interval =
-        clip(segment, terrain->bounds, (double)(walls ? -segment->radius : segment->radius), limit);
-    const bool misses = interval.enter > interval.leave;
-    if (walls && (misses || interval.enter > 0)) {
+    const interval enclosed = walls ? clip(segment, terrain->enclosure, (double)-segment->radius, limit)
+                                    : (interval){.leave = limit};
+    if (enclosed.enter > enclosed.leave || enclosed.enter > 0) {
         *hit = (terrain_hit){.pixel = beyond, .inside = true};
         return true;
     }
-    if (!masks || misses)
-        return false;
-    const bool hits = segment->radius > 0 ? walk_circle(terrain, masks, segment, interval, hit)
-                                          : walk_ray(terrain->bounds, empty_square_in_terrain,
-                                                     &(ray_filter){terrain, masks}, segment, interval, hit);
-    if (hits)
+    const interval inside = walls && !terrain->leaky
+                                ? enclosed
+                                : clip(segment, terrain->bounds, (double)segment->radius, enclosed.leave);
+    if (masks && inside.enter <= inside.leave &&
+        (segment->radius > 0 ? walk_circle(terrain, masks, segment, inside, hit)
+                             : walk_ray(terrain->bounds, empty_square_in_terrain,
+                                        &(ray_filter){terrain, masks}, segment, inside, hit)))
         return true;
-    if (!walls || interval.leave >= limit)
+    if (enclosed.leave >= limit)
         return false;
-    *hit = (terrain_hit){interval.leave, interval.exit_normal, beyond, false};
+    *hit = (terrain_hit){enclosed.leave, enclosed.exit_normal, beyond, false};
     return true;
 }
 

@@ -20,7 +20,7 @@ static bool chunk_may_have(const terrain *terrain, const tile *first, uint32_t m
 
 bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
 {
-    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->bounds, pixels))
+    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->enclosure, pixels))
         return true;
     const box tiles = tiles_of(pixels);
     for (int32_t x = tiles.x0 & -CHUNK_TILES; x < tiles.x1; x += CHUNK_TILES) {

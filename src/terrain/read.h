@@ -11,11 +11,20 @@ static inline uint64_t terrain_outside(const terrain *terrain, int32_t tile_x, i
     return ~bit_span(-tile_x * TILE, terrain->bounds.x1 - tile_x * TILE);
 }
 
+// Those of them that lie in a wall, and not beyond an open edge.
+static inline uint64_t terrain_walls(const terrain *terrain, int32_t tile_x, int32_t y)
+{
+    const box *enclosure = &terrain->enclosure;
+    if (y < enclosure->y0 || y >= enclosure->y1)
+        return UINT64_MAX;
+    return ~bit_span(enclosure->x0 - tile_x * TILE, enclosure->x1 - tile_x * TILE);
+}
+
 // A tile's row of a mask. The walls around a world count as solid.
 static inline uint64_t terrain_word(const terrain *terrain, mask_kind mask, int32_t tile_x, int32_t y)
 {
     const uint64_t word = terrain_page(terrain, tile_x, y >> TILE_SHIFT)->masks[mask][y & (TILE - 1)];
-    return mask == MASK_SOLID && terrain->walled ? word | terrain_outside(terrain, tile_x, y) : word;
+    return mask == MASK_SOLID && terrain->walled ? word | terrain_walls(terrain, tile_x, y) : word;
 }
 
 // Returns a mask's bits for the 64 pixels that start at (x, y). Bit 0 is the leftmost.
@@ -29,7 +38,7 @@ static inline uint64_t terrain_bits(const terrain *terrain, mask_kind mask, int3
 static inline bool terrain_has(const terrain *terrain, mask_kind mask, cell at)
 {
     if (mask == MASK_SOLID && !box_holds(terrain->bounds, at))
-        return terrain->walled;
+        return !box_holds(terrain->enclosure, at);
     const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     return page->masks[mask][at.y & (TILE - 1)] >> (at.x & (TILE - 1)) & 1;
 }

@@ -168,6 +168,7 @@ static bool prepare_pixels(void *owner, const void *version)
 static void revert_pixels(void *owner, const void *version)
 {
     sl_terrain_revert(owner, *(trie_node *const *)version);
+    ((terrain *)owner)->reaction_log.entries.count = 0;
 }
 
 static void stop_versioning_pixels(void *owner)

@@ -5,13 +5,33 @@
 
 #include <string.h>
 
-silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, bool walled)
+enum {
+    OUT_OF_REACH =
+        1 << 29 // px: further than any query, and near enough that pixel arithmetic does not overflow
+};
+
+static void set_edges(terrain *terrain, uint32_t edges)
+{
+    const uint32_t all =
+        SILT_EDGES_OPEN_LEFT | SILT_EDGES_OPEN_RIGHT | SILT_EDGES_OPEN_BOTTOM | SILT_EDGES_OPEN_TOP;
+    const uint32_t open = edges == SILT_EDGES_OPEN ? all : edges;
+    const box bounds = terrain->bounds;
+    terrain->enclosure = (box){open & SILT_EDGES_OPEN_LEFT ? -OUT_OF_REACH : bounds.x0,
+                               open & SILT_EDGES_OPEN_TOP ? -OUT_OF_REACH : bounds.y0,
+                               open & SILT_EDGES_OPEN_RIGHT ? OUT_OF_REACH : bounds.x1,
+                               open & SILT_EDGES_OPEN_BOTTOM ? OUT_OF_REACH : bounds.y1};
+    terrain->walled = open != all;
+    terrain->leaky = open != 0;
+    terrain->has_sky = edges & SILT_EDGES_OPEN_TOP;
+}
+
+silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, uint32_t edges)
 {
     terrain->heap = jobs->heap;
     sl_page_store_init(&terrain->pages, terrain->heap);
     terrain->jobs = jobs;
     terrain->bounds = bounds;
-    terrain->walled = walled;
+    set_edges(terrain, edges);
     page *air = terrain->air = sl_page_create(&terrain->pages);
     if (!air)
         return FAIL_MEMORY();
@@ -48,6 +68,7 @@ void sl_terrain_free(terrain *terrain)
     sl_page_store_free(&terrain->pages);
     sl_cell_map_free(&terrain->cuts.index, terrain->heap);
     ARRAY_FREE(terrain->heap, terrain->cuts.entries);
+    sl_reaction_log_free(&terrain->reaction_log, terrain->heap);
 }
 
 tile *sl_terrain_make_tile(terrain *terrain, cell at)

@@ -14,6 +14,7 @@
 #include "jobs/jobs.h"
 #include "terrain/materials.h"
 #include "terrain/page_store.h"
+#include "terrain/reaction_log.h"
 
 enum {
     CHUNK_SHIFT = 2,
@@ -76,7 +77,10 @@ typedef struct terrain {
     heap *heap;
     jobs *jobs;
     box bounds;
-    bool walled; // beyond the bounds is solid
+    box enclosure; // beyond this is solid: it is the bounds, but reaches far past each open edge
+    bool walled;   // some edge is a wall
+    bool leaky;    // some edge is open
+    bool has_sky;  // bodies may rise over the top edge and come back
     materials materials;
     page_store pages;
     page *air;     // shared by all tiles that are empty
@@ -86,11 +90,12 @@ typedef struct terrain {
     trie_node *last_version; // see history.h
     bool versioning;         // whether writes are listed in LIST_UNVERSIONED
     cut_log cuts;
+    reaction_log reaction_log;
     sector *sectors[DIRECTORY_SECTORS * DIRECTORY_SECTORS];
 } terrain;
 
-// The terrain must be zeroed. It can be freed after a failure.
-silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, bool walled);
+// The terrain must be zeroed. It can be freed after a failure. `edges` is as in silt_world_config.
+silt_status sl_terrain_init(terrain *terrain, jobs *jobs, box bounds, uint32_t edges);
 void sl_terrain_free(terrain *terrain);
 
 // Finding tiles

@@ -9,6 +9,8 @@
 #include <silt/silt.h>
 
 enum {
+    SINGLE_EDGES =
+        SILT_EDGES_OPEN_LEFT | SILT_EDGES_OPEN_RIGHT | SILT_EDGES_OPEN_BOTTOM | SILT_EDGES_OPEN_TOP,
     MAX_SUBSTEPS = 64,
     MAX_COLLAPSE_LIMIT = 1 << 20, // pixels: the largest shape
     MAX_CRUMB_SIZE = 4096         // pixels: a whole tile
@@ -52,7 +54,9 @@ silt_status sl_check_config(const silt_world_config *config)
 {
     TRY(sl_check_range("width", config->width, 1, SILT_MAX_WORLD_SIZE));
     TRY(sl_check_range("height", config->height, 1, SILT_MAX_WORLD_SIZE));
-    TRY(sl_check_range("edges", config->edges, SILT_EDGES_SOLID, SILT_EDGES_OPEN));
+    if (config->edges != SILT_EDGES_OPEN && config->edges & ~(uint32_t)SINGLE_EDGES)
+        return FAIL(SILT_ERROR_ARGUMENT, "edges is %u, not solid, open, or a sum of single open edges",
+                    config->edges);
     TRY(sl_check_gravity(config->gravity));
     TRY(sl_check_range("step_seconds", config->step_seconds, 0.001F, 0.1F));
     TRY(sl_check_range("substeps", config->substeps, 1, MAX_SUBSTEPS));

@@ -17,7 +17,7 @@ static silt_status init_modules(silt_world *world, const silt_host *host)
     sl_coupling_init(&world->coupling);
     TRY(sl_jobs_init(&world->jobs, &world->heap, host));
     TRY(sl_terrain_init(&world->terrain, &world->jobs, (box){0, 0, config->width, config->height},
-                        config->edges == SILT_EDGES_SOLID));
+                        config->edges));
     world->terrain.cuts.enabled = &config->collapse;
     world->terrain.pages.budget = host->memory_budget;
     TRY(sl_sand_init(&world->sand, &world->terrain, sl_coupling_barriers(&world->coupling)));

@@ -43,6 +43,7 @@ static const field COUNTER_FIELDS[] = {
 static const state_section SECTIONS[] = {
     {"config", SILT_PART_RULES, ONE_RECORD(config, CONFIG_FIELDS)},
     {"world_counters", SILT_PART_RULES, COUNTERS(COUNTER_FIELDS)},
+    {"user_data", SILT_PART_USER_DATA, TABLE(user_data, sl_byte_fields, SILT_MAX_USER_DATA)},
 };
 
 static const state_module WORLD_STATE = {SECTIONS, COUNT_OF(SECTIONS)};

@@ -22,6 +22,7 @@ static bool run_phases(silt_world *world, const step_rules *rules)
 {
     coupling *coupling = &world->coupling;
     particles *particles = &world->particles;
+    world->terrain.reaction_log.entries.count = 0;
     bool whole = sl_displace_by_arrivals(coupling);
     const bool asleep = sl_update_particle_sleep(coupling);
     whole &= asleep || sl_lift_disturbed_pixels(coupling);
@@ -57,7 +58,9 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     sl_world_after_edit(world);
     sl_watch_liquid(coupling);
     whole &= sl_deliver_notices(coupling);
+    whole &= sl_blast_log_report(&coupling->blast_log, &world->heap, &world->bodies.events);
     sl_bodies_sort_events(&world->bodies);
+    sl_reaction_log_sort(&world->terrain.reaction_log, &world->heap);
     return whole;
 }
 

@@ -17,6 +17,7 @@ struct silt_world {
     jobs jobs;
     silt_world_config config;
     uint64_t step;
+    byte_array user_data;
     terrain terrain;
     sand sand;
     bodies bodies;

@@ -38,6 +38,7 @@ static silt_world *busy_world(void)
     silt_blast blast;
     silt_blast_init(&blast, sizeof blast, charge.position, 1);
     OK(silt_explode(world, &blast, NULL, NULL, 0, 0, NULL));
+    OK(silt_world_set_user_data(world, "score", 5));
     OK(silt_world_set_collapse(world, true));
     OK(silt_terrain_dig(world, (silt_point){300, 390}, 3));
     return world;

@@ -106,7 +106,7 @@ bool sl_terrain_collider(outline_cache *cache, const terrain *terrain, box pixel
 {
     cache->tracer.heap = terrain->heap;
     cache->gathered.count = 0;
-    pixels = box_intersect(pixels, box_grow(terrain->bounds, 1));
+    pixels = box_intersect(pixels, box_grow(terrain->walled ? terrain->enclosure : terrain->bounds, 1));
     for (int32_t y = (pixels.y0 - 1) >> SQUARE_SHIFT; y <= pixels.y1 >> SQUARE_SHIFT; y++)
         for (int32_t x = (pixels.x0 - 1) >> SQUARE_SHIFT; x <= pixels.x1 >> SQUARE_SHIFT; x++)
             if (!gather_square(cache, terrain, (cell){x, y}, pixels, origin))

@@ -202,11 +202,17 @@ static inline bool has_forces_or_damping(const cold_data *cold)
            cold->force.y != 0 || cold->torque != 0;
 }
 
-// Returns true if a body is wholly outside a world whose edges are open.
+// Returns true if a body has wholly left the world by an open edge, or has risen out of its sky.
 static inline bool is_out_of_bounds(const terrain *terrain, const body *body)
 {
+    _Static_assert((int)SILT_SKY_HEIGHT < GRID_OUTSIDE, "the grid covers the sky");
+    if (!terrain->leaky)
+        return false;
+    box world = terrain->bounds;
+    world.y0 -= terrain->has_sky ? SILT_SKY_HEIGHT : 0;
     const float reach = min_f(body->radius, GRID_OUTSIDE - 1); // a large shape must not leave the grid
-    return !terrain->walled && box_is_empty(box_intersect(terrain->bounds, box_around(body->at, reach)));
+    return box_is_empty(box_intersect(world, box_around(body->at, reach))) ||
+           (terrain->has_sky && position_pixel(body->at).y < world.y0);
 }
 
 // Frees the storage, but not the stepper.

@@ -33,7 +33,8 @@ static void visit_disc(const pose *pose, position center, float radius, disc_vis
 // The explosive pixel that a blast removed furthest from its centre, in one quadrant.
 typedef struct farthest_charge {
     cell at;
-    float distance_squared, radius;
+    float distance_squared;
+    uint32_t material; // air if there is none
 } farthest_charge;
 
 // The carving of one shape after another. A dig has no crater and no blast.
@@ -82,7 +83,7 @@ static void blast_pixel(void *context, cell at, vec offset)
     const silt_material *material = &job->damage.coupling->terrain->materials.defs[value.material];
     farthest_charge *charge = &job->charges[(offset.x < 0) + 2 * (offset.y < 0)];
     if (material->blast_radius > 0 && distance_squared >= charge->distance_squared)
-        *charge = (farthest_charge){at, distance_squared, material->blast_radius};
+        *charge = (farthest_charge){at, distance_squared, value.material};
     if (material->blast_radius == 0 && material->kind != SILT_KIND_GAS)
         throw_pixel(job, at, offset, value);
 }
@@ -99,8 +100,8 @@ static bool carve_shape(carving *job, coupling *coupling, uint32_t slot)
     visit_disc(&job->damage.pose, job->center, job->radius, job->blast ? blast_pixel : dig_pixel, job);
     // The next blasts start from the rim of this one, so the detonation runs outward through the explosive.
     for (int i = 0; i < QUADRANTS; i++)
-        if (job->charges[i].radius > 0)
-            sl_damage_light_fuse(&job->damage, job->charges[i].at, job->charges[i].radius);
+        if (job->charges[i].material != SILT_AIR)
+            sl_damage_light_fuse(&job->damage, job->charges[i].at, job->charges[i].material);
     if (!sl_damage_end(&job->damage))
         return false;
     for (uint32_t id = 0; id < material_count && job->tally; id++)

@@ -133,7 +133,7 @@ static void ignite(corrosion *job, cell at, uint32_t material, uint32_t into)
     if (into == material || radius == 0 || *fused >> at.x / TILE & 1)
         return;
     *fused |= bit(at.x / TILE);
-    sl_damage_light_fuse(&job->damage, at, radius);
+    sl_damage_light_fuse(&job->damage, at, material);
 }
 
 // Carries out the shape's side of a reaction. Returns false if that cannot be done.
@@ -143,6 +143,9 @@ static bool transform(corrosion *job, cell at, pixel own, pixel other, outcome i
         return false;
     ignite(job, at, own.material, into.own);
     ignite(job, at, other.material, into.other);
+    log_reaction(&job->coupling->terrain->reaction_log, job->coupling->heap,
+                 position_pixel(picture_pixel_center(&job->damage.pose, at)),
+                 (reactant){own.material, into.own}, (reactant){other.material, into.other});
     return true;
 }
 

@@ -76,10 +76,11 @@ bool sl_damage_chip(damage *damage, cell at, pixel value, vec kick)
     return true;
 }
 
-void sl_damage_light_fuse(damage *damage, cell at, float radius)
+void sl_damage_light_fuse(damage *damage, cell at, uint32_t material)
 {
     coupling *coupling = damage->coupling;
-    const fuse lit = {position_pixel(picture_pixel_center(&damage->pose, at)), radius};
+    const fuse lit = {position_pixel(picture_pixel_center(&damage->pose, at)),
+                      coupling->terrain->materials.defs[material].blast_radius, material};
     damage->failed |= !ARRAY_PUSH(coupling->heap, coupling->destruction.fuses, lit);
 }
 

@@ -48,7 +48,7 @@ void sl_damage_set(damage *damage, cell at, pixel value);
 bool sl_damage_chip(damage *damage, cell at, pixel value, vec kick);
 
 // Has an explosive go off at a pixel's place before the step ends, or in the next if none is running.
-void sl_damage_light_fuse(damage *damage, cell at, float radius);
+void sl_damage_light_fuse(damage *damage, cell at, uint32_t material);
 
 // Applies the damage, and frees it. False means no memory, and then the shape is as it was.
 bool sl_damage_end(damage *damage);

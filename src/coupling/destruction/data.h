@@ -29,6 +29,7 @@ typedef struct notice {
 typedef struct fuse {
     cell at;
     float radius;
+    uint32_t material;
 } fuse;
 
 typedef struct destruction {

@@ -24,13 +24,13 @@ uint32_t sl_create_piece(coupling *coupling, silt_body_def def, shape *shape, bo
 
 void sl_add_debris(const coupling *coupling, position at, vec velocity, pixel value)
 {
-    const box bounds = coupling->terrain->bounds;
+    const box walls = coupling->terrain->enclosure;
     const cell place = position_pixel(at);
-    if (!box_holds(bounds, place)) {
-        if (!coupling->terrain->walled)
-            return;
-        at = pixel_center((cell){clamp_i(place.x, 0, bounds.x1 - 1), clamp_i(place.y, 0, bounds.y1 - 1)});
-    }
+    if (!box_holds(walls, place))
+        at = pixel_center(
+            (cell){clamp_i(place.x, walls.x0, walls.x1 - 1), clamp_i(place.y, walls.y0, walls.y1 - 1)});
+    if (!box_holds(coupling->terrain->bounds, position_pixel(at)))
+        return;
     particles_add(coupling->particles, particle_at(at, vec_clamp(velocity, MAX_PARTICLE_SPEED)),
                   (particle_payload){.packed_color = value.packed_color & PACKED_STATELESS,
                                      .material = (uint8_t)value.material,
