@@ -5,6 +5,7 @@
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/impacts/paths.h"
+#include "bodies/solver/lingering.h"
 #include "bodies/solver/sleep.h"
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
@@ -26,9 +27,6 @@ static const float STILL_ACCELERATION = 5e-4F;
 static const float ROCKING_ACCELERATION = 2.5e-3F;
 // In px/s. Below this speed its changes are the solver's noise.
 static const float NOISE_SPEED = 0.005F;
-// In px. The forces of loose pixels change in jumps, so a body whose place of rest lies at a jump chatters
-// around it. It counts as still while it reverses more often than once in this distance.
-static const float CHATTER_DISTANCE = 0.75F;
 
 static float largest_component(vec move)
 {
@@ -68,22 +66,6 @@ static void count_still_step(const stepper *stepper, body *body, vec before, boo
     }
     const bool gains = accelerates && speed > vec_dot(before, before);
     body->still_steps = (uint8_t)min_u((uint32_t)body->still_steps + !gains, full - accelerates);
-}
-
-// Returns the new count of still steps for a body that is not still. A reversal earns a quarter of the wait
-// for sleep, and travel wears the count down.
-static uint8_t count_chatter(const stepper *stepper, const advance_report *report, const body *body,
-                             vec moved_before)
-{
-    const index_array *coupled = &report->coupled;
-    const float travel =
-        max_f(largest_component(body->moved), fabsf(body->spin) * body->radius * stepper->rules.seconds);
-    if (coupled->count == 0 || coupled->at[coupled->count - 1] != body->slot ||
-        body->flags & BODY_KINEMATIC || travel > CHATTER_DISTANCE / 2)
-        return 0;
-    const float quarter = (float)stepper->steps_to_sleep / 4, dither = (float)(stepper->rules.step % 8) / 8;
-    const float earned = quarter * ((vec_dot(body->moved, moved_before) <= 0) - travel / CHATTER_DISTANCE);
-    return (uint8_t)clamp_f((float)body->still_steps + earned + dither, 0, min_f(5 * quarter, UINT8_MAX));
 }
 
 // Moves a body that is near the terrain, the world's edges or loose pixels.
@@ -223,7 +205,6 @@ static void advance_awake(advance_block *block, span own)
             continue;
         const vec before = body->velocity;
         const bool solved = body->flags & BODY_IN_SOLVER;
-        const vec moved_before = body->moved;
         motion motion;
         if (solved) {
             motion = solved_motion(stepper, body, i);
@@ -241,8 +222,14 @@ static void advance_awake(advance_block *block, span own)
             if (is_still(body, motion.acceleration, &stepper->rules))
                 count_still_step(stepper, body, before, solved);
             else
-                body->still_steps = count_chatter(stepper, block->report, body, moved_before);
+                body->still_steps = 0;
             any_can_sleep |= body->still_steps + 1U >= steps_to_sleep;
+        }
+    }
+    for (uint32_t i = own.first; i < own.end && is_sleep_step(&stepper->rules); i++) {
+        if (sl_has_lingered(stepper, &bodies[i])) {
+            bodies[i].still_steps = (uint8_t)max_u(bodies[i].still_steps, steps_to_sleep);
+            any_can_sleep = true;
         }
     }
     block->report->any_can_sleep = any_can_sleep;

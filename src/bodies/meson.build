@@ -63,6 +63,7 @@ sources += files(
   'shapes/warm_start.c',
   'shapes/workspace.c',
   'solver/bands.c',
+  'solver/lingering.c',
   'solver/prepare.c',
   'solver/sleep.c',
   'solver/stepper.c',

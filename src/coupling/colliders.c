@@ -6,6 +6,10 @@
 #include "coupling/polygon_collider.h"
 #include "coupling/settle.h"
 
+enum {
+    IMMERSIONS_PER_BLOCK = 64
+};
+
 // In px. A body that moves further than this in one step may pass particles by. The limit keeps one bullet
 // from widening every search.
 static const float MAX_TIGHT_MOVE = 32;
@@ -109,26 +113,31 @@ collider_source sl_colliders_after_step(const coupling *coupling)
                              .slot_count = coupling->bodies->places.count};
 }
 
-typedef struct immersion_phase {
-    coupling *coupling;
-    bool may_drain; // Nothing would wake a floating sleeper when the particles drained away.
-} immersion_phase;
-
-static void feel_immersion(void *context, const immersion *immersion)
+static void feel_immersions(void *context, uint32_t block)
 {
-    const immersion_phase *phase = context;
-    bodies *bodies = phase->coupling->bodies;
-    if (bodies_at(bodies, immersion->slot)->inverse_mass == 0)
-        return;
-    if (phase->may_drain)
-        sl_bodies_wake(bodies, immersion->slot);
-    body *body = bodies_at(bodies, immersion->slot);
-    if (bodies_set_of(bodies, immersion->slot) == SET_AWAKE && !(body->flags & BODY_AFLOAT))
-        sl_apply_immersion(phase->coupling, body, immersion, (float_spring){.confinement = 1});
+    const coupling *coupling = context;
+    const span own =
+        block_span(block, IMMERSIONS_PER_BLOCK, sl_particles_immersion_count(coupling->particles));
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const immersion *liquid = sl_particles_immersion(coupling->particles, i);
+        if (!liquid || bodies_set_of(coupling->bodies, liquid->slot) != SET_AWAKE)
+            continue;
+        body *body = bodies_at(coupling->bodies, liquid->slot);
+        if (body->inverse_mass > 0 && !(body->flags & BODY_AFLOAT))
+            sl_apply_immersion(coupling, body, liquid, (float_spring){.confinement = 1});
+    }
 }
 
 void sl_feel_particles(coupling *coupling)
 {
-    immersion_phase phase = {coupling, !sl_all_are_stuck(coupling->particles)};
-    sl_particles_visit_immersions(coupling->particles, feel_immersion, &phase);
+    const uint32_t count = sl_particles_immersion_count(coupling->particles);
+    // Nothing would wake a floating sleeper when the particles drained away.
+    const bool may_drain = count > 0 && !sl_all_are_stuck(coupling->particles);
+    for (uint32_t i = 0; i < count && may_drain; i++) {
+        const immersion *liquid = sl_particles_immersion(coupling->particles, i);
+        if (liquid && bodies_at(coupling->bodies, liquid->slot)->inverse_mass > 0)
+            sl_bodies_wake(coupling->bodies, liquid->slot);
+    }
+    sl_jobs_run(coupling->jobs, "coupling.forces", feel_immersions, coupling,
+                divide_up(count, IMMERSIONS_PER_BLOCK));
 }

@@ -193,6 +193,8 @@ void sl_select_disturbed_liquid(const coupling *coupling, const cached_pressure 
     if (coupling->config->gravity.y <= 0)
         return;
     select_drawn(coupling->particles, block, liquid);
+    if (is_stagnant(block))
+        return;
     select_overloaded(coupling->particles, block, liquid);
     select_overhang(coupling, sl_block_pixels(coupling->particles, block), liquid);
 }

@@ -5,7 +5,7 @@
 #include "coupling/intruders.h"
 
 enum {
-    BODIES_PER_BLOCK = 16,
+    BODIES_PER_BLOCK = 6,
     MAX_SPRAY_DISTANCE = 6 // px: a grain that had further to go was too deep to be thrown
 };
 
@@ -142,8 +142,12 @@ static bool evict(displacement *job, loose_intruder *intruder)
         return false;
     pixel value = terrain_pixel(terrain, plan->from);
     // A grain stays out of the solid mask until the cellular step has seen whether anything holds it up.
-    if (plan->kind == SILT_KIND_POWDER)
+    // Its landing would wake the body, which therefore must not sleep yet.
+    if (plan->kind == SILT_KIND_POWDER) {
         value.packed_color = packed_with_state(value.packed_color, 1);
+        if (bodies_set_of(job->coupling->bodies, intruder->slot) == SET_AWAKE)
+            bodies_at(job->coupling->bodies, intruder->slot)->still_steps = 0;
+    }
     const pixel occupant = terrain_pixel(terrain, plan->to);
     const bool into_lake = terrain->materials.kinds[occupant.material] == SILT_KIND_LIQUID;
     if (!into_lake && throw_grain(job, intruder, value)) {

@@ -1,8 +1,10 @@
 #include "coupling/eviction.h"
 
+#include "coupling/flood.h"
+
 enum {
     MAX_CLIMB = 4096,  // px through loose pixels
-    SEARCH_REACH = 24, // px around the exit that are searched if the climb meets a dead end
+    SEARCH_REACH = 24, // px over and under the exit that are searched if the climb meets a dead end
     MAX_OVERLAP = 4    // px of other bodies' cover that an exit may cross, in the crease where two overlap
 };
 
@@ -55,36 +57,33 @@ static bool climb(cover_reader *reader, eviction *plan)
     return false;
 }
 
-// A breadth-first search, which finds the wake of a body under a roof.
+static flood_row read_nearby_row(const flood *flood, int32_t x, int32_t y)
+{
+    const terrain *terrain = terrain_of(flood->reader);
+    const uint64_t solid = terrain_bits(terrain, MASK_SOLID, x, y);
+    return (flood_row){.passable = ~solid | terrain_bits(terrain, MASK_LOOSE, x, y), .goals = ~solid};
+}
+
+static bool suits_eviction(const flood *flood, cell at)
+{
+    return has_room(flood->reader, flood->context, at);
+}
+
+// Finds the nearest room in any direction, such as the wake of a body under a roof.
 static bool search_nearby(cover_reader *reader, eviction *plan)
 {
-    static const cell STEPS[] = {{0, -1}, {1, 0}, {-1, 0}, {0, 1}};
-    enum {
-        WIDTH = 2 * SEARCH_REACH + 1
-    };
-    struct {
-        uint8_t x, y;
-    } queue[WIDTH * WIDTH] = {{SEARCH_REACH, SEARCH_REACH}};
-    uint64_t seen[WIDTH] = {[SEARCH_REACH] = UINT64_C(1) << SEARCH_REACH};
-    const cell corner = {plan->to.x - SEARCH_REACH, plan->to.y - SEARCH_REACH};
-    for (uint32_t next = 0, count = 1; next < count; next++) {
-        for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-            const cell local = {queue[next].x + STEPS[i].x * plan->side, queue[next].y + STEPS[i].y};
-            const cell at = {corner.x + local.x, corner.y + local.y};
-            if (!box_holds((box){0, 0, WIDTH, WIDTH}, local) || seen[local.y] >> local.x & 1)
-                continue;
-            seen[local.y] |= bit(local.x);
-            if (has_room(reader, plan, at)) {
-                plan->to = at;
-                return true;
-            }
-            if (is_passable(reader, at)) {
-                queue[count].x = (uint8_t)local.x;
-                queue[count++].y = (uint8_t)local.y;
-            }
-        }
-    }
-    return false;
+    const flood nearby = {.reader = reader,
+                          .context = plan,
+                          .above = SEARCH_REACH,
+                          .below = SEARCH_REACH + 1,
+                          .side = plan->side,
+                          .read_row = read_nearby_row,
+                          .suits = suits_eviction};
+    cell room;
+    if (!sl_flood(&nearby, plan->to, &room))
+        return false;
+    plan->to = room;
+    return true;
 }
 
 bool sl_resume_eviction(cover_reader *reader, eviction *plan)

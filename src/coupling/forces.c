@@ -2,6 +2,7 @@
 
 #include "bodies/actors/wading.h"
 #include "bodies/contacts/resistance.h"
+#include "bodies/solver/lingering.h"
 #include "bodies/solver/sleep.h"
 #include "coupling/depth.h"
 #include "coupling/drag.h"
@@ -13,7 +14,7 @@
 #include <float.h>
 
 enum {
-    SCANNED_PER_BLOCK = 512, // awake bodies
+    SCANNED_PER_BLOCK = 128, // awake bodies
     BODIES_PER_BLOCK = 16,   // of those that are near loose pixels
     // Looking at a tile's summaries costs about as much as looking at this many bodies.
     BODIES_PER_TILE = 4
@@ -181,7 +182,8 @@ static void measure_body(const force_phase *phase, body_forces *found, force_out
         found->load = sl_powder_load(coupling->terrain, &footprint);
     // Loosening wakes its neighbours, so a shape stops well before it falls asleep.
     if (found->load.mass > 0 && body_has_corners(body) &&
-        body->still_steps < sl_steps_to_sleep(phase->rules->seconds) / 2)
+        body->still_steps < sl_steps_to_sleep(phase->rules->seconds) / 2 &&
+        !sl_is_dozing(coupling->bodies, body, phase->rules->step))
         out->failed |= !sl_list_riding_grains(coupling->terrain, &footprint, &out->loosened);
 }
 
@@ -245,6 +247,9 @@ static void apply_block(void *context, uint32_t block)
     for (const body_forces *found = &phase->bodies.at[own.first]; found < phase->bodies.at + own.end;
          found++) {
         body *body = bodies_at(coupling->bodies, found->slot);
+        // A body that stays put although the powder yields is held by something else, and dozes off first.
+        if (found->resisted)
+            body->still_steps = 0;
         if (found->swim_depth > 0)
             sl_walker_climb_bank(coupling->bodies, body, phase->rules, found->swim_depth);
         if (found->liquid.in_pixels)

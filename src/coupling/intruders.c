@@ -1,5 +1,6 @@
 #include "coupling/intruders.h"
 
+#include "bodies/solver/lingering.h"
 #include "particles/pressure_cache.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct search {
     cover_reader *reader;
     footprint now, before;
     footprint_layer resting_limit; // powder at rest is driven out of this layer
+    footprint_layer falling_limit; // and falling powder out of this one
     intruders *found;
     int32_t failures;
 } search;
@@ -120,7 +122,8 @@ static bool search_tile(search *search, cell tile, box rows, bool near_lake)
             continue;
         const cover_tile *cover = cover_read(search->reader, tile);
         const uint64_t falling_powder =
-            powder_among(terrain, page, i, near & ~solid & ~page->masks[MASK_LIQUID][i]);
+            powder_among(terrain, page, i,
+                         loose & row.layers[search->falling_limit] & ~solid & ~page->masks[MASK_LIQUID][i]);
         const uint64_t inside = (near & solid & row.layers[search->resting_limit]) | falling_powder |
                                 (near & ~solid & row.layers[LAYER_CORE] & cover->core[i]);
         const uint64_t holes = left_behind & ~cover->cover[i] & ~terrain_outside(terrain, tile.x, y);
@@ -162,6 +165,8 @@ void sl_find_intruders(const coupling *coupling, cover_reader *reader, const bod
                      .now = now,
                      .before = footprint_before(&now),
                      .resting_limit = resting_limit(coupling->terrain, &now, arrived),
+                     .falling_limit =
+                         sl_is_dozing(coupling->bodies, body, *coupling->step) ? LAYER_DEEP : LAYER_SKIN,
                      .found = found};
     const box ends[2] = {footprint_bounds(&search.now), footprint_bounds(&search.before)};
     // A fast body's two footprints lie apart, and nothing between them has changed.

@@ -2,10 +2,11 @@
 
 #include "coupling/breaches.h"
 #include "coupling/currents.h"
+#include "coupling/settle.h"
 
 enum {
-    GRID_BLOCKS_PER_JOB = 16,
-    TILES_PER_JOB = 4,
+    GRID_BLOCKS_PER_JOB = 8,
+    TILES_PER_JOB = 2,
     BODIES_PER_JOB = 8,
     FLOW_REACH = 8,    // px: how far pixel liquid looks sideways for a place to flow to
     SPLASH_MARGIN = 6, // px that are lifted beyond a body's way
@@ -96,10 +97,13 @@ static void search_bodies(void *context, uint32_t job)
                            &lifting->found.at[job].liquid);
 }
 
-// Particle liquid holds pixel liquid back, and it comes and goes without any pixel changing.
+// Particle liquid holds pixel liquid back, and it comes and goes without any pixel changing. Stuck
+// particles go nowhere, and must let the tiles sleep.
 static void wake_shoreline(const lifting *lifting)
 {
     const particles *particles = lifting->coupling->particles;
+    if (sl_all_are_stuck(particles))
+        return;
     for (uint32_t job = 0; job < lifting->grid_jobs; job++) {
         const cached_pressure *blocks = &particles->pressure_cache.at[(size_t)job * GRID_BLOCKS_PER_JOB];
         EACH_BIT (i, lifting->found.at[job].shoreline)

@@ -22,6 +22,7 @@ sources += files(
   'drag.c',
   'ejecta.c',
   'eviction.c',
+  'flood.c',
   'forces.c',
   'hydrostatics.c',
   'intruders.c',

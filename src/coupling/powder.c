@@ -3,7 +3,7 @@
 #include "bodies/actors/wading.h"
 #include "bodies/contacts/resistance.h"
 #include "bodies/joints/measure.h"
-#include "bodies/solver/sleep.h"
+#include "bodies/solver/lingering.h"
 
 // The stress that powder bears, in units of the weight of what lies over it, against a push that is downward,
 // sideways and upward. These are about the bearing capacity factor and the passive earth pressure coefficient
@@ -270,9 +270,7 @@ static grain_sums sum_grains(const probe *probe)
 static bool gives_way(const coupling *coupling, const step_rules *rules, probe *probe, resistance *resistance)
 {
     const body *body = probe->body->body;
-    // A body that stays put although the powder yields is held by something else. Grains that were loosened
-    // as it fell asleep would land again and wake it.
-    if (is_sleep_step(rules) && body->still_steps + 1 >= sl_steps_to_sleep(rules->seconds))
+    if (sl_is_dozing(coupling->bodies, body, rules->step))
         return false;
     const body_intent intent = sl_body_intent(coupling->bodies, body, rules);
     const terrain_load load = sl_terrain_load(coupling->bodies, body, rules);

@@ -1,14 +1,13 @@
 #include "coupling/room.h"
 
+#include "coupling/flood.h"
+
 #include <stdlib.h>
 
 enum {
     MAX_DIG = 16384,   // px straight up
     ESCAPE_REACH = 16, // px
-    // Seeping stays in a window that is one word wide, and reaches this many px up and down.
-    SEEP_ABOVE = 160,
-    SEEP_BELOW = 32,
-    SEEP_ROWS = SEEP_ABOVE + SEEP_BELOW
+    SEEP_BELOW = 32    // px; the rest of the window of a flood lies above
 };
 
 static const terrain *terrain_of(const cover_reader *reader)
@@ -74,70 +73,28 @@ bool sl_dig_out(cover_reader *reader, cell from, cell *open)
     return false;
 }
 
-// The 64 pixels from (x, y) rightward that lie under a body or beyond the world.
-static uint64_t barred_bits(cover_reader *reader, int32_t x, int32_t y)
+// Solid pixels are looked at when they are reached, since they may be rubble.
+static flood_row read_seep_row(const flood *flood, int32_t x, int32_t y)
 {
-    const int32_t shift = x & (TILE - 1);
-    uint64_t words[2];
-    for (int32_t i = 0; i < 2; i++) {
-        const cell tile = tile_of((cell){x + i * TILE, y});
-        words[i] =
-            cover_read(reader, tile)->cover[y & (TILE - 1)] | terrain_outside(terrain_of(reader), tile.x, y);
-    }
-    return shift ? words[0] >> shift | words[1] << (TILE - shift) : words[0];
-}
-
-// One row of the window in which a particle seeps.
-typedef struct seep_row {
-    uint64_t air, passable;
-    uint64_t untested; // solid pixels, which are looked at when they are reached, since they may be rubble
-    uint64_t reached;
-} seep_row;
-
-static seep_row read_seep_row(cover_reader *reader, int32_t x, int32_t y)
-{
-    const terrain *terrain = terrain_of(reader);
-    const uint64_t free = ~barred_bits(reader, x, y), loose = terrain_bits(terrain, MASK_LOOSE, x, y);
+    const terrain *terrain = terrain_of(flood->reader);
+    const uint64_t loose = terrain_bits(terrain, MASK_LOOSE, x, y);
     const uint64_t filled =
         terrain_bits(terrain, MASK_SOLID, x, y) | terrain_bits(terrain, MASK_OPAQUE, x, y) | loose;
-    return (seep_row){
-        .air = free & ~filled, .passable = free & (loose | ~filled), .untested = free & filled & ~loose};
+    return (flood_row){.passable = loose | ~filled, .doubtful = filled & ~loose, .goals = ~filled};
 }
 
-// The flood grows by one pixel in each round, a word at a time.
+static bool seeps_through(const flood *flood, cell at)
+{
+    return is_porous(terrain_of(flood->reader), at);
+}
+
 bool sl_seep(cover_reader *reader, cell from, cell *air)
 {
-    const cell corner = {from.x - TILE / 2, from.y - SEEP_ABOVE};
-    seep_row rows[SEEP_ROWS + 1] = {0};
-    int32_t top = SEEP_ABOVE, bottom = SEEP_ABOVE;
-    rows[top] = read_seep_row(reader, corner.x, from.y);
-    rows[top].reached = bit(TILE / 2);
-    for (bool grew = true; grew;) {
-        if (top > 0 && rows[top].reached) {
-            top--;
-            rows[top] = read_seep_row(reader, corner.x, corner.y + top);
-        }
-        if (bottom < SEEP_ROWS - 1 && rows[bottom].reached) {
-            bottom++;
-            rows[bottom] = read_seep_row(reader, corner.x, corner.y + bottom);
-        }
-        grew = false;
-        uint64_t above = 0;
-        for (int32_t y = top; y <= bottom; y++) {
-            seep_row *row = &rows[y];
-            const uint64_t old = row->reached, touched = above | old << 1 | old >> 1 | row[1].reached;
-            EACH_BIT (x, touched & row->untested)
-                if (is_porous(terrain_of(reader), (cell){corner.x + x, corner.y + y}))
-                    row->passable |= bit(x);
-            row->untested &= ~touched;
-            row->reached |= touched & row->passable;
-            if (row->reached & ~old & row->air) {
-                *air = (cell){corner.x + lowest_bit(row->reached & ~old & row->air), corner.y + y};
-                return true;
-            }
-            grew |= row->reached != old;
-            above = old;
-        }
-    }
-    return false;
+    const flood seeping = {.reader = reader,
+                           .above = MAX_FLOOD_ROWS - SEEP_BELOW,
+                           .below = SEEP_BELOW,
+                           .side = -1,
+                           .read_row = read_seep_row,
+                           .may_pass = seeps_through};
+    return sl_flood(&seeping, from, air);
 }

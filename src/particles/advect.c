@@ -5,6 +5,7 @@
 #include "particles/collide.h"
 #include "particles/grid_to_particle.h"
 #include "particles/react.h"
+#include "particles/rest.h"
 #include "particles/terrain_window.h"
 #include "terrain/read.h"
 
@@ -116,7 +117,7 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
         const i32x8 old_x = batch.x[group], old_y = batch.y[group];
         const i32x8 x = old_x + round_to_units(move_x), y = old_y + round_to_units(move_y);
         const f32x8 squared_move = move_x * move_x + move_y * move_y;
-        const i32x8 is_slow = less(squared_move, splat(square(REST_SPEED * fluid->rules.seconds)));
+        const i32x8 is_slow = less(squared_move, splat(square(worker->rest_move)));
         i32x8 is_clear = less_i(splat_i(top), y) & less_i(splat_i(top), old_y) & less_i(y, splat_i(bottom)) &
                          less_i(old_y, splat_i(bottom));
         if (window.occupied != UINT64_MAX)
@@ -149,25 +150,52 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
     }
 }
 
+// Returns the sum of some particles' coordinates.
+static position sum_places(const particle_motion *motions, span own)
+{
+    position sum = {0, 0};
+    for (uint32_t i = own.first; i < own.end; i++) {
+        sum.x += motions[i].x;
+        sum.y += motions[i].y;
+    }
+    return sum;
+}
+
+static void move_run(move_worker *worker, const run *run)
+{
+    const fluid *fluid = worker->fluid;
+    cell_records records;
+    cached_pressure *cached = run->block ? &fluid->particles->pressure_cache.at[run->block - 1] : NULL;
+    if (cached) {
+        KERNEL(sl_record_cells)(fluid, run->block, &records);
+        cached->fast = records.fast;
+        cached->current = is_stagnant(cached) ? (vec){0, 0} : records.current;
+    }
+    worker->rest_move = sl_rest_move(fluid, cached);
+    const bool may_stagnate = cached && fluid->settle;
+    const span timed = may_stagnate ? run->particles : (span){0, 0};
+    const position before = sum_places(fluid->particles->motions.at, timed);
+
+    sl_find_reacting_pairs(worker, run->particles);
+    box searched = {0};
+    for (uint32_t first = run->particles.first; first < run->particles.end; first += BATCH)
+        move_batch(worker, cached ? &records : NULL, block_pixels(fluid, run->key),
+                   (span){first, min_u(first + BATCH, run->particles.end)}, &searched);
+
+    if (may_stagnate) {
+        const position after = sum_places(fluid->particles->motions.at, timed);
+        const vec moved = {(float)(after.x - before.x), (float)(after.y - before.y)};
+        sl_time_calm(fluid, cached, vec_scale(moved, 1 / (PARTICLE_ONE * (float)(timed.end - timed.first))));
+    }
+}
+
 void KERNEL(sl_move_particles)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
-    const move_worker worker = {fluid, &fluid->workspaces.at[job]};
+    move_worker worker = {.fluid = fluid, .space = &fluid->workspaces.at[job]};
     worker.space->commands.count = worker.space->lost = worker.space->colliders.count = 0;
     worker.space->refused = false;
     const span runs = block_span(job, RUNS_PER_JOB, fluid->runs.count);
-    for (const run *run = &fluid->runs.at[runs.first]; run < &fluid->runs.at[runs.end]; run++) {
-        cell_records records;
-        if (run->block) {
-            KERNEL(sl_record_cells)(fluid, run->block, &records);
-            fluid->particles->pressure_cache.at[run->block - 1].fast = records.fast;
-            fluid->particles->pressure_cache.at[run->block - 1].current = records.current;
-        }
-
-        sl_find_reacting_pairs(&worker, run->particles);
-        box searched = {0};
-        for (uint32_t first = run->particles.first; first < run->particles.end; first += BATCH)
-            move_batch(&worker, run->block ? &records : NULL, block_pixels(fluid, run->key),
-                       (span){first, min_u(first + BATCH, run->particles.end)}, &searched);
-    }
+    for (uint32_t i = runs.first; i < runs.end; i++)
+        move_run(&worker, &fluid->runs.at[i]);
 }

@@ -14,7 +14,7 @@ enum {
     LEVEL_BLOCKS_PER_JOB = 8,
     BLOCKS_PER_JOB = 4,
     BODIES_PER_JOB = 32,
-    RUNS_PER_JOB = 2
+    RUNS_PER_JOB = 1
 };
 
 // The sums that each job of the pressure solve contributes to.

@@ -27,6 +27,9 @@ static const float MAX_COVERED_ERROR = 1;
 static const float SUBMERGED_FRACTION = 0.8F;
 // This is added to the diagonal, so that a sealed pocket of liquid has a solution even when it is squeezed.
 static const float COMPRESSIBILITY = 4e-6F;
+// The least diagonal that the smoother divides by. A sealed pocket becomes one coarse cell without faces, and
+// solving that exactly would multiply rounding errors by the inverse of the compressibility.
+static const float MIN_COARSE_DIAGONAL = 0.01F;
 
 static span job_span(const fluid *fluid, uint32_t job)
 {
@@ -246,7 +249,9 @@ void KERNEL(sl_coarsen)(void *context, uint32_t job)
             }
         }
         for (int y = 0; y < BLOCK; y++)
-            parent->inverse_diagonal.row[y] = ratio(splat(1), parent->inverse_diagonal.row[y]);
+            parent->inverse_diagonal.row[y] =
+                only(is_positive(parent->inverse_diagonal.row[y]),
+                     1 / max8(parent->inverse_diagonal.row[y], splat(MIN_COARSE_DIAGONAL)));
     }
 }
 

@@ -110,13 +110,15 @@ bool sl_particles_move(particles *particles, bool settle, collider_source source
     return !refused;
 }
 
-void sl_particles_visit_immersions(const particles *particles,
-                                   void (*visit)(void *context, const immersion *), void *context)
+uint32_t sl_particles_immersion_count(const particles *particles)
 {
-    const fluid *fluid = particles->fluid;
-    for (uint32_t i = 0; i < fluid->coupled_bodies.count; i++)
-        if (fluid->coupled_bodies.at[i].immersion.density > 0)
-            visit(context, &fluid->coupled_bodies.at[i].immersion);
+    return particles->fluid->coupled_bodies.count;
+}
+
+const immersion *sl_particles_immersion(const particles *particles, uint32_t index)
+{
+    const immersion *found = &particles->fluid->coupled_bodies.at[index].immersion;
+    return found->density > 0 ? found : NULL;
 }
 
 void sl_particles_visit_commands(const particles *particles,

@@ -27,8 +27,9 @@ void sl_particles_free(particles *particles);
 // colliders' velocities are those that they would have at the end of the step without the liquid. Returns
 // false if memory runs out. The second half must be skipped then, and also if no particle is living.
 bool sl_particles_solve_pressure(particles *particles, const step_rules *rules, collider_source source);
-void sl_particles_visit_immersions(const particles *particles,
-                                   void (*visit)(void *context, const immersion *), void *context);
+// The bodies that took part in the last pressure solve. An immersion is null if no liquid touches the body.
+uint32_t sl_particles_immersion_count(const particles *particles);
+const immersion *sl_particles_immersion(const particles *particles, uint32_t index);
 
 // Runs the second half of the step, which moves the particles. The commands that it defers have a fixed
 // order, and are valid until the next step. Returns false if memory ran out, so that some bodies were not

@@ -12,6 +12,9 @@ enum {
 
 // In px/s. The solve ends after an iteration that began with a mean error of velocity below this.
 static const double TOLERANCE = 1.5;
+// The curvature along a search direction is found as a difference. If less than this fraction is left, it is
+// mostly rounding, and a step by it could be wildly too long. The search then starts afresh.
+static const double MIN_CURVATURE_LEFT = 1e-3;
 
 static uint32_t level_jobs(const fluid *fluid, uint32_t level)
 {
@@ -74,10 +77,14 @@ static void iterate(fluid *fluid)
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         v_cycle(fluid);
         const double z_a_z = multiply(fluid);
-        const double rho = total(fluid, SUM_R_Z), beta = iteration > 0 ? rho / last_rho : 0;
-        const double curvature = z_a_z - beta * rho / alpha;
-        if (!(rho > 0 && curvature > 0))
+        const double rho = total(fluid, SUM_R_Z);
+        if (!(rho > 0 && z_a_z > 0))
             return; // the residual is already at the limit of precision
+        double beta = iteration > 0 ? rho / last_rho : 0, curvature = z_a_z - beta * rho / alpha;
+        if (curvature < MIN_CURVATURE_LEFT * z_a_z) {
+            beta = 0;
+            curvature = z_a_z;
+        }
         alpha = rho / curvature;
         last_rho = rho;
         fluid->alpha = (float)alpha;

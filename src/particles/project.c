@@ -2,6 +2,7 @@
 #include "particles/project.h"
 
 #include "particles/cell_materials.h"
+#include "particles/pressure_cache.h"
 #include "particles/stencil.h"
 
 void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
@@ -13,7 +14,12 @@ void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
         block *block = &blocks[i];
         const neighborhood pressure = NEIGHBORHOOD(blocks, i, pressure);
         cached_pressure *cached = &fluid->next_pressure_cache.at[i - 1];
+        const cached_pressure *last = sl_find_cached_pressure(fluid->particles, block->key);
         *cached = (cached_pressure){.key = block->key};
+        if (last) {
+            cached->drift = last->drift;
+            cached->calm_seconds = last->calm_seconds;
+        }
         for (int y = 0; y < BLOCK; y++) {
             block->velocity_change[0].row[y] =
                 block->coefficient[0].row[y] * (neighbor_row(&pressure, LEFT, y) - block->pressure.row[y]);

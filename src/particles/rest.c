@@ -9,10 +9,38 @@ enum {
         256 // the mean wait of a still particle without support, long enough to spare one in flight
 };
 
+// In px/s. A particle is at rest while it moves less far than this speed would take it. Its velocity is no
+// guide, because a drop that is stuck in a crevice keeps a false one for ever.
+static const float REST_SPEED = 14;
+// In px/s: the same for lone drops, and in stagnant liquid, where it is above the jitter of crushed
+// particles.
+static const float DROP_REST_SPEED = 60, STAGNANT_REST_SPEED = 180;
+// The time over which a block's drift is averaged. It smooths out jitter, and follows waves.
+static const float DRIFT_SECONDS = 0.2F;
+// A second of current cancels this many seconds of calm, so a wave prevents stagnation and a twitch does not.
+static const float STIRRING_WEIGHT = 8;
 // How long a particle must be at rest before it settles. It outlasts the pause at the top of a wave.
 static const float REST_SECONDS = 0.3F;
 // In px/s. Debris that is slower than this after a hit settles, since it would hardly bounce.
 static const float DEBRIS_LANDING_SPEED = 60;
+
+void sl_time_calm(const fluid *fluid, cached_pressure *block, vec mean_move)
+{
+    const float seconds = fluid->rules.seconds;
+    const vec velocity = vec_clamp(vec_scale(mean_move, 1 / seconds), MAX_PARTICLE_SPEED);
+    block->drift =
+        vec_add_scaled(block->drift, vec_sub(velocity, block->drift), seconds / (DRIFT_SECONDS + seconds));
+    const float change = vec_length(block->drift) < REST_SPEED && !block->fast ? 1 : -STIRRING_WEIGHT;
+    block->calm_seconds = clamp_f(block->calm_seconds + change * seconds, 0, 2 * STAGNANT_SECONDS);
+}
+
+float sl_rest_move(const fluid *fluid, const cached_pressure *block)
+{
+    // Without gravity a particle settles anywhere, so it must really have stopped.
+    if (!fluid->settle || fluid->rules.gravity.y <= 0 || (block && !is_stagnant(block)))
+        return REST_SPEED * fluid->rules.seconds;
+    return (block ? STAGNANT_REST_SPEED : DROP_REST_SPEED) * fluid->rules.seconds;
+}
 
 static bool is_supported(const fluid *fluid, cell at, bool liquid)
 {

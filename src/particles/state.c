@@ -26,9 +26,15 @@ static const field PAYLOAD_FIELDS[] = {
 
 #define RECORD cached_pressure
 static const field PRESSURE_FIELDS[] = {
-    {FIELD("key", key)},           {FIELD("wet", wet)},
-    {FIELD("fast", fast)},         {FIELD("current", current), WITHIN(MAX_STORED_SPEED)},
-    {FIELD("pressure", pressure)}, {FIELD("materials", materials), .fallback = SILT_WATER},
+    {FIELD("key", key)},
+    {FIELD("wet", wet)},
+    {FIELD("fast", fast)},
+    {FIELD("current", current), WITHIN(MAX_STORED_SPEED)},
+    {FIELD("pressure", pressure)},
+    {FIELD("materials", materials), .fallback = SILT_WATER},
+    {FIELD("calm_seconds", calm_seconds), RANGE(0, 2 * STAGNANT_SECONDS)},
+    {FIELD("drift", drift), WITHIN(MAX_STORED_SPEED)},
+    {SCRATCH(unused)},
 };
 #undef RECORD
 

@@ -40,10 +40,22 @@ typedef struct cached_pressure {
     uint64_t key;  // see block_key
     uint64_t wet;  // full of particle liquid
     uint64_t fast; // part of a current that is fast enough to turn pixel liquid into particles
-    vec current;   // px/s: the mean velocity of its liquid
+    vec current;   // px/s: the mean velocity of its liquid, or zero if that is stagnant
+    vec drift; // px/s: how fast its particles have really been moving, as a mean over them and over a moment
+    float calm_seconds; // for which that has been slow, up to twice STAGNANT_SECONDS
+    uint32_t unused;
     float pressure[BLOCK * BLOCK];
     uint8_t materials[BLOCK * BLOCK]; // the liquid that each wet cell holds most of
 } cached_pressure;
+
+// Liquid that has had no current for this long is stagnant. Whatever still moves in it is the grid's noise,
+// or an exchange with the pixels beside it that feeds itself. So it settles sooner, and lifts nothing.
+#define STAGNANT_SECONDS 2.0F
+
+static inline bool is_stagnant(const cached_pressure *block)
+{
+    return block->calm_seconds >= STAGNANT_SECONDS;
+}
 
 // Returns a key that sorts blocks by row and then by column. The grid reaches one block beyond the world.
 static inline uint64_t block_key(cell block)

@@ -64,9 +64,8 @@ static bool find_plank(const collider_source *source, box pixels, colliders *fou
            ARRAY_PUSH(particles->terrain->heap, *found, plank.body);
 }
 
-static void push_plank(void *context, const immersion *liquid)
+static void push_plank(const immersion *liquid)
 {
-    (void)context;
     plank.body.velocity = vec_add_scaled(plank.body.velocity, liquid->impulse, plank.body.inverse_mass);
     plank.body.spin += liquid->angular_impulse * plank.body.inverse_inertia;
 }
@@ -79,7 +78,8 @@ static void step_with_plank(silt_world *world, int steps)
         plank.body.moved = (vec){0, 0};
         plank.body.velocity.y += plank.body.fixed ? 0 : rules.gravity.y * SECONDS;
         cr_assert(sl_particles_solve_pressure(&world->particles, &rules, source));
-        sl_particles_visit_immersions(&world->particles, push_plank, NULL);
+        if (sl_particles_immersion_count(&world->particles) > 0 && sl_particles_immersion(&world->particles, 0))
+            push_plank(sl_particles_immersion(&world->particles, 0));
         plank.body.moved = vec_scale(plank.body.velocity, SECONDS);
         plank.body.at = position_add(plank.body.at, plank.body.moved);
         plank.angle += plank.body.spin * SECONDS;

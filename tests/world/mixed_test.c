@@ -18,10 +18,6 @@ enum {
 // their own along the ground, and particles that are squeezed together spring back, so it cannot be exact.
 static const double ENERGY_SLACK = 2;
 
-// Every world should come to rest, but in some a float or a trapped particle keeps trembling: see the limits
-// in docs/liquid.md. This keeps those from becoming common.
-static const double RESTING_FRACTION = 0.75;
-
 // A count of everything in a world.
 typedef struct audit {
     const random_world *world;
@@ -164,8 +160,7 @@ static void keep_snapshot(silt_world *world, uint64_t seed, silt_checkpoint earl
     OK(silt_snapshot_save_file(world, path));
 }
 
-// Returns true if the world came to rest.
-static bool try_seed(uint64_t seed)
+static void try_seed(uint64_t seed)
 {
     random_world world = make_random_world(seed, 1);
     silt_world_config config;
@@ -192,29 +187,24 @@ static bool try_seed(uint64_t seed)
         if ((double)stats_of(world.world).step * config.step_seconds > SECONDS_TO_REST)
             break;
     }
-    const bool rests = is_asleep(world.world);
-    if (!rests && !now.fault[0])
-        cr_log_info("seed %llu does not rest", (unsigned long long)seed);
+    if (!now.fault[0] && !is_asleep(world.world))
+        (void)snprintf(now.fault, sizeof now.fault, "it does not come to rest");
     cr_expect(!now.fault[0], "seed %llu, step %llu: %s", (unsigned long long)seed,
               (unsigned long long)stats_of(world.world).step, now.fault);
-    if (now.fault[0] || !rests)
+    if (now.fault[0])
         keep_snapshot(world.world, seed, earlier);
     silt_world_destroy(world.world);
-    return rests;
 }
 
-Test(mixed, matter_is_kept_nothing_crosses_energy_does_not_grow_and_most_worlds_rest)
+Test(mixed, matter_is_kept_nothing_crosses_energy_does_not_grow_and_all_comes_to_rest)
 {
     const char *wanted = getenv("SILT_SEEDS");
     char *rest = NULL;
     const uint64_t first = wanted ? strtoull(wanted, &rest, 10) : 1,
                    count = wanted ? strtoull(rest, NULL, 10) : QUICK_SEEDS;
     cr_assert_gt(count, 0, "SILT_SEEDS must be a first seed and a count");
-    uint64_t resting = 0;
     for (uint64_t seed = first; seed < first + count; seed++)
-        resting += try_seed(seed);
-    cr_log_info("%llu of %llu worlds came to rest", (unsigned long long)resting, (unsigned long long)count);
-    cr_expect_geq((double)resting, RESTING_FRACTION * (double)count);
+        try_seed(seed);
 }
 
 static void reload(silt_world **world, uint32_t threads)

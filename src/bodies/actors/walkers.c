@@ -15,6 +15,7 @@
 #include "bodies/contacts/sweep.h"
 #include "bodies/contacts/terrain.h"
 #include "bodies/shapes/upright.h"
+#include "bodies/solver/sleep.h"
 #include "terrain/clearance.h"
 #include "terrain/contact.h"
 #include "terrain/overlap.h"
@@ -69,7 +70,8 @@ static void steer(const stepper *stepper, walker *walker, body *body)
         body->velocity.x = approach(body->velocity.x, walker->speed, walker->air_acceleration * seconds);
     }
     body->spin = body->angle = 0;
-    body->still_steps = walker->speed == 0 ? body->still_steps : 0;
+    if (walker->speed != 0)
+        keep_awake(stepper->bodies, body);
     walker->ground_kind = GROUND_NONE;
     walker->blocked = false;
 }

@@ -29,6 +29,10 @@ enum {
 // In px. Centres closer than this give no reliable normal.
 static const float COINCIDENT_DISTANCE = 1e-4F;
 
+// In px a step. Two bodies that are apart, and part faster than this, need no contact. If the solver turns
+// one of them back, it searches its new path.
+static const float PARTING_MOVE = CONTACT_MARGIN / 2;
+
 // Sleeping bodies are sought this many times as far away, so that they are awake by the time they are
 // touched.
 static const float WAKE_REACH_FACTOR = 2;
@@ -214,6 +218,8 @@ LANE_FUNCTION void collide_pair(pair_search *search, const cursor *cursor, uint3
     const vec normal =
         distance > COINCIDENT_DISTANCE ? vec_scale(offset, 1 / distance) : arbitrary_normal(a, b);
     const float closing = max_f(-vec_dot(move, normal), 0);
+    if (awake && separation > 0 && vec_dot(move, normal) > PARTING_MOVE)
+        return;
     const surface *surface_a = &stepper->bodies->surfaces.at[a->slot],
                   *surface_b = &stepper->bodies->surfaces.at[b->slot];
     if (!(a->category & surface_b->mask) || !(b->category & surface_a->mask) ||

@@ -117,38 +117,48 @@ static bool visit_fast_body(void *context, const body *other)
     return (search->first_search && other < search->body) || visit_body(context, other);
 }
 
-// Visits the slow bodies of an awake column whose centres are in a box of grid units. This and the next two
-// return false if the search is to end.
-LANE_FUNCTION bool search_column(path_search *search, uint32_t column, box centers)
+// The circle that holds a body on one leg of its path.
+typedef struct leg_circle {
+    cell center;  // in grid units
+    float radius; // px
+} leg_circle;
+
+// Visits the slow bodies of an awake column that can reach a leg. Their centres lie between two heights in
+// grid units. This and the next two return false if the search is to end.
+LANE_FUNCTION bool search_column(path_search *search, uint32_t column, leg_circle leg, int32_t top, int32_t bottom)
 {
     const body_set *awake = awake_set(search->stepper);
     const int32_t *xs = awake->x.at, *ys = awake->y.at, slack = GRID_Y_SLACK << GRID_SHIFT;
     const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
-    for (uint32_t first = seek_y(ys, own, centers.y0 - slack, LANES / 2); first < own.end; first += LANES) {
-        const i32x8 x = load8_i(xs + first), y = load8_i(ys + first);
-        const i32x8 inside = less_i(x, splat_i(centers.x1)) & ~less_i(x, splat_i(centers.x0)) &
-                             less_i(y, splat_i(centers.y1)) & ~less_i(y, splat_i(centers.y0));
-        EACH_BIT (lane, lane_bits(inside) & ((1U << min_u(own.end - first, LANES)) - 1)) {
+    for (uint32_t first = seek_y(ys, own, top - slack, LANES / 2); first < own.end; first += LANES) {
+        const f32x8 dx = to_float(load8_i(xs + first) - leg.center.x) * GRID_UNIT,
+                    dy = to_float(load8_i(ys + first) - leg.center.y) * GRID_UNIT;
+        // Extents are read one by one, since another strip may be writing those of bodies that are far off.
+        const float furthest = (float)(bottom - top) * GRID_UNIT / 2;
+        EACH_BIT (lane, lane_bits(less(dx * dx + dy * dy, splat(square(furthest)))) & ((1U << min_u(own.end - first, LANES)) - 1)) {
             const uint32_t i = first + (uint32_t)lane;
-            if (&awake->bodies.at[i] != search->body && search->stepper->extents.at[i] > IN_PATH_GRID &&
+            const float extent = search->stepper->extents.at[i];
+            if (extent > IN_PATH_GRID && square(dx[lane]) + square(dy[lane]) < square(leg.radius + true_extent(search->stepper, extent)) &&
                 !visit_body(search, &awake->bodies.at[i]))
                 return false;
         }
-        if (ys[first + LANES - 1] >= centers.y1 + slack)
+        if (ys[first + LANES - 1] >= bottom + slack)
             break;
     }
     return true;
 }
 
-// Visits the slow awake bodies that can reach a box of grid units.
-static bool search_awake_set(path_search *search, box covered)
+// Visits the slow awake bodies that can reach a leg, which covers a box of grid units.
+static bool search_awake_set(path_search *search, leg_circle leg, box covered)
 {
     const body_set *awake = awake_set(search->stepper);
     for (uint32_t level = 0; level < awake->level_count; level++) {
-        const box centers = box_grow(covered, awake->levels[level].width << (GRID_SHIFT - 1));
+        const int32_t half_width = awake->levels[level].width << (GRID_SHIFT - 1);
+        const int32_t reach = (int32_t)(leg.radius / GRID_UNIT) + 1 + half_width;
+        const box centers = box_grow(covered, half_width);
         const span columns = sl_set_columns(awake, level, centers.x0 >> GRID_SHIFT, centers.x1 >> GRID_SHIFT);
         for (uint32_t column = columns.first; column < columns.end; column++)
-            if (!search_column(search, column, centers))
+            if (!search_column(search, column, leg, leg.center.y - reach, leg.center.y + reach))
                 return false;
     }
     return true;
@@ -186,7 +196,8 @@ static void search_path(path_search *search)
                                      (int32_t)(radius / GRID_UNIT) + 1);
         const box pixels = {covered.x0 >> GRID_SHIFT, covered.y0 >> GRID_SHIFT,
                             (covered.x1 >> GRID_SHIFT) + 1, (covered.y1 >> GRID_SHIFT) + 1};
-        going = going && search_awake_set(search, covered) && search_fast_paths(search, pixels);
+        const leg_circle circle = {grid_point(position_add(from, vec_scale(stride, 0.5F))), radius + vec_length(stride) / 2 + 2 * GRID_UNIT};
+        going = going && search_awake_set(search, circle, covered) && search_fast_paths(search, pixels);
         for (set_name name = SET_ASLEEP; name <= SET_STATIC; name++)
             if (bodies->sets[name].living > 0)
                 sl_set_visit(&bodies->sets[name], BODY_SENSOR, pixels, visit_resting_body, search);
@@ -230,6 +241,13 @@ static void mark_fast(const stepper *stepper, const body *body, path path)
         stepper->extents.at[index] = roams(stepper, body, path) ? ROAMING : IN_PATH_GRID;
 }
 
+// Widens the extent of a slow body that has left its course to all that the grid allows.
+static void mark_off_course(const stepper *stepper, const body *body)
+{
+    float *extent = &stepper->extents.at[awake_index(stepper, body)];
+    *extent = body->radius + grid_allowance(stepper, body);
+}
+
 // Returns the strips, apart from the whole world's, whose fast paths may come near a strip's bodies.
 static span strips_around(const stepper *stepper, const strip *strip)
 {
@@ -254,6 +272,8 @@ bool sl_forecast_struck(const stepper *stepper, strip *strip, struck_body *struc
         mark_fast(stepper, body, search.path);
         if (!may_strike(stepper, strip, body))
             return ARRAY_PUSH(heap, strip->departed, index);
+    } else {
+        mark_off_course(stepper, body);
     }
     if (fast && !box_contains(struck->entered, path_leg_box(search.path, body->radius, 0, 1))) {
         // A short path is entered with room around it, which spares the next few their own entries.
@@ -390,8 +410,10 @@ static bool add_fast_paths(stepper *stepper)
     for (uint32_t s = 0; s < strays.count; s++) {
         const body *body = &bodies[strays.at[s]];
         const path path = path_of(stepper, body);
-        if (!is_fast(stepper, body, path))
+        if (!is_fast(stepper, body, path)) {
+            mark_off_course(stepper, body);
             continue;
+        }
         mark_fast(stepper, body, path);
         if (!sl_path_grid_add(&whole_world(stepper)->fast_paths, stepper->bodies->heap, body, body->radius,
                               path))
@@ -413,9 +435,14 @@ bool sl_forecast_impacts(stepper *stepper)
     sl_jobs_run(jobs, "bodies.strays", forecast_strays, stepper, blocks);
     for (uint32_t i = 0; i < blocks; i++) {
         const block_output *output = &stepper->block_outputs.at[i];
-        if (output->out_of_memory ||
-            !sl_append_forecasts(stepper->bodies->heap, &whole_world(stepper)->queue, &output->forecasts))
+        if (output->out_of_memory)
             return false;
+        for (const impact_forecast *found = output->forecasts.at; found < ARRAY_END(output->forecasts);
+             found++) {
+            forecast_array *queue = &sl_strip_for(stepper, found)->queue;
+            if (!ARRAY_PUSH(stepper->bodies->heap, *queue, *found))
+                return false;
+        }
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "bodies/solver/stepper.h"
 
 // Lists the impacts that the step's paths lead to. Those between slow bodies go to their bands, and the rest
-// to the whole world's queue, in no order. It also cuts the strips. Returns false if memory runs out.
+// to the queues of strips, in no order. It also cuts the strips. Returns false if memory runs out.
 bool sl_forecast_impacts(stepper *stepper);
 
 // Enters a struck body's new path where other bodies will find it, and appends the impacts that it leads to

@@ -117,3 +117,9 @@ static inline float stray_distance(float radius)
 {
     return CONTACT_MARGIN / 2 + radius / 8;
 }
+
+// Returns how far from its start a body with this extent can reach without straying.
+static inline float true_extent(const stepper *stepper, float extent)
+{
+    return extent + CONTACT_MARGIN / 2 + stray_distance(extent) + stepper->free_fall;
+}

@@ -10,7 +10,7 @@
 // others (2012), which keeps both energy and symmetry.
 //
 // Thousands of impacts in strict order would keep to one thread and jump about in memory. So when slow bodies
-// have that many, the world is cut into strips. The impacts of fast bodies come first, then those of every
+// have that many, the world is cut into strips. The impacts that span strips come first, then those of every
 // second strip at once, then those of the other strips, and last what the strips had to leave. A body that is
 // hit twice in one step, in two of these rounds, can then have its second hit first.
 #include "bodies/impacts/resolve.h"

@@ -7,9 +7,13 @@
 #include "bodies/impacts/strips.h"
 
 enum {
-    STRIP_FORECASTS = 384, // what this many impacts touch fits in the second-level cache
+    // Enough strips to feed many cores, but none with so few impacts that it is not worth a dispatch.
+    WANTED_STRIPS = 24,
+    MIN_STRIP_FORECASTS = 32,
+    MIN_FORECASTS = 128, // fewer than this in all are resolved in strict order
     MARGINS_PER_STRIP = 6,
-    MIN_MARGIN = 32 // px; few bodies go further in a step, and it dwarfs the rounding of a path's box
+    MIN_MARGIN =
+        12 // px; few bodies go further sideways in a step, and it covers the room around a path's box
 };
 
 static bool add_strip(stepper *stepper, uint32_t first_band)
@@ -50,13 +54,17 @@ bool sl_cut_strips(stepper *stepper)
         if (!add_strip(stepper, 0))
             return false;
 
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < stepper->bands.count; i++)
+        total += bands[i].forecasts.count;
+    const uint32_t wanted = max_u(total / WANTED_STRIPS, MIN_STRIP_FORECASTS);
     int32_t narrowest = INT32_MAX;
     uint32_t held = 0;
-    for (uint32_t next = 1; next < stepper->bands.count; next++) {
+    for (uint32_t next = 1; next < stepper->bands.count && total >= MIN_FORECASTS; next++) {
         strip *last = &impacts->strips.at[impacts->strips.count - 1];
         const int32_t width = bands[next].left - bands[last->bands.first].left;
         held += bands[next - 1].forecasts.count;
-        if (held < STRIP_FORECASTS || width < min_width)
+        if (held < wanted || width < min_width)
             continue;
         last->bands.end = next;
         narrowest = min_i(narrowest, width);
@@ -70,4 +78,15 @@ bool sl_cut_strips(stepper *stepper)
         whole_world(stepper)->bands = (span){0, 0};
     set_borders(stepper, narrowest / MARGINS_PER_STRIP);
     return true;
+}
+
+strip *sl_strip_for(const stepper *stepper, const impact_forecast *forecast)
+{
+    strip *const world = whole_world(stepper);
+    const body *a = forecast->bodies[0], *b = forecast->bodies[1];
+    const int32_t x = position_pixel((a->inverse_mass > 0 || !b ? a : b)->at).x;
+    strip *found = world + stepper->impacts.strips.count - 1;
+    while (found > world + 1 && x < stepper->bands.at[found->bands.first].left)
+        found--;
+    return may_strike(stepper, found, a) && (!b || may_strike(stepper, found, b)) ? found : world;
 }

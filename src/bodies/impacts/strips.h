@@ -11,6 +11,9 @@
 // takes every band. Returns false if memory runs out.
 bool sl_cut_strips(stepper *stepper);
 
+// Returns the strip that a forecast lies in, or the whole world's if that one may not strike its bodies.
+strip *sl_strip_for(const stepper *stepper, const impact_forecast *forecast);
+
 // Returns true if a path leads further sideways from where its body began the step than a strip can follow.
 static inline bool roams(const stepper *stepper, const body *body, path path)
 {

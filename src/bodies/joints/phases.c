@@ -10,6 +10,7 @@
 #include "bodies/joints/impulse.h"
 #include "bodies/joints/kinds.h"
 #include "bodies/joints/springs.h"
+#include "bodies/solver/sleep.h"
 
 // A rigid row that is solved alone is the stiffest stable spring. It is overdamped, so that it does not ring.
 static const float DAMPING_RATIO = 2;
@@ -123,7 +124,7 @@ static void finish_row(const stepper *stepper, const joint_row *row)
         return;
     for (int end = 0; end < 2; end++)
         if (constraint->inverse_masses[end] > 0)
-            awake_set(stepper)->bodies.at[constraint->ends[end]].still_steps = 0;
+            keep_awake(stepper->bodies, &awake_set(stepper)->bodies.at[constraint->ends[end]]);
 }
 
 void sl_finish_joints(void *context, uint32_t index)

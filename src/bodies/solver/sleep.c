@@ -24,9 +24,9 @@ uint8_t sl_steps_to_sleep(float step_seconds)
 
 void sl_bodies_wake(bodies *bodies, uint32_t slot)
 {
-    bodies_at(bodies, slot)->still_steps = 0;
+    keep_awake(bodies, bodies_at(bodies, slot));
     while (bodies_set_of(bodies, slot) == SET_ASLEEP) {
-        bodies_at(bodies, slot)->still_steps = 0;
+        keep_awake(bodies, bodies_at(bodies, slot));
         sl_bodies_transfer(bodies, slot, SET_AWAKE);
         const uint32_t next = bodies->cold.at[slot].next;
         bodies->cold.at[slot].next = NO_SLOT;

@@ -17,6 +17,13 @@ static inline bool is_sleep_step(const step_rules *rules)
 // Returns for how many steps a body must be still before it may sleep.
 uint8_t sl_steps_to_sleep(float step_seconds);
 
+// Restarts an awake body's wait for sleep, because something drives it.
+static inline void keep_awake(const bodies *bodies, body *body)
+{
+    body->still_steps = 0;
+    bodies->cold.at[body->slot].lingering = (lingering){.looks = 0};
+}
+
 // Wakes a body's island if it is asleep, and restarts the body's wait for sleep.
 void sl_bodies_wake(bodies *bodies, uint32_t slot);
 

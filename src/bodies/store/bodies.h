@@ -34,6 +34,14 @@ typedef struct surface {
     uint32_t mask;
 } surface;
 
+// Where a body has lingered, and for how long. See solver/lingering.h.
+typedef struct lingering {
+    cell origin;        // in grid units
+    float angle;        // that it had there
+    uint16_t looks;     // that found it near there, without a break; 0 means that the rest is not set
+    uint16_t last_look; // the number of the latest, which wraps
+} lingering;
+
 // The properties of a body that a step seldom reads, kept apart to save cache space.
 typedef struct cold_data {
     uint64_t user_data;
@@ -46,6 +54,7 @@ typedef struct cold_data {
     uint32_t type, color;
     uint32_t generation;
     uint32_t next; // the next slot in a sleeping island's ring, or in the list of free slots
+    lingering lingering;
 } cold_data;
 
 typedef ARRAY(silt_event) event_array;

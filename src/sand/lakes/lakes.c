@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    TILES_PER_BLOCK = 8,
+    TILES_PER_BLOCK = 2,
     MAX_KEPT_TILES = 4096 // that the working lists keep room for between updates
 };
 

@@ -14,7 +14,7 @@ enum {
     HEAD_ONE = 16, // one pixel of height, in the fixed point of hydraulic heads
     // Added to the height of an opening in particle liquid, so that it is filled only if there is no other.
     WET_PENALTY = 2 * SILT_MAX_WORLD_SIZE,
-    LAKES_PER_BLOCK = 16
+    LAKES_PER_BLOCK = 4
 };
 
 // A pixel that the lake could fill, which is an opening, or one of its surface that it could give up.
