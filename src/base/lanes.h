@@ -308,6 +308,16 @@ LANE_FUNCTION quad gather_quad(const f32x4 *records, const uint32_t index[LANES]
                join(records[index[2]], records[index[6]]), join(records[index[3]], records[index[7]])});
 }
 
+// The same for the four words at `offset` bytes in each of eight records, which need no alignment.
+LANE_FUNCTION quad gather_quad_at(const void *const records[LANES], size_t offset)
+{
+    f32x4 r[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        memcpy(&r[lane], (const char *)records[lane] + offset, sizeof(f32x4));
+    return transpose_halves((quad){join(r[0], r[4]), join(r[1], r[5]), join(r[2], r[6]), join(r[3], r[7])});
+}
+
 // Loads eight consecutive records of four floats, and returns one vector for each field.
 LANE_FUNCTION quad load_quad(const void *records)
 {

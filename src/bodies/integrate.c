@@ -163,8 +163,12 @@ LANE_FUNCTION bool fly_freely(body *body, vec gain, float seconds, box empty)
 {
     const vec move = vec_scale(vec_add_scaled(body->velocity, gain, 0.5F), seconds);
     const float distance = largest_component(move), turn = body->spin * seconds;
-    if (distance <= STILL_SPEED * seconds || distance + fabsf(turn) > SILT_MAX_SPEED / 4 * seconds ||
-        !box_contains(empty, box_around(body->at, body->radius + 2 * distance + 1)))
+    if (distance <= STILL_SPEED * seconds || distance + fabsf(turn) > SILT_MAX_SPEED / 4 * seconds)
+        return false;
+    const cell at = position_pixel(body->at);
+    const int32_t room =
+        min_i(min_i(at.x - empty.x0, empty.x1 - at.x), min_i(at.y - empty.y0, empty.y1 - at.y));
+    if ((float)room < body->radius + 2 * distance + 3)
         return false;
     body->at = position_add(body->at, move);
     body->velocity = vec_add(body->velocity, gain);

@@ -87,6 +87,7 @@ sources += files(
   'validate.c',
 )
 kernels += files(
+  'contacts/narrow_phase.c',
   'contacts/pairs.c',
   'impacts/extents.c',
   'integrate.c',
@@ -94,5 +95,6 @@ kernels += files(
   'query/target_search.c',
   'shapes/manifolds.c',
   'shapes/narrow_phase.c',
+  'solver/pack.c',
   'solver/solver.c',
 )

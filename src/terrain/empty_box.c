@@ -1,29 +1,40 @@
 #include "terrain/empty_box.h"
 
-// These size the box that is tried after a miss. It is longest downward, where the next circles will be.
+// In px. These size the box that is cached. It is longest downward, where the next circles will be.
 enum {
-    LONGEST_EXTENSION = 1024, // px downward at the first try; a longer box reads too many summaries
-    EXTENSION_DIVISOR = 8,    // each further try is this much shorter, so there are three tries at most
-    SHORTEST_EXTENSION = 2 * SUBCELL // px; the summaries are too coarse for a shorter one to gain anything
+    SIDE_EXTENSION = 2 * SUBCELL,
+    LONGEST_EXTENSION = 1024 // a longer box reads too many summaries
 };
 
-static bool is_clear(const terrain *terrain, box pixels)
+// Returns the top of the highest sub-cell in a box that has a solid or loose pixel, or the box's bottom if it
+// has none. The box must be inside the world.
+static int32_t first_occupied_row(const terrain *terrain, box pixels)
 {
-    return !sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, pixels);
+    const box tiles = tiles_of(pixels);
+    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+        uint64_t occupied = 0;
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            const page *page = terrain_page(terrain, x, y);
+            const uint64_t any = page->summary[MASK_SOLID] | page->summary[MASK_LOOSE];
+            if (any)
+                occupied |= any & subcells_touching(box_in_tile(pixels, (cell){x, y}));
+        }
+        if (occupied)
+            return y * TILE + (lowest_bit(occupied) & -SUBCELL);
+    }
+    return pixels.y1;
 }
 
 bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrain, box pixels)
 {
-    if (!box_contains(terrain->bounds, pixels) || !is_clear(terrain, pixels))
+    const uint32_t masks = 1 << MASK_SOLID | 1 << MASK_LOOSE;
+    if (!box_contains(terrain->bounds, pixels) || sl_terrain_may_have(terrain, masks, pixels))
         return false;
-    empty_box->known = pixels;
-    for (int32_t length = LONGEST_EXTENSION; length >= SHORTEST_EXTENSION; length /= EXTENSION_DIVISOR) {
-        const box longer = box_intersect(terrain->bounds, (box){pixels.x0 - 2 * SUBCELL, pixels.y0 - SUBCELL,
-                                                                pixels.x1 + 2 * SUBCELL, pixels.y1 + length});
-        if (is_clear(terrain, longer)) {
-            empty_box->known = longer;
-            break;
-        }
-    }
+    box longer =
+        box_intersect(terrain->bounds, (box){pixels.x0 - SIDE_EXTENSION, pixels.y0 - SUBCELL,
+                                             pixels.x1 + SIDE_EXTENSION, pixels.y1 + LONGEST_EXTENSION});
+    if (sl_terrain_may_have(terrain, masks, longer))
+        longer.y1 = first_occupied_row(terrain, longer);
+    empty_box->known = longer.y1 >= pixels.y1 ? longer : pixels;
     return true;
 }

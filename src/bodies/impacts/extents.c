@@ -2,17 +2,7 @@
 #include "bodies/impacts/extents.h"
 
 #include "bodies/impacts/paths.h"
-
-// A body as four vectors of four floats, so that the same one can be gathered from eight bodies.
-enum {
-    QUADS_PER_BODY = sizeof(body) / sizeof(f32x4),
-    VELOCITY_QUAD = offsetof(body, velocity) / sizeof(f32x4),
-    FLAGS_QUAD = offsetof(body, flags) / sizeof(f32x4),
-    FLAGS_SHIFT = 16
-};
-
-_Static_assert(offsetof(body, velocity) % sizeof(f32x4) == 0 && offsetof(body, flags) % sizeof(f32x4) == 14,
-               "the velocity begins a vector, and the flags end one");
+#include "bodies/store/body_lanes.h"
 
 // Returns true if forces or damping take a body off the path that its velocity and gravity give it.
 static bool is_forced_off_course(const stepper *stepper, const body *body)
@@ -30,16 +20,16 @@ static float measure_column(const stepper *stepper, band *band, uint32_t column)
     const float max_extent = (float)awake->levels[awake->columns.at[column].key >> COLUMN_BITS].width / 2;
     if (!ARRAY_RESERVE(stepper->bodies->heap, band->strays, band->strays.count + own.end - own.first))
         return -1;
-    const f32x4 *quads = (const f32x4 *)awake->bodies.at;
     const float seconds = stepper->rules.seconds, free_fall = stepper->free_fall;
     f32x8 largest = splat(0);
     for (uint32_t first = own.first; first < own.end; first += LANES) {
         const uint32_t count = min_u(own.end - first, LANES), used = (1U << count) - 1;
-        uint32_t indices[LANES];
-        store8_i(indices, splat_i((int32_t)first * QUADS_PER_BODY) +
-                              (lane_mask(used) & (i32x8){0, 1, 2, 3, 4, 5, 6, 7} * QUADS_PER_BODY));
-        const quad velocity = gather_quad(quads + VELOCITY_QUAD, indices);
-        const i32x8 flags = (i32x8)gather_quad(quads + FLAGS_QUAD, indices).w;
+        const void *group[LANES];
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            group[lane] = &awake->bodies.at[first + min_u(lane, count - 1)];
+        const body_lanes bodies = gather_body_lanes(group);
+        const vec8 velocity = bodies.velocity;
         const f32x8 radius = load8(awake->radius.at + first);
         const f32x8 reach =
             radius + sqrt8(velocity.x * velocity.x + velocity.y * velocity.y) * seconds + free_fall;
@@ -52,7 +42,7 @@ static float measure_column(const stepper *stepper, band *band, uint32_t column)
             memcpy(stepper->extents.at + first, &extent, count * sizeof(float));
 
         const uint32_t fast = lane_bits(less(splat(max_extent), reach));
-        const uint32_t forced = ~lane_bits(is_zero_i(flags & BODY_HAS_FORCES << FLAGS_SHIFT));
+        const uint32_t forced = ~lane_bits(is_zero_i(bodies.flags & BODY_HAS_FORCES));
         EACH_BIT (lane, (fast | forced) & used) {
             body *body = &awake->bodies.at[first + (uint32_t)lane];
             if (fast >> lane & 1 || is_forced_off_course(stepper, body))

@@ -3,23 +3,15 @@
 
 #include "bodies/shapes/manifolds.h"
 #include "bodies/shapes/results.h"
+#include "bodies/solver/pack.h"
 #include "bodies/solver/solver_body.h"
 
-#include <float.h>
-#include <string.h>
-
 enum {
-    HEAVY_RELAX_ITERATIONS = 5,
     PREFETCH_DISTANCE = 8, // contacts; far enough ahead to hide a cache miss
-    COLORS = 32,           // the bits in a body's mask; a contact that fits no colour gets a batch to itself
     BOUNCE_ROUNDS = 4      // one bounce may cause another, in a corner
 };
 
-// In px. A band is heavily loaded if its load compresses its contacts this much on average, as that of a pile
-// some 100 bodies deep does, or if it compresses any one of them as much as the second.
-static const float HEAVY_MEAN_COMPRESSION = 0.2F, HEAVY_PEAK_COMPRESSION = 1.5F;
-
-// Adds an impulse's effect to `a` and `b`, which are velocities or changes of them. For a uniform disc, an
+// Adds an impulse's effect to the velocities `a` and `b`. For a uniform disc, an
 // impulse along the tangent changes the speed of the rim twice as much as that of the centre.
 static void apply_impulse(const stepper *stepper, const contact *contact, float normal, float tangent,
                           f32x4 *a, f32x4 *b)
@@ -67,110 +59,6 @@ static void bounce_all(const stepper *stepper, band *band)
     }
 }
 
-// Colours the contacts and gives each a lane. Returns the number of batches that they fill.
-static uint32_t color_contacts(const stepper *stepper, band *band)
-{
-    uint32_t *colors = stepper->colors.at;
-    uint32_t counts[COLORS + 1] = {0};
-    for (contact *contact = band->contacts.at, *end = contact + band->contacts.count; contact < end;
-         contact++) {
-        if (contact->lane == IN_MANIFOLD)
-            continue;
-        const int32_t color = lowest_bit(~(uint64_t)(colors[contact->a] | colors[contact->b]));
-        colors[contact->a] |= (uint32_t)bit(color);
-        colors[contact->b] |= (uint32_t)bit(color);
-        colors[band->ground] = 0;
-        contact->lane = (uint32_t)color;
-        counts[color]++;
-    }
-
-    uint32_t next_lane[COLORS + 1], batches = 0;
-    for (int color = 0; color <= COLORS; color++) {
-        next_lane[color] = batches * LANES;
-        batches += color < COLORS ? divide_up(counts[color], LANES) : counts[color];
-    }
-    for (contact *contact = band->contacts.at, *end = contact + band->contacts.count; contact < end;
-         contact++) {
-        if (contact->lane == IN_MANIFOLD)
-            continue;
-        colors[contact->a] = colors[contact->b] = 0;
-        const uint32_t color = contact->lane;
-        contact->lane = next_lane[color];
-        next_lane[color] += color < COLORS ? 1 : LANES;
-    }
-    return batches;
-}
-
-static void pack_contact(const stepper *stepper, band *band, const contact *contact)
-{
-    batch *batch = &band->batches.at[contact->lane / LANES];
-    const uint32_t lane = contact->lane % LANES;
-    batch->a[lane] = contact->a;
-    batch->b[lane] = contact->b;
-    batch->normal_x[lane] = contact->normal.x;
-    batch->normal_y[lane] = contact->normal.y;
-    batch->mass[lane] =
-        1 / (solver_inverse_mass(stepper, contact->a) + solver_inverse_mass(stepper, contact->b));
-    batch->separation[lane] = batch->initial_separation[lane] = contact->separation;
-    batch->friction[lane] = contact->friction;
-    batch->max_impulse[lane] = contact->max_impulse > 0 ? contact->max_impulse : INFINITY;
-    batch->normal_impulse[lane] = contact->impulses.normal;
-    batch->tangent_impulse[lane] = contact->impulses.tangent;
-    apply_impulse(stepper, contact, contact->impulses.normal, contact->impulses.tangent,
-                  &stepper->warm_starts.at[contact->a], &stepper->warm_starts.at[contact->b]);
-}
-
-static void pack_rolling(const stepper *stepper, band *band, const contact *contact)
-{
-    const float *radius = awake_set(stepper)->radius.at;
-    const float a = 1 / radius[contact->a], b = contact->b == band->ground ? 0 : 1 / radius[contact->b];
-    const float rim_response_a = 2 * solver_inverse_mass(stepper, contact->a) * a;
-    const float rim_response_b = 2 * solver_inverse_mass(stepper, contact->b) * b;
-    rolling_batch *batch = &band->rolling.at[contact->lane / LANES];
-    const uint32_t lane = contact->lane % LANES;
-    batch->inverse_radius_a[lane] = a;
-    batch->inverse_radius_b[lane] = b;
-    batch->mass[lane] = 1 / (rim_response_a * a + rim_response_b * b);
-    batch->limit[lane] = contact->rolling_limit;
-    batch->impulse[lane] = contact->impulses.rolling;
-    stepper->warm_starts.at[contact->a][MOTION_RIM] -= rim_response_a * contact->impulses.rolling;
-    stepper->warm_starts.at[contact->b][MOTION_RIM] += rim_response_b * contact->impulses.rolling;
-}
-
-static bool clear_batches(const stepper *stepper, band *band, uint32_t count)
-{
-    heap *heap = stepper->bodies->heap;
-    band->batches.count = 0;
-    if (!ARRAY_RESIZE(heap, band->rolling, band->has_rolling ? count : 0) ||
-        !ARRAY_RESIZE(heap, band->batches, count))
-        return false;
-    batch empty = {0};
-    for (int lane = 0; lane < LANES; lane++)
-        empty.a[lane] = empty.b[lane] = band->ground;
-    for (uint32_t i = 0; i < count; i++)
-        band->batches.at[i] = empty;
-    if (band->has_rolling)
-        memset(band->rolling.at, 0, count * sizeof *band->rolling.at);
-    return true;
-}
-
-// With one iteration each to solve and to relax, the velocities yield more than the contacts' springs do, and
-// a slow bounce of a deep pile never dies down. Further iterations damp it.
-static uint8_t choose_relax_iterations(const stepper *stepper, const band *band)
-{
-    f32x8 total = splat(0), peak = splat(0);
-    for (uint32_t i = 0; i < band->batches.count; i++) {
-        const batch *batch = &band->batches.at[i];
-        const f32x8 speed = batch->normal_impulse / max8(batch->mass, splat(FLT_MIN));
-        total += speed;
-        peak = max8(peak, speed);
-    }
-    const float compression = stepper->substep_seconds / square(2 * PI * STIFFEST_SPRING); // px for each px/s
-    const bool heavy = sum8(total) * compression > HEAVY_MEAN_COMPRESSION * (float)band->contacts.count ||
-                       lane_bits(less(splat(HEAVY_PEAK_COMPRESSION), peak * compression));
-    return heavy ? HEAVY_RELAX_ITERATIONS : 1;
-}
-
 void sl_prepare_band(void *context, uint32_t block)
 {
     const stepper *stepper = context;
@@ -201,16 +89,7 @@ void sl_prepare_band(void *context, uint32_t block)
     if (band->shapes.manifolds.count > 0)
         PICK_KERNEL(stepper->bodies->jobs, sl_prepare_manifolds)(context, block);
 
-    if (!clear_batches(stepper, band, color_contacts(stepper, band)))
-        return;
-    for (uint32_t i = 0; i < band->contacts.count; i++) {
-        if (band->contacts.at[i].lane == IN_MANIFOLD)
-            continue;
-        pack_contact(stepper, band, &band->contacts.at[i]);
-        if (band->has_rolling)
-            pack_rolling(stepper, band, &band->contacts.at[i]);
-    }
-    band->relax_iterations = choose_relax_iterations(stepper, band);
+    PICK_KERNEL(stepper->bodies->jobs, sl_pack_contacts)(context, block);
 }
 
 void sl_store_band_impulses(void *context, uint32_t block)
