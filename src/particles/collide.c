@@ -125,7 +125,9 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
         }
     }
     const vec moved = position_sub(particle_position(motion), particle_position(&before));
-    payload->rest_steps = vec_length(moved) < worker->rest_move ? count_rest_step(payload->rest_steps) : 0;
+    // One that is only jostled, as in the crease between two bodies, is at rest too.
+    const float squared_move = min_f(vec_dot(moved, moved), vec_dot(plan.move, plan.move));
+    payload->rest_steps = squared_move < square(worker->rest_move) ? count_rest_step(payload->rest_steps) : 0;
     const bool may_settle = fluid->settle && (payload->rest_steps > 0 || contact.hit);
     if (may_settle && sl_should_settle(worker, index, contact.hit, plan.candidates))
         defer_command(worker, (particle_command){.kind = COMMAND_SETTLE, .index = index});

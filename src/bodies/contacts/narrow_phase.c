@@ -108,16 +108,22 @@ static void order_static_contact(const pair_search *search)
     band->contacts.count = min_u(band->contacts.count, search->first_contact + MAX_CONTACTS);
 }
 
-static contact contact_of(uint32_t a, uint32_t b, const pair_measures *pair, cached_contact impulses)
+// Appends a contact. It is written in place, since copying one that had just been built would stall the
+// processor.
+LANE_FUNCTION void append_contact(const pair_search *search, uint32_t other, const pair_measures *pair,
+                                  const cached_contact *impulses)
 {
-    return (contact){.a = a,
-                     .b = b,
-                     .normal = pair->normal,
-                     .separation = pair->separation,
-                     .friction = pair->friction,
-                     .restitution = pair->restitution,
-                     .rolling_limit = pair->rolling_limit,
-                     .impulses = impulses};
+    contact *contact = &search->band->contacts.at[search->band->contacts.count++];
+    contact->a = search->index;
+    contact->b = other;
+    contact->normal = pair->normal;
+    contact->separation = pair->separation;
+    contact->friction = pair->friction;
+    contact->restitution = pair->restitution;
+    contact->rolling_limit = pair->rolling_limit;
+    contact->max_impulse = 0;
+    contact->impulses = *impulses;
+    contact->lane = 0;
 }
 
 // Adds a contact between two awake bodies, unless the first has all that it may have.
@@ -130,12 +136,12 @@ LANE_FUNCTION void add_awake_contact(pair_search *search, const pair_chunk *chun
         return;
     const uint32_t count = band->contacts.count, other_band = chunk->cursors[i]->band;
     const cached_contact *found = find_cached_contact(awake, a, b->slot, count - search->first_contact);
-    const cached_contact impulses = tangled ? (cached_contact){.partner = b->slot}
-                                    : found ? *found
-                                            : reversed_impulses(awake, a, b);
-    band->contacts.at[count] =
-        contact_of(search->index, (uint32_t)(b - awake->bodies.at), &chunk->measures[i], impulses);
-    band->contacts.count = count + 1;
+    cached_contact fresh;
+    if (tangled || !found) {
+        fresh = tangled ? (cached_contact){.partner = b->slot} : reversed_impulses(awake, a, b);
+        found = &fresh;
+    }
+    append_contact(search, (uint32_t)(b - awake->bodies.at), &chunk->measures[i], found);
     band->touches = (span){min_u(band->touches.first, other_band), max_u(band->touches.end, other_band + 1)};
     search->tangles += tangled;
 }
@@ -146,9 +152,8 @@ static void add_static_contact(const pair_search *search, const pair_chunk *chun
     const uint32_t slot = ((const body *)chunk->b[i])->slot;
     const cached_contact *found =
         find_cached_contact(search->awake, chunk->a[i], slot, band->contacts.count - search->first_contact);
-    band->contacts.at[band->contacts.count++] =
-        contact_of(search->index, band->ground, &chunk->measures[i],
-                   found && !tangled ? *found : (cached_contact){.partner = slot});
+    append_contact(search, band->ground, &chunk->measures[i],
+                   found && !tangled ? found : &(cached_contact){.partner = slot});
     order_static_contact(search);
 }
 
@@ -272,6 +277,12 @@ LANE_FUNCTION void collide_chunk(pair_search *search, pair_chunk *chunk)
     const body *bodies = search->awake->bodies.at;
     for (uint32_t lane = 0; lane < LANES; lane++)
         chunk->a[chunk->count + lane] = chunk->b[chunk->count + lane] = bodies;
+    // In a loop this short, the cache misses for the bodies and for their surfaces all overlap.
+    const surface *surfaces = stepper->bodies->surfaces.at;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        __builtin_prefetch(&surfaces[((const body *)chunk->a[i])->slot]);
+        __builtin_prefetch(&surfaces[((const body *)chunk->b[i])->slot]);
+    }
     for (uint32_t first = 0; first < chunk->count; first += LANES)
         measure_pairs(stepper, chunk, first);
     const uint64_t plain = stepper->bodies->components.joints.count == 0 ? chunk->plain : 0;

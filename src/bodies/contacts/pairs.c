@@ -16,8 +16,8 @@
 enum {
     // Screening gives up after this many neighbours in one column, since it would then cost more than it
     // saves.
-    MAX_SCREENED = 24,
-    UNSCREENED_GROUPS = 7 // groups of eight that go without it, once it has found one crowded
+    MAX_SCREENED = 24
+
 };
 
 // The body that is being tested, in every lane, or eight that are being screened.
@@ -235,17 +235,14 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
     own.band = band_index;
 
     terrain_watch watch = watch_terrain(stepper, column);
-    uint32_t queued = 0, unscreened = 0;
+    // Screening changes no result, so any guess will do. In a crowd, the middle bodies had contacts.
+    const body *middle = &awake->bodies.at[(own.next + own.end) / 2];
+    const bool sparse = own.end - own.next >= LANES && middle[-1].cached_count + middle[0].cached_count == 0;
+    uint32_t queued = 0;
     for (uint32_t first = own.next; first < own.end; first += LANES) {
         const uint32_t count = min_u(own.end - first, LANES),
                        near_terrain = find_near_terrain(&watch, first, count);
-        uint32_t near = (1U << count) - 1;
-        if (unscreened > 0) {
-            unscreened--;
-        } else if (count == LANES) {
-            near = screen(&own, cursors, cursors_end, first);
-            unscreened = count_bits(near) > LANES * 3 / 4 ? UNSCREENED_GROUPS : 0;
-        }
+        const uint32_t near = sparse && count == LANES ? screen(&own, cursors, cursors_end, first) : (1U << count) - 1;
         EACH_BIT (lane, near | near_terrain) {
             const uint32_t i = first + (uint32_t)lane;
             const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.extents[i]), i};
