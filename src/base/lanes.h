@@ -42,12 +42,22 @@ typedef union halves {
 // Copies one value to all lanes.
 LANE_FUNCTION f32x8 splat(float value)
 {
+#ifdef __AVX2__
     return (f32x8){value, value, value, value, value, value, value, value};
+#else
+    const f32x4 half = {value, value, value, value};
+    return (halves){.f = {half, half}}.whole;
+#endif
 }
 
 LANE_FUNCTION i32x8 splat_i(int32_t value)
 {
+#ifdef __AVX2__
     return (i32x8){value, value, value, value, value, value, value, value};
+#else
+    const i32x4 half = {value, value, value, value};
+    return (halves){.i = {half, half}}.whole_i;
+#endif
 }
 
 // Loads and stores need no alignment.
@@ -168,6 +178,8 @@ LANE_FUNCTION f32x8 min8(f32x8 a, f32x8 b)
 {
 #ifdef __AVX2__
     return _mm256_min_ps(a, b);
+#elif defined(__x86_64__)
+    return join(_mm_min_ps(low_half(a), low_half(b)), _mm_min_ps(high_half(a), high_half(b)));
 #else
     return choose(less(a, b), a, b);
 #endif
@@ -177,6 +189,8 @@ LANE_FUNCTION f32x8 max8(f32x8 a, f32x8 b)
 {
 #ifdef __AVX2__
     return _mm256_max_ps(a, b);
+#elif defined(__x86_64__)
+    return join(_mm_max_ps(low_half(a), low_half(b)), _mm_max_ps(high_half(a), high_half(b)));
 #else
     return choose(less(b, a), a, b);
 #endif

@@ -90,7 +90,15 @@ static inline int32_t highest_bit(uint64_t bits)
 
 static inline int32_t count_bits(uint64_t bits)
 {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+    // Without the instruction, the builtin is a call into the compiler's library.
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (int32_t)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >>
+                     56);
+#else
     return __builtin_popcountll(bits);
+#endif
 }
 
 // The bits from `first` up to but without `end`. Both may lie outside the word.

@@ -32,7 +32,6 @@ void sl_select_liquid_around(selection *selection, cell center, cell reach, int3
 // The search of one tile.
 typedef struct search {
     const coupling *coupling;
-    cover_reader reader;
     int32_t side; // px: of the squares that are compared
     selection *outflow;
     bool found;
@@ -55,7 +54,7 @@ static bool is_bubble(const terrain *terrain, cell at)
 }
 
 // True if the square at `liquid` is all liquid, and the one at `air` is empty of everything.
-static bool borders_air(search *search, cell liquid, cell air)
+static bool borders_air(const search *search, cell liquid, cell air)
 {
     const terrain *terrain = search->coupling->terrain;
     const particles *particles = search->coupling->particles;
@@ -68,10 +67,12 @@ static bool borders_air(search *search, cell liquid, cell air)
     if (row & (sl_particles_wet_bits(particles, air.x, air.y) |
                sl_particles_wet_bits(particles, air.x, air.y + side - 1)))
         return false;
-    for (int32_t i = 0; i < side * side; i++)
-        if (is_covered(&search->reader, (cell){air.x + i % side, air.y + i / side}, true))
+    if (is_bubble(terrain, (cell){air.x + side / 2, air.y + side / 2}))
+        return false;
+    for (int32_t y = 0; y < side; y++)
+        if (sl_skin_among(search->coupling->bodies, air.x, air.y + y, row))
             return false;
-    return !is_bubble(terrain, (cell){air.x + side / 2, air.y + side / 2});
+    return true;
 }
 
 static void test_breach(search *search, cell at, cell liquid, cell air)
@@ -104,12 +105,7 @@ static void select_supply(selection *supply, cell breach)
 void sl_find_breaches(const coupling *coupling, const tile *tile, selection *outflow, selection *supply)
 {
     const int32_t side = max_i(2 * coupling->particles->size, MIN_BREACH), left = tile->at.x * TILE;
-    search search;
-    search.coupling = coupling;
-    search.side = side;
-    search.outflow = outflow;
-    search.found = false;
-    cover_reader_init(&search.reader, &coupling->cover);
+    search search = {.coupling = coupling, .side = side, .outflow = outflow};
 
     // Only every few pixels of the liquid's outline are tried.
     const int32_t stride = side / 2;

@@ -77,11 +77,22 @@ static bool slot_precedes(const void *first, const void *second)
 
 static bool find_colliders(collider_search search, int32_t margin)
 {
-    const bool whole =
-        sl_bodies_visit(search.coupling->bodies, box_grow(search.pixels, margin), add_collider, &search);
-    // Bodies that are not yet in the grid come in no fixed order, and sums over them must.
-    sl_sort_in_place(search.found->at, sizeof(collider), search.found->count, slot_precedes);
+    const bodies *bodies = search.coupling->bodies;
+    const bool whole = sl_bodies_visit(bodies, box_grow(search.pixels, margin), add_collider, &search);
+    // Sums over the bodies need a fixed order. The awake ones have one, and come first.
+    uint32_t awake = search.found->count;
+    while (awake > 0 && bodies_set_of(bodies, search.found->at[awake - 1].slot) != SET_AWAKE)
+        awake--;
+    if (awake < search.found->count)
+        sl_sort_in_place(search.found->at + awake, sizeof(collider), search.found->count - awake,
+                         slot_precedes);
     return whole;
+}
+
+static void order_awake_bodies(const coupling *coupling)
+{
+    if (coupling->particles->living > 0 && !set_is_sorted(&coupling->bodies->sets[SET_AWAKE]))
+        sl_bodies_sort(coupling->bodies, SET_AWAKE);
 }
 
 static bool find_before_step(const collider_source *source, box pixels, colliders *found)
@@ -96,6 +107,7 @@ static bool find_after_step(const collider_source *source, box pixels, colliders
 
 collider_source sl_colliders_before_step(const coupling *coupling)
 {
+    order_awake_bodies(coupling);
     return (collider_source){.find = coupling->bodies->count > 0 ? find_before_step : NULL,
                              .context = coupling,
                              .slot_count = coupling->bodies->places.count};
@@ -103,6 +115,7 @@ collider_source sl_colliders_before_step(const coupling *coupling)
 
 collider_source sl_colliders_after_step(const coupling *coupling)
 {
+    order_awake_bodies(coupling);
     const body_set *awake = &coupling->bodies->sets[SET_AWAKE];
     float farthest = 0;
     for (uint32_t i = 0; i < awake->bodies.count; i++)

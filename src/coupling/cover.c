@@ -122,3 +122,27 @@ const cover_tile *sl_cover_tile(const cover *cover, cell tile, cover_tile *scrat
     rasterize_tile(cover->bodies, tile, scratch);
     return scratch;
 }
+
+typedef struct skin_query {
+    const bodies *bodies;
+    cell first;
+    uint64_t bits;
+} skin_query;
+
+static bool add_skin(void *context, const body *body)
+{
+    skin_query *query = context;
+    const footprint footprint = footprint_of(query->bodies, body);
+    query->bits |= footprint_row_at(&footprint, query->first.x, query->first.y).layers[LAYER_SKIN];
+    return true;
+}
+
+uint64_t sl_skin_among(const bodies *bodies, int32_t x, int32_t y, uint64_t pixels)
+{
+    skin_query query = {bodies, {x, y}, 0};
+    if (pixels && bodies->count > 0)
+        sl_bodies_visit(bodies,
+                        box_grow((box){x + lowest_bit(pixels), y, x + highest_bit(pixels) + 1, y + 1}, 2),
+                        add_skin, &query);
+    return query.bits & pixels;
+}

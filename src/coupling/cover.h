@@ -36,6 +36,10 @@ bool sl_cover_rasterize(cover *cover);
 // it.
 const cover_tile *sl_cover_tile(const cover *cover, cell tile, cover_tile *scratch);
 
+// Returns those of some pixels, from (x, y) rightward, that are in the skin of a body. It is cheaper than
+// rasterising a tile for the sake of a few rows.
+uint64_t sl_skin_among(const bodies *bodies, int32_t x, int32_t y, uint64_t pixels);
+
 // Reads the cover pixel by pixel, on one thread. It remembers the last tile in each corner of a square of
 // four.
 typedef struct cover_reader {

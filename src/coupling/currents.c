@@ -147,8 +147,6 @@ static void select_overhang(const coupling *coupling, box pixels, selection *liq
     const terrain *terrain = coupling->terrain;
     if (!sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(pixels, 1)))
         return;
-    cover_reader reader;
-    cover_reader_init(&reader, &coupling->cover);
     for (int32_t left = pixels.x0; left < pixels.x1; left += TILE) {
         uint64_t above = terrain_bits(terrain, MASK_LIQUID, left, pixels.y0 - 1);
         for (int32_t y = pixels.y0; y < pixels.y1; y++) {
@@ -158,9 +156,7 @@ static void select_overhang(const coupling *coupling, box pixels, selection *liq
             if (hanging)
                 hanging &= ~terrain_bits(terrain, MASK_SOLID, left, y) &
                            sl_particles_wet_bits(coupling->particles, left, y);
-            EACH_BIT (x, hanging)
-                if (is_covered(&reader, (cell){left + x, y}, true))
-                    hanging &= ~bit(x); // It lies on a body.
+            hanging &= ~sl_skin_among(coupling->bodies, left, y, hanging); // those lie on a body
             sl_select_row(liquid, left, y - 1, hanging);
         }
     }

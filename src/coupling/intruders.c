@@ -111,11 +111,13 @@ static bool search_tile(search *search, cell tile, box rows, bool near_lake)
     uint64_t changed = 0;
     for (int32_t y = rows.y0; y < rows.y1; y++) {
         const int32_t i = y & (TILE - 1);
+        const uint64_t loose = page->masks[MASK_LOOSE][i], solid = page->masks[MASK_SOLID][i];
+        if (changed && !loose && !near_lake)
+            continue;
         const footprint_row row = footprint_row_at(&search->now, left, y),
                             old = footprint_row_at(&search->before, left, y);
         for (int layer = 0; layer < LAYER_COUNT; layer++)
             changed |= row.layers[layer] ^ old.layers[layer];
-        const uint64_t loose = page->masks[MASK_LOOSE][i], solid = page->masks[MASK_SOLID][i];
         const uint64_t near = loose & row.layers[LAYER_SKIN];
         const uint64_t left_behind = near_lake ? old.layers[LAYER_EXACT] & ~loose & ~solid : 0;
         if (!near && !left_behind)

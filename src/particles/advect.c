@@ -60,26 +60,33 @@ LANE_FUNCTION i32x8 round_to_units(f32x8 px)
     return to_int(units + choose(less(units, splat(0)), splat(-0.5F), splat(0.5F)));
 }
 
-// Returns the masks of candidate colliders for eight particles, given the middles of their paths. A mask is
-// empty unless some body comes within `reach` px of there.
-LANE_FUNCTION i32x8 find_candidates(const colliders *bodies, i32x8 x, i32x8 y, f32x8 reach)
+typedef struct candidate_lanes {
+    i32x8 all, close;
+} candidate_lanes;
+
+// Returns the candidate colliders for eight particles, given the middles of their paths and half their
+// lengths. A particle has none unless some body comes within `margin` px of its path.
+LANE_FUNCTION candidate_lanes find_candidates(const colliders *bodies, i32x8 x, i32x8 y, f32x8 half_length,
+                                              f32x8 margin)
 {
-    i32x8 touching = {0}, candidates = {0};
+    i32x8 touching = {0}, all = {0}, close = {0};
+    const f32x8 outer_margin = max8(margin, splat(CANDIDATE_MARGIN));
     for (uint32_t i = 0; i < bodies->count; i++) {
         const collider *body = &bodies->at[i];
         const particle_motion center = particle_at(body->at, (vec){0, 0});
-        const f32x8 dx = to_float(x - center.x), dy = to_float(y - center.y), squared = dx * dx + dy * dy;
-        const float swept_extent = body->extent + fabsf(body->moved.x) + fabsf(body->moved.y);
-        const f32x8 inner = (swept_extent + reach) * PARTICLE_ONE,
-                    outer = inner + CANDIDATE_MARGIN * PARTICLE_ONE;
-        touching |= less(squared, inner * inner);
-        candidates |= less(squared, outer * outer) & (int32_t)(1U << i % CANDIDATE_BITS);
+        const f32x8 dx = to_float(x - center.x) * (1.0F / PARTICLE_ONE),
+                    dy = to_float(y - center.y) * (1.0F / PARTICLE_ONE), squared = dx * dx + dy * dy;
+        const f32x8 reach = half_length + (body->extent + fabsf(body->moved.x) + fabsf(body->moved.y));
+        const i32x8 own_bit = splat_i((int32_t)(1U << i % CANDIDATE_BITS));
+        touching |= less(squared, (reach + margin) * (reach + margin));
+        all |= less(squared, (reach + outer_margin) * (reach + outer_margin)) & own_bit;
+        close |= less(squared, (reach + CLOSE_MARGIN) * (reach + CLOSE_MARGIN)) & own_bit;
     }
-    return touching & candidates;
+    return (candidate_lanes){touching & all, close};
 }
 
 // Makes sure that the workspace lists the bodies in `reach`. `searched` is the box that its list holds for.
-static void find_bodies(const move_worker *worker, box reach, box *searched)
+static void find_bodies(move_worker *worker, box reach, box *searched)
 {
     const collider_source *source = &worker->fluid->colliders;
     if (!source->find || box_contains(*searched, reach))
@@ -87,10 +94,12 @@ static void find_bodies(const move_worker *worker, box reach, box *searched)
     *searched = box_grow(box_is_empty(*searched) ? reach : box_union(*searched, reach), SEARCH_SLACK);
     worker->space->colliders.count = 0;
     worker->space->refused |= !source->find(source, *searched, &worker->space->colliders);
+    worker->tight = 0;
+    for (uint32_t i = 0; i < worker->space->colliders.count; i++)
+        worker->tight |= (uint32_t)!worker->space->colliders.at[i].porous << i % CANDIDATE_BITS;
 }
 
-static void move_batch(const move_worker *worker, const cell_records *records, box pixels, span own,
-                       box *searched)
+static void move_batch(move_worker *worker, const cell_records *records, box pixels, span own, box *searched)
 {
     const fluid *fluid = worker->fluid;
     const int groups = (int)divide_up(own.end - own.first, LANES);
@@ -124,13 +133,13 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
             is_clear |= lane_mask(clear_paths(&window, lane_bits(live & ~is_clear), (i32x8[]){old_x, old_y},
                                               (i32x8[]){x, y}, fluid->width));
         // A particle at rest may settle on a body that it does not quite touch.
-        i32x8 candidates = {0};
+        candidate_lanes candidates = {{0}, {0}};
         if (worker->space->colliders.count > 0)
-            candidates = find_candidates(
-                &worker->space->colliders, old_x + ((x - old_x) >> 1), old_y + ((y - old_y) >> 1),
-                sqrt8(squared_move) / 2 +
-                    choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
-        is_clear &= is_zero_i(candidates);
+            candidates =
+                find_candidates(&worker->space->colliders, old_x + ((x - old_x) >> 1),
+                                old_y + ((y - old_y) >> 1), sqrt8(squared_move) / 2,
+                                choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
+        is_clear &= is_zero_i(candidates.all);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
             is_clear &= ~is_slow; // with nothing to fall onto, it comes to rest anywhere
 
@@ -143,10 +152,11 @@ static void move_batch(const move_worker *worker, const cell_records *records, b
         EACH_BIT (lane, lane_bits(counting & is_clear & live))
             payloads[lane].rest_steps = is_slow[lane] ? count_rest_step(payloads[lane].rest_steps) : 0;
         EACH_BIT (lane, lane_bits(~is_clear & live))
-            sl_move_with_collisions(worker, first + (uint32_t)lane,
-                                    (planned_move){{move_x[lane], move_y[lane]},
-                                                   (uint32_t)candidates[lane],
-                                                   batch.in_bulk >> (group * LANES + lane) & 1});
+            sl_move_with_collisions(
+                worker, first + (uint32_t)lane,
+                (planned_move){{move_x[lane], move_y[lane]},
+                               {(uint32_t)candidates.all[lane], (uint32_t)candidates.close[lane]},
+                               batch.in_bulk >> (group * LANES + lane) & 1});
     }
 }
 
@@ -178,6 +188,8 @@ static void move_run(move_worker *worker, const run *run)
 
     sl_find_reacting_pairs(worker, run->particles);
     box searched = {0};
+    if (run->particles.end - run->particles.first > BATCH)
+        find_bodies(worker, box_grow(block_pixels(fluid, run->key), fluid->width + SEARCH_SLACK), &searched);
     for (uint32_t first = run->particles.first; first < run->particles.end; first += BATCH)
         move_batch(worker, cached ? &records : NULL, block_pixels(fluid, run->key),
                    (span){first, min_u(first + BATCH, run->particles.end)}, &searched);

@@ -97,7 +97,7 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     }
 
     const particle_motion before = *motion;
-    const wall_hit contact = plan.candidates
+    const wall_hit contact = plan.candidates.all
                                  ? sl_move_among_bodies(worker, motion, plan.move, plan.candidates)
                                  : sl_sweep_particle(terrain, motion, plan.move);
     if (contact.hit)
@@ -111,7 +111,7 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     if (material->reacts)
         sl_find_reacting_pixels(worker, index, at, contact.hit ? &contact.pixel : NULL);
 
-    if (material->liquid && fluid->settle && is_in_crack(terrain, at, plan.candidates)) {
+    if (material->liquid && fluid->settle && is_in_crack(terrain, at, plan.candidates.all)) {
         force_settle(worker, index);
         return;
     }
@@ -129,6 +129,6 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     const float squared_move = min_f(vec_dot(moved, moved), vec_dot(plan.move, plan.move));
     payload->rest_steps = squared_move < square(worker->rest_move) ? count_rest_step(payload->rest_steps) : 0;
     const bool may_settle = fluid->settle && (payload->rest_steps > 0 || contact.hit);
-    if (may_settle && sl_should_settle(worker, index, contact.hit, plan.candidates))
+    if (may_settle && sl_should_settle(worker, index, contact.hit, plan.candidates.all))
         defer_command(worker, (particle_command){.kind = COMMAND_SETTLE, .index = index});
 }

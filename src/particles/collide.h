@@ -5,9 +5,9 @@
 
 // The move that one particle is about to make.
 typedef struct planned_move {
-    vec move;            // px
-    uint32_t candidates; // the colliders that it may touch
-    bool in_bulk;        // it is part of a body of liquid, and not spray
+    vec move; // px
+    candidate_masks candidates;
+    bool in_bulk; // it is part of a body of liquid, and not spray
 } planned_move;
 
 // Moves a particle around bodies and as far as the terrain lets it. Defers a command if it reacts or settles.

@@ -29,7 +29,7 @@ typedef struct path {
     const move_worker *worker;
     position start;
     vec planned, wanted; // the move that the candidates were chosen for, and the one to stay nearest to
-    uint32_t candidates;
+    candidate_masks candidates;
     bool porous; // which of the two kinds of body it avoids
     uint32_t count;
     barrier barriers[2 * MAX_ROUNDS];
@@ -48,8 +48,12 @@ static bool find_barrier(const path *path, vec move, barrier *found)
 {
     const colliders *bodies = &path->worker->space->colliders;
     const vec deflection = vec_sub(move, path->planned);
-    const uint32_t candidates =
-        vec_dot(deflection, deflection) > square(CANDIDATE_MARGIN) ? UINT32_MAX : path->candidates;
+    const float deflected = vec_dot(deflection, deflection);
+    uint32_t candidates = deflected <= square(CLOSE_MARGIN) ? path->candidates.close : path->candidates.all;
+    if (deflected > square(CANDIDATE_MARGIN))
+        candidates = UINT32_MAX;
+    if (!path->porous)
+        candidates &= path->worker->tight;
     const float length = fabsf(move.x) + fabsf(move.y);
     float first = INFINITY;
     EACH_CANDIDATE (i, bodies, candidates) {
@@ -158,7 +162,7 @@ static bool is_run_over(const path *path)
 }
 
 wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion, vec wanted,
-                              uint32_t candidates)
+                              candidate_masks candidates)
 {
     // Porous bodies come first and tight ones last, so that a pebble never pushes a particle through a hull.
     const particle_motion start = *motion;

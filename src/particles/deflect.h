@@ -8,4 +8,4 @@
 // meets change the particle's velocity. Returns what it met of the terrain. `motion` is in the particles' own
 // array.
 wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion, vec wanted,
-                              uint32_t candidates);
+                              candidate_masks candidates);

@@ -1,33 +1,68 @@
 // Looking up cells in the pressure cache.
 #include "particles/pressure_cache.h"
 
-const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key)
+// Returns the last block whose key is no greater than `key`, or else the first. There must be one.
+static const cached_pressure *last_up_to(const particles *particles, uint64_t key)
 {
     const cached_pressure *found = particles->pressure_cache.at;
-    if (particles->pressure_cache.count == 0)
-        return NULL;
     // This binary search has no branch that could be mispredicted.
     for (uint32_t count = particles->pressure_cache.count; count > 1; count -= count / 2)
-        found += found[count / 2].key <= key ? count / 2 : 0;
-    return found->key == key ? found : NULL;
+        found += only_if(found[count / 2].key <= key, count / 2);
+    return found;
+}
+
+const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key)
+{
+    const cached_pressure *found = particles->pressure_cache.count > 0 ? last_up_to(particles, key) : NULL;
+    return found && found->key == key ? found : NULL;
+}
+
+// Returns the pixels of one row of a block's wet cells, in a word that begins `left` px before the block.
+static uint64_t wet_pixels(uint64_t wet, int32_t row, int32_t width, int32_t left)
+{
+    uint64_t bits = 0;
+    for (uint64_t cells = wet >> row * BLOCK & bit_span(0, BLOCK); cells;) {
+        const uint64_t run = lowest_bit_run(cells);
+        bits |= bit_span(left + lowest_bit(run) * width, left + (highest_bit(run) + 1) * width);
+        cells &= ~run;
+    }
+    return bits;
+}
+
+// The cached blocks of one row of blocks that reach into a word of pixels. They are next to each other.
+typedef struct block_row {
+    const cached_pressure *first;
+    uint32_t count;
+} block_row;
+
+static block_row blocks_across(const particles *particles, int32_t x, int32_t y)
+{
+    const int32_t shift = lowest_bit((uint64_t)particles->size) + 1 + BLOCK_SHIFT;
+    if (particles->pressure_cache.count == 0 || y < 0 || x + TILE <= 0)
+        return (block_row){NULL, 0};
+    const uint64_t first_key = block_key((cell){max_i(x, 0) >> shift, y >> shift}),
+                   last_key = block_key((cell){(x + TILE - 1) >> shift, y >> shift});
+    block_row row = {last_up_to(particles, first_key), 0};
+    row.first += row.first->key < first_key;
+    while (row.first + row.count < ARRAY_END(particles->pressure_cache) &&
+           row.first[row.count].key <= last_key)
+        row.count++;
+    return row;
+}
+
+static uint64_t wet_across(const particles *particles, block_row blocks, int32_t x, int32_t y)
+{
+    const int32_t width = 2 * particles->size, row = y >> lowest_bit((uint64_t)width) & (BLOCK - 1);
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < blocks.count; i++)
+        bits |=
+            wet_pixels(blocks.first[i].wet, row, width, key_block(blocks.first[i].key).x * BLOCK * width - x);
+    return bits;
 }
 
 uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y)
 {
-    const int32_t width = 2 * particles->size, shift = lowest_bit((uint64_t)width),
-                  block_shift = shift + BLOCK_SHIFT;
-    uint64_t bits = 0;
-    for (int32_t block = x >> block_shift; block <= (x + TILE - 1) >> block_shift; block++) {
-        const cached_pressure *cached =
-            sl_find_cached_pressure(particles, block_key((cell){block, y >> block_shift}));
-        const int32_t row = y >> shift & (BLOCK - 1);
-        const uint64_t wet_cells = cached ? cached->wet >> row * BLOCK & bit_span(0, BLOCK) : 0;
-        EACH_BIT (column, wet_cells) {
-            const int32_t left = (block * BLOCK + column) * width - x;
-            bits |= bit_span(left, left + width);
-        }
-    }
-    return bits;
+    return wet_across(particles, blocks_across(particles, x, y), x, y);
 }
 
 uint32_t sl_particles_liquid_at(const particles *particles, cell pixel)
@@ -54,10 +89,13 @@ int32_t sl_particles_dry_square(const void *context, cell at)
 
 void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE])
 {
-    const int32_t width = 2 * particles->size;
-    for (int32_t top = 0; top < TILE && particles->pressure_cache.count > 0; top += width) {
-        const uint64_t bits = sl_particles_wet_bits(particles, tile.x * TILE, tile.y * TILE + top);
-        for (int32_t y = top; y < top + width; y++)
-            rows[y] |= bits;
+    const int32_t width = 2 * particles->size, side = min_i(BLOCK * width, TILE), x = tile.x * TILE;
+    for (int32_t top = 0; top < TILE; top += side) {
+        const block_row blocks = blocks_across(particles, x, tile.y * TILE + top);
+        for (int32_t first = top; first < top + side && blocks.count > 0; first += width) {
+            const uint64_t bits = wet_across(particles, blocks, x, tile.y * TILE + first);
+            for (int32_t y = first; y < first + width; y++)
+                rows[y] |= bits;
+        }
     }
 }

@@ -12,45 +12,57 @@ enum {
 
 static const cell STEPS[4] = {[LEFT] = {-1, 0}, [RIGHT] = {1, 0}, [UP] = {0, -1}, [DOWN] = {0, 1}};
 
-static int32_t region_area(const cell_region *cell_region)
+static int32_t region_area(const cell_region *region)
 {
-    uint64_t words[4];
-    memcpy(words, cell_region->rows, sizeof words);
     int32_t area = 0;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        area += words[i] ? count_bits(words[i]) : 0; // small cells use only the first word
+    for (size_t i = 0; i < COUNT_OF(region->words); i++)
+        area += region->words[i] ? count_bits(region->words[i]) : 0; // small cells use only the first word
     return area;
 }
 
-// Removes the connected region that holds pixel (x, y) from `rest`, and returns it. The flood fill sweeps
-// down and up until the region stops growing.
-static cell_region take_region(cell_region *rest, int32_t width, int32_t x, int32_t y)
+// Floods the first `count` words of `rest` from the pixels of `region`, one pixel further in each round.
+LANE_FUNCTION void flood_words(cell_region *region, const cell_region *rest, int32_t count)
 {
-    cell_region region = {0};
-    region.rows[y] = (uint16_t)runs_touching(bit(x), rest->rows[y]);
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (int32_t i = 0; i < 2 * width; i++) {
-            const int32_t row = i < width ? i : 2 * width - 1 - i;
-            const uint32_t seeds =
-                (row > 0 ? region.rows[row - 1] : 0U) | (row + 1 < width ? region.rows[row + 1] : 0U);
-            if (seeds & rest->rows[row] & ~region.rows[row]) {
-                region.rows[row] |= (uint16_t)runs_touching(seeds, rest->rows[row]);
-                grew = true;
-            }
+    const uint64_t first_column = UINT64_C(0x0001000100010001);
+    for (uint64_t grown = 1; grown;) {
+        grown = 0;
+        for (int32_t i = 0; i < count; i++) {
+            const uint64_t own = region->words[i];
+            const uint64_t sideways = (own << 1 & ~first_column) | (own & ~first_column) >> 1;
+            const uint64_t from_above =
+                own << MAX_CELL_WIDTH | (i > 0 ? region->words[i - 1] >> 3 * MAX_CELL_WIDTH : 0);
+            const uint64_t from_below =
+                own >> MAX_CELL_WIDTH | (i + 1 < count ? region->words[i + 1] << 3 * MAX_CELL_WIDTH : 0);
+            region->words[i] |= (sideways | from_above | from_below) & rest->words[i];
+            grown |= region->words[i] ^ own;
         }
     }
-    for (int32_t row = 0; row < width; row++)
-        rest->rows[row] &= (uint16_t)~region.rows[row];
+}
+
+// Removes the connected region that holds pixel (x, y) from `rest`, and returns it.
+static cell_region take_region(cell_region *rest, int32_t width, int32_t x, int32_t y)
+{
+    cell_region region = {.words = {0}};
+    const uint64_t seed = bit(y % 4 * MAX_CELL_WIDTH + x);
+    if (width <= 4) {
+        region.words[0] = seed & rest->words[0];
+        flood_words(&region, rest, 1);
+    } else {
+        region.words[y / 4] = seed & rest->words[y / 4];
+        flood_words(&region, rest, width / 4);
+    }
+    for (size_t i = 0; i < COUNT_OF(region.words); i++)
+        rest->words[i] &= ~region.words[i];
     return region;
 }
 
 // Removes any one connected region from `rest`. Returns false if none is left.
 static bool take_next_region(cell_region *rest, int32_t width, cell_region *region)
 {
-    for (int32_t y = 0; y < width; y++) {
-        if (rest->rows[y]) {
-            *region = take_region(rest, width, lowest_bit(rest->rows[y]), y);
+    for (int32_t i = 0; 4 * i < width; i++) {
+        if (rest->words[i]) {
+            const int32_t first = lowest_bit(rest->words[i]);
+            *region = take_region(rest, width, first % MAX_CELL_WIDTH, 4 * i + first / MAX_CELL_WIDTH);
             return true;
         }
     }
@@ -71,9 +83,10 @@ cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open)
         const int32_t row = (top + y) & (TILE - 1);
         const uint64_t closed = page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row] |
                                 (at_edge ? terrain_walls(terrain, left >> TILE_SHIFT, top + y) : 0);
-        rest.rows[y] = (uint16_t)(~closed >> (left & (TILE - 1)) & full);
-        common &= rest.rows[y];
-        any |= rest.rows[y];
+        const uint64_t pixels = ~closed >> (left & (TILE - 1)) & full;
+        rest.words[y / 4] |= pixels << y % 4 * MAX_CELL_WIDTH;
+        common &= pixels;
+        any |= pixels;
     }
     if (open)
         *open = rest;
@@ -165,8 +178,8 @@ static cell_region measure_square(const fluid *fluid, walls *walls, cell at, cel
         return own;
     }
     add_open_volume(walls, width, local, (cell){0, 0}, &own);
-    for (int32_t y = 0; y < width; y++)
-        rest.rows[y] &= (uint16_t)~own.rows[y];
+    for (size_t i = 0; i < COUNT_OF(rest.words); i++)
+        rest.words[i] &= ~own.words[i];
     while (take_next_region(&rest, width, &sliver)) {
         const int side = sliver_side(fluid, at, &sliver);
         if (side >= 0)

@@ -11,9 +11,10 @@ enum {
     MAX_CELL_WIDTH = 16 // px: twice the largest particle size
 };
 
-// A set of the pixels in a cell's square: a word for each row.
-typedef struct cell_region {
+// A set of the pixels in a cell's square.
+typedef union cell_region {
     uint16_t rows[MAX_CELL_WIDTH];
+    uint64_t words[MAX_CELL_WIDTH / 4]; // four rows in each, the highest in the low bits
 } cell_region;
 
 // Returns a cell's main region. If `open` is not null, it receives all the open pixels of the cell's square.

@@ -6,7 +6,8 @@
 typedef struct move_worker {
     const fluid *fluid;
     workspace *space; // its `colliders` are the bodies near the particles that are being moved
-    float rest_move;  // px: those particles are at rest if they move less than this in the step
+    uint32_t tight;   // the mask of those among them that are not porous
+    float rest_move;  // px: the particles are at rest if they move less than this in the step
 } move_worker;
 
 // A mask of candidates has bit `i % CANDIDATE_BITS` set if a particle may touch collider i.
@@ -17,6 +18,13 @@ enum {
 // In px. A body this much further from a particle's path is also a candidate, because a collision may deflect
 // the particle into it.
 #define CANDIDATE_MARGIN 3.0F
+// In px: the same for the close candidates, which are enough for most deflections.
+#define CLOSE_MARGIN 1.0F
+
+// The colliders that a particle may touch, as masks.
+typedef struct candidate_masks {
+    uint32_t all, close;
+} candidate_masks;
 
 #define EACH_CANDIDATE(index, bodies, candidates)                                                            \
     EACH_BIT (index##_first, candidates)                                                                     \

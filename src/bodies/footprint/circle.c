@@ -12,9 +12,17 @@ enum {
     MAX_EDGES = 64
 };
 
-static f32x8 layer_radii(const body *body)
+// The words that have their lowest 0 to 64 bits set. Looking them up needs no branch for the last.
+#define LOW(n) ((UINT64_C(1) << (n)) - 1)
+#define EIGHT_LOW(n)                                                                                         \
+    LOW(n), LOW((n) + 1), LOW((n) + 2), LOW((n) + 3), LOW((n) + 4), LOW((n) + 5), LOW((n) + 6), LOW((n) + 7)
+static const uint64_t LOW_BITS[TILE + 1] = {EIGHT_LOW(0),  EIGHT_LOW(8),  EIGHT_LOW(16),
+                                            EIGHT_LOW(24), EIGHT_LOW(32), EIGHT_LOW(40),
+                                            EIGHT_LOW(48), EIGHT_LOW(56), UINT64_MAX};
+
+LANE_FUNCTION f32x8 layer_radii(const body *body)
 {
-    return max8(body->radius + load8(MARGINS), body->radius * load8(MIN_SCALES));
+    return max8(splat(body->radius) + load8(MARGINS), splat(body->radius) * load8(MIN_SCALES));
 }
 
 footprint_row sl_circle_row(const footprint *circle, int32_t x, int32_t y)
@@ -23,15 +31,21 @@ footprint_row sl_circle_row(const footprint *circle, int32_t x, int32_t y)
     const cell home = position_pixel(circle->pose.at);
     const vec offset = vec_sub(position_fraction(circle->pose.at), (vec){0.5F, 0.5F});
     const f32x8 radii = layer_radii(circle->body);
-    const f32x8 squared = radii * radii - square((float)(y - home.y) - offset.y);
+    const f32x8 squared = radii * radii - splat(square((float)(y - home.y) - offset.y));
     const f32x8 half_width = sqrt8(max8(squared, splat(0)));
     // Adding one makes each number positive, so that the conversion rounds it down.
-    const i32x8 to_left = to_int(half_width - offset.x + 1), to_right = to_int(half_width + offset.x + 1);
-    const i32x8 inside = less(splat(0), squared);
+    const i32x8 to_left = to_int(half_width - splat(offset.x) + 1),
+                to_right = to_int(half_width + splat(offset.x) + 1);
+    // The ends are clamped to the word as floats, which every SIMD level can do at once.
+    const f32x8 middle = splat((float)(home.x - x));
+    int32_t firsts[LANES], ends[LANES];
+    store8_i(firsts, to_int(clamp8(middle + 1 - to_float(to_left), splat(0), splat(TILE))));
+    store8_i(ends,
+             to_int(clamp8(middle + to_float(to_right), splat(0), splat(TILE))) & less(splat(0), squared));
     footprint_row row;
+#pragma GCC unroll 8
     for (int layer = 0; layer < LAYER_COUNT; layer++)
-        row.layers[layer] =
-            inside[layer] ? bit_span(home.x - x + 1 - to_left[layer], home.x - x + to_right[layer]) : 0;
+        row.layers[layer] = LOW_BITS[ends[layer]] & ~LOW_BITS[firsts[layer]];
     return row;
 }
 
