@@ -186,7 +186,7 @@ static void carry_out(reacting *reacting, const encounter *encounter)
 static void list_command(void *context, const particle_command *command)
 {
     reacting *reacting = context;
-    if (command->kind == COMMAND_REACT_WITH_PIXEL || command->kind == COMMAND_REACT_WITH_PARTICLE)
+    if (command->kind != COMMAND_SETTLE)
         reacting->failed |= !ARRAY_PUSH(reacting->coupling->heap, reacting->commands, *command);
 }
 

@@ -23,13 +23,13 @@ typedef enum outcome {
 typedef struct plan {
     uint32_t index;
     outcome outcome;
-    bool crushed;
     landing landing;
 } plan;
 
 typedef struct settling {
     coupling *coupling;
-    ARRAY(plan) plans; // at most one for each particle
+    index_array resting;
+    ARRAY(plan) plans; // one for each of those
     bool failed;
 } settling;
 
@@ -56,17 +56,14 @@ static bool is_kept_moving(const coupling *coupling, uint32_t kind, cell at)
 }
 
 // It changes the particle itself, and nothing else.
-static outcome plan_particle(const coupling *coupling, cover_reader *reader, plan *plan)
+static outcome plan_particle(const coupling *coupling, cover_reader *reader, uint32_t index, landing *landing)
 {
-    const uint32_t index = plan->index;
-    landing *landing = &plan->landing;
     const terrain *terrain = coupling->terrain;
     particle_payload *payload = &coupling->particles->payloads.at[index];
     const uint32_t kind = terrain->materials.kinds[payload->material];
     cell at = particle_pixel(&coupling->particles->motions.at[index]), way_out;
-    const bool must_seep =
-        plan->crushed || (payload->rest_steps == STUCK && is_turn(coupling, index, SEEP_PERIOD));
-    if (must_seep && sl_seep(reader, at, &way_out)) {
+    if (payload->rest_steps == STUCK && is_turn(coupling, index, SEEP_PERIOD) &&
+        sl_seep(reader, at, &way_out)) {
         at = way_out;
     } else if (terrain_has(terrain, MASK_SOLID, at)) {
         if (!sl_dig_out(reader, at, &way_out)) {
@@ -98,7 +95,8 @@ static void plan_block(void *context, uint32_t block)
     const span own = block_span(block, PARTICLES_PER_BLOCK, settling->plans.count);
     for (uint32_t i = own.first; i < own.end; i++) {
         plan *plan = &settling->plans.at[i];
-        plan->outcome = plan_particle(settling->coupling, &reader, plan);
+        plan->index = settling->resting.at[i];
+        plan->outcome = plan_particle(settling->coupling, &reader, plan->index, &plan->landing);
     }
 }
 
@@ -134,28 +132,20 @@ static bool carry_out(const settling *settling)
     return sl_deposits_end(&deposits);
 }
 
-static void list_particle(settling *settling, uint32_t index, bool crushed)
+static void list_particle(settling *settling, uint32_t index)
 {
     const coupling *coupling = settling->coupling;
     const particle_payload *payload = &coupling->particles->payloads.at[index];
-    const bool waits =
-        payload->rest_steps >= WAITING + EAGER_STEPS && !is_turn(coupling, index, RETRY_PERIOD);
-    // A particle's commands are consecutive.
-    const bool listed = settling->plans.count > 0 && ARRAY_END(settling->plans)[-1].index == index;
-    if (payload->pixels == 0 || listed || (waits && !crushed))
+    if (payload->pixels == 0 ||
+        (payload->rest_steps >= WAITING + EAGER_STEPS && !is_turn(coupling, index, RETRY_PERIOD)))
         return;
-    if (!ARRAY_RESIZE(coupling->heap, settling->plans, settling->plans.count + 1)) {
-        settling->failed = true;
-        return;
-    }
-    ARRAY_END(settling->plans)[-1].index = index;
-    ARRAY_END(settling->plans)[-1].crushed = crushed;
+    settling->failed |= !ARRAY_PUSH(coupling->heap, settling->resting, index);
 }
 
 static void list_command(void *context, const particle_command *command)
 {
-    if (command->kind == COMMAND_SETTLE || command->kind == COMMAND_ESCAPE)
-        list_particle(context, command->index, command->kind == COMMAND_ESCAPE);
+    if (command->kind == COMMAND_SETTLE)
+        list_particle(context, command->index);
 }
 
 // Has the cover drawn once, on the pool, for the tiles that the particles lie in.
@@ -165,8 +155,8 @@ static bool prepare_cover(const settling *settling)
     if (coupling->bodies->count == 0)
         return true;
     const int32_t reach = coupling->particles->size + 2;
-    for (uint32_t i = 0; i < settling->plans.count; i++) {
-        const cell at = particle_pixel(&coupling->particles->motions.at[settling->plans.at[i].index]);
+    for (uint32_t i = 0; i < settling->resting.count; i++) {
+        const cell at = particle_pixel(&coupling->particles->motions.at[settling->resting.at[i]]);
         if (!sl_cover_request(&coupling->cover, box_grow(cell_box(at), reach)))
             return false;
     }
@@ -176,7 +166,7 @@ static bool prepare_cover(const settling *settling)
 static bool settle_listed(settling *settling)
 {
     const coupling *coupling = settling->coupling;
-    if (!prepare_cover(settling))
+    if (!ARRAY_RESIZE(coupling->heap, settling->plans, settling->resting.count) || !prepare_cover(settling))
         return false;
     sl_jobs_run(coupling->jobs, "coupling.settle", plan_block, settling,
                 divide_up(settling->plans.count, PARTICLES_PER_BLOCK));
@@ -190,8 +180,9 @@ bool sl_settle_particles(coupling *coupling, uint32_t first_product)
     sl_particles_visit_commands(particles, list_command, &settling);
     for (uint32_t i = first_product; i < particles->payloads.count; i++)
         if (coupling->terrain->materials.kinds[particles->payloads.at[i].material] == SILT_KIND_GAS)
-            list_particle(&settling, i, false);
-    const bool whole = !settling.failed && (settling.plans.count == 0 || settle_listed(&settling));
+            list_particle(&settling, i);
+    const bool whole = !settling.failed && (settling.resting.count == 0 || settle_listed(&settling));
+    ARRAY_FREE(coupling->heap, settling.resting);
     ARRAY_FREE(coupling->heap, settling.plans);
     return whole;
 }

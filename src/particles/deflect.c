@@ -152,15 +152,6 @@ static wall_hit follow(path *path, const particle_motion *start, particle_motion
     return wall.hit ? wall : met;
 }
 
-static bool is_run_over(const path *path)
-{
-    for (const barrier *barrier = path->barriers; barrier < &path->barriers[path->count]; barrier++)
-        if (barrier->crushing && barrier->body && barrier->body->fixed &&
-            vec_dot(barrier->body->moved, barrier->normal) > 0)
-            return true;
-    return false;
-}
-
 wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion, vec wanted,
                               candidate_masks candidates)
 {
@@ -187,9 +178,5 @@ wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion
     const wall_hit among_tight = follow(&path, &start, motion);
     motion->velocity = velocity;
     stop_against_bodies(&path, motion);
-    if (worker->fluid->settle && is_run_over(&path))
-        defer_command(worker,
-                      (particle_command){.kind = COMMAND_ESCAPE,
-                                         .index = (uint32_t)(motion - worker->fluid->particles->motions.at)});
     return among_tight.hit ? among_tight : among_porous;
 }

@@ -5,7 +5,6 @@
 #include "particles/worker.h"
 
 // Makes the move nearest to `wanted`, in px, that crosses neither a body nor the terrain. The bodies that it
-// meets change the particle's velocity. Returns what it met of the terrain. `motion` is in the particles' own
-// array.
+// meets change the particle's velocity. Returns what it met of the terrain.
 wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion, vec wanted,
                               candidate_masks candidates);

@@ -16,7 +16,6 @@ typedef struct immersion {
 // A deferred command is a change that a worker finds during the move, and that is carried out after it.
 typedef enum command_kind {
     COMMAND_SETTLE,             // it has come to rest, or is inside terrain, and is to become pixels
-    COMMAND_ESCAPE,             // a body that nothing stops is crushing it against the terrain
     COMMAND_REACT_WITH_PIXEL,   // it can react with the pixel `at`
     COMMAND_REACT_WITH_PARTICLE // it can react with the particle `other`
 } command_kind;

@@ -7,7 +7,7 @@ enum {
     MAX_JOINTS = 16
 };
 
-static const float RING_BODY_RADIUS = 5;
+static const float RING_BODY_RADIUS = 5, RING_TRAVEL = 14;
 
 static float between(random_world *world, double least, double most)
 {
@@ -74,7 +74,7 @@ static void add_ring(random_world *world)
 {
     world->ring_radius = between(world, 14, 19);
     silt_point center;
-    if (!find_place(world, LEFT_ROOM, world->ring_radius + RING_BODY_RADIUS + 14, &center))
+    if (!find_place(world, LEFT_ROOM, world->ring_radius + RING_BODY_RADIUS + RING_TRAVEL, &center))
         return;
     const silt_vec velocity = {between(world, -3, 3), between(world, -3, 3)};
     const bool moves = one_in(world, 2);
@@ -104,7 +104,8 @@ static void paint_rooms(random_world *world)
                                                                   : world->liquids[room];
         const float radius = between(world, 4, kind == 0 ? 14 : 24);
         silt_point at;
-        if (find_place(world, room, radius, &at))
+        // A moving ring would pass through dirt, and over whatever was shut in there.
+        if (find_place(world, room, radius + (kind == 0 && world->ring ? RING_TRAVEL : 0), &at))
             paint_disc(world->world, material, at.x, at.y, radius);
     }
     for (int32_t y = 0; y < world->height; y++)
