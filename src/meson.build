@@ -12,7 +12,8 @@ headers = [public_headers, include_directories('.')]
 # XXH3 gave other digests before 0.8.0.
 xxhash = dependency('libxxhash', version: '>=0.8.0').partial_dependency(compile_args: true, includes: true)
 compressors = [dependency('zlib'), dependency('libzstd', version: '>=1.4.0')]
-system_libraries = [maths, dependency('threads')]
+# Windows has threads of its own, and on the web they are chosen when a program is linked.
+system_libraries = is_windows or is_web ? [maths] : [maths, dependency('threads')]
 dependencies = system_libraries + compressors + [stb, xxhash]
 arguments = exact_floats + ['-DSILT_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno', '-Wno-psabi']
 
@@ -26,6 +27,10 @@ endif
 # A game's debug build would otherwise make its physics ten times slower.
 options = meson.is_subproject() ? ['optimization=3'] : []
 
+if is_web
+  arguments += '-msse'
+endif
+
 kernel_libraries = []
 if host_machine.cpu_family() == 'x86_64'
   arguments += '-DSILT_HAS_AVX2_KERNELS'
@@ -38,28 +43,34 @@ if host_machine.cpu_family() == 'x86_64'
   )
 endif
 
-# A subproject is linked into its game, and adds nothing to what the game installs.
-installed = not meson.is_subproject()
-
-libsilt = both_libraries(
-  'silt', sources, kernels,
-  c_args: arguments, include_directories: headers, dependencies: dependencies, link_whole: kernel_libraries,
-  override_options: options, gnu_symbol_visibility: 'hidden', version: meson.project_version(),
-  link_args: '-fno-fast-math', # or loading the library would change its host's floating-point mode
-  install: installed,
-)
+library_settings = {
+  'c_args': arguments, 'include_directories': headers, 'dependencies': dependencies, 'link_whole': kernel_libraries,
+  'override_options': options, 'gnu_symbol_visibility': 'hidden', 'install': installed,
+}
+# Emscripten links only statically, and the Python package makes a shared library of its own.
+if is_web or get_option('python')
+  libsilt = static_library('silt', sources, kernels, kwargs: library_settings)
+else
+  libsilt = both_libraries(
+    'silt', sources, kernels,
+    link_args: '-fno-fast-math', # or loading the library would change its host's floating-point mode
+    kwargs: library_settings + (is_windows ? {'vs_module_defs': exports} : {'version': meson.project_version()}),
+  ).get_static_lib()
+endif
 
 if installed
   install_subdir('../include/silt', install_dir: get_option('includedir'))
-  # Left to itself, meson would also make users link stb and xxHash, which are compiled in.
+  # What came from a wrap is part of the archive. Left to itself, meson would also make users link stb and xxHash.
+  system_compressors = []
+  foreach compressor : compressors
+    system_compressors += compressor.type_name() == 'pkgconfig' ? [compressor] : []
+  endforeach
   import('pkgconfig').generate(
     name: 'silt', description: 'Destructible pixels, falling sand, liquid and rigid bodies',
-    libraries: ['-L${libdir}', '-lsilt'], libraries_private: system_libraries, requires_private: compressors,
+    libraries: ['-L${libdir}', '-lsilt'], libraries_private: system_libraries, requires_private: system_compressors,
   )
 endif
 
 # Linked statically, so that programs run from wherever they are installed.
-silt_dep = declare_dependency(
-  link_with: libsilt.get_static_lib(), include_directories: public_headers, dependencies: maths,
-)
+silt_dep = declare_dependency(link_with: libsilt, include_directories: public_headers, dependencies: maths)
 meson.override_dependency('silt', silt_dep)

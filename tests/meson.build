@@ -1,4 +1,9 @@
-criterion = dependency('criterion', required: get_option('tests'))
+criterion = dependency('', required: false)
+if is_windows or is_web
+  subdir('ports')
+elif not get_option('python')
+  criterion = dependency('criterion', required: get_option('tests'))
+endif
 if not criterion.found()
   subdir_done()
 endif
@@ -11,10 +16,12 @@ test_sources = files(
 )
 test_dependencies = [silt_dep, criterion]
 
-foreach suite : [
-  'terrain', 'sand', 'bodies', 'particles', 'coupling', 'shapes', 'world', 'state', 'game', 'api', 'image', 'render', 'host', 'tools',
-  'sandbox', 'fuzz',
+# The first of these use nothing but standard C and the library, and so run on Windows too.
+standard_suites = [
+  'terrain', 'sand', 'bodies', 'particles', 'coupling', 'shapes', 'world', 'state', 'game', 'api', 'image', 'render',
 ]
+posix_suites = ['host', 'tools', 'sandbox', 'fuzz']
+foreach suite : standard_suites + (is_windows ? [] : posix_suites)
   subdir(suite)
 endforeach
 

@@ -12,13 +12,17 @@ Installs what is missing, builds Silt and opens MAP, a map image or a scene, in 
 opens the demo. With no display it takes $HEADLESS_STEPS steps and writes $PICTURE instead.
 It builds in build/, or in \$SILT_BUILD.
 
+It installs packages only on Debian and Ubuntu. Elsewhere, which is not tested, install them first:
+  Homebrew  brew install meson ninja pkgconf zlib zstd xxhash libyaml libpng sdl2
+  MSYS2     pacman -S git mingw-w64-ucrt-x86_64-{gcc,meson,ninja,pkgconf,zlib,zstd,xxhash,libyaml,libpng,SDL2}
+
 Examples:
   tools/demo.sh
   tools/demo.sh maps/dam.yaml
   tools/demo.sh my-level.png"
 
 has_display() {
-    [[ -n ${DISPLAY:-} || -n ${WAYLAND_DISPLAY:-} || $(uname) == Darwin ]]
+    [[ -n ${DISPLAY:-} || -n ${WAYLAND_DISPLAY:-} || $(uname) == Darwin || -n ${MSYSTEM:-} ]]
 }
 
 answer_options "$HELP" "$@"
@@ -31,7 +35,7 @@ map=${1:-$ROOT/maps/demo.yaml}
 
 need_build_packages fonts-dejavu-core
 configure "$BUILD" -Dtools=enabled -Dsandbox=enabled
-ninja -C "$BUILD" tools/cli/silt tools/sandbox/silt-sandbox
+ninja -C "$BUILD" tools/{cli/silt,sandbox/silt-sandbox}"${MSYSTEM:+.exe}"
 
 if has_display; then
     exec "$BUILD/tools/sandbox/silt-sandbox" "$map"

@@ -14,6 +14,12 @@ fail() {
     exit 1
 }
 
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || fail "$* failed:"$'\n'"$output"
+}
+
 # answer_options HELP [ARGUMENT...]: exits if the first argument is --help or --version.
 answer_options() {
     case ${2:-} in
@@ -42,8 +48,18 @@ has_package() {
     qemu-user) command -v qemu-aarch64 ;;
     gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
     libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header stdio.h ;;
+    gcc-mingw-w64-x86-64-posix) command -v x86_64-w64-mingw32-gcc-posix ;;
+    wine64) [[ -x /usr/lib/wine/wine64 ]] || command -v wine64 ;;
+    emscripten) command -v emcc ;;
+    node-typescript) command -v tsc ;;
+    nodejs) command -v node ;;
+    lld) command -v lld-link ;;
+    dpkg-dev) command -v dpkg-source ;;
+    python3-dev) /usr/bin/python3-config --includes ;;
+    python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
+    python3-build) /usr/bin/python3 -I -c 'import build.env' ;;
     libc6-dev) has_header stdio.h ;;
-    libstb-dev) has_header stb/stb_image.h || pkg-config --exists stb ;;
+    libstb-dev) has_header stb/stb_image.h || pkg-config --exists stb || ! command -v apt-get ;; # or its wrap
     libchipmunk-dev) has_header chipmunk/chipmunk.h ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libyaml-dev) pkg-config --exists yaml-0.1 ;;
@@ -52,9 +68,44 @@ has_package() {
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     lib*-dev) pkg-config --exists "${1%-dev}" ;;
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
-    fonts-*) [[ -d /System/Library/Fonts ]] || find /usr/share/fonts -name '*.ttf' | grep . ;;
+    fonts-*) [[ -d /System/Library/Fonts || ${MSYSTEM:-} ]] || find /usr/share/fonts -name '*.ttf' | grep . ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
+}
+
+# Prints a Debian package's name in Homebrew or MSYS2, or nothing if it has no counterpart there.
+# foreign_name brew|msys2 PACKAGE
+foreign_name() {
+    case $1:$2 in
+    brew:gcc | brew:libc6-dev | *:libstb-dev | *:fonts-*) ;; # Xcode, a wrap and the system give these
+    msys2:libc6-dev) echo gcc ;;
+    brew:libsdl2-dev) echo sdl2 ;;
+    msys2:libsdl2-dev) echo SDL2 ;;
+    *:ninja-build) echo ninja ;;
+    *:pkg-config) echo pkgconf ;;
+    *:zlib1g-dev) echo zlib ;;
+    *:libxxhash-dev) echo xxhash ;;
+    *:libzstd-dev) echo zstd ;;
+    *:libcriterion-dev) echo criterion ;;
+    *) echo "${2%-dev}" ;;
+    esac
+}
+
+# advise_installing PACKAGE...: says how to get Debian's packages on a system without apt.
+advise_installing() {
+    local package names=() manager=brew command='brew install'
+    if [[ ${MINGW_PACKAGE_PREFIX:-} ]]; then
+        manager=msys2 command='pacman -S --needed'
+    elif [[ $(uname) != Darwin ]]; then
+        echo "install what your system calls these Debian packages, then run this again: $*"
+        return
+    fi
+    for package in "$@"; do
+        package=$(foreign_name $manager "$package")
+        [[ -z $package ]] || names+=("${MINGW_PACKAGE_PREFIX:+$MINGW_PACKAGE_PREFIX-}$package")
+    done
+    ((${#names[@]})) || command='xcode-select --install'
+    echo "run this, then try again: $command${names[*]:+ ${names[*]}}"
 }
 
 # need PACKAGE...: installs those that are missing, or names them and exits.
@@ -65,8 +116,7 @@ need() {
     done
     ((${#missing[@]})) || return 0
 
-    command -v apt-get >/dev/null ||
-        fail "install what your system calls these Debian packages, then run this again: ${missing[*]}"
+    command -v apt-get >/dev/null || fail "$(advise_installing "${missing[@]}")"
     if (($(id -u) != 0)); then
         command -v sudo >/dev/null || fail "run this as root first: apt-get install ${missing[*]}"
         as_root=(sudo)

@@ -2,7 +2,7 @@
 #include "state/snapshot.h"
 
 #include "api/arguments.h"
-#include "platform/file.h"
+#include "platform/open.h"
 #include "platform/replace.h"
 #include "world/config.h"
 #include "world/world.h"

@@ -8,13 +8,14 @@ enum {
 
 bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, size_t wanted, bool zeroed)
 {
-    size_t grown = (size_t)*capacity + *capacity / 2 + MIN_GROWTH;
-    grown = grown < wanted ? wanted : grown;
-    if (grown > UINT32_MAX) {
+    const uint64_t stepped = (uint64_t)*capacity + *capacity / 2 + MIN_GROWTH;
+    const uint64_t grown = stepped < wanted ? wanted : stepped;
+    size_t size;
+    if (grown > UINT32_MAX || __builtin_mul_overflow(grown, item_size, &size)) {
         heap->refused = true;
         return false;
     }
-    char *larger = sl_alloc(heap, grown * item_size);
+    char *larger = sl_alloc(heap, size);
     if (!larger)
         return false;
 
@@ -24,7 +25,7 @@ bool sl_array_grow(heap *heap, void *at, uint32_t *capacity, size_t item_size, s
     if (old)
         memcpy(larger, old, old_size);
     if (zeroed)
-        memset(larger + old_size, 0, grown * item_size - old_size);
+        memset(larger + old_size, 0, size - old_size);
     sl_free(heap, old, old_size);
     memcpy(at, &larger, sizeof larger);
     *capacity = (uint32_t)grown;

@@ -8,13 +8,23 @@
 static void *libc_allocate(void *context, size_t size, size_t alignment)
 {
     (void)context;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
+    return size > SIZE_MAX - alignment
+               ? NULL
+               : aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+#endif
 }
 
 static void libc_release(void *context, void *memory, size_t size)
 {
     (void)context, (void)size;
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
     free(memory);
+#endif
 }
 
 silt_status sl_heap_init(heap *heap, const silt_allocator *allocator)

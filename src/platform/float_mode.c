@@ -42,6 +42,22 @@ static void write_mode(float_mode mode)
 {
     __asm__ volatile("msr fpcr, %0" : : "r"(mode));
 }
+#elif defined(__wasm__)
+// WebAssembly has only the standard mode.
+enum {
+    STANDARD_MODE = 0,
+    MODE_BITS = 0
+};
+
+static float_mode read_mode(void)
+{
+    return STANDARD_MODE;
+}
+
+static void write_mode(float_mode mode)
+{
+    (void)mode;
+}
 #else
 #error "Silt needs a way to read and write this processor's floating-point mode"
 #endif

@@ -26,7 +26,7 @@ prefix=${silt%/bin/silt}
 for command in run scale bench; do
     introduces_itself "$silt" $command
 done
-for program in "$prefix"/bin/* "$ROOT"/{tools/{demo,test}.sh,.ci/run}; do
+for program in "$prefix"/bin/* "$ROOT"/{tools/{demo,test,package}.sh,.ci/run}; do
     introduces_itself "$program"
 done
 while read -r program; do

@@ -7,12 +7,6 @@ source "$(dirname "$0")/../../tools/setup.sh"
 GAME=$ROOT/tests/adoption/game
 VERSION=$(project_version)
 
-# quietly COMMAND...: shows its output only if it fails.
-quietly() {
-    local output
-    output=$("$@" 2>&1) || fail "$* failed:"$'\n'"$output"
-}
-
 plays() {
     [[ $("$@") == "$VERSION" ]] || fail "$* did not run against Silt $VERSION"
 }
@@ -20,7 +14,10 @@ plays() {
 # Archives and subprojects come from commits, and it is the files as they stand that are to be tested.
 commit_a_copy() {
     mkdir origin
-    tar -C "$ROOT" --exclude=./.git --exclude='./build*' -c . | tar -C origin --no-same-owner -x
+    tar -C "$ROOT" --exclude=./.git --exclude='./build*' --exclude=./subprojects -c . |
+        tar -C origin --no-same-owner -x
+    mkdir origin/subprojects
+    cp -R "$ROOT"/subprojects/{*.wrap,packagefiles} origin/subprojects
     export GIT_CONFIG_GLOBAL=/dev/null
     git -C origin init --quiet --initial-branch=main
     git -C origin add --all
@@ -72,10 +69,11 @@ test_a_program_links_statically() {
     plays ./static
 }
 
-test_cmake_finds_it_through_pkg_config() {
-    quietly cmake -G Ninja -S "$GAME" -B cmake
+test_cmake_finds_it_as_a_package_and_through_pkg_config() {
+    quietly cmake -G Ninja -S "$GAME" -B cmake -DCMAKE_PREFIX_PATH="$PWD/prefix"
     quietly cmake --build cmake
     plays cmake/game
+    plays cmake/game_by_pkg_config
 }
 
 test_a_subproject_is_optimised_in_a_debug_build_and_installs_nothing() {

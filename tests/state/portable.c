@@ -53,8 +53,10 @@ static silt_status run(const char *simd, bool resuming, const char *path, silt_w
     silt_host_init(&host, sizeof host);
     host.threads = resuming ? 2 : 1;
     host.simd = strcmp(simd, "avx2") == 0 ? SILT_SIMD_AVX2 : SILT_SIMD_BASELINE;
-    // Each processor has its own way to set the host's mode aside.
+    // Each processor has its own way to set the host's mode aside. WebAssembly has only one mode.
+#ifndef __wasm__
     fesetround(resuming ? FE_UPWARD : FE_TONEAREST);
+#endif
     ATTEMPT(resuming ? silt_snapshot_load_file(path, &host, world) : play_first_half(&host, path, world));
     ATTEMPT(play_second_half(*world));
     return print_hashes(*world);

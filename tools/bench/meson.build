@@ -43,6 +43,10 @@ foreach prefix : get_option('cmake_prefix_path') + ['/usr/local']
   endif
 endforeach
 
+if peer_sources.length() > 0
+  peer_sources += 'peer_library.c'
+endif
+
 peer_link_arguments = []
 foreach folder : peer_folders
   peer_link_arguments += '-Wl,-rpath,' + folder
@@ -52,7 +56,7 @@ bench_dep = declare_dependency(
   link_with: static_library(
     'bench',
     'battle.c', 'context.c', 'idle.c', 'layers.c', 'microbenchmarks.c', 'mixed_scenes.c',
-    'pairs.c', 'peer.c', 'peer_library.c', 'peers.c', 'quality.c',
+    'pairs.c', 'peer.c', 'peers.c', 'quality.c',
     'queries.c', 'rollback.c', 'shapes.c', 'workloads.c', peer_sources,
     c_args: peer_arguments, include_directories: peer_headers,
     dependencies: [silt_dep, common_dep, peer_dependencies],

@@ -4,7 +4,11 @@
 #include <stdint.h>
 
 #define STB_PERLIN_IMPLEMENTATION
+#if __has_include(<stb/stb_perlin.h>)
 #include <stb/stb_perlin.h>
+#else
+#include <stb_perlin.h>
+#endif
 
 // Perlin noise uses only about two thirds of its range, so it is scaled up.
 static const float PERLIN_GAIN = 1.5F;

@@ -119,11 +119,16 @@ bool output_make_folder(const char *path)
     char part[PATH_MAX];
     if (!output_path(part, "%s", path))
         return false;
-    for (char *slash = strchr(part + (part[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (!system_make_folder(part))
-            return false;
-        *slash = '/';
+    // Each part of the path that ends in a separator names a folder above it.
+    const size_t length = strlen(part);
+    for (size_t end = 1; end < length; end++) {
+        part[end + 1] = '\0';
+        if (system_folder_length(part) == end + 1 && part[end] != ':') {
+            part[end] = '\0';
+            if (!system_make_folder(part))
+                return false;
+        }
+        memcpy(part + end, path + end, 2);
     }
     return system_make_folder(part);
 }

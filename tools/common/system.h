@@ -1,4 +1,4 @@
-// What the tools need from the operating system beyond standard C. A port replaces system.c.
+// What the tools need from the operating system beyond standard C. Each system has its own source file.
 #pragma once
 
 #include <stdbool.h>
@@ -13,6 +13,10 @@ typedef enum path_kind {
 } path_kind;
 
 path_kind system_path_kind(const char *path);
+bool system_path_is_absolute(const char *path);
+
+// Returns the length of a path's folder with its last separator, which is where the file's name starts.
+size_t system_folder_length(const char *path);
 
 // Whether a path such as /dev/stdin names one of the process's open streams, and so says nothing of a folder.
 bool system_names_a_stream(const char *path);
@@ -23,7 +27,7 @@ uint64_t system_file_signature(const char *path);
 // Makes one folder, unless it exists. On failure it returns false and sets errno.
 bool system_make_folder(const char *path);
 
-// Calls `visit` with the name of each entry of a folder, in alphabetical order.
+// Calls `visit` with the name of each entry of a folder, in no particular order.
 void system_list_folder(const char *path, void (*visit)(void *context, const char *name), void *context);
 
 // Looks for a file of this name in the system's font folders.

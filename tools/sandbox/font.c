@@ -26,7 +26,8 @@ struct font {
 };
 
 static const char *const FILES[] = {"DejaVuSans.ttf", "NotoSans-Regular.ttf", "LiberationSans-Regular.ttf",
-                                    "Ubuntu-R.ttf",   "FreeSans.ttf",         "Arial.ttf"};
+                                    "Ubuntu-R.ttf",   "FreeSans.ttf",         "segoeui.ttf",
+                                    "Arial.ttf"};
 
 // The built-in glyphs, from ' ' to '_'. Each octal digit is a row of three dots, from the top down.
 static const uint16_t BITMAP_GLYPHS[] = {

@@ -5,6 +5,10 @@
 #include "screenshot.h"
 #include "window.h"
 
+#ifdef __EMSCRIPTEN__
+#include "web/page.h"
+#endif
+
 enum {
     DEFAULT_BRUSH_RADIUS = 16,
     // The longest that a frame waits for a step; it is just under one frame at 60 Hz.
@@ -98,6 +102,9 @@ static bool run(sandbox *sandbox, const arguments *arguments)
     sandbox->simulation.one_step_per_frame = arguments->frames > 0;
     if (sandbox->simulation.one_step_per_frame)
         simulation_resume(&sandbox->simulation);
+#ifdef __EMSCRIPTEN__
+    page_run(sandbox, draw_frame);
+#endif
     for (long frame = 1;; frame++) {
         const double start = seconds_now();
         draw_frame(sandbox);

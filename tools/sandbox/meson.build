@@ -5,20 +5,22 @@ endif
 
 maps_directory = get_option('datadir') / 'silt' / 'maps'
 
-sandbox = executable(
-  'silt-sandbox',
-  files(
-    'arguments.c', 'array.c', 'body_tools.c', 'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c',
-    'file_watcher.c', 'font.c', 'font_file.c', 'graph.c', 'history.c', 'input.c', 'keys.c', 'light.c', 'main.c',
-    'notification.c', 'overlays.c', 'painter.c', 'panels.c', 'paths.c', 'picking.c', 'screenshot.c', 'sidebar.c', 'simulation.c',
-    'status_bar.c', 'terrain_tools.c', 'toolbox.c', 'truetype.c', 'window.c', 'worker.c', 'world_overlays.c',
-  ),
-  c_args: [
+sandbox_sources = files(
+  'arguments.c', 'array.c', 'body_tools.c', 'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c',
+  'file_watcher.c', 'font.c', 'font_file.c', 'graph.c', 'history.c', 'input.c', 'keys.c', 'light.c', 'main.c',
+  'notification.c', 'overlays.c', 'painter.c', 'panels.c', 'paths.c', 'picking.c', 'screenshot.c', 'sidebar.c', 'simulation.c',
+  'status_bar.c', 'terrain_tools.c', 'toolbox.c', 'truetype.c', 'window.c', 'world_overlays.c',
+)
+sandbox_dep = declare_dependency(
+  compile_args: [
     '-DMAPS_BESIDE_PROGRAM="@0@"'.format('..' / maps_directory),
     '-DMAPS_INSTALLED="@0@"'.format(get_option('prefix') / maps_directory),
-    '-DMAPS_IN_SOURCE="@0@"'.format(meson.project_source_root() / 'maps'),
+    '-DMAPS_IN_SOURCE="@0@"'.format(is_web ? '/maps' : meson.project_source_root() / 'maps'),
   ],
-  include_directories: tool_headers,
   dependencies: [silt_dep, scene_dep, common_dep, sdl, stb],
-  install: true,
 )
+
+# ../web makes a page of the same sources.
+if not is_web
+  sandbox = executable('silt-sandbox', sandbox_sources, 'worker.c', dependencies: sandbox_dep, install: true)
+endif

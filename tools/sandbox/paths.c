@@ -4,12 +4,10 @@
 #include "common/system.h"
 
 #include <stdio.h>
-#include <string.h>
 
 const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + system_folder_length(path);
 }
 
 static void format_name(char name[NAME_SIZE], unsigned number, const char *extension)

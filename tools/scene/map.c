@@ -31,8 +31,8 @@ static const field MAP_FIELDS[] = {
 // such file exists, backslashes are taken as separators, for scenes written on Windows.
 static bool resolve_path(const char *scene_path, const char *name, char path[PATH_MAX])
 {
-    const char *slash = system_names_a_stream(scene_path) ? NULL : strrchr(scene_path, '/');
-    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
+    const bool is_beside_scene = !system_names_a_stream(scene_path) && !system_path_is_absolute(name);
+    const int folder_length = is_beside_scene ? (int)system_folder_length(scene_path) : 0;
     const int length = snprintf(path, PATH_MAX, "%.*s%s", folder_length, scene_path, name);
     if (length < 0 || length >= PATH_MAX)
         return false;

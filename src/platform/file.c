@@ -1,26 +1,17 @@
-// Reading files on POSIX systems.
 #include "platform/file.h"
 
 #include "base/error.h"
+#include "platform/open.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-
-silt_status sl_open_file(const char *path, FILE **file)
-{
-    // With "e", a program that the host starts meanwhile does not inherit the file.
-    *file = fopen(path, "rbe");
-    return *file ? SILT_OK : FAIL(SILT_ERROR_IO, "cannot open it: %s", strerror(errno));
-}
 
 static silt_status read_stream(heap *heap, FILE *file, size_t max, byte_array *bytes)
 {
     // A pipe has no size, so the size is only a first guess.
-    struct stat info;
-    size_t wanted = fstat(fileno(file), &info) == 0 && info.st_size > 0 ? (size_t)info.st_size : 0;
+    uint64_t wanted = sl_file_size(file);
     while (wanted <= max) {
-        if (!ARRAY_RESERVE(heap, *bytes, wanted + 1))
+        if (!ARRAY_RESERVE(heap, *bytes, (size_t)wanted + 1))
             return FAIL_MEMORY();
         bytes->count += (uint32_t)fread(ARRAY_END(*bytes), 1, bytes->capacity - bytes->count, file);
         if (ferror(file))

@@ -33,6 +33,17 @@ path_kind system_path_kind(const char *path)
     return S_ISFIFO(found.st_mode) ? PATH_PIPE : PATH_FILE;
 }
 
+bool system_path_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
+size_t system_folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
 bool system_names_a_stream(const char *path)
 {
     static const char *const PREFIXES[] = {"/dev/stdin", "/dev/fd/", "/proc/self/fd/"};

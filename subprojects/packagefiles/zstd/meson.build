@@ -1,0 +1,25 @@
+# Builds zstd's compressor and decompressor, to be linked in.
+project('zstd', 'c', version: '1.5.4', default_options: ['warning_level=0', 'werror=false', 'c_std=gnu11'])
+
+sources = []
+foreach folder, names : {
+  'common': ['entropy_common', 'error_private', 'fse_decompress', 'xxhash', 'zstd_common'],
+  'compress': [
+    'fse_compress', 'hist', 'huf_compress', 'zstd_compress', 'zstd_compress_literals', 'zstd_compress_sequences',
+    'zstd_compress_superblock', 'zstd_double_fast', 'zstd_fast', 'zstd_lazy', 'zstd_ldm', 'zstd_opt',
+  ],
+  'decompress': ['huf_decompress', 'zstd_ddict', 'zstd_decompress', 'zstd_decompress_block'],
+}
+  foreach name : names
+    sources += 'lib' / folder / name + '.c'
+  endforeach
+endforeach
+
+# Without forced inlining, zstd is a third of the size and compiles several times as fast.
+zstd = static_library(
+  'zstd', sources,
+  c_args: ['-DZSTD_NO_INLINE', '-DZSTD_DISABLE_ASM', '-DDYNAMIC_BMI2=0', '-DZSTD_TRACE=0', '-DZSTDLIB_VISIBLE=',
+           '-DZSTDERRORLIB_VISIBLE=', '-DZSTDERRORLIB_VISIBILITY='],
+  gnu_symbol_visibility: 'hidden', override_options: 'optimization=2',
+)
+meson.override_dependency('libzstd', declare_dependency(link_with: zstd, include_directories: 'lib'))
