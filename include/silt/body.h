@@ -91,6 +91,12 @@ typedef struct silt_body_state {
     uint32_t awake;               ///< 0 if the body is asleep or static, and otherwise 1.
 } silt_body_state;
 
+/// How a body resists forces. Both are 0 for a static or a kinematic body, which no force moves.
+typedef struct silt_mass {
+    float mass;    ///< One pixel of water has mass 1.
+    float inertia; ///< The moment of inertia about its centre of mass, in mass * px^2.
+} silt_mass;
+
 /// Fills `def` with the defaults.
 /// Threads: any thread.
 SILT_API void silt_body_def_init(silt_body_def *def, size_t size);
@@ -170,6 +176,17 @@ SILT_API silt_status silt_body_apply_force(silt_world *world, silt_body body, si
 /// Threads: exclusive access.
 SILT_API silt_status silt_body_apply_impulse(silt_world *world, silt_body body, silt_vec impulse,
                                              float angular_impulse);
+
+/// Copies the mass and the moment of inertia of a body into `mass`.
+/// Threads: shared access.
+SILT_API silt_status silt_body_get_mass(const silt_world *world, silt_body body, silt_mass *mass,
+                                        size_t size);
+
+/// Immediately applies an impulse, in mass * px/s, at a point of the world, which both moves and turns the
+/// body. The same bodies respond as to silt_body_apply_impulse.
+/// Threads: exclusive access.
+SILT_API silt_status silt_body_apply_impulse_at(silt_world *world, silt_body body, silt_vec impulse,
+                                                silt_point point);
 
 /// Wakes a body, together with the island of touching or joined bodies that it sleeps in.
 /// Threads: exclusive access.

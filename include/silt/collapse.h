@@ -11,7 +11,7 @@
 
 SILT_BEGIN_DECLS
 
-#define SILT_NO_NUMBERING UINT64_MAX ///< See silt_world_number_pieces.
+#define SILT_NO_NUMBERING UINT64_MAX ///< See silt_world_set_next_piece_number.
 
 /// Takes the solid pixels in `rect` out of the terrain, indestructible ones too, and makes a dynamic shape of
 /// each piece. Stores the id of the largest in `body` unless that is null. Other pieces may be crumbs, which
@@ -38,7 +38,7 @@ SILT_API silt_status silt_terrain_embed(silt_world *world, silt_body body);
 /// SILT_NO_NUMBERING, which is how a world starts, a piece of a shape has that shape's user data, and a piece
 /// of terrain has 0.
 /// Threads: exclusive access.
-SILT_API silt_status silt_world_number_pieces(silt_world *world, uint64_t next);
+SILT_API silt_status silt_world_set_next_piece_number(silt_world *world, uint64_t next);
 
 /// Returns the number that the next piece will get, or SILT_NO_NUMBERING if pieces are not numbered or
 /// `world` is null.

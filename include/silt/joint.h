@@ -42,7 +42,8 @@ enum {
     /// Both ends attach at `anchor`, and the joint holds the bodies as they are now. `axis` is a direction in
     /// the world. The offsets and `angle` are ignored.
     SILT_PLACE_AT_ANCHOR,
-    /// The same, except that both ends attach where the `offset` of `body` is now, and `anchor` is ignored.
+    /// The same, except that both ends attach where the `offset` of `body` is now, and `anchor` must be left
+    /// at (0, 0).
     SILT_PLACE_AT_BODY
 };
 
@@ -57,10 +58,12 @@ enum {
 /// Everything needed to create a joint.
 typedef struct silt_joint_def {
     uint32_t struct_size;
-    uint32_t kind;     ///< A SILT_JOINT_ value.
-    silt_body body;    ///< The first body. Neither body may be a projectile.
-    silt_body other;   ///< The second body, or null to attach `body` to `anchor`.
-    silt_point anchor; ///< A fixed point inside the world, used if `other` is null.
+    uint32_t kind;   ///< A SILT_JOINT_ value.
+    silt_body body;  ///< The first body. Neither body may be a projectile.
+    silt_body other; ///< The second body, or null to attach `body` to `anchor`.
+    /// A fixed point inside the world, used if `other` is null. For a hinge, a weld, a slider, a wheel or a
+    /// grab, also set `placement`, or the anchor is refused.
+    silt_point anchor;
     /// Where the joint attaches to `body`, relative to its centre and in its local frame, so that the point
     /// rotates with the body. Up to 4096 px on each axis.
     silt_vec offset;
@@ -109,7 +112,8 @@ typedef struct silt_joint_state {
     silt_point from, to; ///< The end on `body`, and the end on `other` or at the anchor.
     uint32_t kind;
     /// The force in the last step in which the joint was awake, in mass * px/s^2. Tension is positive. For a
-    /// motor, this is its torque. A pin and the kinds from SILT_JOINT_HINGE on give the force's magnitude.
+    /// motor, this is its torque. A pin, a hinge, a weld, a slider, a wheel and a grab give the force's
+    /// magnitude.
     float force;
     /// The torque on `body` in that step, clockwise, with that of the joint's motor and limits.
     float torque;
@@ -125,9 +129,9 @@ SILT_API void silt_joint_def_init(silt_joint_def *def, size_t size, uint32_t kin
 /// Creates a joint, and stores its id in `joint` unless that is null. Fails with SILT_ERROR_LIMIT if the
 /// world already has SILT_MAX_JOINTS. Fails with SILT_ERROR_ARGUMENT if the joint makes no sense: both ends
 /// are on the same body, either is on a projectile, it has limits or a motor that its kind lacks, its limits
-/// are out of order, it needs terrain where there is none, or it is of a kind from SILT_JOINT_HINGE on and no
-/// force can move either body.
-/// Threads: exclusive access.
+/// are out of order, it needs terrain where there is none, its `placement` would ignore its `anchor`, or it
+/// is a hinge, a weld, a slider, a wheel or a grab and no force can move either body. Threads: exclusive
+/// access.
 SILT_API silt_status silt_joint_create(silt_world *world, const silt_joint_def *def, silt_joint *joint);
 
 /// Removes a joint. Its bodies wake, and keep their velocities.

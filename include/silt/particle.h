@@ -121,6 +121,9 @@ SILT_API void silt_blast_init(silt_blast *blast, size_t size, silt_point center,
 /// If `hit_count` is not null, it also lists the bodies within reach in `hits`, in an order that is the same
 /// on every machine. If there are more than `capacity`, nothing explodes: the call stores their number in
 /// `hit_count` and fails with SILT_ERROR_BUFFER.
+///
+/// Without memory it fails with SILT_ERROR_MEMORY, and may have gone off in part: the crater is then carved,
+/// but a shape is left whole or a loose piece stays terrain. The error message says so, and no pixel is lost.
 /// Threads: exclusive access.
 SILT_API silt_status silt_explode(silt_world *world, const silt_blast *blast, silt_tally *removed,
                                   silt_blast_hit *hits, size_t stride, uint32_t capacity,

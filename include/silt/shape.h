@@ -28,9 +28,11 @@ typedef struct silt_shape_def {
     uint32_t color; ///< The colour of a box, as 0xRRGGBB. Default: SILT_SHAPE_MATERIAL_COLOR.
     /// The density of every pixel, 0.001 to 1,000,000. Default: 0, which gives each that of its material.
     float density;
-    const silt_pixel *pixels; ///< Rows of pixels, which are copied. Every one that is not air is part of it.
-    size_t pitch;             ///< The bytes from one row of `pixels` to the next. Default: 0, for no gap.
-    const silt_image *image;  ///< An image, which is copied.
+    /// Rows of pixels, which are copied. Every one that is not air is part of it. Only those that have the
+    /// flag SILT_PIXEL_DESTRUCTIBLE can be dug or blasted away.
+    const silt_pixel *pixels;
+    size_t pitch;            ///< The bytes from one row of `pixels` to the next. Default: 0, for no gap.
+    const silt_image *image; ///< An image, which is copied.
     /// The rules that give the image's pixels their materials, or null. `x`, `y` and `erase` are ignored.
     const silt_stamp *stamp;
 } silt_shape_def;
@@ -50,19 +52,16 @@ typedef struct silt_shape_state {
     silt_vec center;      ///< Its centre of mass, in its picture.
 } silt_shape_state;
 
-/// How a body resists forces. Both are 0 for a static or a kinematic body, which no force moves.
-typedef struct silt_mass {
-    float mass;    ///< One pixel of water has mass 1.
-    float inertia; ///< The moment of inertia about its centre of mass, in mass * px^2.
-} silt_mass;
-
 /// Fills `def` with the defaults.
 /// Threads: any thread.
 SILT_API void silt_shape_def_init(silt_shape_def *def, size_t size);
 
 /// Creates a body that has a shape, and stores its id in `body` unless that is null. The `position` of `def`
-/// is the centre of the box or of the picture, and its `angle` turns the shape about that point. Its `radius`
-/// and `density` are ignored. Fails with SILT_ERROR_ARGUMENT if the shape has no pixels or is a projectile,
+/// is the centre of the box or of the picture, and its `angle` turns the shape about that point. Its
+/// `radius`, `density` and `color` are ignored: `shape` gives those. The body's position is from then on its
+/// centre of mass.
+///
+/// Fails with SILT_ERROR_ARGUMENT if the shape has no pixels or is a projectile,
 /// and with SILT_ERROR_LIMIT if it is wider or higher than SILT_MAX_SHAPE_SIZE.
 /// Threads: exclusive access, and shared access to the images.
 SILT_API silt_status silt_shape_create(silt_world *world, const silt_body_def *def,
@@ -89,21 +88,10 @@ SILT_API silt_status silt_shapes_get_all(const silt_world *world, silt_shape_sta
 SILT_API silt_status silt_shape_read(const silt_world *world, silt_body body, silt_rect rect,
                                      silt_pixel *pixels, size_t pitch);
 
-/// Copies only the colours, as the four bytes R, G, B, 255. Air is four zeros.
-/// Threads: shared access.
+/// Copies only the colours, as the four bytes R, G, B, 255. Air is four zeros. It fails as silt_shape_read
+/// does. Threads: shared access.
 SILT_API silt_status silt_shape_read_rgba(const silt_world *world, silt_body body, silt_rect rect,
                                           uint8_t *rgba, size_t pitch);
-
-/// Copies the mass and the moment of inertia of any body, a circle too, into `mass`.
-/// Threads: shared access.
-SILT_API silt_status silt_body_get_mass(const silt_world *world, silt_body body, silt_mass *mass,
-                                        size_t size);
-
-/// Immediately applies an impulse, in mass * px/s, at a point of the world, which both moves and turns the
-/// body. It works on any body as silt_body_apply_impulse does.
-/// Threads: exclusive access.
-SILT_API silt_status silt_body_apply_impulse_at(silt_world *world, silt_body body, silt_vec impulse,
-                                                silt_point point);
 
 SILT_END_DECLS
 

@@ -231,6 +231,32 @@ silt_status silt_body_apply_impulse(silt_world *world, silt_body body, silt_vec 
     return SILT_OK;
 }
 
+silt_status silt_body_get_mass(const silt_world *world, silt_body body, silt_mass *mass, size_t size)
+{
+    ENTER(world);
+    uint32_t slot;
+    TRY(sl_check_buffer(mass, size, 1, 1));
+    TRY(sl_find_body(world, body, &slot));
+    const struct body *record = bodies_at(&world->bodies, slot);
+    const shape *shape = bodies_shape(&world->bodies, slot);
+    silt_mass whole = {.mass = record->inverse_mass > 0 ? 1 / record->inverse_mass : 0};
+    whole.inertia = whole.mass * square(shape ? shape->mass.rim_radius : record->radius) / 2;
+    sl_record_out(mass, size, 0, &whole, sizeof whole);
+    return SILT_OK;
+}
+
+silt_status silt_body_apply_impulse_at(silt_world *world, silt_body body, silt_vec impulse, silt_point point)
+{
+    ENTER(world);
+    uint32_t slot;
+    TRY(sl_find_body(world, body, &slot));
+    TRY(sl_check_vec("impulse", impulse, MAX_LOAD));
+    TRY(sl_check_point("point", point));
+    const vec arm = position_sub(position_from_point(point), bodies_at(&world->bodies, slot)->at);
+    sl_body_apply_impulse(&world->bodies, slot, impulse, vec_dot(vec_perp(arm), impulse));
+    return SILT_OK;
+}
+
 silt_status silt_body_wake(silt_world *world, silt_body body)
 {
     ENTER(world);

@@ -40,7 +40,7 @@ silt_status silt_terrain_embed(silt_world *world, silt_body body)
     return SILT_OK;
 }
 
-silt_status silt_world_number_pieces(silt_world *world, uint64_t next)
+silt_status silt_world_set_next_piece_number(silt_world *world, uint64_t next)
 {
     REQUIRE(world);
     world->coupling.destruction.next_number = next;

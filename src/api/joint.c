@@ -162,6 +162,9 @@ static silt_status check_ranges(const silt_world *world, const silt_joint_def *d
     TRY(sl_check_range("placement", def->placement, 0, SILT_PLACE_AT_BODY));
     TRY(sl_check_range("collide", def->collide, 0, SILT_COLLIDE_NO));
     TRY(sl_check_in_world(world, "anchor", def->anchor));
+    if (def->placement == SILT_PLACE_AT_BODY && (def->anchor.x != 0 || def->anchor.y != 0))
+        return FAIL(SILT_ERROR_ARGUMENT,
+                    "SILT_PLACE_AT_BODY would ignore the anchor: set placement to SILT_PLACE_AT_ANCHOR");
     TRY(sl_check_vec("offset", def->offset, MAX_JOINT_OFFSET));
     TRY(sl_check_vec("other_offset", def->other_offset, MAX_JOINT_OFFSET));
     TRY(sl_check_range("angle", def->angle, -MAX_JOINT_ANGLE, MAX_JOINT_ANGLE));

@@ -83,6 +83,7 @@ static void apply_definition(bodies *bodies, uint32_t slot, const silt_body_def 
     cold->type = def->type;
     cold->color = def->color;
     cold->next = NO_SLOT;
+    cold->searched = (searched_pose){{0, 0}, {0, 0}};
     // A walker has no friction, so that no wall can hold it up. See actors/walkers.c.
     const float friction = def->type == SILT_BODY_WALKER ? 0 : def->friction;
     bodies->surfaces.at[slot] =

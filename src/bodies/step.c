@@ -18,7 +18,9 @@
 #include "bodies/lifecycle.h"
 #include "bodies/shapes/collide.h"
 #include "bodies/shapes/manifolds.h"
+#include "bodies/shapes/pair_sweep.h"
 #include "bodies/shapes/results.h"
+#include "bodies/shapes/stances.h"
 #include "bodies/shapes/sweep.h"
 #include "bodies/solver/bands.h"
 #include "bodies/solver/prepare.h"
@@ -53,6 +55,14 @@ static bool bands_have_memory(const stepper *stepper)
     return true;
 }
 
+static void measure_band(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    PICK_KERNEL(stepper->bodies->jobs, sl_measure_extents)(context, block);
+    if (stepper->bodies->shapes.count > 0)
+        sl_take_stances(stepper, &stepper->bands.at[block]);
+}
+
 static bool find_contacts(stepper *stepper)
 {
     heap *heap = stepper->bodies->heap;
@@ -65,10 +75,11 @@ static bool find_contacts(stepper *stepper)
         !ARRAY_RESERVE(heap, stepper->warm_starts, solver_bodies) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->colors, solver_bodies) ||
         !ARRAY_RESERVE(heap, stepper->clearances, count) ||
+        !ARRAY_RESERVE(heap, stepper->stances, stepper->bodies->shapes.count > 0 ? count : 0) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->extents, count + GRID_OVERRUN) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->reports, divide_up(count, set_piece_size(count)) + 1))
         return false;
-    sl_jobs_run(jobs, "bodies.extents", PICK_KERNEL(jobs, sl_measure_extents), stepper, stepper->bands.count);
+    sl_jobs_run(jobs, "bodies.extents", measure_band, stepper, stepper->bands.count);
     if (!bands_have_memory(stepper))
         return false;
     sl_jobs_run(jobs, "bodies.pairs", PICK_KERNEL(jobs, sl_find_contacts), stepper, stepper->bands.count);
@@ -151,6 +162,7 @@ static void sweep_shapes(stepper *stepper)
     if (bodies->shapes.count == 0)
         return;
     sl_jobs_run(bodies->jobs, "shapes.sweep", sl_sweep_shapes, stepper, stepper->bands.count);
+    sl_sweep_pairs(stepper);
     for (uint32_t i = 0; i < stepper->bands.count; i++)
         sl_append_events(bodies->heap, &bodies->events, &stepper->bands.at[i].shapes.hits);
 }

@@ -4,6 +4,7 @@
 #include "coupling/disc_collider.h"
 #include "coupling/drag.h"
 #include "coupling/polygon_collider.h"
+#include "coupling/seepage.h"
 #include "coupling/settle.h"
 
 enum {
@@ -136,8 +137,10 @@ static void feel_immersions(void *context, uint32_t block)
         if (!liquid || bodies_set_of(coupling->bodies, liquid->slot) != SET_AWAKE)
             continue;
         body *body = bodies_at(coupling->bodies, liquid->slot);
-        if (body->inverse_mass > 0 && !(body->flags & BODY_AFLOAT))
-            sl_apply_immersion(coupling, body, liquid, (float_spring){.confinement = 1});
+        if (body->inverse_mass == 0 || body->flags & BODY_AFLOAT)
+            continue;
+        const immersion felt = sl_add_seepage(coupling, body, liquid);
+        sl_apply_immersion(coupling, body, &felt, (float_spring){.confinement = 1});
     }
 }
 

@@ -153,7 +153,8 @@ static bool is_blocked_by_liquid(const coupling *coupling, const footprint *body
             }
         }
     }
-    *resistance = (struct resistance){body->body->slot, vec_unit_or(sum, (vec){0, 1}), FLT_MAX, 0};
+    *resistance = (struct resistance){
+        .slot = body->body->slot, .direction = vec_unit_or(sum, (vec){0, 1}), .max_force = FLT_MAX};
     // Liquid that lies all around it was painted there, and is about to be displaced.
     return count > 0 && vec_length(sum) > (float)count / 2;
 }
@@ -239,6 +240,17 @@ static void apply_buoyancy(const coupling *coupling, body *body, const body_forc
                                       fabsf(gravity.y) * liquid->waterline_inertia});
 }
 
+// The liquid's pressure is taken to reach a sunken body through its load, so the load's own buoyancy is taken
+// off.
+static void apply_load(const force_phase *phase, body *body, const body_forces *found)
+{
+    const powder_load *load = &found->load;
+    const float displaced =
+        found->liquid.in_pixels && !found->liquid.at_surface ? found->liquid.density * load->pixels : 0;
+    const float gravity = max_f(phase->rules->gravity.y, 0) * max_f(1 - displaced / load->mass, 0);
+    bodies_add_force(phase->coupling->bodies, body, (vec){0, load->mass * gravity}, load->moment * gravity);
+}
+
 static void apply_block(void *context, uint32_t block)
 {
     const force_phase *phase = context;
@@ -254,10 +266,8 @@ static void apply_block(void *context, uint32_t block)
             sl_walker_climb_bank(coupling->bodies, body, phase->rules, found->swim_depth);
         if (found->liquid.in_pixels)
             apply_buoyancy(coupling, body, found);
-        const float gravity = max_f(phase->rules->gravity.y, 0);
         if (found->load.mass > 0)
-            bodies_add_force(coupling->bodies, body, (vec){0, found->load.mass * gravity},
-                             found->load.moment * gravity);
+            apply_load(phase, body, found);
     }
 }
 

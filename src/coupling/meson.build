@@ -36,6 +36,7 @@ sources += files(
   'react.c',
   'rectangle.c',
   'room.c',
+  'seepage.c',
   'selection.c',
   'settle.c',
   'state.c',

@@ -60,6 +60,7 @@ static void add_load(const terrain *terrain, const footprint *body, int32_t tile
         if (!standing)
             continue;
         const float density = density_at(terrain, (cell){left + lowest_bit(standing), y});
+        load->pixels += (float)count_bits(standing);
         load->mass += (float)count_bits(standing) * density;
         EACH_BIT (x, body_has_corners(body->body) ? standing : 0)
             load->moment += (first_x + (float)x) * density;
@@ -233,6 +234,10 @@ typedef struct grain_sums {
     vec normal;     // of the body's surface toward them
     float strength; // their stresses, for a gravity of 1 px/s^2
     float mass, friction;
+    // Their stresses times their offsets from the body's centre, and times the squares of those across its
+    // path.
+    vec moment;
+    float spread;
 } grain_sums;
 
 static float strength_toward(vec normal)
@@ -259,12 +264,28 @@ static grain_sums sum_grains(const probe *probe)
             const footprint meeting = footprint_moved(probe->body, vec_scale(probe->direction, beyond));
             const vec normal = footprint_normal(&meeting, at);
             sums.normal = vec_add_scaled(sums.normal, normal, depth);
-            sums.strength += material->density * depth * strength_toward(normal);
+            const float strength = material->density * depth * strength_toward(normal);
+            sums.strength += strength;
+            sums.moment =
+                vec_add_scaled(sums.moment, vec_add_scaled(offset, probe->direction, -beyond), strength);
+            sums.spread += strength * square(vec_cross(probe->direction, offset));
             sums.mass += material->density;
             sums.friction = max_f(sums.friction, material->friction);
         }
     }
     return sums;
+}
+
+// Two points, a standard deviation to each side of the centre of pressure, resist a turn as the grains do.
+static void place_resistance(const grain_sums *sums, vec direction, resistance *resistance)
+{
+    if (sums->strength <= 0)
+        return;
+    const vec center = vec_scale(sums->moment, 1 / sums->strength);
+    const float deviation =
+        sqrtf(max_f(sums->spread / sums->strength - square(vec_cross(direction, center)), 0));
+    for (int side = 0; side < 2; side++)
+        resistance->arms[side] = vec_add_scaled(center, vec_perp(direction), side ? deviation : -deviation);
 }
 
 static bool gives_way(const coupling *coupling, const step_rules *rules, probe *probe, resistance *resistance)
@@ -301,7 +322,9 @@ static bool gives_way(const coupling *coupling, const step_rules *rules, probe *
     const float force =
         (sums.strength * max_f(rules->gravity.y, 0) + MOMENTUM_TRANSFER * sums.mass * square(speed)) /
         (travel + PROBE_DISTANCE - 0.5F) / ease;
-    *resistance = (struct resistance){body->slot, direction, max_f(force, 1), sums.friction};
+    *resistance = (struct resistance){
+        .slot = body->slot, .direction = direction, .max_force = max_f(force, 1), .friction = sums.friction};
+    place_resistance(&sums, probe->direction, resistance);
     // Where a wall shares the load, there is no telling how much of it the powder bears.
     const float push = vec_dot(momentum, direction) + (meets_wall ? 0 : vec_dot(pressed, direction));
     return push > force || (load.yielding && vec_dot(body->velocity, direction) > MIN_PLOUGH_SPEED);

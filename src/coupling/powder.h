@@ -21,6 +21,7 @@ typedef ARRAY(grain_row) grain_rows;
 // The resting powder that lies on a body.
 typedef struct powder_load {
     float mass;
+    float pixels;
     float moment; // its mass times how many px it lies right of the body's centre; 0 on a circle
 } powder_load;
 

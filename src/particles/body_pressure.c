@@ -139,6 +139,7 @@ static immersion sample_liquid(const fluid *fluid, const coupled_body *body)
         }
     }
     if (sampled > 0) {
+        sum.full_density = sum.density / sampled;
         sum.density *= wet_length / whole_length / sampled;
         sum.viscosity /= sampled;
         sum.current = vec_scale(sum.current, 1 / sampled);

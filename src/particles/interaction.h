@@ -11,6 +11,7 @@ typedef struct immersion {
     vec current;           // the liquid's velocity around it
     float density;         // of the liquid, times the fraction of the body's rim that is in it
     float viscosity;
+    float full_density; // of particle liquid, however little of the body is in it
 } immersion;
 
 // A deferred command is a change that a worker finds during the move, and that is carried out after it.

@@ -59,12 +59,17 @@ Test(hull, dropped_boat_of_thin_steel_floats_and_stays_dry)
     for (size_t form = 0; form < LENGTH(FORMS); form++) {
         silt_world *world = new_pond(FORMS[form], 60);
         const silt_body boat = add_hull(world, ball(120, 110, 1), (silt_rect){0, 0, 80, 40}, 1, 7);
-        run(world, 8 * RATE);
+        run(world, 5 * RATE);
+        // Particle liquid sloshes in the tank for a long time, so the draught is a mean.
         silt_shape_state state;
-        OK(silt_shape_get(world, boat, &state, sizeof state));
+        double bottom = 0;
+        for (int step = 0; step < 5 * RATE; step++) {
+            run(world, 1);
+            OK(silt_shape_get(world, boat, &state, sizeof state));
+            bottom += (state.origin.y + 40 * (sinf(state.angle) + cosf(state.angle))) / (5 * RATE);
+        }
         const double displaced = 7.0 * state.pixel_count;
-        // The grid rounds both the level and a thin wall to its cells, which are 4 px wide.
-        NEAR(state.origin.y + 40 - (140 - displaced / 240), displaced / 80, FORMS[form] ? 6 : 1);
+        NEAR(bottom - (140 - displaced / 240), displaced / 80, FORMS[form] ? 2 : 1);
         cr_assert_eq(
             water_in(world, (silt_rect){(int32_t)state.origin.x + 6, (int32_t)state.origin.y, 68, 34}), 0);
         cr_assert_eq(amount_of(world, SILT_WATER), 240 * 60);
@@ -122,5 +127,119 @@ Test(hull, solid_debris_leaves_no_specks_in_the_air_over_a_raft)
     OK(silt_body_destroy(world, raft));
     run_until_settled(world, 60 * RATE);
     cr_assert_eq(count_in(world, SILT_DIRT, (silt_rect){0, 180, 240, 20}).count, 20 * 4);
+    silt_world_destroy(world);
+}
+
+Test(hull, a_swamped_wooden_boat_rises_from_the_bed)
+{
+    for (size_t form = 0; form < LENGTH(FORMS); form++) {
+        silt_world *world = new_pond(FORMS[form], 70);
+        const silt_body boat = add_hull(world, ball(120, 170, 1), (silt_rect){0, 0, 60, 20}, 4, 3);
+        run(world, 3 * RATE);
+        cr_assert_gt(state_of(world, boat).position.y, 192);
+        silt_body_def def;
+        OK(silt_body_get_def(world, boat, &def, sizeof def));
+        def.density = 0.7F;
+        OK(silt_body_set_def(world, boat, &def));
+        run(world, 6 * RATE);
+        cr_assert_lt(state_of(world, boat).position.y, 150, "form %zu", form);
+        silt_world_destroy(world);
+    }
+}
+
+// The hull's lift is 110. The sand weighs 192 in air, and 72 in water.
+Test(hull, sand_in_a_swamped_boat_weighs_only_what_it_does_in_water)
+{
+    silt_world *world = new_pond(false, 90);
+    const silt_body boat = add_hull(world, ball(120, 190, 1), (silt_rect){0, 0, 60, 20}, 4, 0.7F);
+    paint(world, SILT_SAND, 100, 193, 40, 3);
+    run(world, 7 * RATE);
+    cr_assert_lt(state_of(world, boat).position.y, 160);
+    silt_world_destroy(world);
+}
+
+static silt_body add_paddle_wheel(silt_world *world, double x, double y)
+{
+    enum {
+        SIDE = 60
+    };
+    silt_pixel pixels[SIDE][SIDE] = {0};
+    for (int along = 0; along < SIDE; along++) {
+        for (int across = SIDE / 2 - 2; across < SIDE / 2 + 2; across++)
+            pixels[along][across].material = pixels[across][along].material = SILT_WOOD;
+        for (int across = -2; across <= 2 && along >= 9 && along < SIDE - 9; across++)
+            pixels[along][along + across].material = pixels[along][SIDE - 1 - along + across].material =
+                SILT_WOOD;
+    }
+    silt_shape_def shape;
+    silt_shape_def_init(&shape, sizeof shape);
+    shape.width = shape.height = SIDE;
+    shape.pixels = pixels[0];
+    const silt_body_def def = ball(x, y, 1);
+    silt_joint_def axle;
+    silt_joint_def_init(&axle, sizeof axle, SILT_JOINT_HINGE);
+    OK(silt_shape_create(world, &def, &shape, &axle.body));
+    OK(silt_joint_create(world, &axle, NULL));
+    return axle.body;
+}
+
+// A reservoir on the left runs out under the wheel and over a ledge.
+Test(hull, a_current_turns_a_wheel_that_dips_into_it)
+{
+    for (size_t form = 0; form < LENGTH(FORMS); form++) {
+        silt_world *world = FORMS[form] ? new_tank(360, 220, 2) : new_world(360, 220);
+        paint(world, SILT_STEEL, 0, 120, 220, 4);
+        paint(world, SILT_STEEL, 120, 0, 4, 104);
+        (FORMS[form] ? pour : paint)(world, SILT_WATER, 0, 40, 120, 80);
+        const silt_body wheel = add_paddle_wheel(world, 170, 87);
+        double turned = 0;
+        for (int step = 0; step < 3 * RATE; step++) {
+            run(world, 1);
+            turned += state_of(world, wheel).spin / RATE;
+        }
+        cr_assert_lt(turned, -M_PI, "form %zu", form);
+        NEAR(state_of(world, wheel).position.x, 170, 0.1);
+        cr_assert_eq(amount_of(world, SILT_WATER), 120 * 80);
+        silt_world_destroy(world);
+    }
+}
+
+Test(hull, a_free_bucket_keeps_what_is_poured_into_it_and_spills_it_when_tipped)
+{
+    silt_world *world = new_world(240, 200);
+    const silt_body bucket = add_hull(world, ball(120, 180, 1), (silt_rect){0, 0, 44, 40}, 2, 7);
+    paint(world, SILT_WATER, 106, 140, 28, 20);
+    run(world, 4 * RATE);
+    cr_assert_eq(water_in(world, (silt_rect){99, 160, 42, 39}), 28 * 20);
+    silt_body_def def;
+    OK(silt_body_get_def(world, bucket, &def, sizeof def));
+    def.type = SILT_BODY_KINEMATIC;
+    def.velocity = (silt_vec){0, -40};
+    def.spin = 1.2F;
+    OK(silt_body_set_def(world, bucket, &def));
+    run(world, 2 * RATE);
+    OK(silt_body_set_velocity(world, bucket, (silt_vec){0, 0}, 0));
+    run(world, 3 * RATE);
+    cr_assert_gt(water_in(world, (silt_rect){0, 180, 240, 20}), 28 * 20 - 20);
+    cr_assert_eq(amount_of(world, SILT_WATER), 28 * 20);
+    silt_world_destroy(world);
+}
+
+Test(hull, a_plank_that_lands_with_one_end_in_sand_is_turned_by_it)
+{
+    silt_world *world = new_cells(240, 300);
+    paint(world, SILT_STEEL, 90, 150, 2, 150);
+    paint(world, SILT_SAND, 0, 150, 90, 150);
+    for (int32_t row = 0; row < 24; row++)
+        paint(world, SILT_SAND, 0, 149 - row, 90 - 2 * row, 1);
+    run(world, RATE);
+    silt_body_def def = ball(85, 112, 1);
+    def.velocity.y = 400;
+    const silt_body plank = add_hull(world, def, (silt_rect){0, 0, 120, 4}, 4, 30);
+    run(world, 4);
+    // Its left end ploughs in, and its right end has met nothing.
+    const silt_body_state state = state_of(world, plank);
+    cr_assert(state.position.y > 130 && state.position.y < 144, "it is at %g", state.position.y);
+    cr_assert_gt(state.spin, 0.1);
     silt_world_destroy(world);
 }

@@ -225,6 +225,15 @@ Test(collapse, without_memory_nothing_is_lost_and_the_step_says_so)
                      (int)granted);
         cr_assert_eq(count_everywhere(world, SILT_STONE), 3000);
         cr_assert_eq(count_everywhere(world, SILT_WOOD) == 600, dug != SILT_OK);
+        // The table either falls, if only a step later, or the game is told that it stays.
+        bool told = false;
+        for (uint32_t i = 0; i < silt_event_count(world); i++) {
+            silt_event event;
+            OK(silt_event_get(world, i, &event, sizeof event));
+            told |= event.kind == SILT_EVENT_PIECE_STUCK;
+        }
+        told |= refused && run_counting(world, 1, SILT_EVENT_PIECE_STUCK, NULL) > 0;
+        cr_assert(told || count_of(world, SILT_STONE) == 0, "at %d", (int)granted);
         silt_world_destroy(world);
         cr_assert_eq(meter.bytes, 0);
     }
@@ -379,4 +388,39 @@ Test(collapse, a_region_carries_its_cuts_and_its_fallen_pieces_and_drops_nothing
         cr_assert_eq(count_of(world, SILT_STONE), 3000);
         silt_world_destroy(world);
     }
+}
+
+Test(collapse, a_region_carries_a_dug_shape_and_its_hinge_to_a_far_place)
+{
+    static uint8_t bytes[1 << 18];
+    const int32_t far = SILT_MAX_WORLD_SIZE - 256;
+    silt_world *home = new_world(256, 256), *away = new_world(SILT_MAX_WORLD_SIZE, SILT_MAX_WORLD_SIZE);
+    paint(home, SILT_STEEL, 0, 200, 256, 10);
+    add_slab(home, ball(60, 190, 4), 20, 20, SILT_STONE);
+    add_slab(home, ball(62, 170, 4), 20, 20, SILT_STONE);
+    silt_joint_def hinge;
+    silt_joint_def_init(&hinge, sizeof hinge, SILT_JOINT_HINGE);
+    hinge.body = add_slab(home, ball(180, 60, 4), 60, 10, SILT_WOOD);
+    hinge.offset.x = -25;
+    OK(silt_joint_create(home, &hinge, NULL));
+    dig_at(home, 195, 55, 5);
+    run(home, 20);
+    size_t size;
+    OK(silt_region_export(home, whole(home), bytes, sizeof bytes, &size));
+    OK(silt_region_import(away, far, far, bytes, size));
+    run(home, RATE);
+    run(away, RATE);
+    silt_shape_state here[3], there[3];
+    uint32_t count;
+    OK(silt_shapes_get_all(home, here, sizeof *here, 3, &count));
+    OK(silt_shapes_get_all(away, there, sizeof *there, 3, &count));
+    int matched = 0;
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        const silt_shape_state *a = &here[i % 3], *b = &there[i / 3];
+        matched += a->key == b->key &&
+                   hypot(b->origin.x - far - a->origin.x, b->origin.y - far - a->origin.y) < 0.05;
+    }
+    cr_assert_eq(matched, 3);
+    silt_world_destroy(home);
+    silt_world_destroy(away);
 }

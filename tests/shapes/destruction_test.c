@@ -49,7 +49,7 @@ Test(destruction, pieces_take_the_next_numbers)
 {
     silt_world *world = new_weightless_world(400, 400);
     add_slab(world, ball(200, 200, 4), 100, 10, SILT_WOOD);
-    OK(silt_world_number_pieces(world, 50));
+    OK(silt_world_set_next_piece_number(world, 50));
     dig_at(world, 200, 200, 8);
     silt_event event = {0};
     run_counting(world, 1, SILT_EVENT_SPLIT, &event);

@@ -228,8 +228,9 @@ silt_status link_bodies(toolbox *toolbox, simulation *simulation, const stroke_s
     if (def.other)
         def.other_offset = body_point_offset(world, last);
     const silt_point position = first ? sample->to : sample->start;
-    def.anchor = (silt_point){SDL_clamp(position.x, 0, simulation->info.config.width),
-                              SDL_clamp(position.y, 0, simulation->info.config.height)};
+    if (def.placement != SILT_PLACE_AT_BODY)
+        def.anchor = (silt_point){SDL_clamp(position.x, 0, simulation->info.config.width),
+                                  SDL_clamp(position.y, 0, simulation->info.config.height)};
     const silt_status status = def.kind == SILT_JOINT_MOTOR
                                    ? configure_motor(world, &def, sample->to.x >= sample->start.x)
                                    : SILT_OK;

@@ -206,7 +206,7 @@ bool load_input(reader *in, const scene_options *options)
     if (!is_snapshot) {
         // Neither call can fail.
         (void)silt_world_set_collapse(in->world, top_level.config.collapse);
-        (void)silt_world_number_pieces(in->world, in->scene->next_index);
+        (void)silt_world_set_next_piece_number(in->world, in->scene->next_index);
     }
     return true;
 }

@@ -34,5 +34,5 @@ static inline uint64_t scene_first_unused_index(const scene *scene)
 static inline void scene_use_indices_below(scene *scene, uint64_t end)
 {
     scene->next_index = end;
-    (void)silt_world_number_pieces(scene->world, end); // It fails only without a world.
+    (void)silt_world_set_next_piece_number(scene->world, end); // It fails only without a world.
 }

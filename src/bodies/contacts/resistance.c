@@ -29,13 +29,19 @@ void sl_clear_resistances(bodies *bodies)
     bodies->resistances.count = 0;
 }
 
+const resistance *sl_resistance_of(const bodies *bodies, const body *body)
+{
+    const resistance *resistance = bodies->resistances.at;
+    for (uint32_t count = bodies->resistances.count; count > 1; count -= count / 2)
+        resistance += resistance[count / 2].slot <= body->slot ? count / 2 : 0;
+    return resistance;
+}
+
 void sl_add_resistance_contact(const stepper *stepper, band *band, uint32_t index)
 {
     const bodies *bodies = stepper->bodies;
     const body *body = &awake_set(stepper)->bodies.at[index];
-    const resistance *resistance = bodies->resistances.at;
-    for (uint32_t count = bodies->resistances.count; count > 1; count -= count / 2)
-        resistance += resistance[count / 2].slot <= body->slot ? count / 2 : 0;
+    const resistance *resistance = sl_resistance_of(bodies, body);
     // It is not warm started, because its direction and its strength change from one step to the next.
     band->contacts.at[band->contacts.count++] = (contact){
         .a = index,

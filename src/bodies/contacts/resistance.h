@@ -14,7 +14,10 @@ bool sl_add_resistance(bodies *bodies, body *body, resistance resistance);
 void sl_sort_resistances(bodies *bodies);
 void sl_clear_resistances(bodies *bodies);
 
-// Appends the contact of a body that has BODY_RESISTED. The band must have room for it.
+// The body must have BODY_RESISTED.
+const resistance *sl_resistance_of(const bodies *bodies, const body *body);
+
+// Appends the contact of a circle that has BODY_RESISTED. The band must have room for it.
 void sl_add_resistance_contact(const stepper *stepper, band *band, uint32_t index);
 
 // What the terrain did to a body in the last step.

@@ -74,7 +74,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
     const bodies *bodies = stepper->bodies;
     const body_set *awake = awake_set(stepper);
     const body *body = &awake->bodies.at[index];
-    if (body->flags & BODY_RESISTED)
+    if ((body->flags & (BODY_RESISTED | BODY_SHAPE)) == BODY_RESISTED)
         sl_add_resistance_contact(stepper, band, index);
     stepper->clearances.at[index] = body->radius + CONTACT_MARGIN;
     const box reach = box_around(body->at, body->radius + CONTACT_MARGIN);

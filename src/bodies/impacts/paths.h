@@ -23,7 +23,7 @@ LANE_FUNCTION motion free_motion(const stepper *stepper, const body *body)
 LANE_FUNCTION motion solved_motion(const stepper *stepper, const body *body, uint32_t index)
 {
     const f32x4 velocity = stepper->velocities.at[index], delta = stepper->position_deltas.at[index];
-    const float inverse_radius = 1 / body_rim_radius(stepper->bodies, body);
+    const float inverse_radius = 1 / awake_rim_radius(stepper, body, index);
     // A stiff spring can fling a body far and stop it again within one step, so limiting the velocity does
     // not limit the displacement.
     const float farthest = SILT_MAX_SPEED * stepper->rules.seconds;

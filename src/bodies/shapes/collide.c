@@ -6,8 +6,13 @@
 #include "bodies/shapes/collide.h"
 
 #include "base/random.h"
+#include "bodies/contacts/resistance.h"
 #include "bodies/contacts/terrain.h"
+#include "bodies/shapes/crossing.h"
+#include "bodies/shapes/manifold_list.h"
 #include "bodies/shapes/partners.h"
+#include "bodies/shapes/recycle.h"
+#include "bodies/shapes/stances.h"
 #include "bodies/shapes/terrain_outline.h"
 #include "bodies/shapes/untangle.h"
 #include "bodies/shapes/upright.h"
@@ -44,7 +49,9 @@ typedef struct meeting {
     const body *other; // null for the terrain
     uint32_t index;    // of the other in the solver
     collider collider;
-    vec offset; // from the owner's centre to the other's
+    vec offset;    // from the owner's centre to the other's
+    bool named;    // its contacts can be named by their features
+    bool reshaped; // one of two shapes has new pixels, so the names of their past contacts mean nothing
     touch touch;
     pair_history history;
     const past_contact *past[MAX_TOUCH_POINTS];
@@ -68,6 +75,11 @@ static void untangle(owner *owner, meeting *meeting, bool asleep)
                                       hash_join(owner->body->slot, other ? other->slot : 0), &meeting->touch);
 }
 
+static uint32_t room_for_contacts(const owner *owner)
+{
+    return MAX_OWN_CONTACTS - (owner->contacts->count - owner->first_contact);
+}
+
 // Gives each point its contact of the last step, and drops the doubtful points that had none.
 static void match_points(const owner *owner, meeting *meeting)
 {
@@ -75,7 +87,7 @@ static void match_points(const owner *owner, meeting *meeting)
     const vec slide = vec_sub(first->move, second->move);
     const float drift = MATCH_DISTANCE + fabsf(slide.x) + fabsf(slide.y) + first->radius / KEY_STEPS +
                         (fabsf(first->swing) + fabsf(second->swing)) * first->radius;
-    const uint32_t room = MAX_OWN_CONTACTS - (owner->contacts->count - owner->first_contact);
+    const uint32_t room = room_for_contacts(owner);
     touch *touch = &meeting->touch;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < touch->count && kept < room; i++) {
@@ -86,6 +98,9 @@ static void match_points(const owner *owner, meeting *meeting)
         touch->points[kept++] = touch->points[i];
     }
     touch->count = kept;
+    for (uint32_t i = 0; i < kept && meeting->reshaped; i++)
+        if (!meeting->past[i] && touch->points[i].separation <= 0)
+            meeting->past[i] = sl_claim_leftover(&meeting->history);
 }
 
 // Brings the point that is furthest from one point next to it, since those two hold a body most firmly.
@@ -124,6 +139,15 @@ static void turn_ahead(const collider *corner, const collider *edge, vec *corner
     *normal = turn_slightly(*normal, edge->swing / 2);
 }
 
+static float key_of(const owner *owner, const meeting *meeting, const touch_point *point)
+{
+    if (point->kind == TOUCH_CIRCLE)
+        return 0;
+    if (meeting->named && point->kind != TOUCH_TANGLE)
+        return features_key((features){point->kind == TOUCH_SECOND_CORNER, point->corner, point->edge});
+    return contact_key(point, owner->collider.radius);
+}
+
 static void add_point(const owner *owner, const meeting *meeting, uint32_t index, manifold *manifold)
 {
     const touch_point *point = &meeting->touch.points[index];
@@ -136,19 +160,14 @@ static void add_point(const owner *owner, const meeting *meeting, uint32_t index
         else if (point->kind == TOUCH_SECOND_CORNER)
             turn_ahead(second, first, &arm_b, &arm_a, &normal);
     }
-    manifold->moves_with_a[manifold->count] = point->kind == TOUCH_FIRST_CORNER || collider_is_circle(first);
-    manifold->tangent_impulses[manifold->count] = past ? past->tangent : 0;
-    manifold->points[manifold->count++] = (manifold_point){normal, point->separation, past ? past->normal : 0,
-                                                           vec_scale(arm_a, manifold->inverse_radius_a),
-                                                           vec_scale(arm_b, manifold->inverse_radius_b)};
+    manifold_point *added =
+        add_manifold_point(manifold, arm_a, arm_b, past ? past->tangent : 0,
+                           point->kind == TOUCH_FIRST_CORNER || collider_is_circle(first));
+    set_point_plane(added, normal, point->separation, past ? past->normal : 0);
     const uint32_t partner =
         meeting->other ? meeting->other->slot : TERRAIN_PARTNER | octant(vec_scale(normal, -1));
-    owner->contacts->at[owner->contacts->count++] = (contact){
-        .a = manifold->a,
-        .b = manifold->b,
-        .impulses = {.partner = partner,
-                     .rolling = point->kind == TOUCH_CIRCLE ? 0 : contact_key(point, first->radius)},
-        .lane = IN_MANIFOLD};
+    set_manifold_contact(&owner->contacts->at[owner->contacts->count++], manifold, partner,
+                         key_of(owner, meeting, point));
 }
 
 static surface mixed_surface(const owner *owner, const meeting *meeting, const touch_point *point)
@@ -169,85 +188,145 @@ static surface mixed_surface(const owner *owner, const meeting *meeting, const t
         mixed.rolling_resistance = resistance;
         return mixed;
     }
-    const surface *other = &bodies->surfaces.at[meeting->other->slot];
-    mixed.friction_root *= other->friction_root;
-    mixed.restitution = max_f(mixed.restitution, other->restitution);
-    mixed.rolling_resistance = max_f(mixed.rolling_resistance, other->rolling_resistance);
-    return mixed;
+    return mix_body_surfaces(&mixed, &bodies->surfaces.at[meeting->other->slot]);
+}
+
+static bool reserve_contacts(const owner *owner, uint32_t count)
+{
+    heap *heap = owner->stepper->bodies->heap;
+    return ARRAY_RESERVE(heap, *owner->contacts, owner->contacts->count + count) &&
+           reserve_manifolds(&owner->band->shapes, heap, count);
 }
 
 // False means no memory.
 static bool add_manifolds(const owner *owner, meeting *meeting)
 {
-    const bodies *bodies = owner->stepper->bodies;
     shape_workspace *workspace = &owner->band->shapes;
     match_points(owner, meeting);
     const uint32_t count = meeting->touch.count;
-    // The spare manifold fills the lanes that are not used.
-    if (!ARRAY_RESERVE(bodies->heap, *owner->contacts, owner->contacts->count + count) ||
-        !ARRAY_RESERVE(bodies->heap, workspace->manifolds, workspace->manifolds.count + count + 1))
+    if (!reserve_contacts(owner, count))
         return false;
-    const float radius_a = body_rim_radius(bodies, owner->body);
-    const float radius_b = meeting->other ? body_rim_radius(bodies, meeting->other) : INFINITY;
+    manifold_pair pair =
+        make_manifold_pair(owner->index, meeting->index, rim_radius_in_step(owner->stepper, owner->body),
+                           meeting->other ? rim_radius_in_step(owner->stepper, meeting->other) : INFINITY);
+    pair.rolling_radius = min_f(pair.rolling_radius, owner->body->radius);
     for (uint32_t i = 0; i < count; i += 2) {
         if (count - i > 2)
             pair_with_furthest(meeting, i);
         const surface mixed = mixed_surface(owner, meeting, &meeting->touch.points[i]);
-        const bool caches_rolling = i == 0 && meeting->touch.points[0].kind == TOUCH_CIRCLE;
-        manifold *manifold = &workspace->manifolds.at[workspace->manifolds.count++];
-        *manifold = (struct manifold){
-            .friction = mixed.friction_root,
-            .restitution = mixed.restitution,
-            .inverse_radius_a = 1 / radius_a,
-            .inverse_radius_b = 1 / radius_b,
-            .rolling_limit = mixed.rolling_resistance * min_f(min_f(radius_a, radius_b), owner->body->radius),
-            .rolling_impulse = caches_rolling && mixed.rolling_resistance > 0 && meeting->past[0]
-                                   ? meeting->past[0]->rolling
-                                   : 0,
-            .a = owner->index,
-            .b = meeting->index,
-            .first = owner->contacts->count,
-            .was_pressed = meeting->history.pressed,
-            .caches_rolling = caches_rolling};
+        manifold *manifold = begin_manifold(workspace, &pair, mixed, owner->contacts->count);
+        manifold->was_pressed = meeting->history.pressed;
+        manifold->caches_rolling = i == 0 && meeting->touch.points[0].kind == TOUCH_CIRCLE;
+        if (manifold->caches_rolling && mixed.rolling_resistance > 0 && meeting->past[0])
+            manifold->rolling_impulse = meeting->past[0]->rolling;
         for (uint32_t point = i; point < min_u(i + 2, count); point++)
             add_point(owner, meeting, point, manifold);
-        workspace->has_rolling |= manifold->rolling_limit > 0;
-        workspace->has_restitution |= manifold->restitution > 0;
     }
     return true;
+}
+
+static bool has_new_definition(const bodies *bodies, const body *body)
+{
+    const vec turn = bodies->cold.at[body->slot].searched.turn;
+    return body->cached_count > 0 && turn.x == 0 && turn.y == 0;
+}
+
+static void read_history(const owner *owner, meeting *meeting)
+{
+    const bodies *bodies = owner->stepper->bodies;
+    const pose *first = &owner->collider.pose, *second = &meeting->collider.pose;
+    const shape_couple couple = {
+        {first->shape, second->shape}, {{0, 0}, meeting->offset}, {first->turn, second->turn}};
+    const bool shapes = first->shape && second->shape;
+    meeting->named = shapes && max_u(first->shape->edge_count, second->shape->edge_count) <= MAX_NAMED_EDGES;
+    meeting->reshaped =
+        shapes && (has_new_definition(bodies, owner->body) || has_new_definition(bodies, meeting->other));
+    sl_read_history(bodies, owner->body, meeting->other, shapes ? &couple : NULL, &meeting->history);
+}
+
+// False means no memory.
+static bool search_pair(owner *owner, meeting *meeting, const body *other, set_name set)
+{
+    const bodies *bodies = owner->stepper->bodies;
+    meeting->other = other;
+    meeting->index = set == SET_AWAKE ? bodies_index_of(bodies, other->slot) : owner->band->ground;
+    set_collider(&meeting->collider, owner->stepper, other);
+    meeting->offset = position_sub(other->at, owner->body->at);
+    find_touch(bodies->jobs, &owner->collider, &meeting->collider,
+               sl_pair_jolt(owner->body, other, owner->stepper->rules.seconds), &meeting->touch);
+    if (meeting->touch.apart)
+        return true;
+    read_history(owner, meeting);
+    untangle(owner, meeting, set == SET_ASLEEP);
+    return meeting->touch.count == 0 || add_manifolds(owner, meeting);
+}
+
+static bool are_calm(const owner *owner, const body *other, uint32_t other_index)
+{
+    const stance *stances = owner->stepper->stances.at;
+    return other_index != NO_SLOT && owner->body->flags & other->flags & BODY_SHAPE &&
+           stances[owner->index].calm && stances[other_index].calm;
 }
 
 static bool meet_body(owner *owner, meeting *meeting, shape_pair pair)
 {
     const bodies *bodies = owner->stepper->bodies;
     band *band = owner->band;
-    const float seconds = owner->stepper->rules.seconds;
-    const set_name set = bodies_set_of(bodies, pair.other->slot);
-    meeting->other = pair.other;
-    meeting->index = set == SET_AWAKE ? bodies_index_of(bodies, pair.other->slot) : band->ground;
-    meeting->collider = collider_of(bodies, pair.other, seconds);
-    meeting->offset = position_sub(pair.other->at, owner->body->at);
-    find_touch(bodies->jobs, &owner->collider, &meeting->collider,
-               sl_pair_jolt(owner->body, pair.other, seconds), &meeting->touch);
-    sl_read_history(bodies, owner->body, pair.other, &meeting->history);
-    untangle(owner, meeting, set == SET_ASLEEP);
-    if (meeting->touch.count == 0)
-        return true;
-    if (!add_manifolds(owner, meeting))
+    const uint32_t index = awake_index(owner->stepper, pair.other), before = owner->contacts->count;
+    const set_name set = index != NO_SLOT ? SET_AWAKE : bodies_set_of(bodies, pair.other->slot);
+    const bool recycled = are_calm(owner, pair.other, index) &&
+                          sl_recycle_contacts(owner->stepper, band, owner->contacts, owner->index, index,
+                                              room_for_contacts(owner));
+    if (!recycled && !search_pair(owner, meeting, pair.other, set))
         return false;
+    if (owner->contacts->count == before)
+        return true;
     if (set == SET_AWAKE)
         band->touches =
             (span){min_u(band->touches.first, pair.band), max_u(band->touches.end, pair.band + 1)};
-    if (set != SET_ASLEEP || meeting->touch.count == 0)
+    if (set != SET_ASLEEP)
         return true;
     band->shapes.touches_sleeper = true;
     return ARRAY_PUSH(bodies->heap, band->to_wake, pair.other->slot);
+}
+
+// Each of a resistance's two points bears half of it. It is not warm started, as a circle's is not.
+static bool add_resistance(const owner *owner)
+{
+    const stepper *stepper = owner->stepper;
+    const resistance *resistance = sl_resistance_of(stepper->bodies, owner->body);
+    if (!reserve_contacts(owner, 2))
+        return false;
+    const manifold_pair pair = make_manifold_pair(owner->index, owner->band->ground,
+                                                  stepper->stances.at[owner->index].rim_radius, INFINITY);
+    const float friction =
+        stepper->bodies->surfaces.at[owner->body->slot].friction_root * sqrtf(resistance->friction);
+    manifold *manifold = begin_manifold(&owner->band->shapes, &pair, (surface){.friction_root = friction},
+                                        owner->contacts->count);
+    manifold->max_impulse = resistance->max_force * stepper->substep_seconds / 2;
+    for (int i = 0; i < 2; i++) {
+        set_point_plane(add_manifold_point(manifold, resistance->arms[i], (vec){0, 0}, 0, true),
+                        resistance->direction, 0, 0);
+        set_manifold_contact(&owner->contacts->at[owner->contacts->count++], manifold, RESISTANCE_PARTNER, 0);
+    }
+    return true;
+}
+
+// A point that was left out of the touch has a higher rank than these.
+static float terrain_room(const touch *touch)
+{
+    float nearest = touch->may_be_tangled ? -SWEEP_DEPTH : SHAPE_MARGIN;
+    for (uint32_t i = 0; i < touch->count; i++)
+        nearest = min_f(nearest, min_f(touch->points[i].separation, touch->points[i].rank));
+    return nearest + SWEEP_DEPTH;
 }
 
 static bool meet_terrain(owner *owner, meeting *meeting)
 {
     const bodies *bodies = owner->stepper->bodies;
     const body *body = owner->body;
+    if (is_clear_of_terrain(owner->stepper, owner->index, body->radius + vec_length(owner->collider.move)))
+        return true;
     const box reach = swept_bounds(&owner->collider, SHAPE_MARGIN);
     if (!sl_terrain_may_have(bodies->terrain, 1 << MASK_SOLID, reach))
         return true;
@@ -258,7 +337,8 @@ static bool meet_terrain(owner *owner, meeting *meeting)
     meeting->index = owner->band->ground;
     meeting->offset = (vec){0, 0};
     find_touch(bodies->jobs, &owner->collider, &meeting->collider, (vec){0, 0}, &meeting->touch);
-    sl_read_history(bodies, body, NULL, &meeting->history);
+    owner->stepper->stances.at[owner->index].terrain_room = terrain_room(&meeting->touch);
+    read_history(owner, meeting);
     if (body->flags & BODY_GROUNDED)
         sl_square_upright_touch(bodies, body, &meeting->touch);
     else
@@ -284,13 +364,15 @@ static bool collide_body(owner *owner, span own)
     const bool meets_terrain = (owner->body->flags & (BODY_SHAPE | BODY_KINEMATIC)) == BODY_SHAPE;
     if (!meets_terrain && workspace->partners.count == 0)
         return true;
-    if (!copy_contacts(owner, own.end))
+    if (own.end > owner->next_contact && !copy_contacts(owner, own.end))
         return false;
     owner->first_contact = owner->contacts->count - (own.end - own.first);
-    owner->collider = collider_of(owner->stepper->bodies, owner->body, owner->stepper->rules.seconds);
+    set_collider(&owner->collider, owner->stepper, owner->body);
     owner->tangles = 0;
     meeting meeting;
     bool enough = !meets_terrain || !owner->collider.pose.shape || meet_terrain(owner, &meeting);
+    if (enough && meets_terrain && owner->body->flags & BODY_RESISTED)
+        enough = add_resistance(owner);
     for (uint32_t i = 0; enough && i < workspace->partners.count && owner->tangles < MAX_TANGLES; i++)
         enough = meet_body(owner, &meeting, workspace->partners.at[i]);
     return enough;
@@ -316,6 +398,7 @@ static bool collide_band(const stepper *stepper, band *band)
     }
     if (band->shapes.manifolds.count == 0)
         return true;
+    band->shapes.has_all_contacts = band->contacts.count == 0;
     if (!copy_contacts(&owner, band->contacts.count))
         return false;
     SWAP(band->contacts, band->spare_contacts);

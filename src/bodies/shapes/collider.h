@@ -18,16 +18,27 @@ typedef struct collider {
     float swing; // radians: how far its spin does
 } collider;
 
+// `shape` is null for a circle, whose `turn` must be (1, 0).
+static inline void place_collider(collider *collider, const body *body, const shape *shape, vec turn,
+                                  float seconds)
+{
+    collider->pose.shape = shape;
+    collider->pose.at = body->at;
+    collider->pose.turn = turn;
+    collider->terrain = NULL;
+    collider->blocks = shape ? shape->blocks : NULL;
+    collider->block_count = shape ? edge_block_count(shape->edge_count) : 0;
+    collider->radius = body->radius;
+    collider->move = vec_scale(body->velocity, seconds);
+    collider->swing = shape ? clamp_f(body->spin, -MAX_SHAPE_SPIN, MAX_SHAPE_SPIN) * seconds : 0;
+}
+
 static inline collider collider_of(const bodies *bodies, const body *body, float seconds)
 {
-    collider made = {
-        .pose = {NULL, body->at, {1, 0}}, .radius = body->radius, .move = vec_scale(body->velocity, seconds)};
-    if (body->flags & BODY_SHAPE) {
-        made.pose = pose_of(bodies, body);
-        made.blocks = made.pose.shape->blocks;
-        made.block_count = edge_block_count(made.pose.shape->edge_count);
-        made.swing = clamp_f(body->spin, -MAX_SHAPE_SPIN, MAX_SHAPE_SPIN) * seconds;
-    }
+    const pose pose =
+        body->flags & BODY_SHAPE ? pose_of(bodies, body) : (struct pose){NULL, body->at, {1, 0}};
+    collider made;
+    place_collider(&made, body, pose.shape, pose.turn, seconds);
     return made;
 }
 
@@ -64,7 +75,8 @@ static inline corner transform_corner(transform transform, const edge_block *blo
 {
     return (corner){transform_point(transform, block_corner(block, lane)),
                     {vec_rotate(vec_perp(block_normal(block, lane)), transform.turn),
-                     vec_rotate(vec_perp(vec_scale(block_normal_before(block, lane), -1)), transform.turn)}};
+                     vec_rotate(vec_perp(vec_scale(block_normal_before(block, lane), -1)), transform.turn)},
+                    0};
 }
 
 // Returns a box of pixels that holds a shape throughout its move and its swing, with a margin.

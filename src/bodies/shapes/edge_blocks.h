@@ -75,6 +75,7 @@ LANE_FUNCTION f32x8 squared_distances(const edge_block *block, edge_offsets at)
 typedef struct corner {
     vec at;
     vec sides[2]; // the directions in which its two edges leave it
+    uint16_t index;
 } corner;
 
 // Returns the edges that a corner can rest on: those into which neither of its sides points by over 30

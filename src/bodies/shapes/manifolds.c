@@ -18,7 +18,10 @@ enum {
 // In cycles per substep, for the two bodies' reduced mass. At the circles' stiffness a pyramid of boxes
 // shakes apart, and at much less a tower falls. A contact with the ground can be as stiff as any.
 static const float BODY_STIFFNESS = 1.0F / 6;
-static const float DAMPING_RATIO = 10;
+static const float DAMPING_RATIO = 5;
+
+// Each of two points takes back this fraction of its slip at once. With more, a tall stack keeps swaying.
+static const float SHARED_FRICTION = 0.35F;
 
 // In px/s. Overlapping bodies are pushed apart no faster than this.
 static const float MAX_PUSH_SPEED = 40;
@@ -65,10 +68,14 @@ LANE_FUNCTION void apply_normal_impulses(const manifold_batch *batch, wide_body 
                   impulses.first * p->lever_b + impulses.second * q->lever_b);
 }
 
-LANE_FUNCTION void apply_tangent_impulse(const point_batch *point, wide_body *a, wide_body *b, f32x8 impulse)
+LANE_FUNCTION void apply_tangent_impulses(const manifold_batch *batch, wide_body *a, wide_body *b,
+                                          both impulses)
 {
-    apply_impulse(a, b, -impulse * point->normal_y, impulse * point->normal_x,
-                  impulse * point->tangent_lever_a, impulse * point->tangent_lever_b);
+    const point_batch *p = &batch->points[0], *q = &batch->points[1];
+    apply_impulse(a, b, -(impulses.first * p->normal_y + impulses.second * q->normal_y),
+                  impulses.first * p->normal_x + impulses.second * q->normal_x,
+                  impulses.first * p->tangent_lever_a + impulses.second * q->tangent_lever_a,
+                  impulses.first * p->tangent_lever_b + impulses.second * q->tangent_lever_b);
 }
 
 LANE_FUNCTION void apply_rolling_impulse(const manifold_batch *batch, wide_body *a, wide_body *b,
@@ -78,16 +85,20 @@ LANE_FUNCTION void apply_rolling_impulse(const manifold_batch *batch, wide_body 
     b->rim += 2 * b->inverse_mass * batch->inverse_radius_b * impulse;
 }
 
-// Returns the changes to the impulses `old` after which no impulse is negative, no point closes, and only a
-// point at rest pushes. `speeds` are those at which the points part now. Clamping the first of the
-// unconstrained solution, and then solving each point once, is exact for two points.
-LANE_FUNCTION both solve_block(both speeds, both old, both responses, f32x8 coupling)
+// Returns the changes to the impulses `old` after which no impulse is negative or over `max`, no point
+// closes, and only a point at rest pushes. `speeds` are those at which the points part now. Clamping the
+// first of the unconstrained solution, and then solving each point once, is exact for two points.
+LANE_FUNCTION both solve_block(both speeds, both old, both responses, f32x8 coupling, f32x8 max)
 {
-    const f32x8 determinant = responses.first * responses.second - coupling * coupling;
-    const f32x8 guess =
-        max8((coupling * speeds.second - responses.second * speeds.first) / determinant, -old.first);
-    const f32x8 second = max8(-(speeds.second + coupling * guess) / responses.second, -old.second);
-    return (both){max8(-(speeds.first + coupling * second) / responses.first, -old.first), second};
+    // The divisions do not have to wait for the speeds.
+    const f32x8 joint_mass = 1 / (responses.first * responses.second - coupling * coupling);
+    const both masses = {-1 / responses.first, -1 / responses.second};
+    const f32x8 guess = clamp8((coupling * speeds.second - responses.second * speeds.first) * joint_mass,
+                               -old.first, max - old.first);
+    const f32x8 second =
+        clamp8((speeds.second + coupling * guess) * masses.second, -old.second, max - old.second);
+    return (both){clamp8((speeds.first + coupling * second) * masses.first, -old.first, max - old.first),
+                  second};
 }
 
 LANE_FUNCTION void solve_normals(manifold_batch *batch, wide_body *a, wide_body *b, both biases,
@@ -99,7 +110,7 @@ LANE_FUNCTION void solve_normals(manifold_batch *batch, wide_body *a, wide_body 
                          along_normal(q, a, b) + (biases.second + compliances.second * old.second)};
     const both change =
         solve_block(speeds, old, (both){p->response + compliances.first, q->response + compliances.second},
-                    batch->coupling);
+                    batch->coupling, batch->max_impulse);
     p->normal_impulse = old.first + change.first;
     q->normal_impulse = old.second + change.second;
     p->peak_impulse = max8(p->peak_impulse, p->normal_impulse);
@@ -172,8 +183,8 @@ LANE_FUNCTION void warm_start(const stepper *stepper, const manifold_batch *batc
     b.inverse_mass = inverse_mass_b;
     apply_normal_impulses(batch, &a, &b,
                           (both){batch->points[0].normal_impulse, batch->points[1].normal_impulse});
-    for (int i = 0; i < 2; i++)
-        apply_tangent_impulse(&batch->points[i], &a, &b, batch->points[i].tangent_impulse);
+    apply_tangent_impulses(batch, &a, &b,
+                           (both){batch->points[0].tangent_impulse, batch->points[1].tangent_impulse});
     apply_rolling_impulse(batch, &a, &b, batch->rolling_impulse);
     a.inverse_mass = b.inverse_mass = splat(0);
     scatter_bodies(warm_starts, batch->a, a);
@@ -187,6 +198,7 @@ LANE_FUNCTION void pack_batch(const stepper *stepper, const manifold *manifolds,
     for (int lane = 0; lane < LANES; lane++) {
         batch->a[lane] = manifolds[lanes[lane]].a;
         batch->b[lane] = manifolds[lanes[lane]].b;
+        batch->max_impulse[lane] = manifolds[lanes[lane]].max_impulse;
         indices[lane] = lanes[lane] * QUADS_PER_MANIFOLD;
     }
     const f32x4 *quads = (const f32x4 *)manifolds;
@@ -199,6 +211,10 @@ LANE_FUNCTION void pack_batch(const stepper *stepper, const manifold *manifolds,
                rolling = gather_quad(quads + ROLLING_QUAD, indices);
     p->tangent_impulse = surface.x;
     q->tangent_impulse = surface.y;
+    const f32x8 share =
+        choose(less(splat(0), abs8(q->normal_x) + abs8(q->normal_y)), splat(SHARED_FRICTION), splat(1));
+    p->tangent_mass *= share;
+    q->tangent_mass *= share;
     batch->friction = surface.z;
     batch->restitution = surface.w;
     batch->inverse_radius_a = rolling.x;
@@ -268,13 +284,12 @@ void KERNEL(sl_solve_manifolds)(void *context, uint32_t block)
     }
 }
 
-LANE_FUNCTION void solve_friction(point_batch *point, f32x8 friction, wide_body *a, wide_body *b)
+// Returns the change of a point's impulse.
+LANE_FUNCTION f32x8 solve_friction(point_batch *point, f32x8 friction, const wide_body *a, const wide_body *b)
 {
-    const f32x8 limit = friction * point->normal_impulse;
-    const f32x8 total =
-        clamp8(point->tangent_impulse - along_tangent(point, a, b) * point->tangent_mass, -limit, limit);
-    apply_tangent_impulse(point, a, b, total - point->tangent_impulse);
-    point->tangent_impulse = total;
+    const f32x8 limit = friction * point->normal_impulse, old = point->tangent_impulse;
+    point->tangent_impulse = clamp8(old - along_tangent(point, a, b) * point->tangent_mass, -limit, limit);
+    return point->tangent_impulse - old;
 }
 
 LANE_FUNCTION void solve_rolling(manifold_batch *batch, wide_body *a, wide_body *b)
@@ -309,8 +324,9 @@ void KERNEL(sl_relax_manifolds)(void *context, uint32_t block)
         }
         wide_body a = gather_bodies(velocities, batch->a), b = gather_bodies(velocities, batch->b);
         solve_normals(batch, &a, &b, (both){biases[0], biases[1]}, (both){splat(0), splat(0)});
-        for (int i = 0; i < 2; i++)
-            solve_friction(&batch->points[i], batch->friction, &a, &b);
+        const f32x8 first = solve_friction(&batch->points[0], batch->friction, &a, &b);
+        apply_tangent_impulses(batch, &a, &b,
+                               (both){first, solve_friction(&batch->points[1], batch->friction, &a, &b)});
         if (workspace->has_rolling)
             solve_rolling(batch, &a, &b);
         scatter_bodies(velocities, batch->a, a);
@@ -338,7 +354,7 @@ void KERNEL(sl_bounce_manifolds)(void *context, uint32_t block)
         const both responses = {batch->points[0].response, batch->points[1].response};
         apply_normal_impulses(batch, &a, &b,
                               solve_block((both){speeds[0], speeds[1]}, (both){splat(0), splat(0)}, responses,
-                                          batch->coupling));
+                                          batch->coupling, batch->max_impulse));
         scatter_bodies(velocities, batch->a, a);
         scatter_bodies(velocities, batch->b, b);
     }

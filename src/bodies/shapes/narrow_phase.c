@@ -33,32 +33,38 @@ typedef struct test {
     transform transform;
     vec move, jolt;   // of the corners' centre, as the edges see it
     vec edges_offset; // from the first collider's centre to that of the edges, in the world
+    // In the corners' frame. A corner is out of reach unless it lies `min_advance` px along `toward`.
+    vec toward;
+    float min_advance;
     bool corners_are_first;
     uint32_t limit;
     touch *found;
 } test;
 
-// Takes a point and the edge's normal, both in the edges' frame.
-static void add_point(const test *test, touch_point point)
+// Takes a point and the edge's normal, both in the edges' frame. Returns the entry that the caller must
+// finish, or null if the point adds nothing to those that were found.
+LANE_FUNCTION touch_point *add_point(const test *test, vec at, vec normal, float rank)
 {
     touch *found = test->found;
     const vec turn = test->edges->pose.turn;
-    point.at = vec_add(test->edges_offset, vec_rotate(point.at, turn));
-    point.normal = vec_scale(vec_rotate(point.normal, turn), test->corners_are_first ? -1 : 1);
-    touch_point *worst = found->points;
-    for (touch_point *other = found->points; other < found->points + found->count; other++) {
-        const vec apart = vec_sub(other->at, point.at);
-        if (vec_dot(apart, apart) < square(MERGE_DISTANCE) &&
-            vec_dot(other->normal, point.normal) > LIKE_NORMALS) {
-            *other = point.rank < other->rank - ROUNDING ? point : *other;
-            return;
-        }
-        worst = other->rank > worst->rank ? other : worst;
+    at = vec_add(test->edges_offset, vec_rotate(at, turn));
+    normal = vec_scale(vec_rotate(normal, turn), test->corners_are_first ? -1 : 1);
+    touch_point *const end = found->points + found->count, *worst = found->points, *entry = found->points;
+    for (; entry < end; entry++) {
+        const vec apart = vec_sub(entry->at, at);
+        if (vec_dot(apart, apart) < square(MERGE_DISTANCE) && vec_dot(entry->normal, normal) > LIKE_NORMALS)
+            break;
+        worst = entry->rank > worst->rank ? entry : worst;
     }
-    if (found->count < test->limit)
-        found->points[found->count++] = point;
-    else if (point.rank < worst->rank)
-        *worst = point;
+    if (entry < end ? rank >= entry->rank - ROUNDING : found->count == test->limit && rank >= worst->rank)
+        return NULL;
+    if (entry == end && found->count == test->limit)
+        entry = worst;
+    found->count += entry == end;
+    entry->at = at;
+    entry->normal = normal;
+    entry->rank = rank;
+    return entry;
 }
 
 LANE_FUNCTION vec move_at(const test *test, vec point)
@@ -80,10 +86,11 @@ static bool is_near_outline(const collider *collider, vec point, float distance)
     return false;
 }
 
-// A point near a convex corner is behind both of its edges, but only the nearer is the way out.
-static bool has_nearer_exit(const collider *collider, vec point, vec normal, float depth)
+// A point near a convex corner is behind both of its edges, but only the nearer is the way out, if the corner
+// can rest on that.
+static bool has_nearer_exit(const collider *collider, const corner *corner, vec normal, float depth)
 {
-    const vec exit = vec_add_scaled(point, normal, depth);
+    const vec point = corner->at, exit = vec_add_scaled(point, normal, depth);
     for (const edge_block *block = collider->blocks; block < collider->blocks + collider->block_count;
          block++) {
         if (!block_meets(block, vec_offset(point, -depth), vec_offset(point, depth)))
@@ -92,7 +99,7 @@ static bool has_nearer_exit(const collider *collider, vec point, vec normal, flo
         const i32x8 nearer = less(squared_distances(block, at), splat(square(depth - ROUNDING)));
         const i32x8 convex = less(offsets_from(block, exit).out, splat(-ROUNDING));
         const i32x8 same_side = less(splat(-0.5F), components_of(block, normal).out);
-        if (lane_bits(nearer & convex & same_side))
+        if (lane_bits(nearer & convex & same_side & faces_corner(block, corner)))
             return true;
     }
     return false;
@@ -126,54 +133,56 @@ LANE_FUNCTION bool is_within_edge(const edge_block *block, int32_t lane, const c
 
 // How a corner approaches eight edges.
 typedef struct approach {
-    edge_offsets at;
-    f32x8 closing; // px in this step
-    f32x8 hit;     // how far along each edge it will arrive
+    f32x8 out, along; // as in edge_offsets
+    f32x8 closing;    // px in this step
+    f32x8 hit;        // how far along each edge it will arrive
 } approach;
 
 // Returns true if the corner has a contact with this edge.
 LANE_FUNCTION bool try_edge(const test *test, const corner *corner, const edge_block *block, int32_t lane,
                             const approach *approach)
 {
-    const float separation = approach->at.out[lane], depth = max_f(-separation, 0);
-    float along = approach->at.along[lane];
+    const float separation = approach->out[lane], depth = max_f(-separation, 0);
+    float along = approach->along[lane];
     if (separation >= SHAPE_MARGIN || !is_within_edge(block, lane, corner, along, depth)) {
         along = approach->hit[lane];
         if (separation <= 0 || !is_within_edge(block, lane, corner, along, 0))
             return false;
     }
     const vec normal = block_normal(block, lane);
-    if (depth > GRAZE && has_nearer_exit(test->edges, corner->at, normal, depth))
+    if (depth > GRAZE && has_nearer_exit(test->edges, corner, normal, depth))
         return false;
     const float overhang = max_f(max_f(-along, along - block->length[lane]), 0);
     const bool doubtful = depth > CERTAIN_DEPTH && !collider_covers(test->edges, corner->at);
     const float rank = (doubtful ? SHAPE_MARGIN : separation) - approach->closing[lane] + overhang;
-    add_point(test,
-              (touch_point){corner->at, normal, separation, rank,
-                            test->corners_are_first ? TOUCH_FIRST_CORNER : TOUCH_SECOND_CORNER, doubtful});
+    touch_point *point = add_point(test, corner->at, normal, rank);
+    if (point) {
+        point->separation = separation;
+        point->kind = test->corners_are_first ? TOUCH_FIRST_CORNER : TOUCH_SECOND_CORNER;
+        point->doubtful = doubtful;
+        point->corner = corner->index;
+        point->edge = (uint16_t)((block - test->edges->blocks) * LANES + lane);
+    }
     return true;
 }
 
 // Returns true if the corner is near one of the block's edges, and has a contact with it.
 LANE_FUNCTION bool try_block(const test *test, const corner *corner, const edge_block *block, vec move)
 {
-    approach approach = {.at = offsets_from(block, corner->at)};
-    const edge_offsets at = approach.at, usual = components_of(block, move);
+    const edge_offsets at = offsets_from(block, corner->at), usual = components_of(block, move);
     const edge_offsets jolted = components_of(block, vec_add(move, test->jolt));
     const i32x8 jolt_closes = less(jolted.out, usual.out);
-    approach.closing = max8(-choose(jolt_closes, jolted.out, usual.out), splat(0));
-    const i32x8 in_reach = less(at.out, approach.closing + SHAPE_MARGIN) & less(splat(-MAX_DEPTH), at.out) &
-                           faces_corner(block, corner);
-    if (!lane_bits(in_reach))
-        return false;
-    const f32x8 time = clamp8(at.out / (approach.closing + ROUNDING), splat(0), splat(1));
-    approach.hit = at.along + time * choose(jolt_closes, jolted.along, usual.along);
+    const f32x8 closing = max8(-min8(jolted.out, usual.out), splat(0));
+    const f32x8 time = clamp8(at.out / (closing + ROUNDING), splat(0), splat(1));
+    const f32x8 hit = at.along + time * choose(jolt_closes, jolted.along, usual.along);
     const f32x8 slack = GRAZE - min8(at.out, splat(0));
-    const i32x8 beside = less(-slack, max8(at.along, approach.hit)) &
-                         less(min8(at.along, approach.hit), block->length + slack);
+    const i32x8 in_reach =
+        less(at.out, closing + SHAPE_MARGIN) & less(splat(-MAX_DEPTH), at.out) & faces_corner(block, corner);
+    const i32x8 beside = less(-slack, max8(at.along, hit)) & less(min8(at.along, hit), block->length + slack);
+    const approach approach = {at.out, at.along, closing, hit};
     bool touches = false;
     EACH_BIT (lane, lane_bits(in_reach & beside))
-        touches |= try_edge(test, corner, block, lane, &approach) && at.out[lane] > -TANGLE_DEPTH;
+        touches |= try_edge(test, corner, block, lane, &approach) && approach.out[lane] > -TANGLE_DEPTH;
     return touches;
 }
 
@@ -192,12 +201,36 @@ LANE_FUNCTION void try_corner(const test *test, const corner *corner)
         test->found->may_be_tangled = true;
 }
 
+LANE_FUNCTION float largest_lane(f32x8 lanes)
+{
+    const f32x4 four = low_half(max8(lanes, join(high_half(lanes), low_half(lanes))));
+    return max_f(max_f(four[0], four[2]), max_f(four[1], four[3]));
+}
+
+LANE_FUNCTION f32x8 advances(const edge_block *block, vec direction)
+{
+    return block->x * direction.x + block->y * direction.y;
+}
+
+// Returns how far a shape reaches along a direction of its own frame.
+LANE_FUNCTION float support(const collider *shape, vec direction)
+{
+    f32x8 furthest = splat(0);
+    for (const edge_block *block = shape->blocks; block < shape->blocks + shape->block_count; block++)
+        furthest = max8(furthest, only(less(splat(0), block->length), advances(block, direction)));
+    return largest_lane(furthest);
+}
+
 // Returns those of a block's convex corners that can come near a shape's circle and its box.
 LANE_FUNCTION uint32_t corners_in_reach(const test *test, const edge_block *block, float reach)
 {
     const shape *shape = test->edges->pose.shape;
     if (!shape)
         return block->convex[0];
+    const uint32_t ahead =
+        block->convex[0] & lane_bits(less(splat(test->min_advance), advances(block, test->toward)));
+    if (!ahead)
+        return 0;
     const transform to = test->transform;
     const f32x8 x = to.origin.x + (block->x * to.turn.x - block->y * to.turn.y);
     const f32x8 y = to.origin.y + (block->x * to.turn.y + block->y * to.turn.x);
@@ -205,8 +238,8 @@ LANE_FUNCTION uint32_t corners_in_reach(const test *test, const edge_block *bloc
     const f32x8 across =
         max8((float)shape->bounds.x0 - center.x - x, x - ((float)shape->bounds.x1 - center.x));
     const f32x8 down = max8((float)shape->bounds.y0 - center.y - y, y - ((float)shape->bounds.y1 - center.y));
-    return block->convex[0] & lane_bits(less(max8(across, down), splat(reach)) &
-                                        less(x * x + y * y, splat(square(shape->radius + reach))));
+    return ahead & lane_bits(less(max8(across, down), splat(reach)) &
+                             less(x * x + y * y, splat(square(shape->radius + reach))));
 }
 
 static void test_corners(const test *test)
@@ -223,7 +256,8 @@ static void test_corners(const test *test)
         if (!block_meets(block, min, max))
             continue;
         EACH_BIT (lane, corners_in_reach(test, block, reach)) {
-            const corner corner = transform_corner(test->transform, block, lane);
+            corner corner = transform_corner(test->transform, block, lane);
+            corner.index = (uint16_t)((block - corners->blocks) * LANES + lane);
             try_corner(test, &corner);
         }
     }
@@ -238,7 +272,9 @@ static void test_corners(const test *test)
 static void add_circle_point(const test *test, vec normal, float separation, float closing)
 {
     const vec at = vec_add_scaled(test->transform.origin, normal, -test->corners->radius);
-    add_point(test, (touch_point){at, normal, separation, separation - closing, TOUCH_CIRCLE, false});
+    touch_point *point = add_point(test, at, normal, separation - closing);
+    if (point)
+        *point = (touch_point){point->at, point->normal, separation, point->rank, TOUCH_CIRCLE, false, 0, 0};
 }
 
 static void try_circle_on_edge(const test *test, const edge_block *block, int32_t lane, vec move)
@@ -317,26 +353,55 @@ static void test_circle(const test *test)
     }
 }
 
+// Two shapes, seen along the line between their centres.
+typedef struct axis_view {
+    vec toward[2];        // the direction of the other, in the frame of each
+    float min_advance[2]; // how far a corner of each must lie that way to reach the other within the step
+    bool apart;
+} axis_view;
+
+LANE_FUNCTION axis_view view_along_centers(const collider *first, const collider *second, vec offset,
+                                           vec move, vec jolt)
+{
+    const vec axis = vec_unit_or(offset, (vec){0, 1});
+    const float closing = max_f(-vec_dot(move, axis) + max_f(-vec_dot(jolt, axis), 0), 0) +
+                          fabsf(first->swing) * first->radius + fabsf(second->swing) * second->radius;
+    const float distance = vec_dot(offset, axis) - closing - SHAPE_MARGIN - GRAZE;
+    const vec forward = vec_unrotate(axis, first->pose.turn),
+              back = vec_unrotate(vec_scale(axis, -1), second->pose.turn);
+    const float reach = support(first, forward), other_reach = support(second, back);
+    return (axis_view){
+        {forward, back}, {distance - other_reach, distance - reach}, reach + other_reach < distance};
+}
+
 void KERNEL(sl_find_touch)(const collider *first, const collider *second, vec jolt, touch *found)
 {
-    const uint32_t spans = (uint32_t)min_f(first->radius, second->radius) / POINT_SPACING;
-    const vec move = vec_sub(second->move, first->move);
+    const vec move = vec_sub(second->move, first->move),
+              offset = position_sub(second->pose.at, first->pose.at);
+    const axis_view view = first->pose.shape && second->pose.shape
+                               ? view_along_centers(first, second, offset, move, jolt)
+                               : (axis_view){.min_advance = {-1, -1}};
     found->count = 0;
     found->may_be_tangled = false;
-    for (int side = 0; side < 2; side++) {
+    found->apart = view.apart;
+    const uint32_t spans = (uint32_t)min_f(first->radius, second->radius) / POINT_SPACING;
+    for (int side = 0; side < 2 && !view.apart; side++) {
         const collider *corners = side ? second : first, *edges = side ? first : second;
         if (collider_is_circle(edges))
             continue;
         const vec turn = vec_scale(edges->pose.turn, side ? 1 : -1);
-        const test test = {.corners = corners,
-                           .edges = edges,
-                           .transform = transform_between(&corners->pose, &edges->pose),
-                           .move = vec_unrotate(move, turn),
-                           .jolt = vec_unrotate(jolt, turn),
-                           .edges_offset = position_sub(edges->pose.at, first->pose.at),
-                           .corners_are_first = side == 0,
-                           .limit = min_u(BASE_POINTS * (1 + spans), MAX_TOUCH_POINTS),
-                           .found = found};
+        const test test = {
+            .corners = corners,
+            .edges = edges,
+            .transform = {vec_unrotate(offset, turn), vec_unrotate(corners->pose.turn, edges->pose.turn)},
+            .move = vec_unrotate(move, turn),
+            .jolt = vec_unrotate(jolt, turn),
+            .edges_offset = side ? (vec){0, 0} : offset,
+            .toward = view.toward[side],
+            .min_advance = view.min_advance[side],
+            .corners_are_first = side == 0,
+            .limit = min_u(BASE_POINTS * (1 + spans), MAX_TOUCH_POINTS),
+            .found = found};
         if (collider_is_circle(corners))
             test_circle(&test);
         else

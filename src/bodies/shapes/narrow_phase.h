@@ -27,11 +27,13 @@ typedef struct touch_point {
     float separation;
     float rank; // px: the lower it is, the more the point matters
     uint8_t kind;
-    bool doubtful; // it is beyond CERTAIN_DEPTH, and in no pixel
+    bool doubtful;         // it is beyond CERTAIN_DEPTH, and in no pixel
+    uint16_t corner, edge; // of a corner on an edge: their indices, or the low bits of those
 } touch_point;
 
 typedef struct touch {
     uint32_t count;
+    bool apart;          // a straight line runs between the two
     bool may_be_tangled; // a corner or a centre is deep in the other's pixels
     touch_point points[MAX_TOUCH_POINTS];
 } touch;

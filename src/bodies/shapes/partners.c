@@ -9,9 +9,6 @@
 // its radius. Slower bodies sink in no further than contacts can repair.
 static const float FAST_MOVE = 1.5F;
 
-// In px. A search allows for another body's move up to this length.
-static const float LONGEST_TRACKED_MOVE = 64;
-
 // Returns the square of a fast body's speed, and 0 for any other.
 static float haste_of(const body *body, float seconds)
 {
@@ -27,7 +24,7 @@ static bool circles_touch(const body *a, const body *b)
     return vec_dot(offset, offset) < square(a->radius + b->radius + CONTACT_MARGIN / 2);
 }
 
-static bool can_collide(const bodies *bodies, const body *a, const body *b)
+bool sl_can_collide(const bodies *bodies, const body *a, const body *b)
 {
     return !((a->flags | b->flags) & (BODY_REMOVED | BODY_SENSOR)) && a->inverse_mass + b->inverse_mass > 0 &&
            bodies_collide(bodies, a, b);
@@ -44,7 +41,7 @@ vec sl_pair_jolt(const body *first, const body *second, float seconds)
                                       : vec_scale(first->velocity, seconds);
 }
 
-static bool comes_near(vec offset, vec move, float reach)
+bool sl_comes_near(vec offset, vec move, float reach)
 {
     const float squared = vec_dot(move, move), closing = -vec_dot(offset, move);
     if (closing <= 0)
@@ -83,9 +80,9 @@ static bool add_if_in_path(void *context, const body *other)
     const vec offset = position_sub(other->at, own->at),
               move = vec_scale(vec_sub(other->velocity, own->velocity), seconds);
     const float reach = own->radius + other->radius + SHAPE_MARGIN;
-    if ((!comes_near(offset, move, reach) &&
-         !comes_near(offset, vec_add(move, sl_pair_jolt(own, other, seconds)), reach)) ||
-        !can_collide(bodies, own, other))
+    if ((!sl_comes_near(offset, move, reach) &&
+         !sl_comes_near(offset, vec_add(move, sl_pair_jolt(own, other, seconds)), reach)) ||
+        !sl_can_collide(bodies, own, other))
         return true;
     const bool awake = bodies_set_of(bodies, other->slot) == SET_AWAKE;
     const uint32_t band = awake ? band_of(search->stepper, bodies_index_of(bodies, other->slot)) : 0;
@@ -118,7 +115,7 @@ bool sl_list_partners(const stepper *stepper, band *band, uint32_t index, uint32
         const shape_pair pair = workspace->pairs.at[*next_pair];
         const bool left_to_path =
             haste + haste_of(pair.other, seconds) > 0 && !circles_touch(own, pair.other);
-        if (!left_to_path && can_collide(bodies, own, pair.other) &&
+        if (!left_to_path && sl_can_collide(bodies, own, pair.other) &&
             !ARRAY_PUSH(bodies->heap, workspace->partners, pair))
             return false;
     }

@@ -54,7 +54,8 @@ static void add_to_blow(const stepper *stepper, const shape_workspace *workspace
     for (uint32_t i = 0; i < manifold->count; i++) {
         const point_batch *solved = &workspace->batches.at[manifold->lane / LANES].points[i];
         const float weight = solved->peak_impulse[lane];
-        if (weight <= 0 || solved->closing[lane] <= stepper->bounce_threshold)
+        if (weight <= 0 || manifold->max_impulse < INFINITY ||
+            solved->closing[lane] <= stepper->bounce_threshold)
             continue;
         const manifold_point *point = &manifold->points[i];
         blow->weight += weight;

@@ -170,6 +170,22 @@ static void fill_mask(shape *summary, shape_tile *const tiles[], uint64_t *mask)
     summary->radius = sqrtf(furthest);
 }
 
+// Probes inward from the middle of each side.
+static float measure_thickness(const shape *shape)
+{
+    int32_t thinnest = MAX_THICKNESS;
+    for (uint32_t i = 0; i < shape->edge_count; i++) {
+        const edge *side = &shape->edges[i];
+        const vec middle = vec_scale(vec_add(side->from, side->to), 0.5F);
+        for (int32_t depth = 1; depth < thinnest; depth++) {
+            const vec point =
+                vec_add(vec_add_scaled(middle, side->normal, -0.5F - (float)depth), shape->mass.center);
+            thinnest = shape_has(shape, (cell){floor_i(point.x), floor_i(point.y)}) ? thinnest : depth;
+        }
+    }
+    return (float)thinnest;
+}
+
 // Copies a summary, with its mask, its tiles and its outline, into one block.
 static shape *assemble(heap *heap, const shape *summary, shape_tile *const tiles[], const edge_array *outline)
 {
@@ -206,6 +222,7 @@ static shape *assemble(heap *heap, const shape *summary, shape_tile *const tiles
     made->blocks = blocks;
     made->edges = edges;
     made->edge_count = outline->count;
+    made->thickness = measure_thickness(made);
     return made;
 }
 

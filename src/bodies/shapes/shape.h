@@ -21,6 +21,8 @@ enum {
 // No pixel is further than this from a shape's centre of mass, in px.
 #define MAX_SHAPE_RADIUS 1450.0F
 
+#define MAX_THICKNESS 16 // px
+
 // Sums over pixels of their weight, and of that times their x, their y and their squared distance from the
 // picture's corner.
 typedef struct moments {
@@ -55,7 +57,8 @@ typedef struct shape {
     box bounds;             // the least that holds its pixels
     material_set materials; // those of its pixels
     shape_mass mass;
-    float radius; // px from the centre of mass to the furthest corner of a pixel
+    float radius;    // px from the centre of mass to the furthest corner of a pixel
+    float thickness; // px: about that of its thinnest part, up to MAX_THICKNESS
 
     const edge *edges; // its outline, measured from the centre of mass
     uint32_t edge_count;

@@ -31,6 +31,27 @@ typedef struct overlap_sums {
     vec normals, points;
 } overlap_sums;
 
+// True if a segment of a shape's local frame lies beyond one side of its bounds.
+static bool misses_bounds(const shape *shape, vec from, vec to)
+{
+    const vec low = vec_add(vec_min(from, to), shape->mass.center),
+              high = vec_add(vec_max(from, to), shape->mass.center);
+    return high.x < (float)shape->bounds.x0 || high.y < (float)shape->bounds.y0 ||
+           low.x > (float)shape->bounds.x1 || low.y > (float)shape->bounds.y1;
+}
+
+// True if no sample of an edge can be in the other's pixels.
+static bool is_out_of_reach(const collider *other, transform to, const edge *edge)
+{
+    bool misses = other->pose.shape != NULL;
+    for (int thick = 0; thick < 2 && misses; thick++) {
+        const vec inset = vec_scale(edge->normal, thick ? -INSET : -THIN_INSET);
+        misses = misses_bounds(other->pose.shape, transform_point(to, vec_add(edge->from, inset)),
+                               transform_point(to, vec_add(edge->to, inset)));
+    }
+    return misses;
+}
+
 static void sample_edge(const collider *own, const collider *other, transform to, const edge *edge,
                         overlap_sums *sums)
 {
@@ -62,7 +83,7 @@ static overlap_sums sample_outline(const collider *own, const collider *other, p
     const vec min = vec_offset(center, -other->radius - INSET),
               max = vec_offset(center, other->radius + INSET);
     for (uint32_t i = 0; i < shape->edge_count; i++)
-        if (block_meets(&own->blocks[i / LANES], min, max))
+        if (block_meets(&own->blocks[i / LANES], min, max) && !is_out_of_reach(other, to, &shape->edges[i]))
             sample_edge(own, other, to, &shape->edges[i], &sums);
     sums.normals = vec_rotate(sums.normals, own->pose.turn);
     sums.points = vec_add_scaled(vec_rotate(sums.points, own->pose.turn), position_sub(own->pose.at, origin),
@@ -103,7 +124,7 @@ bool sl_untangle(const collider *first, const collider *second, uint64_t seed, t
         if (point.separation > -CERTAIN_DEPTH && vec_dot(point.normal, normal) > OPPOSING_COSINE)
             found->points[kept++] = point;
     }
-    found->points[kept] = (touch_point){middle, normal, -PUSH_DEPTH, -PUSH_DEPTH, TOUCH_TANGLE, false};
+    found->points[kept] = (touch_point){middle, normal, -PUSH_DEPTH, -PUSH_DEPTH, TOUCH_TANGLE, false, 0, 0};
     found->count = kept + 1;
     return true;
 }

@@ -27,26 +27,57 @@ static void add_contact(pair_history *history, const cached_contact *cached, con
         .rolling = cached->rolling * sign};
 }
 
+// A key that has lost its meaning gives a contact that only sl_claim_leftover takes.
+static void add_named_contact(pair_history *history, const cached_contact *cached, const shape_couple *couple,
+                              bool flipped)
+{
+    features named;
+    const feature_contact now = read_features(couple, cached->rolling, flipped, &named)
+                                    ? measure_features(couple, named)
+                                    : (feature_contact){{INFINITY, INFINITY}, {0, 0}, 0};
+    history->pressed |= cached->normal > 0;
+    history->contacts[history->count++] =
+        (past_contact){now.at, now.normal, cached->normal, cached->tangent, 0, false};
+}
+
 static void add_contacts(pair_history *history, const body_set *awake, const body *owner, const body *partner,
-                         vec offset, float sign)
+                         const shape_couple *couple, bool flipped)
 {
     for (uint32_t i = 0; i < owner->cached_count && history->count < MAX_TOUCH_POINTS; i++) {
         const cached_contact *cached = &awake->contact_cache.at[owner->first_cached + i];
-        if (partner ? cached->partner == partner->slot
-                    : cached->partner & TERRAIN_PARTNER && cached->partner != RESISTANCE_PARTNER)
-            add_contact(history, cached, owner, offset, sign);
+        if (partner ? cached->partner != partner->slot
+                    : !(cached->partner & TERRAIN_PARTNER) || cached->partner == RESISTANCE_PARTNER)
+            continue;
+        if (couple && cached->rolling < 0)
+            add_named_contact(history, cached, couple, flipped);
+        else if (flipped && partner)
+            add_contact(history, cached, owner, position_sub(owner->at, partner->at), -1);
+        else
+            add_contact(history, cached, owner, (vec){0, 0}, 1);
     }
 }
 
-void sl_read_history(const bodies *bodies, const body *first, const body *second, pair_history *history)
+void sl_read_history(const bodies *bodies, const body *first, const body *second, const shape_couple *couple,
+                     pair_history *history)
 {
     const body_set *awake = &bodies->sets[SET_AWAKE];
     history->count = 0;
     history->pressed = history->tangled = false;
-    add_contacts(history, awake, first, second, (vec){0, 0}, 1);
+    add_contacts(history, awake, first, second, couple, false);
     // Either body may have found the contacts then.
     if (history->count == 0 && second && bodies_set_of(bodies, second->slot) == SET_AWAKE)
-        add_contacts(history, awake, second, first, position_sub(second->at, first->at), -1);
+        add_contacts(history, awake, second, first, couple, true);
+}
+
+const past_contact *sl_claim_leftover(pair_history *history)
+{
+    past_contact *best = NULL;
+    for (past_contact *each = history->contacts; each < history->contacts + history->count; each++)
+        if (!each->taken && (!best || each->normal > best->normal))
+            best = each;
+    if (best)
+        best->taken = true;
+    return best;
 }
 
 const past_contact *sl_claim_past_contact(pair_history *history, const touch_point *point, float drift)

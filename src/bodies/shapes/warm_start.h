@@ -1,11 +1,13 @@
 // Finding the impulses that a shape's contacts had in the last step.
 //
-// Corners come and go as outlines slide and burn, so a contact is known by its place and its direction. Those
-// are packed into a key, which its cached contact holds in `rolling`. A circle's contacts with a shape keep
-// their rolling impulse there, as all of a circle's do, and are known by their order.
+// Corners come and go as outlines slide, so a contact is matched by its place and its direction. Its cached
+// contact holds a key in `rolling`. Between two shapes that names a corner and an edge (features.h), from
+// which both follow. Otherwise they are packed into it. A circle's contacts with a shape keep their rolling
+// impulse there, as all of a circle's do, and are known by their order.
 #pragma once
 
 #include "bodies/contacts/cache.h"
+#include "bodies/shapes/features.h"
 #include "bodies/shapes/narrow_phase.h"
 
 enum {
@@ -35,8 +37,13 @@ static inline float contact_key(const touch_point *point, float radius)
     return (float)((direction * KEY_STEPS + y) * KEY_STEPS + x);
 }
 
-// Lists the contacts between an awake body and another, or the terrain if that is null.
-void sl_read_history(const bodies *bodies, const body *first, const body *second, pair_history *history);
+// Lists the contacts between an awake body and another, or the terrain if that is null. `couple` is null
+// unless both are shapes.
+void sl_read_history(const bodies *bodies, const body *first, const body *second, const shape_couple *couple,
+                     pair_history *history);
+
+// Claims the most loaded contact that no point continues, and returns null if there is none.
+const past_contact *sl_claim_leftover(pair_history *history);
 
 // Claims the contact that a point continues, and returns null if there is none. `drift` is how many px the
 // point may have moved.

@@ -26,4 +26,5 @@ void sl_shape_workspace_free(shape_workspace *workspace, heap *heap)
     ARRAY_FREE(heap, workspace->batches);
     ARRAY_FREE(heap, workspace->lanes);
     ARRAY_FREE(heap, workspace->hits);
+    ARRAY_FREE(heap, workspace->strays);
 }

@@ -4,6 +4,15 @@
 #include "base/lanes.h"
 #include "bodies/store/bodies.h"
 
+// An awake shape at the start of a step. See stances.h.
+typedef struct stance {
+    const shape *shape;
+    vec turn;
+    float rim_radius;
+    float terrain_room; // px: how far any part of it can move and not get too deep into the terrain
+    bool calm;          // it is so near to where its contacts were searched for that they need not be again
+} stance;
+
 // An awake body, and a body near it. At least one of them is a shape.
 typedef struct shape_pair {
     const body *other;
@@ -26,8 +35,9 @@ typedef struct manifold {
     float inverse_radius_a, inverse_radius_b; // of the rims
     float rolling_limit, rolling_impulse;     // as in a contact
 
-    uint32_t a, b;  // as in a contact
-    uint32_t first; // the index of its first contact among the band's; a second follows it
+    float max_impulse; // of each point in one substep; infinite unless it is a resistance
+    uint32_t a, b;     // as in a contact
+    uint32_t first;    // the index of its first contact among the band's; a second follows it
     uint16_t count;
     uint8_t color;
     bool was_pressed;     // these two bodies pressed on each other in the last step
@@ -55,7 +65,7 @@ typedef struct manifold_batch {
     point_batch points[2];
     f32x8 coupling;              // the speed at one point that a unit impulse at the other gives
     f32x8 compliance, bias_rate; // of the spring that an overlap acts as
-    f32x8 friction, restitution;
+    f32x8 friction, restitution, max_impulse;
     f32x8 inverse_radius_a, inverse_radius_b, rolling_limit, rolling_impulse;
 } manifold_batch;
 
@@ -67,13 +77,17 @@ typedef struct shape_workspace {
     index_array lanes;              // the manifold in each lane of the batches
     struct outline_cache *outlines; // null until it is needed
     event_array hits;               // from the sweep
+    index_array strays;             // see pair_sweep.h
+    float longest_move;             // px along either axis, of any body of the band
     bool touches_sleeper, has_rolling, has_restitution;
+    bool has_all_contacts; // the band has manifolds, and no other contacts
 } shape_workspace;
 
 static inline void shape_workspace_reset(shape_workspace *workspace)
 {
     workspace->pairs.count = workspace->manifolds.count = workspace->batches.count = 0;
-    workspace->touches_sleeper = workspace->has_rolling = workspace->has_restitution = false;
+    workspace->touches_sleeper = workspace->has_rolling = workspace->has_restitution =
+        workspace->has_all_contacts = false;
 }
 
 // Returns null if memory runs out.

@@ -89,7 +89,9 @@ void sl_prepare_band(void *context, uint32_t block)
     if (band->shapes.manifolds.count > 0)
         PICK_KERNEL(stepper->bodies->jobs, sl_prepare_manifolds)(context, block);
 
-    PICK_KERNEL(stepper->bodies->jobs, sl_pack_contacts)(context, block);
+    band->batches.count = 0;
+    if (!band->shapes.has_all_contacts)
+        PICK_KERNEL(stepper->bodies->jobs, sl_pack_contacts)(context, block);
 }
 
 void sl_store_band_impulses(void *context, uint32_t block)
@@ -99,7 +101,7 @@ void sl_store_band_impulses(void *context, uint32_t block)
     if (band->contacts.count == 0)
         return;
     cached_contact *contact_cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
-    for (uint32_t i = 0; i < band->contacts.count; i++) {
+    for (uint32_t i = 0; i < band->contacts.count && !band->shapes.has_all_contacts; i++) {
         const contact *contact = &band->contacts.at[i];
         const uint32_t index = contact->lane / LANES, lane = contact->lane % LANES;
         contact_cache[i] = (cached_contact){.partner = contact->impulses.partner};

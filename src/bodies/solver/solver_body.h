@@ -30,6 +30,11 @@ static inline float solver_inverse_mass(const stepper *stepper, uint32_t index)
     return stepper->velocities.at[index][MOTION_INVERSE_MASS];
 }
 
+static inline float awake_rim_radius(const stepper *stepper, const body *body, uint32_t index)
+{
+    return body->flags & BODY_SHAPE ? stepper->stances.at[index].rim_radius : body->radius;
+}
+
 // Empties a band's list of solver bodies, and puts its ground body at rest.
 static inline void reset_solver_bodies(const stepper *stepper, band *band)
 {
@@ -49,7 +54,7 @@ static inline __attribute__((always_inline)) void add_solver_body(const stepper 
     body->flags |= BODY_IN_SOLVER;
     body->cached_count = 0;
     band->members.at[band->members.count++] = index;
-    const float radius = body_rim_radius(stepper->bodies, body);
+    const float radius = awake_rim_radius(stepper, body, index);
     stepper->velocities.at[index] =
         (f32x4){body->velocity.x, body->velocity.y, body->spin * radius, body->inverse_mass};
     stepper->position_deltas.at[index] = (f32x4){0};

@@ -73,6 +73,7 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     ARRAY_FREE(heap, stepper->colors);
     ARRAY_FREE(heap, stepper->clearances);
     ARRAY_FREE(heap, stepper->extents);
+    ARRAY_FREE(heap, stepper->stances);
     ARRAY_FREE(heap, stepper->islands);
     free_impacts(&stepper->impacts, heap);
     ARRAY_FREE(heap, stepper->joint_constraints);

@@ -130,6 +130,7 @@ typedef struct stepper {
     index_array colors;      // a bit for each colour that the current band has given to the body's contacts
     ARRAY(float) clearances; // px: no solid pixel is nearer to the centre; negative if the centre is in one
     ARRAY(float) extents;    // px: the radius plus the motion that the pair search allows for
+    ARRAY(stance) stances;   // only those of shapes are set
     index_array islands;     // the union-find forest of sleep.c
 
     impact_state impacts;

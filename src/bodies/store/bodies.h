@@ -27,6 +27,13 @@ typedef enum set_name {
 #define NO_SLOT UINT32_MAX
 #define NO_PLACE UINT32_MAX
 
+// Where a shape was when all of its contacts were last searched for. A `turn` of zero means that they never
+// were.
+typedef struct searched_pose {
+    cell at; // in grid units
+    vec turn;
+} searched_pose;
+
 // The surface properties and the collision mask of a body, which every contact reads.
 typedef struct surface {
     float friction_root; // the square root, so that the geometric mean of two frictions is one product
@@ -48,6 +55,7 @@ typedef struct cold_data {
     silt_body shooter; // may be stale
     float lifetime;    // seconds left; 0 is for ever
     uint32_t joints;   // one more than the index of its first joint, or 0
+    searched_pose searched;
     vec force;
     float torque;
     float density, friction, damping, spin_damping, gravity_scale;
@@ -64,6 +72,7 @@ typedef struct resistance {
     uint32_t slot;
     vec direction; // in which the body presses on it
     float max_force, friction;
+    vec arms[2]; // from a shape's centre to the two points that bear it
 } resistance;
 
 // How much work the steps have had, in bodies, contacts and events. See trim.c.

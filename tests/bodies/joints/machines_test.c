@@ -432,6 +432,7 @@ Test(machines, a_joint_that_makes_no_sense_is_refused_with_its_cause)
     REFUSED_AFTER(SILT_JOINT_HINGE, def.body = post, "needs a dynamic body");
     REFUSED_AFTER(SILT_JOINT_HINGE, def.anchor.x = 8000, "from the centre");
     REFUSED_AFTER(SILT_JOINT_HINGE, def.needs_terrain = 1, "(50, 50) is not solid");
+    REFUSED_AFTER(SILT_JOINT_HINGE, def.placement = SILT_PLACE_AT_BODY, "would ignore the anchor");
     REFUSED_AFTER(SILT_JOINT_GRAB, def.other = other, "second body");
     silt_world_destroy(world);
 }

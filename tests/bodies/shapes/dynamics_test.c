@@ -1,5 +1,5 @@
 // How shapes are made, how they collide, and that they are part of the state.
-#include "support/support.h"
+#include "support/twin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +122,76 @@ Test(shape_dynamics, a_fast_ball_shares_its_momentum_with_a_sleeping_plank_and_r
     silt_world_destroy(world);
 }
 
+// In px: how far the centre of a body lies on the left of the line of an upright stick.
+static double left_of(const silt_world *world, silt_body body, silt_body stick)
+{
+    const silt_body_state line = state_of(world, stick);
+    const silt_point point = position_of(world, body);
+    return (line.position.x - point.x) * cosf(line.angle) + (line.position.y - point.y) * sinf(line.angle);
+}
+
+Test(shape_dynamics, a_row_of_thin_sticks_keeps_its_order_under_any_blow)
+{
+    enum {
+        STICKS = 4
+    };
+    uint64_t seed = 3;
+    for (int trial = 0; trial < 48; trial++) {
+        silt_world *world = new_weightless_world(400, 130);
+        silt_body row[STICKS + 2];
+        silt_body_def def = ball(100, uniform(&seed, 55, 75), 6);
+        def.velocity.x = (float)uniform(&seed, 300, trial % 3 ? 3000 : 12000);
+        def.density = (float)uniform(&seed, 1, 30);
+        def.restitution = (float)(trial / 24);
+        row[0] = trial % 2 ? add(world, def) : add_box(world, def, 20, 30);
+        for (int i = 1; i <= STICKS; i++)
+            row[i] = add_box(world, at(130 + 8 * i + uniform(&seed, 0, 5), 65), 1, 129);
+        def = at(200, 65);
+        def.type = trial % 4 < 2 ? SILT_BODY_STATIC : SILT_BODY_DYNAMIC;
+        row[STICKS + 1] = add_box(world, def, 1, 129);
+        // Once a stick has tipped far, the others can go around it.
+        for (int step = 0, upright = true; step < 12 && upright; step++) {
+            run(world, 1);
+            for (int i = 1; i <= STICKS + 1; i++)
+                upright &= fabsf(state_of(world, row[i]).angle) < 0.8F;
+            for (int i = 0; i <= STICKS && upright; i++)
+                cr_assert_gt(left_of(world, row[i], row[i + 1]), 0, "trial %d, step %d, body %d", trial, step,
+                             i);
+        }
+        silt_world_destroy(world);
+    }
+}
+
+Test(shape_dynamics, a_pyramid_of_thirty_rows_stops_swaying_and_sleeps)
+{
+    silt_world *world = floored_world(1);
+    silt_body top = 0;
+    for (int row = 0; row < 30; row++)
+        for (int column = 0; column < 30 - row; column++)
+            top = add_box(world, at(100 + 13 * (column + row / 2.0), 394 - 12 * row), 12, 12);
+    run_until_rest(world, 5 * RATE);
+    NEAR(state_of(world, top).position.x, 100 + 13 * 14.5, 0.5);
+    NEAR(state_of(world, top).position.y, 394 - 12 * 29, 1.5);
+    silt_world_destroy(world);
+}
+
+Test(shape_dynamics, a_box_that_creeps_is_stopped_by_one_that_it_did_not_touch)
+{
+    silt_world_config config = config_for(200, 200);
+    config.gravity.y = 0;
+    config.sleep = 0;
+    silt_world *world = world_from(&config, 1);
+    silt_body_def def = at(50, 100);
+    def.velocity.x = 0.8F;
+    const silt_body slow = add_box(world, def, 20, 20), still = add_box(world, at(72, 100), 20, 20);
+    for (int step = 0; step < 5 * RATE; step++) {
+        run(world, 1);
+        cr_assert_gt(state_of(world, still).position.x - state_of(world, slow).position.x, 19.9);
+    }
+    NEAR(state_of(world, still).velocity.x, 0.4, 0.01);
+    silt_world_destroy(world);
+}
+
 Test(shape_dynamics, boxes_that_are_made_in_the_floor_and_in_each_other_come_apart)
 {
     silt_world *world = floored_world(1);
@@ -151,6 +221,79 @@ Test(shape_dynamics, a_tall_walker_takes_a_step_and_stops_at_a_low_roof)
     NEAR(state_of(world, walker).position.x, 295, 0.5);
     NEAR(state_of(world, walker).position.y, 382, 0.1);
     silt_world_destroy(world);
+}
+
+Test(shape_dynamics, a_tall_walker_crosses_a_hill_upright_and_jumps)
+{
+    silt_world *world = floored_world(1);
+    for (int32_t row = 1; row <= 30; row++)
+        paint(world, SILT_STONE, 120 + 2 * row, 400 - row, 160 - 4 * row, 1);
+    silt_body_def def = at(100, 380);
+    def.type = SILT_BODY_WALKER;
+    const silt_body walker = add_box(world, def, 8, 32);
+    OK(silt_walker_walk(world, walker, 80));
+    double highest = 400;
+    for (int step = 0; step < 4 * RATE; step++) {
+        run(world, 1);
+        highest = fmin(highest, state_of(world, walker).position.y);
+        NEAR(state_of(world, walker).angle, 0, 1e-6);
+    }
+    NEAR(highest, 370 - 16, 0.5);
+    cr_assert_gt(state_of(world, walker).position.x, 340);
+    OK(silt_walker_jump(world, walker, 200));
+    run(world, RATE / 2);
+    NEAR(state_of(world, walker).position.y, 384 - 200 * 200 / (2 * GRAVITY), 2);
+    silt_world_destroy(world);
+}
+
+Test(shape_dynamics, a_landing_box_reports_one_hit_on_the_floor_and_one_on_another_box)
+{
+    for (int stacked = 0; stacked < 2; stacked++) {
+        silt_world *world = floored_world(1);
+        const silt_body under = stacked ? add_box(world, at(100, 390), 60, 20) : 0;
+        const double ground = stacked ? 380 : 400;
+        silt_body_def def = at(100, ground - 60);
+        def.reports = SILT_REPORT_HITS;
+        const silt_body box = add_box(world, def, 20, 20);
+        const event_log log = run_logging(world, 3 * RATE, SILT_EVENT_HIT);
+        cr_assert_eq(log.count, 1);
+        const silt_event hit = log.events[0];
+        cr_assert(hit.body == box && hit.other == under && hit.material == (stacked ? SILT_AIR : SILT_STEEL));
+        NEAR(hit.point.x, 100, 2);
+        NEAR(hit.point.y, ground, 0.5);
+        NEAR(hit.normal.y, -1, 1e-3);
+        NEAR(hit.speed, sqrt(2 * GRAVITY * 50), GRAVITY / RATE);
+        NEAR(hit.impulse / hit.speed, stacked ? 300 : 400, 8);
+        silt_world_destroy(world);
+    }
+}
+
+// Returns the last of some planks that have tumbled down a ramp whose corner is at (origin, origin).
+static silt_body tumble_at(silt_world *world, int32_t origin)
+{
+    for (int32_t x = 0; x < 200; x++)
+        paint(world, SILT_STONE, origin + x, origin + 100 + x / 3, 1, 150 - x / 3);
+    silt_body plank = 0;
+    for (int i = 0; i < 6; i++) {
+        silt_body_def def = at(origin + 40 + 7 * i, origin + 80 - 14 * i);
+        def.angle = (float)i / 8;
+        plank = add_box(world, def, 30, 1 + i);
+    }
+    run(world, 2 * RATE);
+    return plank;
+}
+
+Test(shape_dynamics, shapes_move_alike_in_the_far_corner_of_the_largest_world)
+{
+    const int32_t far = SILT_MAX_WORLD_SIZE - 512;
+    silt_world *worlds[2] = {new_world(1024, 1024), new_world(SILT_MAX_WORLD_SIZE, SILT_MAX_WORLD_SIZE)};
+    const silt_body_state home = state_of(worlds[0], tumble_at(worlds[0], 512));
+    const silt_body_state away = state_of(worlds[1], tumble_at(worlds[1], far));
+    cr_assert_gt(home.position.y, 512 + 80);
+    NEAR(away.position.x - far, home.position.x - 512, 0.5);
+    NEAR(away.position.y - far, home.position.y - 512, 0.5);
+    silt_world_destroy(worlds[0]);
+    silt_world_destroy(worlds[1]);
 }
 
 Test(shape_dynamics, a_walker_stands_and_walks_on_a_plank)
