@@ -49,9 +49,8 @@ typedef struct meeting {
     const body *other; // null for the terrain
     uint32_t index;    // of the other in the solver
     collider collider;
-    vec offset;    // from the owner's centre to the other's
-    bool named;    // its contacts can be named by their features
-    bool reshaped; // one of two shapes has new pixels, so the names of their past contacts mean nothing
+    vec offset; // from the owner's centre to the other's
+    bool named; // its contacts can be named by their features
     touch touch;
     pair_history history;
     const past_contact *past[MAX_TOUCH_POINTS];
@@ -80,6 +79,22 @@ static uint32_t room_for_contacts(const owner *owner)
     return MAX_OWN_CONTACTS - (owner->contacts->count - owner->first_contact);
 }
 
+static float key_of(const owner *owner, const meeting *meeting, const touch_point *point)
+{
+    if (point->kind == TOUCH_CIRCLE)
+        return 0;
+    if (meeting->named && point->kind != TOUCH_TANGLE)
+        return features_key((features){point->kind == TOUCH_SECOND_CORNER, point->corner, point->edge});
+    return contact_key(point, owner->collider.radius);
+}
+
+// A shape that has just lost pixels has a new outline, in which the names of its past contacts mean nothing.
+static bool has_new_definition(const bodies *bodies, const body *body)
+{
+    const vec turn = bodies->cold.at[body->slot].searched.turn;
+    return body->cached_count > 0 && turn.x == 0 && turn.y == 0;
+}
+
 // Gives each point its contact of the last step, and drops the doubtful points that had none.
 static void match_points(const owner *owner, meeting *meeting)
 {
@@ -89,16 +104,26 @@ static void match_points(const owner *owner, meeting *meeting)
                         (fabsf(first->swing) + fabsf(second->swing)) * first->radius;
     const uint32_t room = room_for_contacts(owner);
     touch *touch = &meeting->touch;
-    uint32_t kept = 0;
+    pair_history *history = &meeting->history;
+    for (uint32_t i = 0; i < touch->count; i++)
+        meeting->past[i] =
+            meeting->named ? claim_by_features(history, key_of(owner, meeting, &touch->points[i])) : NULL;
+    uint32_t kept = 0, matched = 0;
     for (uint32_t i = 0; i < touch->count && kept < room; i++) {
-        const past_contact *past = sl_claim_past_contact(&meeting->history, &touch->points[i], drift);
+        const past_contact *past =
+            meeting->past[i] ? meeting->past[i] : sl_claim_past_contact(history, &touch->points[i], drift);
+        matched += past != NULL;
         if (touch->points[i].doubtful && !(past && past->normal > 0))
             continue;
         meeting->past[kept] = past;
         touch->points[kept++] = touch->points[i];
     }
     touch->count = kept;
-    for (uint32_t i = 0; i < kept && meeting->reshaped; i++)
+    const bodies *bodies = owner->stepper->bodies;
+    if (!meeting->named || matched >= min_u(kept, history->count) ||
+        !(has_new_definition(bodies, owner->body) || has_new_definition(bodies, meeting->other)))
+        return;
+    for (uint32_t i = 0; i < kept; i++)
         if (!meeting->past[i] && touch->points[i].separation <= 0)
             meeting->past[i] = sl_claim_leftover(&meeting->history);
 }
@@ -137,15 +162,6 @@ static void turn_ahead(const collider *corner, const collider *edge, vec *corner
                         vec_sub(turned, *corner_arm));
     *corner_arm = turned;
     *normal = turn_slightly(*normal, edge->swing / 2);
-}
-
-static float key_of(const owner *owner, const meeting *meeting, const touch_point *point)
-{
-    if (point->kind == TOUCH_CIRCLE)
-        return 0;
-    if (meeting->named && point->kind != TOUCH_TANGLE)
-        return features_key((features){point->kind == TOUCH_SECOND_CORNER, point->corner, point->edge});
-    return contact_key(point, owner->collider.radius);
 }
 
 static void add_point(const owner *owner, const meeting *meeting, uint32_t index, manifold *manifold)
@@ -225,23 +241,19 @@ static bool add_manifolds(const owner *owner, meeting *meeting)
     return true;
 }
 
-static bool has_new_definition(const bodies *bodies, const body *body)
-{
-    const vec turn = bodies->cold.at[body->slot].searched.turn;
-    return body->cached_count > 0 && turn.x == 0 && turn.y == 0;
-}
-
 static void read_history(const owner *owner, meeting *meeting)
 {
-    const bodies *bodies = owner->stepper->bodies;
     const pose *first = &owner->collider.pose, *second = &meeting->collider.pose;
-    const shape_couple couple = {
-        {first->shape, second->shape}, {{0, 0}, meeting->offset}, {first->turn, second->turn}};
     const bool shapes = first->shape && second->shape;
+    shape_couple *couple = &meeting->history.couple;
+    couple->shapes[0] = shapes ? first->shape : NULL;
+    couple->shapes[1] = shapes ? second->shape : NULL;
+    couple->centers[0] = (vec){0, 0};
+    couple->centers[1] = meeting->offset;
+    couple->turns[0] = first->turn;
+    couple->turns[1] = second->turn;
     meeting->named = shapes && max_u(first->shape->edge_count, second->shape->edge_count) <= MAX_NAMED_EDGES;
-    meeting->reshaped =
-        shapes && (has_new_definition(bodies, owner->body) || has_new_definition(bodies, meeting->other));
-    sl_read_history(bodies, owner->body, meeting->other, shapes ? &couple : NULL, &meeting->history);
+    sl_read_history(owner->stepper->bodies, owner->body, meeting->other, &meeting->history);
 }
 
 // False means no memory.

@@ -21,6 +21,13 @@ static inline float features_key(features named)
     return -1 - (float)((named.side * MAX_NAMED_EDGES + named.corner) * MAX_NAMED_EDGES + named.edge);
 }
 
+// Returns the key of the same features as the other shape sees them.
+static inline float flip_features_key(float key)
+{
+    const float side = MAX_NAMED_EDGES * MAX_NAMED_EDGES;
+    return key < -side ? key + side : key - side;
+}
+
 // Two shapes, whose centres are measured from that of the first.
 typedef struct shape_couple {
     const shape *shapes[2];

@@ -27,29 +27,39 @@ static void add_contact(pair_history *history, const cached_contact *cached, con
         .rolling = cached->rolling * sign};
 }
 
+static void add_named_contact(pair_history *history, const cached_contact *cached, bool flipped)
+{
+    past_contact *added = &history->contacts[history->count++];
+    history->pressed |= cached->normal > 0;
+    added->normal = cached->normal;
+    added->tangent = cached->tangent;
+    added->rolling = flipped ? flip_features_key(cached->rolling) : cached->rolling;
+    added->taken = false;
+    added->named = true;
+}
+
 // A key that has lost its meaning gives a contact that only sl_claim_leftover takes.
-static void add_named_contact(pair_history *history, const cached_contact *cached, const shape_couple *couple,
-                              bool flipped)
+static void measure_named_contact(const shape_couple *couple, past_contact *past)
 {
     features named;
-    const feature_contact now = read_features(couple, cached->rolling, flipped, &named)
+    const feature_contact now = read_features(couple, past->rolling, false, &named)
                                     ? measure_features(couple, named)
                                     : (feature_contact){{INFINITY, INFINITY}, {0, 0}, 0};
-    history->pressed |= cached->normal > 0;
-    history->contacts[history->count++] =
-        (past_contact){now.at, now.normal, cached->normal, cached->tangent, 0, false};
+    past->at = now.at;
+    past->direction = now.normal;
+    past->named = false;
 }
 
 static void add_contacts(pair_history *history, const body_set *awake, const body *owner, const body *partner,
-                         const shape_couple *couple, bool flipped)
+                         bool flipped)
 {
     for (uint32_t i = 0; i < owner->cached_count && history->count < MAX_TOUCH_POINTS; i++) {
         const cached_contact *cached = &awake->contact_cache.at[owner->first_cached + i];
         if (partner ? cached->partner != partner->slot
                     : !(cached->partner & TERRAIN_PARTNER) || cached->partner == RESISTANCE_PARTNER)
             continue;
-        if (couple && cached->rolling < 0)
-            add_named_contact(history, cached, couple, flipped);
+        if (history->couple.shapes[0] && cached->rolling < 0)
+            add_named_contact(history, cached, flipped);
         else if (flipped && partner)
             add_contact(history, cached, owner, position_sub(owner->at, partner->at), -1);
         else
@@ -57,16 +67,15 @@ static void add_contacts(pair_history *history, const body_set *awake, const bod
     }
 }
 
-void sl_read_history(const bodies *bodies, const body *first, const body *second, const shape_couple *couple,
-                     pair_history *history)
+void sl_read_history(const bodies *bodies, const body *first, const body *second, pair_history *history)
 {
     const body_set *awake = &bodies->sets[SET_AWAKE];
     history->count = 0;
     history->pressed = history->tangled = false;
-    add_contacts(history, awake, first, second, couple, false);
+    add_contacts(history, awake, first, second, false);
     // Either body may have found the contacts then.
     if (history->count == 0 && second && bodies_set_of(bodies, second->slot) == SET_AWAKE)
-        add_contacts(history, awake, second, first, couple, true);
+        add_contacts(history, awake, second, first, true);
 }
 
 const past_contact *sl_claim_leftover(pair_history *history)
@@ -91,6 +100,8 @@ const past_contact *sl_claim_past_contact(pair_history *history, const touch_poi
             best = each;
             break;
         }
+        if (each->named)
+            measure_named_contact(&history->couple, each);
         const vec apart = vec_sub(each->at, point->at);
         const bool alike = point->kind == TOUCH_TANGLE
                                ? each->direction.x == 0 && each->direction.y == 0

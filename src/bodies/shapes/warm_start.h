@@ -20,9 +20,11 @@ typedef struct past_contact {
     vec at, direction; // the direction is not of unit length
     float normal, tangent, rolling;
     bool taken;
+    bool named; // `rolling` is the key of its features, and its place has not been measured yet
 } past_contact;
 
 typedef struct pair_history {
+    shape_couple couple; // its shapes are null unless both bodies have one
     uint32_t count;
     bool pressed, tangled;
     past_contact contacts[MAX_TOUCH_POINTS];
@@ -37,10 +39,21 @@ static inline float contact_key(const touch_point *point, float radius)
     return (float)((direction * KEY_STEPS + y) * KEY_STEPS + x);
 }
 
-// Lists the contacts between an awake body and another, or the terrain if that is null. `couple` is null
-// unless both are shapes.
-void sl_read_history(const bodies *bodies, const body *first, const body *second, const shape_couple *couple,
-                     pair_history *history);
+// Lists the contacts between an awake body and another, or the terrain if that is null. The history's
+// `couple` must be set.
+void sl_read_history(const bodies *bodies, const body *first, const body *second, pair_history *history);
+
+// Claims the contact that had the features of a negative key, and returns null if there is none.
+static inline const past_contact *claim_by_features(pair_history *history, float key)
+{
+    for (past_contact *each = history->contacts; each < history->contacts + history->count; each++) {
+        if (each->named && !each->taken && each->rolling == key) {
+            each->taken = true;
+            return each;
+        }
+    }
+    return NULL;
+}
 
 // Claims the most loaded contact that no point continues, and returns null if there is none.
 const past_contact *sl_claim_leftover(pair_history *history);
