@@ -156,12 +156,19 @@ static void bounce_shapes(stepper *stepper)
         run_passes(stepper, "shapes.bounce", PICK_KERNEL(stepper->bodies->jobs, sl_bounce_manifolds));
 }
 
+static void sweep_band(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    sl_sweep_shapes(context, block);
+    sl_list_strays(stepper, &stepper->bands.at[block]);
+}
+
 static void sweep_shapes(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
     if (bodies->shapes.count == 0)
         return;
-    sl_jobs_run(bodies->jobs, "shapes.sweep", sl_sweep_shapes, stepper, stepper->bands.count);
+    sl_jobs_run(bodies->jobs, "shapes.sweep", sweep_band, stepper, stepper->bands.count);
     sl_sweep_pairs(stepper);
     for (uint32_t i = 0; i < stepper->bands.count; i++)
         sl_append_events(bodies->heap, &bodies->events, &stepper->bands.at[i].shapes.hits);

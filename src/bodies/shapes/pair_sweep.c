@@ -42,7 +42,7 @@ static float rim_travel(const body *body, float turn)
     return body->flags & BODY_SHAPE ? fabsf(turn) * body->radius : 0;
 }
 
-void sl_note_stray(const stepper *stepper, band *band, uint32_t index)
+static void note_stray(const stepper *stepper, band *band, uint32_t index)
 {
     const body *body = &awake_set(stepper)->bodies.at[index];
     const float seconds = stepper->rules.seconds;
@@ -59,6 +59,17 @@ void sl_note_stray(const stepper *stepper, band *band, uint32_t index)
     const float travel = largest_part(motion.move) + rim_travel(body, motion.turn);
     if (error > STRAY_DISTANCE || travel > (thin ? CREEP_DISTANCE : LONGEST_TRACKED_MOVE))
         (void)ARRAY_PUSH(stepper->bodies->heap, band->shapes.strays, index);
+}
+
+void sl_list_strays(const stepper *stepper, band *band)
+{
+    band->shapes.strays.count = 0;
+    band->shapes.longest_move = 0;
+    for (uint32_t i = band->columns.first; i < band->columns.end; i++) {
+        const column *column = &awake_set(stepper)->columns.at[stepper->column_order.at[i]];
+        for (uint32_t index = column[0].first; index < column[1].first; index++)
+            note_stray(stepper, band, index);
+    }
 }
 
 // Finding

@@ -3,9 +3,9 @@
 
 #include "bodies/solver/stepper.h"
 
-// Lists an awake body among its band's strays if it leaves the path that its velocity foretold, or is thin
-// and moves. Its sweep against the terrain must be done.
-void sl_note_stray(const stepper *stepper, band *band, uint32_t index);
+// Lists the strays of a band: the bodies that leave the path that their velocity foretold, or are thin and
+// move. Its sweep against the terrain must be done.
+void sl_list_strays(const stepper *stepper, band *band);
 
 // Corrects the motions of the strays, and of the bodies that they would cross.
 void sl_sweep_pairs(stepper *stepper);

@@ -8,7 +8,6 @@
 #include "bodies/contacts/terrain.h"
 #include "bodies/impacts/paths.h"
 #include "bodies/shapes/crossing.h"
-#include "bodies/shapes/pair_sweep.h"
 #include "bodies/shapes/results.h"
 #include "bodies/shapes/stances.h"
 #include "bodies/shapes/terrain_outline.h"
@@ -173,8 +172,7 @@ void sl_sweep_shapes(void *context, uint32_t block)
     const stepper *stepper = context;
     const body_set *awake = awake_set(stepper);
     band *band = &stepper->bands.at[block];
-    band->shapes.hits.count = band->shapes.strays.count = 0;
-    band->shapes.longest_move = 0;
+    band->shapes.hits.count = 0;
     for (uint32_t i = band->columns.first; i < band->columns.end; i++) {
         const column *column = &awake->columns.at[stepper->column_order.at[i]];
         for (uint32_t index = column[0].first; index < column[1].first; index++) {
@@ -183,7 +181,6 @@ void sl_sweep_shapes(void *context, uint32_t block)
                 note_search(stepper, index);
             if ((flags & (BODY_SHAPE | BODY_KINEMATIC)) == BODY_SHAPE)
                 sl_sweep_shape(stepper, band, index);
-            sl_note_stray(stepper, band, index);
         }
     }
 }
