@@ -303,6 +303,24 @@ LANE_FUNCTION void collide_chunk(pair_search *search, pair_chunk *chunk)
     }
 }
 
+// The pairs of a shape need no measuring here.
+static void list_shape_group(const pair_search *search, const candidate_group *group)
+{
+    band *band = search->band;
+    if (!group->cursor) {
+        sl_find_terrain_contacts(search->stepper, band, group->index);
+        return;
+    }
+    if (!ARRAY_RESERVE(search->stepper->bodies->heap, band->shapes.pairs, band->shapes.pairs.count + LANES)) {
+        band->out_of_memory = true;
+        return;
+    }
+    const body *others = &group->cursor->set->bodies.at[group->first];
+    EACH_BIT (lane, group->lanes)
+        band->shapes.pairs.at[band->shapes.pairs.count++] =
+            (shape_pair){&others[lane], group->index, group->cursor->band};
+}
+
 void KERNEL(sl_collide_queued)(pair_search *search, uint32_t queued)
 {
     band *band = search->band;
@@ -310,6 +328,10 @@ void KERNEL(sl_collide_queued)(pair_search *search, uint32_t queued)
         return;
     pair_chunk chunk;
     for (uint32_t next = 0; next < queued;) {
+        if (search->awake->bodies.at[search->queue[next].index].flags & BODY_SHAPE) {
+            list_shape_group(search, &search->queue[next++]);
+            continue;
+        }
         uint32_t count = 0;
         chunk.terrain = chunk.unmoving = chunk.kept = chunk.resting = chunk.plain = 0;
         while (next < queued && count <= CHUNK_PAIRS - LANES)

@@ -21,6 +21,14 @@ static bool is_calm(const stepper *stepper, const body *body, vec turn)
     return strayed + pace * stepper->rules.seconds < CALM_DISTANCE && !(body->flags & BODY_WALKER);
 }
 
+static inline __attribute__((always_inline)) void prefetch_shape(const bodies *bodies, const body *body)
+{
+    if (!(body->flags & BODY_SHAPE))
+        return;
+    __builtin_prefetch(&bodies->cold.at[body->slot].searched);
+    __builtin_prefetch(&bodies->shapes.entries.at[body->slot]);
+}
+
 void sl_take_stances(const stepper *stepper, const band *band)
 {
     const bodies *bodies = stepper->bodies;
@@ -29,8 +37,8 @@ void sl_take_stances(const stepper *stepper, const band *band)
         const column *column = &awake->columns.at[stepper->column_order.at[i]];
         for (uint32_t index = column[0].first; index < column[1].first; index++) {
             const body *body = &awake->bodies.at[index];
-            if (index + PREFETCH_DISTANCE < awake->bodies.count && body[PREFETCH_DISTANCE].flags & BODY_SHAPE)
-                __builtin_prefetch(&bodies->cold.at[body[PREFETCH_DISTANCE].slot].searched);
+            if (index + PREFETCH_DISTANCE < awake->bodies.count)
+                prefetch_shape(bodies, body + PREFETCH_DISTANCE);
             if (!(body->flags & BODY_SHAPE))
                 continue;
             const pose pose = pose_of(bodies, body);

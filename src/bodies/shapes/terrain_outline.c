@@ -80,7 +80,7 @@ static const outline_patch *find_patch(outline_cache *cache, const terrain *terr
     if (patch->checked == cache->round)
         return patch;
 
-    uint64_t rows[WINDOW], all = UINT64_MAX;
+    uint64_t rows[WINDOW] = {0}, all = UINT64_MAX;
     read_window(terrain, (cell){square.x * SQUARE - BORDER, square.y * SQUARE - BORDER}, rows);
     for (int32_t y = 0; y < WINDOW; y++)
         all &= rows[y];

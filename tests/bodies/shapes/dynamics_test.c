@@ -142,7 +142,7 @@ Test(shape_dynamics, a_row_of_thin_sticks_keeps_its_order_under_any_blow)
         silt_body_def def = ball(100, uniform(&seed, 55, 75), 6);
         def.velocity.x = (float)uniform(&seed, 300, trial % 3 ? 3000 : 12000);
         def.density = (float)uniform(&seed, 1, 30);
-        def.restitution = (float)(trial / 24);
+        def.restitution = trial < 24 ? 0 : 1;
         row[0] = trial % 2 ? add(world, def) : add_box(world, def, 20, 30);
         for (int i = 1; i <= STICKS; i++)
             row[i] = add_box(world, at(130 + 8 * i + uniform(&seed, 0, 5), 65), 1, 129);
