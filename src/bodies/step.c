@@ -103,10 +103,22 @@ static bool wake_touched_sleepers(const stepper *stepper)
     return woken;
 }
 
+// Lists the scheduled bands again after the schedule, from left to right. A worker then gets the same part of
+// the world as in each pass, and its bodies stay in that core's cache.
+static void list_bands_by_place(const stepper *stepper)
+{
+    uint32_t *listed = stepper->schedule.at + stepper->schedule.count, count = 0;
+    for (uint32_t i = 0; i < stepper->bands.count; i++)
+        if (stepper->bands.at[i].contacts.count > 0)
+            listed[count++] = i;
+    if (count < stepper->schedule.count)
+        listed[count] = stepper->bands.count; // that of the joints
+}
+
 // Runs all bands at once, for a phase in which a band writes only to its own members.
 static void run_bands(stepper *stepper, const char *name, job_function *function)
 {
-    stepper->running = stepper->schedule.at;
+    stepper->running = stepper->schedule.at + stepper->schedule.count;
     sl_jobs_run(stepper->bodies->jobs, name, function, stepper, stepper->schedule.count);
 }
 
@@ -189,6 +201,7 @@ static void solve(stepper *stepper)
     const jobs *jobs = stepper->bodies->jobs;
     run_passes(stepper, "bodies.prepare", sl_prepare_band);
     prepare_joints(stepper);
+    list_bands_by_place(stepper);
     for (uint32_t substep = 0; substep < stepper->rules.substeps; substep++) {
         stepper->first_substep = substep == 0;
         run_bands(stepper, "bodies.accelerate", PICK_KERNEL(jobs, sl_accelerate_band));

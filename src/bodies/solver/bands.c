@@ -93,7 +93,8 @@ bool sl_schedule_bands(stepper *stepper)
     heap *heap = stepper->bodies->heap;
     const uint32_t bands = stepper->bands.count;
     if (!ARRAY_RESERVE(heap, stepper->pass_uses, bands) ||
-        !ARRAY_RESERVE(heap, stepper->schedule, bands + 1) || !ARRAY_RESERVE(heap, stepper->pass_ends, bands))
+        !ARRAY_RESERVE(heap, stepper->schedule, 2 * (bands + 1)) ||
+        !ARRAY_RESERVE(heap, stepper->pass_ends, bands))
         return false;
     stepper->pass_ends.count = assign_passes(stepper);
 
