@@ -130,8 +130,8 @@ SILT_API void silt_joint_def_init(silt_joint_def *def, size_t size, uint32_t kin
 /// world already has SILT_MAX_JOINTS. Fails with SILT_ERROR_ARGUMENT if the joint makes no sense: both ends
 /// are on the same body, either is on a projectile, it has limits or a motor that its kind lacks, its limits
 /// are out of order, it needs terrain where there is none, its `placement` would ignore its `anchor`, or it
-/// is a hinge, a weld, a slider, a wheel or a grab and no force can move either body. Threads: exclusive
-/// access.
+/// is a hinge, a weld, a slider, a wheel or a grab and no force can move either body.
+/// Threads: exclusive access.
 SILT_API silt_status silt_joint_create(silt_world *world, const silt_joint_def *def, silt_joint *joint);
 
 /// Removes a joint. Its bodies wake, and keep their velocities.

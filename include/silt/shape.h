@@ -88,8 +88,8 @@ SILT_API silt_status silt_shapes_get_all(const silt_world *world, silt_shape_sta
 SILT_API silt_status silt_shape_read(const silt_world *world, silt_body body, silt_rect rect,
                                      silt_pixel *pixels, size_t pitch);
 
-/// Copies only the colours, as the four bytes R, G, B, 255. Air is four zeros. It fails as silt_shape_read
-/// does. Threads: shared access.
+/// Like silt_shape_read, but copies only the colours, as the four bytes R, G, B, 255. Air is four zeros.
+/// Threads: shared access.
 SILT_API silt_status silt_shape_read_rgba(const silt_world *world, silt_body body, silt_rect rect,
                                           uint8_t *rgba, size_t pitch);
 
