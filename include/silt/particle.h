@@ -1,8 +1,9 @@
 /// Particles, conversion between particles and pixels, and explosions.
 ///
 /// A particle is a small circle that carries a few pixels of one material and colour. It has no id. Particles
-/// of a liquid are simulated as a fluid, with pressure. Particles of any other material are debris, which
-/// flies and then lands as pixels of that material. Converting between particles and pixels conserves the
+/// of a liquid are simulated as a fluid, with pressure. Particles of a gas fly and age, and become pixels
+/// once the air has slowed them. Particles of any other material are debris, which flies and then lands as
+/// pixels of that material. Converting between particles and pixels conserves the
 /// number of pixels. The `splash` and `settle` settings of silt_world_config control when it happens
 /// automatically.
 ///
@@ -98,6 +99,12 @@ typedef struct silt_blast {
     /// multiple of the debris speed, and a denser body gains less. The push fades to zero at twice the
     /// radius. Default: 1.
     float push;
+    /// The fractions of the crater's area that it fills with fire and with smoke, 0 to 1 each, as far as
+    /// `particle_limit` allows. Neither passes a wall that stands. Default: 0.
+    float fire, smoke;
+    /// It breaks the joints that pass within this many radii of its centre, 0 to 2. Default: 0, for none.
+    float cut;
+    uint32_t reserved;
 } silt_blast;
 
 /// A body within reach of a blast. Blasts do not reach sensors or projectiles.

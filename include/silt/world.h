@@ -62,7 +62,8 @@ typedef struct silt_host {
     uint64_t memory_budget;
 } silt_host;
 
-/// The settings that determine how a world behaves. Only `gravity` and `collapse` can be changed later.
+/// The settings that determine how a world behaves. Only `gravity`, `collapse` and `wind` can be changed
+/// later.
 typedef struct silt_world_config {
     uint32_t struct_size;
     int32_t width, height; ///< 1 to SILT_MAX_WORLD_SIZE px. Default: 1024 x 768.
@@ -97,6 +98,9 @@ typedef struct silt_world_config {
     /// A piece of terrain or of a shape with fewer pixels than this becomes debris, and not a body. Up to
     /// 4,096. Default: 12.
     uint32_t crumb_size;
+    /// In px/s, within +-480 on each axis. Gases drift at this velocity, and light powders and spray feel it.
+    /// Default: (0, 0).
+    silt_vec wind;
 } silt_world_config;
 
 /// Counters that describe a world.
@@ -139,6 +143,11 @@ SILT_API silt_status silt_world_step(silt_world *world);
 /// Sets gravity, in px/s^2 and within +-100,000 on each axis. A change wakes all bodies and pixels.
 /// Threads: exclusive access.
 SILT_API silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity);
+
+/// Sets the wind, in px/s and within +-480 on each axis. It may change in every step. Pixels wake only when
+/// it starts to blow in a new direction along either axis.
+/// Threads: exclusive access.
+SILT_API silt_status silt_world_set_wind(silt_world *world, silt_vec wind);
 
 /// Turns `collapse` on or off. What was cut loose while it was off stays where it is.
 /// Threads: exclusive access.

@@ -1,5 +1,6 @@
 // The public functions of particle.h.
 #include "api/arguments.h"
+#include "coupling/aftermath.h"
 #include "coupling/blast.h"
 #include "coupling/rectangle.h"
 #include "particles/area.h"
@@ -177,9 +178,14 @@ silt_status silt_explode(silt_world *world, const silt_blast *blast, silt_tally 
     TRY(sl_check_range("power", whole.power, 0, 1));
     TRY(sl_check_range("speed", whole.speed, 0, 100));
     TRY(sl_check_range("push", whole.push, 0, 100));
+    TRY(sl_check_range("fire", whole.fire, 0, 1));
+    TRY(sl_check_range("smoke", whole.smoke, 0, 1));
+    TRY(sl_check_range("cut", whole.cut, 0, 2));
     hit_list list = {.hits = hits, .stride = stride, .capacity = capacity};
     list.count = hit_count;
-    const silt_status status = sl_explode(&world->coupling, &whole, SILT_AIR, removed, list);
+    silt_status status = sl_explode(&world->coupling, &whole, SILT_AIR, removed, list);
+    if (status == SILT_OK && whole.cut > 0 && !sl_cut_joints(&world->coupling, &world->joint_grid, &whole))
+        status = FAIL(SILT_ERROR_MEMORY, "out of memory: the blast cut no joints");
     sl_world_after_edit(world);
     return status;
 }

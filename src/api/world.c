@@ -52,6 +52,14 @@ silt_status silt_world_set_gravity(silt_world *world, silt_vec gravity)
     return SILT_OK;
 }
 
+silt_status silt_world_set_wind(silt_world *world, silt_vec wind)
+{
+    ENTER(world);
+    TRY(sl_check_wind(wind));
+    sl_world_set_wind(world, wind);
+    return SILT_OK;
+}
+
 silt_status silt_world_set_collapse(silt_world *world, bool collapse)
 {
     REQUIRE(world);

@@ -5,6 +5,8 @@
 #include "bodies/control.h"
 #include "bodies/query/overlap.h"
 #include "bodies/query/shape_distance.h"
+#include "coupling/aftermath.h"
+#include "coupling/charge.h"
 #include "coupling/destruction/carve.h"
 #include "coupling/destruction/collapse.h"
 #include "coupling/ejecta.h"
@@ -161,7 +163,7 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
 {
     const coupling *coupling = explosion->coupling;
     const crater *crater = &explosion->crater;
-    if (!find_bodies(explosion))
+    if (!sl_reserve_flash(explosion->coupling) || !find_bodies(explosion))
         return FAIL_MEMORY();
     TRY(list_hits(explosion, list));
     const vec vent = sl_find_vent(crater);
@@ -169,7 +171,8 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     TRY(sl_excavate(crater, explosion->blast, vent, removed, &ejecta));
     push_particles(explosion, vent);
     sl_add_staged_particles(coupling, &ejecta);
-    const bool whole = break_things(explosion, removed);
+    bool whole = break_things(explosion, removed);
+    whole &= sl_leave_fire(explosion->coupling, crater, explosion->blast);
     push_bodies(explosion);
     const logged_blast logged = {.center = crater->center,
                                  .radius = explosion->blast->radius,
@@ -178,9 +181,9 @@ static silt_status set_off(explosion *explosion, silt_tally *removed, hit_list l
     sl_blast_log_add(&explosion->coupling->blast_log, logged, explosion->hits.at);
     for (uint32_t i = 0; list.count && list.hits && i < explosion->hits.count; i++)
         sl_record_out(list.hits, list.stride, i, &explosion->hits.at[i], sizeof(silt_blast_hit));
-    return whole
-               ? SILT_OK
-               : FAIL(SILT_ERROR_MEMORY, "out of memory: the blast left a shape whole, or a piece in place");
+    return whole ? SILT_OK
+                 : FAIL(SILT_ERROR_MEMORY,
+                        "out of memory: the blast left a shape whole, a piece in place, or no fire");
 }
 
 silt_status sl_explode(coupling *coupling, const silt_blast *blast, uint32_t material, silt_tally *removed,
@@ -196,9 +199,7 @@ silt_status sl_explode(coupling *coupling, const silt_blast *blast, uint32_t mat
 
 bool sl_detonate(coupling *coupling, cell pixel, float radius, uint32_t material)
 {
-    silt_blast blast = sl_default_blast;
-    blast.center = position_to_point(pixel_center(pixel));
-    blast.radius = radius;
+    const silt_blast blast = sl_blast_of_charge(coupling, sl_default_blast, pixel, radius);
     return sl_explode(coupling, &blast, material, NULL, (hit_list){0}) == SILT_OK;
 }
 

@@ -17,7 +17,7 @@ extern const silt_blast sl_default_blast;
 silt_status sl_explode(coupling *coupling, const silt_blast *blast, uint32_t material, silt_tally *removed,
                        hit_list list);
 
-// Sets off a default blast at a pixel. False means no memory.
+// Sets off the explosive at and around a pixel. False means no memory.
 bool sl_detonate(coupling *coupling, cell pixel, float radius, uint32_t material);
 
 // Sets off the explosive pixels that the last cellular step changed. False means no memory.

@@ -18,6 +18,18 @@ typedef struct arrival {
     silt_body id; // may be stale
 } arrival;
 
+// A recent blast. Only drawing reads it, but it is state so that a rollback takes it back.
+typedef struct flash {
+    uint64_t step;
+    cell at;
+    float radius;
+    uint32_t unused; // keeps the record free of padding
+} flash;
+
+enum {
+    MAX_FLASHES = 128 // A further one replaces the oldest.
+};
+
 typedef struct coupling {
     heap *heap;
     jobs *jobs;
@@ -32,6 +44,7 @@ typedef struct coupling {
     uint32_t quiet_steps; // for which nothing has moved, and every particle has been stuck
     destruction destruction;
     blast_log blast_log;
+    ARRAY(flash) flashes; // oldest first
 
     // The rest is not part of the world's state.
     cover cover; // empty between steps

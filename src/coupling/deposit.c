@@ -18,7 +18,8 @@ static pixel pixel_of(const coupling *coupling, uint32_t index)
 {
     const particle_payload *payload = &coupling->particles->payloads.at[index];
     const bool solid = coupling->terrain->materials.kinds[payload->material] == SILT_KIND_SOLID;
-    return (pixel){packed_with_state(payload->packed_color, solid ? RUBBLE : 0), payload->material};
+    return (pixel){solid ? packed_with_state(payload->packed_color, RUBBLE) : payload->packed_color,
+                   payload->material};
 }
 
 static void give_up_pixels(deposits *deposits, uint32_t index, uint32_t pixels)

@@ -60,8 +60,9 @@ static void add_column(const survey *survey, cell at)
         if (start - at.y > reach || !is_passable(survey, at))
             return;
     }
-    bool firm;
-    while (!(firm = !can_take(survey, (cell){at.x, at.y + 1})) && at.y - start < reach)
+    // A gas needs nothing under it.
+    bool firm = coupling->terrain->materials.kinds[survey->landing->material] == SILT_KIND_GAS;
+    while (!firm && !(firm = !can_take(survey, (cell){at.x, at.y + 1})) && at.y - start < reach)
         at.y++;
     // A solid pixel that landed on a body would hang in the air once the body had gone.
     const cell under = {at.x, at.y + 1};

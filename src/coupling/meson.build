@@ -1,6 +1,8 @@
 sources += files(
+  'aftermath.c',
   'blast.c',
   'blast_log.c',
+  'charge.c',
   'breaches.c',
   'colliders.c',
   'cover.c',

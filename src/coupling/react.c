@@ -15,6 +15,7 @@ typedef struct encounter {
     particle_command command; // for a pixel, `at` is the one that reacts
     uint32_t material;        // of the other side
     uint32_t into[2];
+    uint32_t emitted; // the gas that a flare gives off, or air
 } encounter;
 
 typedef struct encounters {
@@ -32,33 +33,43 @@ typedef struct reacting {
 
 // Searching
 
-// True if one side of a reaction is indestructible and would be eaten, or changed against its own flag.
-static bool resists(const coupling *coupling, const silt_reaction *reaction, int side, pixel own)
-{
-    const bool guarded = reaction->between[side] == SILT_ANY_DESTRUCTIBLE ||
-                         (reaction->into[side] != own.material &&
-                          coupling->terrain->materials.defs[own.material].flags & SILT_PIXEL_DESTRUCTIBLE);
-    return guarded && !(own.packed_color & PACKED_DESTRUCTIBLE);
-}
-
 static pixel carried_by(const particles *particles, uint32_t index)
 {
     return (pixel){particles->payloads.at[index].packed_color, particles->payloads.at[index].material};
 }
 
-// Returns true if a particle reacts with `other` in this step, and then fills in the encounter.
-static bool reacts(const coupling *coupling, pixel other, uint64_t place, encounter *encounter)
+// Where the other side of an encounter lies, seen from the particle.
+static uint32_t side_of(const particles *particles, const particle_command *command)
 {
+    const position other = command->kind == COMMAND_REACT_WITH_PIXEL
+                               ? pixel_center(command->at)
+                               : particle_position(&particles->motions.at[command->other]);
+    return side_toward(position_sub(other, particle_position(&particles->motions.at[command->index])));
+}
+
+// Returns true if a particle reacts with `other` in this step, and then fills in the encounter. Fuel burns
+// only where the two `touch`.
+static bool reacts(const coupling *coupling, pixel other, uint64_t place, bool touch, encounter *encounter)
+{
+    const materials *materials = &coupling->terrain->materials;
     const pixel own = carried_by(coupling->particles, encounter->command.index);
     const uint64_t key = hash_join(step_key(coupling, RANDOM_REACTION), encounter->command.index);
-    silt_reaction reaction;
-    if (!sl_particles_reaction(coupling->particles, own.material, other.material, &reaction) ||
-        !happens(chance_of(reaction.chance), hash_join(key, place)) || resists(coupling, &reaction, 0, own) ||
-        resists(coupling, &reaction, 1, other))
+    const uint64_t random = hash_join(key, place);
+    reaction reaction;
+    bool reversed;
+    if (!sl_particles_reaction(coupling->particles, own.material, other.material, &reaction, &reversed) ||
+        !happens(reaction.chance, random) || (reaction.burns && !touch))
         return false;
+    const pixel first = reversed ? other : own, second = reversed ? own : other;
+    const uint32_t side = side_of(coupling->particles, &encounter->command);
+    if (!reaction_applies(materials, &reaction, first, second, reversed ? opposite_side(side) : side))
+        return false;
+    const reaction_outcome into =
+        sl_reaction_outcome(materials, &reaction, first.material, second.material, hash_mix(random));
     encounter->material = other.material;
-    encounter->into[0] = reaction.into[0];
-    encounter->into[1] = reaction.into[1];
+    encounter->into[reversed] = into.starter;
+    encounter->into[!reversed] = into.other;
+    encounter->emitted = into.emitted;
     return true;
 }
 
@@ -75,7 +86,8 @@ static void search_pixels(const coupling *coupling, cover_reader *reader, const 
         const cell at = encounter.command.at =
             (cell){met.x + i % side - side / 2, met.y + i / side - side / 2};
         const pixel other = terrain_pixel(coupling->terrain, at);
-        if (other.material == material && reacts(coupling, other, random_at(0, at.x, at.y), &encounter) &&
+        if (other.material == material &&
+            reacts(coupling, other, random_at(0, at.x, at.y), at.x == met.x && at.y == met.y, &encounter) &&
             sl_way_is_clear(reader, met, at, material))
             found->failed |= !ARRAY_PUSH(coupling->heap, found->list, encounter);
     }
@@ -94,7 +106,8 @@ static void search_block(void *context, uint32_t block)
         encounter pair = {.command = *command};
         if (command->kind == COMMAND_REACT_WITH_PIXEL)
             search_pixels(coupling, &reader, command, found);
-        else if (reacts(coupling, carried_by(coupling->particles, command->other), command->other, &pair))
+        else if (reacts(coupling, carried_by(coupling->particles, command->other), command->other, true,
+                        &pair))
             found->failed |= !ARRAY_PUSH(coupling->heap, found->list, pair);
     }
 }
@@ -111,6 +124,20 @@ static void light_fuse(reacting *reacting, uint32_t material, cell at)
                             !ARRAY_PUSH(heap, lit->list, (detonation){at, radius, material});
 }
 
+static void add_product(const reacting *reacting, uint32_t index, uint32_t count, uint32_t material)
+{
+    particles *particles = reacting->coupling->particles;
+    const particle_motion motion = particles->motions.at[index];
+    if (material == SILT_AIR)
+        return;
+    const pixel value = sl_product_pixel(&reacting->coupling->terrain->materials,
+                                         carried_by(particles, index), material, particle_pixel(&motion));
+    particles_add(particles, motion,
+                  (particle_payload){.packed_color = value.packed_color,
+                                     .material = (uint8_t)material,
+                                     .pixels = (uint8_t)count});
+}
+
 // Turns some of a particle's pixels into a new particle of another material.
 static void transmute(reacting *reacting, uint32_t index, uint32_t count, uint32_t into)
 {
@@ -120,14 +147,7 @@ static void transmute(reacting *reacting, uint32_t index, uint32_t count, uint32
         return;
     light_fuse(reacting, particles->payloads.at[index].material, particle_pixel(&motion));
     particles_take_pixels(particles, index, count);
-    if (into == SILT_AIR)
-        return;
-    const pixel value =
-        sl_material_pixel(&reacting->coupling->terrain->materials, into, particle_pixel(&motion));
-    particles_add(particles, motion,
-                  (particle_payload){.packed_color = value.packed_color,
-                                     .material = (uint8_t)into,
-                                     .pixels = (uint8_t)count});
+    add_product(reacting, index, count, into);
 }
 
 // Records that `count` pairs of pixels react in an encounter.
@@ -149,7 +169,8 @@ static void react_with_pixel(reacting *reacting, const encounter *encounter)
     if (terrain_pixel(terrain, at).material != encounter->material)
         return;
     if (encounter->into[1] != encounter->material) {
-        const pixel product = sl_material_pixel(&terrain->materials, encounter->into[1], at);
+        const pixel product =
+            sl_product_pixel(&terrain->materials, terrain_pixel(terrain, at), encounter->into[1], at);
         if (!sl_cuts_note_product(reacting->coupling->terrain, at, product) ||
             !sl_batch_open(batch, tile_of(at))) {
             reacting->failed = true;
@@ -174,6 +195,8 @@ static void carry_out(reacting *reacting, const encounter *encounter)
         return;
     if (!sl_particles_reserve(particles, 2)) {
         reacting->failed = true;
+    } else if (encounter->emitted != SILT_AIR) {
+        add_product(reacting, command->index, count, encounter->emitted);
     } else if (command->kind == COMMAND_REACT_WITH_PIXEL) {
         react_with_pixel(reacting, encounter);
     } else {

@@ -70,6 +70,15 @@ static const field NUMBERING_FIELDS[] = {
 };
 #undef RECORD
 
+#define RECORD flash
+static const field FLASH_FIELDS[] = {
+    {FIELD("step", step)},
+    {FIELD("position", at), RANGE(0, SILT_MAX_WORLD_SIZE)},
+    {FIELD("radius", radius), RANGE(0, 4096)}, // the range of a blast's radius
+    {SCRATCH(unused)},
+};
+#undef RECORD
+
 #define OWNER coupling
 static const state_section SECTIONS[] = {
     {"arrivals", SILT_PART_ACTIVITY, TABLE(arrivals, ARRIVAL_FIELDS, ANY_COUNT)},
@@ -78,6 +87,7 @@ static const state_section SECTIONS[] = {
     {"fuses", SILT_PART_ACTIVITY, TABLE(destruction.fuses, FUSE_FIELDS, ANY_COUNT)},
     {"blasts", SILT_PART_ACTIVITY, TABLE(blast_log.blasts, BLAST_FIELDS, ANY_COUNT), .check = check_blasts},
     {"blast_hits", SILT_PART_ACTIVITY, TABLE(blast_log.hits, BLAST_HIT_FIELDS, ANY_COUNT)},
+    {"flashes", SILT_PART_ACTIVITY, TABLE(flashes, FLASH_FIELDS, MAX_FLASHES)},
     {"piece_numbering", SILT_PART_RULES, COUNTERS(NUMBERING_FIELDS)},
 };
 

@@ -2,6 +2,7 @@
 // the collision code one by one.
 #include "particles/advect.h"
 
+#include "particles/air.h"
 #include "particles/collide.h"
 #include "particles/grid_to_particle.h"
 #include "particles/react.h"
@@ -186,13 +187,17 @@ static void move_run(move_worker *worker, const run *run)
     const span timed = may_stagnate ? run->particles : (span){0, 0};
     const position before = sum_places(fluid->particles->motions.at, timed);
 
-    sl_find_reacting_pairs(worker, run->particles);
+    const bool mixed = sl_find_reacting_pairs(worker, run->particles);
+    const bool has_gas = feels_air(fluid, run, mixed) && sl_drag_by_air(fluid, run);
+    const uint32_t first_command = worker->space->commands.count;
     box searched = {0};
     if (run->particles.end - run->particles.first > BATCH)
         find_bodies(worker, box_grow(block_pixels(fluid, run->key), fluid->width + SEARCH_SLACK), &searched);
     for (uint32_t first = run->particles.first; first < run->particles.end; first += BATCH)
         move_batch(worker, cached ? &records : NULL, block_pixels(fluid, run->key),
                    (span){first, min_u(first + BATCH, run->particles.end)}, &searched);
+    if (has_gas)
+        sl_age_gas(worker, run->particles, first_command);
 
     if (may_stagnate) {
         const position after = sum_places(fluid->particles->motions.at, timed);

@@ -1,8 +1,6 @@
 // Deriving the particles' table of materials.
 #include "particles/materials.h"
 
-#include <string.h>
-
 // Per second: the rate of PIC blending in any liquid. Without it, noise finer than the grid would build up.
 static const float WATER_SMOOTHING = 6;
 // Per second: the further blending at viscosity 1, which stands in for a viscosity solve.
@@ -12,18 +10,18 @@ static const float VISCOUS_DRAG = 40;
 // Per second: how quickly debris takes on the velocity of the liquid around it.
 static const float DEBRIS_DRAG = 8;
 
-static void add_reaction(material_table *table, const materials *materials, uint32_t index)
+// Particles look for reactions from either side, and never react with the air.
+static void mirror_reactions(material_table *table, uint32_t count)
 {
-    const silt_reaction *reaction = &materials->reactions.at[index];
-    const uint32_t a = reaction->between[0];
-    for (uint32_t b = 1; b < materials->count && a != SILT_AIR; b++) {
-        const bool matches_any =
-            reaction->between[1] == SILT_ANY_DESTRUCTIBLE && b != a && !table->reaction_of[a][b] &&
-            (materials->kinds[b] == SILT_KIND_SOLID || materials->kinds[b] == SILT_KIND_POWDER);
-        if (b != reaction->between[1] && !matches_any)
-            continue;
-        table->reaction_of[a][b] = table->reaction_of[b][a] = (uint16_t)(index + 1);
-        table->of[a].reacts = table->of[b].reacts = true;
+    for (uint32_t a = SILT_AIR + 1; a < count; a++) {
+        for (uint32_t b = SILT_AIR + 1; b < count; b++) {
+            const uint16_t number = table->reaction_of[a][b];
+            if (!number || number & REACTION_REVERSED)
+                continue;
+            if (a != b)
+                table->reaction_of[b][a] = number | REACTION_REVERSED;
+            table->of[a].reacts = table->of[b].reacts = true;
+        }
     }
 }
 
@@ -41,9 +39,10 @@ void sl_material_table_update(material_table *table, const materials *materials,
                                        seconds),
             .drag = fraction_lost(VISCOUS_DRAG * square(thickness), seconds),
             .liquid = liquid,
+            .airborne = materials->kinds[id] == SILT_KIND_GAS ||
+                        (materials->kinds[id] == SILT_KIND_POWDER && materials->defs[id].fall_speed > 0),
         };
-        memset(table->reaction_of[id], 0, sizeof table->reaction_of[id]);
     }
-    for (uint32_t i = 0; i < materials->reactions.count; i++)
-        add_reaction(table, materials, i);
+    sl_match_reactions(materials, table->reaction_of);
+    mirror_reactions(table, materials->count);
 }

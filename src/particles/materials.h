@@ -1,7 +1,7 @@
 // The materials and reactions, in the form that the particles' step reads.
 #pragma once
 
-#include "terrain/materials.h"
+#include "terrain/reactions.h"
 
 #include <stdalign.h>
 
@@ -12,13 +12,17 @@ typedef struct __attribute__((may_alias)) particle_material {
     float drag;      // the fraction of its velocity that it loses in a step, unless it is in free fall
     bool liquid;
     bool reacts;
+    bool airborne; // a gas or a light powder
 } particle_material;
+
+enum {
+    REACTION_REVERSED = 0x8000 // added to the number of a reaction whose starter is the second material
+};
 
 typedef struct material_table {
     uint32_t revision; // of the materials that it was derived from
     particle_material of[SILT_MAX_MATERIALS];
-    uint16_t reaction_of[SILT_MAX_MATERIALS]
-                        [SILT_MAX_MATERIALS]; // the reaction's index plus 1, or 0 for none
+    reaction_matrix reaction_of; // in both orders
 } material_table;
 
 // Converts a rate of decay per second into the fraction that is lost in one implicit step.

@@ -1,6 +1,7 @@
 sources += files(
+  'air.c',
   'area.c',
-    'area_index.c',
+  'area_index.c',
   'body_pressure.c',
   'cell_materials.c',
   'collide.c',

@@ -131,15 +131,14 @@ void sl_particles_visit_commands(const particles *particles,
     }
 }
 
-bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction)
+bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, reaction *reaction,
+                           bool *reversed)
 {
     const uint32_t found = particles->fluid->materials.reaction_of[a][b];
     if (!found)
         return false;
-    *reaction = particles->terrain->materials.reactions.at[found - 1];
-    if (reaction->between[0] != a) {
-        SWAP(reaction->between[0], reaction->between[1]);
-        SWAP(reaction->into[0], reaction->into[1]);
-    }
+    *reaction = sl_reaction(&particles->terrain->materials, found & ~(uint32_t)REACTION_REVERSED,
+                            particles->fluid->rules.seconds);
+    *reversed = found & REACTION_REVERSED;
     return true;
 }

@@ -1,4 +1,4 @@
-// The life cycle and the step of a world's particles, which are liquid or debris.
+// The life cycle and the step of a world's particles, which are liquid, debris or gas.
 //
 // Liquid uses the FLIP method: particles carry the velocity, and a grid supplies the pressure that keeps
 // their volume. Forces between pairs of particles would need more substeps the deeper the liquid is, whereas
@@ -17,6 +17,7 @@
 #include "particles/interaction.h"
 #include "particles/pressure_cache.h"
 #include "particles/store.h"
+#include "terrain/reactions.h"
 
 // The struct must be zeroed. It can be freed after a failure.
 silt_status sl_particles_init(particles *particles, const terrain *terrain, int32_t size);
@@ -38,6 +39,7 @@ bool sl_particles_move(particles *particles, bool settle, collider_source source
 void sl_particles_visit_commands(const particles *particles,
                                  void (*visit)(void *context, const particle_command *), void *context);
 
-// Finds the reaction between two materials, if there is one, and orders its sides as `a` and `b`. It uses the
-// table of the last step.
-bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, silt_reaction *reaction);
+// Finds the reaction between two materials, if there is one. It is `reversed` if its starter is `b`. This
+// uses the table of the last step.
+bool sl_particles_reaction(const particles *particles, uint32_t a, uint32_t b, reaction *reaction,
+                           bool *reversed);

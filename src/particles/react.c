@@ -54,12 +54,12 @@ static bool is_mixed(const fluid *fluid, span particles)
     return others != 0;
 }
 
-void sl_find_reacting_pairs(const move_worker *worker, span particles)
+bool sl_find_reacting_pairs(const move_worker *worker, span particles)
 {
     const fluid *fluid = worker->fluid;
     const particle_payload *payloads = fluid->particles->payloads.at;
     if (!is_mixed(fluid, particles))
-        return;
+        return false;
     uint32_t last[CELLS];
     uint64_t seen = 0;
     for (uint32_t i = particles.first; i < particles.end; i++) {
@@ -73,4 +73,5 @@ void sl_find_reacting_pairs(const move_worker *worker, span particles)
         seen |= bit(cell);
         last[cell] = i;
     }
+    return true;
 }

@@ -16,7 +16,7 @@ static const field MOTION_FIELDS[] = {
 
 #define RECORD particle_payload
 static const field PAYLOAD_FIELDS[] = {
-    {FIELD("color", packed_color), RANGE(0, PACKED_STATELESS)},
+    {FIELD("color", packed_color)},
     {FIELD("material", material), RANGE(1, UINT8_MAX)},
     {FIELD("pixels", pixels), RANGE(1, UINT8_MAX), .fallback = 1},
     {FIELD("rest_steps", rest_steps)},
@@ -77,6 +77,8 @@ static silt_status check_particles(void *owner)
         return FAIL(SILT_ERROR_FORMAT, "its particles do not add up");
     for (uint32_t i = 0; i < particles->payloads.count; i++) {
         const particle_payload payload = particles->payloads.at[i];
+        if (packed_state(payload.packed_color) && terrain->materials.kinds[payload.material] != SILT_KIND_GAS)
+            return FAIL(SILT_ERROR_FORMAT, "a particle that is no gas has an age in its color");
         if (!box_holds(terrain->bounds, particle_pixel(&particles->motions.at[i])))
             return FAIL(SILT_ERROR_FORMAT, "a particle is beyond its edge");
         TRY(sl_check_range("a particle's material", payload.material, 1, terrain->materials.count - 1));

@@ -14,7 +14,7 @@ enum {
 #define MAX_PARTICLE_SPEED 30000.0F
 
 typedef struct particle_payload {
-    uint32_t packed_color; // of its pixels, without state
+    uint32_t packed_color; // of its pixels, whose state is 0 but for the age of a gas
     uint8_t material;
     uint8_t pixels; // 0: the particle is gone, and the next step drops it
     // Below WAITING, the number of steps for which it has hardly moved. From WAITING on, it counts the steps

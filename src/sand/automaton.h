@@ -64,8 +64,9 @@ enum {
 typedef struct automaton {
     sand *sand;
     step_rules rules;
-    bool falls;          // gravity points down
-    bool is_tick;        // this step is a tick, in which pixels move
+    bool falls;   // gravity points down
+    bool is_tick; // this step is a tick, in which pixels move
+    float tick_seconds;
     uint64_t tick;       // the number of ticks so far
     uint32_t speed_gain; // what a falling pixel's state gains in this step
     uint64_t opening;    // counts the times that tiles were opened

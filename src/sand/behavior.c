@@ -31,24 +31,15 @@ static behavior derive_behavior(const silt_material *material, float step_second
                       (kind == SILT_KIND_LIQUID) << PLANE_LIQUID | (kind == SILT_KIND_GAS) << PLANE_GAS |
                       (material->lifetime > 0) << PLANE_REACTIVE),
     };
-    if (material->lifetime > 0) {
-        // Passing through several ages keeps lifetimes close to their mean. Pixels that fall have only one
-        // age, because their state holds their speed.
-        const float steps = material->lifetime / step_seconds;
-        const bool falls = kind == SILT_KIND_POWDER || kind == SILT_KIND_LIQUID;
-        behavior.last_age = falls ? 0 : (uint8_t)clamp_f(steps - 1, 0, MAX_STATE);
-        behavior.aging = chance_of((float)(behavior.last_age + 1) / steps);
-    }
+    const aging aging = sl_aging(material, step_seconds);
+    behavior.aging = aging.chance;
+    behavior.last_age = aging.last_age;
+    behavior.is_flame = kind == SILT_KIND_GAS && material->tags & SILT_TAG_HOT;
+    behavior.buoyancy = kind == SILT_KIND_GAS ? material->buoyancy : 1;
+    behavior.fall_speed = kind == SILT_KIND_POWDER ? material->fall_speed : 0;
+    if (behavior.fall_speed > 0 || behavior.is_flame)
+        behavior.planes |= 1 << PLANE_REACTIVE;
     return behavior;
-}
-
-// Only the starter's pixels are examined, so it should be the rarer material. That is taken to be the first,
-// unless it is air, or built in when the other is not.
-static int starter_side(const silt_reaction *reaction)
-{
-    const uint32_t first = reaction->between[0], second = reaction->between[1];
-    return first == SILT_AIR || (first < SILT_BUILTIN_MATERIALS && second >= SILT_BUILTIN_MATERIALS &&
-                                 second != SILT_ANY_DESTRUCTIBLE);
 }
 
 // Returns the threshold of the quick test for a pair of materials. Some pairs always pass it, because even
@@ -60,28 +51,16 @@ static uint8_t threshold_of(const behavior *starter, uint32_t other, chance chan
                                       : divide_up(chance, 1U << (31 - THRESHOLD_BITS)));
 }
 
-static void add_reaction(behaviors *behaviors, const materials *materials, uint32_t index)
+static void derive_thresholds(behaviors *behaviors, uint32_t starter, uint32_t count)
 {
-    const silt_reaction *given = &materials->reactions.at[index];
-    const int side = starter_side(given);
-    const uint32_t starter = given->between[side], other = given->between[!side];
-    behaviors->reactions[index + 1] = (reaction){chance_of(given->chance), (uint8_t)given->into[side],
-                                                 (uint8_t)given->into[!side], other == SILT_ANY_DESTRUCTIBLE};
-    if (given->chance > 0) {
-        behaviors->of[starter].starts_reactions = true;
-        behaviors->of[starter].planes |= 1 << PLANE_REACTIVE;
+    behavior *own = &behaviors->of[starter];
+    memset(behaviors->threshold[starter], 0, sizeof behaviors->threshold[starter]);
+    for (uint32_t other = 0; other < count; other++) {
+        const chance chance = behaviors->reactions[behaviors->reaction_of[starter][other]].chance;
+        behaviors->threshold[starter][other] = threshold_of(own, other, chance);
+        own->starts_reactions |= chance > 0;
     }
-    for (uint32_t id = 0; id < materials->count; id++) {
-        const bool matches_any =
-            other == SILT_ANY_DESTRUCTIBLE && id != starter &&
-            (materials->kinds[id] == SILT_KIND_SOLID || materials->kinds[id] == SILT_KIND_POWDER);
-        if (id == other ||
-            (matches_any && !behaviors->reaction_of[starter][id] && !behaviors->reaction_of[id][starter])) {
-            behaviors->reaction_of[starter][id] = (uint16_t)(index + 1);
-            behaviors->threshold[starter][id] =
-                threshold_of(&behaviors->of[starter], id, chance_of(given->chance));
-        }
-    }
+    own->planes |= (uint8_t)(own->starts_reactions << PLANE_REACTIVE);
 }
 
 void sl_behaviors_update(behaviors *behaviors, const materials *materials, float step_seconds)
@@ -89,15 +68,17 @@ void sl_behaviors_update(behaviors *behaviors, const materials *materials, float
     if (behaviors->revision == materials->revision)
         return;
     behaviors->revision = materials->revision;
+    sl_match_reactions(materials, behaviors->reaction_of);
     behaviors->reactions[0] = (reaction){0};
+    for (uint32_t number = 1; number <= materials->reactions.count; number++)
+        behaviors->reactions[number] = sl_reaction(materials, number, step_seconds);
+    for (uint32_t number = FIRST_BURNING; number < FIRST_BURNING + 2 * materials->count; number++)
+        behaviors->reactions[number] = sl_reaction(materials, number, step_seconds);
+    behaviors->has_light_powder = behaviors->has_heavy_gas = false;
     for (uint32_t id = 0; id < materials->count; id++) {
         behaviors->of[id] = derive_behavior(&materials->defs[id], step_seconds);
-        memset(behaviors->reaction_of[id], 0, sizeof behaviors->reaction_of[id]);
-        memset(behaviors->threshold[id], 0, sizeof behaviors->threshold[id]);
+        derive_thresholds(behaviors, id, materials->count);
+        behaviors->has_light_powder |= behaviors->of[id].fall_speed > 0;
+        behaviors->has_heavy_gas |= behaviors->of[id].buoyancy < 1;
     }
-    // A reaction between two named materials comes before one with anything destructible.
-    for (int general = 0; general < 2; general++)
-        for (uint32_t i = 0; i < materials->reactions.count; i++)
-            if ((materials->reactions.at[i].between[1] == SILT_ANY_DESTRUCTIBLE) == general)
-                add_reaction(behaviors, materials, i);
 }

@@ -1,8 +1,7 @@
 // The tables of materials and reactions, in the form that the cellular step reads.
 #pragma once
 
-#include "base/random.h"
-#include "terrain/materials.h"
+#include "terrain/reactions.h"
 
 // The step keeps these bits for each pixel, and they move with it. The first are the terrain's masks, except
 // that a falling pixel is still in PLANE_SOLID.
@@ -14,7 +13,7 @@ typedef enum plane {
     PLANE_FILLED,
     PLANE_GAS,
     PLANE_FALLING,
-    PLANE_REACTIVE, // it starts reactions, or decays
+    PLANE_REACTIVE, // it starts reactions, decays, is a flame or is a light powder
     PLANE_COUNT
 } plane;
 
@@ -27,6 +26,8 @@ enum {
 typedef struct behavior {
     float density;
     float mobility;      // how freely a liquid flows: 1 for water
+    float buoyancy;      // of a gas, and 1 for anything else
+    float fall_speed;    // px/s for a light powder, and 0 for anything else
     chance flow;         // the chance that a liquid which can move sideways does so
     chance squeeze_out;  // the chance that a pixel is squeezed out of a cliff
     chance sink;         // the chance that a denser pixel sinks into this one
@@ -36,22 +37,17 @@ typedef struct behavior {
     uint8_t planes;      // a bit for each plane that depends on the material alone
     uint8_t last_age;    // a pixel decays when it ages beyond this
     bool starts_reactions;
+    bool is_flame; // a hot gas
 } behavior;
-
-// A reaction as one of its two materials, the starter, sees it.
-typedef struct reaction {
-    chance chance;
-    uint8_t starter_into, other_into;
-    bool needs_destructible;
-} reaction;
 
 typedef struct behaviors {
     uint32_t revision;
     behavior of[SILT_MAX_MATERIALS];
-    uint16_t reaction_of[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS]; // by starter and other; 0 for none
+    bool has_light_powder, has_heavy_gas; // a heavy gas is one whose buoyancy is below 1
+    reaction_matrix reaction_of;
     // A pair of pixels gets the full test only if a random number of THRESHOLD_BITS bits is below this.
     uint8_t threshold[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS];
-    reaction reactions[SILT_MAX_REACTIONS + 1];
+    reaction reactions[REACTION_NUMBERS];
 } behaviors;
 
 void sl_behaviors_update(behaviors *behaviors, const materials *materials, float step_seconds);

@@ -198,8 +198,13 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         if (row->planes[PLANE_FALLING])
             prefetch_part(tile->neighbors[0][1], y);
         const uint64_t open = automaton->falls ? open_to(&lines[y], &lines[y + 1]) : 0;
-        if (fallers & open)
-            fall(automaton, &lines[y], fallers & open);
+        // Light powder drifts down in the pass for sideways moves.
+        const uint64_t light = light_powder_among(automaton, tile, y, fallers & open);
+        EACH_BIT (x, light)
+            start_falling((pixel_ref){tile, x, y});
+        tile->written[y] |= light;
+        if (fallers & open & ~light)
+            fall(automaton, &lines[y], fallers & open & ~light);
         uint64_t landed = fallers & ~open;
         if (landed && automaton->falls)
             landed &= ~sink(automaton, &lines[y], landed);

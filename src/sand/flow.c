@@ -1,4 +1,4 @@
-// The kernel for sideways moves. Powders slide, liquids spread and gases wander.
+// The kernel for sideways moves. Powders slide or drift, liquids spread and gases wander.
 //
 // A move only passes through pixels that it can displace, along a row and then down, so nothing slips between
 // two pixels of a wall that touch at a corner.
@@ -16,8 +16,12 @@ enum {
     BARE_ROW_COST = 8,   // a row of solid ground counts as this many, so grains do not race down a bare slope
     MAX_SLIDE_WIDTH = 56, // px: one more run after this still ends within the next tile
     MIN_CLIFF_HEIGHT = 4, // px: a lower face is an ordinary step in a heap
-    MAX_GAS_STRIDE = 3    // px sideways in a tick, so that gas spreads quickly under a ceiling
+    MAX_GAS_STRIDE = 3,   // px sideways in a tick, so that gas spreads quickly under a ceiling
+    POOLING_REACH = 48    // px that heavy gas looks along its row for a way down, which keeps its pools flat
 };
+
+// The chance in a tick that a flake of light powder flutters one pixel to the side.
+static const float FLUTTER_CHANCE = 0.25F;
 
 // The pixel that is trying to move.
 typedef struct mover {
@@ -301,11 +305,6 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
     }
 }
 
-LANE_FUNCTION uint64_t row_air(const sand_tile *tile, int32_t y)
-{
-    return ~tile->rows[y].planes[PLANE_FILLED] & ~tile->barriers.cover[y];
-}
-
 // The pixels of a row that have air `dx` px along from them in row `y`.
 LANE_FUNCTION uint64_t air_along(const sand_tile *tile, int32_t y, int32_t dx)
 {
@@ -344,8 +343,33 @@ LANE_FUNCTION uint64_t shift_gas(sand_tile *tile, int32_t y, uint64_t pixels, in
     return pixels;
 }
 
-// Three gas pixels in four rise, and some of those drift sideways as they do. The rest, and all that are
-// under a ceiling, move sideways only.
+// Three of the `climbing` pixels in four move a row in the direction `dy`, and some of those drift sideways
+// as they do. The rest of the gas, and all that is blocked, moves sideways only.
+LANE_FUNCTION void move_gas(sand_tile *tile, int32_t y, uint64_t gas, uint64_t climbing, int32_t dy,
+                            uint64_t rightward, bool from_right)
+{
+    const pixel_ref next = ref_at(tile, 0, y + dy);
+    const uint64_t drifts = hash_mix(rightward),
+                   stays_level = hash_mix(rightward + 1) & hash_mix(rightward + 2);
+    const int32_t stride = 1 + (int32_t)(hash_mix(rightward + 3) % MAX_GAS_STRIDE);
+    climbing &= ~stays_level & row_air(next.tile, next.y);
+    uint64_t straight = climbing;
+    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
+        const uint64_t heading = climbing & (side > 0 ? rightward : ~rightward);
+        straight ^= shift_gas(tile, y, heading & drifts & air_along(tile, y + dy, side), side, y + dy);
+    }
+    shift_gas(tile, y, straight & row_air(next.tile, next.y), 0, y + dy);
+    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
+        const uint64_t adjacent =
+            gas & ~climbing & (side > 0 ? rightward : ~rightward) & air_along(tile, y, side);
+        uint64_t beyond = adjacent;
+        for (int32_t run = 2; run <= stride && beyond; run++)
+            beyond &= air_along(tile, y, run * side);
+        shift_gas(tile, y, beyond, stride * side, y);
+        shift_gas(tile, y, adjacent & ~beyond & air_along(tile, y, side), side, y);
+    }
+}
+
 static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
 {
     uint64_t gas = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
@@ -356,26 +380,118 @@ static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y,
     if (!gas)
         return;
     tile->stays_awake = true;
+    move_gas(tile, y, gas, gas, -1, ref_random(automaton, (pixel_ref){tile, 0, y}, FOR_GAS), from_right);
+}
 
-    const uint64_t rightward = ref_random(automaton, (pixel_ref){tile, 0, y}, FOR_GAS);
-    const uint64_t drifts = hash_mix(rightward),
-                   stays_level = hash_mix(rightward + 1) & hash_mix(rightward + 2);
-    const int32_t stride = 1 + (int32_t)(hash_mix(rightward + 3) % MAX_GAS_STRIDE);
-    const uint64_t rising = gas & ~stays_level & row_air(above.tile, above.y);
-    uint64_t straight = rising;
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t heading = gas & (side > 0 ? rightward : ~rightward);
-        straight ^= shift_gas(tile, y, heading & rising & drifts & air_along(tile, y - 1, side), side, y - 1);
+LANE_FUNCTION bool is_air(const sand_tile *tile, int32_t x, int32_t y)
+{
+    const pixel_ref at = ref_at(tile, x, y);
+    return row_air(at.tile, at.y) >> at.x & 1;
+}
+
+static bool sees_way_down(const sand_tile *tile, int32_t x, int32_t y, int32_t side)
+{
+    for (int32_t run = 1; run <= POOLING_REACH && is_air(tile, x + run * side, y); run++)
+        if (is_air(tile, x + run * side, y + 1))
+            return true;
+    return false;
+}
+
+// The moves that the heavy gas of a row would like to make.
+typedef struct gas_moves {
+    uint64_t heavy, moving, rising, sinking, rightward;
+} gas_moves;
+
+// Gas that lies on something spreads as a liquid does, toward a way down or under the weight of more gas, so
+// its pools come to rest.
+static void plan_pooling(const sand_tile *tile, int32_t x, int32_t y, gas_moves *moves)
+{
+    const bool left = sees_way_down(tile, x, y, -1), right = sees_way_down(tile, x, y, 1);
+    if (left != right)
+        moves->rightward = right ? moves->rightward | bit(x) : moves->rightward & ~bit(x);
+    if (!left && !right && material_in(tile->cells, x, y) != ref_material(ref_at(tile, x, y - 1)))
+        moves->moving &= ~bit(x);
+}
+
+// A pixel heads up or down with a chance of its buoyancy. Otherwise it wanders either way, in open air.
+static gas_moves plan_heavy_gas(const automaton *automaton, sand_tile *tile, int32_t y, uint64_t gas)
+{
+    const pixel_ref above = ref_at(tile, 0, y - 1), below = ref_at(tile, 0, y + 1);
+    const uint64_t up = row_air(above.tile, above.y), down = row_air(below.tile, below.y);
+    const uint64_t aside = air_along(tile, y, -1) | air_along(tile, y, 1);
+    gas_moves moves = {.rightward = ref_random(automaton, (pixel_ref){tile, 1, y}, FOR_GAS)};
+    EACH_BIT (x, gas) {
+        const float buoyancy = automaton->behaviors.of[material_in(tile->cells, x, y)].buoyancy;
+        if (buoyancy == 1)
+            continue;
+        moves.heavy |= bit(x);
+        if (!((aside | (buoyancy < 0 ? down : up)) >> x & 1))
+            continue;
+        moves.moving |= bit(x);
+        const uint64_t random = ref_random(automaton, (pixel_ref){tile, x, y}, FOR_DRIFTING);
+        const bool heads = happens(chance_of(fabsf(buoyancy)), random);
+        const bool sinks = heads ? buoyancy < 0 : random & 1;
+        const uint64_t own = heads ? bit(x) : bit(x) & up & down;
+        if (sinks)
+            moves.sinking |= own;
+        else
+            moves.rising |= own;
+        if (buoyancy < 0 && !(down >> x & 1))
+            plan_pooling(tile, x, y, &moves);
     }
-    shift_gas(tile, y, straight & row_air(above.tile, above.y), 0, y - 1);
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t adjacent =
-            gas & ~rising & (side > 0 ? rightward : ~rightward) & air_along(tile, y, side);
-        uint64_t beyond = adjacent;
-        for (int32_t run = 2; run <= stride && beyond; run++)
-            beyond &= air_along(tile, y, run * side);
-        shift_gas(tile, y, beyond, stride * side, y);
-        shift_gas(tile, y, adjacent & ~beyond & air_along(tile, y, side), side, y);
+    return moves;
+}
+
+// A gas changes places with a more buoyant one under it, so that the two can pass each other.
+static void sink_through_gas(const automaton *automaton, sand_tile *tile, int32_t y)
+{
+    const pixel_ref below = ref_at(tile, 0, y + 1);
+    const behavior *behaviors = automaton->behaviors.of;
+    EACH_BIT (x, tile->rows[y].planes[PLANE_GAS] & below.tile->rows[below.y].planes[PLANE_GAS] &
+                     ~tile->moved[y] & ~below.tile->moved[below.y] & ~below.tile->barriers.cover[below.y]) {
+        const pixel_ref upper = {tile, x, y}, lower = {below.tile, x, below.y};
+        if (behaviors[ref_material(upper)].buoyancy < behaviors[ref_material(lower)].buoyancy)
+            swap_pixels(upper, lower);
+    }
+}
+
+// Its pixels count as moved afterwards, so that they do not rise with the other gases.
+static void move_heavy_gas_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
+{
+    if (!tile->rows[y].planes[PLANE_GAS])
+        return;
+    sink_through_gas(automaton, tile, y);
+    const uint64_t gas = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
+    const gas_moves moves = plan_heavy_gas(automaton, tile, y, gas);
+    const uint64_t rising = moves.moving & moves.rising, others = moves.moving & ~rising;
+    tile->stays_awake |= moves.moving != 0;
+    if (others)
+        move_gas(tile, y, others, others & moves.sinking, 1, moves.rightward, from_right);
+    if (rising)
+        move_gas(tile, y, rising, rising, -1, moves.rightward, from_right);
+    tile->moved[y] |= moves.heavy;
+}
+
+LANE_FUNCTION bool is_open_to_powder(pixel_ref at)
+{
+    return (row_open(at.tile, at.y) & ~at.tile->barriers.skin[at.y]) >> at.x & 1;
+}
+
+static void drift_row(const automaton *automaton, sand_tile *tile, int32_t y)
+{
+    const uint64_t airborne = tile->rows[y].planes[PLANE_FALLING] & ~tile->moved[y];
+    EACH_BIT (x, light_powder_among(automaton, tile, y, airborne)) {
+        const pixel_ref from = {tile, x, y};
+        const uint64_t random = ref_random(automaton, from, FOR_DRIFTING);
+        const float fall = automaton->behaviors.of[ref_material(from)].fall_speed * automaton->tick_seconds;
+        const int32_t side = random & 1 ? 1 : -1;
+        cell to = {x, y};
+        if (happens(chance_of(FLUTTER_CHANCE), random << 32) && is_open_to_powder(ref_at(tile, x + side, y)))
+            to.x += side;
+        if (happens(chance_of(fall), random) && is_open_to_powder(ref_at(tile, to.x, y + 1)))
+            to.y++;
+        if (to.x != x || to.y != y)
+            swap_pixels(from, ref_at(tile, to.x, to.y));
     }
 }
 
@@ -386,6 +502,10 @@ static void flow_tile(const automaton *automaton, sand_tile *tile)
         press_out_row(automaton, tile, y, directions >> y & 1);
         flow_row(automaton, tile, y, directions >> y & 1);
     }
+    for (int32_t y = TILE - 1; y >= 0 && automaton->behaviors.has_light_powder; y--)
+        drift_row(automaton, tile, y);
+    for (int32_t y = TILE - 1; y >= 0 && automaton->behaviors.has_heavy_gas; y--)
+        move_heavy_gas_row(automaton, tile, y, directions >> y & 1);
     for (int32_t y = 0; y < TILE; y++)
         move_gas_row(automaton, tile, y, directions >> y & 1);
 }

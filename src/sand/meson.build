@@ -10,6 +10,7 @@ sources += files(
   'sand.c',
   'state.c',
   'tiles.c',
+  'wind.c',
 )
 kernels += files(
   'fall.c',

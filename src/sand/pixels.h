@@ -31,6 +31,11 @@ static inline uint32_t *ref_packed_color(pixel_ref at)
     return packed_color_in(at.tile->cells, at.x, at.y);
 }
 
+static inline pixel ref_pixel(pixel_ref at)
+{
+    return pixel_in(at.tile->cells, at.x, at.y);
+}
+
 static inline uint64_t ref_random(const automaton *automaton, pixel_ref at, uint64_t purpose)
 {
     return random_at(automaton->rules.key + purpose * UINT64_C(0x9e3779b97f4a7c15),
@@ -44,7 +49,9 @@ enum {
     FOR_SQUEEZING,
     FOR_SCANNING,
     FOR_GAS,
-    FOR_REACTING
+    FOR_REACTING,
+    FOR_DRIFTING,
+    FOR_WIND
 };
 
 // Returns the pixels of a row that gravity acts on, which are powders and liquids.
@@ -58,6 +65,22 @@ static inline uint64_t row_open(const sand_tile *tile, int32_t y)
 {
     const sand_row *row = &tile->rows[y];
     return (~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS]) & ~tile->barriers.cover[y];
+}
+
+static inline uint64_t row_air(const sand_tile *tile, int32_t y)
+{
+    return ~tile->rows[y].planes[PLANE_FILLED] & ~tile->barriers.cover[y];
+}
+
+// Returns those of some pixels of a row that are light powder.
+static inline uint64_t light_powder_among(const automaton *automaton, const sand_tile *tile, int32_t y,
+                                          uint64_t pixels)
+{
+    uint64_t light = 0;
+    if (automaton->behaviors.has_light_powder)
+        EACH_BIT (x, pixels & row_fallers(&tile->rows[y]) & tile->rows[y].planes[PLANE_REACTIVE])
+            light |= (uint64_t)(automaton->behaviors.of[material_in(tile->cells, x, y)].fall_speed > 0) << x;
+    return light;
 }
 
 // Returns the materials of eight pixels of a row, one in each byte.

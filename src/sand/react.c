@@ -14,21 +14,14 @@ static void replace(const automaton *automaton, pixel_ref at, uint32_t material)
 {
     // The step number stands in for the place, so that a flame flickers.
     const cell noise = {at.x + (int32_t)(automaton->rules.key & (TILE - 1)), at.y};
-    const pixel value = sl_material_pixel(&automaton->sand->terrain->materials, material, noise);
+    const pixel value =
+        sl_product_pixel(&automaton->sand->terrain->materials, ref_pixel(at), material, noise);
     store_pixel(at.tile->cells, at.x, at.y, value);
     const uint64_t planes = pixel_planes(&automaton->behaviors, value);
     uint64_t *row = at.tile->rows[at.y].planes;
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         row[plane] = (row[plane] & ~bit(at.x)) | (planes >> plane & 1) << at.x;
     mark_moved(at.tile, at.y, bit(at.x));
-}
-
-// A pixel is spared if the game made it indestructible.
-static bool may_become(const automaton *automaton, pixel_ref at, uint32_t material, uint32_t into)
-{
-    const uint32_t usual = automaton->sand->terrain->materials.defs[material].flags;
-    return into == material || *ref_packed_color(at) & PACKED_DESTRUCTIBLE ||
-           !(usual & SILT_PIXEL_DESTRUCTIBLE);
 }
 
 static void note_blast(const automaton *automaton, pixel_ref at, uint32_t material, uint32_t into)
@@ -41,41 +34,79 @@ static void note_blast(const automaton *automaton, pixel_ref at, uint32_t materi
     at.tile->explosive = material;
 }
 
+static bool emit(const automaton *automaton, pixel_ref from, uint32_t side, uint32_t gas)
+{
+    const pixel_ref at = ref_at(from.tile, from.x + SIDES[side].x, from.y + SIDES[side].y);
+    if (!(row_air(at.tile, at.y) >> at.x & 1))
+        return false;
+    replace(automaton, at, gas);
+    return true;
+}
+
+// A new flame goes along the fuel if there is room, and otherwise away from it, as smoke always does.
+static void flare(const automaton *automaton, pixel_ref flame, uint32_t fuel_side, reaction_outcome outcome,
+                  uint64_t random)
+{
+    *ref_packed_color(flame) &= PACKED_STATELESS;
+    flame.tile->aged = true;
+    const uint32_t along = (fuel_side + 1 + (random & 2)) % 4;
+    if (outcome.emitted == SILT_AIR ||
+        (!outcome.smokes && (emit(automaton, flame, along, outcome.emitted) ||
+                             emit(automaton, flame, opposite_side(along), outcome.emitted))))
+        return;
+    (void)emit(automaton, flame, opposite_side(fuel_side), outcome.emitted);
+}
+
 // Returns true if the starter itself changed. `random` is the number that the filter used for it.
 static bool react_toward(const automaton *automaton, pixel_ref starter, uint32_t side, uint64_t random)
 {
     const pixel_ref other = ref_at(starter.tile, starter.x + SIDES[side].x, starter.y + SIDES[side].y);
     const uint32_t material = ref_material(starter), other_material = ref_material(other);
+    const materials *materials = &automaton->sand->terrain->materials;
     const behaviors *behaviors = &automaton->behaviors;
     const reaction *reaction = &behaviors->reactions[behaviors->reaction_of[material][other_material]];
     const uint64_t barred =
         other.tile->written[other.y] | (other_material == SILT_AIR ? other.tile->barriers.cover[other.y] : 0);
-    // Two of a kind would each start the same reaction, so only the upper or left one does.
-    if (barred >> other.x & 1 || (other_material == material && side >= 2) ||
-        (reaction->needs_destructible && !(*ref_packed_color(other) & PACKED_DESTRUCTIBLE)) ||
-        !may_become(automaton, starter, material, reaction->starter_into) ||
-        !may_become(automaton, other, other_material, reaction->other_into))
+    // Two of a kind may each start the same reaction, and then only the upper or left one does.
+    if (barred >> other.x & 1 ||
+        (other_material == material && side >= 2 && reaction->sides >> opposite_side(side) & 1) ||
+        !reaction_applies(materials, reaction, ref_pixel(starter), ref_pixel(other), side))
         return false;
 
     starter.tile->stays_awake = true;
     // A flame would otherwise drift off before its fuel could catch.
     if (other_material != SILT_AIR && other_material != material && ref_in_plane(starter, PLANE_GAS))
         starter.tile->moved[starter.y] |= bit(starter.x);
-    const uint64_t lead = random >> 8 * side << (64 - THRESHOLD_BITS);
-    if (!happens(reaction->chance, lead | hash_mix(random + side) >> THRESHOLD_BITS))
+    const uint64_t lead = random >> 8 * side << (64 - THRESHOLD_BITS), rest = hash_mix(random + side);
+    if (!happens(reaction->chance, lead | rest >> THRESHOLD_BITS))
         return false;
+    const reaction_outcome into =
+        sl_reaction_outcome(materials, reaction, material, other_material, hash_mix(rest));
+    if (into.flares) {
+        flare(automaton, starter, side, into, rest);
+        return false;
+    }
     terrain *terrain = automaton->sand->terrain;
     const cell tile = starter.tile->tile->at;
     log_reaction(
         &terrain->reaction_log, terrain->heap, (cell){tile.x * TILE + starter.x, tile.y * TILE + starter.y},
-        (reactant){material, reaction->starter_into}, (reactant){other_material, reaction->other_into});
-    note_blast(automaton, starter, material, reaction->starter_into);
-    note_blast(automaton, starter, other_material, reaction->other_into);
-    if (reaction->other_into != other_material)
-        replace(automaton, other, reaction->other_into);
-    if (reaction->starter_into != material)
-        replace(automaton, starter, reaction->starter_into);
-    return reaction->starter_into != material;
+        (reactant){material, into.starter}, (reactant){other_material, into.other});
+    note_blast(automaton, starter, material, into.starter);
+    note_blast(automaton, starter, other_material, into.other);
+    if (into.other != other_material)
+        replace(automaton, other, into.other);
+    if (into.starter != material)
+        replace(automaton, starter, into.starter);
+    return into.starter != material;
+}
+
+// Flames cling to bodies, so that a shape's fuel can keep them alive as the terrain's does.
+static void hold_flames(const automaton *automaton, sand_tile *tile, int32_t y)
+{
+    EACH_BIT (x, tile->rows[y].planes[PLANE_GAS] & tile->barriers.skin[y] & ~tile->barriers.cover[y]) {
+        const behavior *behavior = &automaton->behaviors.of[material_in(tile->cells, x, y)];
+        tile->moved[y] |= (uint64_t)(behavior->is_flame && behavior->aging) << x;
+    }
 }
 
 // A tile's materials and those that border it, in plain rows. It goes out of date only where pixels are
@@ -163,6 +194,7 @@ static void react_tile(const automaton *automaton, sand_tile *tile)
     for (int32_t y = 0; y < TILE; y++) {
         if (!tile->rows[y].planes[PLANE_REACTIVE])
             continue;
+        hold_flames(automaton, tile, y);
         row_candidates candidates;
         filter_row(automaton, tile, y, rows, &candidates);
         while ((candidates.reacting &= ~tile->written[y])) {

@@ -7,6 +7,7 @@
 #include "sand/planes.h"
 #include "sand/react.h"
 #include "sand/tiles.h"
+#include "sand/wind.h"
 #include "terrain/cuts.h"
 
 silt_status sl_sand_init(sand *sand, terrain *terrain, barrier_source barriers)
@@ -61,6 +62,7 @@ static void advance_clock(automaton *automaton, const step_rules *rules)
     automaton->rules = *rules;
     automaton->falls = rules->gravity.y > 0;
     automaton->is_tick = rules->step % steps == 0;
+    automaton->tick_seconds = seconds;
     automaton->tick = rules->step / steps;
     automaton->speed_gain = (uint32_t)(((automaton->tick * per_tick & 0xffff) + per_tick) >> 16);
 }
@@ -192,8 +194,10 @@ void sl_sand_step(sand *sand, const step_rules *rules)
         run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
         log_cuts(automaton);
     }
-    if (automaton->is_tick)
+    if (automaton->is_tick) {
         sl_jobs_run(jobs, "sand.fall", PICK_KERNEL(jobs, sl_fall_stack), automaton, automaton->stacks.count);
+        sl_blow_pixels(automaton);
+    }
     if (automaton->is_tick && automaton->falls)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
     sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);

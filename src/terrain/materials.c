@@ -19,21 +19,34 @@ silt_material sl_material_defaults(uint32_t kind)
         .density = kind == SILT_KIND_GAS ? 0.001F : condensed_density,
         .friction = is_ground ? 0.6F : 0,
         .heap_angle = 34,
+        .buoyancy = 1,
+        .burn_time = 1,
+        .flame = SILT_FIRE,
+        .smoke = SILT_SMOKE,
+        .smoke_fraction = 0.2F,
+        .ash_fraction = 1,
     };
 }
+
+const silt_reaction sl_default_reaction = {
+    .struct_size = sizeof(silt_reaction), .chance = 1, .sides = SILT_SIDE_ANY};
 
 static int fold_case(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
+bool sl_names_match(const char *a, const char *b)
+{
+    while (*a && fold_case(*a) == fold_case(*b))
+        a++, b++;
+    return !*a && !*b;
+}
+
 bool sl_materials_find(const materials *materials, const char *name, uint32_t *id)
 {
     for (uint32_t i = 0; i < materials->count; i++) {
-        const char *a = materials->defs[i].name, *b = name;
-        while (*a && fold_case(*a) == fold_case(*b))
-            a++, b++;
-        if (!*a && !*b) {
+        if (sl_names_match(materials->defs[i].name, name)) {
             *id = i;
             return true;
         }
@@ -65,6 +78,25 @@ static silt_status check_properties(const silt_material *material)
     return sl_check_range("lifetime", material->lifetime, 0, 3600);
 }
 
+static silt_status check_gas(const materials *materials, const char *name, uint32_t id)
+{
+    TRY(sl_materials_check_id(materials, name, id));
+    if (id == SILT_AIR || materials->kinds[id] == SILT_KIND_GAS)
+        return SILT_OK;
+    return FAIL(SILT_ERROR_ARGUMENT, "%s is %s, and must be a gas or air", name, materials->defs[id].name);
+}
+
+static silt_status check_burning(const materials *materials, const silt_material *material)
+{
+    TRY(sl_check_range("flammability", material->flammability, 0, 1));
+    TRY(sl_check_range("burn_time", material->burn_time, 0, 3600));
+    TRY(sl_check_range("smoke_fraction", material->smoke_fraction, 0, 1));
+    TRY(sl_check_range("ash_fraction", material->ash_fraction, 0, 1));
+    TRY(check_gas(materials, "flame", material->flame));
+    TRY(check_gas(materials, "smoke", material->smoke));
+    return sl_materials_check_id(materials, "ash", material->ash);
+}
+
 static silt_status check_material(const materials *materials, const silt_material *material, uint32_t id)
 {
     if (id == SILT_AIR)
@@ -75,6 +107,9 @@ static silt_status check_material(const materials *materials, const silt_materia
     if (id < materials->count && material->kind != materials->kinds[id])
         return FAIL(SILT_ERROR_ARGUMENT, "it exists already, and its kind cannot change");
     TRY(check_properties(material));
+    TRY(sl_check_range("buoyancy", material->buoyancy, -1, 1));
+    TRY(sl_check_range("fall_speed", material->fall_speed, 0, 60));
+    TRY(check_burning(materials, material));
     return sl_materials_check_id(materials, "decays_into", material->decays_into);
 }
 
@@ -104,32 +139,53 @@ silt_status sl_materials_define(materials *materials, const silt_material *mater
     return SILT_OK;
 }
 
+static silt_status check_side(const materials *materials, const silt_reaction *reaction, int side)
+{
+    const uint32_t between = reaction->between[side];
+    if (between == SILT_ANY_TAGGED && reaction->tags[side] == 0)
+        return FAIL(SILT_ERROR_ARGUMENT, "tags: a side that is SILT_ANY_TAGGED needs at least one tag");
+    if (between != SILT_ANY_TAGGED && reaction->tags[side] != 0)
+        return FAIL(SILT_ERROR_ARGUMENT, "tags: only a side that is SILT_ANY_TAGGED may have any");
+    if (between != SILT_ANY_TAGGED && (side == 0 || between != SILT_ANY_DESTRUCTIBLE))
+        TRY(sl_materials_check_id(materials, "between", between));
+    return reaction->into[side] == SILT_UNCHANGED
+               ? SILT_OK
+               : sl_materials_check_id(materials, "into", reaction->into[side]);
+}
+
 static silt_status check_reaction(const materials *materials, const silt_reaction *reaction)
 {
-    TRY(sl_materials_check_id(materials, "between", reaction->between[0]));
-    if (reaction->between[1] != SILT_ANY_DESTRUCTIBLE)
-        TRY(sl_materials_check_id(materials, "between", reaction->between[1]));
-    TRY(sl_materials_check_id(materials, "into", reaction->into[0]));
-    TRY(sl_materials_check_id(materials, "into", reaction->into[1]));
+    TRY(check_side(materials, reaction, 0));
+    TRY(check_side(materials, reaction, 1));
     if (reaction->between[0] == SILT_AIR &&
         (reaction->between[1] == SILT_AIR || reaction->between[1] == SILT_ANY_DESTRUCTIBLE))
         return FAIL(SILT_ERROR_ARGUMENT,
-                    "between: air can only react with one named material other than air");
+                    "between: air can only react with a tag, or with one named material other than air");
+    TRY(sl_check_range("sides", reaction->sides, 1, SILT_SIDE_ANY));
     return sl_check_range("chance", reaction->chance, 0, 1);
 }
 
-static bool same_pair(const uint32_t a[2], const uint32_t b[2])
+static bool same_side(const silt_reaction *a, int a_side, const silt_reaction *b, int b_side)
 {
-    return (a[0] == b[0] && a[1] == b[1]) || (a[0] == b[1] && a[1] == b[0]);
+    return a->between[a_side] == b->between[b_side] && a->tags[a_side] == b->tags[b_side];
+}
+
+uint32_t sl_materials_find_reaction(const materials *materials, const silt_reaction *reaction)
+{
+    uint32_t index = 0;
+    for (; index < materials->reactions.count; index++) {
+        const silt_reaction *known = &materials->reactions.at[index];
+        if ((same_side(known, 0, reaction, 0) && same_side(known, 1, reaction, 1)) ||
+            (same_side(known, 0, reaction, 1) && same_side(known, 1, reaction, 0)))
+            break;
+    }
+    return index;
 }
 
 silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction)
 {
     TRY(check_reaction(materials, reaction));
-    uint32_t index = 0;
-    while (index < materials->reactions.count &&
-           !same_pair(materials->reactions.at[index].between, reaction->between))
-        index++;
+    const uint32_t index = sl_materials_find_reaction(materials, reaction);
     if (index == SILT_MAX_REACTIONS)
         return FAIL(SILT_ERROR_LIMIT, "a world holds at most %d reactions", SILT_MAX_REACTIONS);
     if (index == materials->reactions.count && !ARRAY_RESIZE(heap, materials->reactions, index + 1))

@@ -13,11 +13,18 @@ typedef struct materials {
 } materials;
 
 silt_material sl_material_defaults(uint32_t kind);
+extern const silt_reaction sl_default_reaction;
+
+// Compares two names, ignoring ASCII case.
+bool sl_names_match(const char *a, const char *b);
 
 silt_status sl_materials_define(materials *materials, const silt_material *material, uint32_t *id);
 silt_status sl_materials_define_reaction(materials *materials, heap *heap, const silt_reaction *reaction);
 bool sl_materials_find(const materials *materials, const char *name, uint32_t *id);
 silt_status sl_materials_check_id(const materials *materials, const char *name, uint32_t id);
+
+// Returns the index of the reaction between the same two sides, or the number of reactions if there is none.
+uint32_t sl_materials_find_reaction(const materials *materials, const silt_reaction *reaction);
 
 // A new pixel of a material. Its colour noise repeats with every tile, so that painted tiles can share a
 // page.

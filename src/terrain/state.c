@@ -28,15 +28,24 @@ static const field MATERIAL_FIELDS[] = {
     {FIELD("lifetime", lifetime)},
     {FIELD("decays_into", decays_into)},
     {FIELD("blast_radius", blast_radius)},
+    {FIELD("tags", tags)},
+    {FIELD("buoyancy", buoyancy), .fallback = 1},
+    {FIELD("fall_speed", fall_speed)},
+    {FIELD("flammability", flammability)},
+    {FIELD("burn_time", burn_time), .fallback = 1},
+    {FIELD("flame", flame), .fallback = SILT_FIRE},
+    {FIELD("smoke", smoke), .fallback = SILT_SMOKE},
+    {FIELD("smoke_fraction", smoke_fraction), .fallback = 0.2},
+    {FIELD("ash", ash)},
+    {FIELD("ash_fraction", ash_fraction), .fallback = 1},
 };
 #undef RECORD
 
 #define RECORD silt_reaction
 static const field REACTION_FIELDS[] = {
-    {SCRATCH(struct_size)},
-    {FIELD("between", between)},
-    {FIELD("into", into)},
-    {FIELD("chance", chance), .fallback = 1},
+    {SCRATCH(struct_size)}, {FIELD("between", between)},
+    {FIELD("into", into)},  {FIELD("chance", chance), .fallback = 1},
+    {FIELD("tags", tags)},  {FIELD("sides", sides), .fallback = SILT_SIDE_ANY},
 };
 #undef RECORD
 
@@ -106,12 +115,13 @@ static silt_status load_materials(void *owner, const record_list lists[])
     const silt_material *stored = lists[MATERIAL_SECTION].at;
     const uint32_t count = lists[MATERIAL_SECTION].count;
     TRY(sl_check_range("the number of materials", count, SILT_BUILTIN_MATERIALS, SILT_MAX_MATERIALS));
-    // A material may decay into a later one, so the first pass defines them all without their decay.
+    // A material may turn into a later one, so the first pass defines them all without their products.
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = SILT_AIR + 1, id; i < count; i++) {
             silt_material material = stored[i];
             material.struct_size = sizeof material;
-            material.decays_into = pass == 0 ? SILT_AIR : material.decays_into;
+            if (pass == 0)
+                material.decays_into = material.flame = material.smoke = material.ash = SILT_AIR;
             TRY(sl_materials_define(&((terrain *)owner)->materials, &material, &id));
             if (id != i)
                 return FAIL(SILT_ERROR_FORMAT, "material %s is out of its place", material.name);

@@ -18,6 +18,8 @@ enum {
 
 // px/s^2. This takes a body to SILT_MAX_SPEED in one second.
 static const double MAX_GRAVITY = 1e5;
+// px/s. Pixels of gas are blown one pixel at a time, and this is eight times in a tick.
+static const double MAX_WIND = 480;
 
 const silt_world_config sl_default_config = {
     .struct_size = sizeof(silt_world_config),
@@ -50,6 +52,11 @@ silt_status sl_check_gravity(silt_vec gravity)
     return sl_check_vec("gravity", gravity, MAX_GRAVITY);
 }
 
+silt_status sl_check_wind(silt_vec wind)
+{
+    return sl_check_vec("wind", wind, MAX_WIND);
+}
+
 silt_status sl_check_config(const silt_world_config *config)
 {
     TRY(sl_check_range("width", config->width, 1, SILT_MAX_WORLD_SIZE));
@@ -58,6 +65,7 @@ silt_status sl_check_config(const silt_world_config *config)
         return FAIL(SILT_ERROR_ARGUMENT, "edges is %u, not solid, open, or a sum of single open edges",
                     config->edges);
     TRY(sl_check_gravity(config->gravity));
+    TRY(sl_check_wind(config->wind));
     TRY(sl_check_range("step_seconds", config->step_seconds, 0.001F, 0.1F));
     TRY(sl_check_range("substeps", config->substeps, 1, MAX_SUBSTEPS));
     if (config->particle_size > 8 || count_bits(config->particle_size) != 1)

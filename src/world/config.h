@@ -9,4 +9,5 @@ extern const silt_world_config sl_default_config;
 silt_host sl_default_host(void);
 
 silt_status sl_check_gravity(silt_vec gravity);
+silt_status sl_check_wind(silt_vec wind);
 silt_status sl_check_config(const silt_world_config *config);

@@ -30,6 +30,7 @@ static const field CONFIG_FIELDS[] = {
     {FIELD("rejoin", rejoin)},
     {FIELD("collapse_limit", collapse_limit)},
     {FIELD("crumb_size", crumb_size)},
+    {FIELD("wind", wind)},
 };
 #undef RECORD
 

@@ -1,6 +1,7 @@
 #include "world/step.h"
 
 #include "base/random.h"
+#include "coupling/aftermath.h"
 #include "coupling/blast.h"
 #include "coupling/colliders.h"
 #include "coupling/destruction/collapse.h"
@@ -83,6 +84,7 @@ silt_status sl_world_step(silt_world *world)
         .step = world->step,
         .key = hash_join(config->seed, world->step),
         .gravity = config->gravity,
+        .wind = config->wind,
         .seconds = config->step_seconds,
         .substeps = config->substeps,
         .sleep = config->sleep,
@@ -92,6 +94,7 @@ silt_status sl_world_step(silt_world *world)
     const bool whole = run_phases(world, &rules);
     sl_jobs_end_step(&world->jobs);
     world->step++;
+    sl_expire_flashes(&world->coupling);
     release_memory(world);
     if (!whole || world->heap.refused)
         return FAIL(SILT_ERROR_MEMORY, "out of memory: part of the step was skipped, so lockstep is lost");

@@ -13,6 +13,18 @@ void sl_world_set_gravity(silt_world *world, silt_vec gravity)
     sl_bodies_sort_if_stale(&world->bodies);
 }
 
+static bool starts_to_blow(float before, float after)
+{
+    return (after > 0 && before <= 0) || (after < 0 && before >= 0);
+}
+
+void sl_world_set_wind(silt_world *world, silt_vec wind)
+{
+    if (starts_to_blow(world->config.wind.x, wind.x) || starts_to_blow(world->config.wind.y, wind.y))
+        sl_terrain_wake(&world->terrain, world->terrain.bounds);
+    world->config.wind = wind;
+}
+
 void sl_world_meet_budget(silt_world *world)
 {
     // Phases of a step hold pointers into pages.

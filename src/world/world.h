@@ -32,6 +32,9 @@ struct silt_world {
 // Wakes everything if the gravity changes.
 void sl_world_set_gravity(silt_world *world, silt_vec gravity);
 
+// Wakes the terrain if the wind takes a new direction along either axis.
+void sl_world_set_wind(silt_world *world, silt_vec wind);
+
 // To be called after any write to the terrain: wakes the bodies that it disturbed.
 void sl_world_after_edit(silt_world *world);
 

@@ -37,6 +37,7 @@ static const field ACTION_FIELDS[] = {
     KIND("paint", &PAINT_ACTION),
     KIND("dig", &DIG_ACTION),
     KIND("gravity", &GRAVITY_ACTION),
+    KIND("wind", &WIND_ACTION),
     KIND("collapse", &COLLAPSE_ACTION),
     KIND("detach", &DETACH_ACTION),
     KIND("embed", &EMBED_ACTION),

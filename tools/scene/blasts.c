@@ -20,7 +20,8 @@ static void set_blast_defaults(action *action)
 #define BLAST_FIELD(name, max) FIELD(#name, read_float, action, blast.name, RANGE(0, max))
 #define BLAST_FIELDS                                                                                         \
     FIELD("radius", read_float, action, blast.radius, RANGE(0, MAX_BLAST_RADIUS), .required = true),         \
-        BLAST_FIELD(debris, 1), BLAST_FIELD(power, 1), BLAST_FIELD(speed, 100), BLAST_FIELD(push, 100)
+        BLAST_FIELD(debris, 1), BLAST_FIELD(power, 1), BLAST_FIELD(speed, 100), BLAST_FIELD(push, 100),      \
+        BLAST_FIELD(fire, 1), BLAST_FIELD(smoke, 1), BLAST_FIELD(cut, 2)
 
 const action_kind EXPLODE_ACTION = {
     explode,

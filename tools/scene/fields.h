@@ -5,11 +5,16 @@
 
 typedef struct field field;
 
+enum {
+    MAX_OWN_TAGS = 24 // the bits from SILT_TAG_USER up
+};
+
 // The state of loading one scene. Every function here that returns false has set the document's message.
 typedef struct reader {
     document doc;
     scene *scene;
-    silt_world *world; // null until the world's own settings have been read
+    silt_world *world;                  // null until the world's own settings have been read
+    const char *own_tags[MAX_OWN_TAGS]; // the names of the scene's own tags, by bit, as far as there are any
 } reader;
 
 // Reads `value` into `member`, which is the field's member of the struct.
@@ -47,6 +52,8 @@ struct field {
 #define MAX_COORDINATE 1e8
 #define MAX_GRAVITY 1e5
 #define MAX_SPIN 1e5
+
+#define MAX_WIND 480 // px/s; the library's limit
 
 #define FAIL_AT(in, at, ...) DOCUMENT_FAIL(&(in)->doc, (at)->line, __VA_ARGS__)
 

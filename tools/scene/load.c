@@ -21,8 +21,8 @@
 typedef struct top_level {
     silt_world_config config;
     int32_t size[2]; // zeros if the map sets the size
-    const node *materials, *reactions, *cave, *map, *paint, *bodies, *joints, *particles, *emitters, *drains,
-        *armies, *actions;
+    const node *presets, *materials, *reactions, *cave, *map, *paint, *bodies, *joints, *particles, *emitters,
+        *drains, *armies, *actions;
 } top_level;
 
 static const char *const EDGES[] = {[SILT_EDGES_SOLID] = "solid", [SILT_EDGES_OPEN] = "open", NULL};
@@ -50,6 +50,7 @@ static bool read_mapping(reader *in, const field *field, const node *value, void
 static const field SCENE_FIELDS[] = {
     FIELD("size", read_int_pair, top_level, size, RANGE(1, SILT_MAX_WORLD_SIZE)),
     FIELD("gravity", read_vec, top_level, config.gravity, WITHIN(MAX_GRAVITY)),
+    FIELD("wind", read_vec, top_level, config.wind, WITHIN(MAX_WIND)),
     FIELD("edges", read_choice, top_level, config.edges, .words = EDGES),
     FIELD("seed", read_uint64, top_level, config.seed),
     FIELD("sleep", read_switch, top_level, config.sleep),
@@ -64,6 +65,7 @@ static const field SCENE_FIELDS[] = {
     FIELD("rejoin", read_switch, top_level, config.rejoin),
     FIELD("collapse_limit", read_uint32, top_level, config.collapse_limit, RANGE(0, 1048576)),
     FIELD("crumb_size", read_uint32, top_level, config.crumb_size, RANGE(0, 4096)),
+    SECTION(presets, read_node),
     SECTION(materials, read_mapping),
     SECTION(reactions, read_list),
     SECTION(cave, read_mapping),
@@ -167,7 +169,7 @@ static bool load_section(reader *in, section_loader *load, const node *value)
 
 static bool load_terrain(reader *in, const scene_options *options, const top_level *top_level, map *map)
 {
-    return create_world(in, options, top_level, map) &&
+    return create_world(in, options, top_level, map) && load_section(in, load_presets, top_level->presets) &&
            load_section(in, load_materials, top_level->materials) &&
            load_section(in, load_reactions, top_level->reactions) &&
            load_section(in, load_cave, top_level->cave) && (!map->image || map_stamp(in, map));

@@ -31,6 +31,13 @@ static silt_status set_gravity(scene *scene, const action *action)
 
 const action_kind GRAVITY_ACTION = {set_gravity, .value = LINEAR_FIELD("gravity", MAX_GRAVITY)};
 
+static silt_status set_wind(scene *scene, const action *action)
+{
+    return silt_world_set_wind(scene->world, action->args.linear);
+}
+
+const action_kind WIND_ACTION = {set_wind, .value = LINEAR_FIELD("wind", MAX_WIND)};
+
 static silt_status set_collapse(scene *scene, const action *action)
 {
     return silt_world_set_collapse(scene->world, action->args.enabled);

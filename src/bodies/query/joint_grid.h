@@ -1,8 +1,9 @@
 // A spatial index of the joints, for finding those in view.
 //
 // It is a hierarchical hash grid. A joint is in one cell: that of its top left corner, in the finest level
-// whose cells are as large as its bounding box. Only drawing needs the grid, so each search first brings it
-// up to date with the joints and the bodies that have changed, and a step pays nothing.
+// whose cells are as large as its bounding box. Only drawing and blasts that cut need the grid, so each
+// search first brings it up to date with the joints and the bodies that have changed, and a step pays
+// nothing.
 #pragma once
 
 #include "bodies/store/bodies.h"

@@ -31,6 +31,8 @@ typedef struct corrosion {
 // What two pixels would become.
 typedef struct outcome {
     uint32_t own, other;
+    bool flares;      // neither changes, and the flame among them is as new again
+    uint32_t emitted; // the gas that a flare gives off, or air
 } outcome;
 
 static const materials *materials_of(const corrosion *job)
@@ -50,43 +52,46 @@ static bool is_written(const corrosion *job, cell at)
     return *written_word(job, at) >> at.x % TILE & 1;
 }
 
-// A pixel is spared if the game made it indestructible.
-static bool may_become(const corrosion *job, pixel value, uint32_t into)
+// Returns the side of the world that one side of the shape's picture faces.
+static uint32_t side_in_world(const corrosion *job, int side)
 {
-    return into == value.material || value.packed_color & PACKED_DESTRUCTIBLE ||
-           !(materials_of(job)->defs[value.material].flags & SILT_PIXEL_DESTRUCTIBLE);
+    return side_toward(vec_rotate((vec){(float)SIDES[side].x, (float)SIDES[side].y}, job->damage.pose.turn));
 }
 
-// Returns true if `starter` reacts with `other` in this step.
-static bool starts(corrosion *job, pixel starter, pixel other, uint64_t random, outcome *into)
+// Returns true if `starter` reacts with `other` in this step. That lies on the given side of the picture.
+static bool starts(corrosion *job, pixel starter, pixel other, int side, uint64_t random, outcome *into)
 {
     const behaviors *behaviors = job->behaviors;
     const reaction *reaction =
         &behaviors->reactions[behaviors->reaction_of[starter.material][other.material]];
     if (reaction->chance == 0 ||
-        (reaction->needs_destructible && !(other.packed_color & PACKED_DESTRUCTIBLE)) ||
-        !may_become(job, starter, reaction->starter_into) || !may_become(job, other, reaction->other_into))
+        !reaction_applies(materials_of(job), reaction, starter, other, side_in_world(job, side)))
         return false;
     job->may_go_on = true;
-    *into = (outcome){reaction->starter_into, reaction->other_into};
-    return happens(reaction->chance, hash_mix(random));
+    if (!happens(reaction->chance, hash_mix(random)))
+        return false;
+    const reaction_outcome found =
+        sl_reaction_outcome(materials_of(job), reaction, starter.material, other.material, hash_mix(~random));
+    *into = (outcome){found.starter, found.other, found.flares, found.emitted};
+    return true;
 }
 
 // The same, whichever of the two is the starter.
-static bool reacts(corrosion *job, pixel own, pixel other, uint64_t random, outcome *into)
+static bool reacts(corrosion *job, pixel own, pixel other, int side, uint64_t random, outcome *into)
 {
     if (job->behaviors->reaction_of[own.material][other.material])
-        return starts(job, own, other, random, into);
-    if (!starts(job, other, own, random, into))
+        return starts(job, own, other, side, random, into);
+    if (!starts(job, other, own, (int)opposite_side((uint32_t)side), random, into))
         return false;
     SWAP(into->own, into->other);
     return true;
 }
 
-static pixel new_pixel(const corrosion *job, uint32_t material, cell at)
+static pixel new_pixel(const corrosion *job, pixel from, uint32_t material, cell at)
 {
     // The step stands in for the place, so that a flame flickers.
-    return sl_material_pixel(materials_of(job), material, (cell){at.x + (int32_t)(job->key % TILE), at.y});
+    return sl_product_pixel(materials_of(job), from, material,
+                            (cell){at.x + (int32_t)(job->key % TILE), at.y});
 }
 
 static void write_terrain(corrosion *job, cell at, pixel value)
@@ -114,9 +119,10 @@ static bool release(corrosion *job, cell at, pixel product)
 // Turns a pixel of the shape into another material. Returns false if the product has no room.
 static bool replace(corrosion *job, cell at, uint32_t into)
 {
-    if (into == shape_pixel(job->damage.pose.shape, at).material)
+    const pixel own = shape_pixel(job->damage.pose.shape, at);
+    if (into == own.material)
         return true;
-    const pixel product = new_pixel(job, into, at);
+    const pixel product = new_pixel(job, own, into, at);
     const bool is_loose = materials_of(job)->kinds[into] > SILT_KIND_SOLID;
     if (is_loose && !release(job, at, product))
         return false;
@@ -156,9 +162,13 @@ static void react_within(corrosion *job, cell at, pixel own, int side, uint64_t 
     const cell beside = {at.x + SIDES[side].x, at.y + SIDES[side].y};
     const pixel other = shape_pixel(job->damage.pose.shape, beside);
     outcome into;
-    // Two of a kind would each start the same reaction, so only the upper or left one does.
-    if (!is_written(job, beside) && (other.material != own.material || side < 2) &&
-        starts(job, own, other, random, &into) && transform(job, at, own, other, into))
+    // Two of a kind may each start the same reaction, and then only the upper or left one does.
+    const uint32_t sides =
+        job->behaviors->reactions[job->behaviors->reaction_of[own.material][own.material]].sides;
+    const bool yields =
+        other.material == own.material && side >= 2 && sides >> opposite_side(side_in_world(job, side)) & 1;
+    if (!is_written(job, beside) && !yields && starts(job, own, other, side, random, &into) &&
+        transform(job, at, own, other, into))
         (void)replace(job, beside, into.other);
 }
 
@@ -167,6 +177,19 @@ static cell probe(const corrosion *job, cell at, int side, float distance)
     const vec point = {(float)at.x + 0.5F + distance * (float)SIDES[side].x,
                        (float)at.y + 0.5F + distance * (float)SIDES[side].y};
     return position_pixel(picture_to_world(&job->damage.pose, point));
+}
+
+// Renews a flame of the terrain, and puts the gas that it gives off into the air beside it.
+static void flare(corrosion *job, cell place, pixel flame, uint32_t gas, uint64_t random)
+{
+    write_terrain(job, place, (pixel){flame.packed_color & PACKED_STATELESS, flame.material});
+    for (uint64_t turn = 0; turn < COUNT_OF(SIDES) && gas != SILT_AIR; turn++) {
+        const cell side = SIDES[(random + turn) % COUNT_OF(SIDES)], at = {place.x + side.x, place.y + side.y};
+        if (kind_at(job->coupling->terrain, at) == SILT_KIND_AIR && !is_covered(&job->reader, at, false)) {
+            write_terrain(job, at, new_pixel(job, flame, gas, at));
+            return;
+        }
+    }
 }
 
 static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uint64_t random)
@@ -182,8 +205,12 @@ static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uin
         other = terrain_pixel(terrain, far);
     }
     outcome into;
-    if (!reacts(job, own, other, random, &into))
+    if (!reacts(job, own, other, side, random, &into))
         return;
+    if (into.flares) {
+        flare(job, place, other, into.emitted, random >> 8);
+        return;
+    }
     if (other.material == SILT_AIR) {
         place = is_covered(&job->reader, near, false) ? far : near;
         if (is_covered(&job->reader, place, false))
@@ -192,7 +219,7 @@ static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uin
     // The product of the shape's own pixel may just have taken the place.
     if (transform(job, at, own, other, into) && into.other != other.material &&
         terrain_pixel(terrain, place).material == other.material)
-        write_terrain(job, place, new_pixel(job, into.other, place));
+        write_terrain(job, place, new_pixel(job, other, into.other, place));
 }
 
 // Finds the first pixel of the shape in one direction from a particle, unless a wall comes first.
@@ -224,19 +251,23 @@ static void react_with_particle(corrosion *job, uint32_t index, int side)
                 other = {payload.packed_color, payload.material};
     outcome into;
     // Each side may leave a product.
-    if (!reacts(job, own, other, random_at(~job->key, motion.x, motion.y) + (uint64_t)side, &into) ||
+    if (!reacts(job, own, other, (int)opposite_side((uint32_t)side),
+                random_at(~job->key, motion.x, motion.y) + (uint64_t)side, &into) ||
         job->damage.chips.count + 2 > debris_room(job->coupling))
         return;
     if (!sl_particles_reserve(particles, 1)) {
         job->failed = true;
         return;
     }
-    if (!transform(job, at, own, other, into) || into.other == other.material)
+    if (into.emitted != SILT_AIR)
+        sl_add_debris(job->coupling, particle_position(&motion), (vec){0, 0},
+                      new_pixel(job, other, into.emitted, particle_pixel(&motion)));
+    if (into.flares || !transform(job, at, own, other, into) || into.other == other.material)
         return;
     particles_take_pixels(particles, index, 1);
     if (into.other != SILT_AIR)
         sl_add_debris(job->coupling, particle_position(&motion), motion.velocity,
-                      new_pixel(job, into.other, particle_pixel(&motion)));
+                      new_pixel(job, other, into.other, particle_pixel(&motion)));
 }
 
 // One shape

@@ -1,0 +1,18 @@
+// What the air does to particles. It carries gases and light powders, and the wind pushes spray and debris.
+#pragma once
+
+#include "particles/worker.h"
+
+// A quick test of whether the air can matter to a run. Unless it is `mixed`, it has only one material.
+static inline bool feels_air(const fluid *fluid, const run *run, bool mixed)
+{
+    return mixed || fluid->rules.wind.x != 0 || fluid->rules.wind.y != 0 ||
+           fluid->materials.of[fluid->particles->payloads.at[run->particles.first].material].airborne;
+}
+
+// Changes the velocities of a run before it moves. Returns true if it has any gas.
+bool sl_drag_by_air(const fluid *fluid, const run *run);
+
+// Ages the gas of a run that has moved, and asks for that which the air has slowed to become pixels. The
+// commands from `first_command` on are those that the move has deferred.
+void sl_age_gas(const move_worker *worker, span particles, uint32_t first_command);
