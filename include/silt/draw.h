@@ -17,6 +17,24 @@ enum {
     SILT_DRAW_ALL = 31
 };
 
+/// Bits for a view's `effects`, which are part of the terrain's layer. See docs/drawing.md.
+enum {
+    SILT_EFFECT_FLAMES = 1,   ///< Glowing gas has tongues, and cools from white to its deepest colour.
+    SILT_EFFECT_CLOUDS = 2,   ///< Other gas is soft clouds.
+    SILT_EFFECT_LIGHT = 4,    ///< What glows lights what is near it.
+    SILT_EFFECT_CHARRING = 8, ///< A glowing solid with a lifetime smoulders, and chars in its fuel's colours.
+    SILT_EFFECT_FLASHES = 16, ///< A blast has a flash and a fireball.
+    SILT_EFFECT_WATER = 32,   ///< Liquid has a surface line, darkens with depth and tints what is in it.
+    SILT_EFFECTS_ALL = 63
+};
+
+enum {
+    /// How far the effects of a pixel or a particle reach, in px, at a zoom of 1 or more. At a lower zoom it
+    /// is up to twice this many picture pixels. A game that redraws only what has changed must add this
+    /// margin.
+    SILT_EFFECT_REACH = 96
+};
+
 /// The camera, and the size of the picture.
 typedef struct silt_view {
     uint32_t struct_size;
@@ -25,6 +43,9 @@ typedef struct silt_view {
     int32_t width, height; ///< The size of the picture, 1 to 32,768 pixels each.
     float zoom;            ///< Picture pixels per world pixel, 1/65,536 to 256. Default: 1.
     uint32_t background;   ///< The colour of air, as 0xAARRGGBB. It is drawn darker outside the world.
+    /// SILT_EFFECT_ bits. Default: SILT_EFFECTS_ALL, and none if your struct is too short to have this field.
+    uint32_t effects;
+    uint32_t reserved;
 } silt_view;
 
 /// Fills `view` with the defaults, for a picture of `width` by `height` pixels.
@@ -40,6 +61,11 @@ SILT_API silt_status silt_view_fit(silt_view *view, silt_rect rect);
 /// world. Fails with SILT_ERROR_ARGUMENT if `pitch` is less than 4 times the view's width.
 /// Threads: exclusive access, because it uses the world's worker threads and allocator.
 SILT_API silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, size_t pitch);
+
+/// Lists the rectangles of the world in which recent blasts are still drawn, for a game that redraws only
+/// what has changed. Fails with SILT_ERROR_BUFFER if there are more than `capacity`. Threads: shared access.
+SILT_API silt_status silt_draw_get_flashes(const silt_world *world, silt_rect *rects, uint32_t capacity,
+                                           uint32_t *count);
 
 SILT_END_DECLS
 

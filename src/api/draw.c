@@ -2,8 +2,10 @@
 #include "render/draw.h"
 #include "api/arguments.h"
 #include "render/color.h"
+#include "render/flashes.h"
 #include "render/view.h"
 
+// A program whose view has no `effects` may redraw only the pixels that change, so it gets none.
 static const silt_view DEFAULT_VIEW = {
     .struct_size = sizeof(silt_view), .layers = SILT_DRAW_ALL, .zoom = 1, .background = 0xff1a1e28};
 
@@ -12,6 +14,7 @@ void silt_view_init(silt_view *view, size_t size, int32_t width, int32_t height)
     silt_view defaults = DEFAULT_VIEW;
     defaults.width = width;
     defaults.height = height;
+    defaults.effects = SILT_EFFECTS_ALL;
     sl_struct_out(view, size, &defaults, sizeof defaults);
 }
 
@@ -43,6 +46,21 @@ silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, s
     TRY(read_view(view, &whole));
     TRY(sl_check_point("origin", whole.origin));
     TRY(sl_check_range("zoom", whole.zoom, MIN_ZOOM, MAX_ZOOM));
+    TRY(sl_check_range("effects", whole.effects, 0, SILT_EFFECTS_ALL));
     TRY(sl_check_pitch(pitch, whole.width, BYTES_PER_PIXEL));
     return sl_draw(world, &whole, rgba, pitch);
+}
+
+silt_status silt_draw_get_flashes(const silt_world *world, silt_rect *rects, uint32_t capacity,
+                                  uint32_t *count)
+{
+    ENTER(world);
+    REQUIRE(count);
+    *count = world->coupling.flashes.count;
+    TRY(sl_check_buffer(rects, sizeof *rects, capacity, *count));
+    for (uint32_t i = 0; i < *count; i++) {
+        const box reach = sl_flash_reach(&world->coupling.flashes.at[i]);
+        rects[i] = (silt_rect){reach.x0, reach.y0, reach.x1 - reach.x0, reach.y1 - reach.y0};
+    }
+    return SILT_OK;
 }

@@ -3,6 +3,7 @@
 #include "render/bodies.h"
 
 #include "render/shapes.h"
+#include "render/water.h"
 #include "render/waterline.h"
 
 static const float MIN_DISC_RADIUS = 0.6F; // Picture pixels. A smaller disc could fall between pixel centres.
@@ -32,9 +33,11 @@ static void draw_circle(const strip *strip, const body *body)
     const bool dotted = radius >= MIN_DOTTED_RADIUS;
     const vec dot = dotted ? vec_scale(vec_from_angle(body->angle), DOT_DISTANCE * radius) : (vec){0, 0};
     const float shade_gradient = SHADE_PER_RADIUS / radius;
-    const uint32_t color = swap_red_blue(canvas->world->bodies.cold.at[body->slot].color);
+    const tint tint = sl_find_tint(canvas, box_around(body->at, body->radius));
+    const uint32_t own_color = swap_red_blue(canvas->world->bodies.cold.at[body->slot].color);
     const box part = box_intersect(strip->part, canvas_box_around(center, radius));
     for (int32_t y = part.y0; y < part.y1; y++) {
+        const uint32_t color = tinted(own_color, tint, strip->rows[y - strip->part.y0]);
         for (int32_t x = part.x0; x < part.x1; x++) {
             const vec offset = vec_sub((vec){(float)x + 0.5F, (float)y + 0.5F}, center);
             const float in_dot = dotted ? disc_coverage(vec_sub(offset, dot), DOT_RADIUS * radius) : 0;

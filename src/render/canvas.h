@@ -1,7 +1,8 @@
 // The picture that is being drawn, and the mapping between its pixels and the world's.
 #pragma once
 
-#include "render/color.h"
+#include "render/fields.h"
+#include "render/styles.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -17,8 +18,9 @@ typedef struct canvas {
     silt_view view;
     uint8_t *rgba;
     size_t pitch;
-    const int32_t *columns;                 // The world's x under each column of the picture.
-    bool needs_shading[SILT_MAX_MATERIALS]; // Set for gases and glowing materials. Others are simply copied.
+    const int32_t *columns; // The world's x under each column of the picture.
+    styles styles;
+    fields fields;
 } canvas;
 
 // The rows of the picture that one job draws.
@@ -81,16 +83,22 @@ static inline void blend_color(const canvas *canvas, int32_t x, int32_t y, uint3
     put_color(canvas, x, y, mix_colors(under, color | OPAQUE_ALPHA, opacity));
 }
 
+// Returns the end of the run of coordinates that lie in the same square of 2^`shift` px as the one at
+// `first`.
+static inline int32_t end_of_square(const int32_t *coordinates, int32_t first, int32_t count, int32_t shift)
+{
+    int32_t end = first + 1;
+    while (end + LANES < count && coordinates[end + LANES - 1] >> shift == coordinates[first] >> shift)
+        end += LANES;
+    while (end < count && coordinates[end] >> shift == coordinates[first] >> shift)
+        end++;
+    return end;
+}
+
 static inline uint32_t pixel_life_left(pixel value, const silt_material *material)
 {
     // Powders and liquids use their state for motion, so they have no stored age.
     const bool has_age =
         material->lifetime > 0 && material->kind != SILT_KIND_POWDER && material->kind != SILT_KIND_LIQUID;
     return has_age ? FULL_LIFE - packed_state(value.packed_color) : FULL_LIFE;
-}
-
-// Brightens a colour by a material's glow, which fades as `life_left` falls from FULL_LIFE to 0.
-static inline uint32_t add_material_glow(uint32_t color, const silt_material *material, uint32_t life_left)
-{
-    return add_glow(color, (uint32_t)(material->glow * ((float)COLOR_ONE / FULL_LIFE)) * life_left);
 }

@@ -2,11 +2,17 @@
 #include "render/draw.h"
 
 #include "base/error.h"
+#include "render/atmosphere.h"
 #include "render/background.h"
 #include "render/bodies.h"
+#include "render/flashes.h"
 #include "render/joints.h"
+#include "render/light.h"
+#include "render/noise.h"
 #include "render/particles.h"
+#include "render/survey.h"
 #include "render/terrain.h"
+#include "render/water.h"
 
 enum {
     STRIP_MARGIN =
@@ -37,7 +43,7 @@ static void draw_strip(void *context, uint32_t block)
     if (view->layers & SILT_DRAW_BACKGROUND)
         sl_draw_background(&strip);
     if (view->layers & SILT_DRAW_TERRAIN)
-        sl_draw_terrain(&strip);
+        PICK_KERNEL(&canvas->world->jobs, sl_draw_terrain)(&strip, 0);
     if (view->layers & SILT_DRAW_PARTICLES)
         sl_draw_particles(&strip, &job->bins, &job->patches, block);
     if (view->layers & SILT_DRAW_BODIES && !sl_draw_shapes(&strip))
@@ -46,6 +52,35 @@ static void draw_strip(void *context, uint32_t block)
         sl_draw_joints(&strip, &job->joints);
     if (view->layers & SILT_DRAW_BODIES && !sl_draw_circles(&strip))
         job->out_of_memory = true;
+    if (canvas->fields.noise || canvas->fields.light.at)
+        PICK_KERNEL(&canvas->world->jobs, sl_draw_atmosphere)(&strip, 0);
+}
+
+static bool prepare_noise(fields *fields)
+{
+    bool any_gas = false;
+    for (uint32_t i = 0; i < fields->grid.count; i++)
+        any_gas |= fields->grid.at[i].gas != NULL;
+    if (!any_gas)
+        return true;
+    fields->noise = sl_alloc(fields->heap, sizeof(noise));
+    if (fields->noise)
+        sl_noise_fill(fields->noise);
+    return fields->noise != NULL;
+}
+
+static bool prepare_fields(canvas *canvas, silt_world *world)
+{
+    fields *fields = &canvas->fields;
+    jobs *jobs = &world->jobs;
+    if (!sl_fields_init(fields, world, canvas_pixels(canvas, 0), canvas->view.zoom))
+        return false;
+    sl_jobs_run(jobs, "draw", PICK_KERNEL(jobs, sl_survey_terrain), canvas,
+                (uint32_t)(fields->tiles.y1 - fields->tiles.y0));
+    PICK_KERNEL(jobs, sl_survey_movers)(canvas, 0);
+    sl_add_fireballs(canvas);
+    return !fields->out_of_memory && sl_spread_light(canvas) && sl_fill_depths(fields) &&
+           prepare_noise(fields);
 }
 
 static bool prepare_particles(draw_job *job, silt_world *world, uint32_t strips)
@@ -67,18 +102,21 @@ silt_status sl_draw(silt_world *world, const silt_view *view, uint8_t *rgba, siz
 
     draw_job job = {.canvas = {.world = world, .view = *view, .pitch = pitch, .columns = columns.at}};
     job.canvas.rgba = rgba;
-    const materials *materials = &world->terrain.materials;
-    for (uint32_t id = 0; id < materials->count; id++)
-        job.canvas.needs_shading[id] = materials->defs[id].glow > 0 || materials->kinds[id] == SILT_KIND_GAS;
+    if (!(view->layers & SILT_DRAW_TERRAIN))
+        job.canvas.view.effects = 0;
+    sl_styles_init(&job.canvas.styles, &world->terrain.materials, job.canvas.view.effects);
 
     const uint32_t strips = divide_up((uint32_t)view->height, STRIP_ROWS);
     bool ready = !(view->layers & SILT_DRAW_PARTICLES) || prepare_particles(&job, world, strips);
+    if (ready && job.canvas.view.effects & ~(uint32_t)SILT_EFFECT_CHARRING)
+        ready = prepare_fields(&job.canvas, world);
     if (ready && view->layers & SILT_DRAW_JOINTS)
         ready = sl_find_joints_in_view(world, &job.canvas, &job.joints);
     if (ready)
         sl_jobs_run(&world->jobs, "draw", draw_strip, &job, strips);
     ARRAY_FREE(&world->heap, columns);
     ARRAY_FREE(&world->heap, job.joints);
+    sl_fields_free(&job.canvas.fields);
     sl_particle_bins_free(&job.bins, &world->heap);
     sl_patch_pool_free(&job.patches, &world->heap);
     return ready && !job.out_of_memory ? SILT_OK : FAIL_MEMORY();

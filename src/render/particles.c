@@ -1,8 +1,10 @@
 // Draws particles. Liquid ones are metaballs: soft blobs are summed and the sum is cut at a threshold, so
 // they merge into one body with a smooth surface, in the same colours as pixel liquid. Debris is drawn as
-// squares.
+// squares, and so is gas unless an effect draws it.
 #include "render/particles.h"
 
+#include "render/glow.h"
+#include "render/water.h"
 #include "render/waterline.h"
 #include "terrain/read.h"
 
@@ -21,6 +23,8 @@ enum {
 static const float SURFACE_LEVEL = 0.25F;
 // Opacity rises from 0 to 1 over this range of the sum, which antialiases the surface.
 static const float EDGE_SOFTNESS = 0.08F;
+// The surface line lies where the sum is below this.
+static const float RIM_LEVEL = 0.45F;
 // A blob stands for at least this area, in picture pixels, so that it shows in a zoomed-out view.
 static const float MIN_BLOB_AREA = 0.6F;
 // A stretched blob narrows to keep its area, but only to this fraction, or fast liquid would fall into
@@ -40,7 +44,7 @@ static const float DENSE_LEVEL = 1.2F, MIN_THINNESS = 0.1F;
 // keep a sharp border.
 typedef struct patch_row {
     float sum[PATCH_ROW_SIZE], foam[PATCH_ROW_SIZE], strongest[PATCH_ROW_SIZE];
-    uint32_t color[PATCH_ROW_SIZE];
+    uint32_t color[PATCH_ROW_SIZE]; // The material takes the place of the alpha.
 } patch_row;
 
 typedef struct patch {
@@ -72,11 +76,9 @@ static patch *borrow_patch(const patch_pool *pool)
     return &pool->patches[i];
 }
 
-static uint32_t particle_color(const canvas *canvas, particle_payload payload)
+static uint32_t particle_color(const canvas *canvas, particle_payload payload, cell at)
 {
-    const silt_material *material = &canvas->world->terrain.materials.defs[payload.material];
-    return material->glow > 0 ? add_material_glow(payload.packed_color, material, FULL_LIFE)
-                              : payload.packed_color;
+    return shaded_color(canvas, (pixel){payload.packed_color, payload.material}, at);
 }
 
 // The kernel (1 - q)^2, where q = xx dx^2 + 2 xy dx dy + yy dy^2 is 1 on an ellipse around the particle.
@@ -100,7 +102,8 @@ static blob blob_of(const canvas *canvas, vec velocity, particle_payload payload
         .yy = across + (along - across) * square(heading.y),
         .weight = area * 3 / (PI * square(radius)),
         .foam = clamp_f((vec_length(velocity) - REST_SPEED) / (FOAMING_SPEED - REST_SPEED), 0, 1),
-        .color = particle_color(canvas, payload),
+        .color = (particle_color(canvas, payload, (cell){0, 0}) & PACKED_RGB) | (uint32_t)payload.material
+                                                                                    << 24,
     };
 }
 
@@ -194,12 +197,12 @@ static void add_blob(const canvas *canvas, patch *patch, vec at, uint32_t index)
     }
 }
 
-static uint32_t foamy_color(const patch_row *row, int32_t column)
+static uint32_t foamy_color(const patch_row *row, int32_t column, uint32_t color)
 {
     if (row->foam[column] == 0)
-        return row->color[column];
+        return color;
     const float sum = row->sum[column], foam = row->foam[column] / sum;
-    const uint32_t pale = add_glow(row->color[column], (uint32_t)(foam * FOAM_GLOW));
+    const uint32_t pale = add_glow(color, (uint32_t)(foam * FOAM_GLOW));
     const float thinness = clamp_f(DENSE_LEVEL - sum, MIN_THINNESS, 1);
     return mix_colors(pale, COLOR_WHITE, (uint32_t)(foam * thinness * FOAM_WHITENESS));
 }
@@ -230,6 +233,23 @@ static uint64_t submerged_bits(const silt_world *world, cell first)
     return submerged;
 }
 
+// Paints a pixel with the liquid of the column `source`. It is `at_rim` if it is near the edge of the liquid.
+static void paint_liquid(const canvas *canvas, const patch_row *row, int32_t source, cell picture, cell at,
+                         bool at_rim, float opacity)
+{
+    const uint32_t material = row->color[source] >> 24;
+    uint32_t color = row->color[source], cover = color_fraction(opacity);
+    if (canvas->styles.traits[material] & TRAIT_WATER) {
+        const bool joins_pixels = terrain_has(&canvas->world->terrain, MASK_LIQUID, at);
+        color = deepened(canvas, color, material, at);
+        if (at_rim && !joins_pixels)
+            color = surface_color(color);
+        if (!(canvas->view.layers & SILT_DRAW_BACKGROUND))
+            cover = joins_pixels ? 0 : cover * WATER_OPACITY / COLOR_ONE;
+    }
+    blend_color(canvas, picture.x, picture.y, foamy_color(row, source, color), cover);
+}
+
 // Turns one row of sums into colours. Particles bunch up and leave gaps between the blobs that are not real
 // bubbles, so gaps under the surface are painted over.
 static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
@@ -249,16 +269,17 @@ static void paint_row(const canvas *canvas, const patch *patch, int32_t y)
             continue;
         const cell at = {canvas->columns[x], window.y};
         float opacity = clamp_f((row->sum[column] - SURFACE_LEVEL) / EDGE_SOFTNESS + 0.5F, 0, 1);
-        if (opacity < 1) {
+        bool at_rim = row->sum[column] < RIM_LEVEL;
+        if (at_rim) {
             if (at.x >= window.x + TILE) {
                 window.x = at.x;
                 submerged = submerged_bits(canvas->world, window);
             }
-            if (submerged & bit(at.x - window.x))
-                opacity = 1;
+            at_rim = !(submerged & bit(at.x - window.x));
+            opacity = at_rim ? opacity : 1;
         }
         if (opacity > 0 && !terrain_has(&canvas->world->terrain, MASK_SOLID, at))
-            blend_color(canvas, x, y, foamy_color(row, source), color_fraction(opacity));
+            paint_liquid(canvas, row, source, (cell){x, y}, at, at_rim, opacity);
     }
 }
 
@@ -283,15 +304,19 @@ static void draw_liquid(const canvas *canvas, const particle_bins *bins, span bi
         paint_row(canvas, patch, y);
 }
 
-static void draw_debris(const strip *strip, vec at, particle_payload payload)
+static void draw_debris(const strip *strip, const particle_motion *motion, particle_payload payload)
 {
+    const vec at = canvas_point(strip->canvas, particle_position(motion));
+    const cell place = particle_pixel(motion);
+    const uint32_t color = tinted(particle_color(strip->canvas, payload, place),
+                                  sl_find_tint(strip->canvas, cell_box(place)), place.y);
     const float half = max_f(sqrtf(payload.pixels) * strip->canvas->view.zoom, 1) / 2;
     const box part =
         box_intersect(strip->part, (box){floor_i(at.x - half + 0.5F), floor_i(at.y - half + 0.5F),
                                          floor_i(at.x + half + 0.5F), floor_i(at.y + half + 0.5F)});
     for (int32_t y = part.y0; y < part.y1; y++)
         for (int32_t x = part.x0; x < part.x1; x++)
-            put_color(strip->canvas, x, y, particle_color(strip->canvas, payload) | OPAQUE_ALPHA);
+            put_color(strip->canvas, x, y, color | OPAQUE_ALPHA);
 }
 
 void sl_draw_particles(const strip *strip, const particle_bins *bins, const patch_pool *patches,
@@ -310,8 +335,8 @@ void sl_draw_particles(const strip *strip, const particle_bins *bins, const patc
     atomic_flag_clear_explicit(&patch->in_use, memory_order_release);
     for (uint32_t i = bin.first; i < bin.end; i++) {
         const uint32_t particle = bins->indices.at[i];
-        if (!is_liquid(canvas, particles->payloads.at[particle]))
-            draw_debris(strip, canvas_point(canvas, particle_position(&particles->motions.at[particle])),
-                        particles->payloads.at[particle]);
+        const particle_payload payload = particles->payloads.at[particle];
+        if (!is_liquid(canvas, payload) && !(canvas->styles.traits[payload.material] & TRAIT_HIDDEN))
+            draw_debris(strip, &particles->motions.at[particle], payload);
     }
 }

@@ -3,6 +3,8 @@
 #include "render/shapes.h"
 
 #include "bodies/query/shape_distance.h"
+#include "render/glow.h"
+#include "render/water.h"
 
 // Picture pixels. In a zoomed-out view a shape fades out over this distance, so a thin one stays visible.
 static const float FADE_DISTANCE = 0.75F;
@@ -20,11 +22,7 @@ static sample sample_pixel(const canvas *canvas, const shape *shape, cell at)
     const pixel value = shape_pixel(shape, at);
     if (value.material == SILT_AIR)
         return (sample){0, 0};
-    if (!canvas->needs_shading[value.material])
-        return (sample){value.packed_color, COLOR_ONE};
-    const silt_material *material = &canvas->world->terrain.materials.defs[value.material];
-    return (sample){add_material_glow(value.packed_color, material, pixel_life_left(value, material)),
-                    COLOR_ONE};
+    return (sample){shaded_color(canvas, value, at), COLOR_ONE};
 }
 
 // Colours are weighted by their opacity, so that the air adds no dark fringe.
@@ -83,7 +81,7 @@ static box clip_row(box row, float start, float slope, float min, float max)
                  floor_i(clamp_f(max_f(first, second) + 1, (float)row.x0, (float)row.x1)), row.y1};
 }
 
-static void draw_row(const canvas *canvas, const pose *pose, box row)
+static void draw_row(const canvas *canvas, const pose *pose, box row, tint tint, int32_t world_y)
 {
     const shape *shape = pose->shape;
     const float scale = 1 / canvas->view.zoom;
@@ -98,7 +96,7 @@ static void draw_row(const canvas *canvas, const pose *pose, box row)
         const sample found =
             scale > 1 ? sample_minified(canvas, shape, point) : sample_magnified(canvas, shape, point);
         if (found.opacity > 0)
-            blend_color(canvas, x, row.y0, found.color, found.opacity);
+            blend_color(canvas, x, row.y0, tinted(found.color, tint, world_y), found.opacity);
     }
 }
 
@@ -111,6 +109,7 @@ void sl_draw_shape(const strip *strip, const body *body)
         strip->part,
         box_union(canvas_box_around(canvas_point(canvas, pixel_corner((cell){pixels.x0, pixels.y0})), 1),
                   canvas_box_around(canvas_point(canvas, pixel_corner((cell){pixels.x1, pixels.y1})), 1)));
+    const tint tint = sl_find_tint(canvas, box_grow(pixels, 1));
     for (int32_t y = part.y0; y < part.y1 && part.x0 < part.x1; y++)
-        draw_row(canvas, &pose, (box){part.x0, y, part.x1, y + 1});
+        draw_row(canvas, &pose, (box){part.x0, y, part.x1, y + 1}, tint, strip->rows[y - strip->part.y0]);
 }

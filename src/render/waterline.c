@@ -3,7 +3,8 @@
 
 #include "bodies/footprint/footprint.h"
 #include "bodies/query/overlap.h"
-#include "render/terrain.h"
+#include "render/glow.h"
+#include "render/water.h"
 #include "terrain/read.h"
 
 // In px. Liquid is drawn this far into a wall, which is half of the thinnest.
@@ -23,6 +24,16 @@ static box picture_box(const canvas *canvas, cell pixel)
                  -floor_i(0.5F - max.y)};
 }
 
+// Fills a part of the picture with the liquid at a pixel of the terrain.
+static void fill_with_liquid(const canvas *canvas, box part, cell at)
+{
+    const pixel value = terrain_pixel(&canvas->world->terrain, at);
+    const uint32_t color = deepened(canvas, shaded_color(canvas, value, at), value.material, at);
+    for (int32_t y = part.y0; y < part.y1; y++)
+        for (int32_t x = part.x0; x < part.x1; x++)
+            blend_color(canvas, x, y, color, liquid_opacity(canvas, value.material));
+}
+
 static void fill_row(const strip *strip, const footprint *body, cell first)
 {
     // Liquid from below is left for last, so that it does not climb the sides of a float.
@@ -38,9 +49,23 @@ static void fill_row(const strip *strip, const footprint *body, cell first)
     for (size_t i = 0; i < COUNT_OF(SIDES); gaps &= ~wet[i++]) {
         EACH_BIT (x, gaps & wet[i]) {
             const cell at = {first.x + x, first.y};
-            sl_draw_terrain_pixel(strip, box_intersect(picture_box(strip->canvas, at), strip->part),
-                                  (cell){at.x + SIDES[i].x, at.y + SIDES[i].y});
+            fill_with_liquid(strip->canvas, box_intersect(picture_box(strip->canvas, at), strip->part),
+                             (cell){at.x + SIDES[i].x, at.y + SIDES[i].y});
         }
+    }
+}
+
+// The terrain has air where a body is, so the liquid under it has been given a surface line.
+static void erase_surface_line(const strip *strip, const footprint *body, cell first)
+{
+    const terrain *terrain = &strip->canvas->world->terrain;
+    const uint64_t lined = terrain_bits(terrain, MASK_LIQUID, first.x, first.y) &
+                           ~terrain_bits(terrain, MASK_LIQUID, first.x, first.y - 1);
+    if (!lined || !(strip->canvas->view.effects & SILT_EFFECT_WATER))
+        return;
+    EACH_BIT (x, lined & footprint_row_at(body, first.x, first.y - 1).layers[LAYER_EXACT]) {
+        const cell at = {first.x + x, first.y};
+        fill_with_liquid(strip->canvas, box_intersect(picture_box(strip->canvas, at), strip->part), at);
     }
 }
 
@@ -55,9 +80,12 @@ void sl_draw_liquid_under(const strip *strip, const body *body)
         box_intersect(box_intersect(footprint_bounds(&footprint), strip->pixels), world->terrain.bounds);
     if (box_is_empty(pixels) || !sl_terrain_may_have(&world->terrain, 1 << MASK_LIQUID, box_grow(pixels, 1)))
         return;
-    for (int32_t y = pixels.y0; y < pixels.y1; y++)
-        for (int32_t x = pixels.x0; x < pixels.x1; x += TILE)
+    for (int32_t y = pixels.y0; y < pixels.y1; y++) {
+        for (int32_t x = pixels.x0; x < pixels.x1; x += TILE) {
             fill_row(strip, &footprint, (cell){x, y});
+            erase_surface_line(strip, &footprint, (cell){x, y + 1});
+        }
+    }
 }
 
 // Particle liquid

@@ -247,6 +247,7 @@ Test(exchange, both_forms_are_drawn_as_one_water)
     run(world, 15 * RATE);
     silt_view view;
     silt_view_init(&view, sizeof view, SIDE, SIDE);
+    view.effects = 0;
     OK(silt_draw(world, &view, **rgba, sizeof *rgba));
     int gaps = 0;
     for (int y = 76; y < SIDE; y++)

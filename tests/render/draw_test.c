@@ -15,6 +15,7 @@ static silt_view square_view(void)
     silt_view view;
     silt_view_init(&view, sizeof view, SIDE, SIDE);
     view.background = 0xff000080;
+    view.effects = 0;
     return view;
 }
 

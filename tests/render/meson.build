@@ -1,1 +1,1 @@
-test_sources += files('draw_test.c')
+test_sources += files('draw_test.c', 'effects_test.c')

@@ -27,8 +27,10 @@ static void free_picture(canvas *canvas)
     free(canvas->rgba);
     free(canvas->cells);
     free(canvas->dirty_rects);
-    *canvas =
-        (struct canvas){.bodies = canvas->bodies, .particles = canvas->particles, .joints = canvas->joints};
+    *canvas = (struct canvas){.bodies = canvas->bodies,
+                              .flashes = canvas->flashes,
+                              .particles = canvas->particles,
+                              .joints = canvas->joints};
 }
 
 void canvas_close(canvas *canvas)
@@ -37,6 +39,7 @@ void canvas_close(canvas *canvas)
     free(canvas->bodies.items);
     free(canvas->particles.items);
     free(canvas->joints.items);
+    free(canvas->flashes.items);
 }
 
 static bool resize(canvas *canvas, SDL_Renderer *renderer, int width, int height)
@@ -125,6 +128,36 @@ static silt_vec from_camera(const canvas *canvas, silt_point position)
                       (float)(position.y - canvas->camera.origin.y)};
 }
 
+// Returns how far a change shows through the effects, in px of the world.
+static float effect_reach(const canvas *canvas)
+{
+    return SILT_EFFECT_REACH * (canvas->camera.zoom < 1 ? 2 / canvas->camera.zoom : 1);
+}
+
+// A flash counts as a sprite that is new in every step.
+static void hash_flashes_into_cells(canvas *canvas, const simulation *simulation)
+{
+    silt_status status;
+    do
+        status = silt_draw_get_flashes(simulation_world(simulation), canvas->flashes.items,
+                                       canvas->flashes.capacity, &canvas->flashes.count);
+    while (ARRAY_GROW_TO_RETRY(canvas->flashes, status));
+    for (uint32_t i = 0; status == SILT_OK && i < canvas->flashes.count; i++) {
+        const silt_rect rect = canvas->flashes.items[i];
+        hash_sprite_into_cells(canvas, from_camera(canvas, (silt_point){rect.x, rect.y}),
+                               from_camera(canvas, (silt_point){rect.x + rect.width, rect.y + rect.height}),
+                               0, simulation->info.stats.step + 1);
+    }
+}
+
+// Marks the cells around one whose sprites have changed, since they may shine or shade liquid.
+static void mark_around(canvas *canvas, int column, int row, int reach)
+{
+    for (int y = SDL_max(row - reach, 0); y < SDL_min(row + reach + 1, canvas->rows); y++)
+        for (int x = SDL_max(column - reach, 0); x < SDL_min(column + reach + 1, canvas->columns); x++)
+            canvas->cells[y * canvas->columns + x].dirty = true;
+}
+
 static void mark_changed_sprites(canvas *canvas, const simulation *simulation)
 {
     const float particle_reach = (float)(PARTICLE_REACH * simulation->info.config.particle_size);
@@ -146,17 +179,22 @@ static void mark_changed_sprites(canvas *canvas, const simulation *simulation)
         hash_sprite_into_cells(canvas, from_camera(canvas, joint->from), from_camera(canvas, joint->to),
                                JOINT_REACH, joint->id);
     }
+    hash_flashes_into_cells(canvas, simulation);
+    const int reach = (int)ceilf(effect_reach(canvas) * canvas->camera.zoom / CANVAS_CELL_SIZE);
     for (int i = 0; i < canvas->columns * canvas->rows; i++) {
         canvas_cell *cell = &canvas->cells[i];
+        if (cell->sprite_hash != cell->drawn_sprite_hash)
+            mark_around(canvas, i % canvas->columns, i / canvas->columns, reach);
         *cell = (canvas_cell){.drawn_sprite_hash = cell->sprite_hash,
-                              .dirty = cell->dirty || canvas->needs_full_redraw ||
-                                       cell->sprite_hash != cell->drawn_sprite_hash};
+                              .dirty = cell->dirty || canvas->needs_full_redraw};
     }
 }
 
 static void mark_rect(canvas *canvas, silt_rect rect)
 {
-    const cell_range range = cells_under(canvas, (silt_point){rect.x, rect.y}, rect.width, rect.height);
+    const double reach = effect_reach(canvas);
+    const cell_range range = cells_under(canvas, (silt_point){rect.x - reach, rect.y - reach},
+                                         rect.width + 2 * reach, rect.height + 2 * reach);
     for (int y = range.y0; y < range.y1; y++)
         for (int x = range.x0; x < range.x1; x++)
             canvas->cells[y * canvas->columns + x].dirty = true;

@@ -25,6 +25,7 @@ typedef struct canvas {
     int dirty_rect_count;
     ARRAY(silt_sprite) bodies, particles; // in view
     ARRAY(silt_joint_state) joints;
+    ARRAY(silt_rect) flashes;
     bool needs_full_redraw; // set this to redraw everything
 } canvas;
 

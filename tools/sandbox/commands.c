@@ -18,6 +18,10 @@ void choose_tool(sandbox *sandbox, int tool)
     sandbox->toolbox.pressed = false;
 }
 
+enum {
+    BREEZE = 50 // px/s
+};
+
 void choose_material(sandbox *sandbox, int material)
 {
     sandbox->toolbox.sample.material = (uint32_t)material;
@@ -29,6 +33,17 @@ static void next_material(sandbox *sandbox, int direction)
 {
     const int count = (int)sandbox->simulation.info.material_count;
     choose_material(sandbox, ((int)sandbox->toolbox.sample.material + direction + count) % count);
+}
+
+// Goes from calm to a wind from the left, then to one from the right, and back to calm.
+static void change_wind(sandbox *sandbox, int speed)
+{
+    simulation *simulation = &sandbox->simulation;
+    const float before = simulation->info.config.wind.x, turned = before > 0 ? -(float)speed : 0;
+    const silt_vec wind = {before == 0 ? (float)speed : turned, 0};
+    if (notify_if_failed(simulation->notification, silt_world_set_wind(simulation_world(simulation), wind)))
+        notify_info(simulation->notification, "Wind: %.0f px/s", (double)wind.x);
+    simulation_refresh_info(simulation);
 }
 
 static void pick_material(sandbox *sandbox, int unused)
@@ -218,6 +233,7 @@ const command COMMANDS[] = {
     {SDLK_COMMA, ",  .", "Previous or next material", .action = {.run = next_material, -1}, true},
     {SDLK_PERIOD, .action = {.run = next_material, 1}, true},
     {SDLK_i, "I", "Pick the material under the pointer", .action = {.run = pick_material}},
+    {SDLK_j, "J", "Wind to the right, to the left, or none", .action = {change_wind, BREEZE, true}},
     {SDLK_w, "W", "Make the walker jump", .action = {jump, .needs_world = true}},
     {SDLK_MINUS, "-  +", "Zoom out or in", .action = {.run = zoom, -1}, true},
     {SDLK_EQUALS, .action = {.run = zoom, 1}, true},

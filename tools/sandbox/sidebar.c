@@ -13,7 +13,8 @@ enum {
     ROW_HEIGHT = 23,
     HEADING_HEIGHT = 23,
     TITLE_HEIGHT = 26,
-    SWATCH_SIZE = 12,
+    SWATCH_COLUMNS = 7,
+    SWATCH_BORDER = 3,
     INNER_WIDTH = SIDEBAR_WIDTH - 2 * MARGIN
 };
 
@@ -66,21 +67,34 @@ static void draw_brush_size(layout *layout)
     keyed_button(layout, "Larger", SDLK_RIGHTBRACKET, (action){.run = resize_brush, 1}, false);
 }
 
-static void draw_material(layout *layout, uint32_t id)
+// A grid of swatches. The heading names the one under the pointer, or else the chosen one.
+static void draw_materials(layout *layout)
 {
     sandbox *sandbox = layout->sandbox;
-    const silt_material *material = &sandbox->simulation.info.materials[id];
-    const int tool = sandbox->toolbox.sample.tool;
-    const bool chosen = id == sandbox->toolbox.sample.material;
-    const SDL_FRect cell = next_cell(layout);
-    button_draw(sandbox, cell, (action){.run = choose_material, (int)id},
-                chosen && (tool == TOOL_PAINT || tool == TOOL_POUR));
-    const SDL_FRect swatch = {cell.x + GAP + 1, cell.y + (cell.h - SWATCH_SIZE) / 2, SWATCH_SIZE,
-                              SWATCH_SIZE};
-    paint_rounded_rect(&sandbox->painter, swatch, material->color | COLOR_OPAQUE);
-    const float indent = SWATCH_SIZE + 2 * (GAP + 1);
-    paint_text(&sandbox->painter, (SDL_FRect){cell.x + indent, cell.y, cell.w - indent, cell.h},
-               chosen ? COLOR_ACCENT : COLOR_TEXT, material->name);
+    const world_info *info = &sandbox->simulation.info;
+    const uint32_t chosen = sandbox->toolbox.sample.material;
+    const float pitch = (float)(INNER_WIDTH + GAP) / SWATCH_COLUMNS;
+    heading(layout, "MATERIAL");
+    const SDL_FRect label = {MARGIN, layout->y - HEADING_HEIGHT, INNER_WIDTH, HEADING_HEIGHT};
+    uint32_t named = chosen;
+    SDL_FRect cell = {0};
+    for (uint32_t id = 0; id < info->material_count; id++) {
+        if (id % SWATCH_COLUMNS == 0)
+            cell = next_row(layout, pitch);
+        cell = (SDL_FRect){MARGIN + (float)(id % SWATCH_COLUMNS) * pitch, cell.y, pitch - GAP, pitch - GAP};
+        button_draw(sandbox, cell, (action){.run = choose_material, (int)id}, id == chosen);
+        if (id == chosen)
+            paint_rounded_rect(&sandbox->painter, cell, COLOR_ACCENT);
+        paint_rounded_rect(&sandbox->painter, inset(cell, SWATCH_BORDER, SWATCH_BORDER),
+                           info->materials[id].color | COLOR_OPAQUE);
+        const button *hovered = button_under_pointer(sandbox);
+        if (hovered && hovered->action.run == choose_material && hovered->rect.x == cell.x &&
+            hovered->rect.y == cell.y)
+            named = id;
+    }
+    if (named < info->material_count)
+        paint_text_right(&sandbox->painter, label, named == chosen ? COLOR_ACCENT : COLOR_TEXT,
+                         info->materials[named].name);
 }
 
 static bool is_switched_on(const simulation *simulation, SDL_Keycode key)
@@ -106,9 +120,7 @@ void sidebar_draw(sandbox *sandbox)
                      TOOLS[i].variants ? TOOLS[i].variants[sandbox->toolbox.sample.variant] : TOOLS[i].name,
                      TOOLS[i].key, (action){.run = choose_tool, i}, i == sandbox->toolbox.sample.tool);
     draw_brush_size(&layout);
-    heading(&layout, "MATERIALS");
-    for (uint32_t id = 0; id < sandbox->simulation.info.material_count; id++)
-        draw_material(&layout, id);
+    draw_materials(&layout);
     heading(&layout, "OVERLAYS");
     for (int i = 0; i < OVERLAY_COUNT; i++)
         keyed_button(&layout, OVERLAYS[i].name, OVERLAYS[i].key, (action){.run = toggle_overlay, i},

@@ -12,6 +12,12 @@ static void open_job(void *context)
 {
     simulation *simulation = context;
     simulation->job.opened = scene_open(simulation->job.path, &simulation->options, &simulation->job.message);
+    if (!simulation->job.opened)
+        return;
+    // A world that has no room for a preset simply goes without it.
+    for (uint32_t i = 0; silt_material_preset_name(i); i++)
+        (void)silt_material_add_preset(scene_world(simulation->job.opened), silt_material_preset_name(i),
+                                       NULL);
 }
 
 static void save_job(void *context)

@@ -10,7 +10,8 @@ static const int MAX_STAMPS = 2048;        // for one sample, which may span the
 static const uint32_t SPECK_PIXELS = 6;    // digging clears away islands smaller than this
 static const float BLAST_PER_BRUSH = 1.5F; // a blast's radius in brush radii, chosen by feel
 static const float BLAST_DEBRIS = 0.5F;    // the fraction of the crater that flies off as particles
-static const int32_t POURED_ROWS = 2;      // rows of particles in each step, which sets the stream's speed
+static const float BLAST_FIRE = 0.15F, BLAST_SMOKE = 0.3F; // the fractions of the crater that they fill
+static const int32_t POURED_ROWS = 2; // rows of particles in each step, which sets the stream's speed
 
 // Stamps the brush along the sample's segment. It digs if `brush` is null.
 static silt_status sweep(silt_world *world, const stroke_sample *sample, const silt_brush *brush)
@@ -72,6 +73,9 @@ silt_status set_off_blast(toolbox *toolbox, simulation *simulation, const stroke
     silt_blast blast;
     silt_blast_init(&blast, sizeof blast, sample->to, sample->radius * BLAST_PER_BRUSH);
     blast.debris = BLAST_DEBRIS;
+    blast.fire = BLAST_FIRE;
+    blast.smoke = BLAST_SMOKE;
+    blast.cut = 1;
     return sample->begins ? silt_explode(simulation_world(simulation), &blast, NULL, NULL, 0, 0, NULL)
                           : SILT_OK;
 }
@@ -90,8 +94,7 @@ silt_status pour_particles(toolbox *toolbox, simulation *simulation, const strok
     const silt_status status = silt_particles_count(simulation_world(simulation), strip, &still_inside, NULL);
     if (status != SILT_OK || still_inside >= (uint32_t)columns)
         return status;
-    const uint32_t kind = simulation->info.materials[sample->material].kind;
-    const uint32_t material = kind == SILT_KIND_GAS || kind == SILT_KIND_AIR ? SILT_WATER : sample->material;
+    const uint32_t material = sample->material == SILT_AIR ? SILT_WATER : sample->material;
     const silt_vec velocity = {0, (float)strip.height / config->step_seconds};
     return silt_particles_fill(simulation_world(simulation), strip, material, velocity, NULL);
 }
