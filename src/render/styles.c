@@ -3,9 +3,9 @@
 #include <silt/draw.h>
 
 // Deep liquid has passed its light through its own colour twice, and keeps this fraction besides.
-static const float DEEP_BRIGHTNESS = 0.6F;
+static const float DEEP_BRIGHTNESS = 0.68F;
 // It is never darker than this fraction of its colour, or a dark liquid would turn black.
-static const float MIN_DEEP_BRIGHTNESS = 0.3F;
+static const float MIN_DEEP_BRIGHTNESS = 0.44F;
 
 static uint32_t gas_traits(const silt_material *material, uint32_t effects)
 {

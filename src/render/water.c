@@ -7,6 +7,7 @@
 enum {
     FULL_DEPTH = 10,     // cells
     AVERAGING_REACH = 6, // cells to each side
+    MIN_DAM_WIDTH = 32,  // px
     TINT_PROBES = 8,     // places on each side of a body at which liquid is first looked for
     SHALLOW_TINT = 70,
     DEEP_TINT = 130 // out of COLOR_ONE
@@ -131,6 +132,9 @@ tint sl_find_tint(const canvas *canvas, box pixels)
     for (int side = 0; side < 2 && depth > 0; side++) {
         uint32_t material = SILT_AIR;
         const int32_t top = find_waterline(canvas, pixels, side ? pixels.x1 : pixels.x0 - 1, &material);
+        // Something wide that is dry on one side is holding the liquid back, and does not lie in it.
+        if (material == SILT_AIR && pixels.x1 - pixels.x0 >= MIN_DAM_WIDTH)
+            return (tint){0};
         if (material == SILT_AIR || top >= found.top)
             continue;
         const uint32_t color = swap_red_blue(canvas->world->terrain.materials.defs[material].color);
