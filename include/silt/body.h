@@ -37,10 +37,11 @@ enum {
 
 /// Bits for a body's `reports`, which select the events that it generates. See event.h.
 enum {
-    SILT_REPORT_HITS = 1,   ///< Collisions that are fast enough to bounce. Resting and rolling do not count.
-    SILT_REPORT_LIQUID = 2, ///< Entering and leaving liquid.
-    SILT_REPORT_END = 4,    ///< Leaving the world through an open edge, and the expiry of a projectile.
-    SILT_REPORT_ALL = 7
+    SILT_REPORT_HITS = 1,    ///< Collisions that are fast enough to bounce. Resting and rolling do not count.
+    SILT_REPORT_LIQUID = 2,  ///< Entering and leaving liquid.
+    SILT_REPORT_END = 4,     ///< Leaving the world through an open edge, and the expiry of a projectile.
+    SILT_REPORT_TOUCHES = 8, ///< Starting and ceasing to touch a body or the terrain. Not for a projectile.
+    SILT_REPORT_ALL = 15
 };
 
 /// Everything needed to create a body.
@@ -88,7 +89,10 @@ typedef struct silt_body_state {
     float angle;                  ///< In radians, from -pi to pi.
     float spin;                   ///< The angular velocity, in rad/s.
     float radius;                 ///< In px.
-    uint32_t awake;               ///< 0 if the body is asleep or static, and otherwise 1.
+    uint32_t awake;               ///< 0 if the body is asleep, frozen or static, and otherwise 1.
+    /// The angle before the last step, estimated from the spin. It is not wrapped, so it can be interpolated.
+    float previous_angle;
+    uint32_t frozen; ///< 1 if it would be moving, but is outside the active regions. See stream.h.
 } silt_body_state;
 
 /// How a body resists forces. Both are 0 for a static or a kinematic body, which no force moves.

@@ -29,6 +29,9 @@ enum {
     SILT_EVENT_PIECE_STUCK,
     /// Something exploded: an explosive `material`, or silt_explode before this step. Always reported.
     SILT_EVENT_BLAST,
+    /// `body` began to push on `other` or the terrain, or bounced off it. A bounce ends in the next step.
+    SILT_EVENT_TOUCH_BEGAN,
+    SILT_EVENT_TOUCH_ENDED, ///< The two have parted, or one of them was removed.
     SILT_EVENT_KIND_COUNT
 };
 
@@ -36,14 +39,15 @@ enum {
 /// it carries their user data as well as their ids.
 typedef struct silt_event {
     uint32_t kind; ///< A SILT_EVENT_ value.
-    /// The material of the pixel hit, the pixel liquid entered or the explosive that went off. Otherwise
-    /// SILT_AIR.
+    /// The material of the pixel hit or touched, the pixel liquid entered or the explosive that went off.
+    /// Otherwise SILT_AIR.
     uint32_t material;
     silt_body body, other; ///< `other` is null if there is no second body, as in a hit on the terrain.
     uint64_t user_data, other_user_data;
     silt_joint joint; ///< The joint that broke. Otherwise null.
-    silt_point point; ///< The contact point of a hit, or the centre of a blast or of the body concerned.
-    silt_vec normal;  ///< The contact normal of a hit, which points toward `body`.
+    silt_point point; ///< The contact point of a hit or a new touch, or the centre of a blast or of the body
+                      ///< concerned.
+    silt_vec normal;  ///< The contact normal of a hit or a new touch, which points toward `body`.
     float impulse;    ///< The impulse of a hit, in mass * px/s. For a projectile, it is its whole momentum.
     float speed;      ///< The approach speed of a hit, in px/s.
     float radius;     ///< The radius of a blast, in px.

@@ -83,6 +83,13 @@ enum {
 SILT_API silt_status silt_body_set_route(silt_world *world, silt_body body, const silt_point *points,
                                          uint32_t count, float speed, uint32_t mode);
 
+/// Moves a kinematic body to `position` and turns it to `angle`, by the shorter way, during the next step. It
+/// then stops. Unlike a teleport, this keeps its contacts, so it carries and pushes what it touches. Call it
+/// before every step to follow an animation. It replaces the body's route. Fails with SILT_ERROR_ARGUMENT if
+/// the body is not kinematic, or the position is outside the world or too far to reach at SILT_MAX_SPEED.
+/// Threads: exclusive access.
+SILT_API silt_status silt_body_move_to(silt_world *world, silt_body body, silt_point position, float angle);
+
 SILT_END_DECLS
 
 #endif

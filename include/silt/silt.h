@@ -11,6 +11,7 @@
 
 #include "body.h"
 #include "collapse.h"
+#include "contact.h"
 #include "core.h"
 #include "draw.h"
 #include "event.h"

@@ -1,5 +1,5 @@
-/// Support for very large worlds: a memory budget, regions that can be streamed in and out, and positions
-/// relative to a camera.
+/// Support for very large worlds: a memory budget, active regions, regions that can be streamed in and out,
+/// and positions relative to a camera.
 #ifndef SILT_STREAM_H
 #define SILT_STREAM_H
 
@@ -27,6 +27,28 @@ SILT_API silt_status silt_world_set_memory_budget(silt_world *world, uint64_t by
 /// Copies the world's memory use into `memory`.
 /// Threads: shared access.
 SILT_API silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, size_t size);
+
+enum {
+    SILT_MAX_ACTIVE_REGIONS = 256
+};
+
+/// From the next step on, simulates only what is in `count` rectangles, each rounded out to whole tiles. They
+/// may overlap, and reach beyond the world. With a count of 0, which is how a world starts, all of it is
+/// active. The regions are part of the state.
+///
+/// Everything else is frozen as it is, with its velocity, and goes on once a region covers it again. Frozen
+/// things can still be read, drawn and edited. Pixels and liquid stop at the border as at a wall. A body is
+/// active while it reaches into a region, or is joined to or beside an awake body that is active.
+///
+/// Fails with SILT_ERROR_LIMIT if `count` is over SILT_MAX_ACTIVE_REGIONS.
+/// Threads: exclusive access.
+SILT_API silt_status silt_world_set_active_regions(silt_world *world, const silt_rect *regions,
+                                                   uint32_t count);
+
+/// Lists the active regions as they were set. Fails with SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
+SILT_API silt_status silt_world_get_active_regions(const silt_world *world, silt_rect *regions,
+                                                   uint32_t capacity, uint32_t *count);
 
 // A region is a rectangle inside the world, each of whose sides lies on a multiple of SILT_TILE_SIZE or on
 // the world's edge. Any other rectangle fails with SILT_ERROR_ARGUMENT. A region contains its pixels, the

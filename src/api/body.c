@@ -1,6 +1,7 @@
 // The public functions of body.h.
 #include "api/body_arguments.h"
 #include "bodies/control.h"
+#include "bodies/freezing.h"
 #include "bodies/store/body_def.h"
 #include "world/body_edit.h"
 
@@ -69,6 +70,7 @@ static void state_out(const bodies *bodies, uint32_t slot, silt_body_state *stat
                       size_t index)
 {
     const body *body = bodies_at(bodies, slot);
+    const bool frozen = sl_body_is_frozen(bodies, body);
     const silt_body_state state = {
         .id = bodies_id(bodies, slot),
         .user_data = bodies->cold.at[slot].user_data,
@@ -78,7 +80,9 @@ static void state_out(const bodies *bodies, uint32_t slot, silt_body_state *stat
         .angle = body->angle,
         .spin = body->spin,
         .radius = body->radius,
-        .awake = bodies_set_of(bodies, slot) == SET_AWAKE || body->flags & BODY_PROJECTILE,
+        .awake = bodies_set_of(bodies, slot) == SET_AWAKE || (body->flags & BODY_PROJECTILE && !frozen),
+        .previous_angle = frozen ? body->angle : body->angle - body->spin * bodies->config->step_seconds,
+        .frozen = frozen,
     };
     sl_record_out(states, stride, index, &state, sizeof state);
 }
@@ -202,6 +206,7 @@ silt_status silt_body_set_velocity(silt_world *world, silt_body body, silt_vec v
     TRY(sl_check_range("spin", spin, -SILT_MAX_SPEED, SILT_MAX_SPEED));
     if (bodies_set_of(&world->bodies, slot) == SET_STATIC)
         return FAIL(SILT_ERROR_ARGUMENT, "a static body has no velocity");
+    sl_route_remove_if_arrived(&world->bodies, slot);
     struct body *record = sl_wake_body(&world->bodies, slot);
     record->velocity = velocity;
     record->spin = spin;

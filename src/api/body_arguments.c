@@ -3,9 +3,6 @@
 
 #include "bodies/store/body_def.h"
 
-// rad. Beyond this, a float no longer says where in its turn an angle is.
-static const double MAX_ANGLE = 1e6;
-
 // A body lives on beyond an open edge until its rim has left too, so it may be put back there. It may also
 // stay where it is, whatever its new radius. `present` is null for a new body.
 static silt_status check_position(const silt_world *world, const silt_body_def *def, const body *present)

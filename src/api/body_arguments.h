@@ -3,6 +3,9 @@
 
 #include "api/arguments.h"
 
+// rad. Beyond this, a float no longer says where in its turn an angle is.
+#define MAX_ANGLE 1e6
+
 // The largest force, torque or impulse. Sums of many such values are still far from overflowing a float.
 #define MAX_LOAD 1e20
 

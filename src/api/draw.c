@@ -1,6 +1,8 @@
 // The public functions of draw.h.
 #include "render/draw.h"
 #include "api/arguments.h"
+#include "particles/freezing.h"
+#include "render/canvas.h"
 #include "render/color.h"
 #include "render/flashes.h"
 #include "render/view.h"
@@ -48,7 +50,13 @@ silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, s
     TRY(sl_check_range("zoom", whole.zoom, MIN_ZOOM, MAX_ZOOM));
     TRY(sl_check_range("effects", whole.effects, 0, SILT_EFFECTS_ALL));
     TRY(sl_check_pitch(pitch, whole.width, BYTES_PER_PIXEL));
-    return sl_draw(world, &whole, rgba, pitch);
+    uint32_t shown;
+    if (!sl_show_frozen_particles(&world->particles,
+                                  box_grow(canvas_pixels(&(canvas){.view = whole}, 0), TILE), &shown))
+        return FAIL_MEMORY();
+    const silt_status status = sl_draw(world, &whole, rgba, pitch);
+    sl_hide_frozen_particles(&world->particles, shown);
+    return status;
 }
 
 silt_status silt_draw_get_flashes(const silt_world *world, silt_rect *rects, uint32_t capacity,

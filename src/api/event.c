@@ -92,6 +92,8 @@ const char *silt_event_name(uint32_t kind)
         [SILT_EVENT_REJOINED] = "rejoined",
         [SILT_EVENT_PIECE_STUCK] = "piece_stuck",
         [SILT_EVENT_BLAST] = "blast",
+        [SILT_EVENT_TOUCH_BEGAN] = "touch_began",
+        [SILT_EVENT_TOUCH_ENDED] = "touch_ended",
     };
     return kind < SILT_EVENT_KIND_COUNT ? NAMES[kind] : NULL;
 }

@@ -3,6 +3,7 @@ sources += files(
   'body.c',
   'body_arguments.c',
   'collapse.c',
+  'contact.c',
   'core.c',
   'draw.c',
   'event.c',

@@ -1,5 +1,5 @@
 // The public functions of mover.h.
-#include "api/arguments.h"
+#include "api/body_arguments.h"
 #include "bodies/control.h"
 
 void silt_gait_init(silt_gait *gait, size_t size)
@@ -88,14 +88,41 @@ silt_status silt_walker_jump(silt_world *world, silt_body walker, float speed)
     return SILT_OK;
 }
 
+static silt_status find_kinematic(const silt_world *world, silt_body id, uint32_t *slot)
+{
+    TRY(sl_find_body(world, id, slot));
+    return bodies_at(&world->bodies, *slot)->flags & BODY_KINEMATIC
+               ? SILT_OK
+               : FAIL(SILT_ERROR_ARGUMENT, "body %#llx is not kinematic", (unsigned long long)id);
+}
+
+silt_status silt_body_move_to(silt_world *world, silt_body body, silt_point position, float angle)
+{
+    ENTER(world);
+    uint32_t slot;
+    TRY(find_kinematic(world, body, &slot));
+    TRY(sl_check_in_world(world, "position", position));
+    TRY(sl_check_range("angle", angle, -MAX_ANGLE, MAX_ANGLE));
+    const float rate = 1 / world->config.step_seconds;
+    const vec velocity =
+        vec_scale(position_sub(position_from_point(position), bodies_at(&world->bodies, slot)->at), rate);
+    TRY(sl_check_range("the speed that would reach the position", vec_length(velocity), 0, SILT_MAX_SPEED));
+    const route target = {
+        .slot = slot, .count = 1, .mode = SILT_ROUTE_ONCE, .speed = SILT_MAX_SPEED, .is_target = 1};
+    if (!sl_route_set(&world->bodies, target, &position))
+        return FAIL_MEMORY();
+    struct body *record = sl_wake_body(&world->bodies, slot);
+    record->velocity = velocity;
+    record->spin = wrap_angle(wrap_angle(angle) - record->angle) * rate;
+    return SILT_OK;
+}
+
 silt_status silt_body_set_route(silt_world *world, silt_body body, const silt_point *points, uint32_t count,
                                 float speed, uint32_t mode)
 {
     ENTER(world);
     uint32_t slot;
-    TRY(sl_find_body(world, body, &slot));
-    if (!(bodies_at(&world->bodies, slot)->flags & BODY_KINEMATIC))
-        return FAIL(SILT_ERROR_ARGUMENT, "body %#llx is not kinematic", (unsigned long long)body);
+    TRY(find_kinematic(world, body, &slot));
     if (count > SILT_MAX_ROUTE_POINTS)
         return FAIL(SILT_ERROR_LIMIT, "a route has at most %d points", SILT_MAX_ROUTE_POINTS);
     if (count > 0)

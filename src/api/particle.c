@@ -136,15 +136,17 @@ silt_status silt_particles_read(const silt_world *world, silt_rect rect, silt_pa
     REQUIRE(count);
     TRY(silt_particles_count(world, rect, count, NULL));
     TRY(sl_check_buffer(particles, stride, capacity, *count));
-    const struct particles *stored = &world->particles;
     uint32_t written = 0;
-    for (particle_search search = search_particles(stored, box_from_rect(rect)); next_particle(&search);) {
-        const uint32_t i = search.index;
-        const particle_payload payload = stored->payloads.at[i];
-        const silt_particle particle = {position_to_point(particle_position(&stored->motions.at[i])),
-                                        stored->motions.at[i].velocity, swap_red_blue(payload.packed_color),
-                                        payload.material, payload.pixels};
-        sl_record_out(particles, stride, written++, &particle, sizeof particle);
+    for (const struct particles *stored = &world->particles; stored; stored = stored->frozen) {
+        for (particle_search search = search_particles(stored, box_from_rect(rect));
+             next_particle(&search);) {
+            const uint32_t i = search.index;
+            const particle_payload payload = stored->payloads.at[i];
+            const silt_particle particle = {
+                position_to_point(particle_position(&stored->motions.at[i])), stored->motions.at[i].velocity,
+                swap_red_blue(payload.packed_color), payload.material, payload.pixels};
+            sl_record_out(particles, stride, written++, &particle, sizeof particle);
+        }
     }
     return SILT_OK;
 }

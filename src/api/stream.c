@@ -30,6 +30,31 @@ silt_status silt_world_get_memory(const silt_world *world, silt_memory *memory, 
     return SILT_OK;
 }
 
+silt_status silt_world_set_active_regions(silt_world *world, const silt_rect *regions, uint32_t count)
+{
+    REQUIRE(world);
+    if (count > SILT_MAX_ACTIVE_REGIONS)
+        return FAIL(SILT_ERROR_LIMIT, "a world has at most %d active regions", SILT_MAX_ACTIVE_REGIONS);
+    if (count > 0)
+        REQUIRE(regions);
+    for (uint32_t i = 0; i < count; i++)
+        if (sl_check_rect(regions[i]) != SILT_OK)
+            return FAIL(SILT_ERROR_ARGUMENT, "region %u: %s", i, silt_error_message());
+    if (!ARRAY_RESIZE(&world->heap, world->active_regions, count))
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < count; i++)
+        world->active_regions.at[i] = regions[i];
+    return SILT_OK;
+}
+
+silt_status silt_world_get_active_regions(const silt_world *world, silt_rect *regions, uint32_t capacity,
+                                          uint32_t *count)
+{
+    REQUIRE(world);
+    return sl_records_out(regions, sizeof *regions, capacity, count, world->active_regions.at,
+                          sizeof *regions, world->active_regions.count);
+}
+
 silt_status silt_region_export(silt_world *world, silt_rect region, void *buffer, size_t capacity,
                                size_t *size)
 {

@@ -1,5 +1,6 @@
 // The public functions of world.h.
 #include "api/arguments.h"
+#include "state/capture.h"
 #include "state/checkpoint.h"
 #include "state/hash.h"
 #include "terrain/cuts.h"
@@ -34,6 +35,8 @@ void silt_world_destroy(silt_world *world)
 {
     if (!world)
         return;
+    while (world->captures)
+        sl_capture_release(world->captures);
     sl_world_free_checkpoints(world);
     sl_world_destroy(world);
 }
@@ -125,7 +128,7 @@ silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, siz
         .memory_bytes = world->heap.bytes,
         .threads = world->jobs.threads,
         .simd = world->jobs.simd,
-        .particles = world->particles.living,
+        .particles = (uint64_t)world->particles.living + world->frozen_particles.living,
     };
     sl_record_out(stats, size, 0, &figures, sizeof figures);
     return SILT_OK;

@@ -12,6 +12,7 @@ enum {
     MIN_SIZE_OF_SIZED_STRUCT = 9,
 
     MIN_SIZE_OF_BODY_STATE = 64, // silt_bodies_set reads up to and including `spin`.
+    MIN_SIZE_OF_CONTACT = 56,    // Contacts are sorted in the caller's array, by all of these bytes.
     MIN_SIZE_OF_HEALTH = 12,     // `reserved` may be left out.
     MIN_SIZE_OF_PAIR = 16,       // Pairs are sorted in the caller's array, by their ids.
     MIN_SIZE_OF_PARTICLE = 32,

@@ -14,7 +14,7 @@ static inline void needs_add(body_needs *needs, const silt_body_def *def)
 {
     needs->records[set_for_type(def->type)]++;
     needs->walkers += def->type == SILT_BODY_WALKER;
-    needs->detectors += def->sensor || def->reports & SILT_REPORT_LIQUID;
+    needs->detectors += def->sensor || def->reports & (SILT_REPORT_LIQUID | SILT_REPORT_TOUCHES);
 }
 
 // Reserves that room. Returns false if memory runs out.

@@ -128,8 +128,13 @@ static const field WALKER_FIELDS[] = {
 
 #define RECORD route
 static const field ROUTE_FIELDS[] = {
-    {FIELD("slot", slot)}, {FIELD("first_point", first)}, {FIELD("point_count", count)},
-    {FIELD("mode", mode)}, {FIELD("leg", leg)},           {FIELD("speed", speed)},
+    {FIELD("slot", slot)},
+    {FIELD("first_point", first)},
+    {FIELD("point_count", count)},
+    {FIELD("mode", mode)},
+    {FIELD("leg", leg)},
+    {FIELD("speed", speed)},
+    {FIELD("is_target", is_target), RANGE(0, 1)},
 };
 #undef RECORD
 
@@ -161,6 +166,16 @@ static const field OVERLAP_FIELDS[] = {
     {FIELD("visitor", visitor)},
     {FIELD("sensor_data", sensor_data)},
     {FIELD("visitor_data", visitor_data)},
+    {FIELD("position", at), WITHIN(MAX_STORED_POSITION)},
+};
+#undef RECORD
+
+#define RECORD body_touch
+static const field TOUCH_FIELDS[] = {
+    {FIELD("body", body)},
+    {FIELD("other", other)},
+    {FIELD("user_data", user_data)},
+    {FIELD("other_user_data", other_user_data)},
     {FIELD("position", at), WITHIN(MAX_STORED_POSITION)},
 };
 #undef RECORD
@@ -364,6 +379,7 @@ static const state_section SECTIONS[] = {
     [JOINT_SECTION] = {"joints", SILT_PART_JOINTS, HOOKED(joint, JOINT_FIELDS, 2 * SILT_MAX_JOINTS),
                        .hash = hash_joints, .versions = &JOINT_VERSIONS, .count = sl_count_joints,
                        .list = sl_list_joints},
+    {"touches", SILT_PART_BODIES, TABLE(components.touches, TOUCH_FIELDS, ANY_COUNT)},
     {"fallen_pieces", SILT_PART_BODIES, TABLE(components.fallen, MARK_FIELDS, SILT_MAX_BODIES)},
     {"reacting_shapes", SILT_PART_BODIES, TABLE(components.reacting, MARK_FIELDS, SILT_MAX_BODIES),
      .check = check_marks},

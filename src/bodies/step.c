@@ -5,6 +5,7 @@
 #include "bodies/actors/projectiles.h"
 #include "bodies/actors/routes.h"
 #include "bodies/actors/sensors.h"
+#include "bodies/actors/touches.h"
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/hits.h"
 #include "bodies/contacts/pairs.h"
@@ -301,6 +302,7 @@ void sl_bodies_step(bodies *bodies, const step_rules *rules)
     sl_clear_resistances(bodies);
     move_projectiles(stepper);
     sl_update_sensors(stepper);
+    sl_update_touches(bodies);
 }
 
 void sl_bodies_visit_coupled(const bodies *bodies, body_visitor *visit, void *context)

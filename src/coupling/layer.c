@@ -1,6 +1,7 @@
 #include "coupling/layer.h"
 
 #include "particles/pressure_cache.h"
+#include "terrain/active.h"
 
 #include <string.h>
 
@@ -24,6 +25,11 @@ void sl_coupling_free(coupling *coupling)
 static void find_barriers(const void *context, cell tile, barriers *found)
 {
     const coupling *coupling = context;
+    // Nothing may enter a frozen tile.
+    if (!tile_is_active(coupling->terrain, tile)) {
+        memset(found, UINT8_MAX, sizeof *found);
+        return;
+    }
     memset(found, 0, sizeof *found);
     sl_particles_mark_wet(coupling->particles, tile, found->wet);
     if (coupling->bodies->count == 0)

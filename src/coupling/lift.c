@@ -3,6 +3,7 @@
 #include "coupling/breaches.h"
 #include "coupling/currents.h"
 #include "coupling/settle.h"
+#include "terrain/active.h"
 
 enum {
     GRID_BLOCKS_PER_JOB = 8,
@@ -127,6 +128,13 @@ static void keep_only_liquid(selection *selection)
     }
 }
 
+static void keep_only_active(selection *selection)
+{
+    for (uint32_t i = 0; i < selection->patches.count; i++)
+        if (!tile_is_active(selection->terrain, selection->tiles.cells.at[i]))
+            memset(selection->patches.at[i].rows, 0, sizeof selection->patches.at[i].rows);
+}
+
 static bool lift_findings(const lifting *lifting)
 {
     coupling *coupling = lifting->coupling;
@@ -141,6 +149,9 @@ static bool lift_findings(const lifting *lifting)
     const packing erosion = {.limit = limit, .velocity = sl_eroded_grain_velocity, .context = coupling};
     sl_select_liquid_above(&all->liquid);
     sl_select_liquid_above(&all->supply);
+    keep_only_active(&all->liquid);
+    keep_only_active(&all->supply);
+    keep_only_active(&all->grains);
     bool whole = sl_lift_selection(coupling, &all->liquid, (packing){.limit = limit}, size, LOWEST_FIRST);
     // Half of the budget is kept for the jets.
     keep_only_liquid(&all->supply);

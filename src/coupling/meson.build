@@ -42,6 +42,7 @@ sources += files(
   'selection.c',
   'settle.c',
   'state.c',
+  'touching.c',
 )
 kernels += files(
   'disc_collider.c',

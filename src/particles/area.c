@@ -6,21 +6,24 @@ uint32_t sl_particles_count_in_box(const particles *particles, box pixels, silt_
     uint32_t found = 0;
     if (carried)
         *carried = (silt_tally){0};
-    for (particle_search search = search_particles(particles, pixels); next_particle(&search); found++) {
-        const particle_payload payload = particles->payloads.at[search.index];
-        if (carried)
-            carried->pixels[payload.material] += payload.pixels;
+    for (; particles; particles = particles->frozen) {
+        for (particle_search search = search_particles(particles, pixels); next_particle(&search); found++) {
+            const particle_payload payload = particles->payloads.at[search.index];
+            if (carried)
+                carried->pixels[payload.material] += payload.pixels;
+        }
     }
     return found;
 }
 
 void sl_particles_remove_in_box(particles *particles, box pixels)
 {
-    for (particle_search search = search_particles(particles, pixels); next_particle(&search);)
-        particles_take_pixels(particles, search.index, particles->payloads.at[search.index].pixels);
+    for (; particles; particles = particles->frozen)
+        for (particle_search search = search_particles(particles, pixels); next_particle(&search);)
+            particles_take_pixels(particles, search.index, particles->payloads.at[search.index].pixels);
 }
 
-void sl_particles_push(particles *particles, position center, float radius, vec uniform, float outward)
+static void push_group(particles *particles, position center, float radius, vec uniform, float outward)
 {
     for (particle_search search = search_particles(particles, box_around(center, radius));
          next_particle(&search);) {
@@ -34,4 +37,10 @@ void sl_particles_push(particles *particles, position center, float radius, vec 
         motion->velocity = vec_clamp(vec_add(motion->velocity, gain), MAX_PARTICLE_SPEED);
         particles->payloads.at[search.index].rest_steps = 0;
     }
+}
+
+void sl_particles_push(particles *particles, position center, float radius, vec uniform, float outward)
+{
+    for (; particles; particles = particles->frozen)
+        push_group(particles, center, radius, uniform, outward);
 }

@@ -46,6 +46,8 @@ static inline bool next_particle(particle_search *search)
     return true;
 }
 
+// The next three functions include the frozen particles.
+
 // Returns the number of particles in a box. Unless `carried` is null, it is set to the pixels that they
 // carry.
 uint32_t sl_particles_count_in_box(const particles *particles, box pixels, silt_tally *carried);

@@ -7,6 +7,7 @@ sources += files(
   'collide.c',
   'deflect.c',
   'fluid.c',
+  'freezing.c',
   'grid.c',
   'levels.c',
   'materials.c',

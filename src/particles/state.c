@@ -122,3 +122,14 @@ static const state_section SECTIONS[] = {
 };
 
 const state_module sl_particles_state = {SECTIONS, COUNT_OF(SECTIONS)};
+
+// The frozen group is a struct of the same kind.
+static const state_section FROZEN_SECTIONS[] = {
+    {"frozen_motions", SILT_PART_PARTICLES, TABLE(motions, MOTION_FIELDS, SILT_MAX_PARTICLES),
+     .compact = drop_removed_particles, .reverted = forget_places},
+    {"frozen_payloads", SILT_PART_PARTICLES, TABLE(payloads, PAYLOAD_FIELDS, SILT_MAX_PARTICLES),
+     .check = check_particles},
+    {.part = SILT_PART_PARTICLES, COUNTERS(DERIVED_FIELDS)},
+};
+
+const state_module sl_frozen_particles_state = {FROZEN_SECTIONS, COUNT_OF(FROZEN_SECTIONS)};

@@ -3,4 +3,4 @@
 
 #include "base/section.h"
 
-extern const state_module sl_particles_state;
+extern const state_module sl_particles_state, sl_frozen_particles_state;

@@ -79,6 +79,9 @@ typedef struct particles {
     uint32_t living;
     area_index *area_index; // apart, because queries of a constant world build it
     struct fluid *fluid;
+    // Those outside the active regions, which are never stepped and have no fluid. In them it is null, so a
+    // query can go through both groups in one loop.
+    struct particles *frozen;
 } particles;
 
 // Reserves memory for `extra` more particles. Returns false if memory runs out.

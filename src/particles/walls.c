@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/random.h"
+#include "terrain/active.h"
 #include "terrain/read.h"
 
 enum {
@@ -79,7 +80,9 @@ cell_region sl_main_region(const fluid *fluid, cell at, cell_region *open)
     const uint64_t full = bit_span(0, width);
     cell_region rest = {0};
     uint64_t common = full, any = 0;
-    for (int32_t y = 0; y < width; y++) {
+    // A frozen cell is closed, so that liquid stops at the border of an active region.
+    const int32_t rows = terrain_is_active(terrain, cell_box((cell){left, top})) ? width : 0;
+    for (int32_t y = 0; y < rows; y++) {
         const int32_t row = (top + y) & (TILE - 1);
         const uint64_t closed = page->masks[MASK_SOLID][row] | page->masks[MASK_LIQUID][row] |
                                 (at_edge ? terrain_walls(terrain, left >> TILE_SHIFT, top + y) : 0);
@@ -196,8 +199,9 @@ static box walls_reach(const fluid *fluid, uint64_t key)
 
 bool sl_block_has_walls(const fluid *fluid, uint64_t key)
 {
-    return sl_terrain_may_have(fluid->particles->terrain, CLOSING_MASKS,
-                               box_grow(block_pixels(fluid, key), 1 + fluid->width));
+    const terrain *terrain = fluid->particles->terrain;
+    const box reach = box_grow(block_pixels(fluid, key), 1 + fluid->width);
+    return sl_terrain_may_have(terrain, CLOSING_MASKS, reach) || terrain_has_frozen(terrain, reach);
 }
 
 // Hashes the terrain masks under a block. This detects changes without any help from the code that writes
@@ -210,6 +214,8 @@ static uint64_t fingerprint(const fluid *fluid, uint64_t key)
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
             const page *page = terrain_page(fluid->particles->terrain, x, y);
             const box part = box_in_tile(reach, (cell){x, y});
+            if (!tile_is_active(fluid->particles->terrain, (cell){x, y}))
+                hash += random_at(1, x, y);
             if (!((page->summary[MASK_SOLID] | page->summary[MASK_LIQUID]) & subcells_touching(part)))
                 continue;
             // Only what is closed within reach counts, so neither a change elsewhere in the tile nor sand

@@ -2,6 +2,7 @@
 #include "render/sprites.h"
 
 #include "base/abi.h"
+#include "bodies/freezing.h"
 #include "bodies/query/overlap.h"
 #include "bodies/shapes/pose.h"
 #include "particles/area.h"
@@ -34,7 +35,7 @@ static bool add_body(void *context, const body *body)
         list->count++;
         return true;
     }
-    const float turned = body->spin * list->world->config.step_seconds;
+    const float turned = sl_body_is_frozen(bodies, body) ? 0 : body->spin * list->world->config.step_seconds;
     const vec at = position_sub(body->at, list->camera);
     add_sprite(list, &(silt_sprite){.position = at,
                                     .previous_position = vec_sub(at, body->moved),
@@ -61,18 +62,20 @@ uint32_t sl_list_particle_sprites(const silt_world *world, position camera, box 
                                   size_t stride)
 {
     sprite_list list = {world, camera, view, sprites, stride, 0};
-    const particles *particles = &world->particles;
-    const box centers = box_grow(view, particles->size);
-    for (particle_search search = search_particles(particles, centers); next_particle(&search);) {
-        const particle_motion *motion = &particles->motions.at[search.index];
-        const particle_payload payload = particles->payloads.at[search.index];
-        const vec at = position_sub(particle_position(motion), camera);
-        const vec before = vec_add_scaled(at, motion->velocity, -world->config.step_seconds);
-        add_sprite(&list, &(silt_sprite){.position = at,
-                                         .previous_position = before,
-                                         .radius = sqrtf((float)payload.pixels / PI),
-                                         .color = swap_red_blue(payload.packed_color),
-                                         .material = payload.material});
+    const box centers = box_grow(view, world->particles.size);
+    for (const particles *particles = &world->particles; particles; particles = particles->frozen) {
+        const float seconds = particles == &world->frozen_particles ? 0 : world->config.step_seconds;
+        for (particle_search search = search_particles(particles, centers); next_particle(&search);) {
+            const particle_motion *motion = &particles->motions.at[search.index];
+            const particle_payload payload = particles->payloads.at[search.index];
+            const vec at = position_sub(particle_position(motion), camera);
+            const vec before = vec_add_scaled(at, motion->velocity, -seconds);
+            add_sprite(&list, &(silt_sprite){.position = at,
+                                             .previous_position = before,
+                                             .radius = sqrtf((float)payload.pixels / PI),
+                                             .color = swap_red_blue(payload.packed_color),
+                                             .material = payload.material});
+        }
     }
     return list.count;
 }

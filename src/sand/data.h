@@ -9,5 +9,6 @@ typedef struct sand {
     lake_mover mover;       // it also holds the source of barriers
     uint64_t next_leveling; // the step at which liquids next find their level
     uint32_t leveling_period;
+    ARRAY(uint64_t) frozen_tiles; // that would be awake, as sorted keys: see freezing.c
     struct automaton *automaton;
 } sand;

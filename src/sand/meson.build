@@ -1,6 +1,7 @@
 sources += files(
   'activity.c',
   'behavior.c',
+  'freezing.c',
   'lakes/accounts.c',
   'lakes/labels.c',
   'lakes/lakes.c',

@@ -31,6 +31,11 @@ static const field AWAKE_TILE_FIELDS[] = {
 };
 #undef RECORD
 
+// The greatest key is that of the last tile of the largest world.
+static const field FROZEN_TILE_FIELDS[] = {
+    {.name = "key", .size = sizeof(uint64_t), .type = TYPE_U64, RANGE(0, 1 << 30)},
+};
+
 enum {
     AWAKE_TILE_SECTION
 };
@@ -134,6 +139,7 @@ static const state_section SECTIONS[] = {
                             HOOKED(awake_tile, AWAKE_TILE_FIELDS, ANY_COUNT), .hash = hash_awake_tiles,
                             .versions = &AWAKE_TILE_VERSIONS, .count = count_awake_tiles,
                             .list = list_awake_tiles, .load = load_awake_tiles},
+    {"frozen_tiles", SILT_PART_ACTIVITY, TABLE(frozen_tiles, FROZEN_TILE_FIELDS, ANY_COUNT)},
     {"leveling", SILT_PART_ACTIVITY, COUNTERS(LEVELING_FIELDS)},
 };
 

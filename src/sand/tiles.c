@@ -3,6 +3,7 @@
 #include "platform/memory.h"
 
 #include "sand/activity.h"
+#include "sand/freezing.h"
 #include "terrain/compact.h"
 
 enum {
@@ -11,12 +12,14 @@ enum {
         4096 // after this many tiles close at once, as in a new map, memory goes back to the system
 };
 
-// Lists the awake tiles in order of place, leaving the terrain's list as it is.
+// Lists the awake tiles in order of place. It leaves those that are active in the terrain's list.
 static bool sort_woken(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
     heap *heap = terrain->heap;
     automaton->woken.count = automaton->order.count = 0;
+    if (!sl_freeze_tiles(automaton->sand))
+        return false;
     for (tile *tile = terrain->lists[LIST_AWAKE]; tile; tile = tile->next[LIST_AWAKE]) {
         const sort_entry entry = {(uint64_t)tile->at.x << 32 | (uint64_t)tile->at.y, automaton->woken.count};
         if (!ARRAY_PUSH(heap, automaton->woken, tile) || !ARRAY_PUSH(heap, automaton->order, entry))

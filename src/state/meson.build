@@ -1,4 +1,5 @@
 sources += files(
+  'capture.c',
   'checkpoint.c',
   'frame.c',
   'hash.c',

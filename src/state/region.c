@@ -87,7 +87,8 @@ static silt_status copy_contents(silt_world *to, const silt_world *from, silt_re
     sl_cuts_forget(&to->terrain, (box){tiles.x0 + by.x, tiles.y0 + by.y, tiles.x1 + by.x, tiles.y1 + by.y},
                    logged);
     sl_copy_fuses(&to->coupling, &from->coupling, pixels, shift, material_ids);
-    copy_particles(&to->particles, &from->particles, pixels, shift);
+    for (const struct particles *group = &from->particles; group; group = group->frozen)
+        copy_particles(&to->particles, group, pixels, shift);
     return SILT_OK;
 }
 

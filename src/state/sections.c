@@ -54,6 +54,49 @@ void sl_write_sections(writer *writer, silt_world *world)
     sl_write_end_of_sections(writer);
 }
 
+// Copying, to be written later
+
+static bool copy_section(const state_cursor *at, record_list *list)
+{
+    const state_section *section = at->section;
+    if (section->form == SECTION_HOOKED)
+        return list_records(at, list);
+    if (section->compact)
+        section->compact(at->owner);
+    const bool is_table = section->form == SECTION_TABLE;
+    const uint32_t count = is_table ? *section_table(at).count : 1;
+    if (!table_reserve(table_at(list, &section->layout), &at->world->heap, count))
+        return false;
+    list->count = count;
+    if (count > 0)
+        memcpy(list->at, is_table ? table_records(section_table(at)) : section_data(at),
+               (size_t)count * section->layout.record_size);
+    return true;
+}
+
+bool sl_copy_sections(silt_world *world, section_copies *copies)
+{
+    for (state_cursor at = {.world = world}; next_section(&at);)
+        if (at.section->tag && (!ARRAY_PUSH(&world->heap, *copies, (section_copy){.section = at.section}) ||
+                                !copy_section(&at, &copies->at[copies->count - 1].records)))
+            return false;
+    return true;
+}
+
+void sl_write_section_copies(writer *writer, const section_copies *copies)
+{
+    for (const section_copy *copy = copies->at; copy < ARRAY_END(*copies); copy++)
+        write_records(writer, copy->section, copy->records.at, copy->records.count);
+    sl_write_end_of_sections(writer);
+}
+
+void sl_free_section_copies(section_copies *copies, heap *heap)
+{
+    for (section_copy *copy = copies->at; copy < ARRAY_END(*copies); copy++)
+        table_free(table_at(&copy->records, &copy->section->layout), heap);
+    ARRAY_FREE(heap, *copies);
+}
+
 // Reading
 
 typedef struct loader {
@@ -153,7 +196,8 @@ silt_status sl_read_sections(reader *reader, const silt_host *host, silt_world *
     }
     TRY(sl_check_config(&config));
     // The configuration is sound, so a failure here is the host's and not the file's.
-    TRY(sl_reader_refuse(reader, sl_world_create(&config, host, world)));
+    TRY(sl_reader_refuse(reader, *world ? sl_world_init_contents(*world, &config, host->memory_budget)
+                                        : sl_world_create(&config, host, world)));
     loader.world = *world;
     return fill_world(&loader);
 }

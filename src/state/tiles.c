@@ -32,13 +32,13 @@ typedef struct tile_writer {
     const terrain *terrain;
     cell corner;
     const page *cache[CACHE_SLOTS];
+    uint64_t hashes[CACHE_SLOTS];
 } tile_writer;
 
 static bool same_pixels(const page *a, const page *b)
 {
     subcell cells_a[TILE], cells_b[TILE];
-    return a == b || (a->hash == b->hash &&
-                      memcmp(sl_page_cells(a, cells_a), sl_page_cells(b, cells_b), PAGE_PIXEL_BYTES) == 0);
+    return a == b || memcmp(sl_page_cells(a, cells_a), sl_page_cells(b, cells_b), PAGE_PIXEL_BYTES) == 0;
 }
 
 // A palette is transposed, as a section's records are.
@@ -62,21 +62,35 @@ static void write_pixels(writer *writer, const page *page)
     sl_write(writer, layers.bytes, layer_count(layers.colors) * sizeof *layers.bytes);
 }
 
+static void write_page(tile_writer *job, cell at, const page *page, uint64_t hash)
+{
+    // The slot follows from the pixels, so that equal worlds give equal files.
+    const uint8_t slot = hash % CACHE_SLOTS;
+    const bool repeats = job->cache[slot] && job->hashes[slot] == hash && same_pixels(job->cache[slot], page);
+    const tile_header header = {repeats ? TAG_REPEAT : TAG_PIXELS, slot, (uint16_t)(at.x - job->corner.x),
+                                (uint16_t)(at.y - job->corner.y)};
+    sl_write(job->writer, &header, sizeof header);
+    if (!repeats)
+        write_pixels(job->writer, page);
+    job->cache[slot] = page;
+    job->hashes[slot] = hash;
+}
+
 static void write_tile(void *context, tile *tile)
 {
     tile_writer *job = context;
-    if (job->writer->frame.status != SILT_OK || terrain_is_air(job->terrain, tile->page))
-        return;
-    // The slot follows from the pixels, so that equal worlds give equal files.
-    const uint8_t slot = tile->page->hash % CACHE_SLOTS;
-    const bool repeats = job->cache[slot] && same_pixels(job->cache[slot], tile->page);
-    const tile_header header = {repeats ? TAG_REPEAT : TAG_PIXELS, slot,
-                                (uint16_t)(tile->at.x - job->corner.x),
-                                (uint16_t)(tile->at.y - job->corner.y)};
-    sl_write(job->writer, &header, sizeof header);
-    if (!repeats)
-        write_pixels(job->writer, tile->page);
-    job->cache[slot] = tile->page;
+    if (job->writer->frame.status == SILT_OK && !terrain_is_air(job->terrain, tile->page))
+        write_page(job, tile->at, tile->page, tile->page->hash);
+}
+
+void sl_write_held_tiles(writer *writer, const held_tile *tiles, uint32_t count)
+{
+    tile_writer job = {.writer = writer};
+    for (uint32_t i = 0; i < count && writer->frame.status == SILT_OK; i++)
+        if (!sl_page_is_air(tiles[i].page))
+            write_page(&job, tiles[i].at, tiles[i].page,
+                       tiles[i].hashed ? tiles[i].hash : sl_page_digest(tiles[i].page));
+    sl_write(writer, &(tile_header){.tag = TAG_END}, sizeof(tile_header));
 }
 
 void sl_write_tiles(writer *writer, terrain *terrain, box pixels)

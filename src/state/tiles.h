@@ -10,6 +10,18 @@
 // Stores the tiles of a box of pixels, counted from its corner, which must be a tile's.
 void sl_write_tiles(writer *writer, terrain *terrain, box pixels);
 
+// A tile as it was at some moment. The world may hash the page later, so its hash is copied too.
+typedef struct held_tile {
+    page *page;
+    cell at;
+    uint64_t hash;
+    bool hashed;
+} held_tile;
+
+// Writes the tiles of a whole world, which must be in the order of sl_terrain_visit. It reads only their
+// pixels.
+void sl_write_held_tiles(writer *writer, const held_tile *tiles, uint32_t count);
+
 typedef struct tile_sink {
     terrain *terrain; // gives the pages
     cell size;        // of what was stored, in px

@@ -125,6 +125,8 @@ bool sl_page_store_has_room(const page_store *store, uint64_t count)
 
 void sl_page_store_trim(page_store *store)
 {
+    if (store->readers > 0)
+        return;
     const bool refused = store->heap->refused;
     for (page *oldest = store->plain.newer, *next;
          oldest != &store->plain && !sl_page_store_has_room(store, RESERVED_BLOCKS); oldest = next) {

@@ -23,6 +23,8 @@ typedef struct page_store {
     uint64_t step;   // counts the steps run, and never goes back
     page plain;      // the head of the ring of plain pages: its `newer` is the oldest
     uint32_t plain_count;
+    uint32_t
+        readers; // captures, whose pages another thread may be reading; while there are any, none is packed
     atomic_size_t packed_count, packed_bytes;
     uint32_t spare_count;
     page_block *spares[MAX_SPARE_BLOCKS]; // released blocks, kept for reuse

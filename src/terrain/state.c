@@ -8,6 +8,8 @@
 #include "terrain/hash.h"
 #include "terrain/history.h"
 
+#include <silt/stream.h>
+
 // Materials and reactions have no ranges here. Loading defines them again, which checks them.
 
 #define RECORD silt_material
@@ -211,6 +213,16 @@ static void reindex_cuts(void *owner)
     sl_cuts_truncate(terrain, terrain->cuts.tiles.count);
 }
 
+#define RECORD box
+#define IN_TILES RANGE(0, SILT_MAX_WORLD_SIZE >> TILE_SHIFT)
+static const field REGION_FIELDS[] = {
+    {FIELD("left", x0), IN_TILES},
+    {FIELD("top", y0), IN_TILES},
+    {FIELD("right", x1), IN_TILES},
+    {FIELD("bottom", y1), IN_TILES},
+};
+#undef RECORD
+
 #define OWNER terrain
 static const state_section SECTIONS[] = {
     [MATERIAL_SECTION] = {"materials", SILT_PART_MATERIALS,
@@ -221,6 +233,7 @@ static const state_section SECTIONS[] = {
      .check = check_reactions, .reverted = note_new_reactions},
     // The pixels are too many to list. They follow a file's sections, as a stream of tiles.
     {.part = SILT_PART_TERRAIN, .form = SECTION_HOOKED, .hash = hash_pixels, .versions = &PIXEL_VERSIONS},
+    {"active_tiles", SILT_PART_ACTIVITY, TABLE(active_regions, REGION_FIELDS, SILT_MAX_ACTIVE_REGIONS)},
     {"cuts", SILT_PART_ACTIVITY, TABLE(cuts.tiles, CUT_FIELDS, ANY_COUNT), .reverted = reindex_cuts},
 };
 

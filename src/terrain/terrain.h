@@ -73,6 +73,9 @@ typedef struct cut_log {
     uint32_t indexed;
 } cut_log;
 
+// Boxes of tiles. See active.h.
+typedef ARRAY(box) region_array;
+
 typedef struct terrain {
     heap *heap;
     jobs *jobs;
@@ -89,6 +92,7 @@ typedef struct terrain {
     uint64_t hash;           // the sum of the tiles' hashes
     trie_node *last_version; // see history.h
     bool versioning;         // whether writes are listed in LIST_UNVERSIONED
+    region_array active_regions;
     cut_log cuts;
     reaction_log reaction_log;
     sector *sectors[DIRECTORY_SECTORS * DIRECTORY_SECTORS];

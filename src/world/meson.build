@@ -1,4 +1,5 @@
 sources += files(
+  'active.c',
   'body_edit.c',
   'cast.c',
   'config.c',

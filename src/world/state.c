@@ -40,10 +40,20 @@ static const field COUNTER_FIELDS[] = {
 };
 #undef RECORD
 
+#define RECORD silt_rect
+static const field REGION_FIELDS[] = {
+    {FIELD("x", x), WITHIN(1 << 29)}, // beyond what a call accepts, and short of overflowing a sum
+    {FIELD("y", y), WITHIN(1 << 29)},
+    {FIELD("width", width), RANGE(0, 1 << 29)},
+    {FIELD("height", height), RANGE(0, 1 << 29)},
+};
+#undef RECORD
+
 #define OWNER silt_world
 static const state_section SECTIONS[] = {
     {"config", SILT_PART_RULES, ONE_RECORD(config, CONFIG_FIELDS)},
     {"world_counters", SILT_PART_RULES, COUNTERS(COUNTER_FIELDS)},
+    {"active_regions", SILT_PART_RULES, TABLE(active_regions, REGION_FIELDS, SILT_MAX_ACTIVE_REGIONS)},
     {"user_data", SILT_PART_USER_DATA, TABLE(user_data, sl_byte_fields, SILT_MAX_USER_DATA)},
 };
 
@@ -58,6 +68,7 @@ static const struct {
     {&sl_terrain_state, offsetof(silt_world, terrain)},
     {&sl_sand_state, offsetof(silt_world, sand)},
     {&sl_particles_state, offsetof(silt_world, particles)},
+    {&sl_frozen_particles_state, offsetof(silt_world, frozen_particles)},
     {&sl_bodies_state, offsetof(silt_world, bodies)},
     {&sl_shapes_state, offsetof(silt_world, bodies)},
     {&sl_coupling_state, offsetof(silt_world, coupling)},

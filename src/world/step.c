@@ -1,6 +1,7 @@
 #include "world/step.h"
 
 #include "base/random.h"
+#include "bodies/freezing.h"
 #include "coupling/aftermath.h"
 #include "coupling/blast.h"
 #include "coupling/colliders.h"
@@ -15,6 +16,8 @@
 #include "coupling/liquid_events.h"
 #include "coupling/react.h"
 #include "coupling/settle.h"
+#include "sand/freezing.h"
+#include "world/active.h"
 #include "world/state.h"
 
 // The particles' pressure is found first and they move last, so that it pushes the bodies and they then avoid
@@ -24,10 +27,12 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     coupling *coupling = &world->coupling;
     particles *particles = &world->particles;
     world->terrain.reaction_log.entries.count = 0;
-    bool whole = sl_displace_by_arrivals(coupling);
+    bool whole = sl_apply_active_regions(world);
+    whole &= sl_displace_by_arrivals(coupling);
     const bool asleep = sl_update_particle_sleep(coupling);
     whole &= asleep || sl_lift_disturbed_pixels(coupling);
     sl_world_after_edit(world);
+    whole &= sl_freeze_bodies(&world->bodies);
     whole &= sl_apply_pixel_forces(coupling, rules);
 
     const bool solved =
@@ -57,6 +62,7 @@ static bool run_phases(silt_world *world, const step_rules *rules)
     whole &= sl_drop_loose_pieces(coupling);
     whole &= sl_rejoin_pieces(coupling);
     sl_world_after_edit(world);
+    whole &= sl_freeze_tiles(&world->sand);
     sl_watch_liquid(coupling);
     whole &= sl_deliver_notices(coupling);
     whole &= sl_blast_log_report(&coupling->blast_log, &world->heap, &world->bodies.events);

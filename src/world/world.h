@@ -15,18 +15,22 @@
 struct silt_world {
     heap heap;
     jobs jobs;
+
+    // The rest is the world's contents, which loading a snapshot replaces.
     silt_world_config config;
     uint64_t step;
     byte_array user_data;
+    ARRAY(silt_rect) active_regions; // as the game set them; a step passes them on to the terrain
     terrain terrain;
     sand sand;
     bodies bodies;
-    particles particles;
+    particles particles, frozen_particles;
     coupling coupling;
     joint_grid joint_grid;
     target_query target_query;            // the working memory of silt_find_targets
     ARRAY(struct checkpoint) checkpoints; // oldest first
     silt_checkpoint last_checkpoint;
+    silt_capture *captures; // a list, newest first
 };
 
 // Wakes everything if the gravity changes.

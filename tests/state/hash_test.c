@@ -18,6 +18,11 @@ static silt_world *busy_world(void)
     sensor.type = SILT_BODY_STATIC;
     sensor.sensor = 1;
     add(world, sensor);
+    // The right edge is frozen, with some sand and some spray in it.
+    paint(world, SILT_SAND, SHOWCASE_WIDTH - 20, 4, 8, 8);
+    OK(silt_particles_fill(world, (silt_rect){SHOWCASE_WIDTH - 10, 4, 4, 4}, SILT_WATER, (silt_vec){0, 0},
+                           NULL));
+    OK(silt_world_set_active_regions(world, &(silt_rect){0, 0, SHOWCASE_WIDTH - 64, SHOWCASE_HEIGHT}, 1));
     run(world, 1);
     // A body that has just been put into sand is an arrival.
     paint(world, SILT_SAND, 4, 4, 8, 8);

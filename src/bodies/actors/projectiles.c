@@ -7,6 +7,7 @@
 #include "bodies/solver/forces.h"
 #include "bodies/solver/sleep.h"
 #include "bodies/store/events.h"
+#include "terrain/active.h"
 #include "terrain/ray.h"
 #include "terrain/read.h"
 #include "terrain/sweep.h"
@@ -120,7 +121,7 @@ static void fly_block(void *context, uint32_t block)
     const stepper *stepper = context;
     bodies *bodies = stepper->bodies;
     const body_set *flying = &bodies->sets[SET_PROJECTILES];
-    const span own = block_span(block, MAX_CASTS, flying->bodies.count);
+    const span own = block_span(block, MAX_CASTS, stepper->flying);
     body *projectiles = &flying->bodies.at[own.first];
     const uint32_t count = own.end - own.first;
     // Projectiles are not sorted, so their data by slot is scattered in memory.
@@ -172,10 +173,28 @@ static void end_flight(bodies *bodies, const silt_event *event)
         (void)ARRAY_PUSH(bodies->heap, bodies->events, *event);
 }
 
+// Moves the frozen projectiles behind the others, and returns the number of those.
+static uint32_t put_frozen_last(bodies *bodies)
+{
+    body *projectiles = bodies->sets[SET_PROJECTILES].bodies.at;
+    uint32_t end = bodies->sets[SET_PROJECTILES].bodies.count;
+    for (uint32_t i = end; terrain_has_active_regions(bodies->terrain) && i-- > 0;) {
+        if (terrain_is_active(bodies->terrain, box_around(projectiles[i].at, projectiles[i].radius)))
+            continue;
+        projectiles[i].moved = (vec){0, 0};
+        clear_forces(bodies->stepper, &projectiles[i]);
+        end--;
+        SWAP(bodies->places.at[projectiles[i].slot], bodies->places.at[projectiles[end].slot]);
+        SWAP(projectiles[i], projectiles[end]);
+    }
+    return end;
+}
+
 void sl_fly_projectiles(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    const uint32_t blocks = divide_up(bodies->sets[SET_PROJECTILES].bodies.count, MAX_CASTS);
+    stepper->flying = put_frozen_last(bodies);
+    const uint32_t blocks = divide_up(stepper->flying, MAX_CASTS);
     stepper->spent_projectiles.count = 0;
     if (blocks == 0 || !sl_reset_block_outputs(stepper, blocks))
         return;

@@ -33,6 +33,13 @@ void sl_route_remove(bodies *bodies, uint32_t slot)
     TABLE_REMOVE(bodies->components.routes, slot);
 }
 
+void sl_route_remove_if_arrived(bodies *bodies, uint32_t slot)
+{
+    const route *route = TABLE_FIND(bodies->components.routes, slot);
+    if (route && route->is_target && route_has_ended(route))
+        sl_route_remove(bodies, slot);
+}
+
 // Returns the point `distance` px further along a route than `at`, and advances the route's leg.
 static position follow(const components *components, route *route, position at, float distance)
 {
@@ -64,6 +71,8 @@ void sl_follow_routes(stepper *stepper)
         const bool ended = route_has_ended(route);
         const position goal = follow(&bodies->components, route, body->at, route->speed * seconds);
         body->velocity = vec_scale(position_sub(goal, body->at), 1 / seconds);
+        if (ended && route->is_target)
+            body->spin = 0;
         if (ended)
             sl_route_remove(bodies, route->slot);
     }

@@ -27,6 +27,13 @@ static void add_contact(pair_history *history, const cached_contact *cached, con
         .rolling = cached->rolling * sign};
 }
 
+past_contact sl_unpack_contact(const cached_contact *cached, const body *owner)
+{
+    pair_history history = {0};
+    add_contact(&history, cached, owner, (vec){0, 0}, 1);
+    return history.contacts[0];
+}
+
 static void add_named_contact(pair_history *history, const cached_contact *cached, bool flipped)
 {
     past_contact *added = &history->contacts[history->count++];

@@ -39,6 +39,9 @@ static inline float contact_key(const touch_point *point, float radius)
     return (float)((direction * KEY_STEPS + y) * KEY_STEPS + x);
 }
 
+// Unpacks a cached contact whose key holds its place, as its owner sees it.
+past_contact sl_unpack_contact(const cached_contact *cached, const body *owner);
+
 // Lists the contacts between an awake body and another, or the terrain if that is null. The history's
 // `couple` must be set.
 void sl_read_history(const bodies *bodies, const body *first, const body *second, pair_history *history);

@@ -98,10 +98,20 @@ static bool falls_asleep(const uint32_t *islands, uint32_t index)
     return !(islands[islands[index] & ~RESTLESS] & RESTLESS);
 }
 
+// Room is also reserved for these bodies to wake again, so that waking cannot fail.
+bool sl_reserve_sleepers(bodies *bodies, uint32_t count, uint32_t cached_contacts)
+{
+    body_set *awake = &bodies->sets[SET_AWAKE], *asleep = &bodies->sets[SET_ASLEEP];
+    return sl_bodies_reserve(bodies, SET_ASLEEP, count) && sl_bodies_reserve(bodies, SET_AWAKE, count) &&
+           ARRAY_RESERVE(bodies->heap, awake->contact_cache,
+                         awake->contact_cache.count + asleep->contact_cache.count + cached_contacts) &&
+           sl_set_reserve_contacts(asleep, bodies->heap, cached_contacts);
+}
+
 void sl_put_islands_to_sleep(stepper *stepper)
 {
     bodies *bodies = stepper->bodies;
-    body_set *awake = awake_set(stepper), *asleep = &bodies->sets[SET_ASLEEP];
+    body_set *awake = awake_set(stepper);
     const uint32_t count = awake->bodies.count;
     if (!ARRAY_RESERVE(bodies->heap, stepper->islands, count))
         return;
@@ -114,12 +124,7 @@ void sl_put_islands_to_sleep(stepper *stepper)
             cached_contacts += awake->bodies.at[i].cached_count;
         }
     }
-    // Room is also reserved for these bodies to wake again, so that waking cannot fail.
-    if (sleepers == 0 || !sl_bodies_reserve(bodies, SET_ASLEEP, sleepers) ||
-        !sl_bodies_reserve(bodies, SET_AWAKE, sleepers) ||
-        !ARRAY_RESERVE(bodies->heap, awake->contact_cache,
-                       awake->contact_cache.count + asleep->contact_cache.count + cached_contacts) ||
-        !sl_set_reserve_contacts(asleep, bodies->heap, cached_contacts))
+    if (sleepers == 0 || !sl_reserve_sleepers(bodies, sleepers, cached_contacts))
         return;
 
     for (uint32_t i = 0; i < count; i++) {

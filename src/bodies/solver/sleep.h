@@ -30,5 +30,8 @@ void sl_bodies_wake(bodies *bodies, uint32_t slot);
 // Wakes the sleeping bodies that are in or beside a box of pixels.
 void sl_bodies_wake_near(bodies *bodies, box pixels);
 
+// Takes the memory for moving some awake bodies, with their cached contacts, among the sleepers.
+bool sl_reserve_sleepers(bodies *bodies, uint32_t count, uint32_t cached_contacts);
+
 // Finds the islands from this step's contacts and joints, and puts those that are still to sleep.
 void sl_put_islands_to_sleep(struct stepper *stepper);

@@ -137,6 +137,7 @@ typedef struct stepper {
     ARRAY(joint_constraint) joint_constraints;
     joint_workspace joints;
     ARRAY(block_output) block_outputs;
+    uint32_t flying;               // the projectiles before this index are not frozen
     float longest_move;            // px: the longest displacement that projectiles take into account
     event_array spent_projectiles; // an event for each projectile whose flight ended in this step
     index_array walkers;           // the slots of the walkers that were awake when the step began

@@ -88,9 +88,10 @@ typedef struct route {
     uint32_t mode;
     uint32_t leg; // the point that it heads for; a shuttle keeps counting past `count` as it returns
     float speed;
+    uint32_t is_target; // 1 for the one step of silt_body_move_to, at whose end the spin stops too
 } route;
 
-// Marks a body that detects overlaps: a sensor, or a body that reports entering and leaving liquid.
+// Marks a body that detects overlaps: a sensor, or a body that reports liquid or touches.
 typedef struct detector {
     uint32_t slot;
     uint32_t wet;         // 1 if it was in liquid after the last step
@@ -118,6 +119,15 @@ typedef struct overlap_list {
     uint32_t first, count; // its run in the pool of overlaps, in the order of overlap_precedes
 } overlap_list;
 
+// A touch that has been reported to have begun. Either body may have been destroyed since.
+typedef struct body_touch {
+    silt_body body, other; // `other` is null for the terrain
+    uint64_t user_data, other_user_data;
+    position at; // the centre of `body`
+} body_touch;
+
+typedef ARRAY(body_touch) touch_array;
+
 enum {
     JOINTS_PER_PAGE = 16 // changes are tracked by page, which keeps checkpoints of moving joints cheap
 };
@@ -127,7 +137,7 @@ typedef struct components {
     uint32_t free_joint;    // one more than an index, or 0
     dirty_list joint_pages; // not part of the state
 
-    // Every walker, sensor and body that reports liquid has its record.
+    // Every walker, sensor and body that reports liquid or touches has its record.
     SLOT_TABLE(walker) walkers;
     SLOT_TABLE(route) routes;
     SLOT_TABLE(detector) detectors;
@@ -137,6 +147,8 @@ typedef struct components {
     mark_list fallen;
     // The shapes that the next step examines for reactions, whatever is near them. Every new shape is one.
     mark_list reacting;
+
+    touch_array touches; // sorted by `body` and then by `other`
 
     ARRAY(position) route_points;
     overlap_array overlaps;

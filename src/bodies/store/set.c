@@ -110,6 +110,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
     set->class_counts[radius_class(body->radius)]++;
     set->living++;
     set->sensors += !!(body->flags & BODY_SENSOR);
+    set->touch_reporters += !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting += !!(body->flags & BODY_REPORTS_HITS);
     return set->bodies.count++;
 }
@@ -121,6 +122,7 @@ void sl_set_remove(body_set *set, uint32_t index)
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
     set->sensors -= !!(body->flags & BODY_SENSOR);
+    set->touch_reporters -= !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);
     if (index < set->sorted)
         set->category.at[index] = 0;

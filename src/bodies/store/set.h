@@ -34,15 +34,19 @@ enum {
     BODY_PROJECTILE = 128,
     BODY_AFLOAT = 256,      // its force for the next step holds the buoyancy of pixel liquid
     BODY_REPORTS_SHIFT = 9, // the SILT_REPORT_ bits follow
-    BODY_REPORTS_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
+    BODY_ASKS_FOR_HITS = SILT_REPORT_HITS << BODY_REPORTS_SHIFT,
+    BODY_REPORTS_TOUCHES = SILT_REPORT_TOUCHES << BODY_REPORTS_SHIFT,
+    BODY_REPORTS_HITS =
+        BODY_ASKS_FOR_HITS | BODY_REPORTS_TOUCHES, // a bounce is a touch: see actors/touches.c
     BODY_REPORTS_LIQUID = SILT_REPORT_LIQUID << BODY_REPORTS_SHIFT,
     BODY_REPORTS_END = SILT_REPORT_END << BODY_REPORTS_SHIFT,
     BODY_RESISTED = 0x8000, // it has a resistance; only during a step
     BODY_SHAPE = 0x2000,    // it is made of pixels, and its radius reaches the furthest of them
     BODY_STRUCK = 0x4000,   // only during a step: an impact has changed its motion
 
-    BODY_HAS_DETECTOR = BODY_SENSOR | BODY_REPORTS_LIQUID, // it has an entry in the table of detectors
-    BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE        // it takes up no room
+    BODY_HAS_DETECTOR =
+        BODY_SENSOR | BODY_REPORTS_LIQUID | BODY_REPORTS_TOUCHES, // it has an entry in the table of detectors
+    BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE               // it takes up no room
 };
 
 // Where the record of a body's impacts in this step is kept. See impacts/impact_state.h.
@@ -120,10 +124,11 @@ typedef struct sort_piece {
 typedef struct body_set {
     ARRAY(body) bodies;
     ARRAY(cached_contact) contact_cache;
-    uint32_t sorted;    // the bodies before this index are in the grid
-    uint32_t living;    // how many bodies are not marked BODY_REMOVED
-    uint32_t reporting; // how many of those report their hits
-    uint32_t sensors;   // and how many are sensors
+    uint32_t sorted;          // the bodies before this index are in the grid
+    uint32_t living;          // how many bodies are not marked BODY_REMOVED
+    uint32_t reporting;       // how many of those report their hits
+    uint32_t touch_reporters; // how many report their touches
+    uint32_t sensors;         // and how many are sensors
     uint32_t class_counts[RADIUS_CLASSES];
 
     // The grid. The first four arrays repeat fields of the sorted bodies, so that eight can be loaded at

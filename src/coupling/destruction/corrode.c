@@ -3,6 +3,7 @@
 
 #include "coupling/destruction/exposure.h"
 #include "coupling/destruction/fragments.h"
+#include "terrain/active.h"
 #include "terrain/cuts.h"
 
 #include <string.h>
@@ -321,6 +322,15 @@ static void react_tile(corrosion *job, const shape_tile *tile)
     }
 }
 
+static void examine_again(corrosion *job, uint32_t slot)
+{
+    mark_list *reacting = &job->coupling->bodies->components.reacting;
+    if (ARRAY_RESERVE(job->coupling->heap, *reacting, reacting->count + 1))
+        sl_mark_add(reacting, slot);
+    else
+        job->failed = true;
+}
+
 // `exposures` are the entries for one slot. If the terrain is among them, it comes last.
 static void react_shape(corrosion *job, const uint64_t *exposures, uint32_t count)
 {
@@ -352,13 +362,8 @@ static void react_shape(corrosion *job, const uint64_t *exposures, uint32_t coun
     job->may_go_on |= bodies_set_of(coupling->bodies, slot) == SET_AWAKE &&
                       material_sets_meet(&shape->materials, &job->reactive);
     job->failed |= !sl_damage_end(&job->damage);
-    components *components = &coupling->bodies->components;
-    if (!job->may_go_on || !bodies_shape(coupling->bodies, slot))
-        return;
-    if (ARRAY_RESERVE(coupling->heap, components->reacting, components->reacting.count + 1))
-        sl_mark_add(&components->reacting, slot);
-    else
-        job->failed = true;
+    if (job->may_go_on && bodies_shape(coupling->bodies, slot))
+        examine_again(job, slot);
 }
 
 static bool react_exposed(coupling *coupling, const slot_list *exposures)
@@ -368,7 +373,11 @@ static bool react_exposed(coupling *coupling, const slot_list *exposures)
     for (uint32_t first = 0, end = 0; first < exposures->count; first = end) {
         while (end < exposures->count && exposures->at[end] >> 32 == exposures->at[first] >> 32)
             end++;
-        react_shape(&job, exposures->at + first, end - first);
+        const body *body = bodies_at(coupling->bodies, (uint32_t)(exposures->at[first] >> 32));
+        if (terrain_is_active(coupling->terrain, box_around(body->at, body->radius)))
+            react_shape(&job, exposures->at + first, end - first);
+        else
+            examine_again(&job, body->slot);
     }
     ARRAY_FREE(coupling->heap, job.written);
     sl_batch_publish(coupling_batch(coupling));

@@ -1,6 +1,7 @@
 // Timing the sleep of fallen pieces, and embedding those that are due.
 #include "coupling/destruction/rejoin.h"
 
+#include "bodies/freezing.h"
 #include "coupling/destruction/embed.h"
 #include "coupling/destruction/notices.h"
 
@@ -21,7 +22,8 @@ static bool list_due_pieces(const coupling *coupling, index_array *due)
     const uint32_t wait = (uint32_t)(SECONDS_TO_REJOIN / coupling->config->step_seconds);
     for (uint32_t i = 0; i < bodies->components.fallen.count; i++) {
         mark *piece = &bodies->components.fallen.at[i];
-        if (bodies_set_of(bodies, piece->slot) != SET_ASLEEP || bodies->cold.at[piece->slot].joints != 0)
+        if (bodies_set_of(bodies, piece->slot) != SET_ASLEEP || bodies->cold.at[piece->slot].joints != 0 ||
+            sl_body_is_frozen(bodies, bodies_at(bodies, piece->slot)))
             piece->value = 0;
         else if (piece->value < wait)
             piece->value += STEPS_BETWEEN_LOOKS;
