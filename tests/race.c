@@ -103,6 +103,36 @@ static silt_status play_with_rollbacks(silt_world *world)
     return SILT_OK;
 }
 
+typedef struct saving {
+    silt_capture *capture;
+    size_t size;
+    uint8_t bytes[1 << 22];
+} saving;
+
+static void *save_capture(void *context)
+{
+    saving *saving = context;
+    return silt_capture_save(saving->capture, saving->bytes, sizeof saving->bytes, &saving->size) == SILT_OK
+               ? saving
+               : NULL;
+}
+
+// Another thread saves a capture while the world steps, records its reactions and is hashed.
+static bool save_while_playing(silt_world *world)
+{
+    static saving saving;
+    pthread_t other;
+    if (silt_reactions_set_recording(world, true) != SILT_OK ||
+        silt_capture_take(world, &saving.capture) != SILT_OK ||
+        pthread_create(&other, NULL, save_capture, &saving) != 0)
+        return false;
+    const bool played = silt_world_hash(world) != 0 && play(world, ROLLBACK_STEPS) == SILT_OK;
+    void *saved = NULL;
+    const bool joined = pthread_join(other, &saved) == 0;
+    silt_capture_release(saving.capture);
+    return played && joined && saved && silt_snapshot_load_into(world, saving.bytes, saving.size) == SILT_OK;
+}
+
 static uint64_t hash_on(setup setup)
 {
     static uint8_t rgba[PICTURE * PICTURE * 4];
@@ -122,7 +152,9 @@ static uint64_t hash_on(setup setup)
         status = setup.strained ? play_with_rollbacks(world) : play(world, STEPS);
     if (status == SILT_OK)
         status = silt_draw(world, &view, rgba, (size_t)PICTURE * 4);
-    const uint64_t hash = status == SILT_OK && query_twice_at_once(world) ? silt_world_hash(world) : 0;
+    const uint64_t hash = status == SILT_OK && query_twice_at_once(world) && save_while_playing(world)
+                              ? silt_world_hash(world)
+                              : 0;
     printf("%u threads%s%s: %016llx %s\n", setup.threads, setup.executor ? ", executor" : "",
            setup.strained ? ", budget and checkpoints" : "", (unsigned long long)hash,
            status == SILT_OK ? "" : silt_error_message());

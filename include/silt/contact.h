@@ -31,7 +31,8 @@ SILT_API silt_status silt_body_get_contacts(const silt_world *world, silt_body b
 /// Counts the pixels of each material that touch a body or lie within it, and stores them in `touching`. It
 /// counts solids, powders, liquids and gases, as terrain, as particles and in other shapes. The count for
 /// SILT_AIR is that of the open pixels around the body, so it is 0 for a body that is under water. For a
-/// sensor, the open pixels within it count too. Threads: shared access.
+/// sensor, the open pixels within it count too.
+/// Threads: shared access.
 SILT_API silt_status silt_body_get_materials(const silt_world *world, silt_body body, silt_tally *touching);
 
 SILT_END_DECLS

@@ -30,6 +30,7 @@ enum {
     /// Something exploded: an explosive `material`, or silt_explode before this step. Always reported.
     SILT_EVENT_BLAST,
     /// `body` began to push on `other` or the terrain, or bounced off it. A bounce ends in the next step.
+    /// If they met fast enough for a hit, the event also has its `impulse` and `speed`.
     SILT_EVENT_TOUCH_BEGAN,
     SILT_EVENT_TOUCH_ENDED, ///< The two have parted, or one of them was removed.
     SILT_EVENT_KIND_COUNT
@@ -45,8 +46,8 @@ typedef struct silt_event {
     silt_body body, other; ///< `other` is null if there is no second body, as in a hit on the terrain.
     uint64_t user_data, other_user_data;
     silt_joint joint; ///< The joint that broke. Otherwise null.
-    silt_point point; ///< The contact point of a hit or a new touch, or the centre of a blast or of the body
-                      ///< concerned.
+    /// The contact point of a hit or a new touch, or the centre of a blast or of the body concerned.
+    silt_point point;
     silt_vec normal;  ///< The contact normal of a hit or a new touch, which points toward `body`.
     float impulse;    ///< The impulse of a hit, in mass * px/s. For a projectile, it is its whole momentum.
     float speed;      ///< The approach speed of a hit, in px/s.

@@ -60,7 +60,8 @@ typedef struct silt_capture silt_capture;
 /// Captures the world, and stores the capture in `capture`. This is the quick part of a save: it copies the
 /// bodies and the particles, and shares the pixels. The world owns the capture, and keeps it until you
 /// release it or destroy the world. Meanwhile the world compresses no tiles, so it may exceed its memory
-/// budget. Threads: exclusive access.
+/// budget.
+/// Threads: exclusive access.
 SILT_API silt_status silt_capture_take(silt_world *world, silt_capture **capture);
 
 /// Writes the same bytes, and fails in the same ways, as silt_snapshot_save would have when the capture was

@@ -1,8 +1,10 @@
 // The public functions of world.h.
 #include "api/arguments.h"
+#include "bodies/freezing.h"
 #include "state/capture.h"
 #include "state/checkpoint.h"
 #include "state/hash.h"
+#include "terrain/active.h"
 #include "terrain/cuts.h"
 #include "world/config.h"
 #include "world/lifecycle.h"
@@ -116,14 +118,23 @@ silt_status silt_world_get_config(const silt_world *world, silt_world_config *co
     return SILT_OK;
 }
 
+static uint32_t count_awake_bodies(const bodies *bodies)
+{
+    const body_set *projectiles = &bodies->sets[SET_PROJECTILES];
+    uint32_t count = bodies->sets[SET_AWAKE].living + projectiles->living;
+    for (uint32_t i = 0; terrain_has_active_regions(bodies->terrain) && i < projectiles->bodies.count; i++)
+        count -= sl_body_is_frozen(bodies, &projectiles->bodies.at[i]);
+    return count;
+}
+
 silt_status silt_world_get_stats(const silt_world *world, silt_stats *stats, size_t size)
 {
-    REQUIRE(world);
+    ENTER(world);
     REQUIRE(stats);
     const silt_stats figures = {
         .step = world->step,
         .bodies = world->bodies.count,
-        .awake_bodies = world->bodies.sets[SET_AWAKE].living + world->bodies.sets[SET_PROJECTILES].living,
+        .awake_bodies = count_awake_bodies(&world->bodies),
         .awake_tiles = sl_sand_awake_tiles(&world->sand),
         .memory_bytes = world->heap.bytes,
         .threads = world->jobs.threads,

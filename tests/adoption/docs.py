@@ -24,7 +24,8 @@ COMPILE = (os.environ.get("CC", "cc"), "-std=c17", "-Wall", "-Wextra", "-Werror"
 # A public function with the comment above it, which may be missing.
 DECLARATION = re.compile(r"^((?:///.*\n)*)SILT_API [^(]*\b(silt_\w+)\(([^;]*)\);", re.MULTILINE)
 # A first parameter that is an existing world or image, as opposed to a place to store a new one.
-SUBJECT = re.compile(r"(const )?silt_(?:world|image|file) \*\w")
+# A capture is part of its world only to the function that releases it.
+SUBJECT = re.compile(r"(const )?silt_(?:world|image|file) \*\w|silt_capture \*\w")
 
 
 def c_blocks(page: Path) -> Iterator[str]:

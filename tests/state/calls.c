@@ -294,6 +294,13 @@ static silt_status set_route(silt_world *world, uint64_t *seed)
                                (uint32_t)pick(seed, 0, SILT_ROUTE_SHUTTLE));
 }
 
+static silt_status move_to_target(silt_world *world, uint64_t *seed)
+{
+    const silt_body body = body_of_type(world, seed, SILT_BODY_KINEMATIC);
+    const silt_point target = place(world, seed);
+    return silt_body_move_to(world, body, target, number(seed, -4, 4, 1e6F));
+}
+
 // Joints
 
 static silt_joint any_joint(const silt_world *world, uint64_t *seed)
@@ -351,6 +358,21 @@ static silt_status drop_region(silt_world *world, uint64_t *seed)
     return silt_region_drop(world, rect, one_in(seed, 4) ? material(world, seed) : SILT_AIR);
 }
 
+static silt_status set_active_regions(silt_world *world, uint64_t *seed)
+{
+    silt_rect regions[3];
+    for (size_t i = 0; i < LENGTH(regions); i++)
+        regions[i] = area(world, seed, 200);
+    return silt_world_set_active_regions(world, regions,
+                                         one_in(seed, 2) ? 0 : (uint32_t)pick(seed, 1, LENGTH(regions)));
+}
+
+static silt_status set_user_data(silt_world *world, uint64_t *seed)
+{
+    const size_t size = (size_t)pick(seed, 0, sizeof *seed);
+    return silt_world_set_user_data(world, seed, size);
+}
+
 // clang-format off
 #define CALL(function) {#function, function}
 // clang-format on
@@ -381,5 +403,8 @@ const call CALLS[] = {
     CALL(set_route),
     CALL(define_joint),
     CALL(work_joint),
+    CALL(move_to_target),
+    CALL(set_active_regions),
+    CALL(set_user_data),
 };
 const int32_t CALL_COUNT = LENGTH(CALLS);

@@ -111,6 +111,22 @@ static void call_both(trial *trial)
     compare(trial, call->name);
 }
 
+static bool is_touched_alike(const trial *trial, silt_body body)
+{
+    static silt_contact contacts[2][256];
+    silt_tally materials[2];
+    uint32_t counts[2];
+    for (int i = 0; i < 2; i++) {
+        const silt_world *world = i ? trial->calm : trial->shaken;
+        OK(silt_body_get_contacts(world, body, contacts[i], sizeof(silt_contact), LENGTH(*contacts),
+                                  &counts[i]));
+        OK(silt_body_get_materials(world, body, &materials[i]));
+    }
+    return counts[0] == counts[1] &&
+           memcmp((void *)contacts[0], (void *)contacts[1], counts[0] * sizeof(silt_contact)) == 0 &&
+           memcmp(&materials[0], &materials[1], sizeof *materials) == 0;
+}
+
 static void check_bodies(const trial *trial)
 {
     uint32_t count, awake = 0, calm_count;
@@ -121,6 +137,7 @@ static void check_bodies(const trial *trial)
         const silt_body_state body = states[i];
         sound &= isfinite(body.position.x + body.position.y + speed_of(body) + body.spin + body.angle) &&
                  silt_body_exists(trial->shaken, body.id);
+        sound &= i % 4 != 0 || body.radius > 20 || is_touched_alike(trial, body.id);
         awake += body.awake;
     }
     const silt_stats stats = stats_of(trial->shaken);

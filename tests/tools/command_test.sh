@@ -149,6 +149,32 @@ SCENE
     holds err '^missing/events.csv: '
 }
 
+test_a_scene_reports_blasts_touches_and_reactions_and_freezes_what_is_not_active() {
+    cat >game.yaml <<'SCENE'
+size: [300, 100]
+edges: [top, right]
+active_regions: [[0, 0, 128, 100]]
+paint: [{material: lava, rect: [100, 98, 20, 2]}, {material: water, rect: [100, 96, 20, 2]}]
+bodies:
+  - {at: [20, 90], reports: touches}
+  - {at: [290, 20], velocity: [600, 0], reports: end}
+  - {at: [20, 20], type: kinematic}
+actions:
+  - {step: 1, explode: {at: [60, 30], radius: 3}}
+  - {step: 2, move_to: {body: 2, to: [50, 10]}}
+  - {step: 29, touching: {body: 0}}
+  - {step: 29, nearest: {at: [50, 10], range: 5}}
+  - {step: 30, active_regions: []}
+SCENE
+    expect 0 run game.yaml --steps 40 --events events.csv --reactions reactions.csv --json
+    same "$(cut -d, -f2-3 events.csv | xargs)" "kind,body blast, touch_began,0 world_left,1"
+    holds events.csv '^2,blast,,,60.0000,30.0000$'
+    holds events.csv '^32,world_left'
+    holds out '\{"contacts": 1, "force": 20[0-9.]{3,}, "materials": \{"air": [0-9]+, "steel": [0-9]+\}, "body": 0\}'
+    holds out '\{"body": 2\}'
+    holds reactions.csv '^[0-9]+,10,12,[0-9]+,[0-9]+,[1-9][0-9]*,1[01][0-9]\.'
+}
+
 test_bench_gets_the_same_answers_every_way() {
     expect 0 bench rays targets layers pairs battle --steps 1 --json
     same "$(grep -oE '"same_answers": [0-9]+' out | sort -u)" '"same_answers": 10000'

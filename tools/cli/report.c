@@ -21,6 +21,25 @@ static const char *material_hit(const report *report, const silt_hit *hit, silt_
     return known ? material->name : NULL;
 }
 
+static void print_touching(output *out, const report *report, const touching *touching, bool json)
+{
+    output_print(out,
+                 json ? "\"contacts\": %u, \"force\": %.6g, \"materials\": {"
+                      : ": %u contacts with a force of %.6g",
+                 touching->contacts, touching->force);
+    for (uint32_t i = 0; i < touching->material_count; i++) {
+        silt_material material = {0};
+        (void)silt_material_get(report->world, touching->materials[i].id, &material, sizeof material);
+        output_print(out, "%s", i > 0 || !json ? ", " : "");
+        if (json)
+            output_json_string(out, material.name);
+        else
+            output_print(out, "%s", material.name);
+        output_print(out, "%s %u", json ? ":" : "", touching->materials[i].pixels);
+    }
+    output_print(out, "%s", json ? "}, " : "");
+}
+
 static void print_json_probe(output *out, const report *report, const probe *probe)
 {
     const silt_hit *hit = &probe->hit;
@@ -39,6 +58,8 @@ static void print_json_probe(output *out, const report *report, const probe *pro
             output_print(out, "null");
         output_print(out, ", ");
     }
+    if (probe->is_touching)
+        print_touching(out, report, &probe->touching, true);
     if (hit->body)
         output_print(out, "\"body\": %" PRIu64 "}", probe->index);
     else
@@ -49,7 +70,7 @@ static void print_text_probe(output *out, const report *report, const probe *pro
 {
     const silt_hit *hit = &probe->hit;
     silt_material material;
-    output_print(out, "%-10s", probe->is_ray ? "ray" : "nearest");
+    output_print(out, "%-10s", probe->is_ray ? "ray" : probe->is_touching ? "touching" : "nearest");
     if (hit->body)
         output_print(out, "body %" PRIu64, probe->index);
     else if (material_hit(report, hit, &material))
@@ -58,6 +79,8 @@ static void print_text_probe(output *out, const report *report, const probe *pro
         output_print(out, "%s", hit->what == SILT_HIT_PARTICLES ? "particles" : "nothing");
     if (hit->what != SILT_HIT_NOTHING)
         output_print(out, " at %.4f, %.4f", hit->point.x, hit->point.y);
+    if (probe->is_touching)
+        print_touching(out, report, &probe->touching, false);
     output_print(out, "\n");
 }
 

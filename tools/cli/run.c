@@ -6,6 +6,7 @@
 #include "cli/events.h"
 #include "cli/input.h"
 #include "cli/progress.h"
+#include "cli/reactions.h"
 #include "cli/report.h"
 #include "cli/trace.h"
 #include "common/system.h"
@@ -18,7 +19,7 @@ typedef struct run_settings {
     scene_options input;
     uint32_t steps;
     bool json;
-    const char *dump, *save, *events, *trace, *picture, *frames;
+    const char *dump, *save, *events, *reactions, *trace, *picture, *frames;
     uint32_t dump_every, dump_parts, frame_every;
     camera camera;
 } run_settings;
@@ -31,7 +32,7 @@ typedef struct run {
     uint64_t stepping_ns;
     uint32_t frames_written;
     trace trace;
-    event_log events;
+    event_log events, reactions;
 } run;
 
 static const option_spec OPTIONS[] = {
@@ -47,6 +48,8 @@ static const option_spec OPTIONS[] = {
            parse_dump_parts, run_settings, dump_parts),
     OPTION("events", "FILE", "Write every event as CSV: step,kind,body,other,x,y.", parse_path, run_settings,
            events),
+    OPTION("reactions", "FILE", "Write how often each reaction happens in each step, as CSV.", parse_path,
+           run_settings, reactions),
     OPTION("save", "FILE", "Save the last state as a snapshot, to continue from later.", parse_path,
            run_settings, save),
     OPTION("picture", "FILE", "Draw the last state, with its bodies, as a PNG.", parse_path, run_settings,
@@ -94,7 +97,8 @@ static bool take_step(run *run)
     run->stepping_ns += time.length_ns;
     run->step++;
     return trace_add_step(&run->trace, run->world, run->step, time.start_ns) &&
-           event_log_add_step(&run->events, run->world, run->step);
+           event_log_add_step(&run->events, run->world, run->step) &&
+           reaction_log_add_step(&run->reactions, run->world, run->step);
 }
 
 // Checks every output path first, so that a wrong one does not waste a long run.
@@ -110,6 +114,7 @@ static bool prepare(run *run)
            (!settings->frames || check_file(output_make_folder(settings->frames), settings->frames)) &&
            check_writable(settings->save) && check_writable(settings->picture) &&
            (!settings->events || event_log_open(&run->events, settings->events)) &&
+           (!settings->reactions || reaction_log_open(&run->reactions, run->world, settings->reactions)) &&
            (!settings->trace || trace_open(&run->trace, run->world, settings->trace));
 }
 
@@ -135,6 +140,7 @@ static bool run_scene(scene *scene, const run_settings *settings)
         .resident_mib = system_resident_mib(),
     };
     ok = event_log_close(&run.events, ok);
+    ok = event_log_close(&run.reactions, ok);
     return trace_close(&run.trace, ok) && (!settings->save || save(run.world, settings->save)) &&
            record(&run, false) &&
            (!settings->picture || camera_save_picture(&settings->camera, run.world, settings->picture)) &&

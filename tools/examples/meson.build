@@ -17,3 +17,8 @@ artillery = executable(
 )
 test('artillery', artillery, args: '--headless', timeout: 120)
 test('battle', executable('battle', 'battle.c', dependencies: screen_dep), args: '--headless', timeout: 120)
+expedition = executable(
+  'expedition', 'expedition.c', 'expedition_computer.c', 'expedition_game.c', 'expedition_level.c',
+  dependencies: screen_dep,
+)
+test('expedition', expedition, args: '--headless', timeout: 600)

@@ -165,6 +165,18 @@ static void toggle_collapse(sandbox *sandbox, int unused)
                     collapse ? "on: terrain that is cut loose falls" : "off: terrain stays where it is");
 }
 
+static void toggle_freezing(sandbox *sandbox, int unused)
+{
+    (void)unused;
+    silt_world *world = simulation_world(&sandbox->simulation);
+    uint32_t count;
+    const bool freezes = silt_world_get_active_regions(world, NULL, 0, &count) == SILT_OK;
+    const silt_rect view = camera_view(&sandbox->camera, 0);
+    if (notify_if_failed(&sandbox->notification, silt_world_set_active_regions(world, &view, freezes)))
+        notify_info(&sandbox->notification, "%s",
+                    freezes ? "Everything that is now out of view is frozen" : "The whole world is active");
+}
+
 static void ask_for_screenshot(sandbox *sandbox, int unused)
 {
     (void)unused;
@@ -225,6 +237,7 @@ const command COMMANDS[] = {
     {SDLK_r, "R", "Start again from the file", "Restart", .action = {.run = restart}},
     {SDLK_l, "L", "Turn the collapse of loose terrain off or on", "Collapse",
      .action = {toggle_collapse, .needs_world = true}},
+    {SDLK_y, "Y", "Freeze what is out of view, or thaw it", .action = {toggle_freezing, .needs_world = true}},
     {SDLK_o, "O", "Open a scene from the menu", "Scenes", .action = {.run = toggle_dialog, DIALOG_SCENES}},
     {SDLK_h, "H, F1", "Show this help", "Help", .action = {.run = toggle_dialog, DIALOG_HELP}},
     {SDLK_F1, .action = {.run = toggle_dialog, DIALOG_HELP}},

@@ -14,7 +14,8 @@ static const double PUSH_DOT_POINTS = 1.5, PUSH_POINTS = 14, CONTACT_POINTS = 1,
 static const double MIN_CONTACT_DOT = 0.4; // px, so that a dot grows with the bodies when zoomed far in
 static const double WORKER_SQUARE = 0.8; // a fraction of the radius, so that the body shows around its square
 static const uint32_t COLOR_AWAKE = 0x48ff5040, COLOR_AWAKE_EDGE = 0xc0ff7060, COLOR_VELOCITY = 0xe0ffffff,
-                      COLOR_CONTACT = 0xffffffff, COLOR_OVERLAP = 0xffff3030, COLOR_PUSH = 0xff40ffe0;
+                      COLOR_CONTACT = 0xffffffff, COLOR_OVERLAP = 0xffff3030, COLOR_PUSH = 0xff40ffe0,
+                      COLOR_REGION = 0xff60ff80;
 static const uint32_t BAND_OPACITY = 0x70ffffff;
 static const char BAND_PHASE[] = "bodies.pairs";
 
@@ -64,6 +65,13 @@ silt_status collect_awake_tiles(sandbox *sandbox, silt_world *world)
         add_shape(sandbox, SHAPE_OUTLINE, from, to, COLOR_AWAKE_EDGE);
     }
     free(tiles.items);
+    silt_rect regions[SILT_MAX_ACTIVE_REGIONS];
+    uint32_t count = 0;
+    if (status == SILT_OK)
+        status = silt_world_get_active_regions(world, regions, SILT_MAX_ACTIVE_REGIONS, &count);
+    for (const silt_rect *region = regions; region < regions + count; region++)
+        add_shape(sandbox, SHAPE_OUTLINE, (silt_point){region->x, region->y},
+                  (silt_point){region->x + region->width, region->y + region->height}, COLOR_REGION);
     return status;
 }
 

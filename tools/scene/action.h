@@ -20,6 +20,15 @@ typedef struct action_args {
     uint32_t material, mask, size, enabled;
 } action_args;
 
+enum {
+    MAX_SCENE_REGIONS = 8
+};
+
+typedef struct region_list {
+    silt_rect items[MAX_SCENE_REGIONS];
+    uint32_t count;
+} region_list;
+
 struct action {
     action_function *run;
     uint32_t line;        // in the scene file, for error messages
@@ -36,6 +45,7 @@ struct action {
             int32_t box[2];
         };
         army army;
+        region_list regions;
     };
 };
 

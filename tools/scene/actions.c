@@ -1,6 +1,7 @@
 // The table of actions. Every action is checked when the scene is read, and runs when its step comes.
 #include "scene/actions.h"
 
+#include "scene/active_regions.h"
 #include "scene/blasts.h"
 #include "scene/bodies.h"
 #include "scene/body_actions.h"
@@ -39,12 +40,14 @@ static const field ACTION_FIELDS[] = {
     KIND("gravity", &GRAVITY_ACTION),
     KIND("wind", &WIND_ACTION),
     KIND("collapse", &COLLAPSE_ACTION),
+    KIND("active_regions", &ACTIVE_REGIONS_ACTION),
     KIND("detach", &DETACH_ACTION),
     KIND("embed", &EMBED_ACTION),
     KIND("force", &FORCE_ACTION),
     KIND("impulse", &IMPULSE_ACTION),
     KIND("launch", &LAUNCH_ACTION),
     KIND("move", &MOVE_ACTION),
+    KIND("move_to", &MOVE_TO_ACTION),
     KIND("remove", &REMOVE_ACTION),
     KIND("spawn", &SPAWN_ACTION),
     KIND("walk", &WALK_ACTION),
@@ -54,6 +57,7 @@ static const field ACTION_FIELDS[] = {
     KIND("cut", &CUT_ACTION),
     KIND("ray", &RAY_ACTION),
     KIND("nearest", &NEAREST_ACTION),
+    KIND("touching", &TOUCHING_ACTION),
     KIND("remove_islands", &REMOVE_ISLANDS_ACTION),
     KIND("explode", &EXPLODE_ACTION),
     KIND("craters", &CRATERS_ACTION),

@@ -12,7 +12,7 @@ static const char *const TYPES[] = {
     [SILT_BODY_DYNAMIC] = "dynamic", [SILT_BODY_KINEMATIC] = "kinematic",   [SILT_BODY_STATIC] = "static",
     [SILT_BODY_WALKER] = "walker",   [SILT_BODY_PROJECTILE] = "projectile", NULL};
 // These are in the order of the SILT_REPORT_ bits.
-static const char *const REPORTS[] = {"hits", "liquid", "end", NULL};
+static const char *const REPORTS[] = {"hits", "liquid", "end", "touches", NULL};
 static const char *const ROUTE_MODES[] = {
     [SILT_ROUTE_ONCE] = "once", [SILT_ROUTE_LOOP] = "loop", [SILT_ROUTE_SHUTTLE] = "shuttle", NULL};
 

@@ -27,6 +27,11 @@ static silt_status move(scene *scene, const action *action)
     return silt_body_set_position(scene->world, action->args.body, action->args.at);
 }
 
+static silt_status move_to(scene *scene, const action *action)
+{
+    return silt_body_move_to(scene->world, action->args.body, action->args.at, action->args.angular);
+}
+
 static silt_status remove_body(scene *scene, const action *action)
 {
     return silt_body_destroy(scene->world, action->args.body);
@@ -66,6 +71,8 @@ const action_kind IMPULSE_ACTION = {apply_impulse, PUSH_FIELDS};
 const action_kind LAUNCH_ACTION = {
     launch, FIELDS(BODY_FIELD, LINEAR_FIELD("velocity", SILT_MAX_SPEED), ANGULAR_FIELD("spin", MAX_SPIN))};
 const action_kind MOVE_ACTION = {move, FIELDS(BODY_FIELD, POSITION_FIELD("to"))};
+const action_kind MOVE_TO_ACTION = {move_to,
+                                    FIELDS(BODY_FIELD, POSITION_FIELD("to"), ANGULAR_FIELD("angle", 1e6))};
 const action_kind REMOVE_ACTION = {remove_body, FIELDS(BODY_FIELD)};
 const action_kind EMBED_ACTION = {embed, FIELDS(BODY_FIELD)};
 const action_kind WALK_ACTION = {walk, WALKER_FIELDS(-MAX_WALK_SPEED)};

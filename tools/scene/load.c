@@ -3,6 +3,7 @@
 
 #include "common/lists.h"
 #include "scene/actions.h"
+#include "scene/active_regions.h"
 #include "scene/armies.h"
 #include "scene/bodies.h"
 #include "scene/cave.h"
@@ -22,10 +23,23 @@ typedef struct top_level {
     silt_world_config config;
     int32_t size[2]; // zeros if the map sets the size
     const node *presets, *materials, *reactions, *cave, *map, *paint, *bodies, *joints, *particles, *emitters,
-        *drains, *armies, *actions;
+        *drains, *armies, *active_regions, *actions;
 } top_level;
 
 static const char *const EDGES[] = {[SILT_EDGES_SOLID] = "solid", [SILT_EDGES_OPEN] = "open", NULL};
+
+// Takes one word for all the edges, or a list of those that are open.
+static bool read_edges(reader *in, const field *field, const node *value, void *member)
+{
+    // These are in the order of the SILT_EDGES_OPEN_ bits.
+    static const char *const SIDES[] = {"left", "right", "bottom", "top", NULL};
+    if (value->kind != NODE_LIST)
+        return read_choice(in, field, value, member);
+    if (!read_choices(in, &(struct field){.key = "an open edge", .words = SIDES}, value, member))
+        return false;
+    *(uint32_t *)member *= SILT_EDGES_OPEN_LEFT;
+    return true;
+}
 
 static bool read_particle_size(reader *in, const field *field, const node *value, void *member)
 {
@@ -51,7 +65,7 @@ static const field SCENE_FIELDS[] = {
     FIELD("size", read_int_pair, top_level, size, RANGE(1, SILT_MAX_WORLD_SIZE)),
     FIELD("gravity", read_vec, top_level, config.gravity, WITHIN(MAX_GRAVITY)),
     FIELD("wind", read_vec, top_level, config.wind, WITHIN(MAX_WIND)),
-    FIELD("edges", read_choice, top_level, config.edges, .words = EDGES),
+    FIELD("edges", read_edges, top_level, config.edges, .words = EDGES),
     FIELD("seed", read_uint64, top_level, config.seed),
     FIELD("sleep", read_switch, top_level, config.sleep),
     FIELD("step_seconds", read_float, top_level, config.step_seconds, RANGE(0.001, 0.1)),
@@ -77,6 +91,7 @@ static const field SCENE_FIELDS[] = {
     SECTION(emitters, read_list),
     SECTION(drains, read_list),
     SECTION(armies, read_list),
+    SECTION(active_regions, read_list),
     SECTION(actions, read_list),
     {0},
 };
@@ -184,7 +199,8 @@ static bool load_contents(reader *in, const top_level *top_level)
         {load_paint, top_level->paint},       {load_bodies, top_level->bodies},
         {load_joints, top_level->joints},     {load_particles, top_level->particles},
         {load_emitters, top_level->emitters}, {load_drains, top_level->drains},
-        {load_armies, top_level->armies},     {load_actions, top_level->actions},
+        {load_armies, top_level->armies},     {load_active_regions, top_level->active_regions},
+        {load_actions, top_level->actions},
     };
     for (size_t i = 0; i < LENGTH_OF(sections); i++)
         if (!load_section(in, sections[i].load, sections[i].value))

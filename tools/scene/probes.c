@@ -1,6 +1,7 @@
-// Runs the `ray` and `nearest` actions, and records their answers.
+// Runs the `ray`, `nearest` and `touching` actions, and records their answers.
 #include "scene/probes.h"
 
+#include "common/attempt.h"
 #include "scene/bodies.h"
 
 static silt_status add_probe(scene *scene, bool is_ray, silt_hit hit)
@@ -11,7 +12,7 @@ static silt_status add_probe(scene *scene, bool is_ray, silt_hit hit)
         return SILT_ERROR_MEMORY;
     silt_body_state body = {0};
     const silt_status status = hit.body ? silt_body_get(scene->world, hit.body, &body, sizeof body) : SILT_OK;
-    scene->probes[scene->probe_count++] = (probe){is_ray, hit, body.user_data};
+    scene->probes[scene->probe_count++] = (probe){.is_ray = is_ray, .hit = hit, .index = body.user_data};
     return status;
 }
 
@@ -69,3 +70,42 @@ const action_kind NEAREST_ACTION = {
            FIELD("mask", read_uint32, action, args.mask, ANY_BITS),
            FIELD("ignore", read_body, action, args.body)),
     .set_defaults = set_nearest_defaults};
+
+static silt_status sum_contacts(const silt_world *world, silt_body body, touching *found)
+{
+    silt_status status = silt_body_get_contacts(world, body, NULL, sizeof(silt_contact), 0, &found->contacts);
+    if (status != SILT_ERROR_BUFFER)
+        return status;
+    silt_contact *contacts = calloc(found->contacts, sizeof *contacts);
+    if (!contacts)
+        return SILT_ERROR_MEMORY;
+    status =
+        silt_body_get_contacts(world, body, contacts, sizeof *contacts, found->contacts, &found->contacts);
+    for (uint32_t i = 0; i < found->contacts; i++)
+        found->force += (double)contacts[i].force;
+    free(contacts);
+    return status;
+}
+
+// A body that no longer exists touches nothing.
+static silt_status find_touching(scene *scene, const action *action)
+{
+    const silt_body body = if_alive(scene, action->args.body);
+    touching found = {0};
+    silt_tally tally = {{0}};
+    if (body) {
+        ATTEMPT(sum_contacts(scene->world, body, &found));
+        ATTEMPT(silt_body_get_materials(scene->world, body, &tally));
+    }
+    for (uint32_t id = 0; id < SILT_MAX_MATERIALS && found.material_count < MAX_PROBED_MATERIALS; id++) {
+        found.materials[found.material_count].id = id;
+        found.materials[found.material_count].pixels = (uint32_t)tally.pixels[id];
+        found.material_count += tally.pixels[id] > 0;
+    }
+    ATTEMPT(add_probe(scene, false, (silt_hit){.body = body}));
+    scene->probes[scene->probe_count - 1].is_touching = true;
+    scene->probes[scene->probe_count - 1].touching = found;
+    return SILT_OK;
+}
+
+const action_kind TOUCHING_ACTION = {find_touching, FIELDS(BODY_FIELD)};

@@ -3,4 +3,4 @@
 
 #include "scene/action.h"
 
-extern const action_kind RAY_ACTION, NEAREST_ACTION;
+extern const action_kind RAY_ACTION, NEAREST_ACTION, TOUCHING_ACTION;

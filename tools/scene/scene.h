@@ -58,11 +58,26 @@ const char *scene_file(const scene *scene, uint32_t index);
 // Returns an index that no body has had, to be the user data of a new one.
 uint64_t scene_new_index(scene *scene);
 
-// The answer to a `ray` or a `nearest` action. Of `hit`, a `nearest` fills in only `body`.
+enum {
+    MAX_PROBED_MATERIALS = 16
+};
+
+// What a `touching` action found of a body.
+typedef struct touching {
+    uint32_t contacts;
+    double force; // the sum of theirs
+    uint32_t material_count;
+    struct {
+        uint32_t id, pixels;
+    } materials[MAX_PROBED_MATERIALS]; // those with the lowest ids
+} touching;
+
+// The answer to a `ray`, a `nearest` or a `touching` action. Of `hit`, the last two fill in only `body`.
 typedef struct probe {
-    bool is_ray;
+    bool is_ray, is_touching;
     silt_hit hit;
     uint64_t index; // the index of hit.body
+    touching touching;
 } probe;
 
 // Returns the answers so far, in order.
