@@ -37,11 +37,11 @@ enum {
 
 /// Bits for a body's `reports`, which select the events that it generates. See event.h.
 enum {
-    SILT_REPORT_HITS = 1,    ///< Collisions that are fast enough to bounce. Resting and rolling do not count.
-    SILT_REPORT_LIQUID = 2,  ///< Entering and leaving liquid.
-    SILT_REPORT_END = 4,     ///< Leaving the world through an open edge, and the expiry of a projectile.
-    SILT_REPORT_TOUCHES = 8, ///< Starting and ceasing to touch a body or the terrain. Not for a projectile.
-    SILT_REPORT_ALL = 15
+    SILT_REPORT_HITS = 1,   ///< Collisions that are fast enough to bounce. Resting and rolling do not count.
+    SILT_REPORT_LIQUID = 2, ///< Entering and leaving liquid.
+    SILT_REPORT_END = 4,    ///< Leaving the world through an open edge, and the expiry of a projectile.
+    SILT_REPORT_ALL = 7,    ///< Those three. Touches are many, so they must be asked for by name.
+    SILT_REPORT_TOUCHES = 8 ///< Starting and ceasing to touch a body or the terrain. Not for a projectile.
 };
 
 /// Everything needed to create a body.

@@ -37,7 +37,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The DLL's exports come from a list, so one declaration serves both it and the archive.
+#if defined(_WIN32) || !defined(__GNUC__)
+#define SILT_API
+#else
 #define SILT_API __attribute__((visibility("default")))
+#endif
 
 // clang-format off
 #ifdef __cplusplus

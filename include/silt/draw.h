@@ -63,7 +63,8 @@ SILT_API silt_status silt_view_fit(silt_view *view, silt_rect rect);
 SILT_API silt_status silt_draw(silt_world *world, const silt_view *view, uint8_t *rgba, size_t pitch);
 
 /// Lists the rectangles of the world in which recent blasts are still drawn, for a game that redraws only
-/// what has changed. Fails with SILT_ERROR_BUFFER if there are more than `capacity`. Threads: shared access.
+/// what has changed. Fails with SILT_ERROR_BUFFER if there are more than `capacity`.
+/// Threads: shared access.
 SILT_API silt_status silt_draw_get_flashes(const silt_world *world, silt_rect *rects, uint32_t capacity,
                                            uint32_t *count);
 

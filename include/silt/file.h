@@ -11,6 +11,9 @@
 ///
 /// A pipe, a device or an open stream such as /dev/stdout is written directly, and is never cut or replaced.
 ///
+/// Paths are UTF-8. On Windows the new file gets the permissions of its folder, hard links to the old one are
+/// not kept, and a link is followed only if its target exists.
+///
 /// When a function here fails with SILT_ERROR_IO, the error message starts with the path, and `errno` holds
 /// the cause.
 #ifndef SILT_FILE_H

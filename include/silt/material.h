@@ -169,8 +169,8 @@ SILT_API void silt_reaction_init(silt_reaction *reaction, size_t size);
 
 /// Adds a reaction, or replaces the existing one between the same two materials or tags. To turn a reaction
 /// off, give it a chance of 0. Fails with SILT_ERROR_ARGUMENT if it pairs air with air or with
-/// SILT_ANY_DESTRUCTIBLE, and with SILT_ERROR_LIMIT if there would be more than SILT_MAX_REACTIONS. Threads:
-/// exclusive access.
+/// SILT_ANY_DESTRUCTIBLE, and with SILT_ERROR_LIMIT if there would be more than SILT_MAX_REACTIONS.
+/// Threads: exclusive access.
 SILT_API silt_status silt_reaction_define(silt_world *world, const silt_reaction *reaction);
 
 /// Returns the number of reactions, or 0 if `world` is null.

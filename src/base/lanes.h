@@ -11,6 +11,10 @@
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#else
+#error "Silt needs SSE2, NEON or WebAssembly SIMD"
 #endif
 
 enum {
@@ -213,6 +217,9 @@ LANE_FUNCTION uint32_t lane_bits(i32x8 mask)
     return (uint32_t)_mm256_movemask_ps((f32x8)mask);
 #elif defined(__x86_64__)
     return (uint32_t)(_mm_movemask_ps(low_half((f32x8)mask)) | _mm_movemask_ps(high_half((f32x8)mask)) << 4);
+#elif defined(__wasm__)
+    const halves x = {.whole_i = mask};
+    return (uint32_t)(wasm_i32x4_bitmask(x.i[0]) | wasm_i32x4_bitmask(x.i[1]) << 4);
 #else
     const halves x = {.whole_i = (mask >> 31) & (i32x8){1, 2, 4, 8, 16, 32, 64, 128}};
     return (uint32_t)vaddvq_s32((int32x4_t)(x.i[0] | x.i[1]));
@@ -279,6 +286,8 @@ LANE_FUNCTION f32x8 sqrt8(f32x8 a)
     return _mm256_sqrt_ps(a);
 #elif defined(__x86_64__)
     return join(_mm_sqrt_ps(low_half(a)), _mm_sqrt_ps(high_half(a)));
+#elif defined(__wasm__)
+    return join((f32x4)wasm_f32x4_sqrt((v128_t)low_half(a)), (f32x4)wasm_f32x4_sqrt((v128_t)high_half(a)));
 #else
     return join(vsqrtq_f32(low_half(a)), vsqrtq_f32(high_half(a)));
 #endif

@@ -189,7 +189,7 @@ silt_body_def sl_bodies_describe(const bodies *bodies, uint32_t slot)
         .category = body->category,
         .mask = surface->mask,
         .color = cold->color,
-        .reports = body->flags >> BODY_REPORTS_SHIFT & SILT_REPORT_ALL,
+        .reports = body->flags >> BODY_REPORTS_SHIFT & REPORT_BITS,
         .user_data = cold->user_data,
         .shooter = cold->shooter,
         .lifetime = cold->lifetime,

@@ -112,7 +112,7 @@ static bool body_is_valid(const bodies *bodies, uint32_t slot)
     const uint32_t flags = bodies_at(bodies, slot)->flags;
     const cold_data *cold = &bodies->cold.at[slot];
     return cold->type <= SILT_BODY_PROJECTILE &&
-           (flags & ~(uint32_t)BODY_SHAPE) >> BODY_REPORTS_SHIFT <= SILT_REPORT_ALL &&
+           (flags & ~(uint32_t)BODY_SHAPE) >> BODY_REPORTS_SHIFT <= REPORT_BITS &&
            !(flags & BODY_SENSOR && flags & (BODY_WALKER | BODY_PROJECTILE)) &&
            !(flags & BODY_WALKER) == (cold->type != SILT_BODY_WALKER) &&
            !(flags & BODY_PROJECTILE) == (cold->type != SILT_BODY_PROJECTILE) &&

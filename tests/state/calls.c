@@ -219,7 +219,7 @@ static silt_body_def body_def(const silt_world *world, uint64_t *seed)
     def.gravity_scale = number(seed, 1, 1, -100);
     def.category = 1U << pick(seed, 0, 1);
     def.mask = (uint32_t)pick(seed, 1, 3);
-    def.reports = (uint32_t)pick(seed, 0, SILT_REPORT_ALL);
+    def.reports = (uint32_t)pick(seed, 0, SILT_REPORT_ALL | SILT_REPORT_TOUCHES);
     def.sensor = def.type <= SILT_BODY_STATIC && one_in(seed, 8);
     def.lifetime = def.type == SILT_BODY_PROJECTILE ? number(seed, 0, 1, 1e6F) : 0;
     def.shooter = def.type == SILT_BODY_PROJECTILE ? any_body(world, seed) : 0;

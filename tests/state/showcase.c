@@ -69,7 +69,7 @@ static silt_status add_actors(silt_world *world)
     defs[7].lifetime = 2;
     defs[7].reports = SILT_REPORT_END;
     defs[9].density = 0.5F;
-    defs[9].reports = SILT_REPORT_ALL;
+    defs[9].reports = SILT_REPORT_ALL | SILT_REPORT_TOUCHES;
     silt_body bodies[LENGTH(defs)];
     ATTEMPT(silt_bodies_create(world, defs, sizeof *defs, LENGTH(defs), bodies));
     return silt_body_destroy(world, bodies[LENGTH(defs) - 1]); // so that there is a free slot
@@ -195,7 +195,7 @@ static silt_status add_balls(silt_world *world)
         def.damping = def.spin_damping = i % 13 == 0 ? 0.5F : 0;
         def.category = TARGET;
         def.mask = i % 17 == 0 ? 1 : SILT_ALL_CATEGORIES;
-        def.reports = i % 4 == 0 ? SILT_REPORT_ALL : 0;
+        def.reports = i % 4 == 0 ? SILT_REPORT_ALL | SILT_REPORT_TOUCHES : 0;
         ATTEMPT(silt_body_create(world, &def, NULL));
     }
     return SILT_OK;

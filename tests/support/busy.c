@@ -33,7 +33,7 @@ static silt_status add_balls(silt_world *world)
         def.restitution = (float)(i % 3) * 0.3F;
         def.rolling_resistance = i % 5 == 0 ? 0.1F : 0;
         def.damping = i % 13 == 0 ? 0.5F : 0;
-        def.reports = i % 4 == 0 ? SILT_REPORT_ALL : 0;
+        def.reports = i % 4 == 0 ? SILT_REPORT_ALL | SILT_REPORT_TOUCHES : 0;
         def.type = i == 890 ? SILT_BODY_STATIC : i == 880 ? SILT_BODY_KINEMATIC : SILT_BODY_DYNAMIC;
         ATTEMPT(silt_body_create(world, &def, NULL));
     }

@@ -146,7 +146,7 @@ static void add_random_body(random_world *world, int room)
     // A ball without it would roll to and fro on the flat floor for ever.
     def.rolling_resistance = between(world, 0.03, 0.2);
     def.sensor = def.type == SILT_BODY_STATIC && one_in(world, 3);
-    def.reports = one_in(world, 3) ? SILT_REPORT_ALL : 0;
+    def.reports = one_in(world, 3) ? SILT_REPORT_ALL | SILT_REPORT_TOUCHES : 0;
     world->rooms[world->body_count] = room;
     world->bodies[world->body_count++] = add(world->world, def);
 }

@@ -26,7 +26,7 @@ silt_status sl_check_body_settings(const silt_body_def *def)
     TRY(sl_check_range("spin_damping", def->spin_damping, 0, 1000));
     TRY(sl_check_range("rolling_resistance", def->rolling_resistance, 0, 1));
     TRY(sl_check_range("gravity_scale", def->gravity_scale, -100, 100));
-    TRY(sl_check_range("reports", def->reports, 0, SILT_REPORT_ALL));
+    TRY(sl_check_range("reports", def->reports, 0, REPORT_BITS));
     TRY(sl_check_range("lifetime", def->lifetime, 0, MAX_LIFETIME));
     TRY(sl_check_range("sensor", def->sensor, 0, 1));
     if (def->sensor && def->type >= SILT_BODY_WALKER)

@@ -44,6 +44,7 @@ enum {
     BODY_SHAPE = 0x2000,    // it is made of pixels, and its radius reaches the furthest of them
     BODY_STRUCK = 0x4000,   // only during a step: an impact has changed its motion
 
+    REPORT_BITS = SILT_REPORT_ALL | SILT_REPORT_TOUCHES,
     BODY_HAS_DETECTOR =
         BODY_SENSOR | BODY_REPORTS_LIQUID | BODY_REPORTS_TOUCHES, // it has an entry in the table of detectors
     BODY_INTANGIBLE = BODY_SENSOR | BODY_PROJECTILE               // it takes up no room
