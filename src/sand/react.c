@@ -88,9 +88,9 @@ static bool react_toward(const automaton *automaton, pixel_ref starter, uint32_t
     }
     terrain *terrain = automaton->sand->terrain;
     const cell tile = starter.tile->tile->at;
-    log_reaction(
-        &terrain->reaction_log, terrain->heap, (cell){tile.x * TILE + starter.x, tile.y * TILE + starter.y},
-        (reactant){material, into.starter}, (reactant){other_material, into.other});
+    log_reaction(&terrain->reaction_log, terrain->heap,
+                 (cell){tile.x * TILE + starter.x, tile.y * TILE + starter.y},
+                 (reactant){material, into.starter}, (reactant){other_material, into.other});
     note_blast(automaton, starter, material, into.starter);
     note_blast(automaton, starter, other_material, into.other);
     if (into.other != other_material)

@@ -78,7 +78,8 @@ static void step_with_plank(silt_world *world, int steps)
         plank.body.moved = (vec){0, 0};
         plank.body.velocity.y += plank.body.fixed ? 0 : rules.gravity.y * SECONDS;
         cr_assert(sl_particles_solve_pressure(&world->particles, &rules, source));
-        if (sl_particles_immersion_count(&world->particles) > 0 && sl_particles_immersion(&world->particles, 0))
+        if (sl_particles_immersion_count(&world->particles) > 0 &&
+            sl_particles_immersion(&world->particles, 0))
             push_plank(sl_particles_immersion(&world->particles, 0));
         plank.body.moved = vec_scale(plank.body.velocity, SECONDS);
         plank.body.at = position_add(plank.body.at, plank.body.moved);

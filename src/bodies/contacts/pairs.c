@@ -17,7 +17,6 @@ enum {
     // Screening gives up after this many neighbours in one column, since it would then cost more than it
     // saves.
     MAX_SCREENED = 24
-
 };
 
 // The body that is being tested, in every lane, or eight that are being screened.
@@ -242,7 +241,8 @@ static void search_column(pair_search *search, uint32_t column, uint32_t band_in
     for (uint32_t first = own.next; first < own.end; first += LANES) {
         const uint32_t count = min_u(own.end - first, LANES),
                        near_terrain = find_near_terrain(&watch, first, count);
-        const uint32_t near = sparse && count == LANES ? screen(&own, cursors, cursors_end, first) : (1U << count) - 1;
+        const uint32_t near =
+            sparse && count == LANES ? screen(&own, cursors, cursors_end, first) : (1U << count) - 1;
         EACH_BIT (lane, near | near_terrain) {
             const uint32_t i = first + (uint32_t)lane;
             const tested_body tested = {splat_i(own.x[i]), splat_i(own.y[i]), splat(own.extents[i]), i};

@@ -125,20 +125,24 @@ typedef struct leg_circle {
 
 // Visits the slow bodies of an awake column that can reach a leg. Their centres lie between two heights in
 // grid units. This and the next two return false if the search is to end.
-LANE_FUNCTION bool search_column(path_search *search, uint32_t column, leg_circle leg, int32_t top, int32_t bottom)
+LANE_FUNCTION bool search_column(path_search *search, uint32_t column, leg_circle leg, int32_t top,
+                                 int32_t bottom)
 {
     const body_set *awake = awake_set(search->stepper);
     const int32_t *xs = awake->x.at, *ys = awake->y.at, slack = GRID_Y_SLACK << GRID_SHIFT;
     const span own = {awake->columns.at[column].first, awake->columns.at[column + 1].first};
+    const float furthest = (float)(bottom - top) * GRID_UNIT / 2;
     for (uint32_t first = seek_y(ys, own, top - slack, LANES / 2); first < own.end; first += LANES) {
         const f32x8 dx = to_float(load8_i(xs + first) - leg.center.x) * GRID_UNIT,
                     dy = to_float(load8_i(ys + first) - leg.center.y) * GRID_UNIT;
+        const f32x8 squared = dx * dx + dy * dy;
+        const uint32_t in_column = (1U << min_u(own.end - first, LANES)) - 1;
         // Extents are read one by one, since another strip may be writing those of bodies that are far off.
-        const float furthest = (float)(bottom - top) * GRID_UNIT / 2;
-        EACH_BIT (lane, lane_bits(less(dx * dx + dy * dy, splat(square(furthest)))) & ((1U << min_u(own.end - first, LANES)) - 1)) {
+        EACH_BIT (lane, lane_bits(less(squared, splat(square(furthest)))) & in_column) {
             const uint32_t i = first + (uint32_t)lane;
             const float extent = search->stepper->extents.at[i];
-            if (extent > IN_PATH_GRID && square(dx[lane]) + square(dy[lane]) < square(leg.radius + true_extent(search->stepper, extent)) &&
+            if (extent > IN_PATH_GRID &&
+                squared[lane] < square(leg.radius + true_extent(search->stepper, extent)) &&
                 !visit_body(search, &awake->bodies.at[i]))
                 return false;
         }
@@ -196,7 +200,8 @@ static void search_path(path_search *search)
                                      (int32_t)(radius / GRID_UNIT) + 1);
         const box pixels = {covered.x0 >> GRID_SHIFT, covered.y0 >> GRID_SHIFT,
                             (covered.x1 >> GRID_SHIFT) + 1, (covered.y1 >> GRID_SHIFT) + 1};
-        const leg_circle circle = {grid_point(position_add(from, vec_scale(stride, 0.5F))), radius + vec_length(stride) / 2 + 2 * GRID_UNIT};
+        const leg_circle circle = {grid_point(position_add(from, vec_scale(stride, 0.5F))),
+                                   radius + vec_length(stride) / 2 + 2 * GRID_UNIT};
         going = going && search_awake_set(search, circle, covered) && search_fast_paths(search, pixels);
         for (set_name name = SET_ASLEEP; name <= SET_STATIC; name++)
             if (bodies->sets[name].living > 0)
