@@ -22,23 +22,27 @@ static void define_reaction(uint32_t a, uint32_t b, uint32_t a_into, uint32_t b_
     OK(silt_reaction_define(world, &reaction));
 }
 
-// Lights a strip of fuel on the floor at one end, and gives the steps until half of it is gone.
-static int steps_to_burn(uint32_t fuel)
+// Lights a strip of fuel on the floor at one end, and gives the steps until the fire has run two thirds of
+// it.
+static int steps_to_spread(uint32_t fuel)
 {
+    const silt_rect far_end = {200, 188, 100, 12};
     paint(world, SILT_AIR, 0, 0, 300, 200);
     paint(world, fuel, 0, 194, 300, 6);
     paint(world, SILT_FIRE, 0, 190, 8, 10);
     int steps = 0;
-    for (; count_in(world, fuel, (silt_rect){0, 190, 300, 10}).count > 900 && steps < 60 * RATE; steps += 10)
-        run(world, 10);
+    for (; count_in(world, SILT_FIRE, far_end).count + count_in(world, SILT_EMBER, far_end).count == 0 &&
+           steps < 60 * RATE;
+         steps += 2)
+        run(world, 2);
     return steps;
 }
 
-Test(reaction, gunpowder_and_oil_burn_much_faster_than_wood)
+Test(reaction, fire_runs_much_faster_over_gunpowder_and_oil_than_over_wood)
 {
-    const int gunpowder = steps_to_burn(SILT_GUNPOWDER), oil = steps_to_burn(SILT_OIL);
-    const int wood = steps_to_burn(SILT_WOOD);
-    cr_assert(4 * gunpowder < wood && 2 * oil < wood && wood < 60 * RATE, "%d, %d, %d steps", gunpowder, oil,
+    const int gunpowder = steps_to_spread(SILT_GUNPOWDER), oil = steps_to_spread(SILT_OIL);
+    const int wood = steps_to_spread(SILT_WOOD);
+    cr_assert(4 * gunpowder < wood && 4 * oil < wood && wood < 60 * RATE, "%d, %d, %d steps", gunpowder, oil,
               wood);
 }
 
