@@ -103,9 +103,8 @@ for (const [kind, host] of Object.entries(HOSTS)) {
             const steps = world.getStats().step - 200n;
             assert.ok(steps > 0);
             assert.equal(world.hash(), BigInt(`0x${native("dam.silt", "--steps", steps).hash}`));
-            const { targetInfos } = await browser.send("Target.getTargets");
-            const hasWorkers = targetInfos.some(({ type, url }) => type === "worker" && url.startsWith(host));
-            assert.equal(hasWorkers, kind === "isolating");
+            const script = await page.run(() => document.querySelector("head > script[src^=sandbox]").src);
+            assert.equal(script.endsWith("sandbox-threads.js"), kind === "isolating");
         }));
 }
 
