@@ -27,10 +27,6 @@ endif
 # A game's debug build would otherwise make its physics ten times slower.
 options = meson.is_subproject() ? ['optimization=3'] : []
 
-if is_web
-  arguments += '-msse'
-endif
-
 kernel_libraries = []
 if host_machine.cpu_family() == 'x86_64'
   arguments += '-DSILT_HAS_AVX2_KERNELS'

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__SSE__) // Emscripten offers SSE too, as WebAssembly SIMD.
+#if defined(__x86_64__)
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -215,7 +215,7 @@ LANE_FUNCTION uint32_t lane_bits(i32x8 mask)
 {
 #if defined(__AVX2__)
     return (uint32_t)_mm256_movemask_ps((f32x8)mask);
-#elif defined(__SSE__)
+#elif defined(__x86_64__)
     return (uint32_t)(_mm_movemask_ps(low_half((f32x8)mask)) | _mm_movemask_ps(high_half((f32x8)mask)) << 4);
 #elif defined(__wasm__)
     const halves x = {.whole_i = mask};
@@ -284,7 +284,7 @@ LANE_FUNCTION f32x8 sqrt8(f32x8 a)
 {
 #if defined(__AVX2__)
     return _mm256_sqrt_ps(a);
-#elif defined(__SSE__)
+#elif defined(__x86_64__)
     return join(_mm_sqrt_ps(low_half(a)), _mm_sqrt_ps(high_half(a)));
 #elif defined(__wasm__)
     return join((f32x4)wasm_f32x4_sqrt((v128_t)low_half(a)), (f32x4)wasm_f32x4_sqrt((v128_t)high_half(a)));

@@ -82,7 +82,7 @@ silt_blast sl_blast_of_charge(const coupling *coupling, silt_blast blast, cell p
     for (int round = 0; round < MAX_ROUNDS; round++) {
         const weighing sum = weigh(coupling, pixel, radius);
         const float grown = min_f(sqrtf((float)sum.weight / PIXELS_PER_CHARGE), MAX_CHARGE_RADIUS);
-        if (grown <= radius * (1 + MIN_GROWTH))
+        if (sum.weight == 0 || grown <= radius * (1 + MIN_GROWTH))
             break;
         pixel = (cell){pixel.x + (int32_t)(sum.moment_x / sum.weight),
                        pixel.y + (int32_t)(sum.moment_y / sum.weight)};

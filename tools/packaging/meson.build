@@ -1,11 +1,4 @@
-# Lets a CMake project find an installed Silt.
-cmake = import('cmake')
-cmake_folder = get_option('libdir') / 'cmake/silt'
-
-cmake.write_basic_package_version_file(
-  name: 'silt', version: meson.project_version(), compatibility: 'AnyNewerVersion', install_dir: cmake_folder,
-)
-
+# Lets a CMake project find an installed Silt. Meson's own module for this would make every build need CMake.
 if is_windows
   shared_path = get_option('bindir') / 'libsilt.dll'
 elif host_machine.system() == 'darwin'
@@ -13,9 +6,19 @@ elif host_machine.system() == 'darwin'
 else
   shared_path = get_option('libdir') / 'libsilt.so.0'
 endif
-cmake.configure_package_config_file(
-  name: 'silt', input: 'siltConfig.cmake.in', install_dir: cmake_folder,
-  configuration: configuration_data({
-    'includedir': get_option('includedir'), 'libdir': get_option('libdir'), 'shared_path': shared_path,
-  }),
-)
+
+cmake_folder = get_option('libdir') / 'cmake/silt'
+up_to_prefix = []
+foreach name : cmake_folder.split('/')
+  up_to_prefix += '..'
+endforeach
+
+foreach name : ['siltConfig.cmake', 'siltConfigVersion.cmake']
+  configure_file(
+    input: name + '.in', output: name, install_dir: cmake_folder, format: 'cmake@',
+    configuration: {
+      'version': meson.project_version(), 'up_to_prefix': '/'.join(up_to_prefix),
+      'includedir': get_option('includedir'), 'libdir': get_option('libdir'), 'shared_path': shared_path,
+    },
+  )
+endforeach
