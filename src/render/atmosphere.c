@@ -22,7 +22,7 @@ enum {
 // In samples per second: how fast the two layers of each texture rise.
 static const double TONGUE_SPEEDS[2] = {75, 115}, BILLOW_SPEEDS[2] = {34, 20};
 // Tongues sway from side to side by this many samples for each SWAY_ROWS, in a wave that rises with them.
-static const int8_t SWAY[] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
+static const int32_t SWAY[] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
 
 // A flame's temperature is 0 at its edge and about 1 where it is white. It is the root of the heat times a
 // gain, less what the texture eats away.

@@ -78,7 +78,7 @@ bool sl_spread_light(canvas *canvas)
     const cell size = grid_size(fields, LIGHT_CELLS);
     const uint32_t count = (uint32_t)(size.x * size.y);
     light_cells cells = {0};
-    const bool ready = ARRAY_RESERVE_ZEROED(fields->heap, cells, (size_t)2 * count) &&
+    const bool ready = ARRAY_RESERVE_ZEROED(fields->heap, cells, (size_t)2 * count) && cells.at &&
                        ARRAY_RESIZE(fields->heap, fields->light, count);
     if (ready) {
         f32x4 *across = cells.at + count;
