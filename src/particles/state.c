@@ -24,13 +24,16 @@ static const field PAYLOAD_FIELDS[] = {
 };
 #undef RECORD
 
+// The next solve starts from the stored pressures, and the sum of their squares must not overflow.
+#define MAX_STORED_PRESSURE 1e15
+
 #define RECORD cached_pressure
 static const field PRESSURE_FIELDS[] = {
     {FIELD("key", key)},
     {FIELD("wet", wet)},
     {FIELD("fast", fast)},
     {FIELD("current", current), WITHIN(MAX_STORED_SPEED)},
-    {FIELD("pressure", pressure)},
+    {FIELD("pressure", pressure), WITHIN(MAX_STORED_PRESSURE)},
     {FIELD("materials", materials), .fallback = SILT_WATER},
     {FIELD("calm_seconds", calm_seconds), RANGE(0, 2 * STAGNANT_SECONDS)},
     {FIELD("drift", drift), WITHIN(MAX_STORED_SPEED)},

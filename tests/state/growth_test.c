@@ -110,6 +110,22 @@ Test(growth, repeated_section_is_damage)
     assert_refused(content, SILT_ERROR_FORMAT, "repeated");
 }
 
+Test(growth, pressure_that_would_overflow_the_next_solve_is_damage)
+{
+    silt_world *world = new_world(100, 70);
+    OK(silt_particles_fill(world, (silt_rect){20, 20, 40, 40}, SILT_WATER, (silt_vec){0, 0}, NULL));
+    run(world, 3);
+    const saved content = content_of(world);
+    silt_world_destroy(world);
+    const section_place place = find_section(content, "pressures");
+    uint32_t field = 0;
+    while (strcmp(place.header.fields[field].name, "pressure") != 0)
+        field++;
+    // This is the highest byte of the first block's first pressure, which becomes about 1e32.
+    content.bytes[place.records + place.header.record_count * (place.field_offsets[field] + 3)] = 0x75;
+    assert_refused(content, SILT_ERROR_FORMAT, "pressure is");
+}
+
 Test(growth, table_of_bytes_carries_a_blob_of_any_size)
 {
     typedef struct game {
