@@ -266,7 +266,6 @@ static void release_joints(void *owner, void *version)
 
 static void revert_joints(void *owner, const void *version)
 {
-    ((bodies *)owner)->terrain_joints_listed = false;
     sl_joints_revert(owner, version);
 }
 

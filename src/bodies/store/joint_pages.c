@@ -87,18 +87,29 @@ static bool mark_differing(void *dirty, uint32_t page, void *leaf)
     return true;
 }
 
+// The list of joints that need terrain stays good unless the page brings back one that it lacks.
+static void restore_page(bodies *bodies, uint32_t index, const joint_page *page)
+{
+    joint *joints = &bodies->components.joints.at[(size_t)index * JOINTS_PER_PAGE];
+    for (uint32_t i = 0; i < page->count && bodies->terrain_joints_listed; i++)
+        if (page->joints[i].flags & JOINT_NEEDS_TERRAIN && !(joints[i].flags & JOINT_NEEDS_TERRAIN))
+            bodies->terrain_joints_listed = false;
+    memcpy(joints, page->joints, page->count * sizeof(joint));
+}
+
 void sl_joints_revert(bodies *bodies, const joints_version *version)
 {
     components *components = &bodies->components;
     dirty_list *dirty = &components->joint_pages;
     sl_trie_compare(dirty->kept, version->pages, mark_differing, dirty);
+    if (components->joints.count != version->count)
+        bodies->terrain_joints_listed = false;
     components->joints.count = version->count;
     for (uint32_t index = dirty_list_first(dirty, DIRTY_SINCE_CHECKPOINT); index != NO_SLOT;
          index = dirty_list_pop(dirty, DIRTY_SINCE_CHECKPOINT)) {
         const joint_page *page = sl_trie_get(version->pages, index);
         if (page)
-            memcpy(&components->joints.at[(size_t)index * JOINTS_PER_PAGE], page->joints,
-                   page->count * sizeof(joint));
+            restore_page(bodies, index, page);
         dirty_list_mark(dirty, index);
     }
     const trie_kind kind = page_trie(bodies);

@@ -156,6 +156,10 @@ Test(machines, a_sleeping_rope_lets_go_of_distant_terrain_and_again_after_a_roll
     for (int trial = 0; trial < 2; trial++) {
         paint(world, SILT_AIR, 190, 10, 20, 10);
         cr_assert_eq(run_logging(world, 2, SILT_EVENT_JOINT_BROKEN).count, 1);
+        // A joint that comes and goes makes the world list those that need terrain again, without the rope.
+        paint(world, SILT_STONE, 190, 10, 20, 10);
+        OK(silt_joint_destroy(world, join(world, def)));
+        run(world, 1);
         OK(silt_checkpoint_restore(world, checkpoint));
         cr_assert(silt_joint_exists(world, rope));
     }
