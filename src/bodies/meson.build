@@ -15,6 +15,7 @@ sources += files(
   'contacts/terrain.c',
   'control.c',
   'footprint/circle.c',
+  'footprint/nearby.c',
   'footprint/polygon.c',
   'freezing.c',
   'impacts/forecast.c',

@@ -1,5 +1,5 @@
-// The kernels that rasterise a circle and sweep a particle against it. Nothing else that the particles use
-// knows that a body is round.
+// The kernels that rasterise a circle and sweep a particle against it. Pebbles have a sweep of their own,
+// in particles/pebbles.c.
 #include "coupling/disc_collider.h"
 
 #include "jobs/kernel.h"
@@ -13,11 +13,6 @@ static const float MIN_SQUARED_RADIUS = 0.5F;
 // such discs then closes every face that it passes within half a cell of, and little more.
 static const float MIN_FIXED_RADIUS = 0.6F, FIXED_SHARPNESS = 3;
 
-// In px: how far particles may enter a porous body. The grid lets liquid through between two that touch, so
-// particles must pass too, or they would pile up there.
-static const float PORE_DEPTH = 0.6F;
-// It is at most this fraction of the radius, so that a small body still stops particles.
-static const float MAX_PORE_FRACTION = 0.25F;
 // In px. A particle is put this far outside, so that rounding leaves it there.
 static const float CLEARANCE = 0.02F;
 
@@ -71,8 +66,7 @@ static span rasterize(const collider *body, vec corner, float cell_width, mask_r
 
 static bool sweep(const collider *body, vec from, vec to, outline_hit *hit)
 {
-    const float radius =
-        body->extent - (body->porous ? min_f(PORE_DEPTH, body->extent * MAX_PORE_FRACTION) : 0);
+    const float radius = body->extent;
     const vec move = vec_sub(to, from);
     const float outside = vec_dot(from, from) - square(radius), approach = -vec_dot(from, move);
     hit->fraction = 0;

@@ -5,6 +5,7 @@
 #include "particles/air.h"
 #include "particles/collide.h"
 #include "particles/grid_to_particle.h"
+#include "particles/pebbles.h"
 #include "particles/react.h"
 #include "particles/rest.h"
 #include "particles/terrain_window.h"
@@ -93,11 +94,9 @@ static void find_bodies(move_worker *worker, box reach, box *searched)
     if (!source->find || box_contains(*searched, reach))
         return;
     *searched = box_grow(box_is_empty(*searched) ? reach : box_union(*searched, reach), SEARCH_SLACK);
-    worker->space->colliders.count = 0;
-    worker->space->refused |= !source->find(source, *searched, &worker->space->colliders);
-    worker->tight = 0;
-    for (uint32_t i = 0; i < worker->space->colliders.count; i++)
-        worker->tight |= (uint32_t)!worker->space->colliders.at[i].porous << i % CANDIDATE_BITS;
+    workspace *space = worker->space;
+    space->colliders.count = space->pebbles.list.count = 0;
+    space->refused |= !source->find(source, *searched, &space->colliders, &space->pebbles);
 }
 
 static void move_batch(move_worker *worker, const cell_records *records, box pixels, span own, box *searched)
@@ -108,7 +107,14 @@ static void move_batch(move_worker *worker, const cell_records *records, box pix
     KERNEL(sl_grid_to_particles)(fluid, records, pixels, own, &batch);
 
     // Terrain within a cell of a particle matters to its reactions and to its coming to rest.
-    const box reach = batch_reach(&batch, own.end - own.first, pixels, fluid->width + 2);
+    box reach = batch_reach(&batch, own.end - own.first, pixels, fluid->width + 2);
+    find_bodies(worker, reach, searched);
+    const bool has_pebbles = worker->space->pebbles.list.count > 0;
+    f32x8 pebble_gaps[BATCH_GROUPS];
+    if (has_pebbles) {
+        KERNEL(sl_avoid_pebbles)(&worker->space->pebbles, &batch, own.end - own.first, pebble_gaps);
+        reach = batch_reach(&batch, own.end - own.first, pixels, fluid->width + 2);
+    }
     const span clear = clear_rows(fluid->particles->terrain, reach);
     const int32_t top = (reach.y0 + (int32_t)clear.first + 1) * PARTICLE_ONE;
     const int32_t bottom = (reach.y0 + (int32_t)clear.end - fluid->width) * PARTICLE_ONE;
@@ -134,13 +140,14 @@ static void move_batch(move_worker *worker, const cell_records *records, box pix
             is_clear |= lane_mask(clear_paths(&window, lane_bits(live & ~is_clear), (i32x8[]){old_x, old_y},
                                               (i32x8[]){x, y}, fluid->width));
         // A particle at rest may settle on a body that it does not quite touch.
+        const f32x8 margin = choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle;
         candidate_lanes candidates = {{0}, {0}};
         if (worker->space->colliders.count > 0)
-            candidates =
-                find_candidates(&worker->space->colliders, old_x + ((x - old_x) >> 1),
-                                old_y + ((y - old_y) >> 1), sqrt8(squared_move) / 2,
-                                choose(is_slow, splat((float)fluid->width), splat(1)) * (float)fluid->settle);
+            candidates = find_candidates(&worker->space->colliders, old_x + ((x - old_x) >> 1),
+                                         old_y + ((y - old_y) >> 1), sqrt8(squared_move) / 2, margin);
         is_clear &= is_zero_i(candidates.all);
+        const i32x8 by_pebble = has_pebbles ? less(pebble_gaps[group], margin) : splat_i(0);
+        is_clear &= ~(by_pebble & is_slow);
         if (fluid->settle && fluid->rules.gravity.y <= 0)
             is_clear &= ~is_slow; // with nothing to fall onto, it comes to rest anywhere
 
@@ -157,7 +164,8 @@ static void move_batch(move_worker *worker, const cell_records *records, box pix
                 worker, first + (uint32_t)lane,
                 (planned_move){{move_x[lane], move_y[lane]},
                                {(uint32_t)candidates.all[lane], (uint32_t)candidates.close[lane]},
-                               batch.in_bulk >> (group * LANES + lane) & 1});
+                               batch.in_bulk >> (group * LANES + lane) & 1,
+                               by_pebble[lane]});
     }
 }
 
@@ -210,7 +218,8 @@ void KERNEL(sl_move_particles)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     move_worker worker = {.fluid = fluid, .space = &fluid->workspaces.at[job]};
-    worker.space->commands.count = worker.space->lost = worker.space->colliders.count = 0;
+    worker.space->commands.count = worker.space->lost = worker.space->colliders.count =
+        worker.space->pebbles.list.count = 0;
     worker.space->refused = false;
     const span runs = block_span(job, RUNS_PER_JOB, fluid->runs.count);
     for (uint32_t i = runs.first; i < runs.end; i++)

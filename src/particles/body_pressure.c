@@ -3,151 +3,157 @@
 // place.
 #include "particles/body_pressure.h"
 
-static void link_patch(fluid *fluid, boundary_patch *patch)
+#include "particles/stencil.h"
+
+// Runs the statement that follows for each row `y` of the block that a patch has. `index` counts them from 0.
+#define EACH_ROW(patch, y, index)                                                                            \
+    for (uint32_t y = (patch)->rows.first, index = 0; (y) < (patch)->rows.end; (y)++, (index)++)
+
+// Returns the length of the patch's boundary before the cut.
+static float keep_solved_cells(const fluid *fluid, boundary_patch *patch)
 {
-    uint32_t *known = &fluid->body_of_slot.at[patch->slot];
-    if (*known == 0) {
-        fluid->coupled_bodies.at[fluid->coupled_bodies.count++].patches = NULL;
-        *known = fluid->coupled_bodies.count;
+    const level_block *finest = &fluid->levels[0].blocks.at[fluid->blocks.at[patch->block].finest_block];
+    f32x8 whole = splat(0), kept = splat(0);
+    EACH_ROW (patch, y, i) {
+        const i32x8 solved = is_positive(finest->inverse_diagonal.row[y]);
+        boundary_row *row = &patch->boundary[i];
+        whole += boundary_length(*row);
+        *row = (boundary_row){only(solved, row->outflow_x), only(solved, row->outflow_y)};
+        kept += boundary_length(*row);
     }
-    patch->body = *known - 1;
-    patch->next = fluid->coupled_bodies.at[patch->body].patches;
-    fluid->coupled_bodies.at[patch->body].patches = patch;
+    if (!lane_bits(is_positive(kept)))
+        patch->rows.end = patch->rows.first;
+    patch->result = &finest->guess[RESULT];
+    return sum8(whole);
 }
 
-bool sl_list_coupled_bodies(fluid *fluid)
+LANE_FUNCTION const field *field_of(const fluid *fluid, const boundary_patch *patch, bool of_pressure)
 {
-    uint32_t patches = 0;
-    for (uint32_t job = 0; job < block_jobs(fluid); job++)
-        patches += fluid->workspaces.at[job].patches.count;
-    if (patches == 0)
-        return true;
-    const uint32_t max = min_u(patches, fluid->colliders.slot_count);
-    if (!ARRAY_RESERVE_ZEROED(fluid->heap, fluid->body_of_slot, fluid->colliders.slot_count) ||
-        !ARRAY_RESERVE(fluid->heap, fluid->coupled_bodies, max) ||
-        !ARRAY_RESERVE(fluid->heap, fluid->body_sums, divide_up(max, BODIES_PER_JOB)))
-        return false;
-    for (uint32_t job = 0; job < block_jobs(fluid); job++)
-        for (uint32_t i = 0; i < fluid->workspaces.at[job].patches.count; i++)
-            link_patch(fluid, &fluid->workspaces.at[job].patches.at[i]);
-    for (uint32_t i = 0; i < fluid->coupled_bodies.count; i++)
-        fluid->body_of_slot.at[fluid->coupled_bodies.at[i].patches->slot] = 0;
-    return true;
+    return of_pressure ? &fluid->blocks.at[patch->block].pressure : patch->result;
 }
 
-static const level_block *finest_block_of(const fluid *fluid, uint32_t index)
+static float sum_torque(const fluid *fluid, const coupled_body *body, bool of_pressure)
 {
-    return &fluid->levels[0].blocks.at[fluid->blocks.at[index].finest_block];
-}
-
-static bool is_solved_for(const level_block *finest, uint32_t cell)
-{
-    return finest->inverse_diagonal.at[cell] > 0;
-}
-
-static float rigid_dot(rigid_vector a, rigid_vector b)
-{
-    return vec_dot(a.linear, b.linear) + a.angular * b.angular;
+    const float width = (float)fluid->width;
+    f32x8 torque = splat(0);
+    for (const boundary_patch *patch = body->patches; patch; patch = patch->next)
+        EACH_ROW (patch, y, i)
+            torque += field_of(fluid, patch, of_pressure)->row[y] *
+                      (patch->boundary[i].outflow_y * column_offsets(patch->offset, width) -
+                       patch->boundary[i].outflow_x * (patch->offset.y + (float)y * width));
+    return sum8(torque);
 }
 
 // Sums the push of a field on a body's boundary. The field is the pressure, or else the V-cycle's result.
-// Times the area of a cell, the push is an impulse.
-static rigid_vector sum_push(const fluid *fluid, const coupled_body *body, bool of_pressure)
+// Times the area of a cell, the push is an impulse. It has no torque unless pressure turns the body.
+LANE_FUNCTION rigid_vector sum_push(const fluid *fluid, const coupled_body *body, bool of_pressure)
 {
-    rigid_vector push = {0};
+    f32x8 push_x = splat(0), push_y = splat(0);
     for (const boundary_patch *patch = body->patches; patch; patch = patch->next) {
-        const level_block *finest = finest_block_of(fluid, patch->block);
-        const field *values = of_pressure ? &fluid->blocks.at[patch->block].pressure : &finest->guess[RESULT];
-        const boundary_cell *cells = workspace_of_block(fluid, patch->block)->boundary_cells.at;
-        for (uint32_t i = patch->cells.first; i < patch->cells.end; i++) {
-            // The result is already zero in the cells that are not solved for.
-            const float value =
-                of_pressure && !is_solved_for(finest, cells[i].cell) ? 0 : values->at[cells[i].cell];
-            push.linear = vec_add_scaled(push.linear, cells[i].outflow.linear, value);
-            push.angular += cells[i].outflow.angular * value;
+        const field *values = field_of(fluid, patch, of_pressure);
+        EACH_ROW (patch, y, i) {
+            push_x += patch->boundary[i].outflow_x * values->row[y];
+            push_y += patch->boundary[i].outflow_y * values->row[y];
         }
     }
-    return push;
+    return (rigid_vector){{sum8(push_x), sum8(push_y)},
+                          body->patches->inverse_inertia > 0 ? sum_torque(fluid, body, of_pressure) : 0};
 }
 
-// Returns the dot product of the pushes and the responses.
-static float respond(const fluid *fluid, uint32_t job, bool of_pressure)
+// Returns the dot product of the push and the response.
+LANE_FUNCTION float respond(const fluid *fluid, coupled_body *body, bool of_pressure)
 {
     const float area = square((float)fluid->width);
-    const span own = block_span(job, BODIES_PER_JOB, fluid->coupled_bodies.count);
-    float product = 0;
-    for (uint32_t i = own.first; i < own.end; i++) {
-        coupled_body *body = &fluid->coupled_bodies.at[i];
-        const rigid_vector push = sum_push(fluid, body, of_pressure);
-        body->response = (rigid_vector){vec_scale(push.linear, area * body->patches->inverse_mass),
-                                        push.angular * area * body->patches->inverse_inertia};
-        product += rigid_dot(push, body->response);
-    }
-    return product;
+    const rigid_vector push = sum_push(fluid, body, of_pressure);
+    body->response = (rigid_vector){vec_scale(push.linear, area * body->patches->inverse_mass),
+                                    push.angular * area * body->patches->inverse_inertia};
+    return vec_dot(push.linear, body->response.linear) + push.angular * body->response.angular;
 }
 
-void sl_respond_to_pressure(void *context, uint32_t job)
-{
-    (void)respond(context, job, true);
-}
-
-void sl_respond_to_result(void *context, uint32_t job)
+void KERNEL(sl_respond_to_pressure)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
-    fluid->body_sums.at[job] = respond(fluid, job, false);
+    const span own = block_span(job, BODIES_PER_JOB, fluid->coupled_bodies.count);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        coupled_body *body = &fluid->coupled_bodies.at[i];
+        body->perimeter = 0;
+        for (boundary_patch *patch = body->patches; patch; patch = patch->next)
+            body->perimeter += keep_solved_cells(fluid, patch);
+        (void)respond(fluid, body, true);
+    }
 }
 
-void sl_add_response_flow(const fluid *fluid, uint32_t index, float scale, field *flow)
+void KERNEL(sl_respond_to_result)(void *context, uint32_t job)
+{
+    const fluid *fluid = context;
+    const span own = block_span(job, BODIES_PER_JOB, fluid->coupled_bodies.count);
+    float product = 0;
+    for (uint32_t i = own.first; i < own.end; i++)
+        product += respond(fluid, &fluid->coupled_bodies.at[i], false);
+    fluid->body_sums.at[job] = product;
+}
+
+void KERNEL(sl_add_response_flow)(const fluid *fluid, uint32_t index, float scale, field *flow)
 {
     const workspace *space = workspace_of_block(fluid, index);
-    const level_block *finest = finest_block_of(fluid, index);
     const span patches = fluid->blocks.at[index].patches;
+    const float width = (float)fluid->width;
     for (uint32_t p = patches.first; p < patches.end; p++) {
         const boundary_patch *patch = &space->patches.at[p];
         const rigid_vector response = fluid->coupled_bodies.at[patch->body].response;
-        for (uint32_t i = patch->cells.first; i < patch->cells.end; i++) {
-            const boundary_cell *boundary = &space->boundary_cells.at[i];
-            if (is_solved_for(finest, boundary->cell))
-                flow->at[boundary->cell] += scale * rigid_dot(boundary->outflow, response);
+        const vec velocity = vec_scale(response.linear, scale);
+        const float spin = response.angular * scale;
+        const f32x8 velocity_y = velocity.y + column_offsets(patch->offset, width) * spin;
+        float velocity_x = velocity.x - (patch->offset.y + (float)patch->rows.first * width) * spin;
+        EACH_ROW (patch, y, i) {
+            flow->row[y] +=
+                patch->boundary[i].outflow_x * velocity_x + patch->boundary[i].outflow_y * velocity_y;
+            velocity_x -= width * spin;
         }
     }
+}
+
+LANE_FUNCTION f32x8 viscosity_row(const silt_material *materials, const block *block, size_t y)
+{
+    const uint8_t *of = &block->materials[y * BLOCK];
+    if (memcmp(of, of + 1, BLOCK / 2) == 0 && memcmp(of, of + BLOCK / 2, BLOCK / 2) == 0)
+        return splat(materials[of[0]].viscosity);
+    f32x8 viscosities;
+    for (int x = 0; x < BLOCK; x++)
+        viscosities[x] = materials[of[x]].viscosity;
+    return viscosities;
 }
 
 // Averages the liquid along a body's boundary, by the length of boundary in each cell.
 static immersion sample_liquid(const fluid *fluid, const coupled_body *body)
 {
     const silt_material *materials = fluid->particles->terrain->materials.defs;
-    immersion sum = {.slot = body->patches->slot};
-    float whole_length = 0, wet_length = 0, sampled = 0;
+    f32x8 wet = splat(0), sampled = wet, density = wet, viscosity = wet, current_x = wet, current_y = wet;
     for (const boundary_patch *patch = body->patches; patch; patch = patch->next) {
         const block *block = &fluid->blocks.at[patch->block];
-        const boundary_cell *cells = workspace_of_block(fluid, patch->block)->boundary_cells.at;
-        for (uint32_t i = patch->cells.first; i < patch->cells.end; i++) {
-            const uint32_t cell = cells[i].cell;
-            const float length = fabsf(cells[i].outflow.linear.x) + fabsf(cells[i].outflow.linear.y);
-            whole_length += length;
-            if (!is_solved_for(finest_block_of(fluid, patch->block), cell))
-                continue;
-            wet_length += length;
-            if (block->density.at[cell] == 0)
-                continue;
-            sampled += length;
-            sum.density += length * block->density.at[cell];
-            sum.viscosity += length * materials[block->materials[cell]].viscosity;
-            sum.current = vec_add_scaled(
-                sum.current, (vec){block->velocity[0].at[cell], block->velocity[1].at[cell]}, length);
+        EACH_ROW (patch, y, i) {
+            const f32x8 length = boundary_length(patch->boundary[i]),
+                        weight = only(is_positive(block->density.row[y]), length);
+            wet += length;
+            sampled += weight;
+            density += weight * block->density.row[y];
+            viscosity += weight * viscosity_row(materials, block, y);
+            current_x += weight * block->velocity[0].row[y];
+            current_y += weight * block->velocity[1].row[y];
         }
     }
-    if (sampled > 0) {
-        sum.full_density = sum.density / sampled;
-        sum.density *= wet_length / whole_length / sampled;
-        sum.viscosity /= sampled;
-        sum.current = vec_scale(sum.current, 1 / sampled);
-    }
-    return sum;
+    const float total = sum8(sampled);
+    if (!(total > 0))
+        return (immersion){.slot = body->patches->slot};
+    const float full_density = sum8(density) / total;
+    return (immersion){.slot = body->patches->slot,
+                       .current = {sum8(current_x) / total, sum8(current_y) / total},
+                       .density = full_density * sum8(wet) / body->perimeter,
+                       .viscosity = sum8(viscosity) / total,
+                       .full_density = full_density};
 }
 
-void sl_find_immersions(void *context, uint32_t job)
+void KERNEL(sl_find_immersions)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const float area = square((float)fluid->width);
@@ -157,6 +163,6 @@ void sl_find_immersions(void *context, uint32_t job)
         const rigid_vector push = sum_push(fluid, body, true);
         body->immersion = sample_liquid(fluid, body);
         body->immersion.impulse = vec_scale(push.linear, area);
-        body->immersion.angular_impulse = body->patches->inverse_inertia > 0 ? push.angular * area : 0;
+        body->immersion.angular_impulse = push.angular * area;
     }
 }

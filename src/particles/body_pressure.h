@@ -6,24 +6,29 @@
 
 #include "particles/fluid.h"
 
-// Groups the blocks' boundary patches by body. Returns false if memory runs out.
-bool sl_list_coupled_bodies(fluid *fluid);
-
-static inline uint32_t body_jobs(const fluid *fluid)
+// In px: the x of the centres of a row's cells, given the offset of the block's first cell.
+LANE_FUNCTION f32x8 column_offsets(vec offset, float cell_width)
 {
-    return divide_up(fluid->coupled_bodies.count, BODIES_PER_JOB);
+    return (f32x8){0, 1, 2, 3, 4, 5, 6, 7} * cell_width + offset.x;
+}
+
+// In cells: about how much of a body's outline lies in each cell of a row.
+LANE_FUNCTION f32x8 boundary_length(boundary_row row)
+{
+    return abs8(row.outflow_x) + abs8(row.outflow_y);
 }
 
 // These are jobs of BODIES_PER_JOB bodies, whose context is the fluid.
 
-// Finds the bodies' responses to the pressure that the solve starts from.
-void sl_respond_to_pressure(void *context, uint32_t job);
+// Cuts their boundaries down to the cells that are solved for, and finds their responses to the pressure that
+// the solve starts from.
+DECLARE_KERNEL(sl_respond_to_pressure);
 
 // Finds their responses to the V-cycle's result z, and sums their terms of the dot product of A z and z.
-void sl_respond_to_result(void *context, uint32_t job);
+DECLARE_KERNEL(sl_respond_to_result);
 
 // Finds what the solved pressure and the liquid around them do to them.
-void sl_find_immersions(void *context, uint32_t job);
+DECLARE_KERNEL(sl_find_immersions);
 
 // Adds the flow that those responses cause in block `index` of the grid, times `scale`, to a field.
-void sl_add_response_flow(const fluid *fluid, uint32_t index, float scale, field *flow);
+void KERNEL(sl_add_response_flow)(const fluid *fluid, uint32_t index, float scale, field *flow);

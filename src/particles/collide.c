@@ -76,10 +76,10 @@ static void force_settle(const move_worker *worker, uint32_t index)
 }
 
 // Returns true in the gap between a body and pixel liquid, where a particle would circle for ever.
-static bool is_in_crack(const terrain *terrain, cell at, uint32_t candidates)
+static bool is_in_crack(const terrain *terrain, cell at, bool by_body)
 {
     uint64_t liquid = 0;
-    for (int32_t y = at.y - 1; y <= at.y + 1 && candidates; y++)
+    for (int32_t y = at.y - 1; y <= at.y + 1 && by_body; y++)
         liquid |= terrain_bits(terrain, MASK_LIQUID, at.x - 1, y);
     return liquid & bit_span(0, 3);
 }
@@ -111,7 +111,8 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     if (material->reacts)
         sl_find_reacting_pixels(worker, index, at, contact.hit ? &contact.pixel : NULL);
 
-    if (material->liquid && fluid->settle && is_in_crack(terrain, at, plan.candidates.all)) {
+    if (material->liquid && fluid->settle &&
+        is_in_crack(terrain, at, plan.candidates.all || plan.by_pebble)) {
         force_settle(worker, index);
         return;
     }

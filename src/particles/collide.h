@@ -7,7 +7,8 @@
 typedef struct planned_move {
     vec move; // px
     candidate_masks candidates;
-    bool in_bulk; // it is part of a body of liquid, and not spray
+    bool in_bulk;   // it is part of a body of liquid, and not spray
+    bool by_pebble; // it ends close to one
 } planned_move;
 
 // Moves a particle around bodies and as far as the terrain lets it. Defers a command if it reacts or settles.

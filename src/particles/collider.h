@@ -6,10 +6,6 @@
 #include "base/maths.h"
 #include "jobs/jobs.h"
 
-enum {
-    MASK_REACH = 2 // cells: how far a mask may spread beyond its body
-};
-
 typedef struct collider collider;
 
 typedef struct mask_row mask_row; // see block.h
@@ -41,7 +37,7 @@ struct collider {
     float inverse_mass, inverse_inertia; // 0 if pressure does not move it, or does not turn it
     float extent;                        // px: no part of it is further from its centre
     uint32_t slot;
-    bool porous; // liquid passes where it touches other things, and it gives way when a particle is caught
+    bool porous; // it is a pebble, and liquid passes where it touches other things
     bool fixed;  // no force can ever move it, so it is told of none
     const collider_geometry *geometry;
     // The rest is for its geometry alone.
@@ -52,10 +48,25 @@ struct collider {
 
 typedef ARRAY(collider) colliders;
 
+// A small, free circle, as the particles see it when they move. Its two halves are loaded as vectors.
+typedef struct pebble {
+    vec center;   // px from the corner of the box that was searched, halfway through its move
+    float radius; // px that particles keep out of
+    uint32_t slot;
+    vec moved, velocity;
+} pebble;
+
+typedef struct pebbles {
+    cell origin; // the corner of that box
+    ARRAY(pebble) list;
+} pebbles;
+
 typedef struct collider_source {
     // Fills the empty list with the bodies that may touch a box of pixels during the step, in a fixed order.
-    // Workers call it, and it returns false if memory runs out. Null if there are no bodies at all.
-    bool (*find)(const struct collider_source *source, box pixels, colliders *found);
+    // If `apart` is not null, the pebbles go into its list, which is empty too. Otherwise the box is a block
+    // of the grid, and the bodies are those whose masks reach into it. Workers call it, and it returns false
+    // if memory runs out. Null if there are no bodies at all.
+    bool (*find)(const struct collider_source *source, box pixels, colliders *found, pebbles *apart);
     const void *context;
     int32_t margin; // px: `find` looks this much further, for bodies that have moved away
     uint32_t slot_count;

@@ -28,9 +28,8 @@ typedef struct barrier {
 typedef struct path {
     const move_worker *worker;
     position start;
-    vec planned, wanted; // the move that the candidates were chosen for, and the one to stay nearest to
+    vec wanted; // the move to stay nearest to, which the candidates were chosen for
     candidate_masks candidates;
-    bool porous; // which of the two kinds of body it avoids
     uint32_t count;
     barrier barriers[2 * MAX_ROUNDS];
 } path;
@@ -47,19 +46,15 @@ static bool is_crushing(const path *path, const collider *body)
 static bool find_barrier(const path *path, vec move, barrier *found)
 {
     const colliders *bodies = &path->worker->space->colliders;
-    const vec deflection = vec_sub(move, path->planned);
+    const vec deflection = vec_sub(move, path->wanted);
     const float deflected = vec_dot(deflection, deflection);
     uint32_t candidates = deflected <= square(CLOSE_MARGIN) ? path->candidates.close : path->candidates.all;
     if (deflected > square(CANDIDATE_MARGIN))
         candidates = UINT32_MAX;
-    if (!path->porous)
-        candidates &= path->worker->tight;
     const float length = fabsf(move.x) + fabsf(move.y);
     float first = INFINITY;
     EACH_CANDIDATE (i, bodies, candidates) {
         const collider *body = &bodies->at[i];
-        if (body->porous != path->porous)
-            continue;
         const vec offset = position_sub(path->start, body->at);
         const float reach = body->extent + length + fabsf(body->moved.x) + fabsf(body->moved.y);
         outline_hit hit;
@@ -155,28 +150,14 @@ static wall_hit follow(path *path, const particle_motion *start, particle_motion
 wall_hit sl_move_among_bodies(const move_worker *worker, particle_motion *motion, vec wanted,
                               candidate_masks candidates)
 {
-    // Porous bodies come first and tight ones last, so that a pebble never pushes a particle through a hull.
     const particle_motion start = *motion;
     path path;
     path.worker = worker;
     path.start = particle_position(&start);
-    path.planned = path.wanted = wanted;
+    path.wanted = wanted;
     path.candidates = candidates;
-    path.porous = true;
     path.count = 0;
-    const wall_hit among_porous = follow(&path, &start, motion);
+    const wall_hit met = follow(&path, &start, motion);
     stop_against_bodies(&path, motion);
-
-    const vec move = position_sub(particle_position(motion), path.start);
-    path.porous = false;
-    path.count = 0;
-    barrier first;
-    if (!find_barrier(&path, move, &first))
-        return among_porous;
-    const vec velocity = motion->velocity;
-    path.wanted = move;
-    const wall_hit among_tight = follow(&path, &start, motion);
-    motion->velocity = velocity;
-    stop_against_bodies(&path, motion);
-    return among_tight.hit ? among_tight : among_porous;
+    return met;
 }

@@ -1,4 +1,4 @@
-// Moving a particle that may meet bodies.
+// Moving a particle that may meet bodies other than pebbles.
 #pragma once
 
 #include "particles/sweep.h"

@@ -33,7 +33,8 @@ void sl_fluid_release(fluid *fluid, heap *heap)
         workspace *space = &fluid->workspaces.at[i];
         ARRAY_FREE(heap, space->destinations);
         ARRAY_FREE(heap, space->colliders);
-        ARRAY_FREE(heap, space->boundary_cells);
+        ARRAY_FREE(heap, space->pebbles.list);
+        ARRAY_FREE(heap, space->boundary_rows);
         ARRAY_FREE(heap, space->patches);
         ARRAY_FREE(heap, space->commands);
     }

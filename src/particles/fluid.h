@@ -43,17 +43,19 @@ typedef struct rigid_vector {
     float angular;
 } rigid_vector;
 
-// A cell on the boundary of a body. The dot product of `outflow` and the body's velocity and spin is the flow
-// out of the cell, and the cell's pressure pushes and turns the body along the same vector.
-typedef struct boundary_cell {
-    rigid_vector outflow;
-    uint32_t cell;
-} boundary_cell;
+// A row of cells on the boundary of a body. The dot product of a cell's outflow and the velocity of the body
+// there is the flow out of the cell, and the cell's pressure pushes the body along the same vector.
+typedef struct boundary_row {
+    f32x8 outflow_x, outflow_y;
+} boundary_row;
 
-// The boundary cells that one body has in one block.
+// The boundary that one body has in one block.
 typedef struct boundary_patch {
-    const struct boundary_patch *next; // of the same body
-    span cells;                        // in the workspace of the block's job
+    struct boundary_patch *next; // of the same body
+    boundary_row *boundary;      // one for each of `rows`; it is set once the workspace's list is complete
+    const field *result;         // z in its block, during the solve
+    span rows;                   // of the block
+    vec offset;                  // px from the body's centre to that of the block's first cell
     uint32_t block, slot;
     uint32_t body; // its index in `coupled_bodies`
     float inverse_mass, inverse_inertia;
@@ -61,7 +63,8 @@ typedef struct boundary_patch {
 
 // A body that takes part in the pressure solve.
 typedef struct coupled_body {
-    const boundary_patch *patches;
+    boundary_patch *patches;
+    float perimeter;       // the length of its boundary, wet or dry
     rigid_vector response; // its change of velocity and spin under the field that was last applied to it
     immersion immersion;   // its density is zero if no liquid touches the body
 } coupled_body;
@@ -71,7 +74,8 @@ typedef struct workspace {
     // The blocks that one batch of the sort goes to. Each has a count of particles, and later an offset.
     alignas(CACHE_LINE) ARRAY(sort_entry) destinations;
     colliders colliders;
-    ARRAY(boundary_cell) boundary_cells;
+    pebbles pebbles;
+    ARRAY(boundary_row) boundary_rows; // of the patches, in their order
     ARRAY(boundary_patch) patches;
     bool has_bodies; // some block of the job has
     bool refused;    // memory ran out during the job

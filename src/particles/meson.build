@@ -2,9 +2,9 @@ sources += files(
   'air.c',
   'area.c',
   'area_index.c',
-  'body_pressure.c',
   'cell_materials.c',
   'collide.c',
+  'coupled_bodies.c',
   'deflect.c',
   'fluid.c',
   'freezing.c',
@@ -24,10 +24,12 @@ sources += files(
 )
 kernels += files(
   'advect.c',
+  'body_pressure.c',
   'faces.c',
   'grid_to_particle.c',
   'multigrid.c',
   'particle_to_grid.c',
+  'pebbles.c',
   'project.c',
   'rasterize.c',
   'surface.c',

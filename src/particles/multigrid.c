@@ -138,7 +138,7 @@ void KERNEL(sl_begin_cycle)(void *context, uint32_t job)
     for (uint32_t i = own.first; i < own.end; i++) {
         level_block *finest = &fluid->levels[0].blocks.at[i];
         if (fluid->coupled_bodies.count > 0)
-            sl_add_response_flow(fluid, finest->children[0], -1, &finest->residual);
+            KERNEL(sl_add_response_flow)(fluid, finest->children[0], -1, &finest->residual);
         for (int y = 0; y < BLOCK; y++) {
             f32x8 *pressure = &fluid->blocks.at[finest->children[0]].pressure.row[y];
             *pressure = only(is_positive(finest->inverse_diagonal.row[y]), *pressure);
@@ -285,7 +285,7 @@ void KERNEL(sl_update_solution)(void *context, uint32_t job)
         level_block *finest = &fluid->levels[0].blocks.at[i];
         block *block = &fluid->blocks.at[finest->children[0]];
         if (fluid->coupled_bodies.count > 0)
-            sl_add_response_flow(fluid, finest->children[0], 1, &block->a_times_z);
+            KERNEL(sl_add_response_flow)(fluid, finest->children[0], 1, &block->a_times_z);
         for (int y = 0; y < BLOCK; y++) {
             block->search_direction.row[y] =
                 finest->guess[RESULT].row[y] + block->search_direction.row[y] * beta;

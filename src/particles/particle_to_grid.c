@@ -80,7 +80,7 @@ void KERNEL(sl_particles_to_grid)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     workspace *space = &fluid->workspaces.at[job];
-    space->boundary_cells.count = space->patches.count = 0;
+    space->boundary_rows.count = space->patches.count = 0;
     space->has_bodies = space->refused = false;
     const span own = job_blocks(fluid, job);
     for (uint32_t i = own.first; i < own.end; i++) {

@@ -3,6 +3,7 @@
 #include "particles/pressure.h"
 
 #include "particles/body_pressure.h"
+#include "particles/coupled_bodies.h"
 #include "particles/levels.h"
 #include "particles/multigrid.h"
 
@@ -44,11 +45,14 @@ static void run_on_bodies(fluid *fluid, job_function *function)
     sl_jobs_run(fluid->particles->terrain->jobs, "particles.bodies", function, fluid, body_jobs(fluid));
 }
 
+#define RUN_ON_BODIES(fluid, kernel)                                                                         \
+    run_on_bodies(fluid, PICK_KERNEL((fluid)->particles->terrain->jobs, kernel))
+
 // Multiplies z by A, and returns the dot product of the two.
 static double multiply(fluid *fluid)
 {
     RUN(fluid, 0, sl_multiply);
-    run_on_bodies(fluid, sl_respond_to_result);
+    RUN_ON_BODIES(fluid, sl_respond_to_result);
     double sum = total(fluid, SUM_Z_A_Z);
     for (uint32_t job = 0; job < body_jobs(fluid); job++)
         sum += (double)fluid->body_sums.at[job];
@@ -102,9 +106,9 @@ bool sl_solve_pressure(fluid *fluid)
     RUN(fluid, 0, sl_assemble);
     for (uint32_t level = 1; level < fluid->level_count; level++)
         RUN(fluid, level, sl_coarsen);
-    run_on_bodies(fluid, sl_respond_to_pressure);
+    RUN_ON_BODIES(fluid, sl_respond_to_pressure);
     RUN(fluid, 0, sl_begin_cycle);
     iterate(fluid);
-    run_on_bodies(fluid, sl_find_immersions);
+    RUN_ON_BODIES(fluid, sl_find_immersions);
     return true;
 }

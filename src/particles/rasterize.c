@@ -1,6 +1,7 @@
 // The kernel that merges the bodies' masks into the grid, and finds the flow that their motion causes.
 #include "particles/rasterize.h"
 
+#include "particles/body_pressure.h"
 #include "particles/stencil.h"
 
 // Beyond this covered fraction a face closes twice as fast, if a tight body is on it.
@@ -25,39 +26,24 @@ LANE_FUNCTION f32x8 cover_tightly(f32x8 before, f32x8 own, f32x8 open)
     return min8(sum + only(is_positive(own), max8(sum - SEALING_FRACTION, splat(0))), splat(1));
 }
 
-// Adds one row of a body's mask to the row that holds all the bodies so far, and lists its boundary cells.
-// `offset` runs from the body's centre to the centre of the row's first cell. Returns false if memory runs
-// out.
-static bool add_row(const fluid *fluid, workspace *space, block *block, const collider *body, uint32_t y,
-                    vec offset, const mask_row *own, mask_row *all)
+// Adds one row of a body's mask to the row that holds all the bodies so far, and returns its boundary.
+LANE_FUNCTION boundary_row add_row(const walls *walls, bool porous, uint32_t y, const mask_row *own,
+                                   mask_row *all)
 {
     f32x8 open[4];
     EACH_SIDE (side) {
         // Where bodies overlap, the later one gets only what is left, or that part would push liquid twice.
-        const f32x8 before = all->faces[side], unwalled = block->walls->open[side].row[y];
-        all->faces[side] = body->porous ? cover_loosely(before, own->faces[side])
-                                        : cover_tightly(before, own->faces[side], unwalled);
+        const f32x8 before = all->faces[side], unwalled = walls->open[side].row[y];
+        all->faces[side] = porous ? cover_loosely(before, own->faces[side])
+                                  : cover_tightly(before, own->faces[side], unwalled);
         open[side] = (all->faces[side] - before) * unwalled;
     }
     all->cells = min8(all->cells + own->cells, splat(1));
-
-    const f32x8 out_x = open[RIGHT] - open[LEFT], out_y = open[DOWN] - open[UP];
-    const f32x8 arm_x = (f32x8){0, 1, 2, 3, 4, 5, 6, 7} * (float)fluid->width + offset.x;
-    const f32x8 out_turning = out_y * arm_x - out_x * offset.y;
-    block->body_divergence.row[y] +=
-        out_x * body->velocity.x + out_y * body->velocity.y + out_turning * body->spin;
-    if (body->fixed)
-        return true;
-    if (!ARRAY_RESERVE(fluid->heap, space->boundary_cells, space->boundary_cells.count + BLOCK))
-        return false;
-    EACH_BIT (x, lane_bits(is_positive(abs8(out_x) + abs8(out_y))))
-        space->boundary_cells.at[space->boundary_cells.count++] =
-            (boundary_cell){{{out_x[x], out_y[x]}, out_turning[x]}, y * BLOCK + (uint32_t)x};
-    return true;
+    return (boundary_row){open[RIGHT] - open[LEFT], open[DOWN] - open[UP]};
 }
 
-// Returns false if memory runs out.
-static bool add_body(const fluid *fluid, workspace *space, uint32_t index, const collider *body,
+// The workspace must have room for a patch and its rows.
+static void add_body(const fluid *fluid, workspace *space, uint32_t index, const collider *body,
                      mask_row all[BLOCK])
 {
     block *block = &fluid->blocks.at[index];
@@ -66,18 +52,33 @@ static bool add_body(const fluid *fluid, workspace *space, uint32_t index, const
     const float width = (float)fluid->width;
     mask_row own[BLOCK];
     const span rows = body->geometry->rasterize(body, corner, width, own);
-    const uint32_t first = space->boundary_cells.count;
-    for (uint32_t y = rows.first; y < rows.end; y++)
-        if (!add_row(fluid, space, block, body, y,
-                     vec_add_scaled(corner, (vec){0.5F, (float)y + 0.5F}, width), &own[y], &all[y]))
-            return false;
+    const vec offset = vec_add(corner, (vec){width / 2, width / 2});
+    const f32x8 velocity_y = body->velocity.y + column_offsets(offset, width) * body->spin;
+    boundary_row *boundary = &space->boundary_rows.at[space->boundary_rows.count];
+    f32x8 length = splat(0);
+    for (uint32_t y = rows.first; y < rows.end; y++) {
+        const boundary_row row = add_row(block->walls, body->porous, y, &own[y], &all[y]);
+        const float velocity_x = body->velocity.x - (offset.y + (float)y * width) * body->spin;
+        block->body_divergence.row[y] += row.outflow_x * velocity_x + row.outflow_y * velocity_y;
+        length += boundary_length(row);
+        *boundary++ = row;
+    }
     block->has_bodies |= rows.first < rows.end;
-    const boundary_patch patch = {.cells = {first, space->boundary_cells.count},
-                                  .block = index,
-                                  .slot = body->slot,
-                                  .inverse_mass = body->inverse_mass,
-                                  .inverse_inertia = body->inverse_inertia};
-    return patch.cells.first == patch.cells.end || ARRAY_PUSH(fluid->heap, space->patches, patch);
+    if (body->fixed || !lane_bits(is_positive(length)))
+        return;
+    space->boundary_rows.count += rows.end - rows.first;
+    space->patches.at[space->patches.count++] = (boundary_patch){.rows = rows,
+                                                                 .offset = offset,
+                                                                 .block = index,
+                                                                 .slot = body->slot,
+                                                                 .inverse_mass = body->inverse_mass,
+                                                                 .inverse_inertia = body->inverse_inertia};
+}
+
+static bool reserve_patch(heap *heap, workspace *space)
+{
+    return ARRAY_RESERVE(heap, space->patches, space->patches.count + 1) &&
+           ARRAY_RESERVE(heap, space->boundary_rows, space->boundary_rows.count + BLOCK);
 }
 
 void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t index)
@@ -89,15 +90,18 @@ void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t 
     block->patches = (span){space->patches.count, space->patches.count};
     space->colliders.count = 0;
     if (fluid->colliders.find)
-        space->refused |= !fluid->colliders.find(
-            &fluid->colliders, box_grow(block_pixels(fluid, block->key), MASK_REACH * fluid->width),
-            &space->colliders);
+        space->refused |= !fluid->colliders.find(&fluid->colliders, block_pixels(fluid, block->key),
+                                                 &space->colliders, NULL);
     if (space->colliders.count == 0)
         return;
 
     mask_row all[BLOCK] = {0};
-    for (uint32_t i = 0; i < space->colliders.count; i++)
-        space->refused |= !add_body(fluid, space, index, &space->colliders.at[i], all);
+    for (uint32_t i = 0; i < space->colliders.count; i++) {
+        if (reserve_patch(fluid->heap, space))
+            add_body(fluid, space, index, &space->colliders.at[i], all);
+        else
+            space->refused = true;
+    }
     for (int y = 0; y < BLOCK; y++) {
         block->face_solid_fraction[0].row[y] = all[y].faces[LEFT];
         block->face_solid_fraction[1].row[y] = all[y].faces[UP];

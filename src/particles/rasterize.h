@@ -3,5 +3,5 @@
 
 #include "particles/fluid.h"
 
-// Sets the solid fractions of block `index`, and appends its boundary cells to the workspace.
+// Sets the solid fractions of block `index`, and appends the bodies' boundaries in it to the workspace.
 void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t index);

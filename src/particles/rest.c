@@ -66,6 +66,20 @@ static bool lies_on_body(const move_worker *worker, const particle_motion *motio
     return false;
 }
 
+static bool lies_on_pebble(const move_worker *worker, const particle_motion *motion)
+{
+    const pebbles *pebbles = &worker->space->pebbles;
+    const float drop = (float)worker->fluid->particles->size;
+    const vec at = position_sub(particle_position(motion), pixel_corner(pebbles->origin));
+    for (const pebble *pebble = pebbles->list.at; pebble < ARRAY_END(pebbles->list); pebble++) {
+        const vec under = vec_add(vec_sub(at, pebble->center), (vec){0, drop});
+        if (vec_dot(under, under) < square(pebble->radius + drop) && under.y < drop &&
+            vec_length(pebble->velocity) < REST_SPEED)
+            return true;
+    }
+    return false;
+}
+
 // Debris settles once a hit leaves it slow, and any particle settles once it has been at rest for a while.
 // Both need something to lie on.
 bool sl_should_settle(const move_worker *worker, uint32_t index, bool hit, uint32_t candidates)
@@ -82,5 +96,5 @@ bool sl_should_settle(const move_worker *worker, uint32_t index, bool hit, uint3
         payload->rest_steps >= MAX_REST_STEPS && hash_join(fluid->rules.key, index) % WEDGED_STEPS == 0;
     return (rested || stopped) &&
            (fluid->rules.gravity.y <= 0 || is_supported(fluid, particle_pixel(motion), liquid) ||
-            lies_on_body(worker, motion, candidates) || wedged);
+            lies_on_body(worker, motion, candidates) || lies_on_pebble(worker, motion) || wedged);
 }

@@ -5,8 +5,7 @@
 
 typedef struct move_worker {
     const fluid *fluid;
-    workspace *space; // its `colliders` are the bodies near the particles that are being moved
-    uint32_t tight;   // the mask of those among them that are not porous
+    workspace *space; // its `colliders` and `pebbles` are the bodies near the particles that are being moved
     float rest_move;  // px: the particles are at rest if they move less than this in the step
 } move_worker;
 

@@ -57,8 +57,9 @@ static bool sweep(const collider *body, vec from, vec to, outline_hit *hit)
 
 static const collider_geometry PLANK_GEOMETRY = {rasterize, sweep, distance};
 
-static bool find_plank(const collider_source *source, box pixels, colliders *found)
+static bool find_plank(const collider_source *source, box pixels, colliders *found, pebbles *apart)
 {
+    (void)apart;
     const particles *particles = source->context;
     return box_is_empty(box_intersect(pixels, box_around(plank.body.at, plank.body.extent))) ||
            ARRAY_PUSH(particles->terrain->heap, *found, plank.body);

@@ -131,7 +131,7 @@ static inline vec body_surface_velocity(const body *body, cell pixel)
 static inline bool body_is_pebble(const bodies *bodies, const body *body)
 {
     return body->radius <= MAX_PEBBLE_RADIUS && body->inverse_mass > 0 && !body_has_corners(body) &&
-           !bodies->cold.at[body->slot].joints;
+           (bodies->components.joints.count == 0 || !bodies->cold.at[body->slot].joints);
 }
 
 // Adds a force and a torque to the next step of an awake body.
