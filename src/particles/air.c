@@ -37,7 +37,7 @@ bool sl_drag_by_air(const fluid *fluid, const run *run)
 {
     const step_rules *rules = &fluid->rules;
     const particles *particles = fluid->particles;
-    const bool blows = (rules->wind.x != 0 || rules->wind.y != 0) && !run->has_pressure;
+    const bool blows = (rules->wind.x != 0 || rules->wind.y != 0) && !run->needed_blocks;
     bool has_gas = false;
     for (uint32_t i = run->particles.first; i < run->particles.end; i++) {
         const uint32_t id = particles->payloads.at[i].material;

@@ -3,11 +3,11 @@
 
 #include "particles/worker.h"
 
-// A quick test of whether the air can matter to a run. Unless it is `mixed`, it has only one material.
-static inline bool feels_air(const fluid *fluid, const run *run, bool mixed)
+// A quick test of whether the air can matter to a run.
+static inline bool feels_air(const fluid *fluid, const run *run)
 {
-    return mixed || fluid->rules.wind.x != 0 || fluid->rules.wind.y != 0 ||
-           fluid->materials.of[fluid->particles->payloads.at[run->particles.first].material].airborne;
+    return run->material == SILT_AIR || fluid->materials.of[run->material].airborne ||
+           fluid->rules.wind.x != 0 || fluid->rules.wind.y != 0;
 }
 
 // Changes the velocities of a run before it moves. Returns true if it has any gas.

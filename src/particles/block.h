@@ -26,6 +26,13 @@ typedef enum side {
     DOWN
 } side;
 
+// Returns the offset of the neighbour on one side.
+static inline cell step_toward(side side)
+{
+    const int32_t sign = side & 1 ? 1 : -1;
+    return side < UP ? (cell){sign, 0} : (cell){0, sign};
+}
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable
 #define EACH_SIDE(side) _Pragma("GCC unroll 4") for (int side = LEFT; side <= DOWN; side++)
 
@@ -61,7 +68,6 @@ typedef struct block {
         struct {
             field volume[CORNERS];
             field momentum[4]; // for each side
-            field mass;
         };
         // These are used during and after the pressure solve.
         struct {
@@ -83,11 +89,13 @@ typedef struct block {
     field body_divergence;        // the outflow that the motion of bodies causes
     uint8_t materials[CELLS];     // the main liquid in or near each cell; all air if the block has none
     walls *walls;
+    const cached_pressure *last; // what the last step left here, or null
     uint64_t key;
     span particles;
     span patches;          // of the bodies in it, in the workspace of its job
     uint32_t neighbors[4]; // for each side; block 0 is all zeros, and stands for any that is missing
     uint32_t finest_block; // its index in the finest multigrid level, or 0
+    uint8_t material;      // of all its particles, or air if they differ
     bool has_bodies;       // if false, the three kinds of field about bodies are all zeros
     bool liquid;           // it has a liquid cell
 } block;

@@ -1,8 +1,6 @@
 // Finding the liquid that each cell holds most of. Debris has no say.
 #include "particles/cell_materials.h"
 
-#include "particles/pressure_cache.h"
-
 // This is the majority vote of Boyer and Moore, in which a particle has a vote for each of its pixels.
 static void vote(const particle_payload *payloads, block *block)
 {
@@ -58,7 +56,7 @@ uint32_t sl_wet_cell_material(const fluid *fluid, uint32_t index, uint32_t cell)
         [LEFT] = row + BLOCK - 1, [RIGHT] = row, [UP] = CELLS - BLOCK + column, [DOWN] = column};
     const uint32_t distances[4] = {
         [LEFT] = column, [RIGHT] = BLOCK - 1 - column, [UP] = row / BLOCK, [DOWN] = BLOCK - 1 - row / BLOCK};
-    const cached_pressure *last = sl_find_cached_pressure(fluid->particles, own->key);
+    const cached_pressure *last = own->last;
     uint32_t material = last && last->wet >> cell & 1 ? last->materials[cell] : SILT_WATER, nearest = BLOCK;
     for (int side = LEFT; side <= DOWN; side++) {
         const uint32_t other = fluid->blocks.at[own->neighbors[side]].materials[facing[side]];

@@ -108,7 +108,7 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
         worker->space->lost++;
         return;
     }
-    if (material->reacts)
+    if (worker->may_react && material->reacts)
         sl_find_reacting_pixels(worker, index, at, contact.hit ? &contact.pixel : NULL);
 
     if (material->liquid && fluid->settle &&

@@ -1,7 +1,6 @@
 // The kernels that prepare the faces for the pressure solve.
 #include "particles/faces.h"
 
-#include "particles/pressure_cache.h"
 #include "particles/stencil.h"
 #include "particles/surface.h"
 
@@ -79,8 +78,7 @@ void KERNEL(sl_find_coefficients)(void *context, uint32_t job)
         block *block = &blocks[i];
         const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, i, liquid_fraction),
                            density = NEIGHBORHOOD(blocks, i, density);
-        const cached_pressure *last =
-            block->liquid ? sl_find_cached_pressure(fluid->particles, block->key) : NULL;
+        const cached_pressure *last = block->liquid ? block->last : NULL;
         for (int y = 0; y < BLOCK; y++) {
             for (int axis = 0; axis < 2; axis++) {
                 const side before = axis ? UP : LEFT;

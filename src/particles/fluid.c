@@ -45,6 +45,7 @@ void sl_fluid_release(fluid *fluid, heap *heap)
     ARRAY_FREE(heap, fluid->order);
     ARRAY_FREE(heap, fluid->scratch);
     ARRAY_FREE(heap, fluid->runs);
+    ARRAY_FREE(heap, fluid->run_jobs);
     ARRAY_FREE(heap, fluid->blocks);
     ARRAY_FREE(heap, fluid->wall_keys);
     ARRAY_FREE(heap, fluid->old_wall_keys);

@@ -13,8 +13,7 @@ enum {
     // These make a job long enough to be worth handing to a worker.
     LEVEL_BLOCKS_PER_JOB = 8,
     BLOCKS_PER_JOB = 4,
-    BODIES_PER_JOB = 32,
-    RUNS_PER_JOB = 1
+    BODIES_PER_JOB = 32
 };
 
 // The sums that each job of the pressure solve contributes to.
@@ -33,8 +32,11 @@ typedef struct multigrid_level {
 typedef struct run {
     uint64_t key;
     span particles;
-    uint32_t block; // 0 if the grid has no block there
-    bool has_pressure;
+    uint32_t block;   // 0 if the grid has no block there
+    uint8_t material; // of all its particles, or air if they differ
+    // The blocks that its pressure needs: bit 3 y + x stands for the one x - 1 to the right and y - 1 below.
+    // It is 0 for a run without pressure.
+    uint16_t needed_blocks;
 } run;
 
 // One number for each of a body's three degrees of freedom.
@@ -95,6 +97,7 @@ typedef struct fluid {
     ARRAY(uint16_t) destinations; // for each particle, an index in its batch's destinations
     ARRAY(sort_entry) order, scratch;
     ARRAY(run) runs;
+    ARRAY(span) run_jobs; // the runs that each job works on
     ARRAY(block) blocks;
     ARRAY(sort_entry) wall_keys, old_wall_keys; // a block's key and its place in `walls`
     ARRAY(walls) walls;

@@ -1,6 +1,7 @@
 // Building the sparse grid from the sorted particles.
 #include "particles/grid.h"
 
+#include "particles/pressure_cache.h"
 #include "particles/walls.h"
 
 enum {
@@ -31,47 +32,65 @@ void sl_link_blocks(const uint64_t *keys, uint32_t *neighbors, size_t stride, ui
 #undef NEIGHBORS
 }
 
-// Lists the keys of the blocks in `order`, sorted. The runs with pressure are dilated by one block: first
-// sideways, and then by merging that list with copies of itself one row up and one row down.
-static bool choose_keys(fluid *fluid)
+// Lists the keys that the runs need in one of the three rows of blocks around them, sorted. The list ends
+// with UINT64_MAX.
+static void list_needed_keys(const fluid *fluid, uint32_t row, sort_entry *keys)
 {
-    if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, 3 * fluid->runs.count))
-        return false;
-    sort_entry *wide = fluid->scratch.at;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < fluid->runs.count; i++) {
-        const uint64_t middle = fluid->runs.at[i].key;
-        const cell at = key_block(middle);
-        if (at.x < 0 || at.y < 0 || !fluid->runs.at[i].has_pressure)
-            continue;
-        for (uint64_t key = middle - 1; key <= middle + 1; key++)
-            if (count == 0 || key > wide[count - 1].key)
-                wide[count++].key = key;
-    }
-
-    if (!ARRAY_RESERVE(fluid->heap, fluid->order, 3 * count))
-        return false;
-    fluid->order.count = 0;
-    for (uint32_t next[3] = {0}; next[2] < count;) {
-        uint64_t keys[3], min = UINT64_MAX;
-        for (uint64_t row = 0; row < 3; row++) {
-            keys[row] = next[row] < count ? wide[next[row]].key + row * NEXT_ROW - NEXT_ROW : UINT64_MAX;
-            min = keys[row] < min ? keys[row] : min;
+    for (const run *run = fluid->runs.at; run < ARRAY_END(fluid->runs); run++) {
+        EACH_BIT (column, run->needed_blocks >> 3 * row & 7) {
+            const uint64_t key = run->key + row * NEXT_ROW - NEXT_ROW + (uint64_t)column - 1;
+            // Only the last two can be this large, and a run's keys may fall between those of the one before.
+            uint32_t place = count;
+            while (place > 0 && keys[place - 1].key >= key)
+                place--;
+            if (place < count && keys[place].key == key)
+                continue;
+            for (uint32_t i = count++; i > place; i--)
+                keys[i] = keys[i - 1];
+            keys[place].key = key;
         }
-        for (int row = 0; row < 3; row++)
-            next[row] += keys[row] == min;
-        fluid->order.at[fluid->order.count++].key = min;
     }
-    return true;
+    keys[count].key = UINT64_MAX;
 }
 
-// Sets the value in `order` to 1 for each block that terrain may cut, and to 0 for the others.
-static void survey_terrain(void *context, uint32_t job)
+// Lists the keys of the blocks in `order`, by merging the three lists.
+static bool choose_keys(fluid *fluid)
+{
+    size_t longest = 1;
+    for (uint32_t i = 0; i < fluid->runs.count; i++)
+        longest += fluid->runs.at[i].needed_blocks ? 3 : 0;
+    if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, 3 * longest) ||
+        !ARRAY_RESERVE(fluid->heap, fluid->order, 3 * longest))
+        return false;
+    const sort_entry *next[3];
+    for (uint32_t row = 0; row < 3; row++) {
+        next[row] = &fluid->scratch.at[row * longest];
+        list_needed_keys(fluid, row, &fluid->scratch.at[row * longest]);
+    }
+    for (fluid->order.count = 0;;) {
+        uint64_t min = UINT64_MAX;
+        for (int row = 0; row < 3; row++)
+            min = next[row]->key < min ? next[row]->key : min;
+        if (min == UINT64_MAX)
+            return true;
+        for (int row = 0; row < 3; row++)
+            next[row] += next[row]->key == min;
+        fluid->order.at[fluid->order.count++].key = min;
+    }
+}
+
+// Finds what the last step left in each block. Also sets the block's value in `order` to 1 if terrain may cut
+// it, and to 0 otherwise.
+static void survey_blocks(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const span own = block_span(job, SURVEYS_PER_JOB, fluid->order.count);
-    for (uint32_t i = own.first; i < own.end; i++)
-        fluid->order.at[i].value = sl_block_has_walls(fluid, fluid->order.at[i].key);
+    for (uint32_t i = own.first, next = 0; i < own.end; i++) {
+        const uint64_t key = fluid->order.at[i].key;
+        fluid->order.at[i].value = block_has_walls(fluid, key);
+        fluid->blocks.at[i + 1].last = sl_next_cached_pressure(fluid->particles, key, &next);
+    }
 }
 
 // A block keeps its walls from step to step, since they are slow to measure and seldom change.
@@ -123,7 +142,7 @@ bool sl_build_grid(fluid *fluid)
     if (!sl_reserve_blocks(fluid, count))
         return false;
     fluid->blocks.count = count + 1;
-    sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_terrain, fluid,
+    sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_blocks, fluid,
                 divide_up(count, SURVEYS_PER_JOB));
     if (!assign_walls(fluid))
         return false;
@@ -132,16 +151,18 @@ bool sl_build_grid(fluid *fluid)
     for (uint32_t i = 1, next = 0; i <= count; i++) {
         blocks[i].key = fluid->order.at[i - 1].key;
         blocks[i].particles = (span){0, 0};
+        blocks[i].material = SILT_AIR;
         blocks[i].finest_block = 0;
         while (next < fluid->runs.count && fluid->runs.at[next].key < blocks[i].key)
             next++;
         if (next < fluid->runs.count && fluid->runs.at[next].key == blocks[i].key) {
             blocks[i].particles = fluid->runs.at[next].particles;
+            blocks[i].material = fluid->runs.at[next].material;
             fluid->runs.at[next].block = i;
         }
     }
     sl_link_blocks(&blocks->key, blocks->neighbors, sizeof *blocks, count + 1);
     return ARRAY_RESIZE(fluid->heap, fluid->next_pressure_cache, count) &&
            ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
-                                max_u(block_jobs(fluid), divide_up(fluid->runs.count, RUNS_PER_JOB)));
+                                max_u(block_jobs(fluid), fluid->run_jobs.count));
 }

@@ -3,8 +3,8 @@
 
 #include "particles/fluid.h"
 
-// Makes a block wherever there is enough liquid to have pressure, and a ring of blocks around those. Returns
-// false if memory runs out.
+// Makes a block wherever there is enough liquid to have pressure, and beside those where the liquid comes
+// near their borders. Returns false if memory runs out.
 bool sl_build_grid(fluid *fluid);
 
 // Sets the neighbours of `count` blocks that are sorted by key and start with a block 0. `keys` and

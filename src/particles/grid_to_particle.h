@@ -1,33 +1,29 @@
 // The grid-to-particle transfer.
 #pragma once
 
-#include "particles/fluid.h"
+#include "particles/cell_records.h"
 
 enum {
-    BATCH = 64, // the particles that share one search for terrain and bodies
+    BATCH = 384, // the particles that share one search for terrain and bodies; a full block has fewer
     BATCH_GROUPS = BATCH / LANES
 };
 
-// A block's cells, laid out so that a particle loads four values of its cell at once.
-typedef struct cell_records {
-    f32x4 velocities[CELLS]; // on the four faces, at the end of the step
-    f32x4 changes[CELLS];    // of those velocities, by gravity and pressure
-    f32x4 properties[CELLS]; // in the order of cell_properties
-    uint64_t fast;           // see cached_pressure
-    vec current;             // the mean velocity of the liquid
-} cell_records;
+// The new velocities and the moves of eight particles.
+typedef struct move_lanes {
+    i32x8 x, y, tags; // before the moves
+    f32x8 move_x, move_y, velocity_x, velocity_y;
+} move_lanes;
 
-// The new velocities and the moves of up to BATCH particles.
+// Up to BATCH particles of one run. The lanes after the last one repeat it.
 typedef struct batch {
-    f32x8 move_x[BATCH_GROUPS], move_y[BATCH_GROUPS], velocity_x[BATCH_GROUPS], velocity_y[BATCH_GROUPS];
-    i32x8 x[BATCH_GROUPS], y[BATCH_GROUPS], rest_steps[BATCH_GROUPS]; // before the moves
-    uint64_t in_bulk; // a bit for each particle that is not spray
+    span particles;
+    uint32_t group_count;
+    box reach;                       // the pixels that their paths lie in
+    uint8_t in_bulk[BATCH_GROUPS];   // a bit for each particle that is not spray
+    uint8_t by_pebble[BATCH_GROUPS]; // and for each that is near a pebble
+    move_lanes groups[BATCH_GROUPS];
 } batch;
 
-// Fills the records from block `index` of the grid.
-void KERNEL(sl_record_cells)(const fluid *fluid, uint32_t index, cell_records *records);
-
-// Fills a batch for the particles `own` of the block that covers `pixels`. If `records` is null, they fall
-// freely.
-void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, box pixels, span own,
+// Fills a batch for the particles `own` of a run. If `records` is null, they fall freely.
+void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, const run *run, span own,
                                   batch *batch);

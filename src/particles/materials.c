@@ -21,6 +21,8 @@ static void mirror_reactions(material_table *table, uint32_t count)
             if (a != b)
                 table->reaction_of[b][a] = number | REACTION_REVERSED;
             table->of[a].reacts = table->of[b].reacts = true;
+            table->partners[a].words[b / 64] |= UINT64_C(1) << b % 64;
+            table->partners[b].words[a / 64] |= UINT64_C(1) << a % 64;
         }
     }
 }
@@ -33,6 +35,7 @@ void sl_material_table_update(material_table *table, const materials *materials,
     for (uint32_t id = 0; id < materials->count; id++) {
         const bool liquid = materials->kinds[id] == SILT_KIND_LIQUID;
         const float thickness = square(materials->defs[id].viscosity);
+        table->partners[id] = (material_set){0};
         table->of[id] = (particle_material){
             .density = materials->defs[id].density,
             .smoothing = fraction_lost(liquid ? WATER_SMOOTHING + VISCOUS_SMOOTHING * thickness : DEBRIS_DRAG,

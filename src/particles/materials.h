@@ -19,10 +19,15 @@ enum {
     REACTION_REVERSED = 0x8000 // added to the number of a reaction whose starter is the second material
 };
 
+typedef struct material_set {
+    uint64_t words[SILT_MAX_MATERIALS / 64]; // a bit for each material
+} material_set;
+
 typedef struct material_table {
     uint32_t revision; // of the materials that it was derived from
     particle_material of[SILT_MAX_MATERIALS];
-    reaction_matrix reaction_of; // in both orders
+    reaction_matrix reaction_of;               // in both orders
+    material_set partners[SILT_MAX_MATERIALS]; // those that each material has a reaction with
 } material_table;
 
 // Converts a rate of decay per second into the fraction that is lost in one implicit step.

@@ -20,17 +20,22 @@ sources += files(
   'state.c',
   'store.c',
   'sweep.c',
-  'walls.c',
 )
 kernels += files(
   'advect.c',
   'body_pressure.c',
+  'candidates.c',
+  'cell_records.c',
+  'cell_regions.c',
   'faces.c',
   'grid_to_particle.c',
+  'locate.c',
   'multigrid.c',
   'particle_to_grid.c',
   'pebbles.c',
   'project.c',
   'rasterize.c',
   'surface.c',
+  'terrain_window.c',
+  'walls.c',
 )

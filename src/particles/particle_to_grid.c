@@ -10,69 +10,102 @@
 // A particle gives each face of its cell at least this weight, so that every one of them has a velocity.
 static const float MIN_WEIGHT = 1.0F / 256;
 
-// Transposes the four sums of each of eight cells into row `y` of four fields.
-LANE_FUNCTION void store_row(field fields[4], size_t y, const f32x4 *sums)
+// The sums of one cell: its volume at the four corners, and its momentum on the four sides.
+typedef union cell_sums {
+    f32x8 all;
+    struct {
+        f32x4 volume, momentum;
+    };
+} cell_sums;
+
+// Transposes four of the sums of each of eight cells into row `y` of four fields.
+LANE_FUNCTION void store_row(field fields[4], size_t y, const cell_sums *sums, size_t offset)
 {
-    const quad rows = load_quad(sums);
+    const void *const cells[LANES] = {&sums[0], &sums[1], &sums[2], &sums[3],
+                                      &sums[4], &sums[5], &sums[6], &sums[7]};
+    const quad rows = gather_quad_at(cells, offset);
     fields[0].row[y] = rows.x;
     fields[1].row[y] = rows.y;
     fields[2].row[y] = rows.z;
     fields[3].row[y] = rows.w;
 }
 
-static void transfer_particles(const fluid *fluid, block *block)
+// Adds eight particles to their cells. Each lane of the two quads is one particle's part.
+LANE_FUNCTION void add_to_cells(cell_sums *sums, const particle_payload *payloads, quad volumes, quad momenta)
 {
-    f32x4 volumes[CELLS] = {0}, momenta[CELLS] = {0};
-    block->mass = (field){0};
+    const quad v = transpose_halves(volumes), m = transpose_halves(momenta);
+    const f32x8 volume[4] = {v.x, v.y, v.z, v.w}, momentum[4] = {m.x, m.y, m.z, m.w};
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 2; i++) {
+        sums[payloads[i].cell & CELL_INDEX].all += join(low_half(volume[i]), low_half(momentum[i]));
+        sums[payloads[i + LANES / 2].cell & CELL_INDEX].all +=
+            join(high_half(volume[i]), high_half(momentum[i]));
+    }
+}
+
+// The lanes past the block's last particle add zeros, to whichever cells they name.
+static void sum_particles(const fluid *fluid, const block *block, cell_sums *restrict sums)
+{
     const particle_motion *motions = fluid->particles->motions.at;
     const particle_payload *payloads = fluid->particles->payloads.at;
     const box pixels = block_pixels(fluid, block->key);
     const float per_unit = 1 / (float)(fluid->width * PARTICLE_ONE),
                 per_pixel = 1 / (float)(fluid->width * fluid->width);
-    const bool any = block->particles.first < block->particles.end;
-    const int32_t first_material = any ? payloads[block->particles.first].material : SILT_AIR;
-    i32x8 has_first = {0}, has_other = {0};
-
-    for (uint32_t first = block->particles.first; first < block->particles.end; first += LANES) {
-        const uint32_t count = min_u(block->particles.end - first, LANES);
+    const f32x8 min = splat(MIN_WEIGHT), max = splat(1 - MIN_WEIGHT);
+    for (uint32_t first = block->particles.first, end = block->particles.end; first < end; first += LANES) {
         const motion_lanes motion = load_motions(&motions[first]);
-        const i32x8 payload = load_tags(&payloads[first]), cells = tag_cell(payload) & CELL_INDEX;
-        const i32x8 is_counted = lane_mask((1U << count) - 1) & is_zero_i(tag_cell(payload) & ~CELL_INDEX);
-        const i32x8 is_first = is_zero_i(tag_material(payload) ^ first_material);
-        has_first |= is_counted & is_first;
-        has_other |= is_counted & ~is_first;
-        const f32x8 volume = only(is_counted, to_float(tag_pixels(payload)) * per_pixel);
-        const f32x8 min = splat(MIN_WEIGHT), max = splat(1 - MIN_WEIGHT);
+        const i32x8 tags = load_tags(&payloads[first]), cells = tag_cell(tags);
+        const i32x8 is_counted = less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)(end - first))) &
+                                 less_i(cells, splat_i(CELLS));
+        const f32x8 volume = only(is_counted, to_float(tag_pixels(tags)) * per_pixel);
         const f32x8 x =
             clamp8(offset_in_cell(motion.x & is_counted, pixels.x0, cell_column(cells), per_unit), min, max);
         const f32x8 y =
             clamp8(offset_in_cell(motion.y & is_counted, pixels.y0, cell_row(cells), per_unit), min, max);
         const f32x8 right = volume * x, left = volume - right, down = volume * y, up = volume - down;
         const f32x8 vx = only(is_counted, motion.velocity_x), vy = only(is_counted, motion.velocity_y);
+        add_to_cells(sums, &payloads[first], (quad){left - left * y, right - right * y, left * y, right * y},
+                     (quad){left * vx, right * vx, up * vy, down * vy});
+    }
+}
 
-        f32x4 corner_volumes[LANES], face_momenta[LANES];
-        store_quad(corner_volumes, (quad){left - left * y, right - right * y, left * y, right * y});
-        store_quad(face_momenta, (quad){left * vx, right * vx, up * vy, down * vy});
-        for (uint32_t lane = 0; lane < count; lane++) {
-            const particle_payload own = payloads[first + lane];
-            volumes[own.cell & CELL_INDEX] += corner_volumes[lane];
-            momenta[own.cell & CELL_INDEX] += face_momenta[lane];
-            block->mass.at[own.cell & CELL_INDEX] += volume[lane] * fluid->materials.of[own.material].density;
+static void find_mixed_densities(const fluid *fluid, block *block)
+{
+    const particle_payload *payloads = fluid->particles->payloads.at;
+    field mass = {0}, pixels = {0};
+    for (uint32_t i = block->particles.first; i < block->particles.end; i++) {
+        const particle_payload own = payloads[i];
+        if (own.cell <= CELL_INDEX) {
+            mass.at[own.cell] += (float)own.pixels * fluid->materials.of[own.material].density;
+            pixels.at[own.cell] += (float)own.pixels;
         }
     }
+    for (int y = 0; y < BLOCK; y++)
+        block->density.row[y] = ratio(mass.row[y], pixels.row[y]);
+}
 
-    if (lane_bits(has_other))
-        sl_name_cell_materials(fluid, block);
-    else
-        memset(block->materials, lane_bits(has_first) ? first_material : SILT_AIR, sizeof block->materials);
-
+static void transfer_particles(const fluid *fluid, block *block)
+{
+    cell_sums sums[CELLS];
+    for (int i = 0; i < CELLS; i++)
+        sums[i].all = splat(0);
+    sum_particles(fluid, block, sums);
+    const f32x8 density = splat(fluid->materials.of[block->material].density);
+    i32x8 has_liquid = {0};
     for (size_t y = 0; y < BLOCK; y++) {
-        store_row(block->volume, y, &volumes[y * BLOCK]);
-        store_row(block->momentum, y, &momenta[y * BLOCK]);
+        store_row(block->volume, y, &sums[y * BLOCK], offsetof(cell_sums, volume));
+        store_row(block->momentum, y, &sums[y * BLOCK], offsetof(cell_sums, momentum));
         const field *volume = block->volume;
         block->particle_volume.row[y] = (volume[TOP_LEFT].row[y] + volume[TOP_RIGHT].row[y]) +
                                         (volume[BOTTOM_LEFT].row[y] + volume[BOTTOM_RIGHT].row[y]);
-        block->density.row[y] = ratio(block->mass.row[y], block->particle_volume.row[y]);
+        has_liquid |= is_positive(block->particle_volume.row[y]);
+        block->density.row[y] = only(is_positive(block->particle_volume.row[y]), density);
+    }
+    if (block->material == SILT_AIR && lane_bits(has_liquid)) {
+        find_mixed_densities(fluid, block);
+        sl_name_cell_materials(fluid, block);
+    } else {
+        memset(block->materials, lane_bits(has_liquid) ? block->material : SILT_AIR, sizeof block->materials);
     }
 }
 
@@ -86,7 +119,7 @@ void KERNEL(sl_particles_to_grid)(void *context, uint32_t job)
     for (uint32_t i = own.first; i < own.end; i++) {
         block *block = &fluid->blocks.at[i];
         if (block->walls != &fluid->open_walls)
-            sl_update_walls(fluid, block->key, block->walls);
+            KERNEL(sl_update_walls)(fluid, block->key, block->walls);
         transfer_particles(fluid, block);
         KERNEL(sl_rasterize_bodies)(fluid, space, i);
     }

@@ -99,7 +99,7 @@ bool sl_particles_move(particles *particles, bool settle, collider_source source
     area_index_clear(particles->area_index);
     fluid->settle = settle;
     fluid->colliders = source;
-    fluid->command_workspaces = divide_up(fluid->runs.count, RUNS_PER_JOB);
+    fluid->command_workspaces = fluid->run_jobs.count;
     sl_jobs_run(jobs, "particles.move", PICK_KERNEL(jobs, sl_move_particles), fluid,
                 fluid->command_workspaces);
     bool refused = false;

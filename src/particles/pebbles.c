@@ -1,5 +1,6 @@
 #include "particles/pebbles.h"
 
+#include "particles/candidates.h"
 #include "particles/stencil.h"
 
 #include <stddef.h>
@@ -92,15 +93,15 @@ LANE_FUNCTION void find_pushes(const surface surfaces[2], f32x8 pushes[2])
     pushes[0] = max8(surfaces[0].depth - cosine * pushes[1], splat(0));
 }
 
-void KERNEL(sl_avoid_pebbles)(const pebbles *pebbles, batch *batch, uint32_t count, f32x8 gaps[BATCH_GROUPS])
+void KERNEL(sl_avoid_pebbles)(const move_worker *worker, batch *batch)
 {
-    for (uint32_t group = 0; group * LANES < count; group++) {
-        const i32x8 live = lane_mask((1U << min_u(count - group * LANES, LANES)) - 1);
-        const vec8 start = {
-            to_float((batch->x[group] & live) - pebbles->origin.x * PARTICLE_ONE) * (1.0F / PARTICLE_ONE),
-            to_float((batch->y[group] & live) - pebbles->origin.y * PARTICLE_ONE) * (1.0F / PARTICLE_ONE)};
-        vec8 move = {only(live, batch->move_x[group]), only(live, batch->move_y[group])},
-             velocity = {batch->velocity_x[group], batch->velocity_y[group]};
+    const pebbles *pebbles = &worker->space->pebbles;
+    f32x8 furthest = splat(0);
+    for (uint32_t group = 0; group < batch->group_count; group++) {
+        move_lanes *moves = &batch->groups[group];
+        const vec8 start = {to_float(moves->x - pebbles->origin.x * PARTICLE_ONE) * (1.0F / PARTICLE_ONE),
+                            to_float(moves->y - pebbles->origin.y * PARTICLE_ONE) * (1.0F / PARTICLE_ONE)};
+        vec8 move = {moves->move_x, moves->move_y}, velocity = {moves->velocity_x, moves->velocity_y};
         uint32_t nearest[2][LANES];
         find_nearest(pebbles, add_scaled8(start, move, splat(0.5F)), nearest);
         const surface surfaces[2] = {meet_pebbles(pebbles, nearest[0], start, move),
@@ -114,10 +115,12 @@ void KERNEL(sl_avoid_pebbles)(const pebbles *pebbles, batch *batch, uint32_t cou
             velocity =
                 add_scaled8(velocity, met->normal, only(is_positive(pushes[i]), max8(closing, splat(0))));
         }
-        batch->move_x[group] = move.x;
-        batch->move_y[group] = move.y;
-        batch->velocity_x[group] = velocity.x;
-        batch->velocity_y[group] = velocity.y;
-        gaps[group] = -surfaces[0].depth;
+        moves->move_x = move.x;
+        moves->move_y = move.y;
+        moves->velocity_x = velocity.x;
+        moves->velocity_y = velocity.y;
+        batch->by_pebble[group] = (uint8_t)lane_bits(less(-surfaces[0].depth, nearness(worker, moves)));
+        furthest = max8(furthest, pushes[0] + pushes[1]);
     }
+    batch->reach = box_grow(batch->reach, floor_i(largest_lane(furthest)) + 1);
 }

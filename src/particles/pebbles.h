@@ -6,7 +6,8 @@
 #pragma once
 
 #include "particles/grid_to_particle.h"
+#include "particles/worker.h"
 
-// Changes the moves and the velocities of the first `count` particles of a batch. There must be a pebble.
-// Sets `gaps` to how many px each planned path ends from the nearest.
-void KERNEL(sl_avoid_pebbles)(const pebbles *pebbles, batch *batch, uint32_t count, f32x8 gaps[BATCH_GROUPS]);
+// Changes the moves and the velocities of a batch for the worker's pebbles, of which there must be one. Marks
+// the particles that are near them.
+void KERNEL(sl_avoid_pebbles)(const move_worker *worker, batch *batch);

@@ -17,6 +17,17 @@ const cached_pressure *sl_find_cached_pressure(const particles *particles, uint6
     return found && found->key == key ? found : NULL;
 }
 
+const cached_pressure *sl_next_cached_pressure(const particles *particles, uint64_t key, uint32_t *next)
+{
+    const cached_pressure *blocks = particles->pressure_cache.at;
+    const uint32_t count = particles->pressure_cache.count;
+    if (*next == 0 && count > 0)
+        *next = (uint32_t)(last_up_to(particles, key) - blocks);
+    while (*next < count && blocks[*next].key < key)
+        ++*next;
+    return *next < count && blocks[*next].key == key ? &blocks[*next] : NULL;
+}
+
 // Returns the pixels of one row of a block's wet cells, in a word that begins `left` px before the block.
 static uint64_t wet_pixels(uint64_t wet, int32_t row, int32_t width, int32_t left)
 {

@@ -6,6 +6,9 @@
 // Returns the cached block with this key, or null.
 const cached_pressure *sl_find_cached_pressure(const particles *particles, uint64_t key);
 
+// The same for a series of rising keys. `next` is 0 before the first call, which alone needs a search.
+const cached_pressure *sl_next_cached_pressure(const particles *particles, uint64_t key, uint32_t *next);
+
 // Returns a bit for each of the 64 pixels from (x, y) rightward, set if its cell held liquid in the last
 // step.
 uint64_t sl_particles_wet_bits(const particles *particles, int32_t x, int32_t y);

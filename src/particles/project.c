@@ -2,7 +2,6 @@
 #include "particles/project.h"
 
 #include "particles/cell_materials.h"
-#include "particles/pressure_cache.h"
 #include "particles/stencil.h"
 
 void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
@@ -14,7 +13,7 @@ void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
         block *block = &blocks[i];
         const neighborhood pressure = NEIGHBORHOOD(blocks, i, pressure);
         cached_pressure *cached = &fluid->next_pressure_cache.at[i - 1];
-        const cached_pressure *last = sl_find_cached_pressure(fluid->particles, block->key);
+        const cached_pressure *last = block->last;
         *cached = (cached_pressure){.key = block->key};
         if (last) {
             cached->drift = last->drift;

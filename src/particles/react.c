@@ -43,23 +43,72 @@ void sl_find_reacting_pixels(const move_worker *worker, uint32_t index, cell at,
     look_for_reaction(worker, index, hit ? *hit : find_nearby_pixel(worker->fluid, index, at));
 }
 
-// Returns false if all the particles are of one material that does not react with itself.
-static bool is_mixed(const fluid *fluid, span particles)
+// A search for the materials that some particles react with.
+typedef struct partner_search {
+    material_set partners;
+    uint8_t inert[2]; // the last two materials that were seen and are no partners
+} partner_search;
+
+static bool has_partner(partner_search *search, const uint8_t materials[SUBCELL * SUBCELL])
 {
-    const particle_payload *payloads = fluid->particles->payloads.at;
-    const uint32_t material = payloads[particles.first].material;
-    uint32_t others = fluid->materials.reaction_of[material][material];
-    for (uint32_t i = particles.first; i < particles.end; i++)
-        others |= payloads[i].material ^ material;
-    return others != 0;
+    const uint8_t first = search->inert[0], second = search->inert[1];
+    uint8_t unknown = 0;
+    for (int i = 0; i < SUBCELL * SUBCELL; i++)
+        unknown |= (uint8_t)((materials[i] != SILT_AIR) & (materials[i] != first) & (materials[i] != second));
+    for (int i = 0; i < SUBCELL * SUBCELL && unknown; i++) {
+        const uint8_t material = materials[i];
+        if (material == SILT_AIR || material == search->inert[0] || material == search->inert[1])
+            continue;
+        if (search->partners.words[material / 64] >> material % 64 & 1)
+            return true;
+        search->inert[1] = search->inert[0];
+        search->inert[0] = material;
+    }
+    return false;
 }
 
-bool sl_find_reacting_pairs(const move_worker *worker, span particles)
+// Finds the materials that any particle of a run reacts with. Returns false if there are none.
+static bool find_partners(const fluid *fluid, const run *run, material_set *partners)
+{
+    const particle_payload *payloads = fluid->particles->payloads.at;
+    const uint32_t end = run->material == SILT_AIR ? run->particles.end : run->particles.first + 1;
+    material_set all = {0};
+    bool any = false;
+    for (uint32_t i = run->particles.first; i < end; i++) {
+        any |= fluid->materials.of[payloads[i].material].reacts;
+        for (size_t word = 0; word < COUNT_OF(all.words); word++)
+            all.words[word] |= fluid->materials.partners[payloads[i].material].words[word];
+    }
+    *partners = all;
+    return any;
+}
+
+bool sl_may_react_in(const fluid *fluid, const run *run, box pixels)
+{
+    partner_search search = {.inert = {SILT_AIR, SILT_AIR}};
+    if (!find_partners(fluid, run, &search.partners))
+        return false;
+    const box tiles = tiles_of(pixels);
+    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            const page *page = terrain_page(fluid->particles->terrain, x, y);
+            const uint64_t occupied = page->summary[MASK_SOLID] | page->summary[MASK_LOOSE];
+            subcell unpacked;
+            EACH_BIT (index, occupied ? occupied & subcells_touching(box_in_tile(pixels, (cell){x, y})) : 0)
+                if (has_partner(&search, page_subcell(page, index, &unpacked)->material))
+                    return true;
+        }
+    }
+    return false;
+}
+
+void sl_find_reacting_pairs(const move_worker *worker, const run *run)
 {
     const fluid *fluid = worker->fluid;
     const particle_payload *payloads = fluid->particles->payloads.at;
-    if (!is_mixed(fluid, particles))
-        return false;
+    const span particles = run->particles;
+    if (run->material != SILT_AIR && !fluid->materials.reaction_of[run->material][run->material])
+        return;
     uint32_t last[CELLS];
     uint64_t seen = 0;
     for (uint32_t i = particles.first; i < particles.end; i++) {
@@ -73,5 +122,4 @@ bool sl_find_reacting_pairs(const move_worker *worker, span particles)
         seen |= bit(cell);
         last[cell] = i;
     }
-    return true;
 }

@@ -7,6 +7,8 @@
 // or null.
 void sl_find_reacting_pixels(const move_worker *worker, uint32_t index, cell at, const cell *hit);
 
-// Looks for reactions between the particles of a run that share a cell. Returns false if they are all
-// of one material that does not react with itself.
-bool sl_find_reacting_pairs(const move_worker *worker, span particles);
+// Returns false if no particle of a run can react with any solid or loose pixel in a box.
+bool sl_may_react_in(const fluid *fluid, const run *run, box pixels);
+
+// Looks for reactions between the particles of a run that share a cell.
+void sl_find_reacting_pairs(const move_worker *worker, const run *run);

@@ -42,6 +42,11 @@ float sl_rest_move(const fluid *fluid, const cached_pressure *block)
     return (block ? STAGNANT_REST_SPEED : DROP_REST_SPEED) * fluid->rules.seconds;
 }
 
+int32_t sl_steps_to_settle(const fluid *fluid)
+{
+    return -floor_i(-min_f(REST_SECONDS / fluid->rules.seconds, MAX_REST_STEPS));
+}
+
 static bool is_supported(const fluid *fluid, cell at, bool liquid)
 {
     const terrain *terrain = fluid->particles->terrain;
@@ -88,8 +93,7 @@ bool sl_should_settle(const move_worker *worker, uint32_t index, bool hit, uint3
     const particle_motion *motion = &fluid->particles->motions.at[index];
     const particle_payload *payload = &fluid->particles->payloads.at[index];
     const bool liquid = fluid->materials.of[payload->material].liquid;
-    const bool rested =
-        (float)payload->rest_steps >= min_f(REST_SECONDS / fluid->rules.seconds, MAX_REST_STEPS);
+    const bool rested = payload->rest_steps >= worker->steps_to_settle;
     const bool stopped = !liquid && hit && vec_length(motion->velocity) < DEBRIS_LANDING_SPEED;
     // A particle that has long been still without any support may be wedged between things.
     const bool wedged =

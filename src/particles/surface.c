@@ -1,7 +1,6 @@
 // The kernels that find the liquid fraction of each cell.
 #include "particles/surface.h"
 
-#include "particles/pressure_cache.h"
 #include "particles/stencil.h"
 
 // A cell is deep if its pressure is that of this many cells of liquid above it.
@@ -67,7 +66,7 @@ static void find_liquid_fractions(const block *blocks, block *own)
 // pushed away. If it were treated as air, the liquid around it would implode.
 static void find_liquid(const fluid *fluid, block *block)
 {
-    const cached_pressure *last = sl_find_cached_pressure(fluid->particles, block->key);
+    const cached_pressure *last = block->last;
     const float deep =
         max_f(DEEP_CELLS * vec_length(fluid->rules.gravity) * fluid->rules.seconds, MIN_DEEP_PRESSURE);
     i32x8 liquid = {0};

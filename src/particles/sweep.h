@@ -3,6 +3,10 @@
 
 #include "particles/store.h"
 
+enum {
+    WALL_GAP = PARTICLE_ONE / 4 // a particle stops this far from a wall, so rounding cannot put it inside
+};
+
 // The pixel that a move ran into, if any.
 typedef struct wall_hit {
     bool hit;
