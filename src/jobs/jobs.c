@@ -2,8 +2,9 @@
 
 #include "base/check.h"
 #include "base/error.h"
+#include "base/maths.h"
 #include "jobs/worker_pool.h"
-#include "platform/clock.h"
+#include "platform/cores.h"
 #include "platform/cpu.h"
 #include "platform/thread.h"
 
@@ -34,8 +35,11 @@ silt_status sl_jobs_set_threads(jobs *jobs, uint32_t threads)
 {
     TRY(sl_check_range("threads", threads, 1, SILT_MAX_THREADS));
     worker_pool *pool = NULL;
-    if (threads > 1)
-        TRY(sl_worker_pool_create(jobs->heap, threads, &jobs->executor, &pool));
+    // Threads beyond the cores could only hold up the others.
+    const uint32_t workers =
+        jobs->executor.start || threads == 1 ? threads : min_u(threads, sl_usable_cores());
+    if (workers > 1)
+        TRY(sl_worker_pool_create(jobs->heap, workers, &jobs->executor, &pool));
     sl_worker_pool_destroy(jobs->heap, jobs->pool);
     jobs->pool = pool;
     jobs->threads = threads;
@@ -47,6 +51,8 @@ void sl_jobs_begin_step(jobs *jobs)
     profile *profile = &jobs->profile;
     profile->in_step = true;
     profile->runs = profile->phase_count = profile->blocks.count = 0;
+    if (jobs->pool)
+        sl_worker_pool_begin_step(jobs->pool);
 }
 
 void sl_jobs_end_step(jobs *jobs)
@@ -65,11 +71,21 @@ static silt_trace_block *begin_trace(jobs *jobs, const char *name, uint32_t bloc
     return &profile->blocks.at[first];
 }
 
+// Returns the number of phases if the name is new. Equal literals nearly always have one address.
+static uint32_t find_phase(const profile *profile, const char *name)
+{
+    for (uint32_t i = profile->phase_count; i-- > 0;)
+        if (profile->phases[i].name == name)
+            return i;
+    for (uint32_t i = 0; i < profile->phase_count; i++)
+        if (*profile->phases[i].name == *name && strcmp(profile->phases[i].name, name) == 0)
+            return i;
+    return profile->phase_count;
+}
+
 static void record_run(profile *profile, const char *name, uint32_t blocks, uint64_t nanoseconds)
 {
-    uint32_t i = 0;
-    while (i < profile->phase_count && strcmp(profile->phases[i].name, name) != 0)
-        i++;
+    const uint32_t i = find_phase(profile, name);
     if (i == MAX_PHASES)
         return;
     if (i == profile->phase_count)
@@ -85,13 +101,8 @@ void sl_jobs_run(jobs *jobs, const char *name, job_function *function, void *con
     if (blocks == 0)
         return;
     const task task = {function, context, begin_trace(jobs, name, blocks)};
-    const uint64_t start = sl_clock_ns();
-    if (jobs->pool && blocks > 1) {
-        sl_worker_pool_run(jobs->pool, task, blocks);
-    } else {
-        for (uint32_t block = 0; block < blocks; block++)
-            sl_task_run_block(&task, block, 0);
-    }
+    const uint64_t nanoseconds =
+        jobs->pool && blocks > 1 ? sl_worker_pool_run(jobs->pool, task, blocks) : sl_task_run(&task, blocks);
     if (jobs->profile.in_step)
-        record_run(&jobs->profile, name, blocks, sl_clock_ns() - start);
+        record_run(&jobs->profile, name, blocks, nanoseconds);
 }

@@ -1,4 +1,5 @@
 sources += files(
+  'costs.c',
   'jobs.c',
   'worker_pool.c',
 )

@@ -4,11 +4,14 @@
 //
 // A worker reads the task only after it has claimed a block. The phase cannot end before that block is
 // counted done, so a worker that wakes late either finds nothing or joins whichever phase is running.
+//
+// Sharing a phase takes about a microsecond, and waking a worker takes ten or more. So the caller keeps to
+// itself the phases that have lately been short, and a small world never wakes anybody.
 #include "jobs/worker_pool.h"
 
 #include "base/error.h"
+#include "jobs/costs.h"
 #include "platform/clock.h"
-#include "platform/cores.h"
 #include "platform/cpu.h"
 #include "platform/float_mode.h"
 #include "platform/thread.h"
@@ -17,8 +20,11 @@
 #include <string.h>
 
 enum {
-    // A few microseconds of spinning, which is cheaper than a system call when the wait is short.
-    SPINS_BEFORE_YIELD = 256,
+    // Some tens of microseconds of spinning. A worker that is yielding its core is slow to notice a phase.
+    SPINS_BEFORE_YIELD = 1024,
+    MIN_SHARED_NS = 4000, // of work in a phase, for it to be shared
+    // Sleeping workers are woken once a step has had this much work that they could have shared.
+    MIN_WAKING_NS = 40000,
     // An idle worker sleeps after this long. It is longer than the serial gaps within a step, and far shorter
     // than the gap between frames.
     SPIN_BEFORE_SLEEP_NS = 400000,
@@ -37,16 +43,18 @@ struct worker_pool {
     atomic_bool stopping;
     task task;
     alignas(CACHE_LINE) atomic_uint blocks_left;
-    alignas(CACHE_LINE) atomic_uint sleeping_workers;
-    monitor monitor; // idle workers sleep on it
+    alignas(CACHE_LINE) atomic_bool needs_waking; // a worker has gone to sleep since they were last woken
+    monitor monitor;                              // idle workers sleep on it
     silt_executor executor;
     uint32_t threads, started; // `started` leaves out the calling thread
-    uint32_t cores;
-    uint32_t fork_count; // as it was when the threads were started
+    uint32_t fork_count;       // as it was when the threads were started
+    // Only the calling thread uses these.
+    alignas(CACHE_LINE) job_costs costs;
+    uint64_t unshared_ns; // of work in this step that would have been shared, had the workers been awake
     worker workers[];
 };
 
-void sl_task_run_block(const task *task, uint32_t block, uint32_t worker)
+static void run_block(const task *task, uint32_t block, uint32_t worker)
 {
     if (!task->trace) {
         task->function(task->context, block);
@@ -57,6 +65,14 @@ void sl_task_run_block(const task *task, uint32_t block, uint32_t worker)
     task->trace[block].end_ns = sl_clock_ns();
     task->trace[block].start_ns = start;
     task->trace[block].worker = worker;
+}
+
+uint64_t sl_task_run(const task *task, uint32_t blocks)
+{
+    const uint64_t start = sl_clock_ns();
+    for (uint32_t block = 0; block < blocks; block++)
+        run_block(task, block, 0);
+    return sl_clock_ns() - start;
 }
 
 static bool claim_block(worker *owner, bool from_front, uint32_t *block)
@@ -74,22 +90,23 @@ static bool claim_block(worker *owner, bool from_front, uint32_t *block)
     }
 }
 
-static void run_blocks(worker_pool *pool, uint32_t self)
+// Returns the number of blocks that this worker ran.
+static uint32_t run_blocks(worker_pool *pool, uint32_t self)
 {
     uint32_t done = 0, block;
     for (uint32_t i = 0; i < pool->threads; i++) {
         worker *owner = &pool->workers[(self + i) % pool->threads];
         for (; claim_block(owner, i == 0, &block); done++)
-            sl_task_run_block(&pool->task, block, self);
+            run_block(&pool->task, block, self);
     }
     if (done > 0)
         atomic_fetch_sub_explicit(&pool->blocks_left, done, memory_order_release);
+    return done;
 }
 
-// With more threads than cores, spinning would only hold up the thread that is being waited for.
-static void pause_briefly(const worker_pool *pool, uint32_t spins)
+static void pause_briefly(uint32_t spins)
 {
-    if (spins < SPINS_BEFORE_YIELD && pool->threads <= pool->cores)
+    if (spins < SPINS_BEFORE_YIELD)
         cpu_relax();
     else
         sl_thread_yield();
@@ -102,22 +119,25 @@ static void await_phase(worker_pool *pool, uint32_t seen)
          spins++) {
         if (atomic_load_explicit(&pool->phase, memory_order_acquire) != seen)
             return;
-        pause_briefly(pool, spins);
+        pause_briefly(spins);
     }
     sl_monitor_lock(&pool->monitor);
-    pool->sleeping_workers++;
-    while (pool->phase == seen)
-        sl_monitor_wait(&pool->monitor);
-    pool->sleeping_workers--;
+    // The flag is set before the phase is read again, so the caller cannot miss it while this misses a phase.
+    while (pool->phase == seen) {
+        pool->needs_waking = true;
+        if (pool->phase == seen)
+            sl_monitor_wait(&pool->monitor);
+    }
     sl_monitor_unlock(&pool->monitor);
 }
 
 static void announce_phase(worker_pool *pool)
 {
     pool->phase++;
-    if (pool->sleeping_workers == 0)
+    if (!pool->needs_waking)
         return;
     sl_monitor_lock(&pool->monitor);
+    pool->needs_waking = false;
     sl_monitor_wake_all(&pool->monitor);
     sl_monitor_unlock(&pool->monitor);
 }
@@ -162,12 +182,18 @@ static bool forget_threads_if_forked(worker_pool *pool)
         return false;
     pool->fork_count = sl_fork_count();
     pool->started = 0;
-    pool->sleeping_workers = 0;
+    pool->needs_waking = false;
     sl_monitor_init(&pool->monitor);
     return true;
 }
 
-void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
+void sl_worker_pool_begin_step(worker_pool *pool)
+{
+    pool->unshared_ns = 0;
+}
+
+// Fills the queues, and returns how many have blocks.
+static uint32_t deal_blocks(worker_pool *pool, task task, uint32_t blocks)
 {
     pool->task = task;
     atomic_store_explicit(&pool->blocks_left, blocks, memory_order_relaxed);
@@ -176,20 +202,53 @@ void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
         const uint64_t first = blocks * i / queues, end = blocks * (i + 1) / queues;
         atomic_store_explicit(&pool->workers[i].queue, end << 32 | first, memory_order_release);
     }
+    return queues;
+}
 
-    if (pool->executor.start) {
-        pool->executor.start(pool->executor.context, executor_worker, pool, queues - 1);
-        run_blocks(pool, 0);
-        pool->executor.wait(pool->executor.context);
-        return;
-    }
+static uint64_t run_on_executor(worker_pool *pool, task task, uint32_t blocks)
+{
+    const uint64_t start = sl_clock_ns();
+    pool->executor.start(pool->executor.context, executor_worker, pool, deal_blocks(pool, task, blocks) - 1);
+    run_blocks(pool, 0);
+    pool->executor.wait(pool->executor.context);
+    return sl_clock_ns() - start;
+}
+
+static uint64_t run_on_threads(worker_pool *pool, task task, uint32_t blocks)
+{
+    const uint64_t start = sl_clock_ns();
     // If a thread does not start, the others take its blocks.
     if (forget_threads_if_forked(pool))
         (void)start_threads(pool);
+    deal_blocks(pool, task, blocks);
     announce_phase(pool);
-    run_blocks(pool, 0);
+    const uint64_t own_start = sl_clock_ns();
+    const uint32_t own_blocks = run_blocks(pool, 0);
+    sl_note_cost(&pool->costs, task.function, own_blocks, sl_clock_ns() - own_start);
     for (uint32_t spins = 0; atomic_load_explicit(&pool->blocks_left, memory_order_acquire) > 0; spins++)
-        pause_briefly(pool, spins);
+        pause_briefly(spins);
+    return sl_clock_ns() - start;
+}
+
+static bool is_worth_sharing(worker_pool *pool, uint64_t expected_ns)
+{
+    if (expected_ns < MIN_SHARED_NS)
+        return false;
+    if (expected_ns >= MIN_WAKING_NS || !atomic_load_explicit(&pool->needs_waking, memory_order_relaxed))
+        return true;
+    pool->unshared_ns += expected_ns;
+    return pool->unshared_ns >= MIN_WAKING_NS;
+}
+
+uint64_t sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks)
+{
+    if (pool->executor.start)
+        return run_on_executor(pool, task, blocks);
+    if (is_worth_sharing(pool, sl_expected_cost(&pool->costs, task.function, blocks)))
+        return run_on_threads(pool, task, blocks);
+    const uint64_t nanoseconds = sl_task_run(&task, blocks);
+    sl_note_cost(&pool->costs, task.function, blocks, nanoseconds);
+    return nanoseconds;
 }
 
 static size_t pool_size(uint32_t threads)
@@ -204,7 +263,6 @@ silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_execu
     if (!pool)
         return FAIL_MEMORY();
     pool->threads = threads;
-    pool->cores = sl_usable_cores();
     pool->fork_count = sl_fork_count();
     pool->executor = *executor;
     sl_monitor_init(&pool->monitor);

@@ -20,8 +20,9 @@ typedef struct worker_pool worker_pool;
 silt_status sl_worker_pool_create(heap *heap, uint32_t threads, const silt_executor *executor,
                                   worker_pool **created);
 void sl_worker_pool_destroy(heap *heap, worker_pool *pool);
-// Runs every block of a task, with the calling thread as worker 0, and returns when all are done.
-void sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks);
+void sl_worker_pool_begin_step(worker_pool *pool);
 
-// Runs one block on this thread, and records it if the task is traced.
-void sl_task_run_block(const task *task, uint32_t block, uint32_t worker);
+// These run every block of a task, and return the ns that it took. The first has the calling thread as worker
+// 0, and shares the blocks with the others if that is likely to pay.
+uint64_t sl_worker_pool_run(worker_pool *pool, task task, uint32_t blocks);
+uint64_t sl_task_run(const task *task, uint32_t blocks);
