@@ -102,6 +102,25 @@ static void select_supply(selection *supply, cell breach)
     }
 }
 
+// The pixels of a row that could be the lower left and the lower right corner of a square of liquid.
+typedef struct corners {
+    uint64_t left, right;
+} corners;
+
+// What lies beyond the tile is taken for liquid.
+static corners square_corners(const uint64_t liquid[TILE], int32_t row, int32_t side)
+{
+    uint64_t gaps = 0;
+    for (int32_t y = max_i(row + 1 - side, 0); y <= row; y++)
+        gaps |= ~liquid[y];
+    corners found = {~gaps, ~gaps};
+    for (int32_t x = 1; x < side; x++) {
+        found.left &= ~(gaps >> x);
+        found.right &= ~(gaps << x);
+    }
+    return found;
+}
+
 void sl_find_breaches(const coupling *coupling, const tile *tile, selection *outflow, selection *supply)
 {
     const int32_t side = max_i(2 * coupling->particles->size, MIN_BREACH), left = tile->at.x * TILE;
@@ -115,16 +134,17 @@ void sl_find_breaches(const coupling *coupling, const tile *tile, selection *out
         if (!liquid[row])
             continue;
         const int32_t y = tile->at.y * TILE + row, top = y + 1 - side;
+        const corners corners = square_corners(liquid, row, side);
         const uint64_t under =
             row + 1 < TILE ? liquid[row + 1] | solid[row + 1] : ~air_bits(coupling->terrain, left, y + 1);
-        EACH_BIT (i, liquid[row] & ~under & sampled)
+        EACH_BIT (i, corners.left & ~under & sampled)
             test_breach(&search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i, y + 1});
         if (row % stride != 0)
             continue;
         const uint64_t filled = liquid[row] | solid[row];
-        EACH_BIT (i, liquid[row] & ~(filled << 1))
+        EACH_BIT (i, corners.left & ~(filled << 1))
             test_breach(&search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i - side, top});
-        EACH_BIT (i, liquid[row] & ~(filled >> 1))
+        EACH_BIT (i, corners.right & ~(filled >> 1))
             test_breach(&search, (cell){left + i, y}, (cell){left + i + 1 - side, top},
                         (cell){left + i + 1, top});
     }

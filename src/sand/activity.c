@@ -96,12 +96,8 @@ bool sl_tile_may_act(activity_filter *filter, const tile *tile)
         return ~page->summary[MASK_LOOSE] || !is_buried(filter, tile);
     if (page == filter->automaton->sand->terrain->air || page == filter->inert)
         return false;
-    if (tile->attachment && !tile->edited_rows) {
-        uint64_t reactive = 0;
-        for (int32_t y = 0; y < TILE; y++)
-            reactive |= sand_tile_of(tile)->rows[y].planes[PLANE_REACTIVE];
-        return reactive != 0;
-    }
+    if (tile->attachment && !tile->edited_rows)
+        return sand_tile_of(tile)->reactive_rows != 0;
     if (has_reactive(filter->automaton, page))
         return true;
     filter->inert = page;

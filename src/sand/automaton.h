@@ -2,13 +2,14 @@
 //
 // Only awake tiles cost time. Each, and the eight around it, is *open*: it has a page of its own, and planes
 // of bits with which the step decides for 64 pixels at once. Only pixels that move are then touched.
+// Each pass has a mask of the rows that concern it, and does not read the others.
 //
 // Pixels fall bottom-up through whole stacks of awake tiles, so a slab stays in one piece. Everything else
 // reaches sideways, and runs on a checkerboard of tile pairs in four passes. A pair is two tiles wide so that
 // no two workers write to the same word of a tile between them.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/byte_lanes.h"
 #include "base/rules.h"
 #include "base/sort.h"
 #include "sand/behavior.h"
@@ -16,19 +17,33 @@
 #include "sand/lakes/level.h"
 #include "terrain/write.h"
 
-typedef struct sand_row {
+enum {
+    PLANE_VECTORS = PLANE_COUNT / 4
+};
+
+typedef union sand_row {
     alignas(CACHE_LINE) uint64_t planes[PLANE_COUNT];
+    u64x4 vectors[PLANE_VECTORS]; // for what is done to all planes alike
 } sand_row;
 
 typedef struct sand_tile {
     sand_row rows[TILE];
-    barriers barriers;                 // their cover includes what is beyond the walls
-    uint64_t moved[TILE];              // may not move again in this step
-    uint64_t written[TILE];            // in this step
+    barriers barriers; // their cover includes what is beyond the walls
+    // These three are all zeros between steps.
+    uint64_t moved[TILE];   // may not move again in this step
+    uint64_t written[TILE]; // in this step
+    // A byte for each row and not a bit, because two workers may write to different rows at once.
+    uint8_t row_is_written[TILE];
+
+    // The rows that had such pixels when the step began.
+    uint64_t faller_rows, gas_rows, reactive_rows, filled_rows;
+    uint64_t resting_rows;             // where a powder or a liquid could not fall in this step
     struct sand_tile *neighbors[3][3]; // by row and column, with itself in the middle; only while awake
     cell blast;                        // where one of its pixels set off an explosive in this step
     uint32_t explosive;                // the material that went off there
     bool aged;
+    bool is_new; // it has not been loaded yet
+
     // The rest is one cache line, for the serial parts of the step.
     alignas(CACHE_LINE) subcell *cells;
     tile *tile;
@@ -36,8 +51,7 @@ typedef struct sand_tile {
     tile_change change;
     float blast_radius; // 0 if there was no blast
     bool awake;
-    bool reactive; // it had a pixel in PLANE_REACTIVE when the step began
-
+    bool reactive;    // it had a pixel in PLANE_REACTIVE when the step began
     bool filled;      // it has a pixel that is not air, as the step ends
     bool stays_awake; // a random event could have happened, so the tile must not sleep
 } sand_tile;
@@ -58,7 +72,8 @@ typedef struct tile_pair {
 typedef ARRAY(tile_pair) tile_pairs;
 
 enum {
-    CHECKER_PASSES = 4
+    CHECKER_PASSES = 4,
+    OPEN_TILES_PER_BLOCK = 4 // in loading and publishing
 };
 
 typedef struct automaton {
@@ -71,8 +86,9 @@ typedef struct automaton {
     uint32_t speed_gain; // what a falling pixel's state gains in this step
     uint64_t opening;    // counts the times that tiles were opened
     sand_tiles awake;    // in order of x, then y
-    sand_tiles open;
-    sand_tiles stacks; // the lowest tile of each vertical run of awake tiles
+    sand_tiles open;     // in much the same order, so that a worker meets the same tiles in every pass
+    sand_tiles attached; // all that have the sand's data, in any order
+    sand_tiles stacks;   // the lowest tile of each vertical run of awake tiles
     sand_tiles spare;
     tile_pairs pairs[CHECKER_PASSES]; // for each colour of the checkerboard
     const tile_pairs *running;        // the pairs of the current pass

@@ -1,8 +1,6 @@
 // Deriving the cellular step's tables from the materials and reactions.
 #include "sand/behavior.h"
 
-#include <string.h>
-
 // The chance in each tick that a denser pixel sinks through water. It is below 1 so that sinking is slower
 // than falling.
 static const float SINK_CHANCE = 0.6F;
@@ -42,24 +40,11 @@ static behavior derive_behavior(const silt_material *material, float step_second
     return behavior;
 }
 
-// Returns the threshold of the quick test for a pair of materials. Some pairs always pass it, because even
-// when they do not react they must keep their tile awake, or hold a flame beside its fuel.
-static uint8_t threshold_of(const behavior *starter, uint32_t other, chance chance)
-{
-    const bool always = !starter->aging || (starter->planes >> PLANE_GAS & 1 && other != SILT_AIR);
-    return (uint8_t)(always && chance ? 1U << THRESHOLD_BITS
-                                      : divide_up(chance, 1U << (31 - THRESHOLD_BITS)));
-}
-
-static void derive_thresholds(behaviors *behaviors, uint32_t starter, uint32_t count)
+static void note_reactions(behaviors *behaviors, uint32_t starter, uint32_t count)
 {
     behavior *own = &behaviors->of[starter];
-    memset(behaviors->threshold[starter], 0, sizeof behaviors->threshold[starter]);
-    for (uint32_t other = 0; other < count; other++) {
-        const chance chance = behaviors->reactions[behaviors->reaction_of[starter][other]].chance;
-        behaviors->threshold[starter][other] = threshold_of(own, other, chance);
-        own->starts_reactions |= chance > 0;
-    }
+    for (uint32_t other = 0; other < count; other++)
+        own->starts_reactions |= reaction_between(behaviors, starter, other)->chance > 0;
     own->planes |= (uint8_t)(own->starts_reactions << PLANE_REACTIVE);
 }
 
@@ -75,10 +60,13 @@ void sl_behaviors_update(behaviors *behaviors, const materials *materials, float
     for (uint32_t number = FIRST_BURNING; number < FIRST_BURNING + 2 * materials->count; number++)
         behaviors->reactions[number] = sl_reaction(materials, number, step_seconds);
     behaviors->has_light_powder = behaviors->has_heavy_gas = false;
+    behaviors->longest_slide = 1;
     for (uint32_t id = 0; id < materials->count; id++) {
         behaviors->of[id] = derive_behavior(&materials->defs[id], step_seconds);
-        derive_thresholds(behaviors, id, materials->count);
+        note_reactions(behaviors, id, materials->count);
         behaviors->has_light_powder |= behaviors->of[id].fall_speed > 0;
         behaviors->has_heavy_gas |= behaviors->of[id].buoyancy < 1;
+        behaviors->longest_slide =
+            max_i(behaviors->longest_slide, (int32_t)divide_up(behaviors->of[id].repose_run, REPOSE_ONE));
     }
 }

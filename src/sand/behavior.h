@@ -18,9 +18,8 @@ typedef enum plane {
 } plane;
 
 enum {
-    MAX_SPREAD = 8,    // px a tick that water moves sideways; it also bounds the search for a drop
-    REPOSE_ONE = 256,  // 1 in the fixed point of slopes
-    THRESHOLD_BITS = 7 // the leading bits of a chance, which leave a byte's top bit free for a carry
+    MAX_SPREAD = 8,  // px a tick that water moves sideways; it also bounds the search for a drop
+    REPOSE_ONE = 256 // 1 in the fixed point of slopes
 };
 
 typedef struct behavior {
@@ -44,13 +43,18 @@ typedef struct behaviors {
     uint32_t revision;
     behavior of[SILT_MAX_MATERIALS];
     bool has_light_powder, has_heavy_gas; // a heavy gas is one whose buoyancy is below 1
+    int32_t longest_slide;                // px: the furthest that any powder looks along a row for a drop
     reaction_matrix reaction_of;
-    // A pair of pixels gets the full test only if a random number of THRESHOLD_BITS bits is below this.
-    uint8_t threshold[SILT_MAX_MATERIALS][SILT_MAX_MATERIALS];
     reaction reactions[REACTION_NUMBERS];
 } behaviors;
 
 void sl_behaviors_update(behaviors *behaviors, const materials *materials, float step_seconds);
+
+// The reaction that one material starts with another. Its chance is 0 if there is none.
+static inline const reaction *reaction_between(const behaviors *behaviors, uint32_t starter, uint32_t other)
+{
+    return &behaviors->reactions[behaviors->reaction_of[starter][other]];
+}
 
 // Bit p is set if the pixel belongs in plane p.
 static inline uint32_t pixel_planes(const behaviors *behaviors, pixel value)

@@ -6,167 +6,152 @@
 
 #include "sand/pixels.h"
 
-enum {
-    MAX_FALL = (MAX_STATE + 1) / 2 // px a step
-};
+// Byte i of an entry is all ones where bit i of its index is set.
+#define MASKS_2(high) (high), (high) | 0xffU
+#define MASKS_4(high) MASKS_2(high), MASKS_2((high) | UINT64_C(0xff) << 8)
+#define MASKS_8(high) MASKS_4(high), MASKS_4((high) | UINT64_C(0xff) << 16)
+#define MASKS_16(high) MASKS_8(high), MASKS_8((high) | UINT64_C(0xff) << 24)
+#define MASKS_32(high) MASKS_16(high), MASKS_16((high) | UINT64_C(0xff) << 32)
+#define MASKS_64(high) MASKS_32(high), MASKS_32((high) | UINT64_C(0xff) << 40)
+#define MASKS_128(high) MASKS_64(high), MASKS_64((high) | UINT64_C(0xff) << 48)
+static const uint64_t BYTE_MASKS[256] = {MASKS_128(UINT64_C(0)), MASKS_128(UINT64_C(0xff) << 56)};
 
 // A row of the current tile, or of the one under it.
 typedef struct line {
     sand_tile *tile;
     int32_t y;
-    uint32_t *colors; // of its first pixel
-    uint8_t *materials;
 } line;
 
-static line line_at(const sand_tile *tile, int32_t y)
+LANE_FUNCTION line line_under(line from, int32_t depth)
 {
-    const pixel_ref first = ref_at(tile, 0, y);
-    subcell *cell = subcell_at(first.tile->cells, 0, first.y);
-    return (line){first.tile, first.y, &cell->packed_color[subcell_offset(0, y)],
-                  &cell->material[subcell_offset(0, y)]};
+    return (line){from.tile->neighbors[1 + ((from.y + depth) >> TILE_SHIFT)][1],
+                  (from.y + depth) & (TILE - 1)};
 }
 
-LANE_FUNCTION uint32_t *color_on(const line *line, int32_t x)
+LANE_FUNCTION pixel_row line_pixels(line line)
 {
-    return (uint32_t *)((char *)line->colors + (size_t)(x >> 3) * sizeof(subcell)) + (x & 7);
+    return pixel_row_of(line.tile, line.y);
 }
 
-LANE_FUNCTION uint8_t *material_on(const line *line, int32_t x)
+// Returns the columns in which a line may be entered, by liquid in the columns of `liquid` and by powder in
+// the others.
+LANE_FUNCTION uint64_t open_to(uint64_t liquid, line to)
 {
-    return line->materials + (size_t)(x >> 3) * sizeof(subcell) + (x & 7);
+    const barriers *barriers = &to.tile->barriers;
+    return row_open(to.tile, to.y) & ~(barriers->wet[to.y] & liquid) & ~(barriers->skin[to.y] & ~liquid);
 }
 
-// Returns the columns in which the pixels of one line may enter another.
-LANE_FUNCTION uint64_t open_to(const line *from, const line *to)
+LANE_FUNCTION void exchange_planes(line from, line to, uint64_t pixels)
 {
-    const uint64_t liquid = from->tile->rows[from->y].planes[PLANE_LIQUID];
-    return row_open(to->tile, to->y) & ~(to->tile->barriers.wet[to->y] & liquid) &
-           ~(to->tile->barriers.skin[to->y] & ~liquid);
-}
-
-LANE_FUNCTION void exchange_pixels(const line *from, const line *to, int32_t x, uint32_t packed_color)
-{
-    *color_on(from, x) = *color_on(to, x);
-    *color_on(to, x) = packed_color;
-    SWAP(*material_on(from, x), *material_on(to, x));
-}
-
-LANE_FUNCTION void exchange_planes(const line *from, const line *to, uint64_t pixels)
-{
-    uint64_t *restrict upper = from->tile->rows[from->y].planes, *restrict lower =
-                                                                     to->tile->rows[to->y].planes;
-    upper[PLANE_FALLING] |= pixels;
-    for (int plane = 0; plane < PLANE_COUNT; plane++) {
-        const uint64_t differs = (upper[plane] ^ lower[plane]) & pixels;
-        upper[plane] ^= differs;
-        lower[plane] ^= differs;
+    sand_row *upper = &from.tile->rows[from.y], *lower = &to.tile->rows[to.y];
+    static const sand_row FALLING = {.planes[PLANE_FALLING] = UINT64_MAX};
+    for (int i = 0; i < PLANE_VECTORS; i++) {
+        const u64x4 moving = upper->vectors[i] | (FALLING.vectors[i] & pixels);
+        const u64x4 differs = (moving ^ lower->vectors[i]) & pixels;
+        upper->vectors[i] = moving ^ differs;
+        lower->vectors[i] ^= differs;
     }
-    mark_moved(from->tile, from->y, pixels);
-    mark_moved(to->tile, to->y, pixels);
+    mark_moved(from.tile, from.y, pixels);
+    mark_moved(to.tile, to.y, pixels);
 }
 
-// Exchanges some of the eight pixels from `x` on with those of a lower line. `colors` are their new packed
-// colours.
-LANE_FUNCTION void exchange_eight(const line *from, const line *to, int32_t x, uint32_t lanes, i32x8 colors)
+// `mask` has a lane for each of the group's `pixels`, and `state` is in its place in a packed colour.
+LANE_FUNCTION void drop_group(pixel_row upper, pixel_row lower, int32_t group, uint64_t pixels, i32x8 mask,
+                              i32x8 state)
 {
-    const i32x8 mask = lane_mask(lanes), upper = load8_i(color_on(from, x)), lower = load8_i(color_on(to, x));
-    store8_i(color_on(from, x), choose_i(mask, lower, upper));
-    store8_i(color_on(to, x), choose_i(mask, colors, lower));
+    const i32x8 falling = load8_i(color_group(upper, group)), rising = load8_i(color_group(lower, group));
+    store8_i(color_group(upper, group), choose_i(mask, rising, falling));
+    store8_i(color_group(lower, group), choose_i(mask, (falling & PACKED_STATELESS) | state, rising));
 
     uint64_t above, below;
-    memcpy(&above, material_on(from, x), sizeof above);
-    memcpy(&below, material_on(to, x), sizeof below);
-    const uint64_t differs = (above ^ below) & byte_mask(lanes);
+    memcpy(&above, material_group(upper, group), sizeof above);
+    memcpy(&below, material_group(lower, group), sizeof below);
+    const uint64_t differs = (above ^ below) & BYTE_MASKS[pixels >> group * SUBCELL & 0xff];
     above ^= differs;
     below ^= differs;
-    memcpy(material_on(from, x), &above, sizeof above);
-    memcpy(material_on(to, x), &below, sizeof below);
+    memcpy(material_group(upper, group), &above, sizeof above);
+    memcpy(material_group(lower, group), &below, sizeof below);
 }
 
-// `lines[0]` is the row that falls, and `lines[d]` is d rows under it. The pixels go eight at a time, in
-// groups that fall equally far: usually one. Those whose way is not clear try a pixel less, and slow down to
-// match.
-static void fall(const automaton *automaton, const line *lines, uint64_t movers)
+// Exchanges pixels with those of a lower line, eight at a time, and gives them a speed.
+static void drop_pixels(line from, line to, uint64_t pixels, uint32_t speed)
 {
-    uint64_t clear[MAX_FALL + 1] = {movers}, groups[MAX_FALL + 1] = {0};
-    for (int32_t depth = 1; depth <= MAX_FALL; depth++)
-        clear[depth] = clear[depth - 1] & open_to(&lines[0], &lines[depth]);
+    const pixel_row upper = line_pixels(from), lower = line_pixels(to);
+    const i32x8 state = splat_i((int32_t)(speed << PACKED_STATE_SHIFT));
+    if (is_dense(pixels)) {
+#pragma GCC unroll 8
+        for (int32_t group = 0; group < GROUPS; group++)
+            drop_group(upper, lower, group, pixels, group_mask(pixels, group), state);
+    } else {
+        EACH_BIT (group, nonzero_bytes(pixels))
+            drop_group(upper, lower, group, pixels, lane_mask(pixels >> group * SUBCELL & 0xff), state);
+    }
+    exchange_planes(from, to, pixels);
+}
 
-    const int32_t gain = (int32_t)automaton->speed_gain, odd_half = (int32_t)(automaton->tick & 1);
-    const line from = lines[0];
-    uint32_t depths_used = 0;
-    for (int32_t x = 0; x < TILE; x += LANES) {
-        uint32_t waiting = movers >> x & 0xff;
-        if (!waiting)
+// Moves pixels of one speed, which can all fall at least 1 px. Those whose way is not clear go as far as they
+// can, and slow down to match.
+LANE_FUNCTION void fall_together(const automaton *automaton, line from, uint64_t pixels, uint32_t state)
+{
+    const uint32_t speed = min_u(max_u(state, 1) + automaton->speed_gain, MAX_STATE);
+    const int32_t distance = (int32_t)(speed + (automaton->tick & 1)) / 2;
+    const uint64_t liquid = from.tile->rows[from.y].planes[PLANE_LIQUID];
+    int32_t depth = 1;
+    for (; depth < distance; depth++) {
+        const uint64_t stopped = pixels & ~open_to(liquid, line_under(from, depth + 1));
+        if (!stopped)
             continue;
-        const i32x8 colors = load8_i(color_on(&from, x)), states = colors >> PACKED_STATE_SHIFT & MAX_STATE;
-        // A true comparison is -1 in its lane, so subtracting one raises 0 to 1, and adding one counts down.
-        i32x8 speeds = states - is_zero_i(states) + gain;
-        speeds = choose_i(less_i(speeds, splat_i(MAX_STATE)), speeds, splat_i(MAX_STATE));
-        i32x8 depths = (speeds + odd_half) >> 1;
-        depths -= is_zero_i(depths);
-        for (;;) {
-            const int32_t depth = depths[lowest_bit(waiting)];
-            const i32x8 alike = is_zero_i(depths - depth);
-            const uint32_t going = waiting & lane_bits(alike) & (uint32_t)(clear[depth] >> x);
-            exchange_eight(&from, &lines[depth], x, going,
-                           (colors & PACKED_STATELESS) | (i32x8)((u32x8)speeds << PACKED_STATE_SHIFT));
-            groups[depth] |= (uint64_t)going << x;
-            depths_used |= 1U << depth;
-            waiting &= ~going;
-            if (!waiting)
-                break;
-            depths += alike;
-            speeds = choose_i(alike, depths + depths, speeds);
-        }
+        drop_pixels(from, line_under(from, depth), stopped, 2 * (uint32_t)depth);
+        pixels ^= stopped;
+        if (!pixels)
+            return;
     }
-    EACH_BIT (depth, depths_used)
-        exchange_planes(&from, &lines[depth], groups[depth]);
+    drop_pixels(from, line_under(from, depth), pixels, speed);
 }
 
-static uint64_t materials_differ(const line *a, const line *b)
+// A row's pixels go in groups of one speed. There is usually one.
+LANE_FUNCTION void fall(const automaton *automaton, line from, uint64_t movers)
 {
-    uint64_t differs = 0;
-    for (int32_t x = 0; x < TILE; x += SUBCELL) {
-        const uint64_t different =
-            material_word(a->tile->cells, x, a->y) ^ material_word(b->tile->cells, x, b->y);
-        differs |= different ? (uint64_t)nonzero_bytes(different) << x : 0;
+    const pixel_row row = line_pixels(from);
+    while (movers) {
+        const uint32_t state = packed_state(*color_on(row, lowest_bit(movers)));
+        const uint64_t alike =
+            pixels_with(row, movers, ~(uint32_t)PACKED_STATELESS, state << PACKED_STATE_SHIFT);
+        fall_together(automaton, from, alike, state);
+        movers ^= alike;
     }
-    return differs;
 }
 
 // The denser of two pixels sinks if either is a liquid. Returns those that are sinking, whether they moved or
 // not.
-static uint64_t sink(const automaton *automaton, const line *lines, uint64_t blocked)
+LANE_FUNCTION uint64_t sink(const automaton *automaton, line upper, line lower, uint64_t blocked)
 {
-    const line *upper = &lines[0], *lower = &lines[1];
-    const sand_row *above = &upper->tile->rows[upper->y], *below = &lower->tile->rows[lower->y];
+    const sand_row *above = &upper.tile->rows[upper.y], *below = &lower.tile->rows[lower.y];
+    // A liquid sinks through powder too, if it is the denser.
     uint64_t candidates = blocked & row_fallers(below) &
                           (above->planes[PLANE_LIQUID] | below->planes[PLANE_LIQUID]) &
-                          ~lower->tile->barriers.cover[lower->y] &
-                          (above->planes[PLANE_LIQUID] | ~lower->tile->barriers.skin[lower->y]);
+                          ~lower.tile->barriers.cover[lower.y] &
+                          (above->planes[PLANE_LIQUID] | ~lower.tile->barriers.skin[lower.y]);
     if (!candidates)
         return 0;
-    candidates &= materials_differ(upper, lower);
+    const pixel_row from = line_pixels(upper), to = line_pixels(lower);
+    candidates &= materials_differ(from, to);
 
     uint64_t sinking = 0, swapped = 0;
     EACH_BIT (x, candidates) {
-        const behavior *top = &automaton->behaviors.of[*material_on(upper, x)];
-        const behavior *bottom = &automaton->behaviors.of[*material_on(lower, x)];
+        const behavior *top = &automaton->behaviors.of[*material_on(from, x)];
+        const behavior *bottom = &automaton->behaviors.of[*material_on(to, x)];
         if (top->density <= bottom->density)
             continue;
         sinking |= bit(x);
-        // A pixel is lifted once a step, or it would rise through a whole column at once.
-        if (lower->tile->moved[lower->y] >> x & 1 ||
-            !happens(min_u(top->sink, bottom->sink),
-                     ref_random(automaton, (pixel_ref){upper->tile, x, upper->y}, FOR_SINKING)))
-            continue;
-        exchange_pixels(upper, lower, x, packed_with_state(*color_on(upper, x), 1));
-        swapped |= bit(x);
+        const uint64_t random = ref_random(automaton, (pixel_ref){upper.tile, x, upper.y}, FOR_SINKING);
+        swapped |= (uint64_t)happens(min_u(top->sink, bottom->sink), random) << x;
     }
+    // A pixel is lifted once a step, or it would rise through a whole column at once.
+    swapped &= ~lower.tile->moved[lower.y];
     if (swapped)
-        exchange_planes(upper, lower, swapped);
-    upper->tile->stays_awake |= sinking != 0;
+        drop_pixels(upper, lower, swapped, 1);
+    upper.tile->stays_awake |= sinking != 0;
     return sinking;
 }
 
@@ -176,47 +161,48 @@ LANE_FUNCTION uint64_t row_unsupportive(const sand_row *row)
     return ~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS] | row->planes[PLANE_FALLING];
 }
 
-// Prefetches one 64th of the next tile up with each row. A large fall does not fit in the cache, and the
-// processor cannot predict accesses that lie so far apart.
-LANE_FUNCTION void prefetch_part(const sand_tile *next, int32_t y)
+// Sinks or stops the pixels of a line that have something under them.
+LANE_FUNCTION void land(const automaton *automaton, line here, line under, uint64_t blocked)
 {
-    __builtin_prefetch(&next->rows[y], 1);
-    for (size_t offset = 0; offset < sizeof(subcell); offset += CACHE_LINE)
-        __builtin_prefetch((const char *)&next->cells[y] + offset, 1);
+    sand_row *row = &here.tile->rows[here.y];
+    if (automaton->falls)
+        blocked &= ~sink(automaton, here, under, blocked);
+    // A pixel that a body has overtaken has not landed: as ground, it would stop the body in mid-air.
+    const uint64_t overtaken =
+        here.tile->barriers.cover[here.y] & row_unsupportive(&under.tile->rows[under.y]);
+    const uint64_t landed = blocked & row->planes[PLANE_FALLING] & ~overtaken;
+    if (!landed)
+        return;
+    EACH_BIT (x, landed)
+        *color_on(line_pixels(here), x) &= PACKED_STATELESS;
+    row->planes[PLANE_FALLING] &= ~landed;
+    mark_written(here.tile, here.y, landed);
 }
 
 static void fall_tile(const automaton *automaton, sand_tile *tile)
 {
-    line lines[TILE + MAX_FALL];
-    for (int32_t y = 0; y < TILE + MAX_FALL; y++)
-        lines[y] = line_at(tile, y);
-    for (int32_t y = TILE - 1; y >= 0; y--) {
-        sand_row *row = &tile->rows[y];
+    uint64_t resting_rows = 0;
+    for (uint64_t rows = tile->faller_rows; rows;) {
+        const int32_t y = take_lowest_row(&rows);
+        const line here = {tile, y}, under = line_under(here, 1);
+        const sand_row *row = &tile->rows[y];
         const uint64_t fallers = row_fallers(row) & ~tile->moved[y];
-        if (!fallers)
-            continue;
-        if (row->planes[PLANE_FALLING])
-            prefetch_part(tile->neighbors[0][1], y);
-        const uint64_t open = automaton->falls ? open_to(&lines[y], &lines[y + 1]) : 0;
+        const uint64_t free = automaton->falls ? fallers & open_to(row->planes[PLANE_LIQUID], under) : 0;
         // Light powder drifts down in the pass for sideways moves.
-        const uint64_t light = light_powder_among(automaton, tile, y, fallers & open);
-        EACH_BIT (x, light)
+        const uint64_t light = light_powder_among(automaton, tile, y, free);
+        EACH_BIT (x, light) {
             start_falling((pixel_ref){tile, x, y});
-        tile->written[y] |= light;
-        if (fallers & open & ~light)
-            fall(automaton, &lines[y], fallers & open & ~light);
-        uint64_t landed = fallers & ~open;
-        if (landed && automaton->falls)
-            landed &= ~sink(automaton, &lines[y], landed);
-        // A pixel that a body has overtaken has not landed: as ground, it would stop the body in mid-air.
-        const uint64_t overtaken =
-            tile->barriers.cover[y] & row_unsupportive(&lines[y + 1].tile->rows[lines[y + 1].y]);
-        landed &= row->planes[PLANE_FALLING] & ~overtaken;
-        EACH_BIT (x, landed)
-            *color_on(&lines[y], x) &= PACKED_STATELESS;
-        row->planes[PLANE_FALLING] &= ~landed;
-        tile->written[y] |= landed;
+            mark_written(tile, y, bit(x));
+        }
+        if (is_dense(free))
+            prefetch_part(tile, y - PREFETCH_ROWS);
+        fall(automaton, here, free & ~light);
+        if (fallers & ~free) {
+            land(automaton, here, under, fallers & ~free);
+            resting_rows |= bit(y);
+        }
     }
+    tile->resting_rows = resting_rows;
 }
 
 void KERNEL(sl_fall_stack)(void *context, uint32_t block)

@@ -1,9 +1,10 @@
-// The kernel for sideways moves. Powders slide or drift, liquids spread and gases wander.
+// The kernel for sideways moves. Powders slide or drift, and liquids spread.
 //
 // A move only passes through pixels that it can displace, along a row and then down, so nothing slips between
 // two pixels of a wall that touch at a corner.
 #include "sand/flow.h"
 
+#include "sand/gas.h"
 #include "sand/pixels.h"
 
 #include <stdlib.h>
@@ -15,9 +16,7 @@ enum {
     MAX_SLIDE_ROWS = 48, // rows a tick
     BARE_ROW_COST = 8,   // a row of solid ground counts as this many, so grains do not race down a bare slope
     MAX_SLIDE_WIDTH = 56, // px: one more run after this still ends within the next tile
-    MIN_CLIFF_HEIGHT = 4, // px: a lower face is an ordinary step in a heap
-    MAX_GAS_STRIDE = 3,   // px sideways in a tick, so that gas spreads quickly under a ceiling
-    POOLING_REACH = 48    // px that heavy gas looks along its row for a way down, which keeps its pools flat
+    MIN_CLIFF_HEIGHT = 4  // px: a lower face is an ordinary step in a heap
 };
 
 // The chance in a tick that a flake of light powder flutters one pixel to the side.
@@ -202,24 +201,23 @@ static bool squeeze_out(const automaton *automaton, pixel_ref from)
     return true;
 }
 
-// Returns the pixels of a row that are next to a pixel of `middle`. `left` and `right` are the same row in
-// the tiles on each side.
-LANE_FUNCTION uint64_t beside(uint64_t left, uint64_t middle, uint64_t right)
+// Returns the pixels of a row that have a liquid of another material beside them.
+LANE_FUNCTION uint64_t beside_other_liquid(const sand_tile *tile, int32_t y)
 {
-    return middle << 1 | left >> (TILE - 1) | middle >> 1 | right << (TILE - 1);
-}
-
-static uint64_t beside_other_material(const sand_tile *tile, int32_t y)
-{
-    uint64_t previous = material_word(tile->neighbors[1][0]->cells, TILE - SUBCELL, y), from_left = 0;
-    for (int32_t x = 0; x < TILE; x += SUBCELL) {
-        const uint64_t word = material_word(tile->cells, x, y),
-                       different = word ^ (word << 8 | previous >> 56);
-        from_left |= different ? (uint64_t)nonzero_bytes(different) << x : 0;
-        previous = word;
+    const pixel_row row = pixel_row_of(tile, y);
+    const bytes64 materials = row_materials(row);
+    uint64_t found = 0;
+    for (uint64_t rest = tile->rows[y].planes[PLANE_LIQUID]; rest;) {
+        const uint64_t alike = bytes_equal_to(materials, *material_on(row, lowest_bit(rest)));
+        found |= beside(0, alike, 0) & ~alike;
+        rest &= ~alike;
     }
-    const bool last_differs = previous >> 56 != material_in(tile->neighbors[1][2]->cells, 0, y);
-    return from_left | from_left >> 1 | (uint64_t)last_differs << (TILE - 1);
+    const pixel_ref left = ref_at(tile, -1, y), right = ref_at(tile, TILE, y);
+    if (ref_in_plane(left, PLANE_LIQUID))
+        found |= ref_material(left) != *material_on(row, 0);
+    if (ref_in_plane(right, PLANE_LIQUID))
+        found |= (uint64_t)(ref_material(right) != *material_on(row, TILE - 1)) << (TILE - 1);
+    return found;
 }
 
 LANE_FUNCTION bool has_room_for_liquid(pixel_ref at)
@@ -252,12 +250,8 @@ static void press_out_row(const automaton *automaton, sand_tile *tile, int32_t y
     if (!pressed ||
         !(row_open(tile->neighbors[1][0], y) | row_open(tile, y) | row_open(tile->neighbors[1][2], y)))
         return;
-    uint64_t differs = 0;
-    for (int32_t x = 0; x < TILE; x += SUBCELL)
-        differs |= (uint64_t)nonzero_bytes(material_word(tile->cells, x, y) ^
-                                           material_word(above.tile->cells, x, above.y))
-                   << x;
-    for (pressed &= differs; pressed;) {
+    pressed &= materials_differ(pixel_row_of(tile, y), pixel_row_of(above.tile, above.y));
+    while (pressed) {
         const pixel_ref from = {tile, take_next(&pressed, from_right), y};
         const behavior *behaviors = automaton->behaviors.of;
         if (behaviors[material_in(above.tile->cells, from.x, above.y)].density <=
@@ -281,6 +275,24 @@ static void press_out_row(const automaton *automaton, sand_tile *tile, int32_t y
     }
 }
 
+// Returns at least those pixels of a row that a grain can pass.
+LANE_FUNCTION uint64_t row_yielding(const sand_tile *tile, int32_t y)
+{
+    const pixel_ref first = ref_at(tile, 0, y);
+    return row_unsettled(first.tile, first.y) | first.tile->rows[first.y].planes[PLANE_LIQUID];
+}
+
+// Returns at least those pixels of a row from which a grain can reach a drop. The next tiles are not read,
+// but taken for drops.
+LANE_FUNCTION uint64_t near_drops(const automaton *automaton, const sand_tile *tile, int32_t y)
+{
+    const uint64_t yielding = row_yielding(tile, y);
+    uint64_t leading = yielding & row_yielding(tile, y + 1);
+    for (int32_t run = 1; run < automaton->behaviors.longest_slide; run++)
+        leading |= yielding & beside(UINT64_MAX, leading, UINT64_MAX);
+    return beside(UINT64_MAX, leading, UINT64_MAX);
+}
+
 static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
 {
     const sand_tile *left = tile->neighbors[1][0], *right = tile->neighbors[1][2];
@@ -293,7 +305,9 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
     const uint64_t wet = resting & beside(left->rows[y].planes[PLANE_LIQUID], row->planes[PLANE_LIQUID],
                                           right->rows[y].planes[PLANE_LIQUID]);
     if (wet & ~candidates)
-        candidates |= wet & beside_other_material(tile, y);
+        candidates |= wet & beside_other_liquid(tile, y);
+    if (candidates & ~row->planes[PLANE_LIQUID])
+        candidates &= row->planes[PLANE_LIQUID] | near_drops(automaton, tile, y);
     while ((candidates &= ~tile->moved[y])) {
         const pixel_ref from = {tile, take_next(&candidates, from_right), y};
         if (squeeze_out(automaton, from))
@@ -303,173 +317,6 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
         else
             slide(automaton, from);
     }
-}
-
-// The pixels of a row that have air `dx` px along from them in row `y`.
-LANE_FUNCTION uint64_t air_along(const sand_tile *tile, int32_t y, int32_t dx)
-{
-    const pixel_ref adjacent = ref_at(tile, 0, y), beyond = ref_at(tile, dx < 0 ? -1 : TILE, y);
-    const uint64_t own = row_air(adjacent.tile, adjacent.y), next = row_air(beyond.tile, beyond.y);
-    return dx < 0 ? own << -dx | next >> (TILE + dx) : own >> dx | next << (TILE - dx);
-}
-
-// Moves pixels of one row into air, all by the same offset and into the same tile. `to` is where the leftmost
-// goes.
-LANE_FUNCTION void move_into_air(sand_tile *tile, int32_t y, uint64_t pixels, pixel_ref to)
-{
-    const int32_t first = lowest_bit(pixels);
-    EACH_BIT (x, pixels) {
-        store_pixel(to.tile->cells, to.x + x - first, to.y, pixel_in(tile->cells, x, y));
-        store_pixel(tile->cells, x, y, (pixel){0, SILT_AIR});
-    }
-    sand_row carried = tile->rows[y];
-    for (int plane = 0; plane < PLANE_COUNT; plane++)
-        tile->rows[y].planes[plane] &= ~pixels;
-    for (int plane = 0; plane < PLANE_COUNT; plane++)
-        to.tile->rows[to.y].planes[plane] |= (carried.planes[plane] & pixels) >> first << to.x;
-    mark_moved(tile, y, pixels);
-    mark_moved(to.tile, to.y, pixels >> first << to.x);
-}
-
-// Moves pixels of row `y` by `dx` into row `to_y`. Returns `pixels`.
-LANE_FUNCTION uint64_t shift_gas(sand_tile *tile, int32_t y, uint64_t pixels, int32_t dx, int32_t to_y)
-{
-    const uint64_t staying = pixels & (dx < 0 ? UINT64_MAX << -dx : UINT64_MAX >> dx),
-                   leaving = pixels ^ staying;
-    if (staying)
-        move_into_air(tile, y, staying, ref_at(tile, lowest_bit(staying) + dx, to_y));
-    if (leaving)
-        move_into_air(tile, y, leaving, ref_at(tile, lowest_bit(leaving) + dx, to_y));
-    return pixels;
-}
-
-// Three of the `climbing` pixels in four move a row in the direction `dy`, and some of those drift sideways
-// as they do. The rest of the gas, and all that is blocked, moves sideways only.
-LANE_FUNCTION void move_gas(sand_tile *tile, int32_t y, uint64_t gas, uint64_t climbing, int32_t dy,
-                            uint64_t rightward, bool from_right)
-{
-    const pixel_ref next = ref_at(tile, 0, y + dy);
-    const uint64_t drifts = hash_mix(rightward),
-                   stays_level = hash_mix(rightward + 1) & hash_mix(rightward + 2);
-    const int32_t stride = 1 + (int32_t)(hash_mix(rightward + 3) % MAX_GAS_STRIDE);
-    climbing &= ~stays_level & row_air(next.tile, next.y);
-    uint64_t straight = climbing;
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t heading = climbing & (side > 0 ? rightward : ~rightward);
-        straight ^= shift_gas(tile, y, heading & drifts & air_along(tile, y + dy, side), side, y + dy);
-    }
-    shift_gas(tile, y, straight & row_air(next.tile, next.y), 0, y + dy);
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t adjacent =
-            gas & ~climbing & (side > 0 ? rightward : ~rightward) & air_along(tile, y, side);
-        uint64_t beyond = adjacent;
-        for (int32_t run = 2; run <= stride && beyond; run++)
-            beyond &= air_along(tile, y, run * side);
-        shift_gas(tile, y, beyond, stride * side, y);
-        shift_gas(tile, y, adjacent & ~beyond & air_along(tile, y, side), side, y);
-    }
-}
-
-static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
-{
-    uint64_t gas = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
-    if (!gas)
-        return;
-    const pixel_ref above = ref_at(tile, 0, y - 1);
-    gas &= row_air(above.tile, above.y) | air_along(tile, y, -1) | air_along(tile, y, 1);
-    if (!gas)
-        return;
-    tile->stays_awake = true;
-    move_gas(tile, y, gas, gas, -1, ref_random(automaton, (pixel_ref){tile, 0, y}, FOR_GAS), from_right);
-}
-
-LANE_FUNCTION bool is_air(const sand_tile *tile, int32_t x, int32_t y)
-{
-    const pixel_ref at = ref_at(tile, x, y);
-    return row_air(at.tile, at.y) >> at.x & 1;
-}
-
-static bool sees_way_down(const sand_tile *tile, int32_t x, int32_t y, int32_t side)
-{
-    for (int32_t run = 1; run <= POOLING_REACH && is_air(tile, x + run * side, y); run++)
-        if (is_air(tile, x + run * side, y + 1))
-            return true;
-    return false;
-}
-
-// The moves that the heavy gas of a row would like to make.
-typedef struct gas_moves {
-    uint64_t heavy, moving, rising, sinking, rightward;
-} gas_moves;
-
-// Gas that lies on something spreads as a liquid does, toward a way down or under the weight of more gas, so
-// its pools come to rest.
-static void plan_pooling(const sand_tile *tile, int32_t x, int32_t y, gas_moves *moves)
-{
-    const bool left = sees_way_down(tile, x, y, -1), right = sees_way_down(tile, x, y, 1);
-    if (left != right)
-        moves->rightward = right ? moves->rightward | bit(x) : moves->rightward & ~bit(x);
-    if (!left && !right && material_in(tile->cells, x, y) != ref_material(ref_at(tile, x, y - 1)))
-        moves->moving &= ~bit(x);
-}
-
-// A pixel heads up or down with a chance of its buoyancy. Otherwise it wanders either way, in open air.
-static gas_moves plan_heavy_gas(const automaton *automaton, sand_tile *tile, int32_t y, uint64_t gas)
-{
-    const pixel_ref above = ref_at(tile, 0, y - 1), below = ref_at(tile, 0, y + 1);
-    const uint64_t up = row_air(above.tile, above.y), down = row_air(below.tile, below.y);
-    const uint64_t aside = air_along(tile, y, -1) | air_along(tile, y, 1);
-    gas_moves moves = {.rightward = ref_random(automaton, (pixel_ref){tile, 1, y}, FOR_GAS)};
-    EACH_BIT (x, gas) {
-        const float buoyancy = automaton->behaviors.of[material_in(tile->cells, x, y)].buoyancy;
-        if (buoyancy == 1)
-            continue;
-        moves.heavy |= bit(x);
-        if (!((aside | (buoyancy < 0 ? down : up)) >> x & 1))
-            continue;
-        moves.moving |= bit(x);
-        const uint64_t random = ref_random(automaton, (pixel_ref){tile, x, y}, FOR_DRIFTING);
-        const bool heads = happens(chance_of(fabsf(buoyancy)), random);
-        const bool sinks = heads ? buoyancy < 0 : random & 1;
-        const uint64_t own = heads ? bit(x) : bit(x) & up & down;
-        if (sinks)
-            moves.sinking |= own;
-        else
-            moves.rising |= own;
-        if (buoyancy < 0 && !(down >> x & 1))
-            plan_pooling(tile, x, y, &moves);
-    }
-    return moves;
-}
-
-// A gas changes places with a more buoyant one under it, so that the two can pass each other.
-static void sink_through_gas(const automaton *automaton, sand_tile *tile, int32_t y)
-{
-    const pixel_ref below = ref_at(tile, 0, y + 1);
-    const behavior *behaviors = automaton->behaviors.of;
-    EACH_BIT (x, tile->rows[y].planes[PLANE_GAS] & below.tile->rows[below.y].planes[PLANE_GAS] &
-                     ~tile->moved[y] & ~below.tile->moved[below.y] & ~below.tile->barriers.cover[below.y]) {
-        const pixel_ref upper = {tile, x, y}, lower = {below.tile, x, below.y};
-        if (behaviors[ref_material(upper)].buoyancy < behaviors[ref_material(lower)].buoyancy)
-            swap_pixels(upper, lower);
-    }
-}
-
-// Its pixels count as moved afterwards, so that they do not rise with the other gases.
-static void move_heavy_gas_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
-{
-    if (!tile->rows[y].planes[PLANE_GAS])
-        return;
-    sink_through_gas(automaton, tile, y);
-    const uint64_t gas = tile->rows[y].planes[PLANE_GAS] & ~tile->moved[y];
-    const gas_moves moves = plan_heavy_gas(automaton, tile, y, gas);
-    const uint64_t rising = moves.moving & moves.rising, others = moves.moving & ~rising;
-    tile->stays_awake |= moves.moving != 0;
-    if (others)
-        move_gas(tile, y, others, others & moves.sinking, 1, moves.rightward, from_right);
-    if (rising)
-        move_gas(tile, y, rising, rising, -1, moves.rightward, from_right);
-    tile->moved[y] |= moves.heavy;
 }
 
 LANE_FUNCTION bool is_open_to_powder(pixel_ref at)
@@ -498,16 +345,15 @@ static void drift_row(const automaton *automaton, sand_tile *tile, int32_t y)
 static void flow_tile(const automaton *automaton, sand_tile *tile)
 {
     const uint64_t directions = ref_random(automaton, (pixel_ref){tile, 0, 0}, FOR_SCANNING);
-    for (int32_t y = TILE - 1; y >= 0; y--) {
+    for (uint64_t rows = tile->resting_rows; rows;) {
+        const int32_t y = take_lowest_row(&rows);
         press_out_row(automaton, tile, y, directions >> y & 1);
         flow_row(automaton, tile, y, directions >> y & 1);
     }
-    for (int32_t y = TILE - 1; y >= 0 && automaton->behaviors.has_light_powder; y--)
-        drift_row(automaton, tile, y);
-    for (int32_t y = TILE - 1; y >= 0 && automaton->behaviors.has_heavy_gas; y--)
-        move_heavy_gas_row(automaton, tile, y, directions >> y & 1);
-    for (int32_t y = 0; y < TILE; y++)
-        move_gas_row(automaton, tile, y, directions >> y & 1);
+    if (automaton->behaviors.has_light_powder)
+        for (uint64_t rows = tile->reactive_rows | windswept_rows(automaton, tile); rows;)
+            drift_row(automaton, tile, take_lowest_row(&rows));
+    KERNEL(sl_move_gas)(automaton, tile, directions);
 }
 
 void KERNEL(sl_flow_pair)(void *context, uint32_t block)

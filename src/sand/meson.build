@@ -16,6 +16,7 @@ sources += files(
 kernels += files(
   'fall.c',
   'flow.c',
+  'gas.c',
   'planes.c',
   'react.c',
 )

@@ -3,20 +3,51 @@
 
 #include "sand/pixels.h"
 
+// The page's masks give most planes. The rest take one comparison for each material in the row.
 static void derive_row(const behaviors *behaviors, sand_tile *tile, int32_t y)
 {
-    uint64_t any = 0;
-    for (int32_t x = 0; x < TILE; x += SUBCELL)
-        any |= material_word(tile->cells, x, y);
-    if (!any) {
-        tile->rows[y] = (sand_row){0};
-        return;
+    const pixel_row pixels = pixel_row_of(tile, y);
+    const bytes64 materials = row_materials(pixels);
+    sand_row *row = &tile->rows[y];
+    *row = (sand_row){0};
+    for (int mask = 0; mask < MASK_COUNT; mask++)
+        row->planes[mask] = tile->tile->page->masks[mask][y];
+    for (uint64_t rest = ~bytes_equal_to(materials, SILT_AIR); rest;) {
+        const uint32_t material = *material_on(pixels, lowest_bit(rest));
+        const uint64_t alike = bytes_equal_to(materials, material), planes = behaviors->of[material].planes;
+        for (int plane = MASK_COUNT; plane < PLANE_COUNT; plane++)
+            row->planes[plane] |= alike & -(planes >> plane & 1);
+        rest &= ~alike;
     }
-    uint8_t planes[TILE];
-    for (int32_t x = 0; x < TILE; x++)
-        planes[x] = (uint8_t)pixel_planes(behaviors, pixel_in(tile->cells, x, y));
-    for (int plane = 0; plane < PLANE_COUNT; plane++)
-        tile->rows[y].planes[plane] = sl_bit_plane(planes, plane);
+    // A faller that is in the solid mask is at rest.
+    const uint64_t unsure = row_fallers(row) & ~row->planes[PLANE_SOLID];
+    const uint64_t falling = unsure ^ pixels_with(pixels, unsure, ~(uint32_t)PACKED_STATELESS, 0);
+    row->planes[PLANE_FALLING] = falling;
+    row->planes[PLANE_SOLID] |= pixels_with(pixels, falling, PACKED_SOLID, PACKED_SOLID);
+}
+
+// Brings the tile's masks of rows up to date with those rows that have changed.
+LANE_FUNCTION void classify_rows(sand_tile *tile, uint64_t changed)
+{
+    uint64_t fallers = 0, gas = 0, reactive = 0, filled = 0;
+    EACH_BIT (y, changed) {
+        const sand_row *row = &tile->rows[y];
+        fallers |= (uint64_t)(row_fallers(row) != 0) << y;
+        gas |= (uint64_t)(row->planes[PLANE_GAS] != 0) << y;
+        reactive |= (uint64_t)(row->planes[PLANE_REACTIVE] != 0) << y;
+        filled |= (uint64_t)(row->planes[PLANE_FILLED] != 0) << y;
+    }
+    tile->faller_rows = (tile->faller_rows & ~changed) | fallers;
+    tile->gas_rows = (tile->gas_rows & ~changed) | gas;
+    tile->reactive_rows = (tile->reactive_rows & ~changed) | reactive;
+    tile->filled_rows = (tile->filled_rows & ~changed) | filled;
+}
+
+static void clear_marks(sand_tile *tile)
+{
+    memset(tile->moved, 0, sizeof tile->moved);
+    memset(tile->written, 0, sizeof tile->written);
+    memset(tile->row_is_written, 0, sizeof tile->row_is_written);
 }
 
 static bool is_inside(const terrain *terrain, cell at)
@@ -24,82 +55,130 @@ static bool is_inside(const terrain *terrain, cell at)
     return box_contains(terrain->bounds, tile_pixels(at));
 }
 
-void KERNEL(sl_load_tile)(void *context, uint32_t block)
+static void add_walls(const terrain *terrain, cell at, uint64_t cover[TILE])
 {
-    const automaton *automaton = context;
-    const sand *sand = automaton->sand;
-    sand_tile *tile = automaton->open.at[block];
-    const cell at = tile->tile->at;
-    EACH_BIT (y, tile->tile->edited_rows)
-        derive_row(&automaton->behaviors, tile, y);
-    tile->tile->edited_rows = 0;
+    const box room = box_in_tile(terrain->enclosure, at);
+    const uint64_t columns = ~bit_span(room.x0, room.x1), rows = ~bit_span(room.y0, room.y1);
+    for (int32_t y = 0; y < TILE; y++)
+        cover[y] |= columns | -(rows >> y & 1);
+}
 
-    memset(tile->moved, 0, sizeof tile->moved);
-    memset(tile->written, 0, sizeof tile->written);
+static void load_tile(const automaton *automaton, sand_tile *tile)
+{
+    const sand *sand = automaton->sand;
+    const cell at = tile->tile->at;
+    if (tile->is_new) {
+        clear_marks(tile);
+        tile->faller_rows = tile->gas_rows = tile->reactive_rows = tile->filled_rows = 0;
+        tile->is_new = false;
+    }
+    const uint64_t edited = tile->tile->edited_rows;
+    if (edited) {
+        EACH_BIT (y, edited)
+            derive_row(&automaton->behaviors, tile, y);
+        classify_rows(tile, edited);
+        tile->tile->edited_rows = 0;
+    }
+
     sand->mover.source.find(sand->mover.source.context, at, &tile->barriers);
     if (sand->terrain->walled && !is_inside(sand->terrain, at))
-        for (int32_t y = 0; y < TILE; y++)
-            tile->barriers.cover[y] |= terrain_walls(sand->terrain, at.x, at.y * TILE + y);
+        add_walls(sand->terrain, at, tile->barriers.cover);
     tile->blast_radius = 0;
     tile->aged = false;
     tile->stays_awake = false;
+    tile->reactive = tile->awake && tile->reactive_rows;
+}
 
-    uint64_t reactive = 0;
-    for (int32_t y = 0; tile->awake && y < TILE; y++)
-        reactive |= tile->rows[y].planes[PLANE_REACTIVE];
-    tile->reactive = reactive != 0;
+void KERNEL(sl_load_tiles)(void *context, uint32_t block)
+{
+    const automaton *automaton = context;
+    const span own = block_span(block, OPEN_TILES_PER_BLOCK, automaton->open.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        load_tile(automaton, automaton->open.at[i]);
 }
 
 // What has left by an open edge is gone.
 static void erase_outside(const terrain *terrain, sand_tile *tile)
 {
     const cell at = tile->tile->at;
-    for (int32_t y = 0; y < TILE; y++) {
+    const uint64_t rows = written_rows(tile);
+    EACH_BIT (y, rows) {
         const uint64_t gone = tile->written[y] & terrain_outside(terrain, at.x, at.y * TILE + y);
         EACH_BIT (x, gone)
             store_pixel(tile->cells, x, y, (pixel){0, SILT_AIR});
         for (int plane = 0; plane < PLANE_COUNT; plane++)
             tile->rows[y].planes[plane] &= ~gone;
         tile->written[y] &= ~gone;
+        tile->moved[y] = 0;
+        tile->row_is_written[y] = tile->written[y] != 0;
+    }
+    classify_rows(tile, rows);
+}
+
+// Sums up the eight rows from `top` on, which make one row of sub-cells.
+LANE_FUNCTION void summarize_band(page *page, int32_t top)
+{
+    for (int mask = 0; mask < MASK_COUNT; mask++) {
+        uint64_t any = 0;
+        for (int32_t y = 0; y < SUBCELL; y++)
+            any |= page->masks[mask][top + y];
+        page->summary[mask] = (page->summary[mask] & ~(UINT64_C(0xff) << top)) | (uint64_t)nonzero_bytes(any)
+                                                                                     << top;
     }
 }
 
-void KERNEL(sl_publish_tile)(void *context, uint32_t block)
+// Copies the planes of the rows that were written to the page's masks, and clears their marks.
+static tile_change publish_rows(sand_tile *tile, uint64_t rows)
 {
-    const automaton *automaton = context;
-    const terrain *terrain = automaton->sand->terrain;
-    sand_tile *tile = automaton->open.at[block];
     page *page = tile->tile->page;
+    uint64_t(*masks)[TILE] = page->masks;
+    tile_change change = {.rows = rows};
+    uint64_t written_liquid = 0;
+    EACH_BIT (band, nonzero_bytes(rows)) {
+        const int32_t top = band * SUBCELL;
+        uint64_t bearing = 0;
+        EACH_BIT (y, rows & UINT64_C(0xff) << top) {
+            const uint64_t *planes = tile->rows[y].planes;
+            const uint64_t solid = planes[PLANE_SOLID] & ~planes[PLANE_FALLING];
+            bearing |= (masks[MASK_SOLID][y] ^ solid) | (masks[MASK_LIQUID][y] ^ planes[PLANE_LIQUID]);
+            written_liquid |= tile->written[y] & planes[PLANE_LIQUID];
+            change.columns |= tile->written[y];
+            masks[MASK_SOLID][y] = solid;
+            for (int mask = MASK_SOLID + 1; mask < MASK_COUNT; mask++)
+                masks[mask][y] = planes[mask];
+            tile->moved[y] = tile->written[y] = 0;
+        }
+        change.disturbed |= (uint64_t)nonzero_bytes(bearing) << top;
+    }
+    EACH_BIT (band, nonzero_bytes(rows))
+        summarize_band(page, band * SUBCELL);
+    memset(tile->row_is_written, 0, sizeof tile->row_is_written);
+    change.needs_leveling = change.disturbed || written_liquid;
+    return change;
+}
+
+static void publish_tile(const terrain *terrain, sand_tile *tile)
+{
     if (terrain->leaky && !is_inside(terrain, tile->tile->at))
         erase_outside(terrain, tile);
-
-    tile_change change = {0};
-    uint64_t bearing[TILE] = {0}, needs_leveling = 0, filled = 0;
-    for (int32_t y = 0; y < TILE; y++) {
-        filled |= tile->rows[y].planes[PLANE_FILLED];
-        if (!tile->written[y])
-            continue;
-        const uint64_t *planes = tile->rows[y].planes;
-        const uint64_t solid = planes[PLANE_SOLID] & ~planes[PLANE_FALLING];
-        bearing[y] =
-            (page->masks[MASK_SOLID][y] ^ solid) | (page->masks[MASK_LIQUID][y] ^ planes[PLANE_LIQUID]);
-        needs_leveling |= bearing[y] | (tile->written[y] & planes[PLANE_LIQUID]);
-        page->masks[MASK_SOLID][y] = solid;
-        for (int mask = MASK_SOLID + 1; mask < MASK_COUNT; mask++)
-            page->masks[mask][y] = planes[mask];
-        change.rows |= bit(y);
-        change.columns |= tile->written[y];
-    }
-    if (change.rows) {
-        sl_page_summarize(page);
-        change.disturbed = sl_summarize(bearing);
-        change.needs_leveling = needs_leveling != 0;
-    }
+    const uint64_t rows = written_rows(tile);
+    // Gas can be held in place without being written.
+    EACH_BIT (y, tile->awake ? tile->gas_rows & ~rows : 0)
+        tile->moved[y] = 0;
+    tile->change = rows ? publish_rows(tile, rows) : (tile_change){0};
+    classify_rows(tile, rows);
     // Aging changes nothing that a neighbour can see, so it is reported as a change in the middle.
     if (tile->aged) {
-        change.rows |= bit(TILE / 2);
-        change.columns |= bit(TILE / 2);
+        tile->change.rows |= bit(TILE / 2);
+        tile->change.columns |= bit(TILE / 2);
     }
-    tile->change = change;
-    tile->filled = filled != 0;
+    tile->filled = tile->filled_rows != 0;
+}
+
+void KERNEL(sl_publish_tiles)(void *context, uint32_t block)
+{
+    const automaton *automaton = context;
+    const span own = block_span(block, OPEN_TILES_PER_BLOCK, automaton->open.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        publish_tile(automaton->sand->terrain, automaton->open.at[i]);
 }

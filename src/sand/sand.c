@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "sand/fall.h"
 #include "sand/flow.h"
+#include "sand/pixels.h"
 #include "sand/planes.h"
 #include "sand/react.h"
 #include "sand/tiles.h"
@@ -29,6 +30,7 @@ void sl_sand_free(sand *sand)
         return;
     heap *heap = sand->terrain->heap;
     automaton->opening++;
+    automaton->open.count = 0;
     sl_close_tiles(automaton);
     for (uint32_t i = 0; i < automaton->spare.count; i++)
         sl_free(heap, automaton->spare.at[i], sizeof(sand_tile));
@@ -37,6 +39,7 @@ void sl_sand_free(sand *sand)
     sl_lakes_free(&sand->lakes);
     ARRAY_FREE(heap, automaton->awake);
     ARRAY_FREE(heap, automaton->open);
+    ARRAY_FREE(heap, automaton->attached);
     ARRAY_FREE(heap, automaton->stacks);
     ARRAY_FREE(heap, automaton->spare);
     for (int color = 0; color < CHECKER_PASSES; color++)
@@ -90,10 +93,11 @@ static void log_cuts(const automaton *automaton)
     terrain *terrain = automaton->sand->terrain;
     for (uint32_t i = 0; i < automaton->open.count && terrain_logs_cuts(terrain); i++) {
         const sand_tile *open = automaton->open.at[i];
+        const uint64_t rows = written_rows(open);
+        if (!rows)
+            continue;
         uint64_t made[TILE] = {0}, changed = 0;
-        for (int32_t y = 0; y < TILE; y++) {
-            if (!open->written[y])
-                continue;
+        EACH_BIT (y, rows) {
             const uint64_t ground = open->rows[y].planes[PLANE_SOLID] & ~open->rows[y].planes[PLANE_LOOSE];
             made[y] = ground & ~page_ground(open->tile->page, y);
             changed |= ground ^ page_ground(open->tile->page, y);
@@ -180,8 +184,8 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     jobs *jobs = terrain->jobs;
     advance_clock(automaton, rules);
     if (automaton->behaviors.revision != terrain->materials.revision)
-        for (uint32_t i = 0; i < automaton->open.count; i++)
-            automaton->open.at[i]->tile->edited_rows = UINT64_MAX;
+        for (uint32_t i = 0; i < automaton->attached.count; i++)
+            automaton->attached.at[i]->tile->edited_rows = UINT64_MAX;
     sl_behaviors_update(&automaton->behaviors, &terrain->materials, rules->seconds);
     if (!sl_open_tiles(automaton)) {
         automaton->awake.count = 0;
@@ -189,7 +193,8 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     }
     sl_close_tiles(automaton);
 
-    sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tile), automaton, automaton->open.count);
+    const uint32_t open_blocks = divide_up(automaton->open.count, OPEN_TILES_PER_BLOCK);
+    sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tiles), automaton, open_blocks);
     if (any_reactive(automaton)) {
         run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
         log_cuts(automaton);
@@ -200,7 +205,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     }
     if (automaton->is_tick && automaton->falls)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
-    sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tile), automaton, automaton->open.count);
+    sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tiles), automaton, open_blocks);
     note_changes(automaton);
     if (automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton))
         level_lakes(automaton);
@@ -232,9 +237,14 @@ material_set sl_sand_reactive_materials(const sand *sand, cell tile)
 {
     const sand_tile *open = sand_tile_of(terrain_tile(sand->terrain, tile.x, tile.y));
     material_set found = {0};
-    for (int32_t y = 0; y < TILE; y++)
-        EACH_BIT (x, open->rows[y].planes[PLANE_REACTIVE])
-            material_set_add(&found, page_pixel(open->tile->page, x, y).material);
+    EACH_BIT (y, open->reactive_rows) {
+        const pixel_row row = pixel_row_of(open, y);
+        for (uint64_t rest = open->rows[y].planes[PLANE_REACTIVE]; rest;) {
+            const uint32_t material = *material_on(row, lowest_bit(rest));
+            material_set_add(&found, material);
+            rest &= ~bytes_equal_to(row_materials(row), material);
+        }
+    }
     return found;
 }
 

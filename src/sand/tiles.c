@@ -31,35 +31,47 @@ static bool sort_woken(automaton *automaton)
     return true;
 }
 
+// Gives a tile the sand's data, and lists it for closing.
+static bool attach(automaton *automaton, tile *tile)
+{
+    heap *heap = automaton->sand->terrain->heap;
+    sand_tiles *spare = &automaton->spare, *attached = &automaton->attached;
+    if (!ARRAY_RESERVE(heap, *attached, attached->count + 1))
+        return false;
+    sand_tile *open = spare->count > 0 ? spare->at[--spare->count] : sl_alloc(heap, sizeof *open);
+    if (!open)
+        return false;
+    open->tile = tile;
+    open->opened = 0;
+    open->awake = false;
+    open->is_new = true;
+    tile->attachment = attached->at[attached->count++] = open;
+    tile->edited_rows = UINT64_MAX;
+    return true;
+}
+
+// Includes a tile that has the sand's data in this opening.
+static inline bool keep_open(automaton *automaton, sand_tile *open)
+{
+    if (open->opened == automaton->opening)
+        return true;
+    terrain *terrain = automaton->sand->terrain;
+    const bool in_wall = !box_holds(tiles_of(terrain->enclosure), open->tile->at);
+    if ((!in_wall && !sl_terrain_own_page(terrain, open->tile)) ||
+        !ARRAY_PUSH(terrain->heap, automaton->open, open))
+        return false;
+    open->opened = automaton->opening;
+    open->cells = open->tile->page->cells;
+    open->awake = false;
+    return true;
+}
+
 static sand_tile *open_tile(automaton *automaton, cell at)
 {
-    terrain *terrain = automaton->sand->terrain;
-    tile *tile = sl_terrain_make_tile(terrain, at);
-    if (!tile)
-        return NULL;
-    if (!tile->attachment) {
-        if (!ARRAY_RESERVE(terrain->heap, automaton->open, automaton->open.count + 1))
-            return NULL;
-        sand_tiles *spare = &automaton->spare;
-        tile->attachment =
-            spare->count > 0 ? spare->at[--spare->count] : sl_alloc(terrain->heap, sizeof(sand_tile));
-        if (!tile->attachment)
-            return NULL;
-        sand_tile_of(tile)->tile = tile;
-        sand_tile_of(tile)->opened = 0;
-        tile->edited_rows = UINT64_MAX;
-        automaton->open.at[automaton->open.count++] = sand_tile_of(tile);
-    }
-    sand_tile *open = sand_tile_of(tile);
-    if (open->opened != automaton->opening) {
-        const bool in_wall = !box_holds(tiles_of(terrain->enclosure), at);
-        if (!in_wall && !sl_terrain_own_page(terrain, tile))
-            return NULL;
-        open->opened = automaton->opening;
-        open->cells = tile->page->cells;
-        open->awake = false;
-    }
-    return open;
+    tile *tile = sl_terrain_make_tile(automaton->sand->terrain, at);
+    return tile && (tile->attachment || attach(automaton, tile)) && keep_open(automaton, sand_tile_of(tile))
+               ? sand_tile_of(tile)
+               : NULL;
 }
 
 static bool open_around(automaton *automaton, const tile *tile)
@@ -103,7 +115,7 @@ bool sl_open_tiles(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
     automaton->opening++;
-    automaton->awake.count = automaton->stacks.count = 0;
+    automaton->awake.count = automaton->open.count = automaton->stacks.count = 0;
     for (int color = 0; color < CHECKER_PASSES; color++)
         automaton->pairs[color].count = 0;
     if (!sort_woken(automaton))
@@ -139,11 +151,15 @@ bool sl_open_tiles(automaton *automaton)
 void sl_close_tiles(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
+    if (automaton->open.count > 0)
+        (void)ARRAY_RESERVE(terrain->heap, automaton->spare, MAX_SPARE_TILES);
+    if (automaton->attached.count == automaton->open.count)
+        return;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < automaton->open.count; i++) {
-        sand_tile *open = automaton->open.at[i];
+    for (uint32_t i = 0; i < automaton->attached.count; i++) {
+        sand_tile *open = automaton->attached.at[i];
         if (open->opened == automaton->opening) {
-            automaton->open.at[kept++] = open;
+            automaton->attached.at[kept++] = open;
             continue;
         }
         open->tile->attachment = NULL;
@@ -153,9 +169,7 @@ void sl_close_tiles(automaton *automaton)
         else
             sl_free(terrain->heap, open, sizeof *open);
     }
-    if (automaton->open.count - kept > TRIM_THRESHOLD)
+    if (automaton->attached.count - kept > TRIM_THRESHOLD)
         sl_heap_trim(terrain->heap);
-    automaton->open.count = kept;
-    if (kept > 0)
-        (void)ARRAY_RESERVE(terrain->heap, automaton->spare, MAX_SPARE_TILES);
+    automaton->attached.count = kept;
 }

@@ -51,8 +51,8 @@ static uint64_t blown_in_pass(const gust *gust, const sand_tile *tile, int32_t y
 
 static void blow_tile(const gust *gust, sand_tile *tile, int32_t pass)
 {
-    for (int32_t row = 0; row < TILE; row++) {
-        const int32_t y = gust->heading.y > 0 ? TILE - 1 - row : row;
+    for (uint64_t rows = tile->gas_rows | tile->reactive_rows | written_rows(tile); rows;) {
+        const int32_t y = take_next(&rows, gust->heading.y > 0);
         const uint64_t loose = loose_in_air(gust->automaton, tile, y);
         for (uint64_t pixels = blown_in_pass(gust, tile, y, pass, loose); pixels;)
             blow_pixel((pixel_ref){tile, take_next(&pixels, gust->heading.x > 0), y}, gust->heading);

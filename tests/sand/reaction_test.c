@@ -87,7 +87,7 @@ Test(reaction, lava_melts_ice_and_lights_what_burns)
         paint(world, SILT_AIR, 0, 0, 300, 200);
         paint(world, SILT_LAVA, 0, 190, 300, 10);
         paint(world, victims[i], 100, 189, 100, 1);
-        run(world, RATE);
+        run(world, 2 * RATE); // longer than oil takes to burn
         cr_assert_lt(count_of(world, victims[i]), 20, "material %u", victims[i]);
     }
 }

@@ -80,6 +80,8 @@ Test(region, joints_walkers_and_routes_go_on_as_they_would_have)
 {
     silt_world *home = diorama_at(10), *away = destination(512);
     add(away, ball(9, 9, 1)); // so that the slots differ
+    // Chance depends on the place, so the sand would slide another way into the walker's path.
+    paint(home, SILT_AIR, 40, 56, 24, 34);
     const saved file = export_region(home, DIORAMA);
     OK(silt_region_import(away, 256, 128, file.bytes, file.size));
     run(home, 30);

@@ -33,9 +33,9 @@ static material_set partners_of(const survey *survey, material_set starters)
     material_set partners = {0};
     for (uint32_t word = 0; word < COUNT_OF(starters.words); word++) {
         EACH_BIT (index, starters.words[word]) {
-            const uint8_t *thresholds = survey->behaviors->threshold[word * 64 + (uint32_t)index];
+            const uint32_t starter = word * 64 + (uint32_t)index;
             for (uint32_t id = 0; id < survey->coupling->terrain->materials.count; id++)
-                if (thresholds[id] > 0)
+                if (reaction_between(survey->behaviors, starter, id)->chance > 0)
                     material_set_add(&partners, id);
         }
     }

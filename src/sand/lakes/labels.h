@@ -39,12 +39,13 @@ typedef struct lake_part {
     uint8_t first_row, end_row;
     uint8_t material;
     bool on_shore;              // its lake's shore lists it
+    uint64_t edges[TILE_SIDES]; // its pixels along each side of the tile, from the left or from the top
     uint64_t links[TILE_SIDES]; // a bit for each part of the next tile that it joins
     part_boundary boundary;
     struct lake *lake; // may be null or dissolved
 } lake_part;
 
-// One allocation, with the parts' rows at its end.
+// One allocation, with the parts' rows at its end and some room for more.
 typedef struct tile_labels {
     uint32_t size, count;
     bool queued;        // for linking, during an update
@@ -78,8 +79,10 @@ static inline part_handle part_at(const terrain *terrain, cell at)
     return (part_handle){0};
 }
 
-// Labels a page. `labels` is set to null if it has no part. False means no memory. Workers may call it.
-bool sl_label_page(heap *heap, const page *page, tile_labels **labels);
+// Labels a tile again. If its parts are as many as before and of the same materials, they usually fit in its
+// own labels, which are then rewritten but keep their links and lakes. Otherwise `labels` is set to new ones,
+// or to null if there is no part. False means no memory. Workers may call it for different tiles at once.
+bool sl_label_tile(heap *heap, const tile *tile, tile_labels **labels);
 
 // Brings the links and boundaries of a labelled tile up to date with the four tiles around it. Workers may
 // call it for different tiles at once.

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    TILES_PER_BLOCK = 2,
+    TILES_PER_BLOCK = 4,
     MAX_KEPT_TILES = 4096 // that the working lists keep room for between updates
 };
 
@@ -63,7 +63,7 @@ static void label_tiles(void *context, uint32_t block)
     const lakes *lakes = context;
     const span own = block_span(block, TILES_PER_BLOCK, lakes->relabelings.count);
     for (relabeling *job = &lakes->relabelings.at[own.first]; job < lakes->relabelings.at + own.end; job++)
-        job->done = sl_label_page(lakes->terrain->heap, job->tile->page, &job->labels);
+        job->done = sl_label_tile(lakes->terrain->heap, job->tile, &job->labels);
 }
 
 static void link_tiles(void *context, uint32_t block)
@@ -97,7 +97,8 @@ static void replace_labels(heap *heap, tile *tile, tile_labels *labels)
     tile->labels = labels;
 }
 
-// Labels the changed tiles, or if memory runs out, none of them. It takes the memory for linking too.
+// Labels the changed tiles, and takes the memory for linking. If memory runs out, no tile gains or loses a
+// part.
 static bool relabel(lakes *lakes)
 {
     terrain *terrain = lakes->terrain;
@@ -115,6 +116,8 @@ static bool relabel(lakes *lakes)
         whole &= lakes->relabelings.at[i].done;
     for (const relabeling *job = lakes->relabelings.at; lakes->relabelings.count > 0; job++) {
         lakes->relabelings.count--;
+        if (job->labels == job->tile->labels)
+            continue;
         if (whole)
             replace_labels(heap, job->tile, job->labels);
         else

@@ -144,6 +144,22 @@ static uint64_t surface_row(const terrain *terrain, part_handle handle, int32_t 
     return part_row(part, y) & ~above;
 }
 
+// Adds the openings over some pixels of a row of a tile, which have no solid or cover on them. `dry` has
+// the columns in which the row above is known to be free of particle liquid.
+static void add_over(const search *search, const tile *tile, int32_t y, uint64_t pixels, uint64_t dry)
+{
+    const int32_t left = tile->at.x * TILE, height = tile->at.y * TILE + y;
+    EACH_BIT (x, pixels) {
+        const cell over = {left + x, height - 1};
+        if (dry >> x & 1 && page_pixel(tile->page, x, y - 1).material == SILT_AIR)
+            add_site(search, (site){.at = over, .head = over.y * HEAD_ONE});
+        else if (terrain_has(search->surveyor->terrain, MASK_LIQUID, over))
+            add_under_liquid(search, (cell){over.x, height});
+        else
+            add_vacant(search, over, 0);
+    }
+}
+
 static void read_openings(const search *search, part_handle handle)
 {
     const terrain *terrain = search->surveyor->terrain;
@@ -153,20 +169,20 @@ static void read_openings(const search *search, part_handle handle)
     if (!barriers)
         return;
     // Most of the boundary is wall or body, and the masks rule that out without a look at any pixel.
-    uint64_t closed[TILE];
-    for (int32_t y = max_i(part->first_row - 1, 0); y < part->end_row; y++)
-        closed[y] = handle.tile->page->masks[MASK_SOLID][y] | barriers->cover[y];
-    for (int32_t y = part->first_row; y < part->end_row; y++) {
+    uint64_t(*masks)[TILE] = handle.tile->page->masks;
+    uint64_t closed[1 + TILE] = {0}, dry[1 + TILE] = {0}; // from the row above the tile on
+    for (int32_t y = max_i(part->first_row - 1, 0); y < part->end_row; y++) {
+        closed[1 + y] = masks[MASK_SOLID][y] | barriers->cover[y];
+        dry[1 + y] = ~barriers->wet[y];
+    }
+    // No opening of a row is lower than the row.
+    const int32_t first_useful = max_i(search->query->last_head / HEAD_ONE - tile.y * TILE, part->first_row);
+    for (int32_t y = first_useful; y < part->end_row; y++) {
         const int32_t left = tile.x * TILE, height = tile.y * TILE + y;
         // A pixel that has been withdrawn since the labelling may lie at the far side of a thin wall by now.
-        const uint64_t row = part_row(part, y) & handle.tile->page->masks[MASK_LIQUID][y];
-        const uint64_t taken = part_row(part, y) | closed[y];
-        EACH_BIT (x, surface_row(terrain, handle, y) & row & ~(y > 0 ? closed[y - 1] : 0)) {
-            if (terrain_has(terrain, MASK_LIQUID, (cell){left + x, height - 1}))
-                add_under_liquid(search, (cell){left + x, height});
-            else
-                add_vacant(search, (cell){left + x, height - 1}, 0);
-        }
+        const uint64_t row = part_row(part, y) & masks[MASK_LIQUID][y];
+        const uint64_t taken = part_row(part, y) | closed[1 + y];
+        add_over(search, handle.tile, y, surface_row(terrain, handle, y) & row & ~closed[y], dry[y]);
         EACH_BIT (x, row & ~(taken << 1))
             add_beside(search, (cell){left + x - 1, height}, -1);
         EACH_BIT (x, row & ~(taken >> 1))
@@ -177,7 +193,10 @@ static void read_openings(const search *search, part_handle handle)
 static void read_surface(const search *search, part_handle handle)
 {
     const lake_part *part = handle_part(handle);
-    for (int32_t y = part->first_row; y < part->end_row; y++) {
+    // Without lighter liquid on it, a pixel's head is its height.
+    const int32_t last_useful =
+        part->boundary.layered ? TILE : search->query->last_head / HEAD_ONE - handle.tile->at.y * TILE;
+    for (int32_t y = part->first_row; y < part->end_row && y <= last_useful; y++) {
         EACH_BIT (x, surface_row(search->surveyor->terrain, handle, y)) {
             const cell at = {handle.tile->at.x * TILE + x, handle.tile->at.y * TILE + y};
             site site = {.at = at, .head = at.y * HEAD_ONE};
