@@ -253,6 +253,18 @@ test_bench_gives_the_hash_of_the_same_run() {
     same "$(grep -cE '^[a-z]+ +silt +(7[6-9]|8[0-5])[0-9]{3} ' out)" 3
 }
 
+test_bench_runs_game_scenes_and_shipped_maps() {
+    expect 0 bench skirmish storm valley --steps 3 --json
+    same "$(grep -cE '"median_ms": [0-9].*"p99_ms": [0-9].*"memory_mib": [0-9]' out)" 3
+    # Only the scene's own actions make rain.
+    expect 0 run storm --steps 2 --json
+    holds out '"particles": 50,'
+    expect 0 bench --help
+    for scene in rubble pyramid skirmish storm mine valley everything idle; do
+        holds out "^  $scene "
+    done
+}
+
 test_validate_prints_its_tables_and_draws_the_dam_break() {
     expect 0 validate --svg dam.svg
     same "$(grep -c 'ratio$' out) $(grep -c '<circle' dam.svg)" "6 13"

@@ -55,8 +55,8 @@ endforeach
 bench_dep = declare_dependency(
   link_with: static_library(
     'bench',
-    'battle.c', 'context.c', 'idle.c', 'layers.c', 'microbenchmarks.c', 'mixed_scenes.c',
-    'pairs.c', 'peer.c', 'peers.c', 'quality.c',
+    'battle.c', 'context.c', 'field_builder.c', 'game_scenes.c', 'idle.c', 'layers.c', 'microbenchmarks.c',
+    'mixed_scenes.c', 'pairs.c', 'peer.c', 'peers.c', 'quality.c',
     'queries.c', 'rollback.c', 'shapes.c', 'workloads.c', peer_sources,
     c_args: peer_arguments, include_directories: peer_headers,
     dependencies: [silt_dep, common_dep, peer_dependencies],

@@ -17,7 +17,9 @@ typedef struct bench_row {
     uint32_t scale, threads, steps;
     uint64_t items; // bodies, particles, queries, or pixels that can move or burn
     double ms_per_step;
-    const char *ratio_to; // the engine or scene that its time is compared with, or null
+    double median_ms, p99_ms; // of a step; 0 if the steps were not timed one by one
+    double memory_mib;        // the most that a world of Silt's held after any step, or 0
+    const char *ratio_to;     // the engine or scene that its time is compared with, or null
     double ratio;
     metric metric;
     uint64_t hash; // 0 unless it stepped a world of Silt's

@@ -1,6 +1,7 @@
 // Builds the benchmark scenes through the public API.
 #include "bench/workloads.h"
 
+#include "bench/game_scenes.h"
 #include "bench/mixed_scenes.h"
 #include "bench/shapes.h"
 #include "common/basics.h"
@@ -176,6 +177,13 @@ const workload WORKLOADS[] = {
     {"avalanche", 60, .width = 4096, .height = 2048, .paint = paint_avalanche},
     {"flood", 400, .width = FLOOD_WIDTH, .height = FLOOD_HEIGHT, .paint = build_flood},
     {"soak", 400, .width = SOAK_WIDTH, .height = SOAK_HEIGHT, .paint = build_soak},
+    {"skirmish", 600, .width = SKIRMISH_WIDTH, .height = SKIRMISH_HEIGHT, .paint = build_skirmish,
+     .act = act_in_skirmish},
+    {"storm", 400, .width = STORM_WIDTH, .height = STORM_HEIGHT, .paint = build_storm, .act = act_in_storm},
+    {"mine", 600, .map = "demo.yaml", .has_one_size = true},
+    {"valley", 600, .map = "dam.yaml", .has_one_size = true},
+    {"everything", 120, .width = EVERYTHING_WIDTH, .height = EVERYTHING_HEIGHT, .paint = build_everything,
+     .has_one_size = true},
 };
 const size_t WORKLOAD_COUNT = LENGTH_OF(WORKLOADS);
 
@@ -189,6 +197,8 @@ const workload *workload_find(const char *name)
 
 uint32_t workload_max_scale(const workload *workload)
 {
+    if (workload->has_one_size)
+        return 1;
     if (workload->paint)
         return (uint32_t)(SILT_MAX_WORLD_SIZE / workload->width);
     circle_box box;
@@ -272,4 +282,13 @@ silt_world *workload_create(const workload *workload, uint32_t scale, const silt
     *error = silt_error_message();
     silt_world_destroy(world);
     return NULL;
+}
+
+silt_status workload_act(const workload *workload, silt_world *world, uint64_t step)
+{
+    silt_world_config config;
+    silt_status status = silt_world_get_config(world, &config, sizeof config);
+    for (int32_t x = 0; workload->act && status == SILT_OK && x < config.width; x += workload->width)
+        status = workload->act(world, (silt_rect){x, 0, workload->width, workload->height}, step);
+    return status;
 }

@@ -35,7 +35,8 @@ typedef struct circle_box {
 
 #define WALL_FRICTION 0.6F // the friction of steel
 
-// A workload is either a box of circles or a field of pixels, which may hold bodies too.
+// A workload is a box of circles, a field of pixels that may hold bodies too, or a scene that ships with
+// Silt.
 typedef struct workload {
     const char *name;
     uint32_t steps;
@@ -44,6 +45,10 @@ typedef struct workload {
     int32_t width, height;
     // Paints one of the `scale` fields that stand side by side.
     silt_status (*paint)(silt_world *world, silt_rect field);
+    // If not null, this acts on each field after each step. `step` counts the steps so far.
+    silt_status (*act)(silt_world *world, silt_rect field, uint64_t step);
+    const char *map;      // the scene's file in the folder of maps, which the caller opens
+    bool has_one_size;    // `scale` is always 1
     const char *baseline; // null, or the workload of the same size that its cost is compared with
 } workload;
 
@@ -60,3 +65,6 @@ uint32_t workload_max_scale(const workload *workload);
 // returns null and points `error` at the cause.
 silt_world *workload_create(const workload *workload, uint32_t scale, const silt_host *host,
                             const char **error);
+
+// Does what a workload does to its world after a step.
+silt_status workload_act(const workload *workload, silt_world *world, uint64_t step);

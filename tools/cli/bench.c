@@ -48,7 +48,8 @@ static exit_status check_choice(operands names, const bench_settings *settings)
         if (!workload_find(names.items[i]) && !microbenchmark_find(names.items[i]))
             return command_usage_error(&BENCH_COMMAND, "there is no benchmark scene \"%s\"", names.items[i]);
     for (const workload *workload = WORKLOADS; workload < WORKLOADS + WORKLOAD_COUNT; workload++) {
-        const uint32_t largest = is_chosen(workload->name, names) ? workload_max_scale(workload) : UINT32_MAX;
+        const bool scales = is_chosen(workload->name, names) && !workload->has_one_size;
+        const uint32_t largest = scales ? workload_max_scale(workload) : UINT32_MAX;
         for (size_t i = 0; i < settings->scales.count; i++)
             if (settings->scales.items[i] > largest)
                 return command_usage_error(&BENCH_COMMAND, "--scale may be at most %u for %s", largest,
@@ -89,21 +90,29 @@ const command BENCH_COMMAND = {
     .summary = "Time the benchmark scenes, beside other engines that are installed",
     .details =
         "Scenes (default: all):\n"
-        "  pile       20,000 bodies settle, 50 deep\n"
-        "  swarm      100,000 elastic bodies bounce without gravity\n"
-        "  dam        100,000 particles of water, 100 deep, run out over a floor\n"
-        "  rain       77,000 grains of sand fall\n"
-        "  water      as many pixels of water fall, and level out through joined tanks\n"
-        "  fire       a forest of as many pixels burns\n"
-        "  avalanche  2.8 million grains fall\n"
-        "  flood      a lake pours through caves with 600 balls in them\n"
-        "  soak       3,000 bodies fall into sand and water\n"
-        "  rays       10,000 rays among 10,000 bodies\n"
-        "  targets    10,000 bodies each find their nearest enemy\n"
-        "  battle     10,000 units choose targets, with 20,000 shots in flight\n"
-        "  layers     rays through terrain: every pixel, then chunks, sub-cells and threads\n"
-        "  pairs      the contacts among 10,000 bodies: all pairs, then the grid\n"
-        "  rollback   checkpoints, hashes and snapshots of 100 million pixels with one active screen\n\n"
+        "  pile        20,000 bodies settle, 50 deep\n"
+        "  swarm       100,000 elastic bodies bounce without gravity\n"
+        "  rubble      2,000 concave rocks fall into a tank\n"
+        "  pyramid     820 boxes stand in 40 rows\n"
+        "  dam         100,000 particles of water, 100 deep, run out over a floor\n"
+        "  rain        77,000 grains of sand fall\n"
+        "  water       as many pixels of water fall, and level out through joined tanks\n"
+        "  fire        a forest of as many pixels burns\n"
+        "  avalanche   2.8 million grains fall\n"
+        "  flood       a lake pours through caves with 600 balls in them\n"
+        "  soak        3,000 bodies fall into sand and water\n"
+        "  skirmish    a small game's frame: walkers, trickles, a fire and grenades\n"
+        "  storm       rain gathers in puddles on 3,000 px of rough ground\n"
+        "  mine        the shipped demo.yaml: balls, sand and water fall through galleries\n"
+        "  valley      the shipped dam.yaml: a blast lets a lake out\n"
+        "  everything  a million particles, a million grains, 100,000 circles and 2,000 shapes\n"
+        "  rays        10,000 rays among 10,000 bodies\n"
+        "  targets     10,000 bodies each find their nearest enemy\n"
+        "  battle      10,000 units choose targets, with 20,000 shots in flight\n"
+        "  layers      rays through terrain: every pixel, then chunks, sub-cells and threads\n"
+        "  pairs       the contacts among 10,000 bodies: all pairs, then the grid\n"
+        "  rollback    checkpoints, hashes and snapshots of 100 million pixels with one active screen\n"
+        "  idle        single calls beside 100,000 idle things\n\n"
         "Examples:\n"
         "  silt bench\n"
         "  silt bench pile swarm --threads 1,2 --peers box2d\n"

@@ -63,6 +63,15 @@ static double ns_per_item(const bench_row *row)
     return row->ms_per_step * NS_PER_MS / (double)row->items;
 }
 
+// Prints a column that is blank where the row has no such figure.
+static void print_figure(output *out, double value)
+{
+    if (value > 0)
+        output_print(out, " %#9.4g", value);
+    else
+        output_print(out, " %9s", "");
+}
+
 static void print_row(output *out, const bench_row *row)
 {
     char ratio[48] = "", metric[48] = "";
@@ -71,9 +80,12 @@ static void print_row(output *out, const bench_row *row)
     if (row->metric.key)
         (void)snprintf(metric, sizeof metric, "%s%.*f%s", row->metric.before, row->metric.decimals,
                        row->metric.value, row->metric.after);
-    output_print(out, "%-9s %-*s %9" PRIu64 " %5u %7u %#9.4g %9.1f %16s  %-*s", row->scene, ENGINE_WIDTH,
-                 row->engine, row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row), ratio,
-                 row->hash ? METRIC_WIDTH : 0, metric);
+    output_print(out, "%-10s %-*s %9" PRIu64 " %5u %7u %#9.4g %9.1f", row->scene, ENGINE_WIDTH, row->engine,
+                 row->items, row->steps, row->threads, row->ms_per_step, ns_per_item(row));
+    print_figure(out, row->median_ms);
+    print_figure(out, row->p99_ms);
+    print_figure(out, row->memory_mib);
+    output_print(out, " %16s  %-*s", ratio, row->hash ? METRIC_WIDTH : 0, metric);
     if (row->hash)
         output_print(out, " %016" PRIx64, row->hash);
     output_print(out, "\n");
@@ -81,9 +93,9 @@ static void print_row(output *out, const bench_row *row)
 
 void results_write_table(output *out, const bench_results *results)
 {
-    output_print(out, "%-9s %-*s %9s %5s %7s %9s %9s %16s  %-*s %s\n", "scene", ENGINE_WIDTH, "engine",
-                 "items", "steps", "threads", "ms/step", "ns/item", "time ratio", METRIC_WIDTH, "result",
-                 "hash");
+    output_print(out, "%-10s %-*s %9s %5s %7s %9s %9s %9s %9s %9s %16s  %-*s %s\n", "scene", ENGINE_WIDTH,
+                 "engine", "items", "steps", "threads", "ms/step", "ns/item", "median", "p99", "MiB",
+                 "time ratio", METRIC_WIDTH, "result", "hash");
     for (size_t i = 0; i < results->count; i++)
         print_row(out, &results->items[i]);
 
@@ -109,6 +121,10 @@ static void write_json_row(output *out, const bench_row *row)
                  ", \"steps\": %u, \"threads\": %u, \"ms_per_step\": %.6g, \"ns_per_item\": %.6g",
                  row->scene, row->engine, row->scale, row->items, row->steps, row->threads, row->ms_per_step,
                  ns_per_item(row));
+    if (row->p99_ms > 0)
+        output_print(out, ", \"median_ms\": %.6g, \"p99_ms\": %.6g", row->median_ms, row->p99_ms);
+    if (row->memory_mib > 0)
+        output_print(out, ", \"memory_mib\": %.6g", row->memory_mib);
     if (row->ratio_to)
         output_print(out, ", \"ratio\": %.6g, \"ratio_to\": \"%s\"", row->ratio, row->ratio_to);
     if (row->metric.key)

@@ -6,11 +6,12 @@
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "common/lists.h"
+#include "common/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// Counts the pixels that can move or burn. In these scenes that is all but air and steel.
+// Counts the pixels that can move, burn or be blasted. In these scenes that is all but air and steel.
 static bool count_pixels(const silt_world *world, uint64_t *count)
 {
     silt_world_config config;
@@ -36,6 +37,7 @@ typedef struct trial {
     circle_box box; // it has no circles if the workload is a field of pixels
     bench_row row_template;
     uint32_t simd;
+    double *step_ms; // room for the time of each step
 } trial;
 
 static bool measure_quality(const circle_box *box, circle *circles, uint32_t count, bench_row *row)
@@ -88,20 +90,28 @@ static bool measure_world_quality(const circle_box *box, const silt_world *world
     return ok;
 }
 
+static void summarize_times(double *step_ms, bench_row *row)
+{
+    for (uint32_t step = 0; step < row->steps; step++)
+        row->ms_per_step += step_ms[step] / row->steps;
+    row->median_ms = percentile(step_ms, row->steps, 0.5);
+    row->p99_ms = percentile(step_ms, row->steps, 0.99);
+}
+
 static bool time_scene(trial *trial, scene *scene, bench_row *row)
 {
     silt_world *world = scene_world(scene);
     if (!trial->box.circles && !count_pixels(world, &row->items))
         return false;
+    silt_stats stats = {0};
     for (uint32_t step = 0; step < row->steps; step++) {
         step_time time;
-        if (!input_step(scene, &time))
+        if (!input_step(scene, &time) || !check_library(silt_world_get_stats(world, &stats, sizeof stats)))
             return false;
-        row->ms_per_step += (double)time.length_ns / NS_PER_MS / row->steps;
+        trial->step_ms[step] = (double)time.length_ns / NS_PER_MS;
+        row->memory_mib = fmax(row->memory_mib, (double)stats.memory_bytes / BYTES_PER_MIB);
     }
-    silt_stats stats;
-    if (!check_library(silt_world_get_stats(world, &stats, sizeof stats)))
-        return false;
+    summarize_times(trial->step_ms, row);
     trial->simd = stats.simd;
     row->hash = silt_world_hash(world);
     row->awake_tiles = stats.awake_tiles;
@@ -118,14 +128,16 @@ static bool time_silt(trial *trial, bench_row *row)
     return ok;
 }
 
-static bool time_simulation(const circle_box *box, void *simulation, bench_row *row)
+static bool time_simulation(const trial *trial, void *simulation, bench_row *row)
 {
+    const circle_box *box = &trial->box;
     for (uint32_t step = 0; step < row->steps; step++) {
         const uint64_t start_ns = monotonic_ns();
         row->peer->step(simulation);
-        row->ms_per_step += (double)(monotonic_ns() - start_ns) / NS_PER_MS / row->steps;
+        trial->step_ms[step] = (double)(monotonic_ns() - start_ns) / NS_PER_MS;
         progress_advance();
     }
+    summarize_times(trial->step_ms, row);
     circle *circles = calloc(box->count, sizeof *circles);
     for (uint32_t i = 0; circles && i < box->count; i++) {
         circles[i] = box->circles[i];
@@ -137,10 +149,10 @@ static bool time_simulation(const circle_box *box, void *simulation, bench_row *
     return ok;
 }
 
-static bool time_peer(const circle_box *box, bench_row *row)
+static bool time_peer(const trial *trial, bench_row *row)
 {
-    void *simulation = row->peer->create(box, row->threads);
-    const bool ok = check_memory(simulation) && time_simulation(box, simulation, row);
+    void *simulation = row->peer->create(&trial->box, row->threads);
+    const bool ok = check_memory(simulation) && time_simulation(trial, simulation, row);
     if (simulation)
         row->peer->destroy(simulation);
     return ok;
@@ -167,7 +179,7 @@ static bool add_engine(bench_results *results, trial *trial, const peer *peer)
         bench_row row = trial->row_template;
         row.engine = peer ? peer->name : SILT_ENGINE_NAME;
         row.peer = peer;
-        if (!(peer ? time_peer(&trial->box, &row) : time_silt(trial, &row)))
+        if (!(peer ? time_peer(trial, &row) : time_silt(trial, &row)))
             return false;
         if (row.ms_per_step < best.ms_per_step)
             best = row;
@@ -182,21 +194,24 @@ static bool compare_engines(bench_results *results, trial trial)
 {
     if (trial.workload->arrange)
         trial.workload->arrange(&trial.box, trial.row_template.scale);
-    bool ok =
-        (!trial.workload->arrange || check_memory(trial.box.circles)) && add_engine(results, &trial, NULL);
+    trial.step_ms = calloc(trial.row_template.steps, sizeof *trial.step_ms);
+    bool ok = check_memory(trial.step_ms) && (!trial.workload->arrange || check_memory(trial.box.circles)) &&
+              add_engine(results, &trial, NULL);
     for (size_t i = 0; ok && trial.box.circles && PEERS[i]; i++)
         if (trial.settings->peers >> i & 1 && PEERS[i]->supports(&trial.box, trial.row_template.threads))
             ok = add_engine(results, &trial, PEERS[i]);
     free(trial.box.circles);
+    free(trial.step_ms);
     return ok;
 }
 
 bool run_workload(bench_results *results, const bench_settings *settings, const workload *workload)
 {
-    for (size_t scale = 0; scale < settings->scales.count; scale++) {
+    const number_list scales = workload->has_one_size ? (number_list){{1}, 1} : settings->scales;
+    for (size_t scale = 0; scale < scales.count; scale++) {
         for (size_t threads = 0; threads < settings->threads.count; threads++) {
             const bench_row row_template = {.scene = workload->name,
-                                            .scale = settings->scales.items[scale],
+                                            .scale = scales.items[scale],
                                             .threads = settings->threads.items[threads],
                                             .steps = settings->steps ? settings->steps : workload->steps};
             if (!compare_engines(results, (trial){workload, settings, .row_template = row_template}))

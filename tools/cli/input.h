@@ -8,6 +8,9 @@
     "INPUT is a scene in YAML or JSON, a PNG, BMP or TGA image, a snapshot,\n"                               \
     "or the name of a scene of silt bench. It may be a pipe, such as /dev/stdin.\n\n"
 
+// Takes the path that the program was started by. The maps that ship with it are looked for nearby.
+void input_set_program(const char *path);
+
 // A file takes precedence over a benchmark scene of the same name. A command that opens one input many times
 // should ask for `notices` only once.
 scene *input_open(const char *name, const scene_options *options, bool notices);

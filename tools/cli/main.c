@@ -1,5 +1,6 @@
 // The `silt` program: picks a command.
 #include "cli/bench.h"
+#include "cli/input.h"
 #include "cli/run.h"
 #include "cli/scale.h"
 #include "cli/validate.h"
@@ -30,6 +31,7 @@ static bool print_overview(FILE *stream)
 int main(int count, char **arguments)
 {
     system_survive_file_size_limit();
+    input_set_program(count > 0 ? arguments[0] : "");
 
     const char *name = count > 1 ? arguments[1] : "";
     for (size_t i = 0; COMMANDS[i]; i++)

@@ -11,6 +11,7 @@
 #include "cli/scaling_chart.h"
 #include "common/statistics.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,8 +89,10 @@ static bool time_pass(scaling *scaling, scene *scene, scaling_run *run)
     bool ok = check_memory(times);
     for (uint32_t step = 0; ok && step < scaling->steps; step++) {
         step_time time;
-        ok = input_step(scene, &time) && add_step_times(scaling, world, time.length_ns, run);
+        ok = input_step(scene, &time) && add_step_times(scaling, world, time.length_ns, run) &&
+             check_library(silt_world_get_stats(world, &stats, sizeof stats));
         times[step] = (double)time.length_ns / NS_PER_MS;
+        run->memory_mib = fmax(run->memory_mib, (double)stats.memory_bytes / BYTES_PER_MIB);
     }
     if (ok) {
         run->median = percentile(times, scaling->steps, 0.5);

@@ -57,6 +57,7 @@ void scaling_write_table(output *out, const scaling *scaling)
     output_print(out, "%s: %u steps, %s, on a machine with %u usable core%s\n\n", scaling->input,
                  scaling->steps, simd_name(scaling->simd), scaling->cores, scaling->cores == 1 ? "" : "s");
     print_runs(out, scaling);
+    output_print(out, "\nThe world held up to %.1f MiB.\n", scaling->runs[0].memory_mib);
     print_phases(out, scaling);
     output_print(out, "\nNot measured, but " PROJECTION_CAVEAT ":\n%7s %9s %10s\n", "cores", "speed-up",
                  "efficiency");
@@ -74,9 +75,10 @@ static void write_json_run(output *out, const scaling *scaling, const scaling_ru
         "  {\"threads\": %u, \"ms_per_step\": %.6g, \"median_ms\": %.6g, \"p99_ms\": %.6g, \"speedup\": "
         "%.6g,\n"
         "   \"efficiency\": %.6g, \"over_cores\": %s, \"serial_share\": %.6g, \"hash\": \"%016" PRIx64 "\",\n"
-        "   \"outside_phases_ms\": %.6g, \"phases\": [",
+        "   \"outside_phases_ms\": %.6g, \"memory_mib\": %.6g, \"phases\": [",
         run->threads, run->mean, run->median, run->p99, speedup_of(scaling, run), efficiency_of(scaling, run),
-        json_bool(is_over_cores(scaling, run)), serial_fraction(&run->schedule), run->hash, run->outside);
+        json_bool(is_over_cores(scaling, run)), serial_fraction(&run->schedule), run->hash, run->outside,
+        run->memory_mib);
     for (size_t phase = 0; phase < scaling->phase_count; phase++)
         output_print(out, "%s\n    {\"name\": \"%s\", \"ms_per_step\": %.6g, \"longest_blocks_ms\": %.6g}",
                      phase ? "," : "", scaling->phases[phase], run->phases[phase],

@@ -18,6 +18,7 @@ typedef struct scaling_run {
     uint32_t threads;
     uint64_t hash;
     double mean, median, p99;
+    double memory_mib; // the most that the world held after any step
     double phases[MAX_SCALING_PHASES];
     double outside;                            // time outside all phases
     double longest_blocks[MAX_SCALING_PHASES]; // each phase's part of the serial time

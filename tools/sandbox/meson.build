@@ -3,8 +3,6 @@ if not sdl.found()
   subdir_done()
 endif
 
-maps_directory = get_option('datadir') / 'silt' / 'maps'
-
 sandbox_sources = files(
   'arguments.c', 'array.c', 'body_tools.c', 'buttons.c', 'camera.c', 'canvas.c', 'catalog.c', 'commands.c',
   'file_watcher.c', 'font.c', 'font_file.c', 'graph.c', 'history.c', 'input.c', 'keys.c', 'light.c', 'main.c',
@@ -12,11 +10,7 @@ sandbox_sources = files(
   'status_bar.c', 'terrain_tools.c', 'toolbox.c', 'truetype.c', 'window.c', 'world_overlays.c',
 )
 sandbox_dep = declare_dependency(
-  compile_args: [
-    '-DMAPS_BESIDE_PROGRAM="@0@"'.format('..' / maps_directory),
-    '-DMAPS_INSTALLED="@0@"'.format(get_option('prefix') / maps_directory),
-    '-DMAPS_IN_SOURCE="@0@"'.format(is_web ? '/maps' : meson.project_source_root() / 'maps'),
-  ],
+  compile_args: maps_arguments,
   dependencies: [silt_dep, scene_dep, common_dep, sdl, stb],
 )
 

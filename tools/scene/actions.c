@@ -10,6 +10,8 @@
 #include "scene/probes.h"
 #include "scene/world_actions.h"
 
+#include <string.h>
+
 static void start_action(action *action, const action_kind *kind)
 {
     action->run = kind->run;
@@ -114,21 +116,46 @@ static bool is_due(const action *action, uint64_t step)
     return step >= action->step && step <= action->until && (step - action->step) % action->every == 0;
 }
 
+// Returns a step, from `step` on, before which an action is not due.
+static uint64_t earliest_due(const action *action, uint64_t step)
+{
+    if (step > action->until)
+        return UINT64_MAX;
+    return step < action->step ? action->step : step;
+}
+
+// It is not an error in the scene if an action's body has left the world, or its joint has broken.
+static bool check_action(const document *doc, uint32_t line, silt_status status)
+{
+    return status == SILT_OK || status == SILT_ERROR_STALE ||
+           DOCUMENT_FAIL(doc, line, "%s",
+                         status == SILT_ERROR_MEMORY ? "out of memory" : silt_error_message());
+}
+
 bool run_due_actions(scene *scene, scene_message *error)
 {
     const document doc = {.path = scene->files[0], .message = error};
     silt_stats stats;
-    if (scene->action_count == 0)
+    if (scene->action_count == 0 && !scene->script)
         return true;
-    if (silt_world_get_stats(scene->world, &stats, sizeof stats) != SILT_OK)
-        return DOCUMENT_FAIL(&doc, 0, "%s", silt_error_message());
+    if (!check_action(&doc, 0, silt_world_get_stats(scene->world, &stats, sizeof stats)))
+        return false;
+    const bool rewound = stats.step < scene->step;
     scene->step = stats.step;
-    for (const action *action = scene->actions; action < scene->actions + scene->action_count; action++) {
-        const silt_status status = is_due(action, scene->step) ? action->run(scene, action) : SILT_OK;
-        // It is not an error in the scene if the action's body has left the world, or its joint has broken.
-        if (status != SILT_OK && status != SILT_ERROR_STALE)
-            return DOCUMENT_FAIL(&doc, action->line, "%s",
-                                 status == SILT_ERROR_MEMORY ? "out of memory" : silt_error_message());
+    if (scene->script)
+        return check_action(&doc, 0, scene->script(scene->script_context, scene->world, scene->step));
+
+    if (!scene->next_steps && !(scene->next_steps = calloc(scene->action_count, sizeof *scene->next_steps)))
+        return check_action(&doc, 0, SILT_ERROR_MEMORY);
+    if (rewound)
+        memset(scene->next_steps, 0, scene->action_count * sizeof *scene->next_steps);
+    for (size_t i = 0; i < scene->action_count; i++) {
+        if (scene->next_steps[i] > stats.step)
+            continue;
+        const action *action = &scene->actions[i];
+        scene->next_steps[i] = earliest_due(action, stats.step);
+        if (is_due(action, stats.step) && !check_action(&doc, action->line, action->run(scene, action)))
+            return false;
     }
     return true;
 }

@@ -31,6 +31,12 @@ scene *scene_adopt(silt_world *world, const char *name)
     return NULL;
 }
 
+void scene_set_script(scene *scene, scene_script *script, const void *context)
+{
+    scene->script = script;
+    scene->script_context = context;
+}
+
 scene *scene_open(const char *path, const scene_options *options, scene_message *message)
 {
     message->text[0] = '\0';
@@ -51,6 +57,7 @@ void scene_close(scene *scene)
         return;
     silt_world_destroy(scene->world);
     free(scene->actions);
+    free(scene->next_steps);
     free(scene->bodies);
     free(scene->joints);
     free(scene->probes);

@@ -48,6 +48,9 @@ scene *scene_open(const char *path, const scene_options *options, scene_message 
 // Takes ownership of a world that was built in code, as a scene with no actions. If memory runs out, it
 // destroys the world and returns null.
 scene *scene_adopt(silt_world *world, const char *name);
+// Has `script` run after each step of an adopted world, as its action. `step` counts the steps so far.
+typedef silt_status scene_script(const void *context, silt_world *world, uint64_t step);
+void scene_set_script(scene *scene, scene_script *script, const void *context);
 void scene_close(scene *scene);
 
 silt_world *scene_world(const scene *scene);

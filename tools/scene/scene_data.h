@@ -21,6 +21,10 @@ struct scene {
     size_t probe_count, probe_capacity;
     action *actions;
     size_t action_count, action_capacity;
+    // For each action, a step before which it is not due. These are far quicker to search than the actions.
+    uint64_t *next_steps;
+    scene_script *script; // or null
+    const void *script_context;
     uint64_t step; // the world's step count when actions last ran
 };
 
