@@ -1,7 +1,8 @@
 #include "coupling/breaches.h"
 
 enum {
-    MIN_BREACH = 4, // px; drops and gaps under this, or under a pressure cell, stay pixels
+    MIN_BREACH = 4,  // px; drops and gaps under this, or under a pressure cell, stay pixels
+    MAX_BREACH = 16, // px: the cell of the largest particles
     // In px. Air that is no longer than this in any direction is a bubble, or a small drain. Pixels fill it
     // at once, whereas the pressure grid would hardly see it.
     MAX_BUBBLE = 16,
@@ -69,8 +70,10 @@ static bool borders_air(const search *search, cell liquid, cell air)
         return false;
     if (is_bubble(terrain, (cell){air.x + side / 2, air.y + side / 2}))
         return false;
+    uint64_t skin[MAX_BREACH];
+    sl_find_skin(search->coupling->bodies, (box){air.x, air.y, air.x + side, air.y + side}, skin);
     for (int32_t y = 0; y < side; y++)
-        if (sl_skin_among(search->coupling->bodies, air.x, air.y + y, row))
+        if (skin[y] & row)
             return false;
     return true;
 }

@@ -49,6 +49,9 @@ typedef struct coupling {
     // The rest is not part of the world's state.
     cover cover; // empty between steps
     lake_accounts accounts;
+    // What each block of a phase finds. The memory is kept from step to step, while the phase has work.
+    ARRAY(struct force_block) force_blocks;
+    ARRAY(struct intruders) intruder_blocks;
 } coupling;
 
 // The batch through which the layer writes pixels. Each phase publishes it before it ends.
@@ -77,6 +80,13 @@ typedef enum random_stream {
 static inline uint64_t step_key(const coupling *coupling, random_stream stream)
 {
     return hash_join(hash_join(coupling->config->seed, *coupling->step), stream);
+}
+
+// Returns how many bodies go in each block of a phase: few while that is needed to feed many cores.
+static inline uint32_t bodies_per_block(uint32_t count, uint32_t min, uint32_t max)
+{
+    const uint32_t wanted_blocks = 96;
+    return min_u(max_u(count / wanted_blocks, min), max);
 }
 
 // Pixels become particles by themselves only while there are fewer particles than this.

@@ -8,6 +8,10 @@
 #include "base/cell_map.h"
 #include "bodies/footprint/footprint.h"
 
+enum {
+    COVER_MARGIN = 2 // px: no layer of a body reaches further beyond it
+};
+
 typedef struct cover_tile {
     uint64_t cover[TILE]; // nothing may enter these pixels
     uint64_t skin[TILE];  // powder may not enter these, which include the cover
@@ -36,9 +40,9 @@ bool sl_cover_rasterize(cover *cover);
 // it.
 const cover_tile *sl_cover_tile(const cover *cover, cell tile, cover_tile *scratch);
 
-// Returns those of some pixels, from (x, y) rightward, that are in the skin of a body. It is cheaper than
-// rasterising a tile for the sake of a few rows.
-uint64_t sl_skin_among(const bodies *bodies, int32_t x, int32_t y, uint64_t pixels);
+// Rasterises the skins of the bodies in a box that is at most 64 px wide, as a word for each of its rows.
+// Bits beyond the box mean nothing. It is cheaper than rasterising a tile for the sake of a few pixels.
+void sl_find_skin(const bodies *bodies, box pixels, uint64_t *rows);
 
 // Reads the cover pixel by pixel, on one thread. It remembers the last tile in each corner of a square of
 // four.

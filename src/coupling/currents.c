@@ -156,8 +156,14 @@ static void select_overhang(const coupling *coupling, box pixels, selection *liq
             if (hanging)
                 hanging &= ~terrain_bits(terrain, MASK_SOLID, left, y) &
                            sl_particles_wet_bits(coupling->particles, left, y);
-            hanging &= ~sl_skin_among(coupling->bodies, left, y, hanging); // those lie on a body
-            sl_select_row(liquid, left, y - 1, hanging);
+            if (!hanging)
+                continue;
+            // Liquid that lies on a body stays.
+            uint64_t skin;
+            const int32_t first = lowest_bit(hanging);
+            sl_find_skin(coupling->bodies, (box){left + first, y, left + highest_bit(hanging) + 1, y + 1},
+                         &skin);
+            sl_select_row(liquid, left, y - 1, hanging & ~(skin << first));
         }
     }
 }

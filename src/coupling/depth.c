@@ -13,7 +13,7 @@ static row_contents look_along_row(const coupling *coupling, const footprint *bo
     const terrain *terrain = coupling->terrain;
     row_contents contents = {0};
     for (int32_t x = bounds.x0; x < bounds.x1; x += TILE) {
-        const footprint_row row = footprint_row_at(body, x, y);
+        const footprint_row row = footprint_row_at(body, LAYER_EXACT, x, y);
         const uint64_t around = row.layers[LAYER_HALO] & ~terrain_bits(terrain, MASK_SOLID, x, y);
         contents.open |= (around & ~row.layers[LAYER_EXACT]) != 0;
         const uint64_t wet = around & sl_particles_wet_bits(coupling->particles, x, y);

@@ -5,8 +5,10 @@
 #include "coupling/intruders.h"
 
 enum {
-    BODIES_PER_BLOCK = 6,
-    MAX_SPRAY_DISTANCE = 6 // px: a grain that had further to go was too deep to be thrown
+    MIN_BLOCK_BODIES = 6,
+    MAX_BLOCK_BODIES = 64,
+    MAX_SPRAY_DISTANCE = 6, // px: a grain that had further to go was too deep to be thrown
+    SPRAY_CLEARANCE = 12    // px of a thrown grain's way that must be free of bodies
 };
 
 // In px/s. A body that strikes powder faster than this throws the grains at the surface, as debris.
@@ -50,7 +52,7 @@ typedef struct displacement {
     coupling *coupling;
     bool arrived;
     index_array slots;
-    ARRAY(intruders) blocks;
+    uint32_t block_size;
     ARRAY(withdrawal) withdrawals; // one for each debt
     cover_reader reader;
     bool failed;
@@ -60,12 +62,9 @@ static void find_in_block(void *context, uint32_t block)
 {
     const displacement *job = context;
     const coupling *coupling = job->coupling;
-    cover_reader reader;
-    cover_reader_init(&reader, &coupling->cover);
-    const span own = block_span(block, BODIES_PER_BLOCK, job->slots.count);
-    for (uint32_t i = own.first; i < own.end; i++)
-        sl_find_intruders(coupling, &reader, bodies_at(coupling->bodies, job->slots.at[i]), job->arrived,
-                          &job->blocks.at[block]);
+    const span own = block_span(block, job->block_size, job->slots.count);
+    sl_find_intruders(coupling, &job->slots.at[own.first], own.end - own.first, job->arrived,
+                      &coupling->intruder_blocks.at[block]);
 }
 
 static bool open_pixel(displacement *job, cell at)
@@ -110,6 +109,19 @@ static bool make_particle(displacement *job, cell at, pixel value, vec velocity,
     return true;
 }
 
+// A grain that was thrown into a heap of bodies would give up its place, and then never find another.
+static bool has_room_to_fly(displacement *job, cell from, vec velocity)
+{
+    const vec direction = vec_unit_or(velocity, (vec){0, -1});
+    for (int32_t distance = 2; distance <= SPRAY_CLEARANCE; distance += 2)
+        if (is_covered(
+                &job->reader,
+                position_pixel(position_add(pixel_center(from), vec_scale(direction, (float)distance))),
+                false))
+            return false;
+    return true;
+}
+
 static bool throw_grain(displacement *job, const loose_intruder *grain, pixel value)
 {
     const coupling *coupling = job->coupling;
@@ -125,9 +137,9 @@ static bool throw_grain(displacement *job, const loose_intruder *grain, pixel va
     const vec away = {(float)plan->side * (1 + random_signed(random)) / 2,
                       -(3 + random_signed(random >> 16)) / 4};
     const vec carried = {velocity.x, min_f(velocity.y, 0)};
-    return make_particle(job, plan->to, value,
-                         vec_add_scaled(vec_scale(carried, SPRAY_CARRY), away, SPRAY_LIFT * speed),
-                         coupling->config->splash_budget);
+    const vec thrown = vec_add_scaled(vec_scale(carried, SPRAY_CARRY), away, SPRAY_LIFT * speed);
+    return has_room_to_fly(job, plan->to, thrown) &&
+           make_particle(job, plan->to, value, thrown, coupling->config->splash_budget);
 }
 
 // The pixel trades places with what is at the end of its way. If that is liquid, the lake is then owed it.
@@ -233,32 +245,55 @@ static void commit(displacement *job)
     lake_accounts *accounts = &coupling->accounts;
     accounts->debts.count = accounts->holes.count = 0;
     cover_reader_init(&job->reader, &coupling->cover);
-    for (uint32_t i = 0; i < job->blocks.count; i++)
-        commit_block(job, &job->blocks.at[i]);
+    for (uint32_t i = 0; i < coupling->intruder_blocks.count; i++)
+        commit_block(job, &coupling->intruder_blocks.at[i]);
     settle_withdrawals(job);
     if (job->withdrawals.count > 0) {
         seep_from_full_lakes(job);
         settle_withdrawals(job);
     }
-    for (uint32_t i = 0; i < job->blocks.count; i++) {
-        const cell_map *uncovered = &job->blocks.at[i].uncovered;
-        for (uint32_t t = 0; t < uncovered->cells.count; t++)
-            sl_terrain_wake(coupling->terrain, tile_pixels(uncovered->cells.at[t]));
+    for (uint32_t i = 0; i < coupling->intruder_blocks.count; i++) {
+        const tile_notes *uncovered = &coupling->intruder_blocks.at[i].uncovered;
+        for (const cell *at = uncovered->at; at < ARRAY_END(*uncovered); at++)
+            sl_terrain_wake_tile(coupling->terrain, *at);
     }
+}
+
+// Asks for the cover where the bodies are, and where the slower ones have just been.
+static bool request_cover(const displacement *job)
+{
+    coupling *coupling = job->coupling;
+    box requested = {0};
+    for (uint32_t i = 0; i < job->slots.count; i++) {
+        const body *body = bodies_at(coupling->bodies, job->slots.at[i]);
+        const float moved = min_f(max_f(fabsf(body->moved.x), fabsf(body->moved.y)), TILE / 2.0F);
+        const box pixels = box_grow(body_bounds(coupling->bodies, body), (int32_t)moved + 1);
+        if (box_contains(requested, tiles_of(pixels)))
+            continue;
+        requested = tiles_of(pixels);
+        if (!sl_cover_request(&coupling->cover, pixels))
+            return false;
+    }
+    return true;
+}
+
+void sl_free_intruder_blocks(coupling *coupling)
+{
+    for (uint32_t i = 0; i < coupling->intruder_blocks.capacity; i++)
+        sl_intruders_free(&coupling->intruder_blocks.at[i], coupling->heap);
+    ARRAY_FREE(coupling->heap, coupling->intruder_blocks);
 }
 
 static bool prepare(displacement *job)
 {
     coupling *coupling = job->coupling;
-    for (uint32_t i = 0; i < job->slots.count; i++)
-        if (!sl_cover_request(&coupling->cover,
-                              body_bounds(coupling->bodies, bodies_at(coupling->bodies, job->slots.at[i]))))
-            return false;
-    const uint32_t blocks = divide_up(job->slots.count, BODIES_PER_BLOCK);
-    if (!sl_cover_rasterize(&coupling->cover) || !sl_lakes_update(&coupling->sand->lakes) ||
-        !ARRAY_RESERVE_ZEROED(coupling->heap, job->blocks, blocks))
+    job->block_size = bodies_per_block(job->slots.count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
+    const uint32_t blocks = divide_up(job->slots.count, job->block_size);
+    if (!request_cover(job) || !sl_cover_rasterize(&coupling->cover) ||
+        !sl_lakes_update(&coupling->sand->lakes) ||
+        !ARRAY_RESERVE_ZEROED(coupling->heap, coupling->intruder_blocks, blocks))
         return false;
-    job->blocks.count = blocks;
+    coupling->intruder_blocks.count = blocks;
     return true;
 }
 
@@ -267,14 +302,11 @@ static bool displace(displacement *job)
 {
     coupling *coupling = job->coupling;
     if (job->slots.count > 0 && prepare(job)) {
-        sl_jobs_run(coupling->jobs, "coupling.displace", find_in_block, job, job->blocks.count);
+        sl_jobs_run(coupling->jobs, "coupling.displace", find_in_block, job, coupling->intruder_blocks.count);
         commit(job);
     } else {
         job->failed |= job->slots.count > 0;
     }
-    for (uint32_t i = 0; i < job->blocks.count; i++)
-        sl_intruders_free(&job->blocks.at[i], coupling->heap);
-    ARRAY_FREE(coupling->heap, job->blocks);
     ARRAY_FREE(coupling->heap, job->withdrawals);
     ARRAY_FREE(coupling->heap, job->slots);
     return !job->failed;
@@ -306,5 +338,7 @@ bool sl_displace_by_motion(coupling *coupling)
 {
     displacement job = {.coupling = coupling};
     sl_bodies_visit_coupled(coupling->bodies, add_body, &job);
+    if (job.slots.count < coupling->intruder_blocks.capacity / OVERSIZE_FACTOR || job.slots.count == 0)
+        sl_free_intruder_blocks(coupling);
     return displace(&job);
 }

@@ -19,3 +19,6 @@ void sl_note_departure(coupling *coupling, uint32_t slot);
 // These are phases of a step. False means no memory, and then some pixels have stayed where they were.
 bool sl_displace_by_arrivals(coupling *coupling);
 bool sl_displace_by_motion(coupling *coupling);
+
+// Frees the working memory of those phases.
+void sl_free_intruder_blocks(coupling *coupling);

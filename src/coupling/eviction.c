@@ -29,7 +29,35 @@ static bool has_room(cover_reader *reader, const eviction *plan, cell at)
 
 static bool is_passable(cover_reader *reader, cell at)
 {
-    return kind_at(terrain_of(reader), at) != SILT_KIND_SOLID && !is_covered(reader, at, false);
+    const terrain *terrain = terrain_of(reader);
+    return (terrain_has(terrain, MASK_LOOSE, at) || kind_at(terrain, at) != SILT_KIND_SOLID) &&
+           !is_covered(reader, at, false);
+}
+
+// A quick test of a pixel and the two beside it. False means that none of them has room.
+static bool may_have_room(cover_reader *reader, const eviction *plan, cell at)
+{
+    const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1);
+    if (x == 0 || x == TILE - 1)
+        return true;
+    const cell tile = tile_of(at);
+    const cover_tile *cover = cover_read(reader, tile);
+    const uint64_t taken = terrain_page(terrain_of(reader), tile.x, tile.y)->masks[MASK_SOLID][y] |
+                           (plan->kind == SILT_KIND_POWDER ? cover->skin : cover->cover)[y];
+    return ~taken >> (x - 1) & 7;
+}
+
+// Grains that arrive together spread to both sides, or they would build a spike.
+static bool take_room_around(cover_reader *reader, eviction *plan, cell at)
+{
+    const cell places[] = {at, {at.x + plan->side, at.y}, {at.x - plan->side, at.y}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (has_room(reader, plan, places[i])) {
+            plan->to = places[i];
+            return true;
+        }
+    }
+    return false;
 }
 
 // Goes up and aside by turns, or whichever way is open, in steps that share an edge.
@@ -37,15 +65,9 @@ static bool climb(cover_reader *reader, eviction *plan)
 {
     cell at = plan->to;
     for (int32_t steps = 0; steps < MAX_CLIMB; steps++) {
+        if (may_have_room(reader, plan, at) && take_room_around(reader, plan, at))
+            return true;
         const cell up = {at.x, at.y - 1}, aside = {at.x + plan->side, at.y};
-        // Grains that arrive together spread to both sides, or they would build a spike.
-        const cell places[] = {at, aside, {at.x - plan->side, at.y}};
-        for (size_t i = 0; i < COUNT_OF(places); i++) {
-            if (has_room(reader, plan, places[i])) {
-                plan->to = places[i];
-                return true;
-            }
-        }
         const cell first = (at.x + at.y) & 1 ? aside : up, second = (at.x + at.y) & 1 ? up : aside;
         if (is_passable(reader, first))
             at = first;
@@ -57,11 +79,11 @@ static bool climb(cover_reader *reader, eviction *plan)
     return false;
 }
 
-static flood_row read_nearby_row(const flood *flood, int32_t x, int32_t y)
+static flood_row read_nearby_row(const flood *flood, const page *page, int32_t y)
 {
-    const terrain *terrain = terrain_of(flood->reader);
-    const uint64_t solid = terrain_bits(terrain, MASK_SOLID, x, y);
-    return (flood_row){.passable = ~solid | terrain_bits(terrain, MASK_LOOSE, x, y), .goals = ~solid};
+    (void)flood;
+    const uint64_t solid = page->masks[MASK_SOLID][y];
+    return (flood_row){.passable = ~solid | page->masks[MASK_LOOSE][y], .goals = ~solid};
 }
 
 static bool suits_eviction(const flood *flood, cell at)
@@ -77,6 +99,7 @@ static bool search_nearby(cover_reader *reader, eviction *plan)
                           .above = SEARCH_REACH,
                           .below = SEARCH_REACH + 1,
                           .side = plan->side,
+                          .for_powder = plan->kind == SILT_KIND_POWDER,
                           .read_row = read_nearby_row,
                           .suits = suits_eviction};
     cell room;
@@ -86,12 +109,17 @@ static bool search_nearby(cover_reader *reader, eviction *plan)
     return true;
 }
 
-bool sl_resume_eviction(cover_reader *reader, eviction *plan)
+static bool find_room(cover_reader *reader, eviction *plan, bool may_search)
 {
     if (climb(reader, plan))
         return true;
     plan->side = -plan->side;
-    return search_nearby(reader, plan) || climb(reader, plan);
+    return (may_search && search_nearby(reader, plan)) || climb(reader, plan);
+}
+
+bool sl_resume_eviction(cover_reader *reader, eviction *plan)
+{
+    return find_room(reader, plan, !plan->can_wait);
 }
 
 // Follows a straight line to the first pixel that no body covers.
@@ -124,12 +152,13 @@ bool sl_plan_eviction(cover_reader *reader, const footprint *body, cell from, co
     *plan = (eviction){.from = from,
                        .normal = normal,
                        .full = full,
+                       .can_wait = body_is_pebble(reader->cover->bodies, body->body),
                        .side = normal.x < 0 ? -1 : 1,
                        .kind = kind_at(terrain_of(reader), from)};
     // A pixel that is pinched against a wall is squeezed out along it.
     const vec ways[] = {normal, {(float)plan->side, 0}, {0, normal.y < 0 ? -1 : 1}};
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         if (find_exit(reader, body, ways[i], plan))
-            return sl_resume_eviction(reader, plan);
+            return find_room(reader, plan, true);
     return false;
 }

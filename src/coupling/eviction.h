@@ -14,6 +14,9 @@ typedef struct eviction {
     int32_t side; // -1 or 1: the way in which it goes on if `to` is taken
     uint32_t kind;
     const lake *full; // a lake that is known to have no room, or null
+    // Its body is a pebble, which covers few pixels. If it loses its room, it leaves a wide search for
+    // another to the next step's plan.
+    bool can_wait;
 } eviction;
 
 // Plans the move of the pixel `from`, which a body has just covered. False means no room.

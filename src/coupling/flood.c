@@ -2,41 +2,61 @@
 
 #include "terrain/read.h"
 
-typedef struct window_row {
-    flood_row pixels;
-    uint64_t reached;
-} window_row;
+// Only the rows from `top` to `bottom` are set. The frontiers have an empty row beyond each end of those.
+typedef struct window {
+    cell corner;
+    int32_t top, bottom;
+    uint64_t open[MAX_FLOOD_ROWS]; // passable or doubtful, and not touched yet
+    uint64_t doubtful[MAX_FLOOD_ROWS], goals[MAX_FLOOD_ROWS];
+    uint64_t frontiers[2][MAX_FLOOD_ROWS + 2]; // what the last round reached, and what this one does
+} window;
 
-// The 64 pixels from (x, y) rightward that lie under a body or beyond the world.
-static uint64_t barred_bits(cover_reader *reader, int32_t x, int32_t y)
+static uint64_t join_words(uint64_t left, uint64_t right, int32_t shift)
 {
-    const int32_t shift = x & (TILE - 1);
-    uint64_t words[2];
+    return left >> shift | right << 1 << (TILE - 1 - shift);
+}
+
+static void read_row(const flood *flood, window *window, int32_t row)
+{
+    const terrain *terrain = flood->reader->cover->bodies->terrain;
+    const cell first = {window->corner.x, window->corner.y + row};
+    const int32_t y = first.y & (TILE - 1), shift = first.x & (TILE - 1);
+    flood_row halves[2];
     for (int32_t i = 0; i < 2; i++) {
-        const cell tile = tile_of((cell){x + i * TILE, y});
-        words[i] = cover_read(reader, tile)->cover[y & (TILE - 1)] |
-                   terrain_outside(reader->cover->bodies->terrain, tile.x, y);
+        const cell tile = tile_of((cell){first.x + i * TILE, first.y});
+        const cover_tile *cover = cover_read(flood->reader, tile);
+        const uint64_t free = ~(cover->cover[y] | terrain_outside(terrain, tile.x, first.y));
+        const flood_row own = flood->read_row(flood, terrain_page(terrain, tile.x, tile.y), y);
+        halves[i] = (flood_row){(own.passable | own.doubtful) & free, own.doubtful,
+                                own.goals & ~(flood->for_powder ? cover->skin[y] : 0)};
     }
-    return shift ? words[0] >> shift | words[1] << (TILE - shift) : words[0];
+    window->open[row] = join_words(halves[0].passable, halves[1].passable, shift);
+    window->doubtful[row] = join_words(halves[0].doubtful, halves[1].doubtful, shift);
+    window->goals[row] = join_words(halves[0].goals, halves[1].goals, shift);
 }
 
-static window_row read_row(const flood *flood, int32_t x, int32_t y)
+// Reads one more row at each end that the frontier has reached.
+static void widen(const flood *flood, window *window, const uint64_t *frontier)
 {
-    const flood_row row = flood->read_row(flood, x, y);
-    const uint64_t free = ~barred_bits(flood->reader, x, y);
-    return (window_row){.pixels = {row.passable & free, row.doubtful & free, row.goals}};
+    if (window->top > 0 && frontier[window->top]) {
+        read_row(flood, window, --window->top);
+        window->frontiers[0][window->top] = window->frontiers[1][window->top] = 0;
+    }
+    if (window->bottom + 1 < flood->above + flood->below && frontier[window->bottom]) {
+        read_row(flood, window, ++window->bottom);
+        window->frontiers[0][window->bottom + 2] = window->frontiers[1][window->bottom + 2] = 0;
+    }
 }
 
-// Lets the flood into the pixels of a row that it touches. Returns true if one of them ends it.
-static bool spread(const flood *flood, window_row *row, cell first, uint64_t touched, cell *found)
+// Takes the pixels that may not be passed out of those that a row has just had touched. Returns true if one
+// of the rest ends the flood.
+static bool examine(const flood *flood, const window *window, int32_t row, uint64_t *touched, cell *found)
 {
-    EACH_BIT (x, touched & row->pixels.doubtful)
-        if (flood->may_pass(flood, (cell){first.x + x, first.y}))
-            row->pixels.passable |= bit(x);
-    row->pixels.doubtful &= ~touched;
-    const uint64_t entered = touched & row->pixels.passable & ~row->reached;
-    row->reached |= entered;
-    for (uint64_t goals = entered & row->pixels.goals; goals;) {
+    const cell first = {window->corner.x, window->corner.y + row};
+    EACH_BIT (x, *touched & window->doubtful[row])
+        if (!flood->may_pass(flood, (cell){first.x + x, first.y}))
+            *touched &= ~bit(x);
+    for (uint64_t goals = *touched & window->goals[row]; goals;) {
         const int32_t x = flood->side > 0 ? highest_bit(goals) : lowest_bit(goals);
         *found = (cell){first.x + x, first.y};
         if (!flood->suits || flood->suits(flood, *found))
@@ -46,34 +66,43 @@ static bool spread(const flood *flood, window_row *row, cell first, uint64_t tou
     return false;
 }
 
+typedef struct growth {
+    uint64_t touched, notable; // the union of all rows; the notable pixels are doubtful or goals
+} growth;
+
+// It has no branch, since the frontier of a flood among bodies is too ragged to predict.
+static growth grow(window *window, const uint64_t *restrict frontier, uint64_t *restrict next)
+{
+    growth all = {0, 0};
+    for (ptrdiff_t y = window->top; y <= window->bottom; y++) {
+        next[y] = (frontier[y - 1] | frontier[y] << 1 | frontier[y] >> 1 | frontier[y + 1]) & window->open[y];
+        window->open[y] &= ~next[y];
+        all.touched |= next[y];
+        all.notable |= next[y] & (window->doubtful[y] | window->goals[y]);
+    }
+    return all;
+}
+
 bool sl_flood(const flood *flood, cell from, cell *found)
 {
-    const cell corner = {from.x - TILE / 2, from.y - flood->above};
-    window_row rows[MAX_FLOOD_ROWS]; // only those from `top` to `bottom` are set
-    int32_t top = flood->above, bottom = top;
-    rows[top] = read_row(flood, corner.x, from.y);
-    rows[top].reached = bit(TILE / 2);
-    for (bool grew = true; grew;) {
-        if (top > 0 && rows[top].reached) {
-            top--;
-            rows[top] = read_row(flood, corner.x, corner.y + top);
-        }
-        if (bottom + 1 < flood->above + flood->below && rows[bottom].reached) {
-            bottom++;
-            rows[bottom] = read_row(flood, corner.x, corner.y + bottom);
-        }
-        grew = false;
-        uint64_t above = 0;
-        for (int32_t y = top; y <= bottom; y++) {
-            window_row *row = &rows[y];
-            const uint64_t old = row->reached, below = y < bottom ? row[1].reached : 0;
-            const uint64_t touched =
-                (above | old << 1 | old >> 1 | below) & ~old & (row->pixels.passable | row->pixels.doubtful);
-            if (touched && spread(flood, row, (cell){corner.x, corner.y + y}, touched, found))
+    window window;
+    window.corner = (cell){from.x - TILE / 2, from.y - flood->above};
+    window.top = window.bottom = flood->above;
+    uint64_t *frontier = &window.frontiers[0][1], *next = &window.frontiers[1][1];
+    for (int32_t y = window.top - 1; y <= window.top + 1; y++)
+        frontier[y] = next[y] = 0;
+    read_row(flood, &window, window.top);
+    frontier[window.top] = bit(TILE / 2);
+    window.open[window.top] &= ~bit(TILE / 2);
+    for (;;) {
+        widen(flood, &window, frontier);
+        const growth grown = grow(&window, frontier, next);
+        if (!grown.touched)
+            return false;
+        for (int32_t y = window.top; y <= window.bottom && grown.notable; y++)
+            if (next[y] & (window.doubtful[y] | window.goals[y]) &&
+                examine(flood, &window, y, &next[y], found))
                 return true;
-            grew |= row->reached != old;
-            above = old;
-        }
+        SWAP(frontier, next);
     }
-    return false;
 }

@@ -10,7 +10,7 @@ enum {
     MAX_FLOOD_ROWS = 192
 };
 
-// What the masks tell of the 64 pixels of one row.
+// What the masks tell of one row of a tile.
 typedef struct flood_row {
     uint64_t passable;
     uint64_t doubtful; // passable only if `may_pass` says so
@@ -22,7 +22,8 @@ typedef struct flood {
     const void *context;
     int32_t above, below; // how many rows it may cover over its start, and from there down
     int32_t side;         // -1 or 1: where it looks first, among goals that are equally near
-    flood_row (*read_row)(const struct flood *flood, int32_t x, int32_t y);
+    bool for_powder;      // no goal may lie in the skin of a body
+    flood_row (*read_row)(const struct flood *flood, const page *page, int32_t y);
     bool (*may_pass)(const struct flood *flood, cell at); // may be null if no pixel is doubtful
     bool (*suits)(const struct flood *flood, cell at);    // may be null if every goal does
 } flood;

@@ -9,63 +9,107 @@
 #include "coupling/hydrostatics.h"
 #include "coupling/lift.h"
 #include "coupling/powder.h"
-#include "terrain/empty_box.h"
+#include "coupling/tile_notes.h"
 
 #include <float.h>
 
 enum {
-    SCANNED_PER_BLOCK = 128, // awake bodies
-    BODIES_PER_BLOCK = 16,   // of those that are near loose pixels
+    MIN_BLOCK_BODIES = 16, // awake ones, of which only those near loose pixels take any time
+    MAX_BLOCK_BODIES = 256,
     // Looking at a tile's summaries costs about as much as looking at this many bodies.
     BODIES_PER_TILE = 4
 };
 
 // In px/s. A body that crosses a surface faster than this makes a splash of particles.
 static const float SPLASH_SPEED = 90;
+// In px: how far beyond its way a body can feel loose pixels.
+static const float SCAN_MARGIN = 3;
 // The greatest factor by which a narrow lake is taken to stiffen its floats.
 static const float MAX_CONFINEMENT = 64;
 
 // Choosing the bodies
 
-// What one block of the scan has found.
-typedef struct scan_output {
-    alignas(CACHE_LINE) index_array slots;
-    cell_map wet_tiles; // the labelled tiles around them
-    bool failed;
-} scan_output;
+// Which loose pixels lie near a body.
+typedef struct surroundings {
+    bool liquid, powder; // the powder is at rest
+} surroundings;
 
 // What the pixels do to one body.
 typedef struct body_forces {
-    uint32_t slot;
+    body *body;
+    surroundings near;
+    bool resisted;
     hydrostatics liquid;
-    float confinement; // see float_spring
     powder_load load;
     float swim_depth; // px, of a walker
-    bool resisted;
-    resistance resistance;
 } body_forces;
 
-// What one block of the chosen bodies has found besides.
-typedef struct force_output {
-    alignas(CACHE_LINE) grain_rows loosened;
+// The px of a lake's surface that a body takes up.
+typedef struct waterline {
+    lake *lake;
+    float width;
+} waterline;
+
+// What one block of the awake bodies has found.
+typedef struct force_block {
+    alignas(CACHE_LINE) ARRAY(body_forces) bodies; // those that are near loose pixels
+    tile_notes wet_tiles;                          // the labelled tiles around them
+    ARRAY(waterline) waterlines;
+    ARRAY(resistance) resistances;
+    grain_rows loosened;
+    index_array splashing; // slots
     bool failed;
-} force_output;
+} force_block;
 
 typedef struct force_phase {
     coupling *coupling;
     const step_rules *rules;
-    ARRAY(scan_output) scans;
-    ARRAY(body_forces) bodies;
-    ARRAY(force_output) outputs;
+    uint32_t block_size;
+    ARRAY(float) waterlines; // px in all, by the numbers of the lakes
 } force_phase;
 
-static void note_wet_tiles(const coupling *coupling, box pixels, scan_output *out)
+void sl_free_force_blocks(coupling *coupling)
 {
+    for (uint32_t i = 0; i < coupling->force_blocks.capacity; i++) {
+        force_block *block = &coupling->force_blocks.at[i];
+        ARRAY_FREE(coupling->heap, block->bodies);
+        ARRAY_FREE(coupling->heap, block->wet_tiles);
+        ARRAY_FREE(coupling->heap, block->waterlines);
+        ARRAY_FREE(coupling->heap, block->resistances);
+        ARRAY_FREE(coupling->heap, block->loosened);
+        ARRAY_FREE(coupling->heap, block->splashing);
+    }
+    ARRAY_FREE(coupling->heap, coupling->force_blocks);
+}
+
+// Looks at the pixels of a box in one tile, and notes the tile if it has liquid there.
+static void look_in_tile(const coupling *coupling, cell tile, box pixels, surroundings *near,
+                         force_block *out)
+{
+    const page *page = terrain_page(coupling->terrain, tile.x, tile.y);
+    const box own = box_in_tile(pixels, tile);
+    if (!page->summary[MASK_LOOSE] || !(page->summary[MASK_LOOSE] & subcells_touching(own)))
+        return;
+    uint64_t liquid = 0, powder = 0;
+    for (int32_t y = own.y0; y < own.y1; y++) {
+        liquid |= page->masks[MASK_LIQUID][y];
+        powder |= page->masks[MASK_LOOSE][y] & page->masks[MASK_SOLID][y];
+    }
+    const uint64_t columns = bit_span(own.x0, own.x1);
+    near->liquid |= (liquid & columns) != 0;
+    near->powder |= (powder & columns) != 0;
+    if (liquid & columns && !is_noted_lately(&out->wet_tiles, tile))
+        out->failed |= !ARRAY_PUSH(coupling->heap, out->wet_tiles, tile);
+}
+
+static surroundings look_around(const coupling *coupling, box pixels, force_block *out)
+{
+    surroundings near = {0};
     const box tiles = tiles_of(pixels);
-    for (int32_t y = tiles.y0; y < tiles.y1; y++)
-        for (int32_t x = tiles.x0; x < tiles.x1; x++)
-            if (terrain_page(coupling->terrain, x, y)->summary[MASK_LIQUID])
-                out->failed |= sl_cell_map_add(&out->wet_tiles, coupling->heap, (cell){x, y}) == NOT_IN_MAP;
+    for (cell tile = {tiles.x0, tiles.y0}; tile.y < tiles.y1; tile.y++)
+        for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++)
+            look_in_tile(coupling, tile, pixels, &near, out);
+    return near;
 }
 
 static void scan_block(void *context, uint32_t block)
@@ -74,20 +118,23 @@ static void scan_block(void *context, uint32_t block)
     const coupling *coupling = phase->coupling;
     const body_set *awake = &coupling->bodies->sets[SET_AWAKE];
     const bool has_particles = coupling->particles->pressure_cache.count > 0;
-    scan_output *out = &phase->scans.at[block];
-    const span own = block_span(block, SCANNED_PER_BLOCK, awake->bodies.count);
-    empty_box_cache empty = {0};
-    for (const body *body = &awake->bodies.at[own.first]; body < awake->bodies.at + own.end; body++) {
+    force_block *out = &coupling->force_blocks.at[block];
+    out->bodies.count = out->wet_tiles.count = out->waterlines.count = out->resistances.count =
+        out->loosened.count = out->splashing.count = 0;
+    out->failed = false;
+    const span own = block_span(block, phase->block_size, awake->bodies.count);
+    for (body *body = &awake->bodies.at[own.first]; body < awake->bodies.at + own.end; body++) {
         if (body->flags & (BODY_REMOVED | BODY_INTANGIBLE) || body->inverse_mass == 0)
             continue;
         const float travel = max_f(fabsf(body->velocity.x), fabsf(body->velocity.y)) * phase->rules->seconds;
-        const box reach = box_around(body->at, body_extent(body) + travel + 3);
-        const bool near_loose = !terrain_box_is_empty(&empty, coupling->terrain, reach) &&
-                                sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, reach);
-        if (near_loose)
-            note_wet_tiles(coupling, box_around(body->at, body_extent(body) + 3), out);
-        if (near_loose || (has_particles && body->flags & BODY_WALKER))
-            out->failed |= !ARRAY_PUSH(coupling->heap, out->slots, body->slot);
+        const box reach = box_around(body->at, body_extent(body) + travel + SCAN_MARGIN);
+        surroundings near = look_around(coupling, reach, out);
+        const bool walker = body->flags & BODY_WALKER;
+        // A walker looks further for powder, since it needs room for stepping up.
+        near.powder |= walker && sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, reach);
+        if (near.liquid || near.powder || (walker && has_particles))
+            out->failed |=
+                !ARRAY_PUSH(coupling->heap, out->bodies, (body_forces){.body = body, .near = near});
     }
 }
 
@@ -101,37 +148,52 @@ static bool may_meet_anything(const coupling *coupling)
            sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, coupling->terrain->bounds);
 }
 
-static bool find_lakes(const coupling *coupling, const cell_map *tiles)
+static bool find_lakes_in(lakes *lakes, cell at)
 {
-    lakes *lakes = &coupling->sand->lakes;
-    if (tiles->cells.count > 0 && !sl_lakes_update(lakes))
-        return false;
-    for (uint32_t i = 0; i < tiles->cells.count; i++) {
-        const tile *tile = terrain_tile(coupling->terrain, tiles->cells.at[i].x, tiles->cells.at[i].y);
-        for (uint32_t index = 0; tile->labels && index < tile->labels->count; index++)
-            if (!sl_lake_of(lakes, (part_handle){tile, index}))
-                return false;
-    }
+    const tile *tile = terrain_tile(lakes->terrain, at.x, at.y);
+    for (uint32_t index = 0; tile->labels && index < tile->labels->count; index++)
+        if (!sl_lake_of(lakes, (part_handle){tile, index}))
+            return false;
     return true;
 }
 
-static bool choose_bodies(force_phase *phase)
+// Gives every part of a lake near the chosen bodies its lake.
+static bool find_lakes(const coupling *coupling)
 {
-    const coupling *coupling = phase->coupling;
+    cell_map tiles = {0};
+    bool whole = true;
+    for (const force_block *block = coupling->force_blocks.at; block < ARRAY_END(coupling->force_blocks);
+         block++)
+        for (uint32_t i = 0; i < block->wet_tiles.count && whole; i++)
+            whole = sl_cell_map_add(&tiles, coupling->heap, block->wet_tiles.at[i]) != NOT_IN_MAP;
+    whole = whole && (tiles.cells.count == 0 || sl_lakes_update(&coupling->sand->lakes));
+    for (uint32_t i = 0; i < tiles.cells.count && whole; i++)
+        whole = find_lakes_in(&coupling->sand->lakes, tiles.cells.at[i]);
+    sl_cell_map_free(&tiles, coupling->heap);
+    return whole;
+}
+
+// Gives the number of the bodies that it has chosen. False means no memory.
+static bool choose_bodies(force_phase *phase, uint32_t *chosen)
+{
+    coupling *coupling = phase->coupling;
     // The order of the bodies is then a function of the state, and so is every sum over them.
     if (!set_is_sorted(&coupling->bodies->sets[SET_AWAKE]))
         sl_bodies_sort(coupling->bodies, SET_AWAKE);
-    const uint32_t blocks = divide_up(coupling->bodies->sets[SET_AWAKE].bodies.count, SCANNED_PER_BLOCK);
-    if (!ARRAY_RESERVE_ZEROED(coupling->heap, phase->scans, blocks))
+    const uint32_t count = coupling->bodies->sets[SET_AWAKE].bodies.count;
+    phase->block_size = bodies_per_block(count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
+    const uint32_t blocks = divide_up(count, phase->block_size);
+    if (coupling->force_blocks.capacity / OVERSIZE_FACTOR > blocks + MIN_BLOCK_BODIES)
+        sl_free_force_blocks(coupling);
+    if (!ARRAY_RESERVE_ZEROED(coupling->heap, coupling->force_blocks, blocks))
         return false;
-    phase->scans.count = blocks;
+    coupling->force_blocks.count = blocks;
     sl_jobs_run(coupling->jobs, "coupling.scan", scan_block, phase, blocks);
-    for (const scan_output *scan = phase->scans.at; scan < phase->scans.at + blocks; scan++) {
-        if (scan->failed || !find_lakes(coupling, &scan->wet_tiles) ||
-            !ARRAY_RESERVE(coupling->heap, phase->bodies, phase->bodies.count + scan->slots.count))
+    for (const force_block *block = coupling->force_blocks.at; block < ARRAY_END(coupling->force_blocks);
+         block++) {
+        if (block->failed)
             return false;
-        for (uint32_t i = 0; i < scan->slots.count; i++)
-            phase->bodies.at[phase->bodies.count++].slot = scan->slots.at[i];
+        *chosen += block->bodies.count;
     }
     return true;
 }
@@ -147,7 +209,7 @@ static bool is_blocked_by_liquid(const coupling *coupling, const footprint *body
     for (int32_t y = bounds.y0; y < bounds.y1; y++) {
         for (int32_t x = bounds.x0; x < bounds.x1; x += TILE) {
             const uint64_t liquid = terrain_bits(coupling->terrain, MASK_LIQUID, x, y);
-            EACH_BIT (i, liquid ? liquid & footprint_row_at(body, x, y).layers[LAYER_DEEP] : 0) {
+            EACH_BIT (i, liquid ? liquid & footprint_bits(body, LAYER_DEEP, x, y) : 0) {
                 sum = vec_add(sum, footprint_normal(body, (cell){x + i, y}));
                 count++;
             }
@@ -159,72 +221,97 @@ static bool is_blocked_by_liquid(const coupling *coupling, const footprint *body
     return count > 0 && vec_length(sum) > (float)count / 2;
 }
 
-static void measure_body(const force_phase *phase, body_forces *found, force_output *out)
+static void measure_powder(const force_phase *phase, const footprint *footprint, body_forces *found,
+                           force_block *out)
 {
     const coupling *coupling = phase->coupling;
-    const body *body = bodies_at(coupling->bodies, found->slot);
-    const footprint footprint = footprint_of(coupling->bodies, body);
-    const box bounds = box_grow(footprint_bounds(&footprint), 1);
-    *found = (body_forces){.slot = found->slot, .confinement = 1};
-    if (sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, bounds)) {
-        found->liquid = sl_measure_hydrostatics(coupling, &footprint);
-        found->resisted = !body_is_pebble(coupling->bodies, body) &&
-                          is_blocked_by_liquid(coupling, &footprint, &found->resistance);
-    }
-    if (body->flags & BODY_WALKER && sl_walker_seeks_bank(coupling->bodies, body))
-        found->swim_depth = sl_measure_depth(coupling, body).depth;
+    const body *body = found->body;
     if (!found->resisted) {
+        resistance resistance;
         const powder_verdict verdict =
-            sl_press_on_powder(coupling, phase->rules, &footprint, &found->resistance, &out->loosened);
+            sl_press_on_powder(coupling, phase->rules, footprint, &resistance, &out->loosened);
         found->resisted = verdict == POWDER_YIELDS;
-        out->failed |= verdict == POWDER_NO_MEMORY;
+        out->failed |= verdict == POWDER_NO_MEMORY ||
+                       (found->resisted && !ARRAY_PUSH(coupling->heap, out->resistances, resistance));
     }
-    if (sl_terrain_may_have(coupling->terrain, 1 << MASK_SOLID, bounds))
-        found->load = sl_powder_load(coupling->terrain, &footprint);
+    found->load = sl_powder_load(coupling->terrain, footprint);
     // Loosening wakes its neighbours, so a shape stops well before it falls asleep.
     if (found->load.mass > 0 && body_has_corners(body) &&
         body->still_steps < sl_steps_to_sleep(phase->rules->seconds) / 2 &&
         !sl_is_dozing(coupling->bodies, body, phase->rules->step))
-        out->failed |= !sl_list_riding_grains(coupling->terrain, &footprint, &out->loosened);
+        out->failed |= !sl_list_riding_grains(coupling->terrain, footprint, &out->loosened);
+}
+
+static void measure_liquid(const coupling *coupling, wet_reader *wet, const footprint *footprint,
+                           body_forces *found, force_block *out)
+{
+    const body *body = found->body;
+    found->liquid = sl_measure_hydrostatics(coupling, wet, footprint);
+    const waterline line = {found->liquid.lake, found->liquid.waterline_px};
+    if (line.lake && !ARRAY_PUSH(coupling->heap, out->waterlines, line)) {
+        found->liquid.lake = NULL;
+        out->failed = true;
+    }
+    if (found->liquid.at_surface && vec_length(body->velocity) > SPLASH_SPEED &&
+        body_extent(body) >= (float)coupling->particles->size)
+        out->failed |= !ARRAY_PUSH(coupling->heap, out->splashing, body->slot);
+    resistance resistance;
+    found->resisted =
+        !body_is_pebble(coupling->bodies, body) && is_blocked_by_liquid(coupling, footprint, &resistance);
+    if (found->resisted)
+        out->failed |= !ARRAY_PUSH(coupling->heap, out->resistances, resistance);
 }
 
 static void measure_block(void *context, uint32_t block)
 {
     const force_phase *phase = context;
-    const span own = block_span(block, BODIES_PER_BLOCK, phase->bodies.count);
-    for (uint32_t i = own.first; i < own.end; i++)
-        measure_body(phase, &phase->bodies.at[i], &phase->outputs.at[block]);
+    const coupling *coupling = phase->coupling;
+    force_block *out = &coupling->force_blocks.at[block];
+    wet_reader wet = make_wet_reader(coupling->particles);
+    for (body_forces *found = out->bodies.at; found < ARRAY_END(out->bodies); found++) {
+        const footprint footprint = footprint_of(coupling->bodies, found->body);
+        if (found->near.liquid)
+            measure_liquid(coupling, &wet, &footprint, found, out);
+        if (found->body->flags & BODY_WALKER && sl_walker_seeks_bank(coupling->bodies, found->body))
+            found->swim_depth = sl_measure_depth(coupling, found->body).depth;
+        if (found->near.powder)
+            measure_powder(phase, &footprint, found, out);
+    }
 }
 
-// When the floats of a lake sink together, its level rises by as much as their waterlines are wider than its
-// free surface.
-static bool measure_confinement(const force_phase *phase)
+static bool sum_waterlines(force_phase *phase)
 {
-    lakes *lakes = &phase->coupling->sand->lakes;
-    ARRAY(float) waterlines = {0};
-    bool whole = true;
+    const coupling *coupling = phase->coupling;
+    lakes *lakes = &coupling->sand->lakes;
     lakes->pass++;
-    for (const body_forces *body = phase->bodies.at; whole && body < ARRAY_END(phase->bodies); body++) {
-        lake *lake = body->liquid.lake;
-        whole = !lake || !lakes_claim(lakes, lake, waterlines.count) ||
-                ARRAY_PUSH(phase->coupling->heap, waterlines, 0);
-        if (lake && whole && waterlines.at)
-            waterlines.at[lake->number] += body->liquid.waterline_px;
+    for (const force_block *block = coupling->force_blocks.at; block < ARRAY_END(coupling->force_blocks);
+         block++) {
+        for (const waterline *line = block->waterlines.at; line < ARRAY_END(block->waterlines); line++) {
+            if (!lakes_claim(lakes, line->lake, phase->waterlines.count))
+                // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a lake that is claimed has an entry
+                phase->waterlines.at[line->lake->number] += line->width;
+            else if (!ARRAY_PUSH(coupling->heap, phase->waterlines, line->width))
+                return false;
+        }
     }
-    for (body_forces *body = phase->bodies.at; whole && body < ARRAY_END(phase->bodies); body++) {
-        const lake *lake = body->liquid.lake;
-        if (lake && waterlines.at)
-            body->confinement =
-                min_f(1 + waterlines.at[lake->number] / (float)max_u(lake->level.width, 1), MAX_CONFINEMENT);
-    }
-    ARRAY_FREE(phase->coupling->heap, waterlines);
-    return whole;
+    return true;
 }
 
 // Applying
 
-static void apply_buoyancy(const coupling *coupling, body *body, const body_forces *found)
+// When the floats of a lake sink together, its level rises by as much as their waterlines are wider than its
+// free surface.
+static float confinement_in(const force_phase *phase, const lake *lake)
 {
+    if (!lake)
+        return 1;
+    return min_f(1 + phase->waterlines.at[lake->number] / (float)max_u(lake->level.width, 1),
+                 MAX_CONFINEMENT);
+}
+
+static void apply_buoyancy(const force_phase *phase, body *body, const body_forces *found)
+{
+    const coupling *coupling = phase->coupling;
     const hydrostatics *liquid = &found->liquid;
     const vec gravity = coupling->config->gravity;
     const vec force = {liquid->pressure.x * gravity.y + liquid->pressure.y * gravity.x,
@@ -236,7 +323,8 @@ static void apply_buoyancy(const coupling *coupling, body *body, const body_forc
                                  .viscosity = liquid->viscosity};
     body->flags |= BODY_AFLOAT;
     sl_apply_immersion(coupling, body, &immersion,
-                       (float_spring){fabsf(gravity.y) * liquid->waterline, found->confinement,
+                       (float_spring){fabsf(gravity.y) * liquid->waterline,
+                                      confinement_in(phase, liquid->lake),
                                       fabsf(gravity.y) * liquid->waterline_inertia});
 }
 
@@ -255,38 +343,34 @@ static void apply_block(void *context, uint32_t block)
 {
     const force_phase *phase = context;
     const coupling *coupling = phase->coupling;
-    const span own = block_span(block, BODIES_PER_BLOCK, phase->bodies.count);
-    for (const body_forces *found = &phase->bodies.at[own.first]; found < phase->bodies.at + own.end;
-         found++) {
-        body *body = bodies_at(coupling->bodies, found->slot);
+    const force_block *own = &coupling->force_blocks.at[block];
+    for (const body_forces *found = own->bodies.at; found < ARRAY_END(own->bodies); found++) {
+        body *body = found->body;
         // A body that stays put although the powder yields is held by something else, and dozes off first.
         if (found->resisted)
             body->still_steps = 0;
         if (found->swim_depth > 0)
             sl_walker_climb_bank(coupling->bodies, body, phase->rules, found->swim_depth);
         if (found->liquid.in_pixels)
-            apply_buoyancy(coupling, body, found);
+            apply_buoyancy(phase, body, found);
         if (found->load.mass > 0)
             apply_load(phase, body, found);
     }
 }
 
-static bool change_pixels(const force_phase *phase)
+static bool change_pixels(coupling *coupling)
 {
-    coupling *coupling = phase->coupling;
     bool whole = true;
-    for (uint32_t i = 0; i < phase->outputs.count; i++)
-        whole &= sl_loosen_grains(coupling_batch(coupling), &phase->outputs.at[i].loosened) &&
-                 !phase->outputs.at[i].failed;
-    sl_batch_publish(coupling_batch(coupling));
     index_array splashing = {0};
-    for (const body_forces *found = phase->bodies.at; found < ARRAY_END(phase->bodies); found++) {
-        body *body = bodies_at(coupling->bodies, found->slot);
-        whole &= !found->resisted || sl_add_resistance(coupling->bodies, body, found->resistance);
-        if (found->liquid.at_surface && vec_length(body->velocity) > SPLASH_SPEED &&
-            body_extent(body) >= (float)coupling->particles->size)
-            whole &= ARRAY_PUSH(coupling->heap, splashing, found->slot);
+    for (const force_block *block = coupling->force_blocks.at; block < ARRAY_END(coupling->force_blocks);
+         block++) {
+        whole &= sl_loosen_grains(coupling_batch(coupling), &block->loosened) && !block->failed;
+        for (const resistance *felt = block->resistances.at; felt < ARRAY_END(block->resistances); felt++)
+            whole &= sl_add_resistance(coupling->bodies, bodies_at(coupling->bodies, felt->slot), *felt);
+        for (uint32_t i = 0; i < block->splashing.count; i++)
+            whole &= ARRAY_PUSH(coupling->heap, splashing, block->splashing.at[i]);
     }
+    sl_batch_publish(coupling_batch(coupling));
     whole &= sl_lift_before_bodies(coupling, &splashing);
     ARRAY_FREE(coupling->heap, splashing);
     return whole;
@@ -294,34 +378,27 @@ static bool change_pixels(const force_phase *phase)
 
 static bool run_phase(force_phase *phase)
 {
-    const coupling *coupling = phase->coupling;
-    if (!choose_bodies(phase))
+    coupling *coupling = phase->coupling;
+    uint32_t chosen = 0;
+    if (!choose_bodies(phase, &chosen) || !find_lakes(coupling))
         return false;
-    const uint32_t blocks = divide_up(phase->bodies.count, BODIES_PER_BLOCK);
-    if (!ARRAY_RESERVE_ZEROED(coupling->heap, phase->outputs, blocks))
+    if (chosen == 0)
+        return true;
+    sl_jobs_run(coupling->jobs, "coupling.forces", measure_block, phase, coupling->force_blocks.count);
+    if (!sum_waterlines(phase))
         return false;
-    phase->outputs.count = blocks;
-    sl_jobs_run(coupling->jobs, "coupling.forces", measure_block, phase, blocks);
-    if (!measure_confinement(phase))
-        return false;
-    sl_jobs_run(coupling->jobs, "coupling.forces", apply_block, phase, blocks);
-    return change_pixels(phase);
+    sl_jobs_run(coupling->jobs, "coupling.forces", apply_block, phase, coupling->force_blocks.count);
+    return change_pixels(coupling);
 }
 
 bool sl_apply_pixel_forces(coupling *coupling, const step_rules *rules)
 {
-    if (coupling->bodies->sets[SET_AWAKE].living == 0 || !may_meet_anything(coupling))
+    if (coupling->bodies->sets[SET_AWAKE].living == 0 || !may_meet_anything(coupling)) {
+        sl_free_force_blocks(coupling);
         return true;
+    }
     force_phase phase = {.coupling = coupling, .rules = rules};
     const bool whole = run_phase(&phase);
-    for (uint32_t i = 0; i < phase.scans.count; i++) {
-        ARRAY_FREE(coupling->heap, phase.scans.at[i].slots);
-        sl_cell_map_free(&phase.scans.at[i].wet_tiles, coupling->heap);
-    }
-    for (uint32_t i = 0; i < phase.outputs.count; i++)
-        ARRAY_FREE(coupling->heap, phase.outputs.at[i].loosened);
-    ARRAY_FREE(coupling->heap, phase.scans);
-    ARRAY_FREE(coupling->heap, phase.bodies);
-    ARRAY_FREE(coupling->heap, phase.outputs);
+    ARRAY_FREE(coupling->heap, phase.waterlines);
     return whole;
 }

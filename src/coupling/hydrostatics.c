@@ -1,7 +1,7 @@
 #include "coupling/hydrostatics.h"
 
+#include "bodies/footprint/nearby.h"
 #include "bodies/query/overlap.h"
-#include "particles/pressure_cache.h"
 
 // In px. A lake's level is believed while it lies within this of what the edges see. It does not when the
 // lake is far from level, or has particles on it.
@@ -24,70 +24,123 @@ typedef struct sample {
     edge_state seen;   // as it is
     bool wet;          // once blocked edges and bubbles have been filled in from their neighbours
     uint32_t material; // of pixel liquid; air for particles
-    lake *lake;
 } sample;
 
 typedef struct survey {
     const coupling *coupling;
-    const footprint *footprint;
     const body *body;
-    uint32_t count; // of the edges of the ring that is being surveyed
+    wet_reader *wet;
+    uint32_t dry_count, overlaps;   // overlaps: the bodies so far whose boxes hold its centre
+    uint8_t dry[MAX_OUTLINE_EDGES]; // the edges that have seen nothing yet
+    uint32_t count;                 // of the edges of the ring that is being surveyed
     outline_edge edges[MAX_OUTLINE_EDGES];
     sample samples[MAX_OUTLINE_EDGES];
 } survey;
 
 // The outline is a ring, so an index may run past its end once.
+static uint32_t wrap(const survey *survey, uint32_t index)
+{
+    return index < survey->count ? index : index - survey->count;
+}
+
 static sample *sample_at(survey *survey, uint32_t index)
 {
-    return &survey->samples[index < survey->count ? index : index - survey->count];
+    return &survey->samples[wrap(survey, index)];
+}
+
+// Returns the lake whose liquid a sample sees, or null. The sample may be null too.
+static lake *lake_at(const survey *survey, const sample *sample)
+{
+    if (!sample || sample->material == SILT_AIR)
+        return NULL;
+    const part_handle part = part_at(survey->coupling->terrain, sample->at);
+    return part.tile ? handle_part(part)->lake : NULL;
 }
 
 // Sampling
 
-static void look_outside(const survey *survey, const outline_edge *edge, bool sealing, sample *found)
+// Looks at the pixels alone.
+static sample look_outside(const survey *survey, const outline_edge *edge, edge_state on_terrain)
 {
     const terrain *terrain = survey->coupling->terrain;
     const cell at = position_pixel(position_add(survey->body->at, edge->outside));
-    *found = (sample){.at = at, .y = position_sub(pixel_center(at), survey->body->at).y};
-    if (terrain_has(terrain, MASK_LIQUID, at)) {
-        // Liquid that is falling bears nothing. The slowest has only just been nudged.
-        const pixel liquid = terrain_pixel(terrain, at);
-        const part_handle part = part_at(terrain, at);
-        found->seen = packed_state(liquid.packed_color) <= 1 ? EDGE_WET : EDGE_DRY;
-        found->material = liquid.material;
-        found->lake = part.tile ? handle_part(part)->lake : NULL;
-    } else if (terrain_has(terrain, MASK_SOLID, at)) {
-        found->seen = sealing && !terrain_has(terrain, MASK_LOOSE, at) ? EDGE_ON_WALL : EDGE_ON_BODY;
-    } else if (survey->coupling->particles->pressure_cache.count > 0 && box_holds(terrain->bounds, at) &&
-               sl_particles_dry_square(survey->coupling->particles, at) == 0) {
-        found->seen = EDGE_WET;
+    sample found = {.at = at, .y = position_sub(pixel_center(at), survey->body->at).y};
+    if (!box_holds(terrain->bounds, at)) {
+        found.seen = box_holds(terrain->enclosure, at) ? EDGE_DRY : on_terrain;
+        return found;
     }
+    const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+    const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1);
+    if (page->masks[MASK_LIQUID][y] >> x & 1) {
+        // Liquid that is falling bears nothing. The slowest has only just been nudged.
+        const pixel liquid = page_pixel(page, x, y);
+        found.seen = packed_state(liquid.packed_color) <= 1 ? EDGE_WET : EDGE_DRY;
+        found.material = liquid.material;
+    } else if (page->masks[MASK_SOLID][y] >> x & 1) {
+        found.seen = page->masks[MASK_LOOSE][y] >> x & 1 ? EDGE_ON_BODY : on_terrain;
+    }
+    return found;
 }
 
-static bool mark_covered(void *context, const body *other)
+// Lets the edges that have seen no pixel see particle liquid, and lists those that are still dry. Returns how
+// many it has found wet.
+static uint32_t look_for_particles(survey *survey)
 {
-    survey *survey = context;
+    const box world = survey->coupling->terrain->bounds;
+    uint32_t wet = 0;
+    survey->dry_count = 0;
+    for (uint32_t i = 0; i < survey->count; i++) {
+        sample *sample = &survey->samples[i];
+        const bool dry = sample->seen == EDGE_DRY;
+        const bool wetted = (box_holds(world, sample->at) && is_wet(survey->wet, sample->at)) & dry &
+                            (sample->material == SILT_AIR);
+        sample->seen = wetted ? EDGE_WET : sample->seen;
+        wet += wetted;
+        survey->dry[survey->dry_count] = (uint8_t)i;
+        survey->dry_count += dry & !wetted;
+    }
+    return wet;
+}
+
+// Takes the edges that another body lies against off the list of the dry ones.
+static void mark_covered(survey *survey, const body *other, bool buried)
+{
     const footprint footprint = footprint_of(survey->coupling->bodies, other);
     const box bounds = footprint_bounds(&footprint);
-    for (uint32_t i = 0; i < survey->count && other != survey->body; i++) {
-        sample *sample = &survey->samples[i];
-        if (sample->seen == EDGE_DRY && box_holds(bounds, sample->at) &&
-            footprint_holds(&footprint, LAYER_EXACT, sample->at))
-            sample->seen = EDGE_ON_BODY;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < survey->dry_count; i++) {
+        sample *sample = &survey->samples[survey->dry[i]];
+        const bool covered = buried || ((!footprint.pose.shape || box_holds(bounds, sample->at)) &&
+                                        footprint_holds(&footprint, LAYER_EXACT, sample->at));
+        sample->seen = covered ? EDGE_ON_BODY : EDGE_DRY;
+        survey->dry[kept] = survey->dry[i];
+        kept += !covered;
     }
-    return true;
+    survey->dry_count = kept;
+}
+
+// A body that is buried has all its edges covered, so that a heap does not cost the square of its size.
+static bool look_at_neighbors(void *context, body_group group)
+{
+    survey *survey = context;
+    const cell center = position_pixel(survey->body->at);
+    for (uint32_t i = 0; i < group.count && survey->dry_count > 0; i++) {
+        const body *other = group.at[i];
+        survey->overlaps += box_holds(box_around(other->at, body_extent(other)), center);
+        const bool buried = survey->overlaps >= BURYING_BODIES;
+        if (other != survey->body || buried)
+            mark_covered(survey, other, buried);
+    }
+    return survey->dry_count > 0;
 }
 
 static void find_covered_edges(survey *survey)
 {
-    const bodies *bodies = survey->coupling->bodies;
-    if (!sl_body_is_buried(bodies, survey->body)) {
-        sl_bodies_visit(bodies, box_grow(footprint_bounds(survey->footprint), 1), mark_covered, survey);
-        return;
-    }
-    for (uint32_t i = 0; i < survey->count; i++)
-        if (survey->samples[i].seen == EDGE_DRY)
-            survey->samples[i].seen = EDGE_ON_BODY;
+    box around = cell_box(position_pixel(survey->body->at));
+    for (uint32_t i = 0; i < survey->dry_count; i++)
+        around = box_union(around, cell_box(survey->samples[survey->dry[i]].at));
+    survey->overlaps = 0;
+    sl_visit_nearby(survey->coupling->bodies, around, look_at_neighbors, survey);
 }
 
 // Filling in
@@ -96,7 +149,7 @@ static void find_covered_edges(survey *survey)
 static uint32_t gap_length(survey *survey, uint32_t first)
 {
     uint32_t length = 0;
-    while (sample_at(survey, (first + length) % survey->count)->seen != EDGE_WET)
+    while (sample_at(survey, first + length)->seen != EDGE_WET)
         length++;
     return length;
 }
@@ -111,7 +164,7 @@ static void fill_gap(survey *survey, uint32_t first, uint32_t length)
         if (seen == EDGE_DRY) {
             first_dry = min_u(first_dry, i);
             end_dry = i + 1;
-            facing += survey->edges[(first + i) % survey->count].normal.y;
+            facing += survey->edges[wrap(survey, first + i)].normal.y;
         } else if (seen == EDGE_ON_WALL) {
             first_wall = min_u(first_wall, i);
             end_wall = i + 1;
@@ -121,7 +174,7 @@ static void fill_gap(survey *survey, uint32_t first, uint32_t length)
     // bubble that has yet to be filled. Both count as wet.
     const bool pocket = first_wall < first_dry && end_wall > end_dry && facing > 0;
     bool bubble = end_dry > 0 && end_dry - first_dry <= survey->count / 4 && first_wall == length;
-    const lake *lake = sample_at(survey, first + length)->lake;
+    const lake *lake = bubble ? lake_at(survey, sample_at(survey, first + length)) : NULL;
     for (uint32_t i = first_dry; i < end_dry && bubble; i++)
         bubble = lake && sample_at(survey, first + i)->at.y > lake->level.top + 1;
     const bool all_wet = end_dry == 0 || pocket || bubble;
@@ -137,7 +190,7 @@ static void fill_gaps(survey *survey)
         if (survey->samples[i].seen != EDGE_WET)
             continue;
         survey->samples[i].wet = true;
-        const uint32_t first = (i + 1) % survey->count, length = gap_length(survey, first);
+        const uint32_t first = wrap(survey, i + 1), length = gap_length(survey, first);
         if (length > 0)
             fill_gap(survey, first, length);
     }
@@ -159,8 +212,8 @@ static bool is_open_end(survey *survey, uint32_t outside, uint32_t step)
 {
     uint32_t dry = outside;
     while (sample_at(survey, dry)->seen != EDGE_DRY)
-        dry = (dry + survey->count - step) % survey->count;
-    for (uint32_t i = dry; sample_at(survey, i)->seen != EDGE_WET; i = (i + step) % survey->count)
+        dry = wrap(survey, dry + survey->count - step);
+    for (uint32_t i = dry; sample_at(survey, i)->seen != EDGE_WET; i = wrap(survey, i + step))
         if (sample_at(survey, i)->seen == EDGE_ON_WALL)
             return false;
     return true;
@@ -179,7 +232,8 @@ static arc describe_arc(survey *survey, uint32_t first, uint32_t length)
             arc.highest = !arc.highest || sample->y < arc.highest->y ? sample : arc.highest;
         }
     }
-    const uint32_t count = survey->count, ends[2] = {(first + count - 1) % count, (first + length) % count};
+    const uint32_t count = survey->count,
+                   ends[2] = {wrap(survey, first + count - 1), wrap(survey, first + length)};
     for (int end = 0; end < 2 && length < count; end++) {
         const sample *outside = &survey->samples[ends[end]];
         arc.open[end] = is_open_end(survey, ends[end], end == 0 ? 1 : count - 1);
@@ -200,7 +254,7 @@ static float find_level(const survey *survey, const arc *arc, lake **lake)
     // Lacking any dry edge, it is taken to be well under water.
     const float seen =
         arc->dry_y == -INFINITY ? arc->wet_top - LEVEL_TOLERANCE : (arc->dry_y + arc->wet_top) / 2;
-    *lake = arc->highest ? arc->highest->lake : NULL;
+    *lake = lake_at(survey, arc->highest);
     const float level = *lake ? level_of(survey, *lake) : seen;
     if (level <= arc->wet_top + LEVEL_TOLERANCE && level >= arc->dry_y - LEVEL_TOLERANCE)
         return level;
@@ -227,14 +281,14 @@ static void add_moments(const outline_edge *edge, float level, float submerged, 
 static float integrate(survey *survey, const arc *arc, float level, float density, hydrostatics *sum)
 {
     // A level that is only known to lie between two samples may cut the dry edges at the ends.
-    const uint32_t count = survey->count, first = arc->first + count - arc->open[0];
+    const uint32_t count = survey->count, first = wrap(survey, arc->first + count - arc->open[0]);
     const uint32_t length = min_u(arc->length + arc->open[0] + arc->open[1], count);
     // Around a whole outline a uniform pressure cancels, and leaving it out keeps the sum exact at any depth.
     if (arc->length == count)
         level = max_f(level, -2 * body_extent(survey->body));
     float width = 0;
     for (uint32_t i = 0; i < length; i++) {
-        const outline_edge *edge = &survey->edges[(first + i) % count];
+        const outline_edge *edge = &survey->edges[wrap(survey, first + i)];
         const float shallow = min_f(edge->from.y, edge->to.y) - level,
                     deep = max_f(edge->from.y, edge->to.y) - level;
         if (deep <= 0)
@@ -265,7 +319,8 @@ static void add_arc(survey *survey, const arc *arc, hydrostatics *sum)
     }
     // A denser liquid under the first adds the difference, from its own level down.
     if (arc->lowest && lower->density > upper->density) {
-        const float interface = arc->lowest->lake ? level_of(survey, arc->lowest->lake) : arc->lowest->y;
+        const struct lake *under = lake_at(survey, arc->lowest);
+        const float interface = under ? level_of(survey, under) : arc->lowest->y;
         integrate(survey, arc, max_f(interface, level), lower->density - upper->density, sum);
     }
     const float fraction = (float)arc->length / (float)survey->count;
@@ -298,30 +353,28 @@ static void add_arcs(survey *survey, hydrostatics *sum)
 static void add_ring(survey *survey, hydrostatics *sum)
 {
     const coupling *coupling = survey->coupling;
-    const bool sealing = !body_is_pebble(coupling->bodies, survey->body);
-    uint32_t wet = 0, in_pixels = 0, dry = 0;
+    const edge_state on_terrain =
+        body_is_pebble(coupling->bodies, survey->body) ? EDGE_ON_BODY : EDGE_ON_WALL;
+    uint32_t in_pixels = 0;
     for (uint32_t i = 0; i < survey->count; i++) {
-        sample *sample = &survey->samples[i];
-        look_outside(survey, &survey->edges[i], sealing, sample);
-        wet += sample->seen == EDGE_WET;
-        in_pixels += sample->seen == EDGE_WET && sample->material != SILT_AIR;
-        dry += sample->seen == EDGE_DRY;
+        survey->samples[i] = look_outside(survey, &survey->edges[i], on_terrain);
+        in_pixels += survey->samples[i].seen == EDGE_WET;
     }
-    sum->wet |= wet > 0;
-    if ((float)in_pixels <= MIN_PIXEL_FRACTION * (float)wet)
+    if (in_pixels == 0 ||
+        (float)in_pixels <= MIN_PIXEL_FRACTION * (float)(in_pixels + look_for_particles(survey)))
         return;
     sum->in_pixels = true;
-    if (dry > 0)
+    if (survey->dry_count > 0)
         find_covered_edges(survey);
     fill_gaps(survey);
     add_arcs(survey, sum);
 }
 
-hydrostatics sl_measure_hydrostatics(const coupling *coupling, const footprint *body)
+hydrostatics sl_measure_hydrostatics(const coupling *coupling, wet_reader *wet, const footprint *body)
 {
     survey survey;
+    survey.wet = wet;
     survey.coupling = coupling;
-    survey.footprint = body;
     survey.body = body->body;
     hydrostatics sum = {0};
     for (uint32_t cursor = 0; (survey.count = footprint_ring(body, &cursor, survey.edges)) > 0;)

@@ -7,10 +7,10 @@
 #pragma once
 
 #include "coupling/coupling.h"
+#include "coupling/wet_reader.h"
 
 typedef struct hydrostatics {
-    bool wet;        // some of the body lies in liquid of either form
-    bool in_pixels;  // enough of that liquid is pixels for the rest of this to be used
+    bool in_pixels;  // enough of the liquid around it is pixels for the rest of this to be used
     bool at_surface; // it has a waterline
     vec pressure;    // the force, for a gravity of 1 px/s^2 down the screen
     float torque;    // the same about its centre; 0 on a circle
@@ -23,4 +23,4 @@ typedef struct hydrostatics {
 } hydrostatics;
 
 // Every part of a lake around the body must have been given its lake by sl_lake_of. Workers may call it.
-hydrostatics sl_measure_hydrostatics(const coupling *coupling, const footprint *body);
+hydrostatics sl_measure_hydrostatics(const coupling *coupling, wet_reader *wet, const footprint *body);

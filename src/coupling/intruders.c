@@ -1,7 +1,9 @@
 #include "coupling/intruders.h"
 
 #include "bodies/solver/lingering.h"
-#include "particles/pressure_cache.h"
+#include "coupling/wet_reader.h"
+
+#include <string.h>
 
 enum {
     // A search that finds no room is a long one, so a body gives up for this step after so many.
@@ -13,16 +15,16 @@ void sl_intruders_free(intruders *found, heap *heap)
     ARRAY_FREE(heap, found->in_lakes);
     ARRAY_FREE(heap, found->loose);
     ARRAY_FREE(heap, found->holes);
-    sl_cell_map_free(&found->uncovered, heap);
+    ARRAY_FREE(heap, found->uncovered);
 }
 
 // The search of one body.
 typedef struct search {
     const coupling *coupling;
     cover_reader *reader;
+    wet_reader *wet;
     footprint now, before;
     footprint_layer resting_limit; // powder at rest is driven out of this layer
-    footprint_layer falling_limit; // and falling powder out of this one
     intruders *found;
     int32_t failures;
 } search;
@@ -46,6 +48,8 @@ static void add_intruder(search *search, cell at)
 // Liquid that a shape has just covered lies ahead of its wall, and the hole lies behind it.
 static part_handle part_behind_wall(const search *search, cell at)
 {
+    if (!terrain_has(search->coupling->terrain, MASK_LIQUID, at))
+        return (part_handle){0};
     const part_handle part = part_at(search->coupling->terrain, at);
     return part.tile && body_has_corners(search->now.body) && is_covered(search->reader, at, false)
                ? (part_handle){0}
@@ -84,8 +88,10 @@ static part_handle lake_behind(const search *search, cell hole)
 static void add_holes(const search *search, int32_t left, int32_t y, uint64_t holes)
 {
     const coupling *coupling = search->coupling;
-    // Particles fill their own share of the wake.
-    EACH_BIT (x, holes ? holes & ~sl_particles_wet_bits(coupling->particles, left, y) : 0) {
+    EACH_BIT (x, holes) {
+        // Particles fill their own share of the wake.
+        if (is_wet(search->wet, (cell){left + x, y}))
+            continue;
         const lake_hole hole = {.part = lake_behind(search, (cell){left + x, y}), .at = {left + x, y}};
         if (hole.part.tile)
             search->found->failed |= !ARRAY_PUSH(coupling->heap, search->found->holes, hole);
@@ -102,38 +108,75 @@ static uint64_t powder_among(const terrain *terrain, const page *page, int32_t y
     return powder;
 }
 
-// Searches the body's rows within one tile, and returns true if its mask has changed there.
-static bool search_tile(search *search, cell tile, box rows, bool near_lake)
+// Lists those of some loose pixels of a tile's row that the body drives out.
+static void add_intruders(search *search, const page *page, cell first, uint64_t suspects, uint64_t core)
+{
+    const coupling *coupling = search->coupling;
+    const footprint *now = &search->now;
+    const int32_t i = first.y & (TILE - 1);
+    const footprint_row row = footprint_row_at(now, LAYER_DEEP, first.x, first.y);
+    const uint64_t near = suspects & row.layers[LAYER_SKIN], solid = page->masks[MASK_SOLID][i];
+    uint64_t falling = powder_among(coupling->terrain, page, i, near & ~solid & ~page->masks[MASK_LIQUID][i]);
+    if (falling && sl_is_dozing(coupling->bodies, now->body, *coupling->step))
+        falling &= row.layers[LAYER_DEEP];
+    EACH_BIT (x, (near & solid & row.layers[search->resting_limit]) | falling |
+                     (near & ~solid & row.layers[LAYER_CORE] & core))
+        add_intruder(search, (cell){first.x + x, first.y});
+}
+
+// The cover leaves channels in the rim of a pebble, which are no part of its wake.
+static uint64_t vacated_bits(const search *search, int32_t left, int32_t y)
+{
+    const uint64_t before = footprint_bits(&search->before, LAYER_EXACT, left, y);
+    return search->now.pose.shape ? before : before & ~circle_bits(&search->now, LAYER_EXACT, left, y);
+}
+
+// Searches a box within one tile. The cover of all the bodies rules out most rows before this one is drawn.
+static void search_tile(search *search, cell tile, box pixels, bool near_lake)
 {
     const terrain *terrain = search->coupling->terrain;
     const page *page = terrain_page(terrain, tile.x, tile.y);
+    if (!near_lake && !page->summary[MASK_LOOSE])
+        return;
+    const cover_tile *cover = cover_read(search->reader, tile);
     const int32_t left = tile.x * TILE;
-    uint64_t changed = 0;
-    for (int32_t y = rows.y0; y < rows.y1; y++) {
+    const uint64_t columns = bit_span(pixels.x0 - left, pixels.x1 - left);
+    const uint64_t bearing = search->resting_limit == LAYER_DEEP ? UINT64_MAX : 0;
+    for (int32_t y = pixels.y0; y < pixels.y1; y++) {
         const int32_t i = y & (TILE - 1);
         const uint64_t loose = page->masks[MASK_LOOSE][i], solid = page->masks[MASK_SOLID][i];
-        if (changed && !loose && !near_lake)
-            continue;
-        const footprint_row row = footprint_row_at(&search->now, left, y),
-                            old = footprint_row_at(&search->before, left, y);
-        for (int layer = 0; layer < LAYER_COUNT; layer++)
-            changed |= row.layers[layer] ^ old.layers[layer];
-        const uint64_t near = loose & row.layers[LAYER_SKIN];
-        const uint64_t left_behind = near_lake ? old.layers[LAYER_EXACT] & ~loose & ~solid : 0;
-        if (!near && !left_behind)
-            continue;
-        const cover_tile *cover = cover_read(search->reader, tile);
-        const uint64_t falling_powder =
-            powder_among(terrain, page, i,
-                         loose & row.layers[search->falling_limit] & ~solid & ~page->masks[MASK_LIQUID][i]);
-        const uint64_t inside = (near & solid & row.layers[search->resting_limit]) | falling_powder |
-                                (near & ~solid & row.layers[LAYER_CORE] & cover->core[i]);
-        const uint64_t holes = left_behind & ~cover->cover[i] & ~terrain_outside(terrain, tile.x, y);
-        EACH_BIT (x, inside)
-            add_intruder(search, (cell){left + x, y});
-        add_holes(search, left, y, holes);
+        const uint64_t tolerated = page->masks[MASK_LIQUID][i] | (solid & bearing);
+        const uint64_t suspects = columns & loose & (cover->core[i] | (cover->skin[i] & ~tolerated));
+        if (suspects && (search->now.pose.shape || suspects & circle_bits(&search->now, LAYER_SKIN, left, y)))
+            add_intruders(search, page, (cell){left, y}, suspects, cover->core[i]);
+        const uint64_t open = near_lake ? columns & ~loose & ~solid & ~cover->cover[i] : 0;
+        if (open)
+            add_holes(search, left, y, open & vacated_bits(search, left, y));
     }
-    return changed != 0;
+}
+
+static bool has_mask_changed(const search *search, int32_t left, box pixels)
+{
+    for (int32_t y = pixels.y0; y < pixels.y1; y++) {
+        const footprint_row row = footprint_row_at(&search->now, LAYER_PORE, left, y),
+                            old = footprint_row_at(&search->before, LAYER_PORE, left, y);
+        if (memcmp(&row, &old, sizeof row) != 0)
+            return true;
+    }
+    return false;
+}
+
+// A body that only trembles must let a tile sleep. One that is awake anyway is not worth a close look.
+static void note_if_uncovered(const search *search, cell at, box pixels)
+{
+    const terrain *terrain = search->coupling->terrain;
+    const tile *tile = terrain_tile(terrain, at.x, at.y);
+    intruders *found = search->found;
+    if (!tile || (tile->page == terrain->air && !(tile->listed >> LIST_AWAKE & 1)) || is_noted_lately(&found->uncovered, at))
+        return;
+    const bool moved = search->now.moved.x != 0 || search->now.moved.y != 0;
+    if ((moved && tile->listed >> LIST_AWAKE & 1) || has_mask_changed(search, at.x * TILE, pixels))
+        found->failed |= !ARRAY_PUSH(terrain->heap, found->uncovered, at);
 }
 
 // The lower half may touch powder without being in it, since that is how it rests there.
@@ -144,7 +187,7 @@ static bool overlaps_powder(const terrain *terrain, const footprint *body)
     for (int32_t y = bounds.y0; y < bounds.y1; y++)
         for (int32_t x = bounds.x0; x < bounds.x1; x += TILE)
             if (terrain_bits(terrain, MASK_LOOSE, x, y) & terrain_bits(terrain, MASK_SOLID, x, y) &
-                footprint_row_at(body, x, y).layers[y <= middle ? LAYER_SKIN : LAYER_EXACT])
+                footprint_bits(body, y <= middle ? LAYER_SKIN : LAYER_EXACT, x, y))
                 return true;
     return false;
 }
@@ -158,31 +201,47 @@ static footprint_layer resting_limit(const terrain *terrain, const footprint *bo
     return body->body->inverse_mass > 0 ? LAYER_DEEP : LAYER_EXACT;
 }
 
-void sl_find_intruders(const coupling *coupling, cover_reader *reader, const body *body, bool arrived,
+static void search_box(search *search, box pixels)
+{
+    const terrain *terrain = search->coupling->terrain;
+    pixels = box_intersect(pixels, terrain->bounds);
+    if (box_is_empty(pixels))
+        return;
+    const bool near_lake = sl_terrain_may_have(terrain, 1 << MASK_LIQUID, pixels);
+    const box tiles = tiles_of(pixels);
+    for (cell tile = {tiles.x0, tiles.y0}; tile.y < tiles.y1; tile.y++) {
+        for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++) {
+            const box own = box_intersect(pixels, tile_pixels(tile));
+            search_tile(search, tile, own, near_lake);
+            note_if_uncovered(search, tile, own);
+        }
+    }
+}
+
+static void search_body(search *search, const body *body, bool arrived)
+{
+    const coupling *coupling = search->coupling;
+    search->now = arrived ? footprint_placed(coupling->bodies, body) : footprint_of(coupling->bodies, body);
+    search->before = footprint_before(&search->now);
+    search->resting_limit = resting_limit(coupling->terrain, &search->now, arrived);
+    search->failures = 0;
+    const box now = footprint_bounds(&search->now), before = footprint_bounds(&search->before);
+    // A fast body's two footprints lie apart, and nothing between them has changed.
+    const bool apart = box_is_empty(box_intersect(box_grow(now, TILE), before));
+    search_box(search, apart ? now : box_union(now, before));
+    if (apart)
+        search_box(search, before);
+}
+
+void sl_find_intruders(const coupling *coupling, const uint32_t *slots, uint32_t count, bool arrived,
                        intruders *found)
 {
-    const footprint now = (arrived ? footprint_placed : footprint_of)(coupling->bodies, body);
-    search search = {.coupling = coupling,
-                     .reader = reader,
-                     .now = now,
-                     .before = footprint_before(&now),
-                     .resting_limit = resting_limit(coupling->terrain, &now, arrived),
-                     .falling_limit =
-                         sl_is_dozing(coupling->bodies, body, *coupling->step) ? LAYER_DEEP : LAYER_SKIN,
-                     .found = found};
-    const box ends[2] = {footprint_bounds(&search.now), footprint_bounds(&search.before)};
-    // A fast body's two footprints lie apart, and nothing between them has changed.
-    const bool apart = box_is_empty(box_intersect(box_grow(ends[0], TILE), ends[1]));
-    for (int end = 0; end <= apart; end++) {
-        const box pixels =
-            box_intersect(apart ? ends[end] : box_union(ends[0], ends[1]), coupling->terrain->bounds);
-        if (box_is_empty(pixels))
-            continue;
-        const bool near_lake = sl_terrain_may_have(coupling->terrain, 1 << MASK_LIQUID, pixels);
-        const box tiles = tiles_of(pixels);
-        for (cell tile = {tiles.x0, tiles.y0}; tile.y < tiles.y1; tile.y++)
-            for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++)
-                if (search_tile(&search, tile, box_intersect(pixels, tile_pixels(tile)), near_lake))
-                    found->failed |= sl_cell_map_add(&found->uncovered, coupling->heap, tile) == NOT_IN_MAP;
-    }
+    found->in_lakes.count = found->loose.count = found->holes.count = found->uncovered.count = 0;
+    found->failed = false;
+    cover_reader reader;
+    cover_reader_init(&reader, &coupling->cover);
+    wet_reader wet = make_wet_reader(coupling->particles);
+    search search = {.coupling = coupling, .reader = &reader, .wet = &wet, .found = found};
+    for (uint32_t i = 0; i < count; i++)
+        search_body(&search, bodies_at(coupling->bodies, slots[i]), arrived);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coupling/eviction.h"
+#include "coupling/tile_notes.h"
 
 // A pixel of a lake that lies within a body.
 typedef struct lake_intruder {
@@ -22,12 +23,13 @@ typedef struct intruders {
     alignas(CACHE_LINE) ARRAY(lake_intruder) in_lakes;
     ARRAY(loose_intruder) loose;
     ARRAY(lake_hole) holes;
-    cell_map uncovered; // tiles in which a body's mask has changed, so that pixels may be free to move
-    bool failed;        // memory ran out, so some are missing
+    tile_notes uncovered; // tiles in which a body's mask has changed, so that pixels may be free to move
+    bool failed;          // memory ran out, so some are missing
 } intruders;
 
 void sl_intruders_free(intruders *found, heap *heap);
 
-// Adds those of one body. One that has `arrived` has not moved there, but was put there by the game.
-void sl_find_intruders(const coupling *coupling, cover_reader *reader, const body *body, bool arrived,
+// Replaces the findings with those of some bodies. If they have `arrived`, they have not moved there, but
+// were put there by the game.
+void sl_find_intruders(const coupling *coupling, const uint32_t *slots, uint32_t count, bool arrived,
                        intruders *found);

@@ -1,5 +1,7 @@
 #include "coupling/layer.h"
 
+#include "coupling/displace.h"
+#include "coupling/forces.h"
 #include "particles/pressure_cache.h"
 #include "terrain/active.h"
 
@@ -17,6 +19,8 @@ void sl_coupling_free(coupling *coupling)
 {
     if (coupling->bodies->heap)
         sl_cover_free(&coupling->cover);
+    sl_free_force_blocks(coupling);
+    sl_free_intruder_blocks(coupling);
     sl_search_free(&coupling->destruction.search);
     sl_blast_log_free(&coupling->blast_log, coupling->heap);
     sl_accounts_free(&coupling->accounts, coupling->heap);
@@ -30,10 +34,8 @@ static void find_barriers(const void *context, cell tile, barriers *found)
         memset(found, UINT8_MAX, sizeof *found);
         return;
     }
-    memset(found, 0, sizeof *found);
+    memset(found->wet, 0, sizeof found->wet);
     sl_particles_mark_wet(coupling->particles, tile, found->wet);
-    if (coupling->bodies->count == 0)
-        return;
     cover_tile scratch;
     const cover_tile *masks = sl_cover_tile(&coupling->cover, tile, &scratch);
     memcpy(found->cover, masks->cover, sizeof found->cover);

@@ -46,4 +46,5 @@ sources += files(
 )
 kernels += files(
   'disc_collider.c',
+  'draw_cover.c',
 )

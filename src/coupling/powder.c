@@ -54,7 +54,7 @@ static void add_load(const terrain *terrain, const footprint *body, int32_t tile
     for (int32_t y = bounds.y1 - 1; y >= top && (y >= bounds.y0 || standing); y--) {
         const uint64_t powder = resting_powder(terrain, tile_x, y);
         const bool needs_mask = y >= bounds.y0 && (powder || resting_powder(terrain, tile_x, y - 1));
-        const uint64_t skin = needs_mask ? footprint_row_at(body, left, y).layers[LAYER_SKIN] : 0;
+        const uint64_t skin = needs_mask ? footprint_bits(body, LAYER_SKIN, left, y) : 0;
         standing = (standing | under) & powder & ~skin;
         under = skin;
         if (!standing)
@@ -88,8 +88,8 @@ bool sl_list_riding_grains(const terrain *terrain, const footprint *body, grain_
                 layers[height] = layers[height - 1] & powder;
                 riding |= layers[height];
             }
-            layers[0] = powder ? powder & footprint_row_at(body, left, y + 1).layers[LAYER_SKIN] &
-                                     ~footprint_row_at(body, left, y).layers[LAYER_SKIN]
+            layers[0] = powder ? powder & footprint_bits(body, LAYER_SKIN, left, y + 1) &
+                                     ~footprint_bits(body, LAYER_SKIN, left, y)
                                : 0;
             riding |= layers[0];
             if (riding && !ARRAY_PUSH(terrain->heap, *loosened, (grain_row){{left, y}, riding, 0}))
@@ -126,7 +126,7 @@ static bool crosses_edge(const terrain *terrain, const footprint *pose)
     for (int32_t y = all.y0; y < all.y1; y++) {
         for (int32_t x = all.x0; x < all.x1; x += TILE) {
             const uint64_t inside = y >= world.y0 && y < world.y1 ? bit_span(world.x0 - x, world.x1 - x) : 0;
-            if (~inside & footprint_row_at(pose, x, y).layers[LAYER_EXACT])
+            if (~inside & footprint_bits(pose, LAYER_EXACT, x, y))
                 return true;
         }
     }
@@ -138,7 +138,7 @@ static bool crosses_edge(const terrain *terrain, const footprint *pose)
 static void probe_row(probe *probe, const footprint *pose, const footprint *earlier, cell first,
                       uint64_t solid, pose_result *result)
 {
-    const footprint_row row = footprint_row_at(pose, first.x, first.y);
+    const footprint_row row = footprint_row_at(pose, LAYER_EXACT, first.x, first.y);
     const uint64_t powder = resting_powder(probe->terrain, first.x >> TILE_SHIFT, first.y);
     result->meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
     if (!(powder & row.layers[LAYER_HALO]))
@@ -148,8 +148,7 @@ static void probe_row(probe *probe, const footprint *pose, const footprint *earl
     const bool ground = first.y >= probe->first_floor_row;
     const footprint_layer loosened = ground ? LAYER_EXACT : LAYER_HALO,
                           struck = ground ? LAYER_EXACT : LAYER_SKIN;
-    const uint64_t fresh =
-        powder & ~(earlier ? footprint_row_at(earlier, first.x, first.y).layers[struck] : 0);
+    const uint64_t fresh = powder & ~(earlier ? footprint_bits(earlier, struck, first.x, first.y) : 0);
     const grain_row grains = {first, fresh & row.layers[loosened], fresh & row.layers[struck]};
     result->meets_powder |= (powder & row.layers[probe->fast ? loosened : LAYER_EXACT]) != 0;
     if (grains.grains)

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    MAX_DIG = 16384,   // px straight up
-    ESCAPE_REACH = 16, // px
-    SEEP_BELOW = 32    // px; the rest of the window of a flood lies above
+    MAX_DIG = 16384,     // px straight up
+    ESCAPE_REACH = 16,   // px
+    SIFTING_SPREAD = 16, // a grain that sifts takes one in this many of the places that it passes
+    SEEP_BELOW = 32      // px; the rest of the window of a flood lies above
 };
 
 static const terrain *terrain_of(const cover_reader *reader)
@@ -74,13 +75,13 @@ bool sl_dig_out(cover_reader *reader, cell from, cell *open)
 }
 
 // Solid pixels are looked at when they are reached, since they may be rubble.
-static flood_row read_seep_row(const flood *flood, int32_t x, int32_t y)
+static flood_row read_seep_row(const flood *flood, const page *page, int32_t y)
 {
-    const terrain *terrain = terrain_of(flood->reader);
-    const uint64_t loose = terrain_bits(terrain, MASK_LOOSE, x, y);
-    const uint64_t filled =
-        terrain_bits(terrain, MASK_SOLID, x, y) | terrain_bits(terrain, MASK_OPAQUE, x, y) | loose;
-    return (flood_row){.passable = loose | ~filled, .doubtful = filled & ~loose, .goals = ~filled};
+    const uint64_t loose = page->masks[MASK_LOOSE][y];
+    const uint64_t filled = page->masks[MASK_SOLID][y] | page->masks[MASK_OPAQUE][y] | loose;
+    return (flood_row){.passable = loose | ~filled,
+                       .doubtful = filled & ~loose,
+                       .goals = ~filled | (flood->for_powder ? page->masks[MASK_LIQUID][y] : 0)};
 }
 
 static bool seeps_through(const flood *flood, cell at)
@@ -88,13 +89,28 @@ static bool seeps_through(const flood *flood, cell at)
     return is_porous(terrain_of(flood->reader), at);
 }
 
+static bool seep(flood seeping, cell from, cell *room)
+{
+    seeping.above = MAX_FLOOD_ROWS - SEEP_BELOW;
+    seeping.below = SEEP_BELOW;
+    seeping.side = -1;
+    seeping.read_row = read_seep_row;
+    seeping.may_pass = seeps_through;
+    return sl_flood(&seeping, from, room);
+}
+
 bool sl_seep(cover_reader *reader, cell from, cell *air)
 {
-    const flood seeping = {.reader = reader,
-                           .above = MAX_FLOOD_ROWS - SEEP_BELOW,
-                           .below = SEEP_BELOW,
-                           .side = -1,
-                           .read_row = read_seep_row,
-                           .may_pass = seeps_through};
-    return sl_flood(&seeping, from, air);
+    return seep((flood){.reader = reader}, from, air);
+}
+
+static bool is_picked(const flood *flood, cell at)
+{
+    return random_at(*(const uint64_t *)flood->context, at.x, at.y) % SIFTING_SPREAD == 0;
+}
+
+bool sl_sift(cover_reader *reader, cell from, uint64_t key, cell *room)
+{
+    return seep((flood){.reader = reader, .context = &key, .for_powder = true, .suits = is_picked}, from,
+                room);
 }

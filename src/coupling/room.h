@@ -18,6 +18,10 @@ bool sl_dig_out(cover_reader *reader, cell from, cell *open);
 // Finds the nearest air that any way through loose pixels and rubble leads to, within a few tiles.
 bool sl_seep(cover_reader *reader, cell from, cell *air);
 
+// The same for a grain of powder, which also takes the place of liquid but keeps clear of bodies. It passes
+// some places by, as `key` picks them, so that a crowd of grains spreads out.
+bool sl_sift(cover_reader *reader, cell from, uint64_t key, cell *room);
+
 // True if a line of pixels that share edges joins two, with no body on it and no solid material but
 // `excepted`.
 bool sl_way_is_clear(cover_reader *reader, cell from, cell to, uint32_t excepted);

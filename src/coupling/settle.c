@@ -55,6 +55,19 @@ static bool is_kept_moving(const coupling *coupling, uint32_t kind, cell at)
                                     : kind == SILT_KIND_POWDER && sl_carries_powder(coupling->particles, at);
 }
 
+// Powder does not wait until it is stuck, since nothing presses it out of a heap of bodies as it does liquid.
+static bool finds_way_out(const coupling *coupling, cover_reader *reader, uint32_t index, cell at,
+                          cell *way_out)
+{
+    const particle_payload *payload = &coupling->particles->payloads.at[index];
+    if (payload->rest_steps < WAITING + EAGER_STEPS || !is_turn(coupling, index, SEEP_PERIOD))
+        return false;
+    if (coupling->terrain->materials.kinds[payload->material] == SILT_KIND_POWDER &&
+        sl_sift(reader, at, hash_join(step_key(coupling, RANDOM_LANDING), index), way_out))
+        return true;
+    return payload->rest_steps == STUCK && sl_seep(reader, at, way_out);
+}
+
 // It changes the particle itself, and nothing else.
 static outcome plan_particle(const coupling *coupling, cover_reader *reader, uint32_t index, landing *landing)
 {
@@ -62,8 +75,7 @@ static outcome plan_particle(const coupling *coupling, cover_reader *reader, uin
     particle_payload *payload = &coupling->particles->payloads.at[index];
     const uint32_t kind = terrain->materials.kinds[payload->material];
     cell at = particle_pixel(&coupling->particles->motions.at[index]), way_out;
-    if (payload->rest_steps == STUCK && is_turn(coupling, index, SEEP_PERIOD) &&
-        sl_seep(reader, at, &way_out)) {
+    if (finds_way_out(coupling, reader, index, at, &way_out)) {
         at = way_out;
     } else if (terrain_has(terrain, MASK_SOLID, at)) {
         if (!sl_dig_out(reader, at, &way_out)) {

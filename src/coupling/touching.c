@@ -24,13 +24,13 @@ typedef struct touched_row {
 
 static uint64_t open_skin(const terrain *terrain, const footprint *body, int32_t x, int32_t y)
 {
-    return footprint_row_at(body, x, y).layers[LAYER_SKIN] & ~terrain_bits(terrain, MASK_SOLID, x, y);
+    return footprint_bits(body, LAYER_SKIN, x, y) & ~terrain_bits(terrain, MASK_SOLID, x, y);
 }
 
 static touched_row find_row(const coupling *coupling, const footprint *body, cell first)
 {
     const terrain *terrain = coupling->terrain;
-    const footprint_row own = footprint_row_at(body, first.x, first.y);
+    const footprint_row own = footprint_row_at(body, LAYER_EXACT, first.x, first.y);
     touched_row row = {.coupling = coupling, .body = body->body, .first = first};
     if (!own.layers[LAYER_HALO])
         return row;
@@ -51,7 +51,7 @@ static bool count_neighbor(void *context, const body *other)
     if (other == row->body)
         return true;
     const footprint neighbor = footprint_placed(row->coupling->bodies, other);
-    const footprint_row cover = footprint_row_at(&neighbor, row->first.x, row->first.y);
+    const footprint_row cover = footprint_row_at(&neighbor, LAYER_EXACT, row->first.x, row->first.y);
     row->covered |= cover.layers[LAYER_EXACT];
     const pose *pose = &neighbor.pose;
     EACH_BIT (x, pose->shape ? row->outside & cover.layers[LAYER_SKIN] : 0) {

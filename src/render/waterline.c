@@ -45,7 +45,7 @@ static void fill_row(const strip *strip, const footprint *body, cell first)
     gaps &= ~terrain_bits(terrain, MASK_LOOSE, first.x, first.y) &
             ~terrain_bits(terrain, MASK_SOLID, first.x, first.y);
     if (gaps)
-        gaps &= footprint_row_at(body, first.x, first.y).layers[LAYER_EXACT];
+        gaps &= footprint_bits(body, LAYER_EXACT, first.x, first.y);
     for (size_t i = 0; i < COUNT_OF(SIDES); gaps &= ~wet[i++]) {
         EACH_BIT (x, gaps & wet[i]) {
             const cell at = {first.x + x, first.y};
@@ -63,7 +63,7 @@ static void erase_surface_line(const strip *strip, const footprint *body, cell f
                            ~terrain_bits(terrain, MASK_LIQUID, first.x, first.y - 1);
     if (!lined || !(strip->canvas->view.effects & SILT_EFFECT_WATER))
         return;
-    EACH_BIT (x, lined & footprint_row_at(body, first.x, first.y - 1).layers[LAYER_EXACT]) {
+    EACH_BIT (x, lined & footprint_bits(body, LAYER_EXACT, first.x, first.y - 1)) {
         const cell at = {first.x + x, first.y};
         fill_with_liquid(strip->canvas, box_intersect(picture_box(strip->canvas, at), strip->part), at);
     }

@@ -56,6 +56,11 @@ void sl_terrain_wake(terrain *terrain, box pixels)
     sl_terrain_visit(terrain, tiles_of(pixels), wake_tile_for_leveling, terrain);
 }
 
+void sl_terrain_wake_tile(terrain *terrain, cell at)
+{
+    wake_tile(terrain, terrain_tile(terrain, at.x, at.y), true);
+}
+
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->page->hashed = false;

@@ -34,3 +34,6 @@ bool sl_terrain_set(terrain *terrain, cell at, pixel value);
 
 // Wakes the tiles that a box of pixels touches, and has their liquid find its level.
 void sl_terrain_wake(terrain *terrain, box pixels);
+
+// The same for one tile.
+void sl_terrain_wake_tile(terrain *terrain, cell at);

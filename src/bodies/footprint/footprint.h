@@ -48,16 +48,29 @@ static inline box body_bounds(const bodies *bodies, const body *body)
     return footprint_bounds(&footprint);
 }
 
-// Rasterises the 64 pixels from (x, y) rightward.
-static inline footprint_row footprint_row_at(const footprint *footprint, int32_t x, int32_t y)
+// Rasterises the 64 pixels from (x, y) rightward. The layers after `last` may be left empty.
+static inline footprint_row footprint_row_at(const footprint *footprint, footprint_layer last, int32_t x,
+                                             int32_t y)
 {
-    return footprint->pose.shape ? sl_polygon_row(footprint, x, y) : sl_circle_row(footprint, x, y);
+    if (footprint->pose.shape)
+        return sl_polygon_row(footprint, x, y);
+    footprint_row row = {0};
+    for (footprint_layer layer = 0; layer <= last; layer++)
+        row.layers[layer] = circle_bits(footprint, layer, x, y);
+    return row;
+}
+
+// The same for one layer.
+static inline uint64_t footprint_bits(const footprint *footprint, footprint_layer layer, int32_t x, int32_t y)
+{
+    return footprint->pose.shape ? sl_polygon_row(footprint, x, y).layers[layer]
+                                 : circle_bits(footprint, layer, x, y);
 }
 
 static inline bool footprint_holds(const footprint *footprint, footprint_layer layer, cell pixel)
 {
     return footprint->pose.shape ? sl_polygon_row(footprint, pixel.x, pixel.y).layers[layer] & 1
-                                 : sl_circle_holds(footprint, layer, pixel);
+                                 : circle_holds(footprint, layer, pixel);
 }
 
 // The direction of the shortest way out of the body from a pixel, or away from it.

@@ -16,16 +16,3 @@ bool sl_bodies_visit(const bodies *bodies, box pixels, body_visitor *visit, void
 {
     return sl_bodies_visit_except(bodies, BODY_INTANGIBLE, pixels, visit, context);
 }
-
-static bool count_until_buried(void *context, const body *body)
-{
-    uint32_t *count = context;
-    (void)body;
-    return ++*count < BURYING_BODIES;
-}
-
-bool sl_body_is_buried(const bodies *bodies, const body *body)
-{
-    uint32_t count = 0;
-    return !sl_bodies_visit(bodies, cell_box(position_pixel(body->at)), count_until_buried, &count);
-}

@@ -1,0 +1,147 @@
+// All the layers of a circle's row are found at once, one in each lane. The outer rim of a pebble is kept
+// apart from the rest of it, since it is cut away wherever the pebble touches something.
+#include "coupling/draw_cover.h"
+
+#include "base/lanes.h"
+#include "bodies/footprint/nearby.h"
+
+// A word for each of four layers.
+typedef uint64_t u64x4 __attribute__((vector_size(32), aligned(32)));
+
+// The layers of all the bodies so far, in one row. A body that is no pebble has no pores, so those two of its
+// layers repeat LAYER_EXACT and LAYER_CORE.
+typedef union drawn_row {
+    u64x4 halves[2];
+    uint64_t layers[LANES];
+} drawn_row;
+
+typedef struct drawing {
+    drawn_row rows[TILE];
+    uint64_t near_two[TILE]; // the pixels in the halos of several bodies
+    const bodies *bodies;
+    box pixels;
+    bool begun, has_pebbles;
+} drawing;
+
+// Returns the bits from `firsts` up to `ends` in each lane. They lie from 0 to 64.
+LANE_FUNCTION u64x4 bit_spans(i32x4 firsts, i32x4 ends)
+{
+#ifdef __AVX2__
+    const __m256i ones = _mm256_set1_epi64x(-1);
+    return (u64x4)(_mm256_sllv_epi64(ones, _mm256_cvtepu32_epi64((__m128i)firsts)) &
+                   ~_mm256_sllv_epi64(ones, _mm256_cvtepu32_epi64((__m128i)ends)));
+#else
+    return (u64x4){sl_low_bits[ends[0]], sl_low_bits[ends[1]], sl_low_bits[ends[2]], sl_low_bits[ends[3]]} &
+           ~(u64x4){sl_low_bits[firsts[0]], sl_low_bits[firsts[1]], sl_low_bits[firsts[2]],
+                    sl_low_bits[firsts[3]]};
+#endif
+}
+
+LANE_FUNCTION void add_row(drawing *drawing, int32_t y, u64x4 outer, u64x4 inner)
+{
+    drawn_row *row = &drawing->rows[y - drawing->pixels.y0];
+    drawing->near_two[y - drawing->pixels.y0] |= (row->halves[0] & outer)[LAYER_HALO];
+    row->halves[0] |= outer;
+    row->halves[1] |= inner;
+}
+
+// It gives the same bits as circle_bits.
+static void draw_circle(drawing *drawing, const body *body)
+{
+    const bool pebble = body_is_pebble(drawing->bodies, body);
+    drawing->has_pebbles |= pebble;
+    const f32x8 radii = {circle_layer_radius(body->radius, LAYER_HALO),
+                         circle_layer_radius(body->radius, LAYER_SKIN),
+                         circle_layer_radius(body->radius, LAYER_EXACT),
+                         circle_layer_radius(body->radius, LAYER_CORE),
+                         circle_layer_radius(body->radius, pebble ? LAYER_PORE : LAYER_EXACT),
+                         circle_layer_radius(body->radius, pebble ? LAYER_PORE_CORE : LAYER_CORE),
+                         0,
+                         0};
+    const cell home = position_pixel(body->at);
+    const vec offset = circle_offset(body->at);
+    const f32x8 middle = splat((float)(home.x - drawing->pixels.x0));
+    const box rows = box_intersect(box_around(body->at, body->radius + HALO_MARGIN), drawing->pixels);
+    for (int32_t y = rows.y0; y < rows.y1; y++) {
+        const f32x8 squared = radii * radii - square((float)(y - home.y) - offset.y);
+        const f32x8 half_width = sqrt8(abs8(squared));
+        // The ends are clamped to the word as floats, which every SIMD level can do at once.
+        const f32x8 first = middle + 1 - to_float(to_int(half_width - offset.x + 1)),
+                    end = only(less(splat(0), squared), middle + to_float(to_int(half_width + offset.x + 1)));
+        const f32x8 firsts = (f32x8)to_int(clamp8(first, splat(0), splat(TILE))),
+                    ends = (f32x8)to_int(clamp8(end, splat(0), splat(TILE)));
+        add_row(drawing, y, bit_spans((i32x4)low_half(firsts), (i32x4)low_half(ends)),
+                bit_spans((i32x4)high_half(firsts), (i32x4)high_half(ends)));
+    }
+}
+
+static void draw_shape(drawing *drawing, const body *body)
+{
+    const footprint shape = footprint_of(drawing->bodies, body);
+    const box rows = box_intersect(footprint_bounds(&shape), drawing->pixels);
+    for (int32_t y = rows.y0; y < rows.y1; y++) {
+        const footprint_row row = sl_polygon_row(&shape, drawing->pixels.x0, y);
+        const uint64_t *layers = row.layers;
+        add_row(drawing, y,
+                (u64x4){layers[LAYER_HALO], layers[LAYER_SKIN], layers[LAYER_EXACT], layers[LAYER_CORE]},
+                (u64x4){layers[LAYER_EXACT], layers[LAYER_CORE], 0, 0});
+    }
+}
+
+static bool draw_bodies(void *context, body_group group)
+{
+    drawing *drawing = context;
+    if (!drawing->begun) {
+        memset(drawing->rows, 0, sizeof drawing->rows);
+        memset(drawing->near_two, 0, sizeof drawing->near_two);
+        drawing->begun = true;
+    }
+    for (uint32_t i = 0; i < group.count; i++)
+        (body_has_corners(group.at[i]) ? draw_shape : draw_circle)(drawing, group.at[i]);
+    return true;
+}
+
+// Adds the pixels beside, over and under each one, within the tile.
+static void dilate(const uint64_t *restrict rows, uint64_t *restrict grown)
+{
+    grown[0] = rows[0] | rows[1];
+    for (int32_t y = 1; y < TILE - 1; y++)
+        grown[y] = rows[y - 1] | rows[y] | rows[y + 1];
+    grown[TILE - 1] = rows[TILE - 2] | rows[TILE - 1];
+    for (int32_t y = 0; y < TILE; y++)
+        grown[y] |= grown[y] << 1 | grown[y] >> 1;
+}
+
+// Adds the rims of the pebbles, but for a channel at each contact with a body or with the ground. The core
+// keeps further back, so that a channel can shift a little without driving any liquid out.
+static void add_rims(const drawing *drawing, const uint64_t solid[TILE], cover_tile *masks)
+{
+    uint64_t channels[TILE], banks[TILE];
+    dilate(solid, channels);
+    for (int32_t y = 0; y < TILE; y++)
+        channels[y] |= drawing->near_two[y];
+    dilate(channels, banks);
+    for (int32_t y = 0; y < TILE; y++) {
+        masks->cover[y] |= drawing->rows[y].layers[LAYER_EXACT] & ~channels[y];
+        masks->core[y] |= drawing->rows[y].layers[LAYER_CORE] & ~banks[y];
+    }
+}
+
+bool KERNEL(sl_draw_cover)(const bodies *bodies, cell tile, cover_tile *masks)
+{
+    drawing drawing;
+    drawing.bodies = bodies;
+    drawing.pixels = tile_pixels(tile);
+    drawing.begun = drawing.has_pebbles = false;
+    sl_visit_nearby(bodies, box_grow(drawing.pixels, COVER_MARGIN), draw_bodies, &drawing);
+    if (!drawing.begun)
+        return false;
+    for (int32_t y = 0; y < TILE; y++) {
+        masks->skin[y] = drawing.rows[y].layers[LAYER_SKIN];
+        masks->cover[y] = drawing.rows[y].layers[LAYER_PORE];
+        masks->core[y] = drawing.rows[y].layers[LAYER_PORE_CORE];
+    }
+    if (drawing.has_pebbles)
+        add_rims(&drawing, terrain_page(bodies->terrain, tile.x, tile.y)->masks[MASK_SOLID], masks);
+    return true;
+}
