@@ -6,17 +6,15 @@
 // the one most directly under it.
 static const float SAME_HEIGHT = 0.01F;
 
-// Finds the solid pixel of row `pixel->y` that is nearest to a centre, and sets `pixel->x`. Returns the
-// horizontal distance, or -1 if it is not under `reach` px.
-static float nearest_in_row(const terrain *terrain, position center, float reach, cell *pixel)
+// Finds the solid pixel of a scan's row that is nearest to a centre, which lies `subpixel` px into its own.
+// Returns the horizontal distance, or -1 if it is not under `reach` px.
+static float nearest_in_row(const row_scan *scan, int32_t row, float subpixel, float reach, cell *pixel)
 {
-    const int32_t x = position_pixel(center).x;
-    const float subpixel = position_fraction(center).x;
-    const int32_t right = solid_to_right(terrain, x, pixel->y, floor_i(subpixel + reach));
-    const int32_t left = right == 0 ? -1 : solid_to_left(terrain, x, pixel->y, -floor_i(subpixel - reach));
+    const int32_t right = scan_right(scan, row, floor_i(subpixel + reach));
+    const int32_t left = right == 0 ? -1 : scan_left(scan, row, -floor_i(subpixel - reach));
     const float to_right = right < 0 ? INFINITY : -axis_offset(right, subpixel);
     const float to_left = left < 0 ? INFINITY : axis_offset(-left, subpixel);
-    pixel->x = to_left < to_right ? x - left : x + right;
+    *pixel = (cell){to_left < to_right ? scan->x - left : scan->x + right, scan->top + row};
     return min_f(to_left, to_right) < reach ? min_f(to_left, to_right) : -1;
 }
 
@@ -24,14 +22,24 @@ static float nearest_in_row(const terrain *terrain, position center, float reach
 static float free_travel(const terrain *terrain, position center, float radius, int32_t side, float max,
                          cell *touched)
 {
-    const float subpixel = position_fraction(center).y;
+    const vec subpixel = position_fraction(center);
+    const cell center_pixel = position_pixel(center);
+    const int32_t count = (int32_t)min_f(radius + max_f(max, 0) + 2, WINDOW_HEIGHT);
+    row_scan scan;
+    scan.top = INT32_MAX; // no row has been read
     // A row counts as below the centre if its middle is below it.
-    for (int32_t row = (subpixel > 0.5F) - (side < 0);; row += side) {
-        const float ahead = side > 0 ? (float)row - subpixel : subpixel - (float)row - 1;
+    for (int32_t row = (subpixel.y > 0.5F) - (side < 0);; row += side) {
+        const float ahead = side > 0 ? (float)row - subpixel.y : subpixel.y - (float)row - 1;
         if (ahead - radius >= max + SAME_HEIGHT)
             return max;
-        cell pixel = {0, position_pixel(center).y + row};
-        const float horizontal = nearest_in_row(terrain, center, radius, &pixel);
+        const int32_t y = center_pixel.y + row;
+        if (y < scan.top || y >= scan.top + count)
+            open_row_scan(&scan, terrain, (cell){center_pixel.x, side > 0 ? y : y + 1 - count}, count,
+                          radius);
+        if (!(scan.occupied >> (y - scan.top) & 1))
+            continue;
+        cell pixel;
+        const float horizontal = nearest_in_row(&scan, y - scan.top, subpixel.x, radius, &pixel);
         const float travel = ahead - sqrtf(max_f(square(radius) - square(horizontal), 0));
         if (horizontal >= 0 && travel < max + SAME_HEIGHT) {
             max = min_f(max, travel);

@@ -11,8 +11,11 @@
 enum {
     SMOOTHING_RADIUS = 6, // px; under 4 a ball rolls wrongly on shallow stairs
     STEEPEST_RISE = 2,    // px in one column; more is a wall or a cliff
-    MAX_CANDIDATES = 64   // two for each row of a circle 32 px across; a larger circle keeps the nearest
+    MAX_CANDIDATES = 64,  // two for each row of a circle 32 px across; a larger circle keeps the nearest
+    TRACE_HEIGHT = SMOOTHING_RADIUS * STEEPEST_RISE + 1 // px: how far above or below its start a trace looks
 };
+
+_Static_assert(2 * TRACE_HEIGHT < WINDOW_HEIGHT, "a trace stays within one window");
 
 // The corners of a pixel staircase stand this far out of its mean line, in px.
 static const float ROUGHNESS = 1.0F;
@@ -23,48 +26,38 @@ static const float SAME_SURFACE_COSINE = 0.9986F;
 // pixel's direction is over this, which is within 73 degrees. Otherwise it may be an opposite wall.
 static const float SAME_SIDE_COSINE = 0.3F;
 
-// Coordinates for following a surface: `along` it, and `up` out of it.
+// The pixels around a point of a surface, in a window that has that point at `origin`. The surface is
+// followed `along` one axis, and `up` leads out of it.
 typedef struct surface_frame {
-    const terrain *terrain;
-    mask_kind mask;
+    uint64_t rows[WINDOW_HEIGHT];
     cell origin, along, up;
 } surface_frame;
 
-static bool frame_has(const surface_frame *frame, int32_t along, int32_t up)
+// Moves `height` to the top solid pixel of a column, if that is near it. Rough ground would make branches
+// unpredictable, so all the pixels that may matter are read.
+static inline bool follow_surface(const surface_frame *frame, int32_t along, int32_t *height)
 {
-    return terrain_has(frame->terrain, frame->mask,
-                       (cell){frame->origin.x + along * frame->along.x + up * frame->up.x,
-                              frame->origin.y + along * frame->along.y + up * frame->up.y});
-}
-
-// Moves `height` to the top solid pixel of a column, if that is near it.
-static bool follow_surface(const surface_frame *frame, int32_t along, int32_t *height)
-{
-    if (frame_has(frame, along, *height + 1)) {
-        for (int32_t rise = 1; rise <= STEEPEST_RISE; rise++) {
-            if (!frame_has(frame, along, *height + rise + 1)) {
-                *height += rise;
-                return true;
-            }
-        }
-        return false;
-    }
-    for (int32_t drop = 0; drop <= STEEPEST_RISE; drop++) {
-        if (frame_has(frame, along, *height - drop)) {
-            *height -= drop;
-            return true;
-        }
-    }
-    return false;
+    const int32_t lowest = *height - STEEPEST_RISE;
+    const cell first = {frame->origin.x + along * frame->along.x + lowest * frame->up.x,
+                        frame->origin.y + along * frame->along.y + lowest * frame->up.y};
+    uint32_t solid = 0;
+    for (int32_t i = 0; i < 2 * (STEEPEST_RISE + 1); i++)
+        solid |= (uint32_t)(frame->rows[first.y + i * frame->up.y] >> (first.x + i * frame->up.x) & 1) << i;
+    const int32_t rise = lowest_bit(~(uint64_t)(solid >> (STEEPEST_RISE + 1)));
+    const int32_t drop = STEEPEST_RISE + 1 - highest_bit((solid << 1 & bit_span(0, STEEPEST_RISE + 2)) | 1);
+    const int32_t change = rise - (int32_t)only_if(rise == 0, (uint32_t)drop);
+    *height += change;
+    return change * change <= STEEPEST_RISE * STEEPEST_RISE;
 }
 
 // A fast path for level floors, which two rows of bits are enough to recognize.
 static bool is_level(const terrain *terrain, mask_kind mask, cell pixel, int32_t up)
 {
-    const uint64_t window = bit_span(0, 2 * SMOOTHING_RADIUS + 1);
-    const int32_t left = pixel.x - SMOOTHING_RADIUS;
-    return (terrain_bits(terrain, mask, left, pixel.y) & ~terrain_bits(terrain, mask, left, pixel.y + up) &
-            window) == window;
+    uint64_t rows[2] = {0};
+    const int32_t top = min_i(pixel.y, pixel.y + up);
+    terrain_read_window(
+        terrain, mask, (box){pixel.x - SMOOTHING_RADIUS, top, pixel.x + SMOOTHING_RADIUS + 1, top + 2}, rows);
+    return (rows[up < 0] & ~rows[up > 0]) == bit_span(0, 2 * SMOOTHING_RADIUS + 1);
 }
 
 vec sl_terrain_normal(const terrain *terrain, mask_kind mask, cell pixel, vec toward)
@@ -73,7 +66,15 @@ vec sl_terrain_normal(const terrain *terrain, mask_kind mask, cell pixel, vec to
     const cell up = floor_like ? (cell){0, toward.y < 0 ? -1 : 1} : (cell){toward.x < 0 ? -1 : 1, 0};
     if (floor_like && is_level(terrain, mask, pixel, up.y))
         return (vec){0, (float)up.y};
-    const surface_frame frame = {terrain, mask, pixel, {floor_like, !floor_like}, up};
+    const cell half =
+        floor_like ? (cell){SMOOTHING_RADIUS, TRACE_HEIGHT} : (cell){TRACE_HEIGHT, SMOOTHING_RADIUS};
+    surface_frame frame;
+    frame.origin = half;
+    frame.along = (cell){floor_like, !floor_like};
+    frame.up = up;
+    terrain_read_window(terrain, mask,
+                        (box){pixel.x - half.x, pixel.y - half.y, pixel.x + half.x + 1, pixel.y + half.y + 1},
+                        frame.rows);
 
     // Least squares, with weights that fade toward the ends so that the normal turns smoothly.
     int32_t ahead = 0, behind = 0, moment = 0, norm = 0, reach = 1;
@@ -123,7 +124,7 @@ static uint32_t farthest_candidate(const candidates *found)
     return extreme_candidate(found, 1);
 }
 
-static void add_candidate(candidates *found, vec offset, cell pixel)
+static inline void add_candidate(candidates *found, vec offset, cell pixel)
 {
     const candidate new = {offset, vec_dot(offset, offset), pixel};
     if (found->count < MAX_CANDIDATES) {
@@ -140,18 +141,23 @@ static void find_candidates(const terrain *terrain, position center, float reach
 {
     const cell center_pixel = position_pixel(center);
     const vec subpixel = position_fraction(center);
-    for (int32_t row = floor_i(subpixel.y - reach); row <= floor_i(subpixel.y + reach); row++) {
-        const float dy = axis_offset(row, subpixel.y);
-        const float half = sqrtf(max_f(square(reach) - square(dy), 0));
-        const int32_t y = center_pixel.y + row;
-        const int32_t right = solid_to_right(terrain, center_pixel.x, y, floor_i(subpixel.x + half));
-        if (right >= 0)
-            add_candidate(found, (vec){axis_offset(right, subpixel.x), dy},
-                          (cell){center_pixel.x + right, y});
-        const int32_t left =
-            right == 0 ? -1 : solid_to_left(terrain, center_pixel.x, y, -floor_i(subpixel.x - half));
-        if (left >= 0)
-            add_candidate(found, (vec){axis_offset(-left, subpixel.x), dy}, (cell){center_pixel.x - left, y});
+    const int32_t end = floor_i(subpixel.y + reach) + 1;
+    for (int32_t top = floor_i(subpixel.y - reach); top < end; top += WINDOW_HEIGHT) {
+        row_scan scan;
+        open_row_scan(&scan, terrain, (cell){center_pixel.x, center_pixel.y + top},
+                      min_i(end - top, WINDOW_HEIGHT), reach);
+        EACH_BIT (row, scan.occupied) {
+            const float dy = axis_offset(top + row, subpixel.y);
+            const float half = sqrtf(max_f(square(reach) - square(dy), 0));
+            const int32_t y = scan.top + row, right = scan_right(&scan, row, floor_i(subpixel.x + half));
+            if (right >= 0)
+                add_candidate(found, (vec){axis_offset(right, subpixel.x), dy},
+                              (cell){center_pixel.x + right, y});
+            const int32_t left = right == 0 ? -1 : scan_left(&scan, row, -floor_i(subpixel.x - half));
+            if (left >= 0)
+                add_candidate(found, (vec){axis_offset(-left, subpixel.x), dy},
+                              (cell){center_pixel.x - left, y});
+        }
     }
 }
 

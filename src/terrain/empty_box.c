@@ -34,8 +34,7 @@ bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrai
     const int32_t side = max_i(SIDE_EXTENSION, min_i(pixels.x1 - pixels.x0, TILE));
     box longer = box_intersect(terrain->bounds, (box){pixels.x0 - side, pixels.y0 - SUBCELL, pixels.x1 + side,
                                                       pixels.y1 + LONGEST_EXTENSION});
-    if (sl_terrain_may_have(terrain, masks, longer))
-        longer.y1 = first_occupied_row(terrain, longer);
+    longer.y1 = first_occupied_row(terrain, longer);
     empty_box->known = longer.y1 >= pixels.y1 ? longer : pixels;
     return true;
 }

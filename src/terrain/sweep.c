@@ -3,6 +3,8 @@
 // box grown by the radius.
 #include "terrain/sweep.h"
 
+#include "terrain/window.h"
+
 // A leg is at most this many px long, or one radius if that is more. The box around a longer diagonal leg
 // would hold many pixels that the circle never comes near.
 static const float LEG_LENGTH = 16;
@@ -82,33 +84,51 @@ static void sweep_run(leg *leg, int32_t x0, int32_t x1, int32_t y)
                            {leg->origin.x + clamp_i(floor_i(center.x), x0, x1 - 1), leg->origin.y + y}};
 }
 
+// The box that a leg's centre stays in, and how far from it pixels are tested.
+typedef struct leg_bounds {
+    vec min, max;
+    float reach;
+} leg_bounds;
+
+// Sweeps against the pixels of a row. `window_row` has them from `left` on, or is null if they must be read.
+static inline void sweep_row(const terrain *terrain, mask_kind mask, leg *leg, const leg_bounds *bounds,
+                             cell left, const uint64_t *window_row)
+{
+    const int32_t y = left.y;
+    const float dy = max_f(max_f((float)y - bounds->max.y, bounds->min.y - (float)y - 1), 0);
+    const float half = sqrtf(max_f(square(bounds->reach) - square(dy), 0));
+    const int32_t row_end = floor_i(bounds->max.x + half) + 1;
+    for (int32_t x = floor_i(bounds->min.x - half); x < row_end; x += 64) {
+        uint64_t bits = window_row ? *window_row >> (x - left.x)
+                                   : terrain_bits(terrain, mask, leg->origin.x + x, leg->origin.y + y);
+        for (bits &= bit_span(0, row_end - x); bits;) {
+            const uint64_t run = lowest_bit_run(bits);
+            sweep_run(leg, x + lowest_bit(run), x + highest_bit(run) + 1, y);
+            bits ^= run;
+        }
+    }
+}
+
 static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
 {
     const vec end = vec_add(leg->start, leg->move);
     const vec min = {min_f(leg->start.x, end.x), min_f(leg->start.y, end.y)};
     const vec max = {max_f(leg->start.x, end.x), max_f(leg->start.y, end.y)};
-    const float reach = leg->radius + SEARCH_MARGIN;
-    const box local = {floor_i(min.x - reach), floor_i(min.y - reach), floor_i(max.x + reach) + 1,
-                       floor_i(max.y + reach) + 1};
+    const leg_bounds bounds = {min, max, leg->radius + SEARCH_MARGIN};
+    const box local = {floor_i(min.x - bounds.reach), floor_i(min.y - bounds.reach),
+                       floor_i(max.x + bounds.reach) + 1, floor_i(max.y + bounds.reach) + 1};
     const cell origin = leg->origin;
-    if (!sl_terrain_may_have(
-            terrain, 1U << mask,
-            (box){origin.x + local.x0, origin.y + local.y0, origin.x + local.x1, origin.y + local.y1}))
+    const box pixels = {origin.x + local.x0, origin.y + local.y0, origin.x + local.x1, origin.y + local.y1};
+    if (!sl_terrain_may_have(terrain, 1U << mask, pixels))
         return;
-    for (int32_t y = local.y0; y < local.y1; y++) {
-        const float dy = max_f(max_f((float)y - max.y, min.y - (float)y - 1), 0);
-        const float half = sqrtf(max_f(square(reach) - square(dy), 0));
-        const int32_t row_end = floor_i(max.x + half) + 1;
-        for (int32_t x = floor_i(min.x - half); x < row_end; x += 64) {
-            uint64_t bits =
-                terrain_bits(terrain, mask, origin.x + x, origin.y + y) & bit_span(0, row_end - x);
-            while (bits) {
-                const uint64_t run = lowest_bit_run(bits);
-                sweep_run(leg, x + lowest_bit(run), x + highest_bit(run) + 1, y);
-                bits ^= run;
-            }
-        }
+    if (local.x1 - local.x0 >= WINDOW_WIDTH || local.y1 - local.y0 > WINDOW_HEIGHT) {
+        for (int32_t y = local.y0; y < local.y1; y++)
+            sweep_row(terrain, mask, leg, &bounds, (cell){local.x0, y}, NULL);
+        return;
     }
+    uint64_t rows[WINDOW_HEIGHT];
+    EACH_BIT (row, terrain_read_window(terrain, mask, pixels, rows))
+        sweep_row(terrain, mask, leg, &bounds, (cell){local.x0, local.y0 + row}, &rows[row]);
 }
 
 bool sl_terrain_sweep(const terrain *terrain, mask_kind mask, position start, vec move, float radius,
