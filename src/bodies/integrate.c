@@ -2,11 +2,13 @@
 // flight or from an impact, and the terrain may then cut it short.
 #include "bodies/integrate.h"
 
+#include "base/lane_list.h"
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/impacts/paths.h"
 #include "bodies/solver/lingering.h"
 #include "bodies/solver/sleep.h"
+#include "bodies/store/body_lanes.h"
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
 
@@ -157,86 +159,178 @@ static void advance_struck(advance_block *block, const struck_body *struck)
     body->still_steps = 0;
 }
 
-// The short way for the commonest body: one that gravity alone moves, through space that is known to be
-// empty. Returns false, and changes nothing, for any other.
-LANE_FUNCTION bool fly_freely(body *body, vec gain, float seconds, box empty)
+static void advance_alone(advance_block *block, body *body, uint32_t index)
 {
-    const vec move = vec_scale(vec_add_scaled(body->velocity, gain, 0.5F), seconds);
-    const float distance = largest_component(move), turn = body->spin * seconds;
-    if (distance <= STILL_SPEED * seconds || distance + fabsf(turn) > SILT_MAX_SPEED / 4 * seconds)
-        return false;
-    const cell at = position_pixel(body->at);
-    const int32_t room =
-        min_i(min_i(at.x - empty.x0, empty.x1 - at.x), min_i(at.y - empty.y0, empty.y1 - at.y));
-    if ((float)room < body->radius + 2 * distance + 3)
-        return false;
-    body->at = position_add(body->at, move);
-    body->velocity = vec_add(body->velocity, gain);
-    body->moved = move;
-    if (turn != 0)
-        body->angle = wrap_angle(body->angle + turn);
-    body->cached_count = body->still_steps = 0;
-    return true;
+    const stepper *stepper = block->stepper;
+    const vec before = body->velocity;
+    const bool solved = body->flags & BODY_IN_SOLVER;
+    motion motion;
+    if (solved) {
+        motion = solved_motion(stepper, body, index);
+        body->flags &= (uint16_t)~BODY_IN_SOLVER;
+    } else {
+        motion = free_motion(stepper, body);
+        clear_forces(stepper, body);
+        body->cached_count = 0;
+    }
+    if (body->flags & BODY_STRUCK) {
+        advance_struck(block, struck_of(stepper, body));
+    } else if (apply_motion(block, body, motion, &stepper->clearances.at[index], block->seconds, 0)) {
+        body->still_steps = 0;
+    } else {
+        if (is_still(body, motion.acceleration, &stepper->rules))
+            count_still_step(stepper, body, before, solved);
+        else
+            body->still_steps = 0;
+        block->report->any_can_sleep |= body->still_steps + 1U >= stepper->steps_to_sleep;
+    }
 }
 
-// Fetches the motion that the solver or an impact has given to an awake body.
-LANE_FUNCTION void prefetch_motion(const stepper *stepper, const body *body, uint32_t index)
+// Most bodies are circles in open space that only gravity and the solver move. They are advanced eight at
+// once, with the results that advance_alone would give.
+
+typedef struct motion_lanes {
+    vec8 move, velocity;
+    f32x8 turn, spin;
+} motion_lanes;
+
+LANE_FUNCTION f32x8 largest_components(vec8 a)
 {
-    if (body->flags & BODY_STRUCK) {
-        const struck_body *struck = struck_of(stepper, body);
-        __builtin_prefetch(&struck->state);
-        __builtin_prefetch(&struck->pace);
+    return max8(abs8(a.x), abs8(a.y));
+}
+
+// `state` has the velocities and the spins of the eight bodies from `first` on.
+LANE_FUNCTION motion_lanes motions_of(const stepper *stepper, uint32_t first, quad state, f32x8 radius,
+                                      i32x8 solved)
+{
+    const float seconds = stepper->rules.seconds;
+    const vec gain = vec_scale(stepper->rules.gravity, seconds);
+    const motion_lanes free = {{(state.x + gain.x / 2) * seconds, (state.y + gain.y / 2) * seconds},
+                               {state.x + gain.x, state.y + gain.y},
+                               state.z * seconds,
+                               state.z};
+    if (!lane_bits(solved))
+        return free;
+    const quad velocity = load_quad(&stepper->velocities.at[first]),
+               delta = load_quad(&stepper->position_deltas.at[first]);
+    const f32x8 inverse_radius = 1 / radius;
+    return (motion_lanes){
+        {choose(solved, delta.x, free.move.x), choose(solved, delta.y, free.move.y)},
+        {choose(solved, velocity.x, free.velocity.x), choose(solved, velocity.y, free.velocity.y)},
+        choose(solved, only(solved, delta.z) * inverse_radius, free.turn),
+        choose(solved, only(solved, velocity.z) * inverse_radius, free.spin)};
+}
+
+// Returns the lanes whose centres have no solid or loose pixel within `reach` px, by what is known already.
+LANE_FUNCTION i32x8 known_to_be_clear(const advance_block *block, uint32_t first, quad place, f32x8 reach)
+{
+    const box known = block->empty_box.known;
+    const f32x8 across = min8(to_float((i32x8)place.y - known.x0), to_float(known.x1 - (i32x8)place.y)),
+                down = min8(to_float((i32x8)place.w - known.y0), to_float(known.y1 - (i32x8)place.w));
+    // Only the pair search gives a clearance that is larger than the contact margin, and it has seen no loose
+    // pixel there either.
+    return less(reach, max8(min8(across, down) - 2, load8(&block->stepper->clearances.at[first])));
+}
+
+// Does what count_still_step does, for bodies in the solver. Returns their new counts.
+LANE_FUNCTION i32x8 count_still_steps(const stepper *stepper, i32x8 counts, vec8 before, vec8 after)
+{
+    const float fall = largest_component(stepper->rules.gravity) * stepper->rules.seconds;
+    const int32_t full = stepper->steps_to_sleep;
+    const f32x8 speed = dot8(after, after),
+                change = largest_components((vec8){after.x - before.x, after.y - before.y});
+    const i32x8 accelerates =
+        less(splat(square(NOISE_SPEED)), speed) & less(splat(STILL_ACCELERATION * fall), change);
+    const i32x8 rocks = less(splat(ROCKING_ACCELERATION * fall), change) & less_i(splat_i(full - 2), counts) &
+                        less(dot8(after, before), splat(0));
+    const i32x8 gains = accelerates & less(dot8(before, before), speed);
+    const i32x8 raised = counts + (~gains & 1), limit = full - (accelerates & 1);
+    return choose_i(rocks, splat_i(min_i(full + STEPS_BETWEEN_SLEEPS, UINT8_MAX)),
+                    choose_i(less_i(splat_i(full), counts), counts - 1,
+                             choose_i(less_i(raised, limit), raised, limit) & UINT8_MAX));
+}
+
+// Advances those that it can of the eight bodies from `first` on. Returns a bit for each of the others.
+LANE_FUNCTION uint32_t advance_together(const advance_block *block, body *bodies, uint32_t first)
+{
+    const stepper *stepper = block->stepper;
+    const float still_move = STILL_SPEED * block->seconds;
+    quad size = load_body_quad(bodies, offsetof(body, radius));
+    const i32x8 counts = (i32x8)load_body_quad(bodies, offsetof(body, slot)).w, flags = counts >> FLAGS_SHIFT;
+    i32x8 plain =
+        is_zero_i(flags & (BODY_STRUCK | BODY_HAS_FORCES | BODY_KINEMATIC | BODY_SHAPE | BODY_RESISTED));
+    if (!lane_bits(plain))
+        return UINT8_MAX;
+    const i32x8 solved = ~is_zero_i(flags & BODY_IN_SOLVER);
+    const quad state = load_body_quad(bodies, offsetof(body, velocity));
+    quad place = load_body_quad(bodies, offsetof(body, at));
+    const motion_lanes motion = motions_of(stepper, first, state, size.x, solved);
+    const f32x8 distance = largest_components(motion.move), angle = state.w + motion.turn;
+    const i32x8 slow = ~less(splat(still_move), distance);
+    plain &= (solved | ~slow) & less(abs8(angle), splat(PI)) &
+             less(largest_components(motion.velocity) + abs8(motion.spin) +
+                      (distance + abs8(motion.turn)) / block->seconds,
+                  splat(SILT_MAX_SPEED)) &
+             known_to_be_clear(block, first, place, size.x + 2 * distance + 1);
+
+    add_to_coordinate(&place.y, &place.x, only(plain, motion.move.x));
+    add_to_coordinate(&place.w, &place.z, only(plain, motion.move.y));
+    store_body_quad(bodies, offsetof(body, at), place);
+    store_body_quad(bodies, offsetof(body, velocity),
+                    (quad){choose(plain, motion.velocity.x, state.x),
+                           choose(plain, motion.velocity.y, state.y), choose(plain, motion.spin, state.z),
+                           choose(plain, angle, state.w)});
+    size.z = choose(plain, motion.move.x, size.z);
+    size.w = choose(plain, motion.move.y, size.w);
+    store_body_quad(bodies, offsetof(body, radius), size);
+
+    const i32x8 still = plain & slow & ~less(splat(still_move), abs8(motion.spin) * size.x * block->seconds);
+    i32x8 still_steps = splat_i(0);
+    if (lane_bits(plain & slow)) {
+        still_steps = still & count_still_steps(stepper, counts >> STILL_STEPS_SHIFT & UINT8_MAX,
+                                                (vec8){state.x, state.y}, motion.velocity);
+        block->report->any_can_sleep |=
+            lane_bits(plain & slow & less_i(splat_i(stepper->steps_to_sleep - 2), still_steps)) != 0;
     }
-    __builtin_prefetch(&stepper->velocities.at[index]);
-    __builtin_prefetch(&stepper->position_deltas.at[index]);
+    const i32x8 kept = counts & ((solved & UINT8_MAX) | (int32_t)(~(uint32_t)BODY_IN_SOLVER << FLAGS_SHIFT));
+    const i32x8 updated = choose_i(plain, kept | still_steps << STILL_STEPS_SHIFT, counts);
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        memcpy((char *)&bodies[lane] + offsetof(body, cached_count), &(int32_t){updated[lane]},
+               sizeof(int32_t));
+    return lane_bits(~plain);
 }
 
 static void advance_awake(advance_block *block, span own)
 {
     const stepper *stepper = block->stepper;
-    const uint32_t steps_to_sleep = stepper->steps_to_sleep;
     body *const bodies = awake_set(stepper)->bodies.at;
-    const float *clearances = stepper->clearances.at;
-    const float seconds = block->seconds;
-    const vec gain = vec_scale(stepper->rules.gravity, seconds);
-    bool any_can_sleep = false;
-    for (uint32_t i = own.first; i < own.end; i++) {
-        body *body = &bodies[i];
-        if (i + PREFETCH_DISTANCE < own.end && body[PREFETCH_DISTANCE].flags & (BODY_IN_SOLVER | BODY_STRUCK))
-            prefetch_motion(stepper, body + PREFETCH_DISTANCE, i + PREFETCH_DISTANCE);
-        if (!(body->flags & (BODY_IN_SOLVER | BODY_STRUCK | BODY_HAS_FORCES | BODY_KINEMATIC)) &&
-            fly_freely(body, gain, seconds, block->empty_box.known))
-            continue;
-        const vec before = body->velocity;
-        const bool solved = body->flags & BODY_IN_SOLVER;
-        motion motion;
-        if (solved) {
-            motion = solved_motion(stepper, body, i);
-            body->flags &= (uint16_t)~BODY_IN_SOLVER;
+    uint32_t left[LARGEST_PIECE / 4 + LANES], left_count = 0, first = own.first;
+    for (; first + LANES <= own.end; first += LANES) {
+        prefetch_run_beyond(&bodies[first], PREFETCH_DISTANCE * sizeof(body), LANES * sizeof(body));
+        const uint32_t others = advance_together(block, &bodies[first], first);
+        // When many are left, it is most likely because the empty box has ended. The first finds the next
+        // one.
+        if (count_bits(others) > LANES / 4) {
+            EACH_BIT (lane, others)
+                advance_alone(block, &bodies[first + (uint32_t)lane], first + (uint32_t)lane);
         } else {
-            motion = free_motion(stepper, body);
-            clear_forces(stepper, body);
-            body->cached_count = 0;
-        }
-        if (body->flags & BODY_STRUCK) {
-            advance_struck(block, struck_of(stepper, body));
-        } else if (apply_motion(block, body, motion, &clearances[i], block->seconds, 0)) {
-            body->still_steps = 0;
-        } else {
-            if (is_still(body, motion.acceleration, &stepper->rules))
-                count_still_step(stepper, body, before, solved);
-            else
-                body->still_steps = 0;
-            any_can_sleep |= body->still_steps + 1U >= steps_to_sleep;
+            left_count += list_lanes(&left[left_count], others, first);
         }
     }
+    for (; first < own.end; first++)
+        left[left_count++] = first;
+    for (uint32_t i = 0; i < left_count; i++)
+        if (bodies[left[i]].flags & BODY_STRUCK)
+            prefetch_run_beyond(struck_of(stepper, &bodies[left[i]]), 0, offsetof(struck_body, entered));
+    for (uint32_t i = 0; i < left_count; i++)
+        advance_alone(block, &bodies[left[i]], left[i]);
     for (uint32_t i = own.first; i < own.end && is_sleep_step(&stepper->rules); i++) {
         if (sl_has_lingered(stepper, &bodies[i])) {
-            bodies[i].still_steps = (uint8_t)max_u(bodies[i].still_steps, steps_to_sleep);
-            any_can_sleep = true;
+            bodies[i].still_steps = (uint8_t)max_u(bodies[i].still_steps, stepper->steps_to_sleep);
+            block->report->any_can_sleep = true;
         }
     }
-    block->report->any_can_sleep = any_can_sleep;
 }
 
 // The block after those of the awake bodies takes the sleeping bodies that were struck.

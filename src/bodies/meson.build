@@ -103,6 +103,7 @@ kernels += files(
   'query/target_search.c',
   'shapes/manifolds.c',
   'shapes/narrow_phase.c',
+  'solver/color.c',
   'solver/pack.c',
   'solver/solver.c',
 )

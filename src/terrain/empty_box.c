@@ -13,12 +13,16 @@ static int32_t first_occupied_row(const terrain *terrain, box pixels)
     const box tiles = tiles_of(pixels);
     for (int32_t y = tiles.y0; y < tiles.y1; y++) {
         uint64_t occupied = 0;
+        bool has_chunk = false;
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-            const page *page = terrain_page(terrain, x, y);
-            const uint64_t any = page->summary[MASK_SOLID] | page->summary[MASK_LOOSE];
+            const tile *tile = terrain_tile(terrain, x, y);
+            const uint64_t any = tile ? tile->page->summary[MASK_SOLID] | tile->page->summary[MASK_LOOSE] : 0;
+            has_chunk |= tile != NULL;
             if (any)
                 occupied |= any & subcells_touching(box_in_tile(pixels, (cell){x, y}));
         }
+        if (!has_chunk)
+            y |= CHUNK_TILES - 1; // the rest of these chunks is air too
         if (occupied)
             return y * TILE + (lowest_bit(occupied) & -SUBCELL);
     }

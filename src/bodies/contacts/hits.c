@@ -64,7 +64,7 @@ void sl_report_band_hits(void *context, uint32_t block)
         const uint32_t partner = contact->impulses.partner;
         const body *a = &awake_set(stepper)->bodies.at[contact->a];
         const body *b = partner & TERRAIN_PARTNER ? NULL : bodies_at(bodies, partner);
-        if (contact->lane == IN_MANIFOLD || a->flags & BODY_SHAPE)
+        if (contact->in_manifold || a->flags & BODY_SHAPE)
             continue; // shapes/results.c reports the hits of shapes
         const float closing = vec_dot(b ? vec_sub(a->velocity, b->velocity) : a->velocity, contact->normal);
         if (!((a->flags | (b ? b->flags : 0)) & BODY_REPORTS_HITS) || !is_new_hit(stepper, band, i, closing))

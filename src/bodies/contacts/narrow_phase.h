@@ -4,26 +4,21 @@
 #include "bodies/solver/stepper.h"
 
 enum {
-    // A body finds at most this many contacts, so that a thousand bodies at one point cost no more than a
-    // crowd.
+    // A body finds at most this many contacts, and as many approaches, so that a thousand bodies at one point
+    // cost no more than a crowd.
     MAX_CONTACTS = 48,
     // Once it is tangled with this many awake bodies, it seeks no more of those. A few are enough to spread a
     // heap, and more would leave the solver's batches nearly empty.
     MAX_TANGLES = 2,
-    QUEUE_LENGTH = 256 // candidate groups; the queue stays in the first-level cache
+    QUEUE_LENGTH = 256, // candidate pairs; the queue stays in the first-level cache
+    // Nothing collides with a projectile, so the name of their set is free to mark a body's pair with the
+    // terrain.
+    TERRAIN_CANDIDATE = SET_PROJECTILES
 };
 
 // Sleeping bodies are sought this many times as far away, so that they are awake by the time they are
 // touched.
 #define WAKE_REACH_FACTOR 2.0F
-
-// Candidate pairs: the awake body `index`, and up to eight bodies from `first` on. `lanes` has a bit for each
-// of those that is within reach.
-typedef struct candidate_group {
-    const cursor *cursor; // null for the terrain
-    uint32_t index;
-    uint32_t first, lanes;
-} candidate_group;
 
 // Candidate pairs are queued and turned into contacts later. That keeps unpredictable branches out of the
 // scan, and lets the loads of many contacts overlap.
@@ -31,21 +26,21 @@ typedef struct pair_search {
     const stepper *stepper;
     const body_set *awake;
     band *band;
-    uint32_t index, first_contact; // the last body to get contacts, and where they start
-    uint32_t first_approach;       // where its approaches start
-    uint32_t tangles;              // how many of its contacts with awake bodies overlap deeply
-    candidate_group queue[QUEUE_LENGTH];
+    uint32_t tangled, tangles; // the last body to overlap awake bodies deeply, and with how many it does
+    uint32_t sated;            // the last body to have all the tangles or approaches that it may
+
+    // The queue: the index of an awake body, and the place of another. A body's pairs are consecutive.
+    uint32_t own[QUEUE_LENGTH + LANES];
+    body_place other[QUEUE_LENGTH + LANES];
 } pair_search;
 
-// Returns true if the last body to get contacts may have no more with awake bodies.
-static inline bool is_full(const pair_search *search)
+// Returns true if the body that is getting its contacts may have no more with awake bodies.
+static inline bool is_full(const pair_search *search, uint32_t index)
 {
-    const band *band = search->band;
-    return search->tangles >= MAX_TANGLES ||
-           band->contacts.count - search->first_contact + band->approaches.count - search->first_approach >=
-               MAX_CONTACTS;
+    const contact_array *contacts = &search->band->contacts;
+    return index == search->sated ||
+           (contacts->count >= MAX_CONTACTS && contacts->at[contacts->count - MAX_CONTACTS].a == index);
 }
 
-// Adds the contacts and approaches of the first `queued` groups to the band. A body's groups must be
-// consecutive.
+// Adds the contacts and approaches of the first `queued` pairs to the band.
 void KERNEL(sl_collide_queued)(pair_search *search, uint32_t queued);

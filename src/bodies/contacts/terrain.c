@@ -101,7 +101,7 @@ void sl_find_terrain_contacts(const stepper *stepper, band *band, uint32_t index
         uint32_t partner = TERRAIN_PARTNER | octant(pushes[i].normal);
         for (uint32_t earlier = 0; earlier < i; earlier++)
             partner += octant(pushes[earlier].normal) == octant(pushes[i].normal) ? PARTNER_RANK_STEP : 0;
-        const cached_contact *cached = find_cached_contact(awake, body, partner, i);
+        const cached_contact *cached = find_cached_contact(awake, body, partner);
         const surface mixed = mix_surfaces(bodies, body, pushes[i].pixel);
         band->contacts.at[band->contacts.count++] = (contact){
             .a = index,

@@ -1,8 +1,17 @@
 // The kernel that measures how far from its centre each awake body can reach in this step.
+//
+// The pair search compares a column only with its neighbours, so it covers no more than half a column's width
+// of motion sideways. Along the column it can look further, which spares a falling crowd a search for each
+// body.
 #include "bodies/impacts/extents.h"
 
 #include "bodies/impacts/paths.h"
 #include "bodies/store/body_lanes.h"
+#include "terrain/empty_box.h"
+
+// In widths of a column: the greatest extent of a body that moves along it. With more, a few fast bodies
+// would make the search look far ahead for all the others.
+static const float MAX_UPRIGHT_EXTENT = 1.25F;
 
 // Returns true if forces or damping take a body off the path that its velocity and gravity give it.
 static bool is_forced_off_course(const stepper *stepper, const body *body)
@@ -10,6 +19,18 @@ static bool is_forced_off_course(const stepper *stepper, const body *body)
     const vec error =
         vec_add_scaled(free_motion(stepper, body).move, body->velocity, -stepper->rules.seconds);
     return vec_length(error) > stray_distance(body->radius) + stepper->free_fall;
+}
+
+// Returns true if the pair search can cover a body that reaches `reach` px, which is more than half of its
+// column's `width`. It must be in open space, since only a stray is followed after a rebound from the
+// terrain.
+static bool moves_along_column(const stepper *stepper, empty_box_cache *empty_box, const body *body,
+                               float reach, float width)
+{
+    const float sideways =
+        body->radius + fabsf(body->velocity.x) * stepper->rules.seconds + stepper->free_fall;
+    return sideways <= width / 2 && reach <= MAX_UPRIGHT_EXTENT * width && !(body->flags & BODY_SHAPE) &&
+           terrain_box_is_empty(empty_box, stepper->bodies->terrain, box_around(body->at, reach + 1));
 }
 
 // Returns the largest extent in the column, or a negative number if memory runs out.
@@ -22,6 +43,8 @@ static float measure_column(const stepper *stepper, band *band, uint32_t column)
         return -1;
     const float seconds = stepper->rules.seconds, free_fall = stepper->free_fall;
     f32x8 largest = splat(0);
+    float result = 0;
+    empty_box_cache empty_box = {{0}};
     for (uint32_t first = own.first; first < own.end; first += LANES) {
         const uint32_t count = min_u(own.end - first, LANES), used = (1U << count) - 1;
         const void *group[LANES];
@@ -44,12 +67,18 @@ static float measure_column(const stepper *stepper, band *band, uint32_t column)
         const uint32_t fast = lane_bits(less(splat(max_extent), reach));
         const uint32_t forced = ~lane_bits(is_zero_i(bodies.flags & BODY_HAS_FORCES));
         EACH_BIT (lane, (fast | forced) & used) {
-            body *body = &awake->bodies.at[first + (uint32_t)lane];
-            if (fast >> lane & 1 || is_forced_off_course(stepper, body))
-                band->strays.at[band->strays.count++] = first + (uint32_t)lane;
+            const uint32_t i = first + (uint32_t)lane;
+            const body *body = &awake->bodies.at[i];
+            bool strays = fast >> lane & 1;
+            if (strays && moves_along_column(stepper, &empty_box, body, reach[lane], 2 * max_extent)) {
+                strays = false;
+                stepper->extents.at[i] = reach[lane];
+                result = max_f(result, reach[lane]);
+            }
+            if (strays || (forced >> lane & 1 && is_forced_off_course(stepper, body)))
+                band->strays.at[band->strays.count++] = i;
         }
     }
-    float result = 0;
     for (int lane = 0; lane < LANES; lane++)
         result = max_f(result, largest[lane]);
     return result;

@@ -158,12 +158,14 @@ static bool search_awake_set(path_search *search, leg_circle leg, box covered)
     const body_set *awake = awake_set(search->stepper);
     for (uint32_t level = 0; level < awake->level_count; level++) {
         const int32_t half_width = awake->levels[level].width << (GRID_SHIFT - 1);
-        const int32_t reach = (int32_t)(leg.radius / GRID_UNIT) + 1 + half_width;
         const box centers = box_grow(covered, half_width);
         const span columns = sl_set_columns(awake, level, centers.x0 >> GRID_SHIFT, centers.x1 >> GRID_SHIFT);
-        for (uint32_t column = columns.first; column < columns.end; column++)
+        for (uint32_t column = columns.first; column < columns.end; column++) {
+            const int32_t extent = (int32_t)(search->stepper->column_extents.at[column] / GRID_UNIT);
+            const int32_t reach = (int32_t)(leg.radius / GRID_UNIT) + 2 + max_i(half_width, extent);
             if (!search_column(search, column, leg, leg.center.y - reach, leg.center.y + reach))
                 return false;
+        }
     }
     return true;
 }
@@ -231,11 +233,14 @@ static void forecast_terrain(path_search *search, float clearance)
 // Returns true if a path leads further from where its body began the step than the awake set's grid allows.
 static bool is_fast(const stepper *stepper, const body *body, path path)
 {
-    if (awake_index(stepper, body) == NO_SLOT)
+    const uint32_t index = awake_index(stepper, body);
+    if (index == NO_SLOT)
         return true;
     const vec start = position_sub(path.from, body->at),
               end = vec_add_scaled(start, path.pace, 1 - path.time);
-    return max_f(vec_dot(start, start), vec_dot(end, end)) > square(grid_allowance(stepper, body));
+    const float half = half_column(stepper, body), reach = max_f(half, stepper->extents.at[index]);
+    return max_f(fabsf(start.x), fabsf(end.x)) > half - body->radius ||
+           max_f(vec_dot(start, start), vec_dot(end, end)) > square(reach - body->radius);
 }
 
 // Takes a fast body out of the searches of the awake set.
@@ -250,7 +255,7 @@ static void mark_fast(const stepper *stepper, const body *body, path path)
 static void mark_off_course(const stepper *stepper, const body *body)
 {
     float *extent = &stepper->extents.at[awake_index(stepper, body)];
-    *extent = body->radius + grid_allowance(stepper, body);
+    *extent = max_f(*extent, half_column(stepper, body));
 }
 
 // Returns the strips, apart from the whole world's, whose fast paths may come near a strip's bodies.
@@ -301,13 +306,17 @@ bool sl_forecast_struck(const stepper *stepper, strip *strip, struck_body *struc
 static bool list_deflected(const stepper *stepper, band *band)
 {
     const body *bodies = awake_set(stepper)->bodies.at;
-    const float seconds = stepper->rules.seconds;
+    const float seconds = stepper->rules.seconds, *radii = awake_set(stepper)->radius.at;
     for (uint32_t m = 0; m < band->members.count; m++) {
         const uint32_t i = band->members.at[m];
+        const vec delta = linear_part(stepper->position_deltas.at[i]);
+        // A body whose extent is its radius was expected to move by less than half the contact margin.
+        if (stepper->extents.at[i] == radii[i] &&
+            vec_dot(delta, delta) < square(stray_distance(radii[i]) - CONTACT_MARGIN / 2))
+            continue;
         if (m + PREFETCH_DISTANCE < band->members.count)
             __builtin_prefetch(&bodies[band->members.at[m + PREFETCH_DISTANCE]]);
-        const vec error =
-            vec_add_scaled(linear_part(stepper->position_deltas.at[i]), bodies[i].velocity, -seconds);
+        const vec error = vec_add_scaled(delta, bodies[i].velocity, -seconds);
         if (vec_dot(error, error) > square(stray_distance(bodies[i].radius) + stepper->free_fall) &&
             !ARRAY_PUSH(stepper->bodies->heap, band->strays, i))
             return false;

@@ -101,14 +101,14 @@ static inline box path_leg_box(path path, float radius, int32_t leg, int32_t leg
                      box_around(path_at(path, path.time + duration * (float)(leg + 1)), radius));
 }
 
-// Returns how far, in px, an awake body may move and still be found from the column that it starts in.
-static inline float grid_allowance(const stepper *stepper, const body *body)
+// Returns half the width of an awake body's column, in px. Within that of its start it is found from there.
+static inline float half_column(const stepper *stepper, const body *body)
 {
     const body_set *awake = awake_set(stepper);
     uint32_t level = 0;
     while (awake->levels[level].largest < body->radius)
         level++;
-    return (float)awake->levels[level].width / 2 - body->radius;
+    return (float)awake->levels[level].width / 2;
 }
 
 // A body strays if it ends up further than this, in px, from where the pair search expected it. An overlap

@@ -123,8 +123,7 @@ static struck_link strike(stepper *stepper, strip *strip, const body *target)
     } else {
         struck->original = &awake_set(stepper)->bodies.at[index];
         struck->clearance = stepper->clearances.at[index];
-        const float allowance = grid_allowance(stepper, target);
-        const float reach = target->radius + allowance;
+        const float reach = half_column(stepper, target), allowance = reach - target->radius;
         struck->in_open =
             vec_dot(struck->pace, struck->pace) <= square(allowance) &&
             (struck->clearance >= reach ||

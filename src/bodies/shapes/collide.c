@@ -291,12 +291,7 @@ static bool meet_body(owner *owner, meeting *meeting, shape_pair pair)
                                               room_for_contacts(owner));
     if (!recycled && !search_pair(owner, meeting, pair.other, set))
         return false;
-    if (owner->contacts->count == before)
-        return true;
-    if (set == SET_AWAKE)
-        band->touches =
-            (span){min_u(band->touches.first, pair.band), max_u(band->touches.end, pair.band + 1)};
-    if (set != SET_ASLEEP)
+    if (set != SET_ASLEEP || owner->contacts->count == before)
         return true;
     band->shapes.touches_sleeper = true;
     return ARRAY_PUSH(bodies->heap, band->to_wake, pair.other->slot);
@@ -414,7 +409,7 @@ static bool collide_band(const stepper *stepper, band *band)
     if (!copy_contacts(&owner, band->contacts.count))
         return false;
     SWAP(band->contacts, band->spare_contacts);
-    return ARRAY_RESERVE(stepper->bodies->heap, band->members, 2 * band->contacts.count);
+    return band_reserve_members(stepper->bodies->heap, band);
 }
 
 void sl_collide_shapes(void *context, uint32_t block)

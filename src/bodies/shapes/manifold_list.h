@@ -83,5 +83,5 @@ static inline void set_manifold_contact(contact *contact, const manifold *manifo
     contact->b = manifold->b;
     contact->impulses.partner = partner;
     contact->impulses.rolling = key;
-    contact->lane = IN_MANIFOLD;
+    contact->in_manifold = true;
 }

@@ -178,7 +178,7 @@ LANE_FUNCTION void warm_start(const stepper *stepper, const manifold_batch *batc
                               f32x8 inverse_mass_b)
 {
     f32x4 *warm_starts = stepper->warm_starts.at;
-    wide_body a = gather_bodies(warm_starts, batch->a), b = gather_bodies(warm_starts, batch->b);
+    wide_body a = gather_bodies(warm_starts, &batch->a), b = gather_bodies(warm_starts, &batch->b);
     a.inverse_mass = inverse_mass_a;
     b.inverse_mass = inverse_mass_b;
     apply_normal_impulses(batch, &a, &b,
@@ -187,8 +187,8 @@ LANE_FUNCTION void warm_start(const stepper *stepper, const manifold_batch *batc
                            (both){batch->points[0].tangent_impulse, batch->points[1].tangent_impulse});
     apply_rolling_impulse(batch, &a, &b, batch->rolling_impulse);
     a.inverse_mass = b.inverse_mass = splat(0);
-    scatter_bodies(warm_starts, batch->a, a);
-    scatter_bodies(warm_starts, batch->b, b);
+    scatter_bodies(warm_starts, &batch->a, a);
+    scatter_bodies(warm_starts, &batch->b, b);
 }
 
 LANE_FUNCTION void pack_batch(const stepper *stepper, const manifold *manifolds, const uint32_t lanes[LANES],
@@ -196,14 +196,14 @@ LANE_FUNCTION void pack_batch(const stepper *stepper, const manifold *manifolds,
 {
     uint32_t indices[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        batch->a[lane] = manifolds[lanes[lane]].a;
-        batch->b[lane] = manifolds[lanes[lane]].b;
+        batch->a.of[lane] = manifolds[lanes[lane]].a * (uint32_t)sizeof(f32x4);
+        batch->b.of[lane] = manifolds[lanes[lane]].b * (uint32_t)sizeof(f32x4);
         batch->max_impulse[lane] = manifolds[lanes[lane]].max_impulse;
         indices[lane] = lanes[lane] * QUADS_PER_MANIFOLD;
     }
     const f32x4 *quads = (const f32x4 *)manifolds;
-    const wide_body a = gather_bodies(stepper->velocities.at, batch->a),
-                    b = gather_bodies(stepper->velocities.at, batch->b);
+    const wide_body a = gather_bodies(stepper->velocities.at, &batch->a),
+                    b = gather_bodies(stepper->velocities.at, &batch->b);
     point_batch *p = &batch->points[0], *q = &batch->points[1];
     pack_point(p, quads, indices, &a, &b);
     pack_point(q, quads + QUADS_PER_POINT, indices, &a, &b);
@@ -277,10 +277,10 @@ void KERNEL(sl_solve_manifolds)(void *context, uint32_t block)
                 choose(apart, separation * rate, max8(separation * batch->bias_rate, splat(-MAX_PUSH_SPEED)));
             compliances[i] = only(~apart, batch->compliance);
         }
-        wide_body a = gather_bodies(velocities, batch->a), b = gather_bodies(velocities, batch->b);
+        wide_body a = gather_bodies(velocities, &batch->a), b = gather_bodies(velocities, &batch->b);
         solve_normals(batch, &a, &b, (both){biases[0], biases[1]}, (both){compliances[0], compliances[1]});
-        scatter_bodies(velocities, batch->a, a);
-        scatter_bodies(velocities, batch->b, b);
+        scatter_bodies(velocities, &batch->a, a);
+        scatter_bodies(velocities, &batch->b, b);
     }
 }
 
@@ -314,23 +314,23 @@ void KERNEL(sl_relax_manifolds)(void *context, uint32_t block)
     const float rate = 1 / stepper->substep_seconds;
     manifold_batch *batch = workspace->batches.at;
     for (uint32_t left = workspace->batches.count; left > 0; left--, batch++) {
-        const wide_body delta_a = gather_bodies(position_deltas, batch->a),
-                        delta_b = gather_bodies(position_deltas, batch->b);
+        const wide_body delta_a = gather_bodies(position_deltas, &batch->a),
+                        delta_b = gather_bodies(position_deltas, &batch->b);
         f32x8 biases[2];
         for (int i = 0; i < 2; i++) {
             point_batch *point = &batch->points[i];
             point->separation = point->initial_separation + along_normal(point, &delta_a, &delta_b);
             biases[i] = max8(point->separation, splat(0)) * rate;
         }
-        wide_body a = gather_bodies(velocities, batch->a), b = gather_bodies(velocities, batch->b);
+        wide_body a = gather_bodies(velocities, &batch->a), b = gather_bodies(velocities, &batch->b);
         solve_normals(batch, &a, &b, (both){biases[0], biases[1]}, (both){splat(0), splat(0)});
         const f32x8 first = solve_friction(&batch->points[0], batch->friction, &a, &b);
         apply_tangent_impulses(batch, &a, &b,
                                (both){first, solve_friction(&batch->points[1], batch->friction, &a, &b)});
         if (workspace->has_rolling)
             solve_rolling(batch, &a, &b);
-        scatter_bodies(velocities, batch->a, a);
-        scatter_bodies(velocities, batch->b, b);
+        scatter_bodies(velocities, &batch->a, a);
+        scatter_bodies(velocities, &batch->b, b);
     }
 }
 
@@ -342,7 +342,7 @@ void KERNEL(sl_bounce_manifolds)(void *context, uint32_t block)
     manifold_batch *batch = workspace->batches.at;
     for (uint32_t left = workspace->has_restitution ? workspace->batches.count : 0; left > 0;
          left--, batch++) {
-        wide_body a = gather_bodies(velocities, batch->a), b = gather_bodies(velocities, batch->b);
+        wide_body a = gather_bodies(velocities, &batch->a), b = gather_bodies(velocities, &batch->b);
         f32x8 speeds[2];
         for (int i = 0; i < 2; i++) {
             const point_batch *point = &batch->points[i];
@@ -355,7 +355,7 @@ void KERNEL(sl_bounce_manifolds)(void *context, uint32_t block)
         apply_normal_impulses(batch, &a, &b,
                               solve_block((both){speeds[0], speeds[1]}, (both){splat(0), splat(0)}, responses,
                                           batch->coupling, batch->max_impulse));
-        scatter_bodies(velocities, batch->a, a);
-        scatter_bodies(velocities, batch->b, b);
+        scatter_bodies(velocities, &batch->a, a);
+        scatter_bodies(velocities, &batch->b, b);
     }
 }

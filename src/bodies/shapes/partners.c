@@ -61,7 +61,7 @@ static uint32_t band_of(const stepper *stepper, uint32_t index)
 
 typedef struct path_search {
     const stepper *stepper;
-    shape_workspace *workspace;
+    band *band;
     const body *body;
     uint32_t index;
     float haste;
@@ -84,9 +84,9 @@ static bool add_if_in_path(void *context, const body *other)
          !sl_comes_near(offset, vec_add(move, sl_pair_jolt(own, other, seconds)), reach)) ||
         !sl_can_collide(bodies, own, other))
         return true;
-    const bool awake = bodies_set_of(bodies, other->slot) == SET_AWAKE;
-    const uint32_t band = awake ? band_of(search->stepper, bodies_index_of(bodies, other->slot)) : 0;
-    return ARRAY_PUSH(bodies->heap, search->workspace->partners, (shape_pair){other, search->index, band});
+    if (bodies_set_of(bodies, other->slot) == SET_AWAKE)
+        band_touches(search->band, band_of(search->stepper, bodies_index_of(bodies, other->slot)));
+    return ARRAY_PUSH(bodies->heap, search->band->shapes.partners, (shape_pair){other, search->index});
 }
 
 static bool search_path(path_search *search)
@@ -120,7 +120,7 @@ bool sl_list_partners(const stepper *stepper, band *band, uint32_t index, uint32
             return false;
     }
     if (haste > 0 && !(own->flags & BODY_SENSOR) &&
-        !search_path(&(path_search){stepper, workspace, own, index, haste}))
+        !search_path(&(path_search){stepper, band, own, index, haste}))
         return false;
     // The order of the sleeping and the static bodies depends on the world's history.
     if (workspace->partners.count > 1 &&

@@ -1,7 +1,7 @@
 // The working memory that a band needs for its shapes.
 #pragma once
 
-#include "base/lanes.h"
+#include "bodies/solver/wide_body.h"
 #include "bodies/store/bodies.h"
 
 // An awake shape at the start of a step. See stances.h.
@@ -17,7 +17,6 @@ typedef struct stance {
 typedef struct shape_pair {
     const body *other;
     uint32_t index;
-    uint32_t band; // of the other body, if it is awake
 } shape_pair;
 
 // Each part of a manifold is four floats, so that the same part can be gathered from eight of them.
@@ -41,7 +40,7 @@ typedef struct manifold {
     uint16_t count;
     uint8_t color;
     bool was_pressed;     // these two bodies pressed on each other in the last step
-    uint32_t lane;        // as in a contact
+    uint32_t lane;        // its batch's index times LANES, plus its lane in that batch
     bool caches_rolling;  // it is a circle's first, whose cached contact has no use for a key
     bool moves_with_a[2]; // the point is a corner or the rim of `a`, and not of `b`
 } manifold;
@@ -61,7 +60,7 @@ typedef struct point_batch {
 
 // Eight manifolds that share no body.
 typedef struct manifold_batch {
-    uint32_t a[LANES], b[LANES];
+    body_offsets a, b;
     point_batch points[2];
     f32x8 coupling;              // the speed at one point that a unit impulse at the other gives
     f32x8 compliance, bias_rate; // of the spring that an overlap acts as

@@ -60,6 +60,7 @@ bool sl_cut_bands(stepper *stepper)
         stepper->column_order.at[i] = column;
         stepper->column_band.at[column] = bands - 1;
         stepper->bands.at[bands - 1].columns.end = i + 1;
+        stepper->bands.at[bands - 1].body_count = held;
     }
     stepper->bands.count = bands;
     return true;

@@ -1,4 +1,4 @@
-// The kernel that colours a band's contacts, and packs each colour into batches of eight.
+// The kernel that packs a band's coloured contacts into batches of eight, and unpacks their impulses.
 #include "bodies/solver/pack.h"
 
 #include "bodies/solver/solver_body.h"
@@ -9,126 +9,79 @@
 
 enum {
     HEAVY_RELAX_ITERATIONS = 5,
-    COLORS = 32 // the bits in a body's mask; a contact that fits no colour gets a batch to itself
+    PREFETCH_DISTANCE = 3 // batches; far enough ahead to hide a cache miss
 };
 
 // In px. A band is heavily loaded if its load compresses its contacts this much on average, as that of a pile
 // some 100 bodies deep does, or if it compresses any one of them as much as the second.
 static const float HEAVY_MEAN_COMPRESSION = 0.2F, HEAVY_PEAK_COMPRESSION = 1.5F;
 
-_Static_assert(offsetof(contact, separation) == sizeof(f32x4) &&
-                   offsetof(contact, max_impulse) == 2 * sizeof(f32x4) &&
-                   offsetof(contact, impulses) == offsetof(contact, max_impulse) + sizeof(float),
-               "a contact is read as three vectors of four words");
-
-// Colours the contacts, leaving each one's colour in its `lane`, and counts those of each colour.
-static void color_contacts(const stepper *stepper, const band *band, uint32_t counts[COLORS + 1])
-{
-    uint32_t *colors = stepper->colors.at;
-    const uint32_t ground = band->ground;
-    for (contact *contact = band->contacts.at, *end = ARRAY_END(band->contacts); contact < end; contact++) {
-        if (contact->lane == IN_MANIFOLD)
-            continue;
-        const uint32_t a = contact->a, b = contact->b;
-        const int32_t color = lowest_bit(~(uint64_t)(colors[a] | colors[b]));
-        colors[a] |= (uint32_t)bit(color);
-        colors[b] |= (uint32_t)bit(color);
-        colors[ground] = 0;
-        contact->lane = (uint32_t)color;
-        counts[color]++;
-    }
-}
-
-// Gives each contact a lane, and makes room for the batches. Until a batch is packed, its `a` holds the
-// indices of its contacts, or NO_SLOT. Returns false if memory runs out.
-static bool assign_lanes(const stepper *stepper, band *band)
-{
-    uint32_t counts[COLORS + 1] = {0}, next_lane[COLORS + 1], count = 0;
-    color_contacts(stepper, band, counts);
-    for (int color = 0; color <= COLORS; color++) {
-        next_lane[color] = count * LANES;
-        count += color < COLORS ? divide_up(counts[color], LANES) : counts[color];
-    }
-    heap *heap = stepper->bodies->heap;
-    band->batches.count = 0;
-    const bool enough = ARRAY_RESIZE(heap, band->rolling, band->has_rolling ? count : 0) &&
-                        ARRAY_RESIZE(heap, band->batches, count);
-    batch *batches = band->batches.at;
-    for (uint32_t i = 0; i < band->batches.count; i++)
-        store8_i(batches[i].a, splat_i(-1));
-
-    uint32_t *colors = stepper->colors.at;
-    contact *contacts = band->contacts.at;
-    for (uint32_t i = 0, end = band->contacts.count; i < end; i++) {
-        const uint32_t color = contacts[i].lane;
-        if (color == IN_MANIFOLD)
-            continue;
-        const uint32_t lane = contacts[i].lane = next_lane[color];
-        next_lane[color] += color < COLORS ? 1 : LANES;
-        colors[contacts[i].a] = colors[contacts[i].b] = 0;
-        if (enough)
-            batches[lane / LANES].a[lane % LANES] = i;
-    }
-    return enough;
-}
-
 // For a uniform disc, an impulse along the tangent changes the speed of the rim twice as much as that of the
-// centre.
-LANE_FUNCTION void warm_start(const stepper *stepper, const batch *batch, const uint32_t bodies[LANES],
-                              f32x8 signed_inverse_mass)
+// centre. This also sets the batch's masses.
+LANE_FUNCTION void warm_start(const stepper *stepper, batch *batch)
 {
-    wide_body change = gather_bodies(stepper->warm_starts.at, bodies);
-    change.x += (batch->normal_impulse * batch->normal_x - batch->tangent_impulse * batch->normal_y) *
-                signed_inverse_mass;
-    change.y += (batch->normal_impulse * batch->normal_y + batch->tangent_impulse * batch->normal_x) *
-                signed_inverse_mass;
-    change.rim -= 2 * batch->tangent_impulse * abs8(signed_inverse_mass);
-    scatter_bodies(stepper->warm_starts.at, bodies, change);
-}
-
-// An unused lane gets a contact between the ground and itself.
-LANE_FUNCTION void pack_batch(const stepper *stepper, const band *band, batch *batch, const contact *unused)
-{
-    const void *contacts[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++)
-        contacts[lane] = batch->a[lane] == NO_SLOT ? unused : &band->contacts.at[batch->a[lane]];
-    const quad ends = gather_quad_at(contacts, offsetof(contact, a)),
-               surface = gather_quad_at(contacts, offsetof(contact, separation)),
-               impulses = gather_quad_at(contacts, offsetof(contact, max_impulse));
-    store8_i(batch->a, (i32x8)ends.x);
-    store8_i(batch->b, (i32x8)ends.y);
-    batch->normal_x = ends.z;
-    batch->normal_y = ends.w;
-    batch->separation = batch->initial_separation = surface.x;
-    batch->friction = surface.y;
-    batch->max_impulse = choose(less(splat(0), impulses.x), impulses.x, splat(INFINITY));
-    batch->normal_impulse = impulses.z;
-    batch->tangent_impulse = impulses.w;
-
-    const f32x8 inverse_a = gather_bodies(stepper->velocities.at, batch->a).inverse_mass,
-                inverse_b = gather_bodies(stepper->velocities.at, batch->b).inverse_mass;
+    f32x4 *const warm_starts = stepper->warm_starts.at;
+    const f32x8 inverse_a = gather_bodies(stepper->velocities.at, &batch->a).inverse_mass,
+                inverse_b = gather_bodies(stepper->velocities.at, &batch->b).inverse_mass;
+    const f32x8 x = batch->normal_impulse * batch->normal_x - batch->tangent_impulse * batch->normal_y,
+                y = batch->normal_impulse * batch->normal_y + batch->tangent_impulse * batch->normal_x,
+                rim = -2 * batch->tangent_impulse;
     batch->mass =
         only(less(splat(0), inverse_a + inverse_b), 1 / max8(inverse_a + inverse_b, splat(FLT_MIN)));
-    warm_start(stepper, batch, batch->a, -inverse_a);
-    warm_start(stepper, batch, batch->b, inverse_b);
+    add_to_bodies(warm_starts, &batch->a,
+                  (wide_body){-x * inverse_a, -y * inverse_a, rim * inverse_a, splat(0)});
+    add_to_bodies(warm_starts, &batch->b,
+                  (wide_body){x * inverse_b, y * inverse_b, rim * inverse_b, splat(0)});
 }
 
-static void pack_rolling(const stepper *stepper, band *band, const contact *contact)
+static void pack_rolling(const stepper *stepper, const band *band, const contact *contact,
+                         batch_extras *batch, int32_t lane)
 {
     const float *radius = awake_set(stepper)->radius.at;
     const float a = 1 / radius[contact->a], b = contact->b == band->ground ? 0 : 1 / radius[contact->b];
     const float rim_response_a = 2 * solver_inverse_mass(stepper, contact->a) * a;
     const float rim_response_b = 2 * solver_inverse_mass(stepper, contact->b) * b;
-    rolling_batch *batch = &band->rolling.at[contact->lane / LANES];
-    const uint32_t lane = contact->lane % LANES;
     batch->inverse_radius_a[lane] = a;
     batch->inverse_radius_b[lane] = b;
-    batch->mass[lane] = 1 / (rim_response_a * a + rim_response_b * b);
-    batch->limit[lane] = contact->rolling_limit;
-    batch->impulse[lane] = contact->impulses.rolling;
+    batch->rolling_mass[lane] = 1 / (rim_response_a * a + rim_response_b * b);
+    batch->rolling_limit[lane] = contact->rolling_limit;
+    batch->rolling_impulse[lane] = contact->impulses.rolling;
     stepper->warm_starts.at[contact->a][MOTION_RIM] -= rim_response_a * contact->impulses.rolling;
     stepper->warm_starts.at[contact->b][MOTION_RIM] += rim_response_b * contact->impulses.rolling;
+}
+
+// An unused lane gets a contact between the ground and itself.
+LANE_FUNCTION void pack_batch(const stepper *stepper, const band *band, uint32_t index, const contact *unused)
+{
+    batch *batch = &band->batches.at[index];
+    const uint32_t *lanes = &band->lanes.at[(size_t)index * LANES];
+    const void *contacts[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        contacts[lane] = lanes[lane] == NO_SLOT ? unused : &band->contacts.at[lanes[lane]];
+    const quad ends = gather_quad_at(contacts, offsetof(contact, a)),
+               surface = gather_quad_at(contacts, offsetof(contact, separation)),
+               impulses = gather_quad_at(contacts, offsetof(contact, impulses));
+    store8_i(&band->partners.at[(size_t)index * LANES], (i32x8)impulses.x);
+    set_body_offsets(&batch->a, (i32x8)ends.x);
+    set_body_offsets(&batch->b, (i32x8)ends.y);
+    batch->normal_x = ends.z;
+    batch->normal_y = ends.w;
+    batch->separation = batch->initial_separation = surface.x;
+    batch->friction = surface.y;
+    batch->normal_impulse = impulses.y;
+    batch->tangent_impulse = impulses.z;
+
+    if (!band->has_extras)
+        return;
+    batch_extras *extras = &band->extras.at[index];
+    memset(extras, 0, sizeof *extras);
+    for (int lane = 0; lane < LANES; lane++) {
+        const float max = ((const contact *)contacts[lane])->max_impulse;
+        extras->max_impulse[lane] = max > 0 ? max : INFINITY;
+    }
+    EACH_BIT (lane, lane_bits(less(splat(0), surface.w)))
+        pack_rolling(stepper, band, contacts[lane], extras, lane);
 }
 
 // With one iteration each to solve and to relax, the velocities yield more than the contacts' springs do, and
@@ -152,16 +105,37 @@ void KERNEL(sl_pack_contacts)(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     band *band = running_band(stepper, block);
-    if (!assign_lanes(stepper, band))
+    heap *heap = stepper->bodies->heap;
+    const uint32_t count = band->lanes.count / LANES;
+    if (!ARRAY_RESERVE(heap, band->partners, band->lanes.count) ||
+        !ARRAY_RESIZE(heap, band->extras, band->has_extras ? count : 0) ||
+        !ARRAY_RESIZE(heap, band->batches, count))
         return;
     const contact unused = {.a = band->ground, .b = band->ground};
-    for (uint32_t i = 0; i < band->batches.count; i++)
-        pack_batch(stepper, band, &band->batches.at[i], &unused);
-    if (band->has_rolling && band->rolling.count > 0) {
-        memset(band->rolling.at, 0, band->rolling.count * sizeof *band->rolling.at);
-        for (uint32_t i = 0; i < band->contacts.count; i++)
-            if (band->contacts.at[i].lane != IN_MANIFOLD)
-                pack_rolling(stepper, band, &band->contacts.at[i]);
+    for (uint32_t i = 0; i < band->batches.count; i++) {
+        prefetch_run_beyond(&band->batches.at[i], PREFETCH_DISTANCE * sizeof(batch), sizeof(batch));
+        pack_batch(stepper, band, i, &unused);
     }
+    for (uint32_t i = 0; i < count; i++)
+        warm_start(stepper, &band->batches.at[i]);
     band->relax_iterations = choose_relax_iterations(stepper, band);
+}
+
+void KERNEL(sl_unpack_impulses)(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    const band *band = running_band(stepper, block);
+    cached_contact *const cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
+    for (uint32_t i = 0; i < band->batches.count; i++) {
+        const batch *batch = &band->batches.at[i];
+        const uint32_t *lanes = &band->lanes.at[(size_t)i * LANES];
+        f32x4 solved[LANES];
+        store_quad(solved, (quad){(f32x8)load8_i(&band->partners.at[(size_t)i * LANES]),
+                                  batch->normal_impulse, batch->tangent_impulse,
+                                  band->has_extras ? band->extras.at[i].rolling_impulse : splat(0)});
+        cached_contact unused;
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++)
+            memcpy(lanes[lane] == NO_SLOT ? &unused : &cache[lanes[lane]], &solved[lane], sizeof *cache);
+    }
 }

@@ -3,12 +3,12 @@
 
 #include "bodies/shapes/manifolds.h"
 #include "bodies/shapes/results.h"
+#include "bodies/solver/color.h"
 #include "bodies/solver/pack.h"
 #include "bodies/solver/solver_body.h"
 
 enum {
-    PREFETCH_DISTANCE = 8, // contacts; far enough ahead to hide a cache miss
-    BOUNCE_ROUNDS = 4      // one bounce may cause another, in a corner
+    BOUNCE_ROUNDS = 4 // one bounce may cause another, in a corner
 };
 
 // Adds an impulse's effect to the velocities `a` and `b`. For a uniform disc, an
@@ -63,28 +63,9 @@ void sl_prepare_band(void *context, uint32_t block)
 {
     const stepper *stepper = context;
     band *band = running_band(stepper, block);
-    body *bodies = awake_set(stepper)->bodies.at;
     reset_solver_bodies(stepper, band);
-    band->has_rolling = false;
-    bool bounces = false;
-    for (uint32_t i = 0; i < band->contacts.count; i++) {
-        contact *contact = &band->contacts.at[i];
-        if (i + PREFETCH_DISTANCE < band->contacts.count) {
-            __builtin_prefetch(&bodies[contact[PREFETCH_DISTANCE].a]);
-            if (contact[PREFETCH_DISTANCE].b != band->ground)
-                __builtin_prefetch(&bodies[contact[PREFETCH_DISTANCE].b]);
-        }
-        add_solver_body(stepper, band, contact->a);
-        if (contact->b != band->ground)
-            add_solver_body(stepper, band, contact->b);
-        // A contact is cached with the body that found it. That body's contacts are consecutive.
-        body *owner = &bodies[contact->a];
-        owner->first_cached = band->first_cached + i - owner->cached_count;
-        owner->cached_count++;
-        band->has_rolling |= contact->rolling_limit > 0;
-        bounces |= can_bounce(contact);
-    }
-    if (bounces)
+    PICK_KERNEL(stepper->bodies->jobs, sl_color_contacts)(context, block);
+    if (band->has_bounces)
         bounce_all(stepper, band);
     if (band->shapes.manifolds.count > 0)
         PICK_KERNEL(stepper->bodies->jobs, sl_prepare_manifolds)(context, block);
@@ -100,16 +81,13 @@ void sl_store_band_impulses(void *context, uint32_t block)
     const band *band = running_band(stepper, block);
     if (band->contacts.count == 0)
         return;
-    cached_contact *contact_cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
-    for (uint32_t i = 0; i < band->contacts.count && !band->shapes.has_all_contacts; i++) {
-        const contact *contact = &band->contacts.at[i];
-        const uint32_t index = contact->lane / LANES, lane = contact->lane % LANES;
-        contact_cache[i] = (cached_contact){.partner = contact->impulses.partner};
-        if (index >= band->batches.count)
-            continue; // it is in a manifold, or there was no memory to solve it
-        contact_cache[i].normal = band->batches.at[index].normal_impulse[lane];
-        contact_cache[i].tangent = band->batches.at[index].tangent_impulse[lane];
-        contact_cache[i].rolling = band->has_rolling ? band->rolling.at[index].impulse[lane] : 0;
+    if (band->batches.count > 0) {
+        PICK_KERNEL(stepper->bodies->jobs, sl_unpack_impulses)(context, block);
+    } else if (!band->shapes.has_all_contacts) {
+        // There was no memory to solve them.
+        cached_contact *cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
+        for (uint32_t i = 0; i < band->contacts.count; i++)
+            cache[i] = (cached_contact){.partner = band->contacts.at[i].impulses.partner};
     }
     sl_store_manifolds(stepper, band);
 }

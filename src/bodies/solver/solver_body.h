@@ -43,22 +43,50 @@ static inline void reset_solver_bodies(const stepper *stepper, band *band)
     band->members.count = 0;
 }
 
-// Adds an awake body to the solver as a member of this band, unless some band has already added it.
-static inline __attribute__((always_inline)) void add_solver_body(const stepper *stepper, band *band,
-                                                                  uint32_t index)
+// What it takes to add bodies to the solver. A loop keeps a copy, which its stores cannot make stale.
+typedef struct solver_entry {
+    const stepper *stepper;
+    body *bodies;
+    f32x4 *velocities, *position_deltas, *warm_starts;
+    f32x4 fall; // what gravity adds to a velocity in one substep
+} solver_entry;
+
+static inline solver_entry solver_entry_of(const stepper *stepper)
 {
-    body *body = &awake_set(stepper)->bodies.at[index];
+    const vec gravity = stepper->rules.gravity;
+    return (solver_entry){stepper,
+                          awake_set(stepper)->bodies.at,
+                          stepper->velocities.at,
+                          stepper->position_deltas.at,
+                          stepper->warm_starts.at,
+                          (f32x4){gravity.x, gravity.y, 0, 0} * stepper->substep_seconds};
+}
+
+// Adds an awake body to the solver as a member of this band, unless some band has already added it.
+LANE_FUNCTION void enter_solver(const solver_entry *entry, band *band, uint32_t index)
+{
+    body *body = &entry->bodies[index];
     if (body->flags & BODY_IN_SOLVER)
         return;
-    const body_forces external = consume_forces(stepper, body);
+    float radius = body->radius;
+    f32x4 gain = entry->fall;
+    if (body->flags & (BODY_HAS_FORCES | BODY_KINEMATIC | BODY_SHAPE)) {
+        const body_forces external = consume_forces(entry->stepper, body);
+        radius = awake_rim_radius(entry->stepper, body, index);
+        gain = (f32x4){external.linear.x, external.linear.y, external.angular * radius, 0} *
+               entry->stepper->substep_seconds;
+    }
     body->flags |= BODY_IN_SOLVER;
     body->cached_count = 0;
     band->members.at[band->members.count++] = index;
-    const float radius = awake_rim_radius(stepper, body, index);
-    stepper->velocities.at[index] =
+    entry->velocities[index] =
         (f32x4){body->velocity.x, body->velocity.y, body->spin * radius, body->inverse_mass};
-    stepper->position_deltas.at[index] = (f32x4){0};
-    stepper->warm_starts.at[index] =
-        (f32x4){external.linear.x, external.linear.y, external.angular * radius, 0} *
-        stepper->substep_seconds;
+    entry->position_deltas[index] = (f32x4){0};
+    entry->warm_starts[index] = gain;
+}
+
+static inline void add_solver_body(const stepper *stepper, band *band, uint32_t index)
+{
+    const solver_entry entry = solver_entry_of(stepper);
+    enter_solver(&entry, band, index);
 }

@@ -41,7 +41,9 @@ void sl_stepper_free(stepper *stepper, heap *heap)
         ARRAY_FREE(heap, band->spare_contacts);
         sl_shape_workspace_free(&band->shapes, heap);
         ARRAY_FREE(heap, band->batches);
-        ARRAY_FREE(heap, band->rolling);
+        ARRAY_FREE(heap, band->extras);
+        ARRAY_FREE(heap, band->lanes);
+        ARRAY_FREE(heap, band->partners);
         ARRAY_FREE(heap, band->members);
         ARRAY_FREE(heap, band->to_wake);
         ARRAY_FREE(heap, band->hits);

@@ -25,59 +25,67 @@ typedef struct contact {
     float separation;
     float friction, restitution;
     float rolling_limit; // px: the angular impulse that resists rolling, per unit of normal impulse
-    float max_impulse;   // along the normal in one substep, or 0 for no limit
     cached_contact impulses;
-    uint32_t lane; // its batch's index times LANES, plus its lane in that batch
+    float max_impulse; // along the normal in one substep, or 0 for no limit
+    bool in_manifold;  // it is a shape's, and is solved as part of a manifold: see shapes/collide.c
 } contact;
 
-// The lane of a shape's contact, which is solved as part of a manifold. See shapes/collide.c.
-#define IN_MANIFOLD UINT32_MAX
+_Static_assert(offsetof(contact, separation) == sizeof(f32x4) &&
+                   offsetof(contact, impulses) == 2 * sizeof(f32x4),
+               "a contact is read and written as vectors of four words");
 
 typedef ARRAY(contact) contact_array;
 
 // Eight contacts that share no body.
 typedef struct batch {
-    uint32_t a[LANES], b[LANES];
+    body_offsets a, b;
     f32x8 normal_x, normal_y;
     f32x8 mass; // along the normal; 0 in an unused lane
-    f32x8 separation, initial_separation;
-    f32x8 friction, max_impulse;
-    f32x8 normal_impulse, tangent_impulse;
+    f32x8 separation, normal_impulse;
+    f32x8 initial_separation, friction, tangent_impulse; // only relaxing reads these
 } batch;
 
-// The rest of a batch, for bands that have rolling resistance.
-typedef struct rolling_batch {
+// The rest of a batch, for bands that have rolling resistance or a limit on an impulse.
+typedef struct batch_extras {
+    f32x8 max_impulse;
     f32x8 inverse_radius_a, inverse_radius_b;
-    f32x8 mass, limit, impulse;
-} rolling_batch;
+    f32x8 rolling_mass, rolling_limit, rolling_impulse;
+} batch_extras;
 
 // A position in a grid column, which the pair search moves down as it tests bodies against that column.
 typedef struct cursor {
-    const body_set *set;
-    const int32_t *x, *y; // the set's own arrays
+    const int32_t *x, *y; // the arrays of the column's set
     const float *extents; // px: as in the stepper, or the radii of bodies that do not move
     uint32_t next, end;
     int32_t reach;    // in grid units along y
     float per_radius; // grid units of reach for each px of two extents
+    body_place set;   // the place of that set's first body
     uint32_t band;
+    uint32_t found;       // not 0 once it has given a candidate
+    uint32_t hits[LANES]; // for each of eight bodies, a bit for each candidate from `next` on
 } cursor;
 
 typedef struct band {
     alignas(CACHE_LINE) span columns; // in the stepper's column order
-    span touches;                     // the bands that own the bodies of its contacts
+    span touches;                     // the bands that own the bodies of its candidate pairs
     int32_t left;                     // px
     uint32_t pass;
     uint32_t ground; // the index of its own immovable solver body
     uint32_t first_cached;
-    bool has_rolling; // some contact has rolling resistance
+    uint32_t body_count;
+    uint32_t twins;   // the batches before this one come in twos of one colour
+    bool has_extras;  // some contact may have rolling resistance, or a limit on its impulse
+    bool has_bounces; // some contact with the terrain has restitution
     bool out_of_memory;
     uint8_t relax_iterations;
     ARRAY(cursor) cursors;
     contact_array contacts, spare_contacts;
     ARRAY(batch) batches;
-    ARRAY(rolling_batch) rolling;
-    index_array members; // the bodies that it brought into the solver
-    index_array to_wake; // the slots of sleeping bodies that are about to be touched
+    ARRAY(batch_extras) extras;
+    index_array lanes;    // the contact in each lane of the batches, or NO_SLOT
+    index_array partners; // in each lane, as in a cached contact; it holds the contacts' colours until then
+    index_array members;  // the bodies that it brought into the solver
+    index_array to_wake;  // the slots of sleeping bodies that are about to be touched
     event_array hits;
     ARRAY(approaching_pair) approaches;
     index_array strays; // the awake bodies whose paths the pair search does not cover
@@ -127,7 +135,7 @@ typedef struct stepper {
     // Before the first substep, this is the change of velocity that gravity, forces and the cached impulses
     // give in one substep. After that, it is the velocity at the start of the last substep.
     ARRAY(f32x4) warm_starts;
-    index_array colors;      // a bit for each colour that the current band has given to the body's contacts
+    index_array colors;      // the marks of color.c; all zero between phases
     ARRAY(float) clearances; // px: no solid pixel is nearer to the centre; negative if the centre is in one
     ARRAY(float) extents;    // px: the radius plus the motion that the pair search allows for
     ARRAY(stance) stances;   // only those of shapes are set
@@ -161,6 +169,32 @@ static inline bool closes_gap(const stepper *stepper, float closing, float separ
 static inline body_set *awake_set(const stepper *stepper)
 {
     return &stepper->bodies->sets[SET_AWAKE];
+}
+
+// Fetches the cache line some bytes after an item, which may lie beyond its array.
+static inline void prefetch_beyond(const void *item, size_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)item + bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
+// The same for all the lines of `size` bytes.
+LANE_FUNCTION void prefetch_run_beyond(const void *item, size_t bytes, size_t size)
+{
+    for (size_t line = 0; line < size; line += CACHE_LINE)
+        prefetch_beyond(item, bytes + line);
+}
+
+// Takes the memory that a band needs to bring the bodies of its contacts into the solver.
+static inline bool band_reserve_members(heap *heap, band *band)
+{
+    return ARRAY_RESERVE(heap, band->members, 2 * band->contacts.count) &&
+           ARRAY_RESERVE(heap, band->partners, band->contacts.count + LANES);
+}
+
+// Notes that a band may write to the bodies of another.
+static inline void band_touches(band *band, uint32_t other)
+{
+    band->touches = (span){min_u(band->touches.first, other), max_u(band->touches.end, other + 1)};
 }
 
 // Returns the band that a block of the current phase works on.
