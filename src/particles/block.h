@@ -59,6 +59,18 @@ struct mask_row {
     f32x8 cells;
 };
 
+// What bodies do to a block's cells.
+typedef struct body_cover {
+    field face_solid_fraction[2]; // how much of each left and top face they cover
+    field solid_fraction;         // how much of each cell they cover
+    field divergence;             // the outflow that their motion causes
+    union {
+        // For each side: how much of the face gives way to pressure, because free pebbles cover it.
+        field mobile_fraction[4];
+        field true_weight[4]; // once the equation is assembled: its own weights, without that part
+    };
+} body_cover;
+
 // A block of the grid. Volumes are in cells. Pressure is scaled so that, at density 1, its difference across
 // a face is the change of that face's velocity in px/s. Arrays of two fields hold the left faces and the top
 // faces.
@@ -84,11 +96,9 @@ typedef struct block {
     field particle_volume; // the volume of the cell's own particles
     field density;         // 0 without particles
     field pressure;
-    field face_solid_fraction[2]; // how much of each face bodies cover
-    field solid_fraction;         // how much of each cell bodies cover
-    field body_divergence;        // the outflow that the motion of bodies causes
-    uint8_t materials[CELLS];     // the main liquid in or near each cell; all air if the block has none
+    uint8_t materials[CELLS]; // the main liquid in or near each cell; all air if the block has none
     walls *walls;
+    const body_cover *cover;     // all zeros without bodies, and otherwise its own
     const cached_pressure *last; // what the last step left here, or null
     uint64_t key;
     span particles;
@@ -96,9 +106,19 @@ typedef struct block {
     uint32_t neighbors[4]; // for each side; block 0 is all zeros, and stands for any that is missing
     uint32_t finest_block; // its index in the finest multigrid level, or 0
     uint8_t material;      // of all its particles, or air if they differ
-    bool has_bodies;       // if false, the three kinds of field about bodies are all zeros
-    bool liquid;           // it has a liquid cell
+    bool has_bodies;
+    bool has_pebbles; // some are free pebbles
+    bool liquid;      // it has a liquid cell
+    body_cover own_cover;
 } block;
+
+// Asks for memory that will be needed soon. A block's fields are too many to stay in the cache between
+// phases.
+static inline void prefetch_fields(const field *first, size_t count)
+{
+    for (size_t offset = 0; offset < count * sizeof *first; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)first + offset);
+}
 
 // The pressure equation in one block of a multigrid level.
 typedef struct level_block {
@@ -107,7 +127,6 @@ typedef struct level_block {
     field inverse_diagonal; // 0 in cells that are not solved for
     field residual;
     field guess[2]; // Jacobi steps read one and write the other
-    uint64_t key;
     uint32_t neighbors[4];
     // The blocks of the next finer level. In the finest level, the first is the block of the grid.
     uint32_t children[CORNERS];

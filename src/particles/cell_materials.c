@@ -38,9 +38,24 @@ static void spread_names(uint8_t materials[CELLS])
     }
 }
 
+// Returns the one liquid among some particles, or air if there are several or none.
+static uint8_t only_liquid(const particle_payload *payloads, span own)
+{
+    uint8_t any_bits = 0, all_bits = UINT8_MAX;
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const uint8_t is_liquid = payloads[i].cell <= CELL_INDEX ? UINT8_MAX : 0;
+        any_bits |= payloads[i].material & is_liquid;
+        all_bits &= payloads[i].material | (uint8_t)~is_liquid;
+    }
+    return any_bits == all_bits ? any_bits : SILT_AIR;
+}
+
 void sl_name_cell_materials(const fluid *fluid, block *block)
 {
-    memset(block->materials, SILT_AIR, sizeof block->materials);
+    const uint8_t only = only_liquid(fluid->particles->payloads.at, block->particles);
+    memset(block->materials, only, sizeof block->materials);
+    if (only != SILT_AIR)
+        return;
     vote(fluid->particles->payloads.at, block);
     spread_names(block->materials);
 }

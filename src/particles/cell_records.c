@@ -106,7 +106,7 @@ void KERNEL(sl_record_cells)(const fluid *fluid, const run *run, cell_records *r
         const f32x8 u = max8(abs8(face_row(velocities, LEFT, y)), abs8(face_row(velocities, RIGHT, y)));
         const f32x8 v = max8(abs8(face_row(velocities, UP, y)), abs8(face_row(velocities, DOWN, y)));
         const i32x8 full = less(splat(SURFACE_FRACTION), block->particle_volume.row[y]) &
-                           ~is_positive(block->solid_fraction.row[y]);
+                           ~is_positive(block->cover->solid_fraction.row[y]);
         records->fast |= (uint64_t)lane_bits(full & less(splat(square(FAST_SPEED)), u * u + v * v))
                          << y * BLOCK;
     }

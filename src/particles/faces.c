@@ -78,14 +78,16 @@ void KERNEL(sl_find_coefficients)(void *context, uint32_t job)
         block *block = &blocks[i];
         const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, i, liquid_fraction),
                            density = NEIGHBORHOOD(blocks, i, density);
+        fluid->order.at[i - 1].value = block->liquid;
         const cached_pressure *last = block->liquid ? block->last : NULL;
         for (int y = 0; y < BLOCK; y++) {
             for (int axis = 0; axis < 2; axis++) {
                 const side before = axis ? UP : LEFT;
-                block->coefficient[axis].row[y] = face_coefficient(
-                    open_fraction(block->walls->open[before].row[y], block->face_solid_fraction[axis].row[y]),
-                    block->liquid_fraction.row[y], neighbor_row(&liquid_fraction, before, y),
-                    block->density.row[y], neighbor_row(&density, before, y));
+                block->coefficient[axis].row[y] =
+                    face_coefficient(open_fraction(block->walls->open[before].row[y],
+                                                   block->cover->face_solid_fraction[axis].row[y]),
+                                     block->liquid_fraction.row[y], neighbor_row(&liquid_fraction, before, y),
+                                     block->density.row[y], neighbor_row(&density, before, y));
             }
             block->pressure.row[y] = last ? only(is_liquid(block->liquid_fraction.row[y]),
                                                  load8(&last->pressure[(size_t)y * BLOCK]))

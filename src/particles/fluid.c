@@ -38,8 +38,11 @@ void sl_fluid_release(fluid *fluid, heap *heap)
         ARRAY_FREE(heap, space->patches);
         ARRAY_FREE(heap, space->commands);
     }
-    for (int level = 0; level < MAX_LEVELS; level++)
+    for (int level = 0; level < MAX_LEVELS; level++) {
+        ARRAY_FREE(heap, fluid->levels[level].keys);
+        ARRAY_FREE(heap, fluid->levels[level].children);
         ARRAY_FREE(heap, fluid->levels[level].blocks);
+    }
 
     ARRAY_FREE(heap, fluid->destinations);
     ARRAY_FREE(heap, fluid->order);
@@ -67,6 +70,6 @@ bool sl_reserve_blocks(fluid *fluid, uint32_t count)
     ARRAY_FREE(fluid->heap, fluid->blocks);
     if (!ARRAY_RESERVE(fluid->heap, fluid->blocks, count + count / 10 + 1) || !fluid->blocks.at)
         return false;
-    fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls};
+    fluid->blocks.at[0] = (block){.walls = &fluid->closed_walls, .cover = &fluid->no_cover};
     return true;
 }

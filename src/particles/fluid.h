@@ -18,13 +18,22 @@ enum {
 
 // The sums that each job of the pressure solve contributes to.
 enum {
-    SUM_R_Z,   // the dot product of the residual and z
-    SUM_Z_A_Z, // the dot product of A z and z
-    SUM_CELLS, // the number of cells that are solved for
+    SUM_R_Z,        // the dot product of the residual and z
+    SUM_Z_A_Z,      // the dot product of A z and z
+    SUM_CELLS,      // the number of cells that are solved for
+    SUM_DEEP_CELLS, // the number of a coarse level's cells that lie far from any surface
     SUM_COUNT
 };
 
+typedef struct child_blocks {
+    uint32_t at[CORNERS];
+} child_blocks;
+
 typedef struct multigrid_level {
+    // These two have an entry for each block but block 0. In the finest level, a key's value is the block of
+    // the grid, and there are no children.
+    ARRAY(sort_entry) keys;
+    ARRAY(child_blocks) children;
     ARRAY(level_block) blocks; // sorted by key, after a block 0 of zeros
 } multigrid_level;
 
@@ -95,6 +104,8 @@ typedef struct fluid {
     int32_t width, shift; // a cell's width in px, and its base 2 logarithm
 
     ARRAY(uint16_t) destinations; // for each particle, an index in its batch's destinations
+    // Once the grid is built, `order` has the key of each block but block 0. From the time that the
+    // coefficients are found, the key's value is 1 if the block has a liquid cell.
     ARRAY(sort_entry) order, scratch;
     ARRAY(run) runs;
     ARRAY(span) run_jobs; // the runs that each job works on
@@ -103,6 +114,7 @@ typedef struct fluid {
     ARRAY(walls) walls;
     index_array free_walls;
     walls open_walls, closed_walls;
+    body_cover no_cover;
     ARRAY(cached_pressure) next_pressure_cache;
     ARRAY(workspace) workspaces;
     uint32_t command_workspaces; // how many of them hold this step's commands

@@ -5,31 +5,44 @@
 #include "particles/walls.h"
 
 enum {
-    SURVEYS_PER_JOB = 4 * BLOCKS_PER_JOB // testing a block for terrain is cheaper than the other phases
+    SURVEYS_PER_JOB = 8 * BLOCKS_PER_JOB // testing a block for terrain is cheaper than the other phases
 };
 
 // The difference between the keys of a block and of the one below it.
 #define NEXT_ROW (UINT64_C(1) << 32)
 
-void sl_link_blocks(const uint64_t *keys, uint32_t *neighbors, size_t stride, uint32_t count)
+// Returns the index of the first entry whose key is no less than `key`.
+static uint32_t first_entry_from(const sort_entry *entries, uint32_t count, uint64_t key)
 {
-#define KEY(index) keys[(index) * (stride / sizeof *keys)]
-#define NEIGHBORS(index) (&neighbors[(index) * (stride / sizeof *neighbors)])
-    for (uint32_t i = 1, above = 1; i < count; i++) {
-        memset(NEIGHBORS(i), 0, 4 * sizeof *neighbors);
-        if (i > 1 && KEY(i - 1) + 1 == KEY(i)) {
-            NEIGHBORS(i)[LEFT] = i - 1;
-            NEIGHBORS(i - 1)[RIGHT] = i;
-        }
-        while (KEY(above) + NEXT_ROW < KEY(i))
-            above++;
-        if (KEY(above) + NEXT_ROW == KEY(i)) {
-            NEIGHBORS(i)[UP] = above;
-            NEIGHBORS(above)[DOWN] = i;
-        }
-    }
-#undef KEY
-#undef NEIGHBORS
+    uint32_t first = 0;
+    for (; count > 1; count -= count / 2)
+        first += only_if(entries[first + count / 2].key < key, count / 2);
+    return first + (count > 0 && entries[first].key < key);
+}
+
+// Returns the block with a key, or 0. `next` is an entry that is not past it, and is moved up to it.
+static uint32_t seek_block(const sort_entry *keys, uint32_t count, uint64_t key, uint32_t *next)
+{
+    while (*next < count && keys[*next].key < key)
+        ++*next;
+    return *next < count && keys[*next].key == key ? *next + 1 : 0;
+}
+
+block_linker sl_start_linking(const sort_entry *keys, uint32_t count, uint32_t first)
+{
+    const uint64_t key = keys[first].key;
+    return (block_linker){keys, count, key < NEXT_ROW ? 0 : first_entry_from(keys, count, key - NEXT_ROW),
+                          first_entry_from(keys, count, key + NEXT_ROW)};
+}
+
+void sl_link_block(block_linker *linker, uint32_t entry, uint32_t neighbors[4])
+{
+    const sort_entry *keys = linker->keys;
+    const uint64_t key = keys[entry].key;
+    neighbors[LEFT] = entry > 0 && keys[entry - 1].key + 1 == key ? entry : 0;
+    neighbors[RIGHT] = entry + 1 < linker->count && keys[entry + 1].key == key + 1 ? entry + 2 : 0;
+    neighbors[UP] = key < NEXT_ROW ? 0 : seek_block(keys, linker->count, key - NEXT_ROW, &linker->above);
+    neighbors[DOWN] = seek_block(keys, linker->count, key + NEXT_ROW, &linker->below);
 }
 
 // Lists the keys that the runs need in one of the three rows of blocks around them, sorted. The list ends
@@ -80,20 +93,31 @@ static bool choose_keys(fluid *fluid)
     }
 }
 
-// Finds what the last step left in each block. Also sets the block's value in `order` to 1 if terrain may cut
-// it, and to 0 otherwise.
-static void survey_blocks(void *context, uint32_t job)
+// Returns the index of the first run whose key is no less than `key`.
+static uint32_t first_run_from(const fluid *fluid, uint64_t key)
+{
+    uint32_t first = 0;
+    for (uint32_t end = fluid->runs.count; first < end;) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (fluid->runs.at[middle].key < key)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+// Sets a block's value in `order` to 1 if terrain may cut it, and to 0 otherwise.
+static void survey_terrain(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const span own = block_span(job, SURVEYS_PER_JOB, fluid->order.count);
-    for (uint32_t i = own.first, next = 0; i < own.end; i++) {
-        const uint64_t key = fluid->order.at[i].key;
-        fluid->order.at[i].value = block_has_walls(fluid, key);
-        fluid->blocks.at[i + 1].last = sl_next_cached_pressure(fluid->particles, key, &next);
-    }
+    for (uint32_t i = own.first; i < own.end; i++)
+        fluid->order.at[i].value = block_has_walls(fluid, fluid->order.at[i].key);
 }
 
-// A block keeps its walls from step to step, since they are slow to measure and seldom change.
+// A block keeps its walls from step to step, since they are slow to measure and seldom change. This turns its
+// value in `order` into the place of its walls plus 1.
 static bool assign_walls(fluid *fluid)
 {
     heap *heap = fluid->heap;
@@ -112,8 +136,6 @@ static bool assign_walls(fluid *fluid)
     uint32_t next = 0;
     for (uint32_t i = 0; i < fluid->order.count; i++) {
         const uint64_t key = fluid->order.at[i].key;
-        block *block = &fluid->blocks.at[i + 1];
-        block->walls = &fluid->open_walls;
         if (!fluid->order.at[i].value)
             continue;
         for (; next < old.count && old.at[next].key < key; next++)
@@ -127,11 +149,36 @@ static bool assign_walls(fluid *fluid)
             fluid->walls.at[place].fingerprint = 0;
         }
         fluid->wall_keys.at[fluid->wall_keys.count++] = (sort_entry){key, place};
-        block->walls = &fluid->walls.at[place];
+        fluid->order.at[i].value = place + 1;
     }
     for (; next < old.count; next++)
         fluid->free_walls.at[fluid->free_walls.count++] = old.at[next].value;
     return true;
+}
+
+static void describe_blocks(void *context, uint32_t job)
+{
+    fluid *fluid = context;
+    const span own = block_span(job, SURVEYS_PER_JOB, fluid->order.count);
+    block_linker linker = sl_start_linking(fluid->order.at, fluid->order.count, own.first);
+    uint32_t next_run = first_run_from(fluid, fluid->order.at[own.first].key), next_cached = 0;
+    for (uint32_t i = own.first; i < own.end; i++) {
+        const sort_entry entry = fluid->order.at[i];
+        while (next_run < fluid->runs.count && fluid->runs.at[next_run].key < entry.key)
+            next_run++;
+        run none = {0}, *run = &none;
+        if (next_run < fluid->runs.count && fluid->runs.at[next_run].key == entry.key)
+            run = &fluid->runs.at[next_run];
+        run->block = i + 1;
+        block *block = &fluid->blocks.at[i + 1];
+        block->key = entry.key;
+        block->walls = entry.value ? &fluid->walls.at[entry.value - 1] : &fluid->open_walls;
+        block->last = sl_next_cached_pressure(fluid->particles, entry.key, &next_cached);
+        block->particles = run->particles;
+        block->material = run->material;
+        block->finest_block = 0;
+        sl_link_block(&linker, i, block->neighbors);
+    }
 }
 
 bool sl_build_grid(fluid *fluid)
@@ -142,26 +189,11 @@ bool sl_build_grid(fluid *fluid)
     if (!sl_reserve_blocks(fluid, count))
         return false;
     fluid->blocks.count = count + 1;
-    sl_jobs_run(fluid->particles->terrain->jobs, "particles.survey", survey_blocks, fluid,
-                divide_up(count, SURVEYS_PER_JOB));
+    jobs *jobs = fluid->particles->terrain->jobs;
+    sl_jobs_run(jobs, "particles.survey", survey_terrain, fluid, divide_up(count, SURVEYS_PER_JOB));
     if (!assign_walls(fluid))
         return false;
-
-    block *blocks = fluid->blocks.at;
-    for (uint32_t i = 1, next = 0; i <= count; i++) {
-        blocks[i].key = fluid->order.at[i - 1].key;
-        blocks[i].particles = (span){0, 0};
-        blocks[i].material = SILT_AIR;
-        blocks[i].finest_block = 0;
-        while (next < fluid->runs.count && fluid->runs.at[next].key < blocks[i].key)
-            next++;
-        if (next < fluid->runs.count && fluid->runs.at[next].key == blocks[i].key) {
-            blocks[i].particles = fluid->runs.at[next].particles;
-            blocks[i].material = fluid->runs.at[next].material;
-            fluid->runs.at[next].block = i;
-        }
-    }
-    sl_link_blocks(&blocks->key, blocks->neighbors, sizeof *blocks, count + 1);
+    sl_jobs_run(jobs, "particles.survey", describe_blocks, fluid, divide_up(count, SURVEYS_PER_JOB));
     return ARRAY_RESIZE(fluid->heap, fluid->next_pressure_cache, count) &&
            ARRAY_RESERVE_ZEROED(fluid->heap, fluid->workspaces,
                                 max_u(block_jobs(fluid), fluid->run_jobs.count));

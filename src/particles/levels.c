@@ -3,10 +3,6 @@
 
 #include "particles/grid.h"
 
-enum {
-    LEVELS_IN_A_BLOCK = BLOCK_SHIFT // the further levels that reduce a single block to a single cell
-};
-
 // Halves both coordinates in a key. The mask drops the bit that y shifts into x.
 static uint64_t parent_key(uint64_t key)
 {
@@ -19,82 +15,89 @@ static uint64_t corner_in_parent(uint64_t key)
     return 2 * row + column;
 }
 
-static bool start_level(fluid *fluid, multigrid_level *level, uint32_t count)
+static bool reserve_level(heap *heap, multigrid_level *level)
 {
+    const uint32_t count = level->keys.count;
     if (count + 1 > level->blocks.capacity) {
-        ARRAY_FREE(fluid->heap, level->blocks);
-        if (!ARRAY_RESERVE(fluid->heap, level->blocks, count + count / 10 + 1) || !level->blocks.at)
+        ARRAY_FREE(heap, level->blocks);
+        if (!ARRAY_RESERVE(heap, level->blocks, count + count / 10 + 1) || !level->blocks.at)
             return false;
         level->blocks.at[0] = (level_block){0};
     }
-    level->blocks.count = 1;
+    level->blocks.count = count + 1;
     return true;
 }
 
-static void link_level(multigrid_level *level)
+bool sl_build_finest_level(fluid *fluid)
 {
-    sl_link_blocks(&level->blocks.at->key, level->blocks.at->neighbors, sizeof(level_block),
-                   level->blocks.count);
-}
-
-static bool build_finest(fluid *fluid)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < fluid->blocks.count; i++)
-        count += fluid->blocks.at[i].liquid;
     multigrid_level *level = &fluid->levels[0];
-    if (!start_level(fluid, level, count))
+    if (!ARRAY_RESERVE(fluid->heap, level->keys, fluid->order.count))
         return false;
-    for (uint32_t i = 1; i < fluid->blocks.count; i++) {
-        block *block = &fluid->blocks.at[i];
-        if (!block->liquid)
-            continue;
-        block->finest_block = level->blocks.count++;
-        level->blocks.at[block->finest_block].key = block->key;
-        level->blocks.at[block->finest_block].children[0] = i;
-    }
-    link_level(level);
-    return true;
+    level->keys.count = 0;
+    for (uint32_t i = 0; i < fluid->order.count; i++)
+        if (fluid->order.at[i].value)
+            level->keys.at[level->keys.count++] = (sort_entry){fluid->order.at[i].key, i + 1};
+    fluid->level_count = 1;
+    return reserve_level(fluid->heap, level);
 }
 
-static bool build_coarser(fluid *fluid, const multigrid_level *finer, multigrid_level *level)
+// Returns the end of the row of blocks that has the entry `first`.
+static uint32_t end_of_row(const multigrid_level *level, uint32_t first)
 {
-    // `order` and `scratch` are both large enough for every block of the grid.
-    sort_entry *order = fluid->order.at;
-    const uint32_t count = finer->blocks.count - 1;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (sort_entry){parent_key(finer->blocks.at[i + 1].key), i + 1};
-    sl_sort(order, count, fluid->scratch.at);
-    uint32_t parents = 0;
-    for (uint32_t i = 0; i < count; i++)
-        parents += i == 0 || order[i].key != order[i - 1].key;
-    if (!start_level(fluid, level, parents))
-        return false;
+    uint32_t end = first;
+    while (end < level->keys.count && level->keys.at[end].key >> 32 == level->keys.at[first].key >> 32)
+        end++;
+    return end;
+}
 
-    for (uint32_t i = 0; i < count; i++) {
-        if (i == 0 || order[i].key != order[i - 1].key) {
-            level_block *parent = &level->blocks.at[level->blocks.count++];
-            parent->key = order[i].key;
-            memset(parent->children, 0, sizeof parent->children);
+// Lists the parents of two rows of blocks, by merging them.
+static void add_parents(const sort_entry *finer, span upper, span lower, multigrid_level *level)
+{
+    while (upper.first < upper.end || lower.first < lower.end) {
+        const uint64_t above = upper.first < upper.end ? parent_key(finer[upper.first].key) : UINT64_MAX,
+                       below = lower.first < lower.end ? parent_key(finer[lower.first].key) : UINT64_MAX;
+        const uint32_t child = above <= below ? upper.first++ : lower.first++;
+        const uint64_t key = above <= below ? above : below;
+        if (level->keys.count == 0 || level->keys.at[level->keys.count - 1].key != key) {
+            level->children.at[level->keys.count] = (child_blocks){0};
+            level->keys.at[level->keys.count++].key = key;
         }
-        const uint64_t key = finer->blocks.at[order[i].value].key;
-        level->blocks.at[level->blocks.count - 1].children[corner_in_parent(key)] = order[i].value;
+        level->children.at[level->keys.count - 1].at[corner_in_parent(finer[child].key)] = child + 1;
     }
-    link_level(level);
-    return true;
 }
 
-bool sl_build_levels(fluid *fluid)
+bool sl_add_coarser_level(fluid *fluid)
 {
-    if (!build_finest(fluid) || !ARRAY_RESERVE(fluid->heap, fluid->scratch, fluid->blocks.count))
+    const multigrid_level *finer = &fluid->levels[fluid->level_count - 1];
+    multigrid_level *level = &fluid->levels[fluid->level_count++];
+    const sort_entry *keys = finer->keys.at;
+    const uint32_t count = finer->keys.count;
+    if (!ARRAY_RESERVE(fluid->heap, level->keys, count) ||
+        !ARRAY_RESERVE(fluid->heap, level->children, count))
         return false;
-    uint32_t single_block_levels = 0;
-    for (fluid->level_count = 1; fluid->level_count < MAX_LEVELS && single_block_levels < LEVELS_IN_A_BLOCK;
-         fluid->level_count++) {
-        const multigrid_level *finer = &fluid->levels[fluid->level_count - 1];
-        single_block_levels += finer->blocks.count <= 2;
-        if (!build_coarser(fluid, finer, &fluid->levels[fluid->level_count]))
-            return false;
+    level->keys.count = 0;
+    for (uint32_t first = 0, end; first < count; first = end) {
+        const uint32_t middle = end_of_row(finer, first);
+        const bool has_lower_row =
+            middle < count && parent_key(keys[middle].key) >> 32 == parent_key(keys[first].key) >> 32;
+        end = has_lower_row ? end_of_row(finer, middle) : middle;
+        add_parents(keys, (span){first, middle}, (span){middle, end}, level);
     }
-    return true;
+    return reserve_level(fluid->heap, level);
+}
+
+void sl_link_level_blocks(const fluid *fluid, span own)
+{
+    const multigrid_level *level = &fluid->levels[fluid->current_level];
+    block_linker linker = sl_start_linking(level->keys.at, level->keys.count, own.first - 1);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        level_block *block = &level->blocks.at[i];
+        sl_link_block(&linker, i - 1, block->neighbors);
+        if (fluid->current_level > 0) {
+            memcpy(block->children, &level->children.at[i - 1], sizeof block->children);
+        } else {
+            block->children[0] = level->keys.at[i - 1].value;
+            fluid->blocks.at[block->children[0]].finest_block = i;
+        }
+    }
 }

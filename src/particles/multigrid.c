@@ -2,6 +2,7 @@
 #include "particles/multigrid.h"
 
 #include "particles/body_pressure.h"
+#include "particles/levels.h"
 #include "particles/stencil.h"
 
 // Two Jacobi steps with these weights are a Chebyshev smoother. Unlike Gauss-Seidel it has no order, so its
@@ -30,6 +31,9 @@ static const float COMPRESSIBILITY = 4e-6F;
 // The least diagonal that the smoother divides by. A sealed pocket becomes one coarse cell without faces, and
 // solving that exactly would multiply rounding errors by the inverse of the compressibility.
 static const float MIN_COARSE_DIAGONAL = 0.01F;
+// A cell is shallow if at least this fraction of its diagonal is the Dirichlet term. Smoothing alone solves a
+// level that has no other cells.
+static const float SHALLOW_FRACTION = 0.2F;
 
 static span job_span(const fluid *fluid, uint32_t job)
 {
@@ -68,9 +72,9 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
     block *block = &fluid->blocks.at[index];
     const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, index, liquid_fraction),
                        pressure = NEIGHBORHOOD(blocks, index, pressure);
-    const neighborhood solid_fraction = NEIGHBORHOOD(blocks, index, solid_fraction);
-    const neighborhood solid_faces[2] = {NEIGHBORHOOD(blocks, index, face_solid_fraction[0]),
-                                         NEIGHBORHOOD(blocks, index, face_solid_fraction[1])};
+    const neighborhood solid_fraction = NEIGHBORHOOD(blocks, index, cover->solid_fraction);
+    const neighborhood solid_faces[2] = {NEIGHBORHOOD(blocks, index, cover->face_solid_fraction[0]),
+                                         NEIGHBORHOOD(blocks, index, cover->face_solid_fraction[1])};
     const neighborhood coefficients[2] = {NEIGHBORHOOD(blocks, index, coefficient[0]),
                                           NEIGHBORHOOD(blocks, index, coefficient[1])};
     const neighborhood velocities[2] = {NEIGHBORHOOD(blocks, index, velocity[0]),
@@ -80,7 +84,7 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
 
     for (int y = 0; y < BLOCK; y++) {
         const i32x8 liquid = is_liquid(block->liquid_fraction.row[y]);
-        f32x8 dirichlet = splat(0), diagonal = splat(0), flow = block->body_divergence.row[y];
+        f32x8 dirichlet = splat(0), diagonal = splat(0), flow = block->cover->divergence.row[y];
         i32x8 at_surface = {0};
         EACH_SIDE (side) {
             const f32x8 open = open_fraction(block->walls->open[side].row[y], face_row(solid_faces, side, y));
@@ -99,10 +103,10 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
                 finest->weight[side / 2].row[y] = only(is_liquid(other), weight);
         }
         const i32x8 active = is_positive(diagonal);
-        const f32x8 volume = open_volume_row(block->walls, y) * (1 - block->solid_fraction.row[y]);
+        const f32x8 volume = open_volume_row(block->walls, y) * (1 - block->cover->solid_fraction.row[y]);
         const f32x8 excess = block->liquid_fraction.row[y] - 1,
                     noise = clamp8(excess, splat(-VOLUME_NOISE), splat(VOLUME_NOISE));
-        const f32x8 max_error = MAX_VOLUME_ERROR + block->solid_fraction.row[y] * MAX_COVERED_ERROR;
+        const f32x8 max_error = MAX_VOLUME_ERROR + block->cover->solid_fraction.row[y] * MAX_COVERED_ERROR;
         const f32x8 error =
             clamp8(excess - noise * (1 - NOISE_CORRECTED), only(~at_surface, -max_error), max_error);
         finest->dirichlet.row[y] = only(active, dirichlet + COMPRESSIBILITY);
@@ -114,13 +118,49 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
     }
 }
 
+// The V-cycle knows nothing of the bodies' responses, so it would take a heap of pebbles for rock, and
+// correct the pressure there by far too much. It is told instead that they give way as liquid does.
+static void soften_pebbles(const fluid *fluid, level_block *finest)
+{
+    const block *blocks = fluid->blocks.at;
+    const uint32_t index = finest->children[0];
+    block *block = &fluid->blocks.at[index];
+    const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, index, liquid_fraction);
+    const neighborhood solid_faces[2] = {NEIGHBORHOOD(blocks, index, cover->face_solid_fraction[0]),
+                                         NEIGHBORHOOD(blocks, index, cover->face_solid_fraction[1])};
+    const neighborhood coefficients[2] = {NEIGHBORHOOD(blocks, index, coefficient[0]),
+                                          NEIGHBORHOOD(blocks, index, coefficient[1])};
+    for (int y = 0; y < BLOCK; y++) {
+        const i32x8 active = is_positive(finest->inverse_diagonal.row[y]);
+        f32x8 diagonal = splat(COMPRESSIBILITY);
+        EACH_SIDE (side) {
+            const f32x8 coefficient = only(active, face_row(coefficients, side, y));
+            const f32x8 weight =
+                open_fraction(block->walls->open[side].row[y], face_row(solid_faces, side, y)) * coefficient;
+            const f32x8 added = block->own_cover.mobile_fraction[side].row[y] * coefficient;
+            const i32x8 to_liquid = is_liquid(neighbor_row(&liquid_fraction, side, y));
+            block->own_cover.true_weight[side].row[y] = weight;
+            diagonal += weight + added;
+            finest->dirichlet.row[y] += only(~to_liquid, added);
+            if (side == LEFT || side == UP)
+                finest->weight[side / 2].row[y] += only(to_liquid, added);
+        }
+        finest->inverse_diagonal.row[y] = only(active, 1 / diagonal);
+    }
+}
+
 void KERNEL(sl_assemble)(void *context, uint32_t job)
 {
     const fluid *fluid = context;
     const span own = job_span(fluid, job);
+    sl_link_level_blocks(fluid, own);
     f32x8 cells = splat(0);
-    for (uint32_t i = own.first; i < own.end; i++)
-        assemble(fluid, &fluid->levels[0].blocks.at[i], &cells);
+    for (uint32_t i = own.first; i < own.end; i++) {
+        level_block *finest = &fluid->levels[0].blocks.at[i];
+        assemble(fluid, finest, &cells);
+        if (fluid->blocks.at[finest->children[0]].has_pebbles)
+            soften_pebbles(fluid, finest);
+    }
     fluid->workspaces.at[job].sums[SUM_CELLS] = sum8(cells);
 }
 
@@ -226,6 +266,8 @@ void KERNEL(sl_coarsen)(void *context, uint32_t job)
     const fluid *fluid = context;
     const level_block *finer = fluid->levels[fluid->current_level - 1].blocks.at;
     const span own = job_span(fluid, job);
+    sl_link_level_blocks(fluid, own);
+    f32x8 deep_cells = splat(0);
     for (uint32_t i = own.first; i < own.end; i++) {
         level_block *parent = &fluid->levels[fluid->current_level].blocks.at[i];
         for (int corner = 0; corner < CORNERS; corner++) {
@@ -248,11 +290,24 @@ void KERNEL(sl_coarsen)(void *context, uint32_t job)
                 put_half(&parent->inverse_diagonal, corner, y, (left + right) + (top + bottom) + dirichlet);
             }
         }
-        for (int y = 0; y < BLOCK; y++)
+        for (int y = 0; y < BLOCK; y++) {
+            const f32x8 diagonal = parent->inverse_diagonal.row[y];
             parent->inverse_diagonal.row[y] =
-                only(is_positive(parent->inverse_diagonal.row[y]),
-                     1 / max8(parent->inverse_diagonal.row[y], splat(MIN_COARSE_DIAGONAL)));
+                only(is_positive(diagonal), 1 / max8(diagonal, splat(MIN_COARSE_DIAGONAL)));
+            deep_cells += only(less(parent->dirichlet.row[y], diagonal * SHALLOW_FRACTION), splat(1));
+        }
     }
+    fluid->workspaces.at[job].sums[SUM_DEEP_CELLS] = sum8(deep_cells);
+}
+
+// The same as `outflow`, for a block whose stencil has been softened. The field is zero in the air.
+LANE_FUNCTION f32x8 true_outflow(const body_cover *cover, const neighborhood *values, int y)
+{
+    const f32x8 own = values->middle->row[y];
+    f32x8 sum = own * COMPRESSIBILITY;
+    EACH_SIDE (side)
+        sum += cover->true_weight[side].row[y] * (own - neighbor_row(values, side, y));
+    return sum;
 }
 
 void KERNEL(sl_multiply)(void *context, uint32_t job)
@@ -263,12 +318,15 @@ void KERNEL(sl_multiply)(void *context, uint32_t job)
     f32x8 residual = splat(0), a_times_z = splat(0);
     for (uint32_t i = own.first; i < own.end; i++) {
         const stencil stencil = stencil_of(blocks, i, RESULT);
-        field *out = &fluid->blocks.at[blocks[i].children[0]].a_times_z;
+        block *block = &fluid->blocks.at[blocks[i].children[0]];
+        const bool softened = block->has_pebbles;
 #pragma GCC unroll 8
         for (int y = 0; y < BLOCK; y++) {
-            out->row[y] = outflow(&stencil, y);
+            const f32x8 flow =
+                softened ? true_outflow(&block->own_cover, &stencil.values, y) : outflow(&stencil, y);
+            block->a_times_z.row[y] = flow;
             residual += blocks[i].guess[RESULT].row[y] * blocks[i].residual.row[y];
-            a_times_z += blocks[i].guess[RESULT].row[y] * out->row[y];
+            a_times_z += blocks[i].guess[RESULT].row[y] * flow;
         }
     }
     fluid->workspaces.at[job].sums[SUM_R_Z] = sum8(residual);

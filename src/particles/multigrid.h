@@ -17,7 +17,7 @@ DECLARE_KERNEL(sl_multiply);
 // of the next V-cycle.
 DECLARE_KERNEL(sl_update_solution);
 
-// Builds a level's matrix from that of the next finer level.
+// Builds a level's matrix from that of the next finer level, and counts its cells that are not shallow.
 DECLARE_KERNEL(sl_coarsen);
 
 // Restricts the residual of the next finer level, and takes the first smoothing step.

@@ -89,6 +89,7 @@ static void transfer_particles(const fluid *fluid, block *block)
     cell_sums sums[CELLS];
     for (int i = 0; i < CELLS; i++)
         sums[i].all = splat(0);
+    prefetch_fields(block->volume, CORNERS + 4);
     sum_particles(fluid, block, sums);
     const f32x8 density = splat(fluid->materials.of[block->material].density);
     i32x8 has_liquid = {0};

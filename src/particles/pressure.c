@@ -32,10 +32,10 @@ static void run_on_level(fluid *fluid, uint32_t level, job_function *function)
 #define RUN(fluid, level, kernel)                                                                            \
     run_on_level(fluid, level, PICK_KERNEL((fluid)->particles->terrain->jobs, kernel))
 
-static double total(const fluid *fluid, int which)
+static double total(const fluid *fluid, uint32_t level, int which)
 {
     double sum = 0;
-    for (uint32_t job = 0; job < level_jobs(fluid, 0); job++)
+    for (uint32_t job = 0; job < level_jobs(fluid, level); job++)
         sum += (double)fluid->workspaces.at[job].sums[which];
     return sum;
 }
@@ -53,7 +53,7 @@ static double multiply(fluid *fluid)
 {
     RUN(fluid, 0, sl_multiply);
     RUN_ON_BODIES(fluid, sl_respond_to_result);
-    double sum = total(fluid, SUM_Z_A_Z);
+    double sum = total(fluid, 0, SUM_Z_A_Z);
     for (uint32_t job = 0; job < body_jobs(fluid); job++)
         sum += (double)fluid->body_sums.at[job];
     return sum;
@@ -76,12 +76,12 @@ static void v_cycle(fluid *fluid)
 // each iteration.
 static void iterate(fluid *fluid)
 {
-    const double target_rho = TOLERANCE * TOLERANCE * total(fluid, SUM_CELLS);
+    const double target_rho = TOLERANCE * TOLERANCE * total(fluid, 0, SUM_CELLS);
     double last_rho = 0, alpha = 1;
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         v_cycle(fluid);
         const double z_a_z = multiply(fluid);
-        const double rho = total(fluid, SUM_R_Z);
+        const double rho = total(fluid, 0, SUM_R_Z);
         if (!(rho > 0 && z_a_z > 0))
             return; // the residual is already at the limit of precision
         double beta = iteration > 0 ? rho / last_rho : 0, curvature = z_a_z - beta * rho / alpha;
@@ -99,13 +99,27 @@ static void iterate(fluid *fluid)
     }
 }
 
+// Adds levels until the last has only cells that are near a surface, or sealed pockets of one cell. Returns
+// false if memory runs out.
+static bool coarsen(fluid *fluid)
+{
+    for (uint32_t level = 1; level < MAX_LEVELS; level++) {
+        if (!sl_add_coarser_level(fluid))
+            return false;
+        RUN(fluid, level, sl_coarsen);
+        if (total(fluid, level, SUM_DEEP_CELLS) == 0)
+            break;
+    }
+    return true;
+}
+
 bool sl_solve_pressure(fluid *fluid)
 {
-    if (!sl_build_levels(fluid) || !sl_list_coupled_bodies(fluid))
+    if (!sl_build_finest_level(fluid) || !sl_list_coupled_bodies(fluid))
         return false;
     RUN(fluid, 0, sl_assemble);
-    for (uint32_t level = 1; level < fluid->level_count; level++)
-        RUN(fluid, level, sl_coarsen);
+    if (!coarsen(fluid))
+        return false;
     RUN_ON_BODIES(fluid, sl_respond_to_pressure);
     RUN(fluid, 0, sl_begin_cycle);
     iterate(fluid);

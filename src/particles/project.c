@@ -33,6 +33,11 @@ void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
     }
 }
 
+static bool has_particles(const block *block)
+{
+    return block->particles.first < block->particles.end;
+}
+
 // Particles just above the surface are in air cells. Without the pressure of the liquid under them they would
 // sink into it, and the surface would never be still.
 void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
@@ -41,10 +46,19 @@ void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
     block *blocks = fluid->blocks.at;
     const span own = job_blocks(fluid, job);
     for (uint32_t i = own.first; i < own.end; i++) {
+        // Only the particles of the block itself and of those before it read its faces.
+        if (!has_particles(&blocks[i]) && !has_particles(&blocks[blocks[i].neighbors[LEFT]]) &&
+            !has_particles(&blocks[blocks[i].neighbors[UP]]))
+            continue;
         for (int axis = 0; axis < 2; axis++) {
             const neighborhood velocity_change = NEIGHBORHOOD(blocks, i, velocity_change[axis]),
                                coefficient = NEIGHBORHOOD(blocks, i, coefficient[axis]);
             for (int y = 0; y < BLOCK; y++) {
+                const i32x8 solved = is_positive(coefficient.middle->row[y]);
+                f32x8 *extrapolated = &blocks[i].extrapolated_change[axis].row[y];
+                *extrapolated = velocity_change.middle->row[y];
+                if (!lane_bits(~solved))
+                    continue;
                 f32x8 sum = splat(0), count = splat(0);
                 EACH_SIDE (side) {
                     const i32x8 known = is_positive(neighbor_row(&coefficient, side, y)) &
@@ -52,9 +66,7 @@ void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
                     sum += only(known, neighbor_row(&velocity_change, side, y));
                     count += only(known, splat(1));
                 }
-                blocks[i].extrapolated_change[axis].row[y] =
-                    choose(is_positive(coefficient.middle->row[y]), velocity_change.middle->row[y],
-                           ratio(sum, count));
+                *extrapolated = choose(solved, *extrapolated, ratio(sum, count));
             }
         }
     }

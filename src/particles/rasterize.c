@@ -27,16 +27,17 @@ LANE_FUNCTION f32x8 cover_tightly(f32x8 before, f32x8 own, f32x8 open)
 }
 
 // Adds one row of a body's mask to the row that holds all the bodies so far, and returns its boundary.
-LANE_FUNCTION boundary_row add_row(const walls *walls, bool porous, uint32_t y, const mask_row *own,
+LANE_FUNCTION boundary_row add_row(block *block, bool porous, float mobility, uint32_t y, const mask_row *own,
                                    mask_row *all)
 {
     f32x8 open[4];
     EACH_SIDE (side) {
         // Where bodies overlap, the later one gets only what is left, or that part would push liquid twice.
-        const f32x8 before = all->faces[side], unwalled = walls->open[side].row[y];
+        const f32x8 before = all->faces[side], unwalled = block->walls->open[side].row[y];
         all->faces[side] = porous ? cover_loosely(before, own->faces[side])
                                   : cover_tightly(before, own->faces[side], unwalled);
         open[side] = (all->faces[side] - before) * unwalled;
+        block->own_cover.mobile_fraction[side].row[y] += open[side] * mobility;
     }
     all->cells = min8(all->cells + own->cells, splat(1));
     return (boundary_row){open[RIGHT] - open[LEFT], open[DOWN] - open[UP]};
@@ -55,11 +56,14 @@ static void add_body(const fluid *fluid, workspace *space, uint32_t index, const
     const vec offset = vec_add(corner, (vec){width / 2, width / 2});
     const f32x8 velocity_y = body->velocity.y + column_offsets(offset, width) * body->spin;
     boundary_row *boundary = &space->boundary_rows.at[space->boundary_rows.count];
+    // A pebble gives way to pressure much as water does, or less if it is denser.
+    const float mobility = body->porous ? min_f(PI * square(body->extent) * body->inverse_mass, 1) : 0;
+    block->has_pebbles |= mobility > 0;
     f32x8 length = splat(0);
     for (uint32_t y = rows.first; y < rows.end; y++) {
-        const boundary_row row = add_row(block->walls, body->porous, y, &own[y], &all[y]);
+        const boundary_row row = add_row(block, body->porous, mobility, y, &own[y], &all[y]);
         const float velocity_x = body->velocity.x - (offset.y + (float)y * width) * body->spin;
-        block->body_divergence.row[y] += row.outflow_x * velocity_x + row.outflow_y * velocity_y;
+        block->own_cover.divergence.row[y] += row.outflow_x * velocity_x + row.outflow_y * velocity_y;
         length += boundary_length(row);
         *boundary++ = row;
     }
@@ -84,9 +88,8 @@ static bool reserve_patch(heap *heap, workspace *space)
 void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t index)
 {
     block *block = &fluid->blocks.at[index];
-    block->face_solid_fraction[0] = block->face_solid_fraction[1] = block->solid_fraction =
-        block->body_divergence = (field){0};
-    block->has_bodies = false;
+    block->cover = &fluid->no_cover;
+    block->has_bodies = block->has_pebbles = false;
     block->patches = (span){space->patches.count, space->patches.count};
     space->colliders.count = 0;
     if (fluid->colliders.find)
@@ -95,6 +98,10 @@ void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t 
     if (space->colliders.count == 0)
         return;
 
+    body_cover *cover = &block->own_cover;
+    block->cover = cover;
+    memset(&cover->divergence, 0, sizeof cover->divergence);
+    memset(cover->mobile_fraction, 0, sizeof cover->mobile_fraction);
     mask_row all[BLOCK] = {0};
     for (uint32_t i = 0; i < space->colliders.count; i++) {
         if (reserve_patch(fluid->heap, space))
@@ -103,9 +110,9 @@ void KERNEL(sl_rasterize_bodies)(const fluid *fluid, workspace *space, uint32_t 
             space->refused = true;
     }
     for (int y = 0; y < BLOCK; y++) {
-        block->face_solid_fraction[0].row[y] = all[y].faces[LEFT];
-        block->face_solid_fraction[1].row[y] = all[y].faces[UP];
-        block->solid_fraction.row[y] = all[y].cells;
+        cover->face_solid_fraction[0].row[y] = all[y].faces[LEFT];
+        cover->face_solid_fraction[1].row[y] = all[y].faces[UP];
+        cover->solid_fraction.row[y] = all[y].cells;
     }
     block->patches.end = space->patches.count;
     space->has_bodies |= block->has_bodies;

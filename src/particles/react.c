@@ -88,13 +88,21 @@ bool sl_may_react_in(const fluid *fluid, const run *run, box pixels)
     partner_search search = {.inert = {SILT_AIR, SILT_AIR}};
     if (!find_partners(fluid, run, &search.partners))
         return false;
+    const terrain *terrain = fluid->particles->terrain;
+    uint64_t partner_bits = 0;
+    for (size_t word = 0; word < COUNT_OF(search.partners.words); word++)
+        partner_bits |= search.partners.words[word];
     const box tiles = tiles_of(pixels);
     for (int32_t y = tiles.y0; y < tiles.y1; y++) {
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
-            const page *page = terrain_page(fluid->particles->terrain, x, y);
+            const page *page = terrain_page(terrain, x, y);
             const uint64_t occupied = page->summary[MASK_SOLID] | page->summary[MASK_LOOSE];
+            // Listing all the materials of a page pays only if steps are not writing to it.
+            const bool busy = page->needed_until >= terrain->pages.step;
+            if (!occupied || (!busy && !(sl_page_materials(page) & partner_bits)))
+                continue;
             subcell unpacked;
-            EACH_BIT (index, occupied ? occupied & subcells_touching(box_in_tile(pixels, (cell){x, y})) : 0)
+            EACH_BIT (index, occupied & subcells_touching(box_in_tile(pixels, (cell){x, y})))
                 if (has_partner(&search, page_subcell(page, index, &unpacked)->material))
                     return true;
         }

@@ -45,8 +45,9 @@ static void find_liquid_fractions(const block *blocks, block *own)
             middle = &blocks[own->neighbors[DOWN]];
         const block *left = &blocks[middle->neighbors[LEFT]], *right = &blocks[middle->neighbors[RIGHT]];
         const int y = (i - 1) & (BLOCK - 1);
-        const f32x8 uncovered[3] = {1 - left->solid_fraction.row[y], 1 - middle->solid_fraction.row[y],
-                                    1 - right->solid_fraction.row[y]};
+        const f32x8 uncovered[3] = {1 - left->cover->solid_fraction.row[y],
+                                    1 - middle->cover->solid_fraction.row[y],
+                                    1 - right->cover->solid_fraction.row[y]};
         volume[i] = sum_edges(left->volume, middle->volume, right->volume, middle->walls, y, whole);
         open_volume[i] = sum_edges(left->walls->open_volume, middle->walls->open_volume,
                                    right->walls->open_volume, middle->walls, y, uncovered);
@@ -72,9 +73,10 @@ static void find_liquid(const fluid *fluid, block *block)
     i32x8 liquid = {0};
     for (size_t y = 0; y < BLOCK; y++) {
         const f32x8 pressure = last ? load8(&last->pressure[y * BLOCK]) : splat(0);
-        block->liquid_fraction.row[y] = max8(
-            block->liquid_fraction.row[y], only(less(max8(block->density.row[y], splat(1)) * deep, pressure),
-                                                DEEP_FRACTION - PORE_SLACK * block->solid_fraction.row[y]));
+        block->liquid_fraction.row[y] =
+            max8(block->liquid_fraction.row[y],
+                 only(less(max8(block->density.row[y], splat(1)) * deep, pressure),
+                      DEEP_FRACTION - PORE_SLACK * block->cover->solid_fraction.row[y]));
         liquid |= is_liquid(block->liquid_fraction.row[y]);
     }
     block->liquid = lane_bits(liquid) != 0;
@@ -96,7 +98,7 @@ void KERNEL(sl_estimate_covered_cells)(void *context, uint32_t job)
     const span own = job_blocks(fluid, job);
     for (uint32_t i = own.first; i < own.end; i++) {
         const neighborhood liquid_fraction = NEIGHBORHOOD(blocks, i, liquid_fraction),
-                           solid_fraction = NEIGHBORHOOD(blocks, i, solid_fraction);
+                           solid_fraction = NEIGHBORHOOD(blocks, i, cover->solid_fraction);
         for (int y = 0; y < BLOCK && blocks[i].has_bodies; y++) {
             const f32x8 own_fraction = liquid_fraction.middle->row[y],
                         own_solid = solid_fraction.middle->row[y];

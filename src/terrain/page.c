@@ -39,6 +39,7 @@ void sl_page_copy(page *to, const page *from)
     else
         sl_page_cells(from, to->cells);
     to->hashed = from->hashed;
+    atomic_store_explicit(&to->materials, 0, memory_order_relaxed);
     to->hash = from->hash;
 }
 
@@ -71,4 +72,31 @@ uint64_t sl_page_digest(const page *page)
 {
     subcell scratch[TILE];
     return sl_digest(0, sl_page_cells(page, scratch), PAGE_PIXEL_BYTES);
+}
+
+static uint64_t subcell_materials(const subcell *subcell)
+{
+    uint64_t materials = 0, last_row = 0;
+    for (size_t y = 0; y < SUBCELL; y++) {
+        uint64_t row;
+        memcpy(&row, &subcell->material[y * SUBCELL], sizeof row);
+        for (size_t x = 0; x < SUBCELL && (y == 0 || row != last_row); x++)
+            materials |= material_bit(subcell->material[y * SUBCELL + x]);
+        last_row = row;
+    }
+    return materials;
+}
+
+// Threads that ask at once all store the same set.
+uint64_t sl_page_materials(const page *page)
+{
+    uint64_t materials = atomic_load_explicit(&page->materials, memory_order_relaxed);
+    if (materials)
+        return materials;
+    for (int32_t index = 0; index < TILE; index++) {
+        subcell scratch;
+        materials |= subcell_materials(page_subcell(page, index, &scratch));
+    }
+    atomic_store_explicit(&((struct page *)page)->materials, materials, memory_order_relaxed);
+    return materials;
 }

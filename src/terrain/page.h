@@ -7,6 +7,8 @@
 
 #include "terrain/pack.h"
 
+#include <stdatomic.h>
+
 typedef struct page {
     uint64_t (*masks)[TILE];      // by mask_kind, a word for each row; bit 0 is the leftmost pixel
     uint64_t summary[MASK_COUNT]; // a bit for each sub-cell that has any
@@ -15,6 +17,7 @@ typedef struct page {
     uint32_t refs;
     bool hashed;
     uint64_t hash;
+    _Atomic uint64_t materials; // see sl_page_materials; 0 until that is next called
     struct page *older, *newer; // in the store's ring of plain pages
     uint64_t needed_until;      // it stays plain until the store's count of steps is past this
 } page;
@@ -39,6 +42,15 @@ static inline const subcell *page_subcell(const page *page, int32_t index, subce
 
 // Returns all the sub-cells of a page. A packed page is unpacked into `scratch`.
 const subcell *sl_page_cells(const page *page, subcell scratch[TILE]);
+
+// A set of materials in one word, where those whose ids differ by a multiple of 64 share a bit.
+static inline uint64_t material_bit(uint32_t material)
+{
+    return bit((int32_t)(material % 64));
+}
+
+// Returns the set of a page's materials, and remembers it until the page changes. Any thread may call this.
+uint64_t sl_page_materials(const page *page);
 
 // Recomputes row `y` of every mask from the pixels. Call sl_page_summarize after the last row.
 void sl_page_derive_row(page *page, int32_t y, const uint8_t kinds[SILT_MAX_MATERIALS]);

@@ -64,6 +64,7 @@ void sl_terrain_wake_tile(terrain *terrain, cell at)
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->page->hashed = false;
+    atomic_store_explicit(&tile->page->materials, 0, memory_order_relaxed);
     tile->disturbed |= change.disturbed;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
