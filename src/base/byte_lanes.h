@@ -90,12 +90,12 @@ LANE_FUNCTION uint64_t bytes_equal_to(bytes64 a, uint32_t value)
     return bits;
 }
 
-// The bytes and the value must be below 128.
-LANE_FUNCTION uint64_t bytes_below(bytes64 a, uint32_t value)
+// Takes the bytes as signed.
+LANE_FUNCTION uint64_t bytes_above(bytes64 a, int32_t value)
 {
     uint64_t bits = 0;
     for (size_t i = 0; i < BYTE_VECTORS; i++)
-        bits |= byte_bits((byte_vector)(a.parts[i] < (int8_t)value)) << i * sizeof(byte_vector);
+        bits |= byte_bits((byte_vector)(a.parts[i] > (int8_t)value)) << i * sizeof(byte_vector);
     return bits;
 }
 

@@ -1,14 +1,33 @@
 // Finding the awake tiles in which nothing can happen, and the sleeping tiles that must fall.
 #include "sand/activity.h"
 
-static bool has_reactive(const automaton *automaton, const page *page)
+enum {
+    TILES_PER_BLOCK = 32
+};
+
+// Caches the results for the last page, because a painted area repeats one page many times, and for the last
+// enclosed tile, because tiles are tested from the bottom up.
+typedef struct activity_filter {
+    const automaton *automaton;
+    const page *inert, *resting;
+    cell enclosed;
+    bool dropping;
+} activity_filter;
+
+// Returns true if a reactive pixel lies in any row of sub-cells that has one of `rows`.
+static bool has_reactive(const automaton *automaton, const page *page, uint64_t rows)
 {
     uint32_t planes = 0;
-    for (int32_t i = 0; i < TILE; i++) {
-        subcell scratch;
-        const subcell *cell = page_subcell(page, i, &scratch);
-        for (int32_t p = 0; p < SUBCELL * SUBCELL; p++)
-            planes |= automaton->behaviors.of[cell->material[p]].planes;
+    EACH_BIT (band, nonzero_bytes(rows)) {
+        for (int32_t i = band * SUBCELL; i < (band + 1) * SUBCELL; i++) {
+            subcell scratch;
+            const uint8_t *materials = page_subcell(page, i, &scratch)->material;
+            for (uint64_t rest = UINT64_MAX; rest;) {
+                const uint32_t material = materials[lowest_bit(rest)];
+                planes |= automaton->behaviors.of[material].planes;
+                rest &= ~bytes_equal_to(load_bytes(materials), material);
+            }
+        }
     }
     return planes >> PLANE_REACTIVE & 1;
 }
@@ -89,19 +108,56 @@ static bool is_buried(activity_filter *filter, const tile *tile)
     return !filter->dropping;
 }
 
-bool sl_tile_may_act(activity_filter *filter, const tile *tile)
+static bool may_act(activity_filter *filter, const tile *tile)
 {
     const page *page = tile->page;
     if (page->summary[MASK_LOOSE])
         return ~page->summary[MASK_LOOSE] || !is_buried(filter, tile);
     if (page == filter->automaton->sand->terrain->air || page == filter->inert)
         return false;
-    if (tile->attachment && !tile->edited_rows)
-        return sand_tile_of(tile)->reactive_rows != 0;
-    if (has_reactive(filter->automaton, page))
+    if (tile->attachment && ~tile->edited_rows)
+        return sand_tile_of(tile)->reactive_rows & ~tile->edited_rows ||
+               has_reactive(filter->automaton, page, tile->edited_rows);
+    if (has_reactive(filter->automaton, page, UINT64_MAX))
         return true;
     filter->inert = page;
     return false;
+}
+
+// Moves a place in the order on to the start of a column of tiles.
+static uint32_t column_start(const automaton *automaton, uint32_t place)
+{
+    const sort_entry *order = automaton->order.at;
+    while (place > 0 && place < automaton->order.count &&
+           order[place].key >> 32 == order[place - 1].key >> 32)
+        place++;
+    return place;
+}
+
+// A block takes the whole of each column that starts in it, so that the filter's cache serves all of a
+// column.
+static void test_tiles(void *context, uint32_t block)
+{
+    const automaton *automaton = context;
+    const span own = block_span(block, TILES_PER_BLOCK, automaton->order.count);
+    const sort_entry *order = automaton->order.at;
+    if (own.first > 0 && order[own.first - 1].key >> 32 == order[own.end - 1].key >> 32)
+        return;
+    activity_filter filter = {.automaton = automaton};
+    for (uint32_t i = column_start(automaton, own.end), first = column_start(automaton, own.first);
+         i-- > first;) {
+        tile **tile = &automaton->woken.at[order[i].value];
+        if (may_act(&filter, *tile))
+            continue;
+        (*tile)->needs_leveling = false;
+        *tile = NULL;
+    }
+}
+
+void sl_find_idle_tiles(automaton *automaton)
+{
+    sl_jobs_run(automaton->sand->terrain->jobs, "sand.sift", test_tiles, automaton,
+                divide_up(automaton->order.count, TILES_PER_BLOCK));
 }
 
 void sl_wake_above(const sand *sand, const tile *tile)

@@ -3,17 +3,8 @@
 
 #include "sand/automaton.h"
 
-// Caches the results for the last page, because a painted area repeats one page many times, and for the last
-// enclosed tile, because tiles are tested from the bottom up.
-typedef struct activity_filter {
-    const automaton *automaton;
-    const page *inert, *resting;
-    cell enclosed;
-    bool dropping;
-} activity_filter;
-
-// Returns true if any pixel of a tile could move or react.
-bool sl_tile_may_act(activity_filter *filter, const tile *tile);
+// Replaces with null those of the automaton's `woken` tiles in which no pixel could move or react.
+void sl_find_idle_tiles(automaton *automaton);
 
 // Wakes the tiles above `tile` whose pixels are about to lose their support. A whole column must fall in the
 // same step, or it would break at the borders of tiles.

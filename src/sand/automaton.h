@@ -1,8 +1,9 @@
 // The working state of the cellular step.
 //
-// Only awake tiles cost time. Each, and the eight around it, is *open*: it has a page of its own, and planes
+// Only awake tiles cost time. Each, and the eight around it, is *open*: it has planes
 // of bits with which the step decides for 64 pixels at once. Only pixels that move are then touched.
-// Each pass has a mask of the rows that concern it, and does not read the others.
+// Each pass has a mask of the rows that concern it, and does not read the others. A neighbour that no
+// pixel can reach in this step is *sealed*: it counts as covered, and needs no page of its own.
 //
 // Pixels fall bottom-up through whole stacks of awake tiles, so a slab stays in one piece. Everything else
 // reaches sideways, and runs on a checkerboard of tile pairs in four passes. A pair is two tiles wide so that
@@ -42,18 +43,20 @@ typedef struct sand_tile {
     cell blast;                        // where one of its pixels set off an explosive in this step
     uint32_t explosive;                // the material that went off there
     bool aged;
-    bool is_new; // it has not been loaded yet
+    bool is_new;    // it has not been loaded yet
+    bool is_sealed; // its barriers are all ones
 
     // The rest is one cache line, for the serial parts of the step.
     alignas(CACHE_LINE) subcell *cells;
     tile *tile;
-    uint64_t opened; // the value of `opening` when it was last opened
     tile_change change;
+    uint32_t opened;    // the value of `opening` when it was last opened
     float blast_radius; // 0 if there was no blast
     bool awake;
-    bool reactive;    // it had a pixel in PLANE_REACTIVE when the step began
-    bool filled;      // it has a pixel that is not air, as the step ends
-    bool stays_awake; // a random event could have happened, so the tile must not sleep
+    atomic_bool reachable; // a pixel may enter it or react with it in this step
+    bool reactive;         // it had a pixel in PLANE_REACTIVE when the step began
+    bool filled;           // it has a pixel that is not air, as the step ends
+    bool stays_awake;      // a random event could have happened, so the tile must not sleep
 } sand_tile;
 
 // The sand's data for a tile, or null if the tile is not open.
@@ -63,6 +66,17 @@ static inline sand_tile *sand_tile_of(const tile *tile)
 }
 
 typedef ARRAY(sand_tile *) sand_tiles;
+
+enum {
+    PREFETCH_TILES = 8 // how far ahead of itself a serial pass fetches tiles, which lie far apart in memory
+};
+
+// Fetches the line for the serial parts of a tile in a list, if the list is that long.
+static inline void prefetch_listed(const sand_tiles *tiles, uint32_t place)
+{
+    if (place < tiles->count)
+        __builtin_prefetch(&tiles->at[place]->cells, 1);
+}
 
 // Two tiles side by side, of which one may be null.
 typedef struct tile_pair {
@@ -76,6 +90,11 @@ enum {
     OPEN_TILES_PER_BLOCK = 4 // in loading and publishing
 };
 
+// A tile's new page, and the shared one whose contents it has yet to get.
+typedef struct page_copy {
+    page *to, *from;
+} page_copy;
+
 typedef struct automaton {
     sand *sand;
     step_rules rules;
@@ -84,7 +103,7 @@ typedef struct automaton {
     float tick_seconds;
     uint64_t tick;       // the number of ticks so far
     uint32_t speed_gain; // what a falling pixel's state gains in this step
-    uint64_t opening;    // counts the times that tiles were opened
+    uint32_t opening;    // counts the times that tiles were opened, and wraps around
     sand_tiles awake;    // in order of x, then y
     sand_tiles open;     // in much the same order, so that a worker meets the same tiles in every pass
     sand_tiles attached; // all that have the sand's data, in any order
@@ -94,6 +113,8 @@ typedef struct automaton {
     const tile_pairs *running;        // the pairs of the current pass
     ARRAY(sort_entry) order, scratch;
     ARRAY(tile *) woken;
+    ARRAY(page_copy) copies; // while pages are being owned
+    bool any_reactive;       // of the awake tiles
     leveler leveler;
     behaviors behaviors;
 } automaton;

@@ -97,6 +97,13 @@ LANE_FUNCTION void fall_together(const automaton *automaton, line from, uint64_t
     const int32_t distance = (int32_t)(speed + (automaton->tick & 1)) / 2;
     const uint64_t liquid = from.tile->rows[from.y].planes[PLANE_LIQUID];
     int32_t depth = 1;
+    // Most ways are clear, and lie within the tile.
+    if (from.y + distance < TILE) {
+        uint64_t clear = pixels;
+        for (int32_t y = from.y + 2; y <= from.y + distance; y++)
+            clear &= open_to(liquid, (line){from.tile, y});
+        depth = clear == pixels ? max_i(distance, 1) : 1;
+    }
     for (; depth < distance; depth++) {
         const uint64_t stopped = pixels & ~open_to(liquid, line_under(from, depth + 1));
         if (!stopped)
@@ -179,8 +186,22 @@ LANE_FUNCTION void land(const automaton *automaton, line here, line under, uint6
     mark_written(here.tile, here.y, landed);
 }
 
+// Fetches the rows that have fallers, and the first pixels that are falling in each. A tile with only a few
+// of them would otherwise wait for memory once for each in turn.
+LANE_FUNCTION void prefetch_fallers(const sand_tile *tile)
+{
+    EACH_BIT (y, tile->faller_rows) {
+        const pixel_row row = pixel_row_of(tile, y);
+        const int32_t x = lowest_bit(tile->rows[y].planes[PLANE_FALLING] | bit(TILE - 1));
+        __builtin_prefetch(color_on(row, x), 1);
+        __builtin_prefetch(material_on(row, x), 1);
+    }
+}
+
 static void fall_tile(const automaton *automaton, sand_tile *tile)
 {
+    if (~tile->faller_rows)
+        prefetch_fallers(tile);
     uint64_t resting_rows = 0;
     for (uint64_t rows = tile->faller_rows; rows;) {
         const int32_t y = take_lowest_row(&rows);

@@ -10,11 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_RUNOFF = 48, // px that liquid which is pressed out goes on for
-    // A real avalanche is many grains thick. Here only the top ones move, so on a heap they go that much
-    // further, or a pour would stand in a spire.
-    MAX_SLIDE_ROWS = 48, // rows a tick
-    BARE_ROW_COST = 8,   // a row of solid ground counts as this many, so grains do not race down a bare slope
+    MAX_RUNOFF = 48,   // px that liquid which is pressed out goes on for
+    BARE_ROW_COST = 8, // a row of solid ground counts as this many, so grains do not race down a bare slope
     MAX_SLIDE_WIDTH = 56, // px: one more run after this still ends within the next tile
     MIN_CLIFF_HEIGHT = 4  // px: a lower face is an ordinary step in a heap
 };
@@ -46,10 +43,9 @@ LANE_FUNCTION bool passable(const mover *mover, int32_t x, int32_t y)
 {
     const pixel_ref at = ref_at(mover->tile, x, y);
     const uint64_t *planes = at.tile->rows[at.y].planes;
-    const uint64_t flying = planes[PLANE_FALLING] & ~planes[PLANE_LIQUID];
-    return (!mover->liquid &&
-            ((flying | row_open(at.tile, at.y)) & ~at.tile->barriers.skin[at.y]) >> at.x & 1) ||
-           can_displace(mover, at);
+    if (mover->liquid || planes[PLANE_LIQUID] >> at.x & 1)
+        return can_displace(mover, at);
+    return ((planes[PLANE_FALLING] | row_open(at.tile, at.y)) & ~at.tile->barriers.skin[at.y]) >> at.x & 1;
 }
 
 // What lies to one side of a pixel.
@@ -72,10 +68,11 @@ LANE_FUNCTION side_path scan_sideways(const mover *mover, int32_t x, int32_t y, 
 // Returns how far sideways a grain slides to get down from row `y`, or 0 if it cannot. Each row allows a
 // whole number of pixels, whose mean over the rows gives the angle of repose. Where a row allows none, the
 // drop must be two pixels deep.
-static int32_t slide_distance(const mover *mover, int32_t repose_run, int32_t x, int32_t y, int32_t side)
+LANE_FUNCTION int32_t slide_distance(const mover *mover, uint32_t repose_run, int32_t x, int32_t y,
+                                     int32_t side)
 {
-    const int64_t row = (int64_t)mover->tile->tile->at.y * TILE + y + TILE;
-    const int32_t reach = (int32_t)((row + 1) * repose_run / REPOSE_ONE - row * repose_run / REPOSE_ONE);
+    const uint32_t row = (uint32_t)(mover->tile->tile->at.y * TILE + y + TILE);
+    const int32_t reach = (int32_t)((row * repose_run % REPOSE_ONE + repose_run) / REPOSE_ONE);
     const side_path path = scan_sideways(mover, x, y, side, max_i(reach, 1));
     return path.drop && (reach > 0 || passable(mover, x + side, y + 2)) ? path.run : 0;
 }

@@ -8,45 +8,115 @@ enum {
     POOLING_REACH = 48  // px that heavy gas looks along its row for a way down, which keeps its pools flat
 };
 
-// The pixels of a row that have air `dx` px along from them in row `y`.
-LANE_FUNCTION uint64_t air_along(const sand_tile *tile, int32_t y, int32_t dx)
+// The pixels of a row that move into one row, by how far they go along it. No two have the same target, and
+// every target is air before any of them moves.
+typedef struct shifts {
+    uint64_t straight;
+    uint64_t by_one[2], by_stride[2]; // to the left, and to the right
+    int32_t stride;
+} shifts;
+
+LANE_FUNCTION int32_t shift_of(const shifts *shifts, int32_t x)
 {
-    const pixel_ref adjacent = ref_at(tile, 0, y), beyond = ref_at(tile, dx < 0 ? -1 : TILE, y);
-    const uint64_t own = row_air(adjacent.tile, adjacent.y), next = row_air(beyond.tile, beyond.y);
-    return dx < 0 ? own << -dx | next >> (TILE + dx) : own >> dx | next << (TILE - dx);
+    const int32_t left = (int32_t)((shifts->by_one[0] | shifts->by_stride[0]) >> x & 1);
+    const int32_t right = (int32_t)((shifts->by_one[1] | shifts->by_stride[1]) >> x & 1);
+    const int32_t strides = (int32_t)((shifts->by_stride[0] | shifts->by_stride[1]) >> x & 1);
+    return (right - left) * (1 + strides * (shifts->stride - 1));
 }
 
-// Moves pixels of one row by `dx` into air in the same tile or in the one over or under it. `to` is the first
-// pixel of the row that they enter.
-LANE_FUNCTION void move_into_air(sand_tile *tile, int32_t y, uint64_t pixels, int32_t dx, pixel_ref to)
+// Where the bits of a word, or of each word of a vector, end up. Those that leave the tile are lost.
+#define SHIFTED(bits, shifts)                                                                                \
+    (((bits) & (shifts)->straight) | ((bits) & (shifts)->by_one[0]) >> 1 |                                   \
+     ((bits) & (shifts)->by_one[1]) << 1 | ((bits) & (shifts)->by_stride[0]) >> (shifts)->stride |           \
+     ((bits) & (shifts)->by_stride[1]) << (shifts)->stride)
+
+// Moves pixels of row `y` into row `to_y`. All go in one loop, because a row usually has only a few.
+LANE_FUNCTION void shift_gas(sand_tile *tile, int32_t y, int32_t to_y, const shifts *shifts)
 {
+    const uint64_t leaving = (shifts->by_one[0] & 1) | (shifts->by_one[1] & bit(TILE - 1)) |
+                             (shifts->by_stride[0] & ~(UINT64_MAX << shifts->stride)) |
+                             (shifts->by_stride[1] & ~(UINT64_MAX >> shifts->stride));
+    const uint64_t staying = (shifts->straight | shifts->by_one[0] | shifts->by_one[1] |
+                              shifts->by_stride[0] | shifts->by_stride[1]) &
+                             ~leaving;
+    EACH_BIT (x, leaving)
+        swap_pixels((pixel_ref){tile, x, y}, ref_at(tile, x + shift_of(shifts, x), to_y));
+    if (!staying)
+        return;
+    const pixel_ref to = ref_at(tile, 0, to_y);
     const pixel_row source = pixel_row_of(tile, y), target = pixel_row_of(to.tile, to.y);
-    EACH_BIT (x, pixels) {
-        *color_on(target, x + dx) = *color_on(source, x);
+    EACH_BIT (x, staying) {
+        const int32_t to_x = x + shift_of(shifts, x);
+        *color_on(target, to_x) = *color_on(source, x);
         *color_on(source, x) = 0;
         const uint8_t material = *material_on(source, x);
-        *material_on(target, x + dx) = material;
+        *material_on(target, to_x) = material;
         *material_on(source, x) = SILT_AIR;
     }
-    const int32_t left = max_i(-dx, 0), right = max_i(dx, 0);
     for (int i = 0; i < PLANE_VECTORS; i++) {
-        const u64x4 carried = tile->rows[y].vectors[i] & pixels;
+        const u64x4 carried = tile->rows[y].vectors[i] & staying;
         tile->rows[y].vectors[i] ^= carried;
-        to.tile->rows[to.y].vectors[i] |= carried >> left << right;
+        to.tile->rows[to.y].vectors[i] |= SHIFTED(carried, shifts);
     }
-    mark_moved(tile, y, pixels);
-    mark_moved(to.tile, to.y, pixels >> left << right);
+    mark_moved(tile, y, staying);
+    mark_moved(to.tile, to.y, SHIFTED(staying, shifts));
 }
 
-// Moves pixels of row `y` by `dx` into row `to_y`. Returns `pixels`.
-LANE_FUNCTION uint64_t shift_gas(sand_tile *tile, int32_t y, uint64_t pixels, int32_t dx, int32_t to_y)
+// The air of a row, and of the same row in the tiles on each side.
+typedef struct wide_row {
+    uint64_t left, own, right;
+} wide_row;
+
+LANE_FUNCTION wide_row air_around(const sand_tile *tile, int32_t y)
 {
-    const uint64_t staying = pixels & (dx < 0 ? UINT64_MAX << -dx : UINT64_MAX >> dx);
-    if (staying)
-        move_into_air(tile, y, staying, dx, ref_at(tile, 0, to_y));
-    EACH_BIT (x, pixels ^ staying)
-        swap_pixels((pixel_ref){tile, x, y}, ref_at(tile, x + dx, to_y));
-    return pixels;
+    sand_tile *const *across = tile->neighbors[(y + TILE) >> TILE_SHIFT];
+    y &= TILE - 1;
+    return (wide_row){row_air(across[0], y), row_air(across[1], y), row_air(across[2], y)};
+}
+
+// The pixels that have air `dx` px along from them.
+LANE_FUNCTION uint64_t air_along(wide_row air, int32_t dx)
+{
+    return dx < 0 ? air.own << -dx | air.left >> (TILE + dx) : air.own >> dx | air.right << (TILE - dx);
+}
+
+// The `drifting` pixels go diagonally where they can. Those that find their own place taken by one wait.
+LANE_FUNCTION void climb(sand_tile *tile, int32_t y, int32_t dy, uint64_t climbing, wide_row air,
+                         uint64_t drifting, uint64_t rightward, bool right_wins)
+{
+    uint64_t left = drifting & ~rightward & air_along(air, -1),
+             right = drifting & rightward & air_along(air, 1);
+    const uint64_t contested = left >> 1 & right << 1;
+    left ^= right_wins ? contested << 1 : 0;
+    right ^= right_wins ? 0 : contested >> 1;
+    const uint64_t straight = climbing & ~(left | right | left >> 1 | right << 1);
+    shift_gas(tile, y, y + dy, &(shifts){.straight = straight, .by_one = {left, right}, .stride = 1});
+}
+
+// Pixels go the whole stride if all of it is air, and otherwise 1 px. Where two head for the same place,
+// one of them waits.
+LANE_FUNCTION void wander(sand_tile *tile, int32_t y, uint64_t pixels, int32_t stride, uint64_t rightward,
+                          bool right_wins)
+{
+    const wide_row air = air_around(tile, y);
+    shifts shifts = {.stride = stride};
+    for (int way = 0; way < 2; way++) {
+        const int32_t side = way ? 1 : -1;
+        const uint64_t going = pixels & (way ? rightward : ~rightward) & air_along(air, side);
+        uint64_t striding = going;
+        for (int32_t run = 2; run <= MAX_GAS_STRIDE; run++)
+            striding &= air_along(air, run * side) | (run > stride ? UINT64_MAX : 0);
+        shifts.by_stride[way] = striding;
+        shifts.by_one[way] = going ^ striding;
+    }
+    const uint64_t contested = (shifts.by_one[0] >> 1 | shifts.by_stride[0] >> stride) &
+                               (shifts.by_one[1] << 1 | shifts.by_stride[1] << stride);
+    const uint64_t lost_left = right_wins ? contested : 0, lost_right = contested ^ lost_left;
+    shifts.by_one[0] &= ~(lost_left << 1);
+    shifts.by_stride[0] &= ~(lost_left << stride);
+    shifts.by_one[1] &= ~(lost_right >> 1);
+    shifts.by_stride[1] &= ~(lost_right >> stride);
+    shift_gas(tile, y, y, &shifts);
 }
 
 // Three of the `climbing` pixels in four move a row in the direction `dy`, and some of those drift sideways
@@ -54,26 +124,19 @@ LANE_FUNCTION uint64_t shift_gas(sand_tile *tile, int32_t y, uint64_t pixels, in
 LANE_FUNCTION void move_gas(sand_tile *tile, int32_t y, uint64_t gas, uint64_t climbing, int32_t dy,
                             uint64_t rightward, bool from_right)
 {
-    const pixel_ref next = ref_at(tile, 0, y + dy);
     const uint64_t drifts = hash_mix(rightward),
                    stays_level = hash_mix(rightward + 1) & hash_mix(rightward + 2);
-    const int32_t stride = 1 + (int32_t)(hash_mix(rightward + 3) % MAX_GAS_STRIDE);
-    climbing &= ~stays_level & row_air(next.tile, next.y);
-    uint64_t straight = climbing;
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t heading = climbing & (side > 0 ? rightward : ~rightward);
-        straight ^= shift_gas(tile, y, heading & drifts & air_along(tile, y + dy, side), side, y + dy);
-    }
-    shift_gas(tile, y, straight & row_air(next.tile, next.y), 0, y + dy);
-    for (int32_t turn = 0, side = from_right ? 1 : -1; turn < 2; turn++, side = -side) {
-        const uint64_t adjacent =
-            gas & ~climbing & (side > 0 ? rightward : ~rightward) & air_along(tile, y, side);
-        uint64_t beyond = adjacent;
-        for (int32_t run = 2; run <= stride && beyond; run++)
-            beyond &= air_along(tile, y, run * side);
-        shift_gas(tile, y, beyond, stride * side, y);
-        shift_gas(tile, y, adjacent & ~beyond & air_along(tile, y, side), side, y);
-    }
+    const int32_t stride = 1 + (int32_t)((hash_mix(rightward + 3) >> 32) * MAX_GAS_STRIDE >> 32);
+    const wide_row next = air_around(tile, y + dy);
+    climbing &= ~stays_level & next.own;
+    climb(tile, y, dy, climbing, next, climbing & drifts, rightward, from_right);
+    wander(tile, y, gas & ~climbing, stride, rightward, from_right);
+}
+
+LANE_FUNCTION uint64_t beside_air(const sand_tile *tile, int32_t y)
+{
+    const wide_row air = air_around(tile, y);
+    return beside(air.left, air.own, air.right);
 }
 
 static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
@@ -82,7 +145,7 @@ static void move_gas_row(const automaton *automaton, sand_tile *tile, int32_t y,
     if (!gas)
         return;
     const pixel_ref above = ref_at(tile, 0, y - 1);
-    gas &= row_air(above.tile, above.y) | air_along(tile, y, -1) | air_along(tile, y, 1);
+    gas &= row_air(above.tile, above.y) | beside_air(tile, y);
     if (!gas)
         return;
     tile->stays_awake = true;
@@ -126,7 +189,7 @@ static gas_moves plan_heavy_gas(const automaton *automaton, sand_tile *tile, int
 {
     const pixel_ref above = ref_at(tile, 0, y - 1), below = ref_at(tile, 0, y + 1);
     const uint64_t up = row_air(above.tile, above.y), down = row_air(below.tile, below.y);
-    const uint64_t aside = air_along(tile, y, -1) | air_along(tile, y, 1);
+    const uint64_t aside = beside_air(tile, y);
     gas_moves moves = {.rightward = ref_random(automaton, (pixel_ref){tile, 1, y}, FOR_GAS)};
     EACH_BIT (x, gas) {
         const float buoyancy = automaton->behaviors.of[material_in(tile->cells, x, y)].buoyancy;

@@ -4,6 +4,14 @@
 
 #include "sand/automaton.h"
 
+enum {
+    MAX_FALL = (MAX_STATE + 1) / 2, // px a tick
+    // A real avalanche is many grains thick. Here only the top ones move, so on a heap they go that much
+    // further, or a pour would stand in a spire.
+    MAX_SLIDE_ROWS = 48,                 // rows a tick
+    MAX_SLIDE_REACH = MAX_SLIDE_ROWS + 2 // rows under it that a sliding grain looks at
+};
+
 // The location of one pixel in an open tile.
 typedef struct pixel_ref {
     sand_tile *tile;
@@ -206,11 +214,16 @@ LANE_FUNCTION uint64_t written_rows(const sand_tile *tile)
     return ~bytes_equal_to(load_bytes(tile->row_is_written), false);
 }
 
+LANE_FUNCTION bool is_windy(const automaton *automaton)
+{
+    return automaton->rules.wind.x != 0 || automaton->rules.wind.y != 0;
+}
+
 // Returns the rows that the wind may have brought pixels to. Unlike all others that have moved, those pixels
 // still have their turn.
 LANE_FUNCTION uint64_t windswept_rows(const automaton *automaton, const sand_tile *tile)
 {
-    return automaton->rules.wind.x != 0 || automaton->rules.wind.y != 0 ? written_rows(tile) : 0;
+    return is_windy(automaton) ? written_rows(tile) : 0;
 }
 
 static inline void swap_pixels(pixel_ref a, pixel_ref b)

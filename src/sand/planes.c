@@ -63,14 +63,28 @@ static void add_walls(const terrain *terrain, cell at, uint64_t cover[TILE])
         cover[y] |= columns | -(rows >> y & 1);
 }
 
+// Marks the tiles around an awake one that its pixels could reach. The two beside it always count,
+// because liquid can be pressed out a long way.
+static void mark_reachable(const automaton *automaton, const sand_tile *tile)
+{
+    const uint64_t active_rows = tile->faller_rows | tile->gas_rows | tile->reactive_rows;
+    const bool blown = is_windy(automaton) && tile->gas_rows | tile->reactive_rows;
+    const bool up = blown || (tile->gas_rows | tile->reactive_rows) & 1;
+    bool down = blown || active_rows >> (TILE - MAX_FALL);
+    EACH_BIT (y, down ? 0 : tile->faller_rows >> (TILE - MAX_SLIDE_REACH) << (TILE - MAX_SLIDE_REACH))
+        down |= (row_fallers(&tile->rows[y]) & ~tile->rows[y].planes[PLANE_LIQUID]) != 0;
+    for (int row = up ? 0 : 1; row < (down ? 3 : 2); row++)
+        for (int column = 0; column < 3; column++)
+            if (!tile->neighbors[row][column]->awake)
+                atomic_store_explicit(&tile->neighbors[row][column]->reachable, true, memory_order_relaxed);
+}
+
 static void load_tile(const automaton *automaton, sand_tile *tile)
 {
-    const sand *sand = automaton->sand;
-    const cell at = tile->tile->at;
     if (tile->is_new) {
         clear_marks(tile);
         tile->faller_rows = tile->gas_rows = tile->reactive_rows = tile->filled_rows = 0;
-        tile->is_new = false;
+        tile->is_new = tile->is_sealed = false;
     }
     const uint64_t edited = tile->tile->edited_rows;
     if (edited) {
@@ -79,14 +93,12 @@ static void load_tile(const automaton *automaton, sand_tile *tile)
         classify_rows(tile, edited);
         tile->tile->edited_rows = 0;
     }
-
-    sand->mover.source.find(sand->mover.source.context, at, &tile->barriers);
-    if (sand->terrain->walled && !is_inside(sand->terrain, at))
-        add_walls(sand->terrain, at, tile->barriers.cover);
     tile->blast_radius = 0;
     tile->aged = false;
     tile->stays_awake = false;
     tile->reactive = tile->awake && tile->reactive_rows;
+    if (tile->awake)
+        mark_reachable(automaton, tile);
 }
 
 void KERNEL(sl_load_tiles)(void *context, uint32_t block)
@@ -95,6 +107,28 @@ void KERNEL(sl_load_tiles)(void *context, uint32_t block)
     const span own = block_span(block, OPEN_TILES_PER_BLOCK, automaton->open.count);
     for (uint32_t i = own.first; i < own.end; i++)
         load_tile(automaton, automaton->open.at[i]);
+}
+
+static void load_barriers(const sand *sand, sand_tile *tile)
+{
+    const bool reachable = atomic_load_explicit(&tile->reachable, memory_order_relaxed);
+    const cell at = tile->tile->at;
+    if (reachable) {
+        sand->mover.source.find(sand->mover.source.context, at, &tile->barriers);
+        if (sand->terrain->walled && !is_inside(sand->terrain, at))
+            add_walls(sand->terrain, at, tile->barriers.cover);
+    } else if (!tile->is_sealed) {
+        memset(&tile->barriers, UINT8_MAX, sizeof tile->barriers);
+    }
+    tile->is_sealed = !reachable;
+}
+
+void KERNEL(sl_load_barriers)(void *context, uint32_t block)
+{
+    const automaton *automaton = context;
+    const span own = block_span(block, OPEN_TILES_PER_BLOCK, automaton->open.count);
+    for (uint32_t i = own.first; i < own.end; i++)
+        load_barriers(automaton->sand, automaton->open.at[i]);
 }
 
 // What has left by an open edge is gone.
@@ -127,6 +161,20 @@ LANE_FUNCTION void summarize_band(page *page, int32_t top)
     }
 }
 
+// In a large step, a tile has left the cache since its pixels moved.
+LANE_FUNCTION void prefetch_bands(const sand_tile *tile, uint64_t rows)
+{
+    EACH_BIT (band, nonzero_bytes(rows)) {
+        const int32_t top = band * SUBCELL;
+        __builtin_prefetch(&tile->moved[top], 1);
+        __builtin_prefetch(&tile->written[top], 1);
+        for (int mask = 0; mask < MASK_COUNT; mask++)
+            __builtin_prefetch(&tile->tile->page->masks[mask][top], 1);
+        for (int32_t y = top; y < top + SUBCELL; y++)
+            __builtin_prefetch(&tile->rows[y]);
+    }
+}
+
 // Copies the planes of the rows that were written to the page's masks, and clears their marks.
 static tile_change publish_rows(sand_tile *tile, uint64_t rows)
 {
@@ -134,6 +182,7 @@ static tile_change publish_rows(sand_tile *tile, uint64_t rows)
     uint64_t(*masks)[TILE] = page->masks;
     tile_change change = {.rows = rows};
     uint64_t written_liquid = 0;
+    prefetch_bands(tile, rows);
     EACH_BIT (band, nonzero_bytes(rows)) {
         const int32_t top = band * SUBCELL;
         uint64_t bearing = 0;

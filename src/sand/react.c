@@ -104,10 +104,10 @@ static void hold_flames(const automaton *automaton, sand_tile *tile, int32_t y)
 
 // Drawing chances
 
-// A random number for each pixel of a row. Only its leading bits are drawn in advance.
+// A random number for each pixel of a row. The leading bits are the pixel's own, and the rest are shared.
 typedef struct noise {
     bytes64 leads;
-    uint64_t key;
+    uint32_t rest;
 } noise;
 
 LANE_FUNCTION noise row_noise(uint64_t key)
@@ -119,21 +119,14 @@ LANE_FUNCTION noise row_noise(uint64_t key)
         lanes = (lanes ^ lanes >> 15) * 0x846ca68bU;
         halves[half] = (lanes ^ lanes >> 16) & 0x01010101U * ((1U << LEADING_BITS) - 1);
     }
-    return (noise){bytes_of_lanes(halves[0], halves[1]), key};
+    return (noise){bytes_of_lanes(halves[0], halves[1]), (uint32_t)(key ^ key >> 32) >> (1 + LEADING_BITS)};
 }
 
-// Returns each of some pixels with a chance. The leading bits decide all but the few pixels at which they
-// equal those of the chance.
+// Returns each of some pixels with a chance.
 LANE_FUNCTION uint64_t draw_pixels(uint64_t pixels, chance chance, const noise *noise)
 {
-    const uint32_t lead = chance >> (31 - LEADING_BITS);
-    if (lead >> LEADING_BITS)
-        return pixels;
-    uint64_t drawn = pixels & bytes_below(noise->leads, lead);
-    EACH_BIT (x, pixels & bytes_equal_to(noise->leads, lead))
-        drawn |= (uint64_t)happens(chance << LEADING_BITS & INT32_MAX, hash_mix(noise->key + (uint64_t)x))
-                 << x;
-    return drawn;
+    const int32_t winning_leads = (int32_t)((chance + noise->rest) >> (31 - LEADING_BITS));
+    return pixels & ~bytes_above(noise->leads, winning_leads - 1);
 }
 
 // Sorting pixels by material
@@ -269,14 +262,16 @@ LANE_FUNCTION void meet_material(scan *scan, int32_t y, uint32_t material, uint6
 }
 
 // The same for the first or the last pixel of a row, and its neighbour in the next tile.
-LANE_FUNCTION void meet_next_tile(const scan *scan, int32_t y, uint32_t side, side_masks *reacting)
+LANE_FUNCTION void meet_next_tile(const scan *scan, int32_t y, uint64_t starters, uint32_t side,
+                                  side_masks *reacting)
 {
     const automaton *automaton = scan->automaton;
     const pixel_ref own = {scan->tile, SIDES[side].x > 0 ? TILE - 1 : 0, y};
     const pixel_ref next = ref_at(own.tile, own.x + SIDES[side].x, y);
     const uint32_t material = ref_material(own), other = ref_material(next);
     const reaction *reaction = reaction_between(&automaton->behaviors, material, other);
-    if (!reaction->chance || !(starting_sides(reaction, material, other) >> side & 1))
+    if (!only_if(starters >> own.x & 1, reaction->chance) ||
+        !(starting_sides(reaction, material, other) >> side & 1))
         return;
     const uint64_t barred = next.tile->written[y] | (other == SILT_AIR ? next.tile->barriers.cover[y] : 0);
     if (barred >> next.x & 1 || !reaction_applies(&automaton->sand->terrain->materials, reaction,
@@ -316,10 +311,10 @@ static void react_row(scan *scan, int32_t y, bool from_right)
             meet_material(scan, y, scan->palette[i], starters, place, &reacting);
         all_starters |= starters;
     }
-    if (all_starters >> (TILE - 1))
-        meet_next_tile(scan, y, 0, &reacting);
-    if (all_starters & 1)
-        meet_next_tile(scan, y, 2, &reacting);
+    if (all_starters) {
+        meet_next_tile(scan, y, all_starters, 0, &reacting);
+        meet_next_tile(scan, y, all_starters, 2, &reacting);
+    }
     uint64_t pixels = on_any_side(&reacting);
     while ((pixels &= ~tile->written[y]))
         react(scan->automaton, (pixel_ref){tile, take_next(&pixels, from_right), y}, &reacting);

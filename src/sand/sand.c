@@ -47,6 +47,7 @@ void sl_sand_free(sand *sand)
     ARRAY_FREE(heap, automaton->order);
     ARRAY_FREE(heap, automaton->scratch);
     ARRAY_FREE(heap, automaton->woken);
+    ARRAY_FREE(heap, automaton->copies);
     sl_free(heap, automaton, sizeof *automaton);
 }
 
@@ -77,14 +78,6 @@ static void run_checkerboard(automaton *automaton, const char *name, job_functio
         automaton->running = &automaton->pairs[(pass ^ automaton->rules.key >> 8) % CHECKER_PASSES];
         sl_jobs_run(automaton->sand->terrain->jobs, name, function, automaton, automaton->running->count);
     }
-}
-
-static bool any_reactive(const automaton *automaton)
-{
-    for (uint32_t i = 0; i < automaton->awake.count; i++)
-        if (automaton->awake.at[i]->reactive)
-            return true;
-    return false;
 }
 
 // Logs the ground that reactions have removed or made. The pages' masks are still those from before them.
@@ -130,9 +123,20 @@ static void note_change(terrain *terrain, const sand_tile *open)
 
 static void note_changes(automaton *automaton)
 {
-    for (uint32_t i = 0; i < automaton->open.count; i++)
-        if (automaton->open.at[i]->change.rows)
-            note_change(automaton->sand->terrain, automaton->open.at[i]);
+    const sand_tiles *open = &automaton->open;
+    for (uint32_t i = 0; i < open->count; i++) {
+        // The second fetch reads what the first has brought.
+        prefetch_listed(open, i + 2 * PREFETCH_TILES);
+        if (i + PREFETCH_TILES < open->count) {
+            const sand_tile *next = open->at[i + PREFETCH_TILES];
+            __builtin_prefetch(&next->neighbors[0][0]);
+            __builtin_prefetch(&next->neighbors[2][2]);
+            __builtin_prefetch(&next->tile->listed, 1);
+            __builtin_prefetch(&next->tile->page->hashed, 1);
+        }
+        if (open->at[i]->change.rows)
+            note_change(automaton->sand->terrain, open->at[i]);
+    }
 }
 
 // A tile sleeps once a step has passed in which nothing could happen there, and its liquid is level.
@@ -144,6 +148,12 @@ static void keep_awake(automaton *automaton)
         if (!automaton->is_tick || awake->stays_awake || awake->tile->needs_leveling)
             terrain_list_add(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
+}
+
+static const barriers *loaded_barriers(const tile *tile)
+{
+    const sand_tile *open = sand_tile_of(tile);
+    return open && !open->is_sealed ? &open->barriers : NULL;
 }
 
 // Levels the lakes in the tiles that ask for it, and sets the time of the next levelling.
@@ -162,9 +172,11 @@ static void level_lakes(automaton *automaton)
     leveler->mover = &sand->mover;
     leveler->behaviors = &automaton->behaviors;
     leveler->rules = &automaton->rules;
+    sand->mover.known_barriers = loaded_barriers;
     if (!sl_level_lakes(leveler, automaton->woken.at, automaton->woken.count, &sand->leveling_period))
         for (uint32_t i = 0; i < automaton->woken.count; i++)
             automaton->woken.at[i]->needs_leveling = true;
+    sand->mover.known_barriers = NULL;
     sand->next_leveling = automaton->rules.step + sand->leveling_period;
 }
 
@@ -177,6 +189,26 @@ static bool any_needs_leveling(const automaton *automaton)
     return false;
 }
 
+static void run_on_open_tiles(automaton *automaton, const char *name, job_function *function)
+{
+    sl_jobs_run(automaton->sand->terrain->jobs, name, function, automaton,
+                divide_up(automaton->open.count, OPEN_TILES_PER_BLOCK));
+}
+
+// False means no memory, and then the awake tiles stay listed.
+static bool prepare_tiles(automaton *automaton)
+{
+    const jobs *jobs = automaton->sand->terrain->jobs;
+    if (!sl_open_tiles(automaton))
+        return false;
+    sl_close_tiles(automaton);
+    run_on_open_tiles(automaton, "sand.load", PICK_KERNEL(jobs, sl_load_tiles));
+    if (!sl_own_pages(automaton))
+        return false;
+    run_on_open_tiles(automaton, "sand.barriers", PICK_KERNEL(jobs, sl_load_barriers));
+    return true;
+}
+
 void sl_sand_step(sand *sand, const step_rules *rules)
 {
     automaton *automaton = sand->automaton;
@@ -187,15 +219,12 @@ void sl_sand_step(sand *sand, const step_rules *rules)
         for (uint32_t i = 0; i < automaton->attached.count; i++)
             automaton->attached.at[i]->tile->edited_rows = UINT64_MAX;
     sl_behaviors_update(&automaton->behaviors, &terrain->materials, rules->seconds);
-    if (!sl_open_tiles(automaton)) {
+    if (!prepare_tiles(automaton)) {
         automaton->awake.count = 0;
+        automaton->any_reactive = false;
         return;
     }
-    sl_close_tiles(automaton);
-
-    const uint32_t open_blocks = divide_up(automaton->open.count, OPEN_TILES_PER_BLOCK);
-    sl_jobs_run(jobs, "sand.load", PICK_KERNEL(jobs, sl_load_tiles), automaton, open_blocks);
-    if (any_reactive(automaton)) {
+    if (automaton->any_reactive) {
         run_checkerboard(automaton, "sand.react", PICK_KERNEL(jobs, sl_react_pair));
         log_cuts(automaton);
     }
@@ -205,7 +234,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
     }
     if (automaton->is_tick && automaton->falls)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
-    sl_jobs_run(jobs, "sand.publish", PICK_KERNEL(jobs, sl_publish_tiles), automaton, open_blocks);
+    run_on_open_tiles(automaton, "sand.publish", PICK_KERNEL(jobs, sl_publish_tiles));
     note_changes(automaton);
     if (automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton))
         level_lakes(automaton);
@@ -214,7 +243,7 @@ void sl_sand_step(sand *sand, const step_rules *rules)
 
 void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context)
 {
-    for (uint32_t i = 0; i < sand->automaton->awake.count; i++) {
+    for (uint32_t i = 0; sand->automaton->any_reactive && i < sand->automaton->awake.count; i++) {
         const sand_tile *tile = sand->automaton->awake.at[i];
         if (tile->blast_radius > 0)
             visit(context, tile->blast, tile->blast_radius, tile->explosive);
@@ -228,7 +257,7 @@ const behaviors *sl_sand_behaviors(const sand *sand)
 
 void sl_sand_visit_reactive_tiles(const sand *sand, void (*visit)(void *context, cell tile), void *context)
 {
-    for (uint32_t i = 0; i < sand->automaton->awake.count; i++)
+    for (uint32_t i = 0; sand->automaton->any_reactive && i < sand->automaton->awake.count; i++)
         if (sand->automaton->awake.at[i]->reactive)
             visit(context, sand->automaton->awake.at[i]->tile->at);
 }

@@ -42,7 +42,7 @@ static bool attach(automaton *automaton, tile *tile)
     if (!open)
         return false;
     open->tile = tile;
-    open->opened = 0;
+    open->opened = automaton->opening - 1;
     open->awake = false;
     open->is_new = true;
     tile->attachment = attached->at[attached->count++] = open;
@@ -56,13 +56,13 @@ static inline bool keep_open(automaton *automaton, sand_tile *open)
     if (open->opened == automaton->opening)
         return true;
     terrain *terrain = automaton->sand->terrain;
-    const bool in_wall = !box_holds(tiles_of(terrain->enclosure), open->tile->at);
-    if ((!in_wall && !sl_terrain_own_page(terrain, open->tile)) ||
+    if ((!open->tile->page->cells && !sl_terrain_own_page(terrain, open->tile)) ||
         !ARRAY_PUSH(terrain->heap, automaton->open, open))
         return false;
     open->opened = automaton->opening;
     open->cells = open->tile->page->cells;
     open->awake = false;
+    atomic_store_explicit(&open->reachable, false, memory_order_relaxed);
     return true;
 }
 
@@ -84,6 +84,7 @@ static bool open_around(automaton *automaton, const tile *tile)
     if (!middle || !ARRAY_PUSH(automaton->sand->terrain->heap, automaton->awake, middle))
         return false;
     middle->awake = true;
+    atomic_store_explicit(&middle->reachable, true, memory_order_relaxed);
     if (follows)
         memcpy(middle->neighbors, &last->neighbors[1], 2 * sizeof *middle->neighbors);
     for (int32_t row = follows ? 2 : 0; row < 3; row++) {
@@ -111,6 +112,19 @@ static bool assign_to_blocks(automaton *automaton, sand_tile *tile)
     return ARRAY_PUSH(heap, automaton->pairs[(at.x & 2) | (at.y & 1)], pair);
 }
 
+// Fetches what opening reads of a tile that is further on in the order.
+static void prefetch_attached(const automaton *automaton, uint32_t place)
+{
+    const tile *tile =
+        place < automaton->order.count ? automaton->woken.at[automaton->order.at[place].value] : NULL;
+    if (!tile || !tile->attachment)
+        return;
+    __builtin_prefetch(tile->page);
+    __builtin_prefetch(&sand_tile_of(tile)->cells, 1);
+    __builtin_prefetch(&sand_tile_of(tile)->neighbors[0][0], 1);
+    __builtin_prefetch(&sand_tile_of(tile)->neighbors[2][2], 1);
+}
+
 bool sl_open_tiles(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
@@ -126,26 +140,67 @@ bool sl_open_tiles(automaton *automaton)
     if (terrain->lists[LIST_AWAKE] != first_listed && !sort_woken(automaton))
         return false;
 
-    // All tiles are tested before any is opened, because opening replaces the pages that the filter has
-    // cached.
-    activity_filter filter = {.automaton = automaton};
-    uint32_t first = automaton->order.count;
-    for (uint32_t i = automaton->order.count; i-- > 0;) {
-        tile *tile = automaton->woken.at[automaton->order.at[i].value];
-        if (sl_tile_may_act(&filter, tile))
-            automaton->order.at[--first] = automaton->order.at[i];
-        else
-            tile->needs_leveling = false;
-    }
-    for (uint32_t i = first; i < automaton->order.count; i++)
-        if (!open_around(automaton, automaton->woken.at[automaton->order.at[i].value]))
+    // All tiles are tested before any is opened, because opening may replace pages.
+    sl_find_idle_tiles(automaton);
+    for (uint32_t i = 0; i < automaton->order.count; i++) {
+        prefetch_attached(automaton, i + PREFETCH_TILES);
+        const tile *tile = automaton->woken.at[automaton->order.at[i].value];
+        if (tile && !open_around(automaton, tile))
             return false;
+    }
     for (uint32_t i = 0; i < automaton->awake.count; i++)
         if (!assign_to_blocks(automaton, automaton->awake.at[i]))
             return false;
-    while (terrain_list_pop(terrain, LIST_AWAKE))
-        continue;
     return true;
+}
+
+static void copy_page(void *context, uint32_t block)
+{
+    const page_copy *copy = &((const automaton *)context)->copies.at[block];
+    sl_page_copy(copy->to, copy->from);
+}
+
+// Gives a tile a new page if it shares its own, and lists the copy that must follow.
+static bool unshare_page(automaton *automaton, tile *tile)
+{
+    terrain *terrain = automaton->sand->terrain;
+    if (tile->page->refs == 1)
+        return true;
+    if (!ARRAY_RESERVE(terrain->heap, automaton->copies, automaton->copies.count + 1))
+        return false;
+    page *own = sl_page_create(&terrain->pages);
+    if (!own)
+        return false;
+    automaton->copies.at[automaton->copies.count++] = (page_copy){own, tile->page};
+    tile->page = own;
+    return true;
+}
+
+bool sl_own_pages(automaton *automaton)
+{
+    terrain *terrain = automaton->sand->terrain;
+    const box enclosure = tiles_of(terrain->enclosure);
+    bool whole = true;
+    automaton->copies.count = 0;
+    automaton->any_reactive = false;
+    for (uint32_t i = 0; whole && i < automaton->open.count; i++) {
+        prefetch_listed(&automaton->open, i + PREFETCH_TILES);
+        sand_tile *open = automaton->open.at[i];
+        automaton->any_reactive |= open->reactive;
+        if (atomic_load_explicit(&open->reachable, memory_order_relaxed) &&
+            box_holds(enclosure, open->tile->at))
+            whole = unshare_page(automaton, open->tile);
+        // Owning a page that is not shared only keeps it from being packed.
+        if (open->tile->page->refs == 1)
+            (void)sl_terrain_own_page(terrain, open->tile);
+        open->cells = open->tile->page->cells;
+    }
+    sl_jobs_run(terrain->jobs, "sand.copy", copy_page, automaton, automaton->copies.count);
+    for (uint32_t i = 0; i < automaton->copies.count; i++)
+        sl_page_release(&terrain->pages, automaton->copies.at[i].from);
+    while (whole && terrain_list_pop(terrain, LIST_AWAKE))
+        continue;
+    return whole;
 }
 
 void sl_close_tiles(automaton *automaton)

@@ -179,6 +179,10 @@ static void add_parts(labeler *labeler, uint32_t material, uint64_t resting[TILE
 
 static void find_parts(labeler *labeler, const page *page)
 {
+    // The sub-cells lie far apart, and fetching them all at once saves waiting for each in turn.
+    EACH_BIT (index, page->cells ? page->summary[MASK_LIQUID] : 0)
+        for (size_t offset = 0; offset < sizeof(subcell); offset += CACHE_LINE)
+            __builtin_prefetch((const char *)&page->cells[index] + offset);
     uint64_t unsorted[TILE], resting[TILE] = {0};
     memcpy(unsorted, page->masks[MASK_LIQUID], sizeof unsorted);
     EACH_BIT (band, nonzero_bytes(page->summary[MASK_LIQUID])) {

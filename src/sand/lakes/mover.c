@@ -19,8 +19,8 @@ bool sl_mover_begin(lake_mover *mover, uint32_t lake_count)
     mover->surveyors.count = 0;
     mover->failed = !ARRAY_RESERVE_ZEROED(mover->batch.terrain->heap, mover->surveyors, blocks);
     while (!mover->failed && mover->surveyors.count < blocks)
-        sl_surveyor_reset(&mover->surveyors.at[mover->surveyors.count++], mover->batch.terrain,
-                          mover->source);
+        sl_surveyor_reset(&mover->surveyors.at[mover->surveyors.count++], mover->batch.terrain, mover->source,
+                          mover->known_barriers);
     return !mover->failed;
 }
 

@@ -11,6 +11,7 @@
 typedef struct lake_mover {
     lakes *lakes;
     barrier_source source;
+    barrier_lookup *known_barriers; // or null
     write_batch batch;
     ARRAY(surveyor) surveyors; // one for each block of lakes
     bool failed;               // memory ran out since sl_mover_begin

@@ -9,10 +9,12 @@ enum {
     PART_WORK = 8           // reading a part costs as much as this many sites
 };
 
-void sl_surveyor_reset(surveyor *surveyor, const terrain *terrain, barrier_source source)
+void sl_surveyor_reset(surveyor *surveyor, const terrain *terrain, barrier_source source,
+                       barrier_lookup *known)
 {
     surveyor->terrain = terrain;
     surveyor->source = source;
+    surveyor->known = known;
     surveyor->sites.count = 0;
     surveyor->failed = false;
     sl_cell_map_clear(&surveyor->tiles);
@@ -30,6 +32,10 @@ void sl_surveyor_free(surveyor *surveyor, heap *heap)
 
 const barriers *sl_barriers_of(surveyor *surveyor, cell tile)
 {
+    const struct tile *held = surveyor->known ? terrain_tile(surveyor->terrain, tile.x, tile.y) : NULL;
+    const barriers *known = held ? surveyor->known(held) : NULL;
+    if (known)
+        return known;
     uint32_t number = cell_map_find(&surveyor->tiles, tile);
     if (number != NOT_IN_MAP)
         return &surveyor->barriers.at[number];

@@ -27,10 +27,14 @@ typedef struct site {
     bool blocked;  // an opening that falling liquid holds for now
 } site;
 
+// Returns the barriers of a tile if they have been found already, and otherwise null.
+typedef const barriers *barrier_lookup(const tile *tile);
+
 // The working memory of one block of surveys, with the barriers that it has looked up.
 typedef struct surveyor {
     alignas(CACHE_LINE) const terrain *terrain;
     barrier_source source;
+    barrier_lookup *known; // or null
     cell_map tiles;
     ARRAY(barriers) barriers; // by their numbers in `tiles`
     ARRAY(site) sites, unranked;
@@ -39,7 +43,8 @@ typedef struct surveyor {
 } surveyor;
 
 // Forgets the sites and barriers, which do not outlast a piece of work.
-void sl_surveyor_reset(surveyor *surveyor, const terrain *terrain, barrier_source source);
+void sl_surveyor_reset(surveyor *surveyor, const terrain *terrain, barrier_source source,
+                       barrier_lookup *known);
 void sl_surveyor_free(surveyor *surveyor, heap *heap);
 
 typedef struct site_query {
