@@ -77,6 +77,8 @@ LANE_FUNCTION void drop_group(pixel_row upper, pixel_row lower, int32_t group, u
 static void drop_pixels(line from, line to, uint64_t pixels, uint32_t speed)
 {
     const pixel_row upper = line_pixels(from), lower = line_pixels(to);
+    // The planes go first, because the next row waits for them.
+    exchange_planes(from, to, pixels);
     const i32x8 state = splat_i((int32_t)(speed << PACKED_STATE_SHIFT));
     if (is_dense(pixels)) {
 #pragma GCC unroll 8
@@ -86,7 +88,6 @@ static void drop_pixels(line from, line to, uint64_t pixels, uint32_t speed)
         EACH_BIT (group, nonzero_bytes(pixels))
             drop_group(upper, lower, group, pixels, lane_mask(pixels >> group * SUBCELL & 0xff), state);
     }
-    exchange_planes(from, to, pixels);
 }
 
 // Moves pixels of one speed, which can all fall at least 1 px. Those whose way is not clear go as far as they

@@ -38,14 +38,20 @@ LANE_FUNCTION bool can_displace(const mover *mover, pixel_ref at)
     return liquid >> at.x & 1 && mover->behaviors->of[ref_material(at)].density < mover->density;
 }
 
-// A grain also passes those that are on the move, or one of them would hold up a whole slope.
+// Returns the pixels of a row that a grain can pass, apart from liquid. They include grains that are on the
+// move, or one of those would hold up a whole slope.
+LANE_FUNCTION uint64_t row_passable(const sand_tile *tile, int32_t y)
+{
+    const uint64_t *planes = tile->rows[y].planes;
+    return ((planes[PLANE_FALLING] & ~planes[PLANE_LIQUID]) | row_open(tile, y)) & ~tile->barriers.skin[y];
+}
+
 LANE_FUNCTION bool passable(const mover *mover, int32_t x, int32_t y)
 {
     const pixel_ref at = ref_at(mover->tile, x, y);
-    const uint64_t *planes = at.tile->rows[at.y].planes;
-    if (mover->liquid || planes[PLANE_LIQUID] >> at.x & 1)
+    if (mover->liquid || ref_in_plane(at, PLANE_LIQUID))
         return can_displace(mover, at);
-    return ((planes[PLANE_FALLING] | row_open(at.tile, at.y)) & ~at.tile->barriers.skin[at.y]) >> at.x & 1;
+    return row_passable(at.tile, at.y) >> at.x & 1;
 }
 
 // What lies to one side of a pixel.
@@ -65,6 +71,30 @@ LANE_FUNCTION side_path scan_sideways(const mover *mover, int32_t x, int32_t y, 
     return (side_path){run, false};
 }
 
+// Returns the distance from column `x` to the nearest set bit on one side, or more than the word has room
+// for.
+LANE_FUNCTION int32_t distance_to_bit(uint64_t bits, int32_t x, int32_t side)
+{
+    const int32_t right = lowest_bit(bits >> x >> 1 | bit(TILE - 1)) + 1;
+    const int32_t left = TILE - highest_bit(bits << (TILE - 1 - x) << 1 | 1);
+    return side > 0 ? right : left;
+}
+
+// Returns how far a grain goes along its row to a drop within `reach` px, or 0 if it finds none. Away from
+// liquid and from the tile's sides, two words tell that.
+LANE_FUNCTION int32_t run_to_drop(const mover *mover, int32_t x, int32_t y, int32_t side, int32_t reach)
+{
+    const pixel_ref at = ref_at(mover->tile, x, y), under = ref_at(mover->tile, x, y + 1);
+    if ((uint32_t)(at.x + side * reach) >= TILE ||
+        at.tile->rows[at.y].planes[PLANE_LIQUID] | under.tile->rows[under.y].planes[PLANE_LIQUID]) {
+        const side_path path = scan_sideways(mover, x, y, side, reach);
+        return path.drop ? path.run : 0;
+    }
+    const int32_t obstacle = distance_to_bit(~row_passable(at.tile, at.y), at.x, side);
+    const int32_t drop = distance_to_bit(row_passable(under.tile, under.y), at.x, side);
+    return (int32_t)only_if(drop < min_i(obstacle, reach + 1), (uint32_t)drop);
+}
+
 // Returns how far sideways a grain slides to get down from row `y`, or 0 if it cannot. Each row allows a
 // whole number of pixels, whose mean over the rows gives the angle of repose. Where a row allows none, the
 // drop must be two pixels deep.
@@ -73,8 +103,8 @@ LANE_FUNCTION int32_t slide_distance(const mover *mover, uint32_t repose_run, in
 {
     const uint32_t row = (uint32_t)(mover->tile->tile->at.y * TILE + y + TILE);
     const int32_t reach = (int32_t)((row * repose_run % REPOSE_ONE + repose_run) / REPOSE_ONE);
-    const side_path path = scan_sideways(mover, x, y, side, max_i(reach, 1));
-    return path.drop && (reach > 0 || passable(mover, x + side, y + 2)) ? path.run : 0;
+    const int32_t run = run_to_drop(mover, x, y, side, max_i(reach, 1));
+    return reach > 0 || passable(mover, x + side, y + 2) ? run : 0;
 }
 
 // Returns true for a powder at rest.
@@ -290,6 +320,17 @@ LANE_FUNCTION uint64_t near_drops(const automaton *automaton, const sand_tile *t
     return beside(UINT64_MAX, leading, UINT64_MAX);
 }
 
+// Returns at least those pixels of a row that are in the face of a cliff.
+LANE_FUNCTION uint64_t near_cliffs(const sand_tile *tile, int32_t y)
+{
+    uint64_t deep = UINT64_MAX;
+    for (int32_t depth = 0; depth < MIN_CLIFF_HEIGHT; depth++) {
+        const pixel_ref first = ref_at(tile, 0, y + depth);
+        deep &= row_unsettled(first.tile, first.y);
+    }
+    return beside(UINT64_MAX, deep, UINT64_MAX);
+}
+
 static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, bool from_right)
 {
     const sand_tile *left = tile->neighbors[1][0], *right = tile->neighbors[1][2];
@@ -305,9 +346,10 @@ static void flow_row(const automaton *automaton, sand_tile *tile, int32_t y, boo
         candidates |= wet & beside_other_liquid(tile, y);
     if (candidates & ~row->planes[PLANE_LIQUID])
         candidates &= row->planes[PLANE_LIQUID] | near_drops(automaton, tile, y);
+    const uint64_t cliffs = candidates ? near_cliffs(tile, y) : 0;
     while ((candidates &= ~tile->moved[y])) {
         const pixel_ref from = {tile, take_next(&candidates, from_right), y};
-        if (squeeze_out(automaton, from))
+        if (cliffs >> from.x & 1 && squeeze_out(automaton, from))
             continue;
         if (ref_in_plane(from, PLANE_LIQUID))
             spread(automaton, from);
