@@ -200,6 +200,7 @@ static void move_run(move_worker *worker, const run *run)
         cached->fast = records.fast;
         cached->current = is_stagnant(cached) ? (vec){0, 0} : records.current;
     }
+    worker->block = &fluid->blocks.at[run->block];
     worker->rest_move = sl_rest_move(fluid, cached);
     sl_find_reacting_pairs(worker, run);
     const bool has_gas = feels_air(fluid, run) && sl_drag_by_air(fluid, run);

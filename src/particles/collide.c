@@ -19,9 +19,30 @@ static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F;
 // Per second: the drag on debris in pixel liquid, which matches that in particle liquid.
 static const float DEBRIS_LIQUID_DRAG = 8;
 
-static void rebound(const terrain *terrain, particle_motion *motion, const wall_hit *contact, bool liquid)
+// A cell's wall is taken for the one that was hit if the cosine between their normals is over this.
+static const float SAME_WALL_COSINE = 0.2F;
+
+// Bulk liquid meets the same wall as the pressure does: the one that closes its cell's faces. That is far
+// cheaper than following the surface, which spray and debris do.
+static vec wall_normal(const move_worker *worker, cell at, const wall_hit *contact, bool in_bulk)
 {
-    const vec normal = sl_terrain_normal(terrain, MASK_SOLID, contact->pixel, contact->normal);
+    const fluid *fluid = worker->fluid;
+    const cell square = {at.x >> fluid->shift, at.y >> fluid->shift};
+    if (in_bulk &&
+        worker->block->key == block_key((cell){square.x >> BLOCK_SHIFT, square.y >> BLOCK_SHIFT})) {
+        const field *open = worker->block->walls->open;
+        const int32_t own = cell_index(square);
+        const vec normal = vec_unit_or(
+            (vec){open[RIGHT].at[own] - open[LEFT].at[own], open[DOWN].at[own] - open[UP].at[own]},
+            (vec){0, 0});
+        if (vec_dot(normal, contact->normal) > SAME_WALL_COSINE)
+            return normal;
+    }
+    return sl_terrain_normal(fluid->particles->terrain, MASK_SOLID, contact->pixel, contact->normal);
+}
+
+static void rebound(particle_motion *motion, vec normal, bool liquid)
+{
     const float closing = max_f(-vec_dot(motion->velocity, normal), 0);
     motion->velocity = vec_add_scaled(motion->velocity, normal, closing);
     if (!liquid)
@@ -100,9 +121,9 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
     const wall_hit contact = plan.candidates.all
                                  ? sl_move_among_bodies(worker, motion, plan.move, plan.candidates)
                                  : sl_sweep_particle(terrain, motion, plan.move);
-    if (contact.hit)
-        rebound(terrain, motion, &contact, material->liquid);
     const cell at = particle_pixel(motion);
+    if (contact.hit)
+        rebound(motion, wall_normal(worker, at, &contact, plan.in_bulk), material->liquid);
     if (!box_holds(terrain->bounds, at)) {
         payload->pixels = 0;
         worker->space->lost++;

@@ -6,8 +6,9 @@
 typedef struct move_worker {
     const fluid *fluid;
     workspace *space; // its `colliders` and `pebbles` are the bodies near the particles that are being moved
-    bool may_react;   // false if no pixel near them can react with them
-    float rest_move;  // px: the particles are at rest if they move less than this in the step
+    const block *block; // of the grid that they are in, or block 0
+    bool may_react;     // false if no pixel near them can react with them
+    float rest_move;    // px: the particles are at rest if they move less than this in the step
     int32_t steps_to_settle;
 } move_worker;
 
