@@ -5,6 +5,7 @@
 #include "particles/air.h"
 #include "particles/candidates.h"
 #include "particles/collide.h"
+#include "particles/lone_drops.h"
 #include "particles/pebbles.h"
 #include "particles/react.h"
 #include "particles/rest.h"
@@ -13,7 +14,6 @@
 #include "terrain/read.h"
 
 enum {
-    SEARCH_MARGIN = 4,        // px beyond a cell: how far from a batch's paths bodies are looked for
     MIN_WINDOW_PARTICLES = 6, // for fewer, a window costs more than the collision code does
     MAX_WINDOW_MARGIN = 32    // px: a window reaches no further than this beyond its block
 };
@@ -35,13 +35,13 @@ static void survey_terrain(move_worker *worker, const run *run, const batch *bat
     const box reach = box_grow(batch->reach, fluid->width + 1);
     around->has_terrain = !box_contains(terrain->bounds, reach) ||
                           sl_terrain_may_have(terrain, 1 << MASK_SOLID | 1 << MASK_LOOSE, reach);
-    around->has_window = worker->may_react = false;
-    if (!around->has_terrain)
+    around->has_window = false;
+    worker->may_react = around->has_terrain;
+    if (!around->has_terrain || batch->particles.end - batch->particles.first < MIN_WINDOW_PARTICLES)
         return;
     const box area = box_intersect(reach, box_grow(block_pixels(fluid, run->key), MAX_WINDOW_MARGIN));
     worker->may_react = !box_contains(area, reach) || sl_may_react_in(fluid, run, area);
     around->has_window =
-        batch->particles.end - batch->particles.first >= MIN_WINDOW_PARTICLES &&
         KERNEL(sl_open_window)(&around->window, terrain, area, worker->may_react ? MASK_LOOSE : MASK_LIQUID);
     around->settling_margin = fluid->width * PARTICLE_ONE;
     // Beside a body, a particle next to pixel liquid is caught in a crack.
@@ -145,29 +145,17 @@ static vec move_carefully(const move_worker *worker, const batch *batch, const u
     return sum;
 }
 
-// Lists the bodies near a batch, and steers it around the pebbles. Sets a bit in `careful` for each particle
-// that may meet any other body.
-static void meet_bodies(const move_worker *worker, batch *batch, uint8_t careful[BATCH_GROUPS])
-{
-    const collider_source *source = &worker->fluid->colliders;
-    workspace *space = worker->space;
-    space->colliders.count = space->pebbles.list.count = 0;
-    space->refused |= !source->find(source, box_grow(batch->reach, worker->fluid->width + SEARCH_MARGIN),
-                                    &space->colliders, &space->pebbles);
-    if (space->pebbles.list.count > 0)
-        KERNEL(sl_avoid_pebbles)(worker, batch);
-    if (space->colliders.count > 0)
-        KERNEL(sl_screen_bodies)(worker, batch, careful);
-}
-
 // Returns the sum of the particles' moves, in px.
 static vec move_batch(move_worker *worker, const cell_records *records, const run *run, span own)
 {
     batch batch;
     KERNEL(sl_grid_to_particles)(worker->fluid, records, run, own, &batch);
     uint8_t careful[BATCH_GROUPS] = {0};
-    if (worker->fluid->colliders.find)
-        meet_bodies(worker, &batch, careful);
+    (void)list_nearby_bodies(worker, batch.reach);
+    if (worker->space->pebbles.list.count > 0)
+        KERNEL(sl_avoid_pebbles)(worker, &batch);
+    if (worker->space->colliders.count > 0)
+        KERNEL(sl_screen_bodies)(worker, &batch, careful);
     surroundings around;
     survey_terrain(worker, run, &batch, &around);
     const vec moved = move_freely(worker, &batch, &around, careful);
@@ -206,8 +194,9 @@ static void move_run(move_worker *worker, const run *run)
     const bool has_gas = feels_air(fluid, run) && sl_drag_by_air(fluid, run);
     const uint32_t first_command = worker->space->commands.count;
     const span all = run->particles;
+    const bool flown = !cached && all.end - all.first <= MAX_LONE_DROPS && sl_fly_lone_drops(worker, all);
     vec moved = {0, 0};
-    for (uint32_t first = all.first; first < all.end; first += BATCH)
+    for (uint32_t first = all.first; first < all.end && !flown; first += BATCH)
         moved = vec_add(moved, move_batch(worker, cached ? &records : NULL, run,
                                           (span){first, min_u(first + BATCH, all.end)}));
     if (has_gas)

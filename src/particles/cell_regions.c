@@ -4,9 +4,6 @@
 #include "terrain/active.h"
 #include "terrain/read.h"
 
-// The pixels of a word that lie in the first column of a square.
-#define FIRST_COLUMN UINT64_C(0x0001000100010001)
-
 // Floods the first `count` words of `rest` from the pixels of `region`, one pixel further in each round.
 LANE_FUNCTION void flood_words(cell_region *region, const cell_region *rest, int32_t count)
 {
@@ -43,26 +40,24 @@ bool KERNEL(sl_take_region)(cell_region *rest, int32_t width, cell_region *regio
     return false;
 }
 
-static void read_open_pixels(const fluid *fluid, cell at, cell_region *open)
+LANE_FUNCTION void read_open_pixels(const fluid *fluid, int32_t width, cell at, cell_region *open)
 {
     const terrain *terrain = fluid->particles->terrain;
-    const int32_t width = fluid->width, left = at.x * width, top = at.y * width;
-    const page *page = terrain_page(terrain, left >> TILE_SHIFT, top >> TILE_SHIFT);
-    const uint64_t *solid = &page->masks[MASK_SOLID][top & (TILE - 1)],
-                   *liquid = &page->masks[MASK_LIQUID][top & (TILE - 1)];
-    const bool at_edge =
-        terrain->walled && !box_contains(terrain->enclosure, (box){left, top, left + width, top + width});
+    const box pixels = {at.x * width, at.y * width, at.x * width + width, at.y * width + width};
     *open = (cell_region){.words = {0}};
     // A frozen cell is closed, so that liquid stops at the border of an active region.
-    const int32_t rows = terrain_is_active(terrain, cell_box((cell){left, top})) ? width : 0;
-    for (int32_t first = 0; first < rows; first += 4) {
-        uint64_t word = 0;
-        for (int32_t y = first; y < min_i(first + 4, rows); y++) {
-            const uint64_t closed =
-                solid[y] | liquid[y] | (at_edge ? terrain_walls(terrain, left >> TILE_SHIFT, top + y) : 0);
-            word |= (~closed >> (left & (TILE - 1)) & (bit(width) - 1)) << (y - first) * MAX_CELL_WIDTH;
-        }
-        open->words[first / 4] = word;
+    if (!terrain_is_active(terrain, cell_box((cell){pixels.x0, pixels.y0})))
+        return;
+    const page *page = terrain_page(terrain, pixels.x0 >> TILE_SHIFT, pixels.y0 >> TILE_SHIFT);
+    const uint64_t *solid = &page->masks[MASK_SOLID][pixels.y0 & (TILE - 1)],
+                   *liquid = &page->masks[MASK_LIQUID][pixels.y0 & (TILE - 1)];
+    const bool at_edge = !box_contains(terrain->enclosure, pixels);
+    for (int32_t y = 0; y < width; y++) {
+        uint64_t closed = solid[y] | liquid[y];
+        if (at_edge)
+            closed |= terrain_walls(terrain, pixels.x0 >> TILE_SHIFT, pixels.y0 + y);
+        open->words[y / 4] |= (~closed >> (pixels.x0 & (TILE - 1)) & (bit(width) - 1))
+                              << y % 4 * MAX_CELL_WIDTH;
     }
 }
 
@@ -83,7 +78,10 @@ static bool has_single_corner(uint64_t open)
 
 void KERNEL(sl_split_square)(const fluid *fluid, cell at, cell_region *main, cell_region *slivers)
 {
-    read_open_pixels(fluid, at, main);
+    if (fluid->width == USUAL_CELL_WIDTH)
+        read_open_pixels(fluid, USUAL_CELL_WIDTH, at, main);
+    else
+        read_open_pixels(fluid, fluid->width, at, main);
     *slivers = (cell_region){.words = {0}};
     if (fluid->width <= 4 && has_single_corner(main->words[0]))
         return;
@@ -99,30 +97,18 @@ void KERNEL(sl_split_square)(const fluid *fluid, cell at, cell_region *main, cel
     }
 }
 
-int32_t KERNEL(sl_count_touching)(const cell_region *a, const cell_region *b, side side, int32_t width)
-{
-    if (side == RIGHT || side == DOWN)
-        SWAP(a, b);
-    if (side == UP || side == DOWN)
-        return count_bits(a->rows[0] & b->rows[width - 1]);
-    int32_t count = 0;
-    for (int32_t i = 0; 4 * i < width; i++)
-        count += count_bits(a->words[i] & b->words[i] >> (width - 1) & FIRST_COLUMN);
-    return count;
-}
-
 cell KERNEL(sl_step_to_home)(const fluid *fluid, cell at, const cell_region *sliver)
 {
     static const cell_region WHOLE = {.words = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     cell best = {0, 0};
     int32_t max = 0;
     for (int side = LEFT; side <= DOWN; side++) {
-        if (KERNEL(sl_count_touching)(sliver, &WHOLE, side, fluid->width) <= max)
+        if (count_touching(sliver, &WHOLE, side, fluid->width) <= max)
             continue;
         const cell step = step_toward(side);
         cell_region other, ignored;
         KERNEL(sl_split_square)(fluid, (cell){at.x + step.x, at.y + step.y}, &other, &ignored);
-        const int32_t count = KERNEL(sl_count_touching)(sliver, &other, side, fluid->width);
+        const int32_t count = count_touching(sliver, &other, side, fluid->width);
         if (count > max) {
             best = step;
             max = count;

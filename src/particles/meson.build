@@ -10,6 +10,7 @@ sources += files(
   'freezing.c',
   'grid.c',
   'levels.c',
+  'lone_drops.c',
   'materials.c',
   'particles.c',
   'pressure.c',

@@ -9,8 +9,8 @@
 // result does not depend on lanes or blocks.
 static const float LOW_JACOBI_WEIGHT = 0.56F, HIGH_JACOBI_WEIGHT = 1.39F;
 // This scales the coarse matrix, because a piecewise constant field is twice as stiff as the smooth one that
-// it stands for.
-static const float COARSE_SCALE = 0.5F;
+// it stands for. A little over a half suits caves, whose thin walls the coarse levels lose.
+static const float COARSE_SCALE = 0.55F;
 // The fraction of the error in volume that is corrected in one step.
 static const float VOLUME_GAIN = 0.1F;
 // An error in liquid fraction up to this size is mostly the noise of uneven particles. Correcting it would
@@ -33,7 +33,7 @@ static const float COMPRESSIBILITY = 4e-6F;
 static const float MIN_COARSE_DIAGONAL = 0.01F;
 // A cell is shallow if at least this fraction of its diagonal is the Dirichlet term. Smoothing alone solves a
 // level that has no other cells.
-static const float SHALLOW_FRACTION = 0.2F;
+static const float SHALLOW_FRACTION = 0.3F;
 
 static span job_span(const fluid *fluid, uint32_t job)
 {

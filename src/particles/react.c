@@ -49,16 +49,23 @@ typedef struct partner_search {
     uint8_t inert[2]; // the last two materials that were seen and are no partners
 } partner_search;
 
-static bool has_partner(partner_search *search, const uint8_t materials[SUBCELL * SUBCELL])
+// Returns the highest material in a sub-cell that is at most `max` and not known to be inert, or else air.
+static uint8_t highest_unknown(const partner_search *search, const uint8_t materials[SUBCELL * SUBCELL],
+                               uint8_t max)
 {
     const uint8_t first = search->inert[0], second = search->inert[1];
-    uint8_t unknown = 0;
-    for (int i = 0; i < SUBCELL * SUBCELL; i++)
-        unknown |= (uint8_t)((materials[i] != SILT_AIR) & (materials[i] != first) & (materials[i] != second));
-    for (int i = 0; i < SUBCELL * SUBCELL && unknown; i++) {
-        const uint8_t material = materials[i];
-        if (material == SILT_AIR || material == search->inert[0] || material == search->inert[1])
-            continue;
+    uint8_t highest = SILT_AIR;
+    for (int i = 0; i < SUBCELL * SUBCELL; i++) {
+        const uint8_t own = materials[i], unknown = own & -((own != first) & (own != second) & (own <= max));
+        highest = unknown > highest ? unknown : highest;
+    }
+    return highest;
+}
+
+static bool has_partner(partner_search *search, const uint8_t materials[SUBCELL * SUBCELL])
+{
+    for (uint8_t material = UINT8_MAX;
+         (material = highest_unknown(search, materials, material)) != SILT_AIR;) {
         if (search->partners.words[material / 64] >> material % 64 & 1)
             return true;
         search->inert[1] = search->inert[0];

@@ -7,11 +7,6 @@
 // In px along the shorter axis: how far a swept path may stray from the straight line.
 static const float SEGMENT_LENGTH = 2;
 
-static int32_t to_units(float px)
-{
-    return floor_i(px * PARTICLE_ONE + 0.5F);
-}
-
 // `rows` is the solid mask of the tile that the whole move lies in, or null if there is no such tile.
 LANE_FUNCTION bool is_solid(const terrain *terrain, const uint64_t *rows, cell at)
 {

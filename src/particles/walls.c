@@ -49,13 +49,14 @@ static uint64_t read_closed_pixels(const fluid *fluid, uint64_t key, closed_pixe
     return hash;
 }
 
-static void classify_squares(const closed_pixels *closed, int32_t width, squares *squares)
+LANE_FUNCTION void classify_squares(const closed_pixels *closed, int32_t width, squares *squares)
 {
     const uint64_t whole = bit_span(0, width);
+    const int32_t side = (BLOCK + 2 * MARGIN) * width;
     for (int32_t y = 0; y < SQUARES; y++) {
         uint64_t any[MAX_REACH / TILE], all[MAX_REACH / TILE];
-        for (int32_t strip = 0; strip * TILE < closed->side; strip++) {
-            const uint64_t *rows = &closed->rows[strip * closed->side + (y + MARGIN - 1) * width];
+        for (int32_t strip = 0; strip * TILE < side; strip++) {
+            const uint64_t *rows = &closed->rows[strip * side + (y + MARGIN - 1) * width];
             uint64_t either = 0, both = UINT64_MAX;
             for (int32_t row = 0; row < width; row++) {
                 either |= rows[row];
@@ -112,7 +113,8 @@ static int32_t sum_columns(uint32_t row)
 }
 
 // Adds a region of the square `local` to the open volume of the cell that is `step` away from it.
-static void add_open_volume(walls *walls, int32_t width, cell local, cell step, const cell_region *region)
+LANE_FUNCTION void add_open_volume(walls *walls, int32_t width, cell local, cell step,
+                                   const cell_region *region)
 {
     const cell home = {local.x + step.x, local.y + step.y};
     if (!is_in_block(home))
@@ -138,16 +140,17 @@ static void add_open_volume(walls *walls, int32_t width, cell local, cell step, 
 }
 
 // Adds the open pixels of a square to the cells that they belong to, and finds its main region.
-static void measure_square(const fluid *fluid, cell block, cell local, walls *walls, cell_region *main)
+LANE_FUNCTION void measure_square(const fluid *fluid, int32_t width, cell block, cell local, walls *walls,
+                                  cell_region *main)
 {
     const cell at = {block.x * BLOCK + local.x, block.y * BLOCK + local.y};
     cell_region slivers, sliver;
     KERNEL(sl_split_square)(fluid, at, main, &slivers);
-    add_open_volume(walls, fluid->width, local, (cell){0, 0}, main);
-    while (!region_is_empty(&slivers) && KERNEL(sl_take_region)(&slivers, fluid->width, &sliver)) {
+    add_open_volume(walls, width, local, (cell){0, 0}, main);
+    while (!region_is_empty(&slivers) && KERNEL(sl_take_region)(&slivers, width, &sliver)) {
         const cell step = KERNEL(sl_step_to_home)(fluid, at, &sliver);
         if (step.x != 0 || step.y != 0)
-            add_open_volume(walls, fluid->width, local, step, &sliver);
+            add_open_volume(walls, width, local, step, &sliver);
     }
 }
 
@@ -159,12 +162,12 @@ static const cell_region *main_region(const squares *squares, cell local)
 }
 
 // Sets the left or the top face of a square, for the cells on both sides of it.
-static void measure_face(const squares *squares, int32_t width, cell local, side side, walls *walls)
+LANE_FUNCTION void measure_face(const squares *squares, int32_t width, cell local, side side, walls *walls)
 {
     const cell step = step_toward(side), other = {local.x + step.x, local.y + step.y};
-    const float fraction = (float)KERNEL(sl_count_touching)(main_region(squares, local),
-                                                            main_region(squares, other), side, width) /
-                           (float)width;
+    const float fraction =
+        (float)count_touching(main_region(squares, local), main_region(squares, other), side, width) /
+        (float)width;
     if (is_in_block(local))
         walls->open[side].at[local.y * BLOCK + local.x] = fraction;
     if (is_in_block(other))
@@ -172,7 +175,7 @@ static void measure_face(const squares *squares, int32_t width, cell local, side
 }
 
 // Measures the faces that have a cut square on one side and no closed one on the other.
-static void measure_cut_faces(const squares *squares, int32_t width, walls *walls)
+LANE_FUNCTION void measure_cut_faces(const squares *squares, int32_t width, walls *walls)
 {
     for (int32_t y = 0; y <= BLOCK; y++) {
         const uint32_t cut = squares->cut[y + 1], passable = cut | squares->open[y + 1];
@@ -185,6 +188,18 @@ static void measure_cut_faces(const squares *squares, int32_t width, walls *wall
     }
 }
 
+LANE_FUNCTION void measure_walls(const fluid *fluid, int32_t width, cell block, const closed_pixels *closed,
+                                 walls *walls)
+{
+    squares squares;
+    classify_squares(closed, width, &squares);
+    fill_open_squares(&squares, walls);
+    for (int32_t y = 0; y < SQUARES; y++)
+        EACH_BIT (x, squares.cut[y])
+            measure_square(fluid, width, block, (cell){x - 1, y - 1}, walls, &squares.regions[y][x]);
+    measure_cut_faces(&squares, width, walls);
+}
+
 void KERNEL(sl_update_walls)(const fluid *fluid, uint64_t key, walls *walls)
 {
     closed_pixels closed;
@@ -192,11 +207,8 @@ void KERNEL(sl_update_walls)(const fluid *fluid, uint64_t key, walls *walls)
     if (walls->fingerprint == fingerprint)
         return;
     walls->fingerprint = fingerprint;
-    squares squares;
-    classify_squares(&closed, fluid->width, &squares);
-    fill_open_squares(&squares, walls);
-    for (int32_t y = 0; y < SQUARES; y++)
-        EACH_BIT (x, squares.cut[y])
-            measure_square(fluid, key_block(key), (cell){x - 1, y - 1}, walls, &squares.regions[y][x]);
-    measure_cut_faces(&squares, fluid->width, walls);
+    if (fluid->width == USUAL_CELL_WIDTH)
+        measure_walls(fluid, USUAL_CELL_WIDTH, key_block(key), &closed, walls);
+    else
+        measure_walls(fluid, fluid->width, key_block(key), &closed, walls);
 }

@@ -12,6 +12,10 @@ typedef struct move_worker {
     int32_t steps_to_settle;
 } move_worker;
 
+enum {
+    SEARCH_MARGIN = 4 // px beyond a cell: how far from the particles' paths bodies are looked for
+};
+
 // A mask of candidates has bit `i % CANDIDATE_BITS` set if a particle may touch collider i.
 enum {
     CANDIDATE_BITS = 32
@@ -31,6 +35,19 @@ typedef struct candidate_masks {
 #define EACH_CANDIDATE(index, bodies, candidates)                                                            \
     EACH_BIT (index##_first, candidates)                                                                     \
         for (uint32_t index = (uint32_t)index##_first; (index) < (bodies)->count; (index) += CANDIDATE_BITS)
+
+// Lists the bodies that may matter to particles whose paths lie in a box. Returns false if there are none.
+static inline bool list_nearby_bodies(const move_worker *worker, box paths)
+{
+    const collider_source *source = &worker->fluid->colliders;
+    if (!source->find)
+        return false;
+    workspace *space = worker->space;
+    space->colliders.count = space->pebbles.list.count = 0;
+    space->refused |= !source->find(source, box_grow(paths, worker->fluid->width + SEARCH_MARGIN),
+                                    &space->colliders, &space->pebbles);
+    return space->colliders.count > 0 || space->pebbles.list.count > 0;
+}
 
 static inline void defer_command(const move_worker *worker, particle_command command)
 {
