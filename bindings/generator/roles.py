@@ -11,6 +11,9 @@ Outputs:  out (one item), out_handle, out_array (as long as the input array), ou
 Supplied: hidden (zero, or the default), sizeof, length (of an array), pitch (of a grid), capacity and
           count (of a list)
 Fields may also be `chars`, an array that holds a string.
+
+A handle is an opaque type that has a `_destroy` or a `_release` function. One that a method makes belongs to
+that method's handle, which must outlive it.
 """
 
 from __future__ import annotations
@@ -88,7 +91,7 @@ class Record:
 @dataclass
 class Model:
     api: Api
-    handles: list[str]
+    handles: dict[str, str]  # the function that frees each
     records: dict[str, Record] = field(default_factory=dict)
     plans: dict[str, Plan] = field(default_factory=dict)
 
@@ -256,7 +259,8 @@ def plan_of(model: Model, function: Function) -> Plan:
 
 
 def model_of(api: Api) -> Model:
-    model = Model(api, [name for name in api.opaque if f"{name}_destroy" in api.functions])
+    endings = [(name, f"{name}_{verb}") for name in api.opaque for verb in ("destroy", "release")]
+    model = Model(api, {name: destructor for name, destructor in endings if destructor in api.functions})
     for struct in api.structs.values():
         if not holds_callbacks(api, struct.name):
             model.records[struct.name] = record_of(model, struct)
@@ -268,7 +272,7 @@ def model_of(api: Api) -> Model:
         record = model.records.get(name.removesuffix("_init"))
         if record and name.endswith("_init") and all(item.role == "value" for item in plan.items[2:]):
             record.init, record.init_items = name, plan.items[2:]
-        elif name.removesuffix("_destroy") not in model.handles:
+        elif name not in model.handles.values():
             model.plans[name] = plan
     return model
 

@@ -16,6 +16,7 @@ def tables_of(model: Model, spell: Callable[[str], str]) -> dict[str, object]:
         return [{key: value for key, value in row.items() if value} for row in spelled]
 
     return {
+        "destructors": model.handles,
         "records": {
             name: {
                 "size": record.size,

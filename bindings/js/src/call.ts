@@ -103,7 +103,10 @@ class Call {
     }
 
     output({ role, name, type }: Item): unknown {
-        if (role === "out_handle") return adopt(type, memoryView().getUint32(this.block(name).address, true));
+        if (role === "out_handle") {
+            const owner = this.plan.items[0].role === "handle" ? this.encoder.resources[0] : undefined;
+            return adopt(type, memoryView().getUint32(this.block(name).address, true), owner);
+        }
         if (role === "out" || role === "update") return decode(type, this.bytesOf(name), 0);
         const bytes = this.lists.get(name) ?? this.bytesOf(name).slice();
         if (role === "out_grid") return new Uint8ClampedArray(bytes.buffer);

@@ -47,7 +47,8 @@ function checkBytes(name: string, value: unknown): Uint8Array {
 
 export class Encoder {
     private readonly addresses: number[] = [];
-    private readonly resources: Resource[] = [];
+    /** The handles that the call was given, in the order of its parameters. */
+    readonly resources: Resource[] = [];
     /** The fields of each struct that was encoded, by its parameter's name, as the library will read them. */
     private readonly extents = new Map<string, Values>();
 

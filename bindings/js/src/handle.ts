@@ -1,19 +1,26 @@
-// Owns a world or an image, so that no call can reach one that has been freed.
+// Owns a world, an image or a capture, so that no call can reach one that has been freed.
 import { library } from "./library.js";
+import { DESTRUCTORS } from "./tables.js";
 
 /** What a handle points to. It is freed when the handle and every call in progress have let go of it. */
 export class Resource {
     readonly type: string;
     readonly address: number;
+    /** It must outlive this, as a world must outlive its captures. */
+    private readonly owner?: Resource;
     users = 1;
 
-    constructor(type: string, address: number) {
+    constructor(type: string, address: number, owner?: Resource) {
         this.type = type;
         this.address = address;
+        this.owner = owner;
+        if (owner) owner.users++;
     }
 
     release(): void {
-        if (--this.users === 0) Reflect.get(library, `${this.type}_destroy`)(this.address);
+        if (--this.users > 0) return;
+        Reflect.get(library, DESTRUCTORS[this.type])(this.address);
+        this.owner?.release();
     }
 }
 
@@ -39,9 +46,9 @@ if ("dispose" in Symbol)
 /** The class of each type of handle. */
 export const CLASSES = new Map<string, { prototype: object }>();
 
-export function adopt(type: string, address: number): Handle {
+export function adopt(type: string, address: number, owner?: Resource): Handle {
     const handle = Object.create(CLASSES.get(type)?.prototype ?? null);
-    const resource = new Resource(type, address);
+    const resource = new Resource(type, address, owner);
     resources.set(handle, resource);
     forgotten.register(handle, resource, handle);
     return handle;

@@ -27,7 +27,12 @@ export interface Plan {
     drains: boolean;
 }
 
-export const { records: LAYOUTS, plans: PLANS } = TABLES as {
+export const {
+    destructors: DESTRUCTORS,
+    records: LAYOUTS,
+    plans: PLANS,
+} = TABLES as {
+    destructors: Record<string, string>;
     records: Record<string, Layout>;
     plans: Record<string, Plan>;
 };

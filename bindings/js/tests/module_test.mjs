@@ -120,6 +120,18 @@ test("a closed world or image throws, even if it is closed during the call", () 
     world.close();
 });
 
+test("a capture saves the world as it was, even after the world is closed", () => {
+    const world = worldWithFloor();
+    world.terrainPaintCircle({ x: 50, y: 20 }, 10, { material: silt.SAND });
+    const [expected, capture] = [world.snapshotSave(), world.captureTake()];
+    world.step(10);
+    world.close();
+    worldWithFloor().close();
+    assert.deepEqual(capture.save(), expected);
+    capture.close();
+    assert.throws(() => capture.save(), /capture is closed/);
+});
+
 test("the library's refusals carry its status and message", async () => {
     const world = worldWithFloor();
     const ball = world.bodyCreate({ position: { x: 50, y: 20 } });
@@ -160,8 +172,10 @@ test("calls and closed worlds leave no memory behind", () => {
         const world = worldWithFloor();
         assert.throws(() => world.terrainWrite(world.rect, new Uint8Array(1)));
         world.picture(400, 200);
-        world.snapshotSave();
+        const capture = world.captureTake();
         world.close();
+        capture.save();
+        capture.close();
     };
     play();
     const size = silt.lowlevel.memory.buffer.byteLength;

@@ -12,6 +12,7 @@ import numpy as np
 
 from . import lowlevel
 from ._errors import check
+from ._handle import Resource
 from ._record import Array, Encoder, decode, dtype_of, grid_shape, has_pointers, number, plain_argument, text
 from ._tables import CLASSES, PLANS, Item, Plan
 
@@ -87,10 +88,10 @@ class _Call:
                 self.buffers |= {key: room[:count] for key, (room, count) in lists.items()}
             return result
 
-    def output(self, item: Item) -> Any:
+    def output(self, item: Item, subject: Resource | None) -> Any:
         buffer = self.buffers[item.name]
         if item.role == "out_handle":
-            return CLASSES[item.type]._adopt(int(buffer[0]))
+            return CLASSES[item.type]._adopt(int(buffer[0]), subject)
         if item.role in ("out", "update"):
             return decode(item.type, buffer[0])
         if item.type == "bytes":
@@ -102,9 +103,9 @@ class _Call:
 
 def call(name: str, *arguments: Any) -> Any:
     plan = PLANS[name]
-    is_method = bool(plan.items) and plan.items[0].role == "handle"
+    subject = arguments[0]._borrow() if plan.items and plan.items[0].role == "handle" else None
     # The library does not lock a world, and other threads run during the call.
-    with arguments[0]._borrow().lock if is_method else contextlib.nullcontext():
+    with subject.lock if subject else contextlib.nullcontext():
         pending = _Call(plan, arguments)
         result = pending.run(name)
     if plan.result == "text":
@@ -113,6 +114,8 @@ def call(name: str, *arguments: Any) -> Any:
         result = result.decode(errors="replace")
     outputs = [] if plan.result in ("void", "status") else [result]
     outputs += [
-        pending.output(item) for item in plan.items if item.role.startswith(("out", "update", "list"))
+        pending.output(item, subject)
+        for item in plan.items
+        if item.role.startswith(("out", "update", "list"))
     ]
     return outputs[0] if len(outputs) == 1 else tuple(outputs) or None

@@ -38,7 +38,7 @@ class SceneError(Error):
 
 
 class ClosedError(Error, ValueError):
-    """A world or an image was used after it was closed."""
+    """A world, an image or a capture was used after it was closed."""
 
 
 _CLASSES: dict[int, type[Error]] = {

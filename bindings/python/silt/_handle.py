@@ -1,7 +1,8 @@
-"""Owns a world or an image, so that no call can reach one that has been freed."""
+"""Owns a world, an image or a capture, so that no call can reach one that has been freed."""
 
 from __future__ import annotations
 
+import contextlib
 import threading
 import weakref
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import ClassVar, NoReturn, TypeVar
 
 from . import lowlevel
 from ._errors import ClosedError
-from ._tables import CLASSES
+from ._tables import CLASSES, DESTRUCTORS
 
 AnyHandle = TypeVar("AnyHandle", bound="Handle")
 
@@ -33,9 +34,15 @@ class Handle:
             CLASSES[cls.c_type] = cls
 
     @classmethod
-    def _adopt(cls: type[AnyHandle], address: int) -> AnyHandle:
-        handle, destroy = cls.__new__(cls), getattr(lowlevel, f"{cls.c_type}_destroy")
-        handle._resource = Resource(address, lambda: destroy(address))
+    def _adopt(cls: type[AnyHandle], address: int, owner: Resource | None) -> AnyHandle:
+        """The owner is kept until the handle is freed, which counts as a call on the owner."""
+        handle, destroy = cls.__new__(cls), getattr(lowlevel, DESTRUCTORS[cls.c_type])
+
+        def free() -> None:
+            with owner.lock if owner else contextlib.nullcontext():
+                destroy(address)
+
+        handle._resource = Resource(address, free)
         return handle
 
     def _borrow(self) -> Resource:

@@ -41,6 +41,7 @@ def _with_items(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 _TABLES = json.loads(Path(__file__).with_name("tables.json").read_text(encoding="utf-8"))
+DESTRUCTORS: dict[str, str] = _TABLES["destructors"]
 LAYOUTS = {name: Layout(**_with_items(entry)) for name, entry in _TABLES["records"].items()}
 PLANS = {name: Plan(**_with_items(entry)) for name, entry in _TABLES["plans"].items()}
 

@@ -158,6 +158,20 @@ def test_a_closed_world_or_image_raises(world: silt.World) -> None:
         world.hash()
 
 
+def test_a_capture_is_saved_while_its_world_runs_and_outlives_it(world: silt.World, tmp_path: Path) -> None:
+    world.terrain_paint_circle((50, 20), 10, silt.Brush(silt.SAND))
+    expected = world.snapshot_save()
+    with world.capture_take() as capture:
+        saver = threading.Thread(target=capture.save_file, args=[tmp_path / "auto.silt"])
+        saver.start()
+        world.step(10)
+        saver.join()
+        world.close()
+        assert capture.save() == (tmp_path / "auto.silt").read_bytes() == expected
+    with pytest.raises(silt.ClosedError, match="capture"):
+        capture.save()
+
+
 def test_refusals_carry_the_message_of_the_library(world: silt.World, tmp_path: Path) -> None:
     ball = world.body_create(silt.BodyDef(position=(50, 20)))
     world.body_destroy(ball)
