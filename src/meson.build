@@ -37,6 +37,16 @@ if host_machine.cpu_family() == 'x86_64'
     c_args: arguments + ['-DSILT_COMPILING_AVX2_KERNELS', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt'],
     include_directories: headers, override_options: options, gnu_symbol_visibility: 'hidden', pic: true,
   )
+elif is_web
+  # A page must download the library, so all but the kernels is compiled for size. That makes it a fifth smaller, and
+  # costs a mixed scene a tenth of its speed.
+  kernel_libraries += static_library(
+    'silt-kernels', kernels,
+    c_args: arguments, include_directories: headers, override_options: options, gnu_symbol_visibility: 'hidden',
+  )
+  kernels = []
+  # Emscripten would also stop inlining, which makes the code both larger and slower.
+  arguments += ['-Oz', '-finline-functions']
 endif
 
 library_settings = {

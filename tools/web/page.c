@@ -18,7 +18,8 @@ static SDL_FPoint finger_position(const sandbox *sandbox, SDL_TouchID screen, in
     return (SDL_FPoint){finger->x * (float)width, finger->y * (float)height};
 }
 
-// One finger acts as the mouse. A second one ends its stroke, and the two then pan and zoom.
+// One finger acts as the mouse. A second one ends its stroke, and the two then pan and zoom, or scroll the
+// sidebar.
 static void follow_fingers(page *page)
 {
     const SDL_TouchID screen = SDL_GetNumTouchDevices() > 0 ? SDL_GetTouchDevice(0) : 0;
@@ -31,7 +32,9 @@ static void follow_fingers(page *page)
     const SDL_FPoint middle = {roundf((a.x + b.x) / 2), roundf((a.y + b.y) / 2)};
     const float span = fmaxf(hypotf(a.x - b.x, a.y - b.y), 1);
     sandbox->toolbox.pressed = false;
-    if (page->span > 0) {
+    if (page->span > 0 && middle.x < SIDEBAR_WIDTH * sandbox->painter.scale) {
+        sandbox->sidebar_scroll -= (middle.y - page->middle.y) / sandbox->painter.scale;
+    } else if (page->span > 0) {
         camera_pan(&sandbox->camera, middle.x - page->middle.x, middle.y - page->middle.y);
         camera_zoom(&sandbox->camera, span / page->span, middle);
     }

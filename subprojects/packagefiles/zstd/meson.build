@@ -15,11 +15,13 @@ foreach folder, names : {
   endforeach
 endforeach
 
-# Without forced inlining, zstd is a third of the size and compiles several times as fast.
+# Without forced inlining, zstd is a third of the size and compiles several times as fast. A page must download it,
+# so there it also has only one of each kind of decoder.
+web_arguments = ['-Oz', '-finline-functions', '-DHUF_FORCE_DECOMPRESS_X1', '-DZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT']
 zstd = static_library(
   'zstd', sources,
   c_args: ['-DZSTD_NO_INLINE', '-DZSTD_DISABLE_ASM', '-DDYNAMIC_BMI2=0', '-DZSTD_TRACE=0', '-DZSTDLIB_VISIBLE=',
-           '-DZSTDERRORLIB_VISIBLE=', '-DZSTDERRORLIB_VISIBILITY='],
+           '-DZSTDERRORLIB_VISIBLE=', '-DZSTDERRORLIB_VISIBILITY='] + (host_machine.system() == 'emscripten' ? web_arguments : []),
   gnu_symbol_visibility: 'hidden', override_options: 'optimization=2',
 )
 meson.override_dependency('libzstd', declare_dependency(link_with: zstd, include_directories: 'lib'))
