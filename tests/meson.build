@@ -16,11 +16,12 @@ test_sources = files(
 )
 test_dependencies = [silt_dep, criterion]
 
-# The first of these use nothing but standard C and the library, and so run on Windows too.
+# The first of these run on Windows too.
 standard_suites = [
   'terrain', 'sand', 'bodies', 'particles', 'coupling', 'shapes', 'world', 'state', 'game', 'api', 'image', 'render',
+  'tools',
 ]
-posix_suites = ['host', 'tools', 'sandbox', 'fuzz']
+posix_suites = ['host', 'sandbox', 'fuzz']
 foreach suite : standard_suites + (is_windows ? [] : posix_suites)
   subdir(suite)
 endforeach

@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/packaging/builds.sh"
 
 VERSION=$(project_version)
+FONT=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 HELP="usage: tools/package.sh windows|web|python DIR
 
 Installs what is missing, builds a package and writes it into DIR. It runs on x86-64 Debian, and builds in
@@ -63,7 +64,9 @@ make_npm_package() {
     local package=$stage/package
     mkdir -p "$package"
     gather_typescript "$stage/typescript"
-    tsc --project "$stage/typescript" --outDir "$package"
+    tsc --project "$stage/typescript" --outDir "$package" --emitDeclarationOnly
+    # Editors show the comments of the declarations, so a page need not download them.
+    tsc --project "$stage/typescript" --outDir "$package" --declaration false --removeComments
     cp "$PORTS/web/bindings/js/silt.wasm" "$ROOT"/bindings/js/{README.md,example.html} "$package"
     sed "s/\"0.0.0\"/\"$VERSION\"/" "$ROOT/bindings/js/package.json" >"$package/package.json"
     write_licenses "$package/LICENSE" "${LIBRARY_WRAPS[@]}"
@@ -76,7 +79,7 @@ make_site() {
     cp "$ROOT"/tools/web/{index.html,site.js} "$PORTS"/web/tools/web/sandbox*.{js,wasm} "$site"
     cp -R "$ROOT/maps" "$site"
     cp -R "$stage/package" "$site/silt-physics"
-    cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$site/fonts"
+    cp "$FONT" "$site/fonts"
     write_licenses "$site/LICENSE.txt" "${SANDBOX_WRAPS[@]}"
     add_license "$site/LICENSE.txt" fonts-dejavu-core
     # The page learns from this what to fetch, and how far along it is.
@@ -86,7 +89,8 @@ make_site() {
 }
 
 package_web() {
-    need node-typescript fonts-dejavu-core
+    need node-typescript
+    [[ -f $FONT ]] || install_packages fonts-dejavu-core
     set_up_web
     compile web bindings/js/silt.wasm tools/web/sandbox{,-threads}.js
     make_npm_package
@@ -97,6 +101,7 @@ package_python() {
     local wraps=("${LIBRARY_WRAPS[@]}" libyaml libpng)
     need gcc libc6-dev meson ninja-build pkg-config python3-{dev,build,mesonpy} patchelf
     need_sources "${wraps[@]}"
+    mkdir -p "$PORTS"
     cd "$stage"
     quietly /usr/bin/python3 -m build --wheel --no-isolation --outdir "$output" "$ROOT" \
         --config-setting=setup-args=--wrap-mode=forcefallback --config-setting=builddir="$PORTS/python"

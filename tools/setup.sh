@@ -55,6 +55,7 @@ has_package() {
     nodejs) command -v node ;;
     lld) command -v lld-link ;;
     dpkg-dev) command -v dpkg-source ;;
+    mypy) /usr/bin/python3 -c 'import mypy' ;;
     python3-dev) /usr/bin/python3-config --includes ;;
     python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
     python3-build) /usr/bin/python3 -I -c 'import build.env' ;;
@@ -108,25 +109,28 @@ advise_installing() {
     echo "run this, then try again: $command${names[*]:+ ${names[*]}}"
 }
 
-# need PACKAGE...: installs those that are missing, or names them and exits.
-need() {
-    local package missing=() as_root=()
-    for package in "$@"; do
-        has_package "$package" || missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-
-    command -v apt-get >/dev/null || fail "$(advise_installing "${missing[@]}")"
+# install_packages PACKAGE...: installs them, or names them and exits.
+install_packages() {
+    local as_root=()
+    command -v apt-get >/dev/null || fail "$(advise_installing "$@")"
     if (($(id -u) != 0)); then
-        command -v sudo >/dev/null || fail "run this as root first: apt-get install ${missing[*]}"
+        command -v sudo >/dev/null || fail "run this as root first: apt-get install $*"
         as_root=(sudo)
     fi
-    echo "Installing ${missing[*]}"
+    echo "Installing $*"
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
     # One dead source in the user's list fails the update, though the packages may still be had.
     "${apt[@]}" update || true
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" ||
-        fail "could not install these packages: ${missing[*]}"
+    "${apt[@]}" install -y --no-install-recommends "$@" || fail "could not install these packages: $*"
+}
+
+# need PACKAGE...: installs those that are missing.
+need() {
+    local package missing=()
+    for package in "$@"; do
+        has_package "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
 
 need_build_packages() {

@@ -3,25 +3,14 @@
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/../../tools/setup.sh"
+# shellcheck source=tests/adoption/origin.sh
+source "$ROOT/tests/adoption/origin.sh"
 
 GAME=$ROOT/tests/adoption/game
 VERSION=$(project_version)
 
 plays() {
     [[ $("$@") == "$VERSION" ]] || fail "$* did not run against Silt $VERSION"
-}
-
-# Archives and subprojects come from commits, and it is the files as they stand that are to be tested.
-commit_a_copy() {
-    mkdir origin
-    tar -C "$ROOT" --exclude=./.git --exclude='./build*' --exclude=./subprojects -c . |
-        tar -C origin --no-same-owner -x
-    mkdir origin/subprojects
-    cp -R "$ROOT"/subprojects/{*.wrap,packagefiles} origin/subprojects
-    export GIT_CONFIG_GLOBAL=/dev/null
-    git -C origin init --quiet --initial-branch=main
-    git -C origin add --all
-    git -C origin -c user.name=test -c user.email=test commit --quiet --message=test
 }
 
 # From here on pkg-config knows no SDL2, libyaml, libpng or Criterion, and meson cannot ask elsewhere. Nor does

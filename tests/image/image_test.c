@@ -1,5 +1,6 @@
 // Decoding: each format gives the colours that were put in, and a bad file gives an error.
 #include "files.h"
+#include "support/libc.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -327,13 +328,13 @@ static void *ledger_allocate(void *context, size_t size, size_t alignment)
     ledger->allowed--;
     ledger->held += size;
     ledger->peak = ledger->held > ledger->peak ? ledger->held : ledger->peak;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void ledger_release(void *context, void *memory, size_t size)
 {
     ((ledger *)context)->held -= size;
-    free(memory);
+    free_aligned(memory);
 }
 
 static silt_status decode_on(ledger *ledger)

@@ -12,7 +12,7 @@ if is_web
 else
   # The tests' own code is not worth the time that optimising it takes.
   criterion = declare_dependency(
-    sources: files('runner.c', 'windows_file_test.c'), include_directories: '.', compile_args: '-O1',
+    sources: files('runner.c', 'windows_file_test.c'), include_directories: '.', compile_args: '-O0',
     link_args: '-Wl,--stack,8388608', dependencies: dependency('threads'),
   )
 endif

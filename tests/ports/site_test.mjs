@@ -14,6 +14,8 @@ const { SILT_COMMAND, SILT_MAPS, SILT_PINNED, SILT_SHOTS } = process.env;
 const [WIDTH, HEIGHT] = [1000, 640];
 // A point of the window at which any world shows, whatever the width of the sidebar.
 const MIDDLE = [620, 320];
+// Where this button is, once the sidebar is scrolled to its end.
+const PAUSE_BUTTON = [60, 510];
 
 const browser = new Browser(mkdtempSync(resolve("profile")));
 const servers = [];
@@ -94,15 +96,15 @@ for (const [kind, host] of Object.entries(HOSTS)) {
             native(`${SILT_MAPS}/dam.yaml`, "--steps", 200, "--save", "dam.silt");
             await page.drop(...MIDDLE, [resolve("dam.silt")]);
             await expectTitle(page, "dam.silt");
+            // The sandbox adds the preset materials to what it opens, so its own first save is the start.
+            const first = await save(page);
             await page.frames(20);
-            await page.press("Space", 32);
-            await expectTitle(page, "paused");
+            const last = await save(page);
             await keepScreenshot(page, kind);
 
-            const world = await World.load(readFileSync(await save(page)));
-            const steps = world.getStats().step - 200n;
-            assert.ok(steps > 0);
-            assert.equal(world.hash(), BigInt(`0x${native("dam.silt", "--steps", steps).hash}`));
+            const [start, end] = [native(first, "--steps", 0), native(last, "--steps", 0)];
+            assert.ok(end.step > start.step);
+            assert.equal(native(first, "--steps", end.step - start.step).hash, end.hash);
             const script = await page.run(() => document.querySelector("head > script[src^=sandbox]").src);
             assert.equal(script.endsWith("sandbox-threads.js"), kind === "isolating");
         }));
@@ -133,6 +135,15 @@ test("two fingers zoom in", () =>
         const dug = (await airIn(await save(page))) - before;
         await keepScreenshot(page, "zoomed");
         assert.ok(dug > 0 && dug < 1500, `${dug} pixels were dug`);
+    }));
+
+test("two fingers scroll the sidebar, down to its last buttons", () =>
+    withSandbox(`${HOSTS.plain}?scene=hourglass`, async (page) => {
+        // They start on a heading, where there is no button.
+        const fingers = (y) => [100, 160].map((x) => [x, y]);
+        await page.touch(fingers(486), fingers(300), fingers(100));
+        await page.touch([PAUSE_BUTTON]);
+        await expectTitle(page, "paused");
     }));
 
 test("the button opens a PNG through the picker", () =>

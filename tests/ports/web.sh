@@ -14,7 +14,7 @@ test_the_module_is_a_small_download() {
 }
 
 test_the_declarations_take_good_programs_and_refuse_bad_ones() {
-    tsc --strict --noEmit --target es2022 --module es2022 --moduleResolution node --types '' tests/types.ts
+    tsc --strict --noEmit --target es2022 --module es2022 --moduleResolution node tests/types.ts
 }
 
 test_the_module_passes_its_tests_under_node() {
@@ -24,7 +24,7 @@ test_the_module_passes_its_tests_under_node() {
 test_the_code_of_the_manual_runs() {
     local page
     ln -s "$ROOT/maps" maps
-    for page in docs/javascript.md bindings/js/README.md; do
+    for page in README.md docs/javascript.md bindings/js/README.md; do
         # shellcheck disable=SC2016 # these are Markdown's fences
         sed -n '/^```js$/,/^```$/{/^```/!p}' "$ROOT/$page" >manual.mjs
         quietly node manual.mjs

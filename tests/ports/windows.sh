@@ -14,7 +14,7 @@ hash_after() {
 
 test_the_dll_exports_the_api_and_nothing_else() {
     diff <(llvm-readobj --coff-exports silt/bin/libsilt.dll | sed -n 's/^ *Name: \(.\)/\1/p' | sort) \
-        <(nm --dynamic --defined-only --format=just-symbols "$BUILD/src/libsilt.so" | sort)
+        <(sed -n 's/^function \([^ ]*\) .*/\1/p' "$ROOT/tests/adoption/abi.txt" | sort)
 }
 
 test_the_programs_need_only_the_dlls_of_windows() {
@@ -39,6 +39,18 @@ test_a_game_links_the_archive_alone() {
     [[ $(wine static.exe) == "$(project_version)"* ]] || fail "it did not run"
 }
 
+test_cmake_finds_the_dll_in_the_zip() {
+    mkdir game
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(game C)' 'find_package(silt REQUIRED)' \
+        "add_executable(game \"$ROOT/tests/adoption/game/game.c\")" 'target_link_libraries(game silt::silt)' \
+        >game/CMakeLists.txt
+    quietly cmake -G Ninja -S game -B game/build -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$MINGW-gcc-posix \
+        -DCMAKE_PREFIX_PATH="$PWD/silt"
+    quietly cmake --build game/build
+    cp silt/bin/libsilt.dll game/build
+    [[ $(wine game/build/game.exe) == "$(project_version)"* ]] || fail "it did not run"
+}
+
 test_the_showcase_ends_with_the_pinned_hash_and_snapshots_pass_both_ways() {
     local windows=(wine "$CROSS/tests/state/portable.exe") native=$BUILD/tests/state/portable simd=baseline
     ! grep -qw avx2 /proc/cpuinfo || simd=avx2
@@ -54,7 +66,7 @@ test_the_command_takes_paths_in_any_script_and_with_backslashes() {
     native=$(hash_after 40 "$SILT_COMMAND" run карты/harbor.yaml)
     windows=$(hash_after 40 wine silt/bin/silt.exe run 'карты\harbor.yaml' --threads 3 --save '世界.silt' \
         --picture 'карты\вид.png' --dump 'новая\папка')
-    [[ $windows == "$native" && -s карты/вид.png && -s новая/папка/bodies.csv ]] || fail "$windows, not $native"
+    [[ $windows == "$native" && -s карты/вид.png && -s новая/папка/40/bodies.csv ]] || fail "$windows, not $native"
     [[ $(hash_after 0 "$SILT_COMMAND" run 世界.silt) == "$native" ]] || fail "its snapshot differs"
 }
 
@@ -65,22 +77,26 @@ test_the_sandbox_finds_its_demo_and_draws_it() {
     (($(stat --format=%s sandbox.png) > 100000)) || fail "its window is blank"
 }
 
-test_the_suites_pass() {
-    local part parts jobs=() status=0
-    parts=$(nproc)
-    for ((part = 0; part < parts; part++)); do
-        mkdir "part$part"
-        (cd "part$part" && exec timeout 1200 wine "$CROSS/tests/suites.exe" $part "$parts" >log 2>&1) &
-        jobs+=($!)
-    done
-    for part in "${!jobs[@]}"; do
-        wait "${jobs[part]}" || { status=1 && tail -n 2 "part$part/log"; }
-        grep -av '^running ' "part$part/log" || true
-    done
-    ((status == 0)) || fail "a test failed"
+# run_suite_test SUITE/TEST: in a folder of its own. It prints only a failure.
+run_suite_test() {
+    local output
+    mkdir -p "$1" && cd "$1" || return
+    output=$(timeout 600 wine "$CROSS/tests/suites.exe" "$1" 2>&1) || {
+        echo "FAILED $1 with status $?:"$'\n'"$output"
+        return 1
+    }
 }
 
-need clang lld llvm unzip xvfb xauth
+test_the_suites_pass() {
+    wine "$CROSS/tests/suites.exe" | tr -d '\r' >suites.txt
+    [[ -s suites.txt ]] || fail "there are no tests"
+    export CROSS && export -f run_suite_test
+    # shellcheck disable=SC2016 # the inner shell expands it
+    xargs -P "$(nproc)" -n 1 bash -c 'run_suite_test "$0"' <suites.txt || fail "a test failed"
+    echo "$(wc -l <suites.txt) tests passed"
+}
+
+need clang cmake lld llvm unzip xvfb xauth
 start_testing windows
 set_up_wine
 compile windows tests/suites.exe tests/state/portable.exe

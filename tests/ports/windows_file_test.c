@@ -7,7 +7,6 @@
 static const char PATH[] = "\xd0\xbc\xd0\xb8\xd1\x80/\xe4\xb8\x96.silt";
 static const wchar_t FOLDER[] = L"\x043c\x0438\x0440", WIDE_PATH[] = L"\x043c\x0438\x0440\\\x4e16.silt";
 
-// Several processes run tests at once, so each has a working folder of its own.
 static void make_folder(void)
 {
     cr_assert(CreateDirectoryW(FOLDER, NULL));

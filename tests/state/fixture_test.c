@@ -1,5 +1,6 @@
 // Files of each version, which every later release must open. How a world goes on from them may change.
 #include "inventory.h"
+#include "support/libc.h"
 #include "twins.h"
 
 #include <stdlib.h>
@@ -29,12 +30,12 @@ static void assert_inventory(const char *snapshot_path, const char *region_path,
 {
     silt_world *world = open_snapshot(snapshot_path);
     const saved region = read_file(region_path), expected = read_file(inventory_path);
-    char *found = NULL;
-    size_t size;
-    FILE *out = open_memstream(&found, &size);
+    FILE *out = tmpfile();
+    cr_assert_not_null(out);
     OK(inventory_of_showcase(world, out));
     OK(inventory_of_diorama(region.bytes, region.size, out));
-    cr_assert_eq(fclose(out), 0);
+    char *found = take_text(out);
+    cr_assert_not_null(found);
     cr_assert_str_eq(found, (char *)expected.bytes, "the files hold:\n%s", found);
     free(found);
     free(region.bytes);

@@ -1,5 +1,6 @@
 // The list of state: that its layouts cover their structs, and that the manual describes them.
 #include "state/section_header.h"
+#include "support/libc.h"
 #include "twins.h"
 #include "world/state.h"
 
@@ -33,11 +34,13 @@ Test(format, manual_lists_every_field_of_every_section_in_order)
     for (state_cursor at = {.world = world}; next_section(&at);) {
         if (!at.section->tag)
             continue;
-        char row[4096] = "";
-        FILE *out = fmemopen(row, sizeof row, "w");
+        FILE *out = tmpfile();
+        cr_assert_not_null(out);
         describe(at.section, out);
-        cr_assert_eq(fclose(out), 0);
+        char *row = take_text(out);
+        cr_assert_not_null(row);
         cr_expect(strstr(manual, row), "docs/formats.md lacks this row:\n%s", row);
+        free(row);
     }
     silt_world_destroy(world);
 }

@@ -218,6 +218,10 @@ Test(host, flushing_denormals_to_zero_changes_nothing)
 Test(host, trapping_on_floating_point_exceptions_changes_nothing)
 {
     const uint64_t story = plain_story();
+#ifdef _WIN32
+    _mm_setcsr(_mm_getcsr() & ~(unsigned)(_MM_MASK_DIV_ZERO | _MM_MASK_INVALID | _MM_MASK_OVERFLOW));
+#else
     feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
+#endif
     cr_assert_eq(story_on(host_with(2, SILT_NO_BUDGET)), story);
 }

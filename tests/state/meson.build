@@ -9,10 +9,7 @@ test_sources += meter + showcase + files(
   'budget_test.c', 'calls.c', 'far_test.c', 'fault_test.c', 'fixture_test.c', 'format_test.c', 'host_test.c',
   'inventory.c', 'random_test.c', 'region_test.c', 'rollback_test.c', 'twins.c',
 )
-test_sources += files('content.c', 'growth_test.c', 'hash_test.c')
-if not is_windows
-  test_sources += files('snapshot_test.c')
-endif
+test_sources += files('content.c', 'growth_test.c', 'hash_test.c', 'snapshot_test.c')
 test_dependencies += [xxhash, state_paths, declare_dependency(include_directories: headers)]
 
 # portable.sh builds this by hand, against each library. Here it only meets the warnings and the linter.

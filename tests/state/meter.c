@@ -1,15 +1,15 @@
 #include "meter.h"
 
-#include <stdlib.h>
+#include "../support/libc.h"
 
 static void *allocate(void *context, size_t size, size_t alignment)
 {
     meter *meter = context;
     meter->calls++;
-    void *memory = NULL;
-    if ((meter->calls >= meter->refuse_from && meter->calls <= meter->refuse_to) ||
-        (meter->most_bytes > 0 && size > meter->most_bytes - meter->bytes) ||
-        posix_memalign(&memory, alignment, size) != 0) {
+    const bool refuses = (meter->calls >= meter->refuse_from && meter->calls <= meter->refuse_to) ||
+                         (meter->most_bytes > 0 && size > meter->most_bytes - meter->bytes);
+    void *memory = refuses ? NULL : allocate_aligned(size, alignment);
+    if (!memory) {
         meter->refused = true;
         return NULL;
     }
@@ -22,7 +22,7 @@ static void release(void *context, void *memory, size_t size)
 {
     meter *meter = context;
     meter->bytes -= size;
-    free(memory);
+    free_aligned(memory);
 }
 
 silt_host metered_host(meter *meter, uint32_t threads)

@@ -125,3 +125,12 @@ void write_rock(silt_world *world, silt_rect rect, uint32_t shades)
     OK(silt_terrain_write(world, rect, pixels, (size_t)rect.width * sizeof *pixels));
     free(pixels);
 }
+
+silt_world *small_world(void)
+{
+    silt_world *world = new_world(100, 70);
+    paint(world, SILT_SAND, 50, 10, 30, 8);
+    add(world, ball(20, 20, 5));
+    run(world, 3);
+    return world;
+}

@@ -41,3 +41,6 @@ void assert_same_pixels(const silt_world *a, silt_rect in_a, const silt_world *b
 
 // Fills a rectangle with stone that no two tiles share, in as many `shades`.
 void write_rock(silt_world *world, silt_rect rect, uint32_t shades);
+
+// Some sand and a ball, three steps into their fall.
+silt_world *small_world(void);

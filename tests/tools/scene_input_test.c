@@ -76,6 +76,7 @@ Test(scene_input, aliases_that_multiply_are_stopped)
     cr_expect(!open_bytes(text, strlen(text)) && strstr(message.text, "aliases expand"), "%s", message.text);
 }
 
+#ifndef _WIN32
 // The build makes this locale, whose decimal point is a comma, if it can.
 Test(scene_input, numbers_do_not_follow_the_locale)
 {
@@ -86,6 +87,7 @@ Test(scene_input, numbers_do_not_follow_the_locale)
     NEAR(body_at(0).position.x, 1.5, 0);
     expect_errors(&(error_case){"bodies: [{radius: \"1,5\"}]", "1,5"}, 1);
 }
+#endif
 
 Test(scene_input, picture_in_the_materials_own_colours_gets_a_hint)
 {

@@ -7,6 +7,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+// tests/ports/windows.sh gives each test an empty folder, and removes it.
+void scratch_enter(void)
+{
+}
+
+void scratch_leave(void)
+{
+}
+#else
 static char folder[] = P_tmpdir "/silt-test-XXXXXX";
 
 void scratch_enter(void)
@@ -24,6 +34,7 @@ void scratch_leave(void)
 {
     (void)nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
+#endif
 
 void scratch_write(const char *path, const void *bytes, size_t size)
 {

@@ -1,5 +1,6 @@
 // A world's life: its size, its memory and its profile.
 #include "support/checks.h"
+#include "support/libc.h"
 
 #include <stdlib.h>
 
@@ -31,13 +32,13 @@ static void *allocate_within(void *context, size_t size, size_t alignment)
     if (budget->held + size > budget->most)
         return NULL;
     budget->held += size;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release_within(void *context, void *memory, size_t size)
 {
     ((budget *)context)->held -= size;
-    free(memory);
+    free_aligned(memory);
 }
 
 Test(world, running_out_of_memory_loses_nothing)

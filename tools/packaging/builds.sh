@@ -6,6 +6,7 @@ PORTS=$ROOT/build-packages
 # shellcheck source=tools/packaging/sources.sh
 source "$ROOT/tools/packaging/sources.sh"
 
+MAX_COMPILE_SECONDS=300
 LIBRARY_WRAPS=(zlib zstd xxhash stb)
 SANDBOX_WRAPS=("${LIBRARY_WRAPS[@]}" libyaml libpng sdl2)
 
@@ -31,16 +32,18 @@ set_up_web() {
     set_up_cross web
 }
 
-# compile NAME TARGET...: shows only what the compiler has to say.
+# compile NAME TARGET...: shows only what the compiler has to say. Clang 14 can loop for ever on vector code for
+# WebAssembly, so each compiler has a limit on its processor time.
 compile() {
     echo "Compiling in $PORTS/$1"
-    ninja -C "$PORTS/$1" "${@:2}" | sed -E '/^(\[[0-9]+\/[0-9]+\] |ninja: (Entering|no work))/d'
+    (ulimit -t $MAX_COMPILE_SECONDS && ninja -C "$PORTS/$1" "${@:2}") |
+        sed -E '/^(\[[0-9]+\/[0-9]+\] |ninja: (Entering|no work))/d'
 }
 
 # Makes `wine` run quietly, with a Windows of its own and with file names in UTF-8.
 set_up_wine() {
     need wine wine64
-    export WINEPREFIX=$PORTS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' LC_ALL=C.UTF-8
+    export WINEPREFIX=$PORTS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=;winedbg.exe=' LC_ALL=C.UTF-8
 }
 
 # gather_typescript FOLDER: puts the written and the generated modules of the JavaScript package together.
