@@ -119,7 +119,11 @@ Test(scene, map_is_found_beside_the_scene_and_gives_the_size)
     cr_assert(picture_save("level/art/m.png", (uint8_t[]){255, 255, 255, 255, 255, 204, 0, 255}, 2, 1));
     scratch_write("level/s.yaml", TEXT, strlen(TEXT));
     cr_assert(open_file("level/s.yaml"), "%s", message.text);
+#ifdef _WIN32
+    cr_expect_str_eq(scene_file(opened, 1), "level/art\\m.png");
+#else
     cr_expect_str_eq(scene_file(opened, 1), "level/art/m.png");
+#endif
     cr_expect_null(scene_file(opened, 2));
     cr_expect_not_null(strstr(message.text, "white background"));
     cr_expect_eq(pixel_at(world, 1, 2).material, SILT_AIR);

@@ -1,6 +1,7 @@
 // Reads as much of an input as is needed, and keeps what came through a pipe.
 #include "scene/input_file.h"
 
+#include "common/system.h"
 #include "scene/json_reader.h"
 #include "scene/yaml_reader.h"
 
@@ -56,6 +57,9 @@ bool input_file_read(const document *doc, pipe_copy *kept, input_file *input)
         input->kind = kind_of(&input->source);
         return copied;
     }
+    // Windows would say only that access is denied.
+    if (system_path_kind(doc->path) == PATH_FOLDER)
+        return DOCUMENT_FAIL(doc, 0, "%s", strerror(EISDIR));
     FILE *file = fopen(doc->path, "rb");
     // Standard input cannot be opened by its name if it is a socket, as Node.js makes it.
     if (!file && strcmp(doc->path, "/dev/stdin") != 0)
