@@ -4,7 +4,6 @@
 # ruff: noqa: ANN401
 from __future__ import annotations
 
-import contextlib
 import os
 from typing import Any, Union
 
@@ -12,7 +11,7 @@ import numpy as np
 
 from . import lowlevel
 from ._errors import check
-from ._handle import Resource
+from ._handle import Resource, lock_of
 from ._record import Array, Encoder, decode, dtype_of, grid_shape, has_pointers, number, plain_argument, text
 from ._tables import CLASSES, PLANS, Item, Plan
 
@@ -105,7 +104,7 @@ def call(name: str, *arguments: Any) -> Any:
     plan = PLANS[name]
     subject = arguments[0]._borrow() if plan.items and plan.items[0].role == "handle" else None
     # The library does not lock a world, and other threads run during the call.
-    with subject.lock if subject else contextlib.nullcontext():
+    with lock_of(subject):
         pending = _Call(plan, arguments)
         result = pending.run(name)
     if plan.result == "text":

@@ -25,6 +25,12 @@ class Resource:
         weakref.finalize(self, free).atexit = False
 
 
+def lock_of(resource: Resource | None) -> contextlib.AbstractContextManager[object]:
+    if resource is None:
+        return contextlib.nullcontext()
+    return resource.lock
+
+
 class Handle:
     c_type: ClassVar[str]
     _resource: Resource | None = None
@@ -39,7 +45,7 @@ class Handle:
         handle, destroy = cls.__new__(cls), getattr(lowlevel, DESTRUCTORS[cls.c_type])
 
         def free() -> None:
-            with owner.lock if owner else contextlib.nullcontext():
+            with lock_of(owner):
                 destroy(address)
 
         handle._resource = Resource(address, free)

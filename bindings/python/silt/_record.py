@@ -67,7 +67,7 @@ def number(name: str, kind: str, value: Any) -> Any:
         raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
     if kind[0] in "fb":
         return float(value) if kind[0] == "f" else bool(value)
-    whole, span = int(value), 1 << 8 * int(kind[1])  # type: ignore[arg-type]
+    whole, span = int(value), 1 << 8 * int(kind[1])
     least = -span // 2 if kind[0] == "i" else 0
     if not least <= whole < least + span:
         raise OverflowError(f"{name} must be from {least} to {least + span - 1}, not {whole}")
