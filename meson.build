@@ -21,6 +21,8 @@ add_project_arguments(
 if is_windows
   # MinGW's own printf is standard, but GCC checks formats against Microsoft's.
   add_project_arguments('-D__USE_MINGW_ANSI_STDIO=1', '-Wformat=0', '-DWIN32_LEAN_AND_MEAN', language: 'c')
+  # Its isnan and isfinite convert to float in a branch that is never taken.
+  add_project_arguments('-Wno-float-conversion', language: 'c')
   # Nothing that is built needs a DLL of the compiler's.
   add_project_link_arguments('-static', language: 'c')
 endif
