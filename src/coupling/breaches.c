@@ -105,52 +105,70 @@ static void select_supply(selection *supply, cell breach)
     }
 }
 
-// The pixels of a row that could be the lower left and the lower right corner of a square of liquid.
-typedef struct corners {
-    uint64_t left, right;
-} corners;
-
-// What lies beyond the tile is taken for liquid.
-static corners square_corners(const uint64_t liquid[TILE], int32_t row, int32_t side)
+// The air in a page's row. Unlike air_bits, it does not know of the walls around the world.
+static uint64_t page_air(const page *page, int32_t y)
 {
-    uint64_t gaps = 0;
-    for (int32_t y = max_i(row + 1 - side, 0); y <= row; y++)
-        gaps |= ~liquid[y];
-    corners found = {~gaps, ~gaps};
-    for (int32_t x = 1; x < side; x++) {
-        found.left &= ~(gaps >> x);
-        found.right &= ~(gaps << x);
+    return ~(page->masks[MASK_SOLID][y] | page->masks[MASK_LOOSE][y]);
+}
+
+// Returns the bits at which a run of `length` set ones starts, as far as the word tells. `length` is a power
+// of two.
+static uint64_t run_starts(uint64_t bits, int32_t length)
+{
+    uint64_t gaps = ~bits;
+    for (int32_t shift = 1; shift < length; shift *= 2)
+        gaps |= gaps >> shift;
+    return ~gaps;
+}
+
+// The pixels of one row of a tile that have air under them, on their left and on their right.
+typedef struct exposure {
+    uint64_t under, left, right;
+} exposure;
+
+// Tests those of a row's exposed pixels that the tile's own masks do not rule out.
+static void test_row(search *search, const tile *tile, int32_t row, exposure exposed)
+{
+    const int32_t side = search->side, left = tile->at.x * TILE, y = tile->at.y * TILE + row,
+                  top = y + 1 - side;
+    uint64_t deep = UINT64_MAX, empty = UINT64_MAX;
+    for (int32_t above = max_i(row + 1 - side, 0); above <= row; above++) {
+        deep &= tile->page->masks[MASK_LIQUID][above];
+        empty &= page_air(tile->page, above);
     }
-    return found;
+    const uint64_t full = run_starts(deep, side), open = run_starts(empty, side);
+    EACH_BIT (i, exposed.under & full)
+        test_breach(search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i, y + 1});
+    EACH_BIT (i, exposed.left & full & ~(~open << side))
+        test_breach(search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i - side, top});
+    EACH_BIT (i, exposed.right & ~(~full << (side - 1)) & ~(~open >> 1))
+        test_breach(search, (cell){left + i, y}, (cell){left + i + 1 - side, top}, (cell){left + i + 1, top});
 }
 
 void sl_find_breaches(const coupling *coupling, const tile *tile, selection *outflow, selection *supply)
 {
-    const int32_t side = max_i(2 * coupling->particles->size, MIN_BREACH), left = tile->at.x * TILE;
+    const terrain *terrain = coupling->terrain;
+    const int32_t side = max_i(2 * coupling->particles->size, MIN_BREACH);
     search search = {.coupling = coupling, .side = side, .outflow = outflow};
-
+    const page *own = tile->page, *left = terrain_page(terrain, tile->at.x - 1, tile->at.y),
+               *right = terrain_page(terrain, tile->at.x + 1, tile->at.y),
+               *below = terrain_page(terrain, tile->at.x, tile->at.y + 1);
     // Only every few pixels of the liquid's outline are tried.
     const int32_t stride = side / 2;
     const uint64_t sampled = UINT64_MAX / (bit(stride) - 1);
-    const uint64_t *liquid = tile->page->masks[MASK_LIQUID], *solid = tile->page->masks[MASK_SOLID];
     for (int32_t row = 0; row < TILE; row++) {
-        if (!liquid[row])
+        const uint64_t liquid = own->masks[MASK_LIQUID][row];
+        if (!liquid)
             continue;
-        const int32_t y = tile->at.y * TILE + row, top = y + 1 - side;
-        const corners corners = square_corners(liquid, row, side);
-        const uint64_t under =
-            row + 1 < TILE ? liquid[row + 1] | solid[row + 1] : ~air_bits(coupling->terrain, left, y + 1);
-        EACH_BIT (i, corners.left & ~under & sampled)
-            test_breach(&search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i, y + 1});
-        if (row % stride != 0)
-            continue;
-        const uint64_t filled = liquid[row] | solid[row];
-        EACH_BIT (i, corners.left & ~(filled << 1))
-            test_breach(&search, (cell){left + i, y}, (cell){left + i, top}, (cell){left + i - side, top});
-        EACH_BIT (i, corners.right & ~(filled >> 1))
-            test_breach(&search, (cell){left + i, y}, (cell){left + i + 1 - side, top},
-                        (cell){left + i + 1, top});
+        const uint64_t under = row + 1 < TILE ? page_air(own, row + 1) : page_air(below, 0);
+        exposure exposed = {.under = liquid & sampled & run_starts(under, side)};
+        if ((row & (stride - 1)) == 0) {
+            exposed.left = liquid & (page_air(own, row) << 1 | page_air(left, row) >> (TILE - 1));
+            exposed.right = liquid & (page_air(own, row) >> 1 | page_air(right, row) << (TILE - 1));
+        }
+        if (exposed.under | exposed.left | exposed.right)
+            test_row(&search, tile, row, exposed);
     }
-    if (search.found)
+    if (search.found && supply)
         select_supply(supply, search.last);
 }

@@ -12,5 +12,5 @@ enum {
 void sl_select_liquid_around(selection *selection, cell center, cell reach, int32_t size);
 
 // Selects the liquid at the breaches of a tile in `outflow`, and the part of the lake that the lowest of them
-// draws on in `supply`. Workers may call it.
+// draws on in `supply`, unless that is null. Workers may call it.
 void sl_find_breaches(const coupling *coupling, const tile *tile, selection *outflow, selection *supply);

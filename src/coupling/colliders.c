@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "bodies/footprint/nearby.h"
+#include "bodies/solver/sleep.h"
 #include "coupling/disc_collider.h"
 #include "coupling/drag.h"
 #include "coupling/polygon_collider.h"
@@ -22,6 +23,9 @@ static const float MAX_TIGHT_MOVE = 32;
 static const float PORE_DEPTH = 0.6F;
 // It is at most this fraction of the radius, so that a small pebble still stops particles.
 static const float MAX_PORE_FRACTION = 0.25F;
+
+// In px. The box of a search leaves room for bodies to deflect particles, and pebbles need this much less.
+static const int32_t PEBBLE_SLACK = 4;
 
 // One search for the bodies in a box.
 typedef struct collider_search {
@@ -106,9 +110,11 @@ static float distance_moved(const body *body)
 
 static pebble pebble_of(const body *body, cell origin)
 {
+    const float radius = body->radius - min_f(PORE_DEPTH, body->radius * MAX_PORE_FRACTION);
     return (pebble){.center =
                         vec_add_scaled(position_sub(body->at, pixel_corner(origin)), body->moved, -0.5F),
-                    .radius = body->radius - min_f(PORE_DEPTH, body->radius * MAX_PORE_FRACTION),
+                    .radius = radius,
+                    .inverse_squared_radius = 1 / square(radius),
                     .slot = body->slot,
                     .moved = body->moved,
                     .velocity = body->velocity};
@@ -125,7 +131,8 @@ static bool add_moved(void *context, body_group group)
         const body *body = group.at[i];
         if (body_is_pebble(coupling->bodies, body)) {
             pebbles->list.at[pebbles->list.count] = pebble_of(body, pebbles->origin);
-            pebbles->list.count += reaches(body, body->radius, search->pixels);
+            pebbles->list.count +=
+                reaches(body, body->radius + distance_moved(body), box_grow(search->pixels, -PEBBLE_SLACK));
             continue;
         }
         // A body may carry a particle as far as it moves itself, into the way of another that moves as far.
@@ -199,16 +206,33 @@ collider_source sl_colliders_after_step(const coupling *coupling)
     return make_source(coupling, 2 * (int32_t)min_f(farthest, MAX_TIGHT_MOVE));
 }
 
+typedef struct feeling {
+    const coupling *coupling;
+    bool may_drain; // nothing would wake a floating sleeper when the particles drained away
+} feeling;
+
 static void feel_immersions(void *context, uint32_t block)
 {
-    const coupling *coupling = context;
+    const feeling *job = context;
+    const coupling *coupling = job->coupling;
     const span own =
         block_span(block, IMMERSIONS_PER_BLOCK, sl_particles_immersion_count(coupling->particles));
+    // The bodies lie scattered in memory, so they are all asked for before the first is needed.
+    const immersion *wetting[IMMERSIONS_PER_BLOCK];
+    uint32_t count = 0;
     for (uint32_t i = own.first; i < own.end; i++) {
         const immersion *liquid = sl_particles_immersion(coupling->particles, i);
         if (!liquid || bodies_set_of(coupling->bodies, liquid->slot) != SET_AWAKE)
             continue;
+        __builtin_prefetch(bodies_at(coupling->bodies, liquid->slot));
+        __builtin_prefetch(&coupling->bodies->cold.at[liquid->slot].force);
+        wetting[count++] = liquid;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const immersion *liquid = wetting[i];
         body *body = bodies_at(coupling->bodies, liquid->slot);
+        if (job->may_drain && body->inverse_mass > 0)
+            keep_awake(coupling->bodies, body);
         if (body->inverse_mass == 0 || body->flags & BODY_AFLOAT)
             continue;
         const immersion felt = sl_add_seepage(coupling, body, liquid);
@@ -219,13 +243,12 @@ static void feel_immersions(void *context, uint32_t block)
 void sl_feel_particles(coupling *coupling)
 {
     const uint32_t count = sl_particles_immersion_count(coupling->particles);
-    // Nothing would wake a floating sleeper when the particles drained away.
-    const bool may_drain = count > 0 && !sl_all_are_stuck(coupling->particles);
-    for (uint32_t i = 0; i < count && may_drain; i++) {
+    feeling job = {coupling, count > 0 && !sl_all_are_stuck(coupling->particles)};
+    for (uint32_t i = 0; i < count && job.may_drain && coupling->bodies->sets[SET_ASLEEP].living > 0; i++) {
         const immersion *liquid = sl_particles_immersion(coupling->particles, i);
-        if (liquid && bodies_at(coupling->bodies, liquid->slot)->inverse_mass > 0)
+        if (liquid && bodies_set_of(coupling->bodies, liquid->slot) == SET_ASLEEP &&
+            bodies_at(coupling->bodies, liquid->slot)->inverse_mass > 0)
             sl_bodies_wake(coupling->bodies, liquid->slot);
     }
-    sl_jobs_run(coupling->jobs, "coupling.forces", feel_immersions, coupling,
-                divide_up(count, IMMERSIONS_PER_BLOCK));
+    sl_jobs_run(coupling->jobs, "coupling.forces", feel_immersions, &job, divide_up(count, IMMERSIONS_PER_BLOCK));
 }

@@ -141,31 +141,37 @@ static void select_struck(const particles *particles, const cached_pressure *blo
     }
 }
 
+// Selects the pixel liquid that lies on the particles in a part of one tile.
+static void select_overhang_in(const coupling *coupling, cell tile, box pixels, selection *liquid)
+{
+    const page *page = terrain_page(coupling->terrain, tile.x, tile.y);
+    const int32_t left = tile.x * TILE;
+    const uint64_t columns = bit_span(pixels.x0 - left, pixels.x1 - left);
+    uint64_t above = terrain_word(coupling->terrain, MASK_LIQUID, tile.x, pixels.y0 - 1);
+    for (int32_t y = pixels.y0; y < pixels.y1 && (above || page->summary[MASK_LIQUID]); y++) {
+        const uint64_t row = page->masks[MASK_LIQUID][y & (TILE - 1)];
+        uint64_t hanging = above & ~row & ~page->masks[MASK_SOLID][y & (TILE - 1)] & columns;
+        above = row;
+        if (hanging)
+            hanging &= sl_particles_wet_bits(coupling->particles, left, y);
+        if (!hanging)
+            continue;
+        // Liquid that lies on a body stays.
+        uint64_t skin;
+        const int32_t first = lowest_bit(hanging);
+        sl_find_skin(coupling->bodies, (box){left + first, y, left + highest_bit(hanging) + 1, y + 1}, &skin);
+        sl_select_row(liquid, left, y - 1, hanging & ~(skin << first));
+    }
+}
+
 // Selects the pixel liquid that lies on particles, so that they always have the true depth over them.
 static void select_overhang(const coupling *coupling, box pixels, selection *liquid)
 {
-    const terrain *terrain = coupling->terrain;
-    if (!sl_terrain_may_have(terrain, 1 << MASK_LIQUID, box_grow(pixels, 1)))
-        return;
-    for (int32_t left = pixels.x0; left < pixels.x1; left += TILE) {
-        uint64_t above = terrain_bits(terrain, MASK_LIQUID, left, pixels.y0 - 1);
-        for (int32_t y = pixels.y0; y < pixels.y1; y++) {
-            const uint64_t row = terrain_bits(terrain, MASK_LIQUID, left, y);
-            uint64_t hanging = above & ~row & bit_span(0, pixels.x1 - left);
-            above = row;
-            if (hanging)
-                hanging &= ~terrain_bits(terrain, MASK_SOLID, left, y) &
-                           sl_particles_wet_bits(coupling->particles, left, y);
-            if (!hanging)
-                continue;
-            // Liquid that lies on a body stays.
-            uint64_t skin;
-            const int32_t first = lowest_bit(hanging);
-            sl_find_skin(coupling->bodies, (box){left + first, y, left + highest_bit(hanging) + 1, y + 1},
-                         &skin);
-            sl_select_row(liquid, left, y - 1, hanging & ~(skin << first));
-        }
-    }
+    pixels = box_intersect(pixels, coupling->terrain->bounds);
+    const box tiles = tiles_of(pixels);
+    for (cell tile = {tiles.x0, tiles.y0}; tile.y < tiles.y1; tile.y++)
+        for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++)
+            select_overhang_in(coupling, tile, box_intersect(pixels, tile_pixels(tile)), liquid);
 }
 
 // Selects the pixel liquid that a denser one lies on. It would bear that as a floor does.

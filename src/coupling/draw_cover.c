@@ -20,7 +20,8 @@ typedef struct drawing {
     uint64_t near_two[TILE]; // the pixels in the halos of several bodies
     const bodies *bodies;
     box pixels;
-    bool begun, has_pebbles;
+    int32_t top, end; // the rows that have been cleared, which hold all that is drawn
+    bool has_pebbles;
 } drawing;
 
 // Returns the bits from `firsts` up to `ends` in each lane. They lie from 0 to 64.
@@ -35,6 +36,23 @@ LANE_FUNCTION u64x4 bit_spans(i32x4 firsts, i32x4 ends)
            ~(u64x4){sl_low_bits[firsts[0]], sl_low_bits[firsts[1]], sl_low_bits[firsts[2]],
                     sl_low_bits[firsts[3]]};
 #endif
+}
+
+// Returns the part of a body's bounds that lies in the tile, and makes its rows ready to be drawn in.
+static box open_rows(drawing *drawing, box bounds)
+{
+    const box part = box_intersect(bounds, drawing->pixels);
+    if (box_is_empty(part))
+        return (box){0};
+    const int32_t top = part.y0 - drawing->pixels.y0, end = part.y1 - drawing->pixels.y0;
+    if (drawing->top == drawing->end)
+        drawing->top = drawing->end = top;
+    while (drawing->top > top || drawing->end < end) {
+        const int32_t y = drawing->top > top ? --drawing->top : drawing->end++;
+        drawing->rows[y] = (drawn_row){0};
+        drawing->near_two[y] = 0;
+    }
+    return part;
 }
 
 LANE_FUNCTION void add_row(drawing *drawing, int32_t y, u64x4 outer, u64x4 inner)
@@ -61,7 +79,10 @@ static void draw_circle(drawing *drawing, const body *body)
     const cell home = position_pixel(body->at);
     const vec offset = circle_offset(body->at);
     const f32x8 middle = splat((float)(home.x - drawing->pixels.x0));
-    const box rows = box_intersect(box_around(body->at, body->radius + HALO_MARGIN), drawing->pixels);
+    box bounds = box_around(body->at, radii[LAYER_HALO]);
+    bounds.y0 = home.y + 1 - (int32_t)(radii[LAYER_HALO] - offset.y + 1);
+    bounds.y1 = home.y + (int32_t)(radii[LAYER_HALO] + offset.y + 1);
+    const box rows = open_rows(drawing, bounds);
     for (int32_t y = rows.y0; y < rows.y1; y++) {
         const f32x8 squared = radii * radii - square((float)(y - home.y) - offset.y);
         const f32x8 half_width = sqrt8(abs8(squared));
@@ -78,7 +99,7 @@ static void draw_circle(drawing *drawing, const body *body)
 static void draw_shape(drawing *drawing, const body *body)
 {
     const footprint shape = footprint_of(drawing->bodies, body);
-    const box rows = box_intersect(footprint_bounds(&shape), drawing->pixels);
+    const box rows = open_rows(drawing, footprint_bounds(&shape));
     for (int32_t y = rows.y0; y < rows.y1; y++) {
         const footprint_row row = sl_polygon_row(&shape, drawing->pixels.x0, y);
         const uint64_t *layers = row.layers;
@@ -91,39 +112,39 @@ static void draw_shape(drawing *drawing, const body *body)
 static bool draw_bodies(void *context, body_group group)
 {
     drawing *drawing = context;
-    if (!drawing->begun) {
-        memset(drawing->rows, 0, sizeof drawing->rows);
-        memset(drawing->near_two, 0, sizeof drawing->near_two);
-        drawing->begun = true;
-    }
     for (uint32_t i = 0; i < group.count; i++)
         (body_has_corners(group.at[i]) ? draw_shape : draw_circle)(drawing, group.at[i]);
     return true;
 }
 
-// Adds the pixels beside, over and under each one, within the tile.
-static void dilate(const uint64_t *restrict rows, uint64_t *restrict grown)
+// Adds the pixels beside, over and under those of a row, given the rows over and under it.
+static uint64_t dilate(uint64_t over, uint64_t row, uint64_t under)
 {
-    grown[0] = rows[0] | rows[1];
-    for (int32_t y = 1; y < TILE - 1; y++)
-        grown[y] = rows[y - 1] | rows[y] | rows[y + 1];
-    grown[TILE - 1] = rows[TILE - 2] | rows[TILE - 1];
-    for (int32_t y = 0; y < TILE; y++)
-        grown[y] |= grown[y] << 1 | grown[y] >> 1;
+    const uint64_t columns = over | row | under;
+    return columns | columns << 1 | columns >> 1;
 }
 
-// Adds the rims of the pebbles, but for a channel at each contact with a body or with the ground. The core
-// keeps further back, so that a channel can shift a little without driving any liquid out.
+// Returns the pixels of a row at which a body touches another or the ground, as far as the tile tells.
+static uint64_t find_channels(const drawing *drawing, const uint64_t solid[TILE], int32_t y)
+{
+    if (y < 0 || y >= TILE)
+        return 0;
+    return dilate(solid[max_i(y - 1, 0)], solid[y], solid[min_i(y + 1, TILE - 1)]) |
+           (y >= drawing->top && y < drawing->end ? drawing->near_two[y] : 0);
+}
+
+// Adds the rims of the pebbles, but for a channel at each contact. The core keeps further back, so that a
+// channel can shift a little without driving any liquid out.
 static void add_rims(const drawing *drawing, const uint64_t solid[TILE], cover_tile *masks)
 {
-    uint64_t channels[TILE], banks[TILE];
-    dilate(solid, channels);
-    for (int32_t y = 0; y < TILE; y++)
-        channels[y] |= drawing->near_two[y];
-    dilate(channels, banks);
-    for (int32_t y = 0; y < TILE; y++) {
-        masks->cover[y] |= drawing->rows[y].layers[LAYER_EXACT] & ~channels[y];
-        masks->core[y] |= drawing->rows[y].layers[LAYER_CORE] & ~banks[y];
+    uint64_t over = find_channels(drawing, solid, drawing->top - 1),
+             channels = find_channels(drawing, solid, drawing->top);
+    for (int32_t y = drawing->top; y < drawing->end; y++) {
+        const uint64_t under = find_channels(drawing, solid, y + 1);
+        masks->cover[y] |= drawing->rows[y].layers[LAYER_EXACT] & ~channels;
+        masks->core[y] |= drawing->rows[y].layers[LAYER_CORE] & ~dilate(over, channels, under);
+        over = channels;
+        channels = under;
     }
 }
 
@@ -132,11 +153,13 @@ bool KERNEL(sl_draw_cover)(const bodies *bodies, cell tile, cover_tile *masks)
     drawing drawing;
     drawing.bodies = bodies;
     drawing.pixels = tile_pixels(tile);
-    drawing.begun = drawing.has_pebbles = false;
+    drawing.top = drawing.end = 0;
+    drawing.has_pebbles = false;
     sl_visit_nearby(bodies, box_grow(drawing.pixels, COVER_MARGIN), draw_bodies, &drawing);
-    if (!drawing.begun)
+    if (drawing.top == drawing.end)
         return false;
-    for (int32_t y = 0; y < TILE; y++) {
+    memset(masks, 0, sizeof *masks);
+    for (int32_t y = drawing.top; y < drawing.end; y++) {
         masks->skin[y] = drawing.rows[y].layers[LAYER_SKIN];
         masks->cover[y] = drawing.rows[y].layers[LAYER_PORE];
         masks->core[y] = drawing.rows[y].layers[LAYER_PORE_CORE];

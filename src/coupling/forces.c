@@ -269,6 +269,7 @@ static void measure_block(void *context, uint32_t block)
     force_block *out = &coupling->force_blocks.at[block];
     wet_reader wet = make_wet_reader(coupling->particles);
     for (body_forces *found = out->bodies.at; found < ARRAY_END(out->bodies); found++) {
+        __builtin_prefetch(&coupling->bodies->cold.at[found->body->slot]);
         const footprint footprint = footprint_of(coupling->bodies, found->body);
         if (found->near.liquid)
             measure_liquid(coupling, &wet, &footprint, found, out);

@@ -6,8 +6,8 @@
 #include "terrain/active.h"
 
 enum {
-    GRID_BLOCKS_PER_JOB = 8,
-    TILES_PER_JOB = 2,
+    GRID_BLOCKS_PER_JOB = 16,
+    TILES_PER_JOB = 8,
     BODIES_PER_JOB = 8,
     FLOW_REACH = 8,    // px: how far pixel liquid looks sideways for a place to flow to
     SPLASH_MARGIN = 6, // px that are lifted beyond a body's way
@@ -34,6 +34,12 @@ typedef struct lifting {
 static bool may_lift(const coupling *coupling)
 {
     return coupling->config->splash && coupling->particles->living < splash_limit(coupling);
+}
+
+// Half of the budget is kept for the jets.
+static uint32_t supply_limit(const coupling *coupling)
+{
+    return splash_limit(coupling) / 2;
 }
 
 static void search_grid(const lifting *lifting, uint32_t job)
@@ -63,10 +69,12 @@ static void search_grid_and_tiles(void *context, uint32_t job)
         search_grid(lifting, job);
         return;
     }
+    const coupling *coupling = lifting->coupling;
     findings *found = &lifting->found.at[job];
+    selection *supply = coupling->particles->living < supply_limit(coupling) ? &found->supply : NULL;
     const span own = block_span(job - lifting->grid_jobs, TILES_PER_JOB, lifting->tiles.count);
     for (uint32_t i = own.first; i < own.end; i++)
-        sl_find_breaches(lifting->coupling, lifting->tiles.at[i], &found->liquid, &found->supply);
+        sl_find_breaches(coupling, lifting->tiles.at[i], &found->liquid, supply);
 }
 
 // Selects the liquid near the part of a body's outline that faces the way it moves.
@@ -153,9 +161,9 @@ static bool lift_findings(const lifting *lifting)
     keep_only_active(&all->supply);
     keep_only_active(&all->grains);
     bool whole = sl_lift_selection(coupling, &all->liquid, (packing){.limit = limit}, size, LOWEST_FIRST);
-    // Half of the budget is kept for the jets.
     keep_only_liquid(&all->supply);
-    whole &= sl_lift_selection(coupling, &all->supply, (packing){.limit = limit / 2}, size, HIGHEST_FIRST);
+    whole &= sl_lift_selection(coupling, &all->supply, (packing){.limit = supply_limit(coupling)}, size,
+                               HIGHEST_FIRST);
     whole &= sl_lift_selection(coupling, &all->grains, erosion, 1, LOWEST_FIRST);
     return whole;
 }

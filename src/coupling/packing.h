@@ -12,6 +12,7 @@ typedef struct patch {
     cell origin;
     int32_t size;          // px: the side of the square that one particle is made from
     uint32_t first, count; // of its particles, among those that are staged
+    bool mixed;            // set by packing: its pixels may be of several materials
     uint64_t rows[TILE];
 } patch;
 

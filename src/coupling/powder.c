@@ -50,10 +50,12 @@ static void add_load(const terrain *terrain, const footprint *body, int32_t tile
     const int32_t top = bounds.y0 - (int32_t)(MAX_LOAD_HEIGHT * footprint_width(body, (vec){1, 0})),
                   left = tile_x * TILE;
     const float first_x = position_sub(pixel_center((cell){left, bounds.y0}), body->pose.at).x;
-    uint64_t standing = 0, under = 0;
+    uint64_t standing = 0, under = 0, over = resting_powder(terrain, tile_x, bounds.y1 - 1);
+    const uint64_t columns = bit_span(bounds.x0 - left, bounds.x1 - left);
     for (int32_t y = bounds.y1 - 1; y >= top && (y >= bounds.y0 || standing); y--) {
-        const uint64_t powder = resting_powder(terrain, tile_x, y);
-        const bool needs_mask = y >= bounds.y0 && (powder || resting_powder(terrain, tile_x, y - 1));
+        const uint64_t powder = over;
+        over = resting_powder(terrain, tile_x, y - 1);
+        const bool needs_mask = y >= bounds.y0 && (powder | over) & columns;
         const uint64_t skin = needs_mask ? footprint_bits(body, LAYER_SKIN, left, y) : 0;
         standing = (standing | under) & powder & ~skin;
         under = skin;
@@ -136,10 +138,9 @@ static bool crosses_edge(const terrain *terrain, const footprint *pose)
 // Lists the grains of one row of a tile that are within the body at a pose, and were not at the `earlier`
 // one.
 static void probe_row(probe *probe, const footprint *pose, const footprint *earlier, cell first,
-                      uint64_t solid, pose_result *result)
+                      uint64_t solid, uint64_t powder, pose_result *result)
 {
     const footprint_row row = footprint_row_at(pose, LAYER_EXACT, first.x, first.y);
-    const uint64_t powder = resting_powder(probe->terrain, first.x >> TILE_SHIFT, first.y);
     result->meets_wall |= (solid & ~powder & row.layers[LAYER_EXACT]) != 0;
     if (!(powder & row.layers[LAYER_HALO]))
         return;
@@ -163,14 +164,14 @@ static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
     const footprint known = footprint_moved(probe->body, earlier ? *earlier : offset);
     const box bounds = box_intersect(footprint_bounds(&pose), terrain->bounds);
     pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, &pose)};
-    if (box_is_empty(bounds) || !sl_terrain_may_have(terrain, 1 << MASK_SOLID, bounds))
-        return result;
     for (int32_t y = bounds.y0; y < min_i(bounds.y1, probe->first_free_row); y++) {
         for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
-            const uint64_t solid = terrain_word(terrain, MASK_SOLID, left >> TILE_SHIFT, y) &
-                                   bit_span(bounds.x0 - left, bounds.x1 - left);
+            const page *page = terrain_page(terrain, left >> TILE_SHIFT, y >> TILE_SHIFT);
+            const uint64_t solid =
+                page->masks[MASK_SOLID][y & (TILE - 1)] & bit_span(bounds.x0 - left, bounds.x1 - left);
             if (solid)
-                probe_row(probe, &pose, earlier ? &known : NULL, (cell){left, y}, solid, &result);
+                probe_row(probe, &pose, earlier ? &known : NULL, (cell){left, y}, solid,
+                          solid & page->masks[MASK_LOOSE][y & (TILE - 1)], &result);
         }
     }
     return result;

@@ -73,15 +73,45 @@ void sl_select_liquid_above(selection *selection)
         climb_from(selection, selection->tiles.cells.at[i]);
 }
 
-static bool is_lower(const void *first, const void *second)
+static uint64_t key_of(const patch *patch, lift_order order)
 {
-    const cell a = ((const patch *)first)->origin, b = ((const patch *)second)->origin;
-    return a.y != b.y ? a.y > b.y : a.x < b.x;
+    const uint64_t lowest_first =
+        (uint64_t)(uint32_t)(INT32_MAX - patch->origin.y) << 32 | (uint32_t)patch->origin.x;
+    return order == LOWEST_FIRST ? lowest_first : ~lowest_first;
 }
 
-static bool is_higher(const void *first, const void *second)
+static uint32_t count_pixels(const patch *patch)
 {
-    return is_lower(second, first);
+    int32_t count = 0;
+    for (int32_t y = 0; y < TILE; y++)
+        count += patch->rows[y] ? count_bits(patch->rows[y]) : 0;
+    return (uint32_t)count;
+}
+
+// Copies the patches that have pixels in their order, until they are sure to fill `room` particles. False
+// means no memory.
+static bool take_in_order(const selection *selection, lift_order order, int32_t size, uint32_t room,
+                          patch_array *taken)
+{
+    heap *heap = selection->terrain->heap;
+    const uint32_t count = selection->patches.count;
+    ARRAY(sort_entry) entries = {0}; // and as many again for the sort's scratch
+    if (!ARRAY_RESERVE(heap, *taken, count) || !ARRAY_RESERVE(heap, entries, 2 * count) || !entries.at)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        entries.at[i] = (sort_entry){key_of(&selection->patches.at[i], order), i};
+    sl_sort(entries.at, count, entries.at + count);
+    for (uint32_t i = 0; i < count && room > 0; i++) {
+        const patch *next = &selection->patches.at[entries.at[i].value];
+        const uint32_t particles = divide_up(count_pixels(next), (uint32_t)(size * size));
+        if (particles == 0)
+            continue;
+        taken->at[taken->count] = *next;
+        taken->at[taken->count++].size = size;
+        room -= min_u(particles, room);
+    }
+    ARRAY_FREE(heap, entries);
+    return true;
 }
 
 typedef struct eraser {
@@ -94,10 +124,8 @@ static void erase_patch(void *context, uint32_t index)
     const eraser *eraser = context;
     const patch *patch = &eraser->patches[index];
     batch_tile *open = batch_find(eraser->batch, tile_of(patch->origin));
-    for (int32_t y = 0; y < TILE; y++)
-        EACH_BIT (x, patch->rows[y])
-            batch_tile_set(open, &eraser->batch->terrain->materials,
-                           (cell){patch->origin.x + x, patch->origin.y + y}, (pixel){0});
+    if (patch->count > 0)
+        sl_batch_erase(open, patch->rows);
 }
 
 static bool lift_patches(coupling *coupling, patch_array *patches, packing *packing)
@@ -118,14 +146,13 @@ static bool lift_patches(coupling *coupling, patch_array *patches, packing *pack
 bool sl_lift_selection(coupling *coupling, selection *selection, packing packing, int32_t size,
                        lift_order order)
 {
-    patch_array *patches = &selection->patches;
+    const uint32_t living = coupling->particles->living;
     bool whole = !selection->failed;
-    if (whole && patches->count > 0 && coupling->particles->living < packing.limit) {
-        for (uint32_t i = 0; i < patches->count; i++)
-            patches->at[i].size = size;
-        sl_sort_in_place(patches->at, sizeof *patches->at, patches->count,
-                         order == LOWEST_FIRST ? is_lower : is_higher);
-        whole = lift_patches(coupling, patches, &packing);
+    if (whole && selection->patches.count > 0 && living < packing.limit) {
+        patch_array patches = {0};
+        whole = take_in_order(selection, order, size, packing.limit - living, &patches) &&
+                lift_patches(coupling, &patches, &packing);
+        ARRAY_FREE(coupling->heap, patches);
     }
     sl_selection_free(selection);
     return whole;

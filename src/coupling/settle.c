@@ -92,10 +92,12 @@ static outcome plan_particle(const coupling *coupling, cover_reader *reader, uin
         return OUTCOME_NONE;
     }
     payload->rest_steps = (uint8_t)max_u(payload->rest_steps, WAITING);
-    sl_find_landing(coupling, reader, payload->material, &at, landing);
+    const bool joins = kind != SILT_KIND_SOLID && kind != SILT_KIND_POWDER &&
+                       terrain_has(terrain, MASK_LIQUID, at) && !sl_can_take(reader, payload->material, at);
+    landing->count = 0;
+    if (!joins || !part_at(terrain, at).tile)
+        sl_find_landing(coupling, reader, payload->material, &at, landing);
     move_to(coupling, index, at);
-    const bool joins = terrain_has(terrain, MASK_LIQUID, at) && kind != SILT_KIND_SOLID &&
-                       kind != SILT_KIND_POWDER && !sl_can_take(reader, payload->material, at);
     return joins ? OUTCOME_JOIN : OUTCOME_LAND;
 }
 
@@ -167,10 +169,13 @@ static bool prepare_cover(const settling *settling)
     if (coupling->bodies->count == 0)
         return true;
     const int32_t reach = coupling->particles->size + 2;
+    box requested = {0};
     for (uint32_t i = 0; i < settling->resting.count; i++) {
         const cell at = particle_pixel(&coupling->particles->motions.at[settling->resting.at[i]]);
-        if (!sl_cover_request(&coupling->cover, box_grow(cell_box(at), reach)))
+        const box pixels = box_grow(cell_box(at), reach);
+        if (!box_contains(requested, tiles_of(pixels)) && !sl_cover_request(&coupling->cover, pixels))
             return false;
+        requested = tiles_of(pixels);
     }
     return sl_cover_rasterize(&coupling->cover);
 }
@@ -178,7 +183,8 @@ static bool prepare_cover(const settling *settling)
 static bool settle_listed(settling *settling)
 {
     const coupling *coupling = settling->coupling;
-    if (!ARRAY_RESIZE(coupling->heap, settling->plans, settling->resting.count) || !prepare_cover(settling))
+    if (!ARRAY_RESIZE(coupling->heap, settling->plans, settling->resting.count) || !prepare_cover(settling) ||
+        !sl_lakes_update(&coupling->sand->lakes))
         return false;
     sl_jobs_run(coupling->jobs, "coupling.settle", plan_block, settling,
                 divide_up(settling->plans.count, PARTICLES_PER_BLOCK));

@@ -1,8 +1,8 @@
 // The phase that turns particles at rest into pixels.
 //
 // A particle that finds no room keeps its pixels and waits. After two seconds it tries to seep out, and if
-// that fails it is stuck. Stuck particles try again now and then, while anything in the world moves. Once
-// nothing does, they sleep.
+// that fails it is stuck. Powder tries sooner, by sifting. Stuck particles try again now and then, while
+// anything in the world moves. Once nothing does, they sleep.
 #pragma once
 
 #include "coupling/coupling.h"

@@ -48,12 +48,13 @@ struct collider {
 
 typedef ARRAY(collider) colliders;
 
-// A small, free circle, as the particles see it when they move. Its two halves are loaded as vectors.
+// A small, free circle, as the particles see it when they move. Its floats are loaded four at a time.
 typedef struct pebble {
     vec center;   // px from the corner of the box that was searched, halfway through its move
     float radius; // px that particles keep out of
-    uint32_t slot;
+    float inverse_squared_radius;
     vec moved, velocity;
+    uint32_t slot;
 } pebble;
 
 typedef struct pebbles {

@@ -1,5 +1,7 @@
 #include "terrain/batch.h"
 
+#include <string.h>
+
 enum {
     TILES_PER_BLOCK = 16
 };
@@ -18,6 +20,39 @@ batch_tile *sl_batch_open(write_batch *batch, cell at)
     open = &batch->tiles.at[batch->tiles.count++];
     *open = (batch_tile){.tile = tile, .change.needs_leveling = true};
     return open;
+}
+
+static void erase_in_row(page *page, int32_t y, uint64_t pixels)
+{
+    for (int32_t left = 0; left < TILE; left += SUBCELL) {
+        subcell *subcell = subcell_at(page->cells, left, y);
+        const int32_t first = subcell_offset(left, y);
+        const uint64_t own = pixels >> left & bit_span(0, SUBCELL);
+        if (own == bit_span(0, SUBCELL)) {
+            memset(&subcell->packed_color[first], 0, SUBCELL * sizeof *subcell->packed_color);
+            memset(&subcell->material[first], SILT_AIR, SUBCELL);
+            continue;
+        }
+        EACH_BIT (x, own)
+            store_pixel(page->cells, left + x, y, (pixel){0});
+    }
+}
+
+void sl_batch_erase(batch_tile *open, const uint64_t rows[TILE])
+{
+    page *page = open->tile->page;
+    uint64_t disturbed[TILE];
+    for (int32_t y = 0; y < TILE; y++) {
+        disturbed[y] = rows[y] & (page->masks[MASK_SOLID][y] | page->masks[MASK_LIQUID][y]);
+        if (!rows[y])
+            continue;
+        erase_in_row(page, y, rows[y]);
+        for (int mask = 0; mask < MASK_COUNT; mask++)
+            page->masks[mask][y] &= ~rows[y];
+        open->change.rows |= bit(y);
+        open->change.columns |= rows[y];
+    }
+    open->change.disturbed |= sl_summarize(disturbed);
 }
 
 static void summarize_tiles(void *context, uint32_t block)

@@ -68,6 +68,9 @@ static inline void batch_set_covered(const write_batch *batch, cell at, pixel va
     open->change.disturbed = disturbed;
 }
 
+// Makes air of some pixels of an open tile, which are given as a word for each row.
+void sl_batch_erase(batch_tile *open, const uint64_t rows[TILE]);
+
 // Forgets the changes, so that publishing wakes nothing. Every write must have been undone by a later one.
 void sl_batch_cancel(write_batch *batch);
 

@@ -1,4 +1,5 @@
 // Bodies in powder: what it bears, what it yields to and where its grains go.
+#include "particles/pools.h"
 #include "support/checks.h"
 
 enum {
@@ -121,5 +122,21 @@ Test(powder, sand_poured_into_a_lake_lifts_no_water_up_its_stream)
         cr_assert_gt(count_in(world, SILT_WATER, whole(world)).top, 124, "step %d", step);
     }
     cr_assert_eq(count_of(world, SILT_WATER), 200 * (FLOOR - 140));
+    silt_world_destroy(world);
+}
+
+// The pores of the heap hold far less than is put into it.
+Test(powder, debris_in_a_heap_of_pebbles_sifts_out_and_becomes_pixels)
+{
+    silt_world *world = new_world(64, FLOOR + 8);
+    paint(world, SILT_STONE, 0, FLOOR, 64, 8);
+    for (int row = 0; row < 5; row++)
+        for (int column = 0; column < 8; column++)
+            add(world, ball(4 + 8 * column, FLOOR - 4 - 8 * row, 4));
+    for (int i = 0; i < 2; i++)
+        pour(world, SILT_SAND, 24, FLOOR - 20, 16, 12);
+    run(world, 10 * RATE);
+    const int settled = count_of(world, SILT_SAND);
+    cr_assert_eq(settled, 2 * 16 * 12, "%d px have settled", settled);
     silt_world_destroy(world);
 }

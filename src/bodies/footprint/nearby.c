@@ -3,7 +3,8 @@
 #include "base/lanes.h"
 
 enum {
-    GROUP_SIZE = 64 // a group is handed over once it has this many bodies
+    MAX_UNSOUGHT = 32, // columns with no more bodies than this in all are tested from end to end
+    GROUP_SIZE = 64    // a group is handed over once it has this many bodies
 };
 
 typedef struct search {
@@ -37,17 +38,33 @@ static uint32_t touching_bits(const body_set *set, uint32_t first, box pixels)
                       (pixels.y1 - 1 - y + reach));
 }
 
-static bool search_column(search *search, const body_set *set, uint32_t column, box centers)
+// Tests the sorted bodies in a range, up to the first that lies `below` a y in grid units.
+static bool search_range(search *search, const body_set *set, span range, int32_t below)
 {
-    const uint32_t end = set->columns.at[column + 1].first;
-    const int32_t above = (centers.y0 - GRID_Y_SLACK) * (1 << GRID_SHIFT),
-                  below = (centers.y1 + GRID_Y_SLACK) * (1 << GRID_SHIFT);
-    for (uint32_t first = seek_y(set->y.at, (span){set->columns.at[column].first, end}, above, 2);
-         first < end && set->y.at[first] < below; first += LANES) {
-        const uint32_t live = (1U << min_u(end - first, LANES)) - 1;
+    for (uint32_t first = range.first; first < range.end && set->y.at[first] < below; first += LANES) {
+        const uint32_t live = (1U << min_u(range.end - first, LANES)) - 1;
         EACH_BIT (lane, touching_bits(set, first, search->pixels) & live)
             add_body(search, &set->bodies.at[first + (uint32_t)lane]);
         if (search->group.count >= GROUP_SIZE && !hand_over(search))
+            return false;
+    }
+    return true;
+}
+
+static bool search_level(search *search, const body_set *set, uint32_t level, box centers)
+{
+    const span numbers = sl_set_columns(set, level, centers.x0, centers.x1 - 1);
+    const column *columns = set->columns.at;
+    if (numbers.first == numbers.end)
+        return true;
+    const span all = {columns[numbers.first].first, columns[numbers.end].first};
+    if (all.end - all.first <= MAX_UNSOUGHT)
+        return search_range(search, set, all, INT32_MAX);
+    const int32_t above = (centers.y0 - GRID_Y_SLACK) * (1 << GRID_SHIFT),
+                  below = (centers.y1 + GRID_Y_SLACK) * (1 << GRID_SHIFT);
+    for (uint32_t i = numbers.first; i < numbers.end; i++) {
+        const span own = {columns[i].first, columns[i + 1].first};
+        if (!search_range(search, set, (span){seek_y(set->y.at, own, above, 2), own.end}, below))
             return false;
     }
     return true;
@@ -60,12 +77,8 @@ static bool search_set(search *search, const body_set *set)
     for (uint32_t level = 0; level < set->level_count; level++) {
         const box centers =
             box_intersect(box_grow(search->pixels, (int32_t)set->levels[level].largest + 1), grid);
-        if (box_is_empty(centers))
-            continue;
-        const span columns = sl_set_columns(set, level, centers.x0, centers.x1 - 1);
-        for (uint32_t column = columns.first; column < columns.end; column++)
-            if (!search_column(search, set, column, centers))
-                return false;
+        if (!box_is_empty(centers) && !search_level(search, set, level, centers))
+            return false;
     }
     for (uint32_t i = set->sorted; i < set->bodies.count; i++) {
         const body *body = &set->bodies.at[i];
