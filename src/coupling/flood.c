@@ -2,10 +2,13 @@
 
 #include "terrain/read.h"
 
+#include <string.h>
+
 // Only the rows from `top` to `bottom` are set. The frontiers have an empty row beyond each end of those.
 typedef struct window {
     cell corner;
     int32_t top, bottom;
+    int32_t first, last;           // the rows that hold the frontier
     uint64_t open[MAX_FLOOD_ROWS]; // passable or doubtful, and not touched yet
     uint64_t doubtful[MAX_FLOOD_ROWS], goals[MAX_FLOOD_ROWS];
     uint64_t frontiers[2][MAX_FLOOD_ROWS + 2]; // what the last round reached, and what this one does
@@ -74,7 +77,9 @@ typedef struct growth {
 static growth grow(window *window, const uint64_t *restrict frontier, uint64_t *restrict next)
 {
     growth all = {0, 0};
-    for (ptrdiff_t y = window->top; y <= window->bottom; y++) {
+    window->first = max_i(window->first - 1, window->top);
+    window->last = min_i(window->last + 1, window->bottom);
+    for (ptrdiff_t y = window->first; y <= window->last; y++) {
         next[y] = (frontier[y - 1] | frontier[y] << 1 | frontier[y] >> 1 | frontier[y + 1]) & window->open[y];
         window->open[y] &= ~next[y];
         all.touched |= next[y];
@@ -83,11 +88,21 @@ static growth grow(window *window, const uint64_t *restrict frontier, uint64_t *
     return all;
 }
 
+// Clears the old frontier, and leaves out the rows that the flood has finished with.
+static void narrow(window *window, uint64_t *old, const uint64_t *frontier)
+{
+    memset(&old[window->first], 0, (size_t)(window->last + 1 - window->first) * sizeof *old);
+    while (window->first < window->last && !frontier[window->first])
+        window->first++;
+    while (window->first < window->last && !frontier[window->last])
+        window->last--;
+}
+
 bool sl_flood(const flood *flood, cell from, cell *found)
 {
     window window;
     window.corner = (cell){from.x - TILE / 2, from.y - flood->above};
-    window.top = window.bottom = flood->above;
+    window.top = window.bottom = window.first = window.last = flood->above;
     uint64_t *frontier = &window.frontiers[0][1], *next = &window.frontiers[1][1];
     for (int32_t y = window.top - 1; y <= window.top + 1; y++)
         frontier[y] = next[y] = 0;
@@ -99,10 +114,11 @@ bool sl_flood(const flood *flood, cell from, cell *found)
         const growth grown = grow(&window, frontier, next);
         if (!grown.touched)
             return false;
-        for (int32_t y = window.top; y <= window.bottom && grown.notable; y++)
+        for (int32_t y = window.first; y <= window.last && grown.notable; y++)
             if (next[y] & (window.doubtful[y] | window.goals[y]) &&
                 examine(flood, &window, y, &next[y], found))
                 return true;
+        narrow(&window, frontier, next);
         SWAP(frontier, next);
     }
 }

@@ -6,8 +6,10 @@
 #include "particles/stencil.h"
 
 // Runs the statement that follows for each row `y` of the block that a patch has. `index` counts them from 0.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares variables
 #define EACH_ROW(patch, y, index)                                                                            \
     for (uint32_t y = (patch)->rows.first, index = 0; (y) < (patch)->rows.end; (y)++, (index)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Returns the length of the patch's boundary before the cut.
 static float keep_solved_cells(const fluid *fluid, boundary_patch *patch)
@@ -48,6 +50,7 @@ static float sum_torque(const fluid *fluid, const coupled_body *body, bool of_pr
 // Times the area of a cell, the push is an impulse. It has no torque unless pressure turns the body.
 LANE_FUNCTION rigid_vector sum_push(const fluid *fluid, const coupled_body *body, bool of_pressure)
 {
+    const bool turns = body->patches->inverse_inertia > 0;
     f32x8 push_x = splat(0), push_y = splat(0);
     for (const boundary_patch *patch = body->patches; patch; patch = patch->next) {
         const field *values = field_of(fluid, patch, of_pressure);
@@ -56,8 +59,7 @@ LANE_FUNCTION rigid_vector sum_push(const fluid *fluid, const coupled_body *body
             push_y += patch->boundary[i].outflow_y * values->row[y];
         }
     }
-    return (rigid_vector){{sum8(push_x), sum8(push_y)},
-                          body->patches->inverse_inertia > 0 ? sum_torque(fluid, body, of_pressure) : 0};
+    return (rigid_vector){{sum8(push_x), sum8(push_y)}, turns ? sum_torque(fluid, body, of_pressure) : 0};
 }
 
 // Returns the dot product of the push and the response.
@@ -128,6 +130,7 @@ LANE_FUNCTION f32x8 viscosity_row(const silt_material *materials, const block *b
 static immersion sample_liquid(const fluid *fluid, const coupled_body *body)
 {
     const silt_material *materials = fluid->particles->terrain->materials.defs;
+    const uint32_t slot = body->patches->slot;
     f32x8 wet = splat(0), sampled = wet, density = wet, viscosity = wet, current_x = wet, current_y = wet;
     for (const boundary_patch *patch = body->patches; patch; patch = patch->next) {
         const block *block = &fluid->blocks.at[patch->block];
@@ -144,9 +147,9 @@ static immersion sample_liquid(const fluid *fluid, const coupled_body *body)
     }
     const float total = sum8(sampled);
     if (!(total > 0))
-        return (immersion){.slot = body->patches->slot};
+        return (immersion){.slot = slot};
     const float full_density = sum8(density) / total;
-    return (immersion){.slot = body->patches->slot,
+    return (immersion){.slot = slot,
                        .current = {sum8(current_x) / total, sum8(current_y) / total},
                        .density = full_density * sum8(wet) / body->perimeter,
                        .viscosity = sum8(viscosity) / total,
