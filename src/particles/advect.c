@@ -27,7 +27,8 @@ typedef struct surroundings {
     terrain_window window;
 } surroundings;
 
-static void survey_terrain(move_worker *worker, const run *run, const batch *batch, surroundings *around)
+static void survey_terrain(move_worker *worker, const particle_run *run, const batch *batch,
+                           surroundings *around)
 {
     const fluid *fluid = worker->fluid;
     const terrain *terrain = fluid->particles->terrain;
@@ -146,7 +147,7 @@ static vec move_carefully(const move_worker *worker, const batch *batch, const u
 }
 
 // Returns the sum of the particles' moves, in px.
-static vec move_batch(move_worker *worker, const cell_records *records, const run *run, span own)
+static vec move_batch(move_worker *worker, const cell_records *records, const particle_run *run, span own)
 {
     batch batch;
     KERNEL(sl_grid_to_particles)(worker->fluid, records, run, own, &batch);
@@ -177,7 +178,7 @@ static void prefetch_block(const fluid *fluid, uint32_t index)
     prefetch_fields(block->walls->open_volume, CORNERS);
 }
 
-static void move_run(move_worker *worker, const run *run)
+static void move_run(move_worker *worker, const particle_run *run)
 {
     const fluid *fluid = worker->fluid;
     cell_records records;

@@ -33,7 +33,7 @@ static vec carry(const step_rules *rules, const silt_material *material, vec vel
     return vec_add_scaled(vec_add_scaled(drift, turned, kept), rules->gravity, -rules->seconds);
 }
 
-bool sl_drag_by_air(const fluid *fluid, const run *run)
+bool sl_drag_by_air(const fluid *fluid, const particle_run *run)
 {
     const step_rules *rules = &fluid->rules;
     const particles *particles = fluid->particles;

@@ -45,7 +45,7 @@ LANE_FUNCTION void clear_row(cell_records *records, size_t y)
     store_quad(&records->properties[y * BLOCK], zeros);
 }
 
-void KERNEL(sl_record_cells)(const fluid *fluid, const run *run, cell_records *restrict records)
+void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_records *restrict records)
 {
     const uint32_t index = run->block;
     const block *blocks = fluid->blocks.at, *block = &blocks[index];

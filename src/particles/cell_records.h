@@ -13,4 +13,4 @@ typedef struct cell_records {
 } cell_records;
 
 // Fills the records from a run's block.
-void KERNEL(sl_record_cells)(const fluid *fluid, const run *run, cell_records *records);
+void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_records *records);

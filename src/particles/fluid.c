@@ -38,7 +38,7 @@ void sl_fluid_release(fluid *fluid, heap *heap)
         ARRAY_FREE(heap, space->patches);
         ARRAY_FREE(heap, space->commands);
     }
-    for (int level = 0; level < MAX_LEVELS; level++) {
+    for (int level = 0; level < MAX_MULTIGRID_LEVELS; level++) {
         ARRAY_FREE(heap, fluid->levels[level].keys);
         ARRAY_FREE(heap, fluid->levels[level].children);
         ARRAY_FREE(heap, fluid->levels[level].blocks);

@@ -9,7 +9,7 @@
 #include "particles/materials.h"
 
 enum {
-    MAX_LEVELS = 12, // bounds the cost of a V-cycle when pools lie far apart
+    MAX_MULTIGRID_LEVELS = 12, // bounds the cost of a V-cycle when pools lie far apart
     // These make a job long enough to be worth handing to a worker.
     LEVEL_BLOCKS_PER_JOB = 8,
     BLOCKS_PER_JOB = 4,
@@ -38,7 +38,7 @@ typedef struct multigrid_level {
 } multigrid_level;
 
 // The consecutive particles that lie in the area of one block.
-typedef struct run {
+typedef struct particle_run {
     uint64_t key;
     span particles;
     uint32_t block;   // 0 if the grid has no block there
@@ -46,7 +46,7 @@ typedef struct run {
     // The blocks that its pressure needs: bit 3 y + x stands for the one x - 1 to the right and y - 1 below.
     // It is 0 for a run without pressure.
     uint16_t needed_blocks;
-} run;
+} particle_run;
 
 // One number for each of a body's three degrees of freedom.
 typedef struct rigid_vector {
@@ -107,7 +107,7 @@ typedef struct fluid {
     // Once the grid is built, `order` has the key of each block but block 0. From the time that the
     // coefficients are found, the key's value is 1 if the block has a liquid cell.
     ARRAY(sort_entry) order, scratch;
-    ARRAY(run) runs;
+    ARRAY(particle_run) runs;
     ARRAY(span) run_jobs; // the runs that each job works on
     ARRAY(block) blocks;
     ARRAY(sort_entry) wall_keys, old_wall_keys; // a block's key and its place in `walls`
@@ -119,7 +119,7 @@ typedef struct fluid {
     ARRAY(workspace) workspaces;
     uint32_t command_workspaces; // how many of them hold this step's commands
 
-    multigrid_level levels[MAX_LEVELS];
+    multigrid_level levels[MAX_MULTIGRID_LEVELS];
     uint32_t level_count;
     uint32_t current_level; // the level that the running kernel works on
     float alpha, beta;      // of conjugate gradients

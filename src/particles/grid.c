@@ -50,7 +50,7 @@ void sl_link_block(block_linker *linker, uint32_t entry, uint32_t neighbors[4])
 static void list_needed_keys(const fluid *fluid, uint32_t row, sort_entry *keys)
 {
     uint32_t count = 0;
-    for (const run *run = fluid->runs.at; run < ARRAY_END(fluid->runs); run++) {
+    for (const particle_run *run = fluid->runs.at; run < ARRAY_END(fluid->runs); run++) {
         EACH_BIT (column, run->needed_blocks >> 3 * row & 7) {
             const uint64_t key = run->key + row * NEXT_ROW - NEXT_ROW + (uint64_t)column - 1;
             // Only the last two can be this large, and a run's keys may fall between those of the one before.
@@ -166,7 +166,7 @@ static void describe_blocks(void *context, uint32_t job)
         const sort_entry entry = fluid->order.at[i];
         while (next_run < fluid->runs.count && fluid->runs.at[next_run].key < entry.key)
             next_run++;
-        run none = {0}, *run = &none;
+        particle_run none = {0}, *run = &none;
         if (next_run < fluid->runs.count && fluid->runs.at[next_run].key == entry.key)
             run = &fluid->runs.at[next_run];
         run->block = i + 1;

@@ -191,7 +191,8 @@ LANE_FUNCTION uint32_t blend_with_grid(const blend_rules *rules, const grid_samp
     return lane_bits(less(splat(MIN_BULK_WEIGHT), advection_weight));
 }
 
-static void follow_grid(const fluid *fluid, const run *run, const grid_sample *samples, batch *restrict batch)
+static void follow_grid(const fluid *fluid, const particle_run *run, const grid_sample *samples,
+                        batch *restrict batch)
 {
     const float seconds = fluid->rules.seconds;
     const blend_rules rules = {.gravity = fluid->rules.gravity,
@@ -243,8 +244,8 @@ static void finish_moves(float seconds, cell corner, batch *batch)
 
 // Each stage is a loop of its own. In one loop, a particle's chain of dependent operations would be too long
 // for the processor to overlap with the next.
-void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, const run *run, span own,
-                                  batch *batch)
+void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, const particle_run *run,
+                                  span own, batch *batch)
 {
     const box pixels = block_pixels(fluid, run->key);
     const cell corner = {pixels.x0, pixels.y0};

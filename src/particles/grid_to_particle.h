@@ -25,5 +25,5 @@ typedef struct batch {
 } batch;
 
 // Fills a batch for the particles `own` of a run. If `records` is null, they fall freely.
-void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, const run *run, span own,
-                                  batch *batch);
+void KERNEL(sl_grid_to_particles)(const fluid *fluid, const cell_records *records, const particle_run *run,
+                                  span own, batch *batch);

@@ -21,8 +21,8 @@ static void mirror_reactions(material_table *table, uint32_t count)
             if (a != b)
                 table->reaction_of[b][a] = number | REACTION_REVERSED;
             table->of[a].reacts = table->of[b].reacts = true;
-            table->partners[a].words[b / 64] |= UINT64_C(1) << b % 64;
-            table->partners[b].words[a / 64] |= UINT64_C(1) << a % 64;
+            material_set_add(&table->partners[a], b);
+            material_set_add(&table->partners[b], a);
         }
     }
 }

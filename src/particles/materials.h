@@ -1,6 +1,7 @@
 // The materials and reactions, in the form that the particles' step reads.
 #pragma once
 
+#include "terrain/material_set.h"
 #include "terrain/reactions.h"
 
 #include <stdalign.h>
@@ -18,10 +19,6 @@ typedef struct __attribute__((may_alias)) particle_material {
 enum {
     REACTION_REVERSED = 0x8000 // added to the number of a reaction whose starter is the second material
 };
-
-typedef struct material_set {
-    uint64_t words[SILT_MAX_MATERIALS / 64]; // a bit for each material
-} material_set;
 
 typedef struct material_table {
     uint32_t revision; // of the materials that it was derived from

@@ -103,7 +103,7 @@ static void iterate(fluid *fluid)
 // false if memory runs out.
 static bool coarsen(fluid *fluid)
 {
-    for (uint32_t level = 1; level < MAX_LEVELS; level++) {
+    for (uint32_t level = 1; level < MAX_MULTIGRID_LEVELS; level++) {
         if (!sl_add_coarser_level(fluid))
             return false;
         RUN(fluid, level, sl_coarsen);

@@ -66,7 +66,7 @@ static bool has_partner(partner_search *search, const uint8_t materials[SUBCELL 
 {
     for (uint8_t material = UINT8_MAX;
          (material = highest_unknown(search, materials, material)) != SILT_AIR;) {
-        if (search->partners.words[material / 64] >> material % 64 & 1)
+        if (material_set_has(&search->partners, material))
             return true;
         search->inert[1] = search->inert[0];
         search->inert[0] = material;
@@ -75,7 +75,7 @@ static bool has_partner(partner_search *search, const uint8_t materials[SUBCELL 
 }
 
 // Finds the materials that any particle of a run reacts with. Returns false if there are none.
-static bool find_partners(const fluid *fluid, const run *run, material_set *partners)
+static bool find_partners(const fluid *fluid, const particle_run *run, material_set *partners)
 {
     const particle_payload *payloads = fluid->particles->payloads.at;
     const uint32_t end = run->material == SILT_AIR ? run->particles.end : run->particles.first + 1;
@@ -83,14 +83,13 @@ static bool find_partners(const fluid *fluid, const run *run, material_set *part
     bool any = false;
     for (uint32_t i = run->particles.first; i < end; i++) {
         any |= fluid->materials.of[payloads[i].material].reacts;
-        for (size_t word = 0; word < COUNT_OF(all.words); word++)
-            all.words[word] |= fluid->materials.partners[payloads[i].material].words[word];
+        material_set_unite(&all, &fluid->materials.partners[payloads[i].material]);
     }
     *partners = all;
     return any;
 }
 
-bool sl_may_react_in(const fluid *fluid, const run *run, box pixels)
+bool sl_may_react_in(const fluid *fluid, const particle_run *run, box pixels)
 {
     partner_search search = {.inert = {SILT_AIR, SILT_AIR}};
     if (!find_partners(fluid, run, &search.partners))
@@ -117,7 +116,7 @@ bool sl_may_react_in(const fluid *fluid, const run *run, box pixels)
     return false;
 }
 
-void sl_find_reacting_pairs(const move_worker *worker, const run *run)
+void sl_find_reacting_pairs(const move_worker *worker, const particle_run *run)
 {
     const fluid *fluid = worker->fluid;
     const particle_payload *payloads = fluid->particles->payloads.at;

@@ -8,7 +8,7 @@
 void sl_find_reacting_pixels(const move_worker *worker, uint32_t index, cell at, const cell *hit);
 
 // Returns false if no particle of a run can react with any solid or loose pixel in a box.
-bool sl_may_react_in(const fluid *fluid, const run *run, box pixels);
+bool sl_may_react_in(const fluid *fluid, const particle_run *run, box pixels);
 
 // Looks for reactions between the particles of a run that share a cell.
-void sl_find_reacting_pairs(const move_worker *worker, const run *run);
+void sl_find_reacting_pairs(const move_worker *worker, const particle_run *run);

@@ -41,7 +41,7 @@ static bool place_destinations(fluid *fluid, uint32_t batches)
     for (uint32_t i = 0; i < fluid->order.count; i++) {
         const sort_entry entry = fluid->order.at[i];
         if (i == 0 || entry.key != fluid->order.at[i - 1].key)
-            fluid->runs.at[fluid->runs.count++] = (run){.key = entry.key, .particles.first = placed};
+            fluid->runs.at[fluid->runs.count++] = (particle_run){.key = entry.key, .particles.first = placed};
         sort_entry *destination = &fluid->workspaces.at[entry.value / MAX_DESTINATIONS]
                                        .destinations.at[entry.value % MAX_DESTINATIONS];
         const uint32_t count = destination->value;
@@ -113,7 +113,7 @@ static uint8_t common_material(const particle_payload *payloads, size_t count)
 
 // Lone drops fly without a grid. A block gets one when some cell is over half full, which no cell can be
 // liquid without. It keeps it while it is `wet`, since a cell that terrain cuts is liquid with less.
-static bool needs_pressure(const fluid *fluid, const run *run, bool wet)
+static bool needs_pressure(const fluid *fluid, const particle_run *run, bool wet)
 {
     const particle_payload *payloads = fluid->particles->payloads.at;
     uint16_t pixels[CELLS] = {0};
@@ -162,7 +162,7 @@ static void copy_runs_back(void *context, uint32_t job)
     const particles *particles = fluid->particles;
     const span own = fluid->run_jobs.at[job];
     uint32_t next_cached = 0;
-    for (run *run = &fluid->runs.at[own.first]; run < &fluid->runs.at[own.end]; run++) {
+    for (particle_run *run = &fluid->runs.at[own.first]; run < &fluid->runs.at[own.end]; run++) {
         const size_t first = run->particles.first, count = run->particles.end - first;
         memcpy(&particles->motions.at[first], &staged_motions(fluid)[first], count * sizeof(particle_motion));
         memcpy(&particles->payloads.at[first], &staged_payloads(fluid)[first],

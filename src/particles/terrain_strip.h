@@ -3,22 +3,23 @@
 
 #include "terrain/read.h"
 
-// Adds a tile's rows of one mask to a strip whose first column is `x` px right of the tile's.
+// Adds a tile's rows of one mask to the `columns` of a strip, which starts `x` px right of the tile's.
 static inline void add_mask_rows(uint64_t *restrict rows, const uint64_t *restrict mask, int32_t count,
-                                 int32_t x)
+                                 int32_t x, uint64_t columns)
 {
     const int32_t right = max_i(x, 0), left = max_i(-x, 0);
     for (int32_t i = 0; i < count; i++)
-        rows[i] |= mask[i] >> right << left;
+        rows[i] |= mask[i] >> right << left & columns;
 }
 
 // Fills a word for each row of `area`, which is at most 64 px wide. A bit is set if its pixel is solid, is in
-// the mask `other`, or lies outside the box `open`. The bits beyond the area's width may be set or not.
+// the mask `other`, or lies outside the box `open`.
 static inline void read_strip(const terrain *terrain, box area, mask_kind other, box open, uint64_t *rows)
 {
-    const uint64_t outside = ~bit_span(open.x0 - area.x0, open.x1 - area.x0);
+    const uint64_t columns = bit_span(0, area.x1 - area.x0),
+                   outside = columns & ~bit_span(open.x0 - area.x0, open.x1 - area.x0);
     for (int32_t y = area.y0; y < area.y1; y++)
-        rows[y - area.y0] = y < open.y0 || y >= open.y1 ? UINT64_MAX : outside;
+        rows[y - area.y0] = y < open.y0 || y >= open.y1 ? columns : outside;
     const box tiles = tiles_of(area);
     for (int32_t y = tiles.y0; y < tiles.y1; y++) {
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
@@ -29,7 +30,7 @@ static inline void read_strip(const terrain *terrain, box area, mask_kind other,
             for (size_t i = 0; i < COUNT_OF(masks); i++)
                 if (page->summary[masks[i]] & subcells)
                     add_mask_rows(&rows[y * TILE + part.y0 - area.y0], &page->masks[masks[i]][part.y0],
-                                  part.y1 - part.y0, area.x0 - x * TILE);
+                                  part.y1 - part.y0, area.x0 - x * TILE, columns);
         }
     }
 }

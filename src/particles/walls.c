@@ -37,9 +37,6 @@ static uint64_t read_closed_pixels(const fluid *fluid, uint64_t key, closed_pixe
     for (int32_t x = reach.x0; x < reach.x1; x += TILE, rows += closed->side) {
         read_strip(terrain, (box){x, reach.y0, min_i(x + TILE, reach.x1), reach.y1}, MASK_LIQUID,
                    terrain->enclosure, rows);
-        const uint64_t columns = bit_span(0, reach.x1 - x);
-        for (int32_t y = 0, count = closed->side; y < count; y++)
-            rows[y] &= columns;
     }
     uint64_t hash = sl_digest(0, closed->rows, (size_t)(rows - closed->rows) * sizeof *rows);
     closed->any_frozen = terrain_has_frozen(terrain, reach);
@@ -59,6 +56,7 @@ LANE_FUNCTION void classify_squares(const closed_pixels *closed, int32_t width, 
             const uint64_t *rows = &closed->rows[strip * side + (y + MARGIN - 1) * width];
             uint64_t either = 0, both = UINT64_MAX;
             for (int32_t row = 0; row < width; row++) {
+                // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the rows were read at this width
                 either |= rows[row];
                 both &= rows[row];
             }
