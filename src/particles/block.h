@@ -12,12 +12,6 @@ enum {
     CELL_NONE = 0x80    // it is in a crack that belongs to no cell
 };
 
-// Returns the place in its block of the cell with these coordinates in the whole grid.
-static inline uint8_t cell_index(cell square)
-{
-    return (uint8_t)((square.y & (BLOCK - 1)) * BLOCK + (square.x & (BLOCK - 1)));
-}
-
 // A value for each cell of a block, or for the left or the top face of each.
 typedef union field {
     f32x8 row[BLOCK];

@@ -20,25 +20,37 @@ static const float DEBRIS_BOUNCE = 0.25F, DEBRIS_SLIP = 0.6F;
 static const float DEBRIS_LIQUID_DRAG = 8;
 
 // A cell's wall is taken for the one that was hit if the cosine between their normals is over this.
-static const float SAME_WALL_COSINE = 0.2F;
+static const float SAME_WALL_COSINE = 0.4F;
+
+// Following the surface stops at a wall, so a step one pixel wide beside one seems level. A drop would stay
+// on it for ever, so its normal is tilted toward the open side.
+static vec tilt_ledge(const terrain *terrain, cell ground, vec normal)
+{
+    if (normal.x != 0)
+        return normal;
+    const uint64_t floor = terrain_bits(terrain, MASK_SOLID, ground.x - 1, ground.y),
+                   above = terrain_bits(terrain, MASK_SOLID, ground.x - 1, ground.y + (int32_t)normal.y);
+    const bool falls_left = !((floor | above) & bit(0)) && above & bit(2),
+               falls_right = !((floor | above) & bit(2)) && above & bit(0);
+    return falls_left || falls_right ? vec_unit_or((vec){falls_left ? -1.0F : 1.0F, normal.y}, normal)
+                                     : normal;
+}
 
 // Bulk liquid meets the same wall as the pressure does: the one that closes its cell's faces. That is far
 // cheaper than following the surface, which spray and debris do.
-static vec wall_normal(const move_worker *worker, cell at, const wall_hit *contact, bool in_bulk)
+static vec wall_normal(const move_worker *worker, uint32_t cell, const wall_hit *contact, bool in_bulk)
 {
-    const fluid *fluid = worker->fluid;
-    const cell square = {at.x >> fluid->shift, at.y >> fluid->shift};
-    if (in_bulk &&
-        worker->block->key == block_key((cell){square.x >> BLOCK_SHIFT, square.y >> BLOCK_SHIFT})) {
+    if (in_bulk) {
         const field *open = worker->block->walls->open;
-        const int32_t own = cell_index(square);
         const vec normal = vec_unit_or(
-            (vec){open[RIGHT].at[own] - open[LEFT].at[own], open[DOWN].at[own] - open[UP].at[own]},
+            (vec){open[RIGHT].at[cell] - open[LEFT].at[cell], open[DOWN].at[cell] - open[UP].at[cell]},
             (vec){0, 0});
         if (vec_dot(normal, contact->normal) > SAME_WALL_COSINE)
             return normal;
     }
-    return sl_terrain_normal(fluid->particles->terrain, MASK_SOLID, contact->pixel, contact->normal);
+    const terrain *terrain = worker->fluid->particles->terrain;
+    return tilt_ledge(terrain, contact->pixel,
+                      sl_terrain_normal(terrain, MASK_SOLID, contact->pixel, contact->normal));
 }
 
 static void rebound(particle_motion *motion, vec normal, bool liquid)
@@ -123,7 +135,7 @@ void sl_move_with_collisions(const move_worker *worker, uint32_t index, planned_
                                  : sl_sweep_particle(terrain, motion, plan.move);
     const cell at = particle_pixel(motion);
     if (contact.hit)
-        rebound(motion, wall_normal(worker, at, &contact, plan.in_bulk), material->liquid);
+        rebound(motion, wall_normal(worker, payload->cell, &contact, plan.in_bulk), material->liquid);
     if (!box_holds(terrain->bounds, at)) {
         payload->pixels = 0;
         worker->space->lost++;

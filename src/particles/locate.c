@@ -74,6 +74,11 @@ LANE_FUNCTION cached_block *find_block(locator *locator, cell square)
     return cached->key == block_key(at) || list_block(locator, block_key(at), cached) ? cached : NULL;
 }
 
+static uint8_t cell_index(cell square)
+{
+    return (uint8_t)((square.y & (BLOCK - 1)) * BLOCK + (square.x & (BLOCK - 1)));
+}
+
 static bool region_holds(const cell_region *region, int32_t width, cell pixel)
 {
     return region->rows[pixel.y & (width - 1)] >> (pixel.x & (width - 1)) & 1;

@@ -97,6 +97,19 @@ Test(flow, drops_run_down_a_diagonal_wall)
     silt_world_destroy(world);
 }
 
+Test(flow, drops_leave_the_side_corners_of_a_diamond)
+{
+    silt_world *world = new_tank(100, 100, 2);
+    paint_diamond(world, 50, 50, 40);
+    for (int step = 0; step < 4; step++) {
+        emit(world, SILT_WATER, (silt_point){89.7 - step, 50.5 + step}, (silt_vec){0, 0});
+        emit(world, SILT_WATER, (silt_point){11.3 + step, 50.5 + step}, (silt_vec){0, 0});
+    }
+    run(world, 10 * RATE);
+    cr_assert_eq(crowd_in(world, SILT_WATER, (silt_rect){0, 60, 100, 40}).count, 8);
+    silt_world_destroy(world);
+}
+
 Test(flow, pressure_levels_a_u_tube)
 {
     silt_world *world = new_tank(200, 260, 4);
