@@ -7,16 +7,7 @@
 
 #include "base/cell_map.h"
 #include "bodies/footprint/footprint.h"
-
-enum {
-    COVER_MARGIN = 2 // px: no layer of a body reaches further beyond it
-};
-
-typedef struct cover_tile {
-    uint64_t cover[TILE]; // nothing may enter these pixels
-    uint64_t skin[TILE];  // powder may not enter these, which include the cover
-    uint64_t core[TILE];  // liquid and gas are driven out of these, which lie within the cover
-} cover_tile;
+#include "coupling/cover_tile.h"
 
 // A cover that is zeroed but for its bodies is empty.
 typedef struct cover {
