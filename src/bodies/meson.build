@@ -75,6 +75,7 @@ sources += files(
   'solver/prepare.c',
   'solver/sleep.c',
   'solver/stepper.c',
+  'solver/substeps.c',
   'state.c',
   'step.c',
   'store/bodies.c',

@@ -27,6 +27,7 @@
 #include "bodies/solver/prepare.h"
 #include "bodies/solver/sleep.h"
 #include "bodies/solver/solver.h"
+#include "bodies/solver/substeps.h"
 #include "bodies/store/events.h"
 #include "bodies/trim.h"
 
@@ -75,6 +76,7 @@ static bool find_contacts(stepper *stepper)
         !ARRAY_RESERVE(heap, stepper->position_deltas, solver_bodies) ||
         !ARRAY_RESERVE(heap, stepper->warm_starts, solver_bodies) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->colors, solver_bodies) ||
+        !ARRAY_RESERVE(heap, stepper->first_passes, count) ||
         !ARRAY_RESERVE(heap, stepper->clearances, count) ||
         !ARRAY_RESERVE(heap, stepper->stances, stepper->bodies->shapes.count > 0 ? count : 0) ||
         !ARRAY_RESERVE_ZEROED(heap, stepper->extents, count + GRID_OVERRUN) ||
@@ -116,35 +118,16 @@ static void list_bands_by_place(const stepper *stepper)
         listed[count] = stepper->bands.count; // that of the joints
 }
 
-// Runs all bands at once, for a phase in which a band writes only to its own members.
-static void run_bands(stepper *stepper, const char *name, job_function *function)
-{
-    stepper->running = stepper->schedule.at + stepper->schedule.count;
-    sl_jobs_run(stepper->bodies->jobs, name, function, stepper, stepper->schedule.count);
-}
-
-// Runs the bands pass by pass, for a phase in which a band writes to every body that it touches.
-static void run_passes(stepper *stepper, const char *name, job_function *function)
-{
-    for (uint32_t pass = 0, first = 0; pass < stepper->pass_ends.count;
-         first = stepper->pass_ends.at[pass++]) {
-        stepper->running = stepper->schedule.at + first;
-        sl_jobs_run(stepper->bodies->jobs, name, function, stepper, stepper->pass_ends.at[pass] - first);
-    }
-}
-
 static void run_joints(stepper *stepper, job_function *function)
 {
     if (stepper->joint_constraints.count > 0)
         sl_jobs_run(stepper->bodies->jobs, "bodies.joints", function, stepper, stepper->joints.blocks.count);
 }
 
-// The bodies of joints belong to an extra band. It is scheduled after the last pass, so run_bands includes it
-// and run_passes does not.
+// The bodies of joints belong to an extra band. It is scheduled after the last pass, so sl_run_bands includes
+// it and sl_run_passes does not.
 static void prepare_joints(stepper *stepper)
 {
-    if (stepper->bodies->components.joints.count == 0)
-        return;
     band *band = &stepper->bands.at[stepper->bands.count];
     band->ground = awake_set(stepper)->bodies.count + stepper->bands.count;
     shape_workspace_reset(&band->shapes);
@@ -166,7 +149,7 @@ static void bounce_shapes(stepper *stepper)
     for (uint32_t i = 0; i < stepper->bands.count; i++)
         any |= stepper->bands.at[i].shapes.has_restitution;
     if (any)
-        run_passes(stepper, "shapes.bounce", PICK_KERNEL(stepper->bodies->jobs, sl_bounce_manifolds));
+        sl_run_passes(stepper, "shapes.bounce", PICK_KERNEL(stepper->bodies->jobs, sl_bounce_manifolds));
 }
 
 static void sweep_band(void *context, uint32_t block)
@@ -192,28 +175,50 @@ static void report_hits(stepper *stepper)
     bodies *bodies = stepper->bodies;
     if (bodies->sets[SET_AWAKE].reporting + bodies->sets[SET_STATIC].reporting == 0)
         return;
-    run_bands(stepper, "bodies.hits", report_band_hits);
+    sl_run_bands(stepper, "bodies.hits", report_band_hits);
     for (uint32_t i = 0; i < stepper->schedule.count; i++)
         sl_append_events(bodies->heap, &bodies->events, &running_band(stepper, i)->hits);
 }
 
-static void solve(stepper *stepper)
+static void accelerate_band(void *context, uint32_t block)
+{
+    const stepper *stepper = context;
+    accelerate_bodies(stepper, running_band(stepper, block)->members, stepper->first_substep);
+}
+
+static void move_band(void *context, uint32_t block)
+{
+    move_bodies(context, running_band(context, block)->members);
+}
+
+// A joint may tie any two bodies, so all of them must have reached a stage before the joints can take it.
+static void solve_with_joints(stepper *stepper)
 {
     const jobs *jobs = stepper->bodies->jobs;
-    run_passes(stepper, "bodies.prepare", sl_prepare_band);
+    sl_run_passes(stepper, "bodies.prepare", sl_prepare_band);
     prepare_joints(stepper);
     list_bands_by_place(stepper);
     for (uint32_t substep = 0; substep < stepper->rules.substeps; substep++) {
         stepper->first_substep = substep == 0;
-        run_bands(stepper, "bodies.accelerate", PICK_KERNEL(jobs, sl_accelerate_band));
+        sl_run_bands(stepper, "bodies.accelerate", accelerate_band);
         run_joints(stepper, sl_solve_joints);
-        run_passes(stepper, "bodies.solve", PICK_KERNEL(jobs, sl_solve_band));
-        run_bands(stepper, "bodies.move", PICK_KERNEL(jobs, sl_move_band));
+        sl_run_passes(stepper, "bodies.solve", PICK_KERNEL(jobs, sl_solve_band));
+        sl_run_bands(stepper, "bodies.move", move_band);
         run_joints(stepper, sl_relax_joints);
-        run_passes(stepper, "bodies.relax", PICK_KERNEL(jobs, sl_relax_band));
+        sl_run_passes(stepper, "bodies.relax", PICK_KERNEL(jobs, sl_relax_band));
     }
-    run_bands(stepper, "bodies.remember", sl_store_band_impulses);
+    sl_run_bands(stepper, "bodies.remember", sl_store_band_impulses);
     run_joints(stepper, sl_finish_joints);
+}
+
+static void solve(stepper *stepper)
+{
+    if (stepper->bodies->components.joints.count > 0) {
+        solve_with_joints(stepper);
+    } else {
+        sl_solve_contacts(stepper);
+        list_bands_by_place(stepper);
+    }
     report_hits(stepper);
     bounce_shapes(stepper);
     sweep_shapes(stepper);

@@ -311,6 +311,10 @@ LANE_FUNCTION uint32_t search_together(column_search *column, uint32_t queued, s
     if (!fits)
         return search_singly(column, queued, bodies, near_terrain);
 
+    // The narrow phase will read the neighbours next. In a crowd it needs them all.
+    if (cursors < cursors_end && cursors->set == AWAKE_PLACES && lane_bits(is_zero_i(any)) == 0)
+        prefetch_run_beyond(&search->awake->bodies.at[cursors->next], LANES / 2 * sizeof(body),
+                            LANES * sizeof(body));
     EACH_BIT (lane, (lane_bits(~is_zero_i(any)) & used) | near_terrain) {
         const uint32_t i = first + (uint32_t)lane;
         __builtin_prefetch(&search->awake->bodies.at[i]);

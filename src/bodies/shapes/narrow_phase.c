@@ -6,11 +6,13 @@
 #include "bodies/shapes/narrow_phase.h"
 
 #include "bodies/contacts/touch.h"
+#include "bodies/store/body_lanes.h"
 
 enum {
     // A pair keeps this many points, and as many again for each POINT_SPACING px of its smaller radius.
     BASE_POINTS = 4,
-    POINT_SPACING = 16
+    POINT_SPACING = 16,
+    FEW_BLOCKS = 2 // so few are sooner tested than ruled out
 };
 
 // The rest are in px.
@@ -131,30 +133,62 @@ LANE_FUNCTION bool is_within_edge(const edge_block *block, int32_t lane, const c
            is_within_end(block, lane, 1, corner, block->length[lane] - along, vec_scale(tangent, -1), depth);
 }
 
-// How a corner approaches eight edges.
-typedef struct approach {
-    f32x8 out, along; // as in edge_offsets
-    f32x8 closing;    // px in this step
-    f32x8 hit;        // how far along each edge it will arrive
-} approach;
+// The corners of one block, in the frame of the edges, and how they move in this step.
+typedef struct corner_lanes {
+    vec8 at, sides[2];
+    vec8 moves[2];  // as expected, and with the jolt
+    uint32_t first; // the index of the corner in the first lane
+} corner_lanes;
 
-// Returns true if the corner has a contact with this edge.
-LANE_FUNCTION bool try_edge(const test *test, const corner *corner, const edge_block *block, int32_t lane,
-                            const approach *approach)
+LANE_FUNCTION vec lane_of(const vec8 *lanes, int32_t lane)
 {
-    const float separation = approach->out[lane], depth = max_f(-separation, 0);
-    float along = approach->along[lane];
+    return (vec){lanes->x[lane], lanes->y[lane]};
+}
+
+LANE_FUNCTION corner corner_in(const corner_lanes *corners, int32_t lane)
+{
+    return (corner){lane_of(&corners->at, lane),
+                    {lane_of(&corners->sides[0], lane), lane_of(&corners->sides[1], lane)},
+                    (uint16_t)(corners->first + (uint32_t)lane)};
+}
+
+// Returns the edges of a block that one of some corners may touch within the step.
+LANE_FUNCTION uint32_t edges_in_reach(const corner_lanes *corners, int32_t lane, const edge_block *block)
+{
+    const corner corner = corner_in(corners, lane);
+    const edge_offsets at = offsets_from(block, corner.at),
+                       usual = components_of(block, lane_of(&corners->moves[0], lane)),
+                       jolted = components_of(block, lane_of(&corners->moves[1], lane));
+    const f32x8 closing = max8(-min8(jolted.out, usual.out), splat(0));
+    const f32x8 end = at.along + choose(less(jolted.out, usual.out), jolted.along, usual.along);
+    const f32x8 slack = GRAZE - min8(at.out, splat(0));
+    return lane_bits(less(at.out, closing + SHAPE_MARGIN) & less(splat(-MAX_DEPTH), at.out) &
+                     faces_corner(block, &corner) & less(-slack, max8(at.along, end)) &
+                     less(min8(at.along, end), block->length + slack));
+}
+
+// Returns true if a corner has a contact with this edge, and is not so deep that it may be tangled.
+LANE_FUNCTION bool try_edge(const test *test, const corner_lanes *corners, int32_t corner_lane,
+                            const edge_block *block, int32_t lane)
+{
+    const corner own = corner_in(corners, corner_lane), *corner = &own;
+    const vec normal = block_normal(block, lane), offset = vec_sub(own.at, block_corner(block, lane));
+    const float usual = vec_dot(lane_of(&corners->moves[0], corner_lane), normal),
+                jolted = vec_dot(lane_of(&corners->moves[1], corner_lane), normal);
+    const float closing = max_f(-min_f(jolted, usual), 0); // px in this step
+    const float separation = vec_dot(offset, normal), depth = max_f(-separation, 0);
+    float along = vec_cross(normal, offset);
     if (separation >= SHAPE_MARGIN || !is_within_edge(block, lane, corner, along, depth)) {
-        along = approach->hit[lane];
+        const vec move = lane_of(&corners->moves[jolted < usual], corner_lane);
+        along += clamp_f(separation / (closing + ROUNDING), 0, 1) * vec_cross(normal, move);
         if (separation <= 0 || !is_within_edge(block, lane, corner, along, 0))
             return false;
     }
-    const vec normal = block_normal(block, lane);
     if (depth > GRAZE && has_nearer_exit(test->edges, corner, normal, depth))
         return false;
     const float overhang = max_f(max_f(-along, along - block->length[lane]), 0);
     const bool doubtful = depth > CERTAIN_DEPTH && !collider_covers(test->edges, corner->at);
-    const float rank = (doubtful ? SHAPE_MARGIN : separation) - approach->closing[lane] + overhang;
+    const float rank = (doubtful ? SHAPE_MARGIN : separation) - closing + overhang;
     touch_point *point = add_point(test, corner->at, normal, rank);
     if (point) {
         point->separation = separation;
@@ -163,42 +197,57 @@ LANE_FUNCTION bool try_edge(const test *test, const corner *corner, const edge_b
         point->corner = corner->index;
         point->edge = (uint16_t)((block - test->edges->blocks) * LANES + lane);
     }
-    return true;
+    return separation > -TANGLE_DEPTH;
 }
 
-// Returns true if the corner is near one of the block's edges, and has a contact with it.
-LANE_FUNCTION bool try_block(const test *test, const corner *corner, const edge_block *block, vec move)
+// Tests some corners against up to eight blocks of edges. All are first measured without a branch, so that
+// their sums overlap. Returns those that touch.
+LANE_FUNCTION uint32_t try_blocks(const test *test, const corner_lanes *corners, uint32_t lanes,
+                                  const edge_block *const *blocks, uint32_t count)
 {
-    const edge_offsets at = offsets_from(block, corner->at), usual = components_of(block, move);
-    const edge_offsets jolted = components_of(block, vec_add(move, test->jolt));
-    const i32x8 jolt_closes = less(jolted.out, usual.out);
-    const f32x8 closing = max8(-min8(jolted.out, usual.out), splat(0));
-    const f32x8 time = clamp8(at.out / (closing + ROUNDING), splat(0), splat(1));
-    const f32x8 hit = at.along + time * choose(jolt_closes, jolted.along, usual.along);
-    const f32x8 slack = GRAZE - min8(at.out, splat(0));
-    const i32x8 in_reach =
-        less(at.out, closing + SHAPE_MARGIN) & less(splat(-MAX_DEPTH), at.out) & faces_corner(block, corner);
-    const i32x8 beside = less(-slack, max8(at.along, hit)) & less(min8(at.along, hit), block->length + slack);
-    const approach approach = {at.out, at.along, closing, hit};
-    bool touches = false;
-    EACH_BIT (lane, lane_bits(in_reach & beside))
-        touches |= try_edge(test, corner, block, lane, &approach) && approach.out[lane] > -TANGLE_DEPTH;
-    return touches;
+    uint64_t found[LANES] = {0}; // for each corner, a byte for each block
+    uint32_t hopeful = 0, touching = 0;
+    EACH_BIT (lane, lanes) {
+        for (uint32_t i = 0; i < count; i++)
+            found[lane] |= (uint64_t)edges_in_reach(corners, lane, blocks[i]) << i * LANES;
+        hopeful |= (uint32_t)(found[lane] != 0) << lane;
+    }
+    EACH_BIT (lane, hopeful)
+        EACH_BIT (edge, found[lane])
+            touching |= (uint32_t)try_edge(test, corners, lane, blocks[edge / LANES], edge % LANES) << lane;
+    return touching;
 }
 
-LANE_FUNCTION void try_corner(const test *test, const corner *corner)
+// Returns those of some corners whose paths come near a block's box.
+LANE_FUNCTION uint32_t corners_near(const corner_lanes *corners, const edge_block *block)
+{
+    const vec8 at = corners->at, *moves = corners->moves;
+    const f32x8 zero = splat(0);
+    const f32x8 across = max8(block->min.x - at.x - max8(max8(moves[0].x, moves[1].x), zero),
+                              at.x + min8(min8(moves[0].x, moves[1].x), zero) - block->max.x);
+    const f32x8 down = max8(block->min.y - at.y - max8(max8(moves[0].y, moves[1].y), zero),
+                            at.y + min8(min8(moves[0].y, moves[1].y), zero) - block->max.y);
+    return lane_bits(less(max8(across, down), splat(MAX_DEPTH)));
+}
+
+LANE_FUNCTION void try_corners(const test *test, const corner_lanes *corners, uint32_t lanes)
 {
     const collider *edges = test->edges;
-    const vec move = move_at(test, corner->at), end = vec_add(corner->at, move),
-              jolted = vec_add(end, test->jolt);
-    const vec min = vec_offset(vec_min(corner->at, vec_min(end, jolted)), -MAX_DEPTH);
-    const vec max = vec_offset(vec_max(corner->at, vec_max(end, jolted)), MAX_DEPTH);
-    bool touches = false;
-    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++)
-        if (edges->block_count <= 2 || block_meets(block, min, max))
-            touches |= try_block(test, corner, block, move);
-    if (!touches && collider_covers(edges, corner->at) && !is_near_outline(edges, corner->at, TANGLE_DEPTH))
-        test->found->may_be_tangled = true;
+    const edge_block *near[LANES];
+    uint32_t count = 0, touching = 0;
+    for (uint32_t i = 0; i < edges->block_count; i++) {
+        near[count] = &edges->blocks[i];
+        count += edges->block_count <= FEW_BLOCKS || corners_near(corners, near[count]) & lanes;
+        if (count == LANES || i + 1 == edges->block_count) {
+            touching |= try_blocks(test, corners, lanes, near, count);
+            count = 0;
+        }
+    }
+    EACH_BIT (lane, lanes & ~touching) {
+        const vec at = lane_of(&corners->at, lane);
+        if (collider_covers(edges, at) && !is_near_outline(edges, at, TANGLE_DEPTH))
+            test->found->may_be_tangled = true;
+    }
 }
 
 LANE_FUNCTION float largest_lane(f32x8 lanes)
@@ -221,25 +270,43 @@ LANE_FUNCTION float support(const collider *shape, vec direction)
     return largest_lane(furthest);
 }
 
-// Returns those of a block's convex corners that can come near a shape's circle and its box.
-LANE_FUNCTION uint32_t corners_in_reach(const test *test, const edge_block *block, float reach)
+LANE_FUNCTION vec8 rotate_lanes(f32x8 x, f32x8 y, vec turn)
+{
+    return (vec8){x * turn.x - y * turn.y, x * turn.y + y * turn.x};
+}
+
+// Takes a block's corners into the frame of the edges. Returns the convex ones that can come near the circle
+// and the box of the edges' shape.
+LANE_FUNCTION uint32_t place_corners(const test *test, const edge_block *block, float reach,
+                                     corner_lanes *corners)
 {
     const shape *shape = test->edges->pose.shape;
-    if (!shape)
-        return block->convex[0];
-    const uint32_t ahead =
-        block->convex[0] & lane_bits(less(splat(test->min_advance), advances(block, test->toward)));
-    if (!ahead)
+    uint32_t lanes = block->convex[0];
+    if (shape)
+        lanes &= lane_bits(less(splat(test->min_advance), advances(block, test->toward)));
+    if (!lanes)
         return 0;
     const transform to = test->transform;
-    const f32x8 x = to.origin.x + (block->x * to.turn.x - block->y * to.turn.y);
-    const f32x8 y = to.origin.y + (block->x * to.turn.y + block->y * to.turn.x);
+    const vec8 arm = rotate_lanes(block->x, block->y, to.turn),
+               at = {to.origin.x + arm.x, to.origin.y + arm.y};
+    const float swing = test->corners->swing, other_swing = test->edges->swing;
+    const vec8 move = {test->move.x - arm.y * swing + at.y * other_swing,
+                       test->move.y + arm.x * swing - at.x * other_swing};
+    corners->at = at;
+    corners->sides[0] = rotate_lanes(-block->normal_y, block->normal_x, to.turn);
+    corners->sides[1] = rotate_lanes(block->before_y, -block->before_x, to.turn);
+    corners->moves[0] = move;
+    corners->moves[1] = (vec8){move.x + test->jolt.x, move.y + test->jolt.y};
+    corners->first = (uint32_t)(block - test->corners->blocks) * LANES;
+    if (!shape)
+        return lanes;
     const vec center = shape->mass.center;
     const f32x8 across =
-        max8((float)shape->bounds.x0 - center.x - x, x - ((float)shape->bounds.x1 - center.x));
-    const f32x8 down = max8((float)shape->bounds.y0 - center.y - y, y - ((float)shape->bounds.y1 - center.y));
-    return ahead & lane_bits(less(max8(across, down), splat(reach)) &
-                             less(x * x + y * y, splat(square(shape->radius + reach))));
+        max8((float)shape->bounds.x0 - center.x - at.x, at.x - ((float)shape->bounds.x1 - center.x));
+    const f32x8 down =
+        max8((float)shape->bounds.y0 - center.y - at.y, at.y - ((float)shape->bounds.y1 - center.y));
+    return lanes & lane_bits(less(max8(across, down), splat(reach)) &
+                             less(dot8(at, at), splat(square(shape->radius + reach))));
 }
 
 static void test_corners(const test *test)
@@ -253,13 +320,12 @@ static void test_corners(const test *test)
     const vec min = vec_offset(center, -edges->radius - reach),
               max = vec_offset(center, edges->radius + reach);
     for (const edge_block *block = corners->blocks; block < corners->blocks + corners->block_count; block++) {
-        if (!block_meets(block, min, max))
+        if (corners->block_count > FEW_BLOCKS && !block_meets(block, min, max))
             continue;
-        EACH_BIT (lane, corners_in_reach(test, block, reach)) {
-            corner corner = transform_corner(test->transform, block, lane);
-            corner.index = (uint16_t)((block - corners->blocks) * LANES + lane);
-            try_corner(test, &corner);
-        }
+        corner_lanes placed;
+        const uint32_t lanes = place_corners(test, block, reach, &placed);
+        if (lanes)
+            try_corners(test, &placed, lanes);
     }
     // Two equal shapes in one place have all their corners on each other's outlines.
     if (corners->pose.shape && collider_covers(edges, test->transform.origin) &&

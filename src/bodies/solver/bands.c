@@ -107,7 +107,7 @@ bool sl_schedule_bands(stepper *stepper)
                 continue;
             stepper->schedule.at[scheduled++] = i;
             band->first_cached = contacts;
-            contacts += band->contacts.count;
+            contacts += band->contacts.count + 1; // with a place for the impulses of unused lanes
         }
         stepper->pass_ends.at[pass] = scheduled;
     }

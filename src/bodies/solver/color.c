@@ -10,6 +10,7 @@
 enum {
     COLORS = 23,                              // a contact that fits none of them gets a batch to itself
     PREFETCH_DISTANCE = 24 * sizeof(contact), // bytes; far enough ahead to hide a cache miss
+    PREFETCH_BODIES = 16,
     // If the bands that it touches have more bodies than this for each contact, a band finds its own sooner
     // through the contacts.
     SPARSE_BAND = 8,
@@ -46,21 +47,6 @@ static uint32_t color_contacts(const stepper *stepper, const band *band)
 
 // Bodies
 
-// Clears the mark of a body, and adds it to the solver unless some band has done so. A contact is cached with
-// its first body, whose contacts are consecutive. They begin at `next_cached`, and their end is returned.
-LANE_FUNCTION uint32_t take_marked(const solver_entry *entry, uint32_t *marks, band *band, uint32_t index,
-                                   uint32_t next_cached)
-{
-    body *body = &entry->bodies[index];
-    const uint32_t owned = marks[index] >> OWNED_SHIFT;
-    marks[index] = 0;
-    enter_solver(entry, band, index);
-    // A body that owns nothing here may own the contacts of another band.
-    body->first_cached += only_if(owned > 0, next_cached - body->first_cached);
-    body->cached_count += (uint8_t)owned;
-    return next_cached + owned;
-}
-
 // Returns the bodies of the column at a place in the order from left to right.
 static span bodies_of_column(const stepper *stepper, uint32_t place)
 {
@@ -68,41 +54,69 @@ static span bodies_of_column(const stepper *stepper, uint32_t place)
     return (span){column[0].first, column[1].first};
 }
 
-// Returns a bit for each of up to eight bodies that has a mark. The marks from `end` on may be another
-// thread's.
-LANE_FUNCTION uint32_t marked_lanes(const uint32_t *marks, uint32_t first, uint32_t end)
+// Appends the bodies of a column that have marks to a list, and returns its new length. The marks beyond the
+// column may be another thread's.
+LANE_FUNCTION uint32_t list_marked(const uint32_t *marks, span bodies, uint32_t *list, uint32_t count)
 {
-    if (first + LANES <= end)
-        return lane_bits(~is_zero_i(load8_i(&marks[first])));
-    uint32_t lanes = 0;
-    for (uint32_t i = first; i < end; i++)
-        lanes |= (uint32_t)(marks[i] != 0) << (i - first);
-    return lanes;
+    uint32_t i = bodies.first;
+    for (; i + LANES <= bodies.end; i += LANES)
+        count += list_lanes(&list[count], lane_bits(~is_zero_i(load8_i(&marks[i]))), i);
+    for (; i < bodies.end; i++) {
+        list[count] = i;
+        count += marks[i] != 0;
+    }
+    return count;
 }
 
+// Lists the bodies of a band's contacts. Those that own contacts come in the order of their contacts.
+static void list_touched(const stepper *stepper, band *band)
+{
+    const uint32_t *marks = stepper->colors.at;
+    uint32_t *const touched = band->touched.at, count = 0;
+    const span bands = band->touches;
+    if (band->contacts.count * SPARSE_BAND >= band->body_count * (bands.end - bands.first)) {
+        for (uint32_t place = stepper->bands.at[bands.first].columns.first;
+             place < stepper->bands.at[bands.end - 1].columns.end; place++)
+            count = list_marked(marks, bodies_of_column(stepper, place), touched, count);
+        band->touched.count = count;
+        return;
+    }
+    for (const contact *contact = band->contacts.at, *end = ARRAY_END(band->contacts); contact < end;
+         contact++) {
+        if (count == 0 || touched[count - 1] != contact->a)
+            touched[count++] = contact->a;
+    }
+    for (const contact *contact = band->contacts.at, *end = ARRAY_END(band->contacts); contact < end;
+         contact++) {
+        uint32_t *mark = &stepper->colors.at[contact->b];
+        if (*mark == 0 || *mark >> OWNED_SHIFT)
+            continue;
+        touched[count++] = contact->b;
+        *mark = 0;
+    }
+    band->touched.count = count;
+}
+
+// Clears the marks of the bodies that a band touches, and adds those to the solver that no band has added. A
+// contact is cached with its first body.
 static void add_members(const stepper *stepper, band *band)
 {
     const solver_entry entry = solver_entry_of(stepper);
-    uint32_t *const marks = stepper->colors.at, next_cached = band->first_cached;
-    const span touched = band->touches;
-    if (band->contacts.count * SPARSE_BAND >= band->body_count * (touched.end - touched.first)) {
-        for (uint32_t place = stepper->bands.at[touched.first].columns.first;
-             place < stepper->bands.at[touched.end - 1].columns.end; place++) {
-            const span bodies = bodies_of_column(stepper, place);
-            for (uint32_t first = bodies.first; first < bodies.end; first += LANES)
-                EACH_BIT (lane, marked_lanes(marks, first, bodies.end)) {
-                    prefetch_beyond(&entry.bodies[first + (uint32_t)lane], 2 * sizeof(body[LANES]));
-                    next_cached = take_marked(&entry, marks, band, first + (uint32_t)lane, next_cached);
-                }
-        }
-        return;
+    uint32_t *const marks = stepper->colors.at, *const first_passes = stepper->first_passes.at;
+    const index_array touched = band->touched;
+    const uint32_t pass = band->pass;
+    for (uint32_t i = 0, next_cached = band->first_cached; i < touched.count; i++) {
+        const uint32_t index = touched.at[i], owned = marks[index] >> OWNED_SHIFT;
+        body *body = &entry.bodies[index];
+        __builtin_prefetch(&entry.bodies[touched.at[min_u(i + PREFETCH_BODIES, touched.count - 1)]], 1);
+        marks[index] = 0;
+        first_passes[index] = pass;
+        enter_solver(&entry, band, index);
+        // A body that owns nothing here may own the contacts of another band.
+        body->first_cached += only_if(owned > 0, next_cached - body->first_cached);
+        body->cached_count += (uint8_t)owned;
+        next_cached += owned;
     }
-    const contact *const contacts = band->contacts.at, *const end = ARRAY_END(band->contacts);
-    for (const contact *contact = contacts; contact < end; contact++)
-        next_cached = take_marked(&entry, marks, band, contact->a, next_cached);
-    for (const contact *contact = contacts; contact < end; contact++)
-        if (contact->b != band->ground)
-            take_marked(&entry, marks, band, contact->b, 0);
 }
 
 // Lanes
@@ -115,7 +129,7 @@ LANE_FUNCTION uint32_t list_color(const band *band, int32_t color, uint32_t *lis
         const u32x8 signs = (u32x8)load8_i(&chosen[first]) << (31 - color);
         count += list_lanes(&list[count], lane_bits((i32x8)signs), first);
     }
-    store8_i(&list[count], splat_i((int32_t)NO_SLOT));
+    store8_i(&list[count], splat_i((int32_t)band->contacts.count));
     return count;
 }
 
@@ -127,7 +141,7 @@ static bool list_uncolored(heap *heap, band *band)
             continue;
         if (!ARRAY_RESERVE(heap, band->lanes, band->lanes.count + LANES))
             return false;
-        store8_i(&band->lanes.at[band->lanes.count], splat_i((int32_t)NO_SLOT));
+        store8_i(&band->lanes.at[band->lanes.count], splat_i((int32_t)band->contacts.count));
         band->lanes.at[band->lanes.count] = i;
         band->lanes.count += LANES;
     }
@@ -159,6 +173,7 @@ void KERNEL(sl_color_contacts)(void *context, uint32_t block)
     const stepper *stepper = context;
     band *band = running_band(stepper, block);
     const uint32_t used = color_contacts(stepper, band);
+    list_touched(stepper, band);
     add_members(stepper, band);
     if (!assign_lanes(stepper->bodies->heap, band, used))
         band->lanes.count = 0;

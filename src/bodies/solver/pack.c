@@ -50,15 +50,14 @@ static void pack_rolling(const stepper *stepper, const band *band, const contact
     stepper->warm_starts.at[contact->b][MOTION_RIM] += rim_response_b * contact->impulses.rolling;
 }
 
-// An unused lane gets a contact between the ground and itself.
-LANE_FUNCTION void pack_batch(const stepper *stepper, const band *band, uint32_t index, const contact *unused)
+LANE_FUNCTION void pack_batch(const stepper *stepper, const band *band, uint32_t index)
 {
     batch *batch = &band->batches.at[index];
     const uint32_t *lanes = &band->lanes.at[(size_t)index * LANES];
     const void *contacts[LANES];
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++)
-        contacts[lane] = lanes[lane] == NO_SLOT ? unused : &band->contacts.at[lanes[lane]];
+        contacts[lane] = &band->contacts.at[lanes[lane]];
     const quad ends = gather_quad_at(contacts, offsetof(contact, a)),
                surface = gather_quad_at(contacts, offsetof(contact, separation)),
                impulses = gather_quad_at(contacts, offsetof(contact, impulses));
@@ -111,10 +110,11 @@ void KERNEL(sl_pack_contacts)(void *context, uint32_t block)
         !ARRAY_RESIZE(heap, band->extras, band->has_extras ? count : 0) ||
         !ARRAY_RESIZE(heap, band->batches, count))
         return;
-    const contact unused = {.a = band->ground, .b = band->ground};
+    // The unused lanes name a spare contact, which is between the ground and itself.
+    band->contacts.at[band->contacts.count] = (contact){.a = band->ground, .b = band->ground};
     for (uint32_t i = 0; i < band->batches.count; i++) {
         prefetch_run_beyond(&band->batches.at[i], PREFETCH_DISTANCE * sizeof(batch), sizeof(batch));
-        pack_batch(stepper, band, i, &unused);
+        pack_batch(stepper, band, i);
     }
     for (uint32_t i = 0; i < count; i++)
         warm_start(stepper, &band->batches.at[i]);
@@ -126,6 +126,7 @@ void KERNEL(sl_unpack_impulses)(void *context, uint32_t block)
     const stepper *stepper = context;
     const band *band = running_band(stepper, block);
     cached_contact *const cache = &awake_set(stepper)->contact_cache.at[band->first_cached];
+    prefetch_run_beyond(cache, 0, band->contacts.count * sizeof *cache);
     for (uint32_t i = 0; i < band->batches.count; i++) {
         const batch *batch = &band->batches.at[i];
         const uint32_t *lanes = &band->lanes.at[(size_t)i * LANES];
@@ -133,9 +134,8 @@ void KERNEL(sl_unpack_impulses)(void *context, uint32_t block)
         store_quad(solved, (quad){(f32x8)load8_i(&band->partners.at[(size_t)i * LANES]),
                                   batch->normal_impulse, batch->tangent_impulse,
                                   band->has_extras ? band->extras.at[i].rolling_impulse : splat(0)});
-        cached_contact unused;
 #pragma GCC unroll 8
         for (int lane = 0; lane < LANES; lane++)
-            memcpy(lanes[lane] == NO_SLOT ? &unused : &cache[lanes[lane]], &solved[lane], sizeof *cache);
+            memcpy(&cache[lanes[lane]], &solved[lane], sizeof *cache);
     }
 }

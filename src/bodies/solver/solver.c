@@ -12,34 +12,6 @@ enum {
 // In px/s. Overlapping bodies are pushed apart no faster than this, so that a deep overlap does not explode.
 static const float MAX_PUSH_SPEED = 40;
 
-// Warm starting applies the last substep's impulses again. Together with gravity and forces, those impulses
-// are all that changed a body's velocity in that substep. So it is enough to repeat the change, and no
-// contact has to be visited.
-void KERNEL(sl_accelerate_band)(void *context, uint32_t block)
-{
-    const stepper *stepper = context;
-    const index_array members = running_band(stepper, block)->members;
-    f32x4 *velocities = stepper->velocities.at, *warm_starts = stepper->warm_starts.at;
-    const bool first = stepper->first_substep;
-    for (uint32_t i = 0; i < members.count; i++) {
-        const uint32_t body = members.at[i];
-        const f32x4 velocity = velocities[body];
-        velocities[body] = velocity + (first ? warm_starts[body] : velocity - warm_starts[body]);
-        warm_starts[body] = velocity;
-    }
-}
-
-void KERNEL(sl_move_band)(void *context, uint32_t block)
-{
-    const stepper *stepper = context;
-    const index_array members = running_band(stepper, block)->members;
-    f32x4 *position_deltas = stepper->position_deltas.at;
-    const f32x4 *velocities = stepper->velocities.at;
-    const float seconds = stepper->substep_seconds;
-    for (uint32_t i = 0; i < members.count; i++)
-        position_deltas[members.at[i]] += velocities[members.at[i]] * seconds;
-}
-
 LANE_FUNCTION f32x8 along_normal(const batch *batch, const wide_body *a, const wide_body *b)
 {
     return (b->x - a->x) * batch->normal_x + (b->y - a->y) * batch->normal_y;

@@ -45,6 +45,7 @@ void sl_stepper_free(stepper *stepper, heap *heap)
         ARRAY_FREE(heap, band->lanes);
         ARRAY_FREE(heap, band->partners);
         ARRAY_FREE(heap, band->members);
+        ARRAY_FREE(heap, band->touched);
         ARRAY_FREE(heap, band->to_wake);
         ARRAY_FREE(heap, band->hits);
         ARRAY_FREE(heap, band->approaches);
@@ -73,6 +74,7 @@ void sl_stepper_free(stepper *stepper, heap *heap)
     ARRAY_FREE(heap, stepper->position_deltas);
     ARRAY_FREE(heap, stepper->warm_starts);
     ARRAY_FREE(heap, stepper->colors);
+    ARRAY_FREE(heap, stepper->first_passes);
     ARRAY_FREE(heap, stepper->clearances);
     ARRAY_FREE(heap, stepper->extents);
     ARRAY_FREE(heap, stepper->stances);

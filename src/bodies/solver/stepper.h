@@ -82,9 +82,10 @@ typedef struct band {
     contact_array contacts, spare_contacts;
     ARRAY(batch) batches;
     ARRAY(batch_extras) extras;
-    index_array lanes;    // the contact in each lane of the batches, or NO_SLOT
+    index_array lanes;    // the contact in each lane of the batches; a spare one follows the last
     index_array partners; // in each lane, as in a cached contact; it holds the contacts' colours until then
     index_array members;  // the bodies that it brought into the solver
+    index_array touched;  // the bodies of its contacts; substeps.c keeps those that it is the first to solve
     index_array to_wake;  // the slots of sleeping bodies that are about to be touched
     event_array hits;
     ARRAY(approaching_pair) approaches;
@@ -135,11 +136,12 @@ typedef struct stepper {
     // Before the first substep, this is the change of velocity that gravity, forces and the cached impulses
     // give in one substep. After that, it is the velocity at the start of the last substep.
     ARRAY(f32x4) warm_starts;
-    index_array colors;      // the marks of color.c; all zero between phases
-    ARRAY(float) clearances; // px: no solid pixel is nearer to the centre; negative if the centre is in one
-    ARRAY(float) extents;    // px: the radius plus the motion that the pair search allows for
-    ARRAY(stance) stances;   // only those of shapes are set
-    index_array islands;     // the union-find forest of sleep.c
+    index_array colors;       // the marks of color.c; all zero between phases
+    index_array first_passes; // the pass of the last band to have prepared a contact of the body
+    ARRAY(float) clearances;  // px: no solid pixel is nearer to the centre; negative if the centre is in one
+    ARRAY(float) extents;     // px: the radius plus the motion that the pair search allows for
+    ARRAY(stance) stances;    // only those of shapes are set
+    index_array islands;      // the union-find forest of sleep.c
 
     impact_state impacts;
     ARRAY(joint_constraint) joint_constraints;
@@ -187,7 +189,9 @@ LANE_FUNCTION void prefetch_run_beyond(const void *item, size_t bytes, size_t si
 // Takes the memory that a band needs to bring the bodies of its contacts into the solver.
 static inline bool band_reserve_members(heap *heap, band *band)
 {
-    return ARRAY_RESERVE(heap, band->members, 2 * band->contacts.count) &&
+    return ARRAY_RESERVE(heap, band->contacts, band->contacts.count + 1) &&
+           ARRAY_RESERVE(heap, band->members, 2 * band->contacts.count) &&
+           ARRAY_RESERVE(heap, band->touched, 2 * band->contacts.count + LANES) &&
            ARRAY_RESERVE(heap, band->partners, band->contacts.count + LANES);
 }
 
