@@ -2,13 +2,13 @@
 // flight or from an impact, and the terrain may then cut it short.
 #include "bodies/integrate.h"
 
-#include "base/lane_list.h"
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/impacts/paths.h"
 #include "bodies/solver/lingering.h"
 #include "bodies/solver/sleep.h"
 #include "bodies/store/body_lanes.h"
+#include "bodies/store/sort.h"
 #include "terrain/empty_box.h"
 #include "terrain/read.h"
 
@@ -126,7 +126,8 @@ LANE_FUNCTION bool apply_motion(advance_block *block, body *body, motion motion,
     const float distance = largest_component(motion.move) + travelled;
     // The box covers this step's move and a next one of the same length.
     const box swept = box_around(body->at, body->radius + 2 * distance + 1);
-    if (terrain_box_is_empty(&block->empty_box, block->terrain, swept)) {
+    const bool touches = *clearance < body->radius && travelled == 0;
+    if (!touches && terrain_box_is_empty(&block->empty_box, block->terrain, swept)) {
         body->at = position_add(body->at, motion.move);
         return distance > STILL_SPEED * block->seconds;
     }
@@ -305,26 +306,26 @@ static void advance_awake(advance_block *block, span own)
 {
     const stepper *stepper = block->stepper;
     body *const bodies = awake_set(stepper)->bodies.at;
-    uint32_t left[LARGEST_PIECE / 4 + LANES], left_count = 0, first = own.first;
+    uint16_t struck[LARGEST_PIECE];
+    uint32_t struck_count = 0, first = own.first;
     for (; first + LANES <= own.end; first += LANES) {
         prefetch_run_beyond(&bodies[first], PREFETCH_DISTANCE * sizeof(body), LANES * sizeof(body));
         const uint32_t others = advance_together(block, &bodies[first], first);
-        // When many are left, it is most likely because the empty box has ended. The first finds the next
-        // one.
-        if (count_bits(others) > LANES / 4) {
-            EACH_BIT (lane, others)
-                advance_alone(block, &bodies[first + (uint32_t)lane], first + (uint32_t)lane);
-        } else {
-            left_count += list_lanes(&left[left_count], others, first);
+        // Struck bodies wait until their records have been fetched.
+        EACH_BIT (lane, others) {
+            body *body = &bodies[first + (uint32_t)lane];
+            if (body->flags & BODY_STRUCK) {
+                prefetch_run_beyond(struck_of(stepper, body), 0, offsetof(struck_body, entered));
+                struck[struck_count++] = (uint16_t)(first + (uint32_t)lane - own.first);
+            } else {
+                advance_alone(block, body, first + (uint32_t)lane);
+            }
         }
     }
     for (; first < own.end; first++)
-        left[left_count++] = first;
-    for (uint32_t i = 0; i < left_count; i++)
-        if (bodies[left[i]].flags & BODY_STRUCK)
-            prefetch_run_beyond(struck_of(stepper, &bodies[left[i]]), 0, offsetof(struck_body, entered));
-    for (uint32_t i = 0; i < left_count; i++)
-        advance_alone(block, &bodies[left[i]], left[i]);
+        advance_alone(block, &bodies[first], first);
+    for (uint32_t i = 0; i < struck_count; i++)
+        advance_alone(block, &bodies[own.first + struck[i]], own.first + struck[i]);
     for (uint32_t i = own.first; i < own.end && is_sleep_step(&stepper->rules); i++) {
         if (sl_has_lingered(stepper, &bodies[i])) {
             bodies[i].still_steps = (uint8_t)max_u(bodies[i].still_steps, stepper->steps_to_sleep);
@@ -347,6 +348,7 @@ void KERNEL(sl_advance_bodies)(void *context, uint32_t index)
     report->any_can_sleep = false;
     if (index < divide_up(count, size)) {
         advance_awake(&block, block_span(index, size, count));
+        sl_set_presort(awake_set(stepper), index);
         return;
     }
     const impact_state *impacts = &stepper->impacts;

@@ -278,6 +278,7 @@ static void move_awake(stepper *stepper)
         divide_up(count, set_piece_size(count)) + (stepper->impacts.struck_sleepers.count > 0);
     sl_jobs_run(bodies->jobs, "bodies.advance", PICK_KERNEL(bodies->jobs, sl_advance_bodies), stepper,
                 stepper->reports.count);
+    awake_set(stepper)->presorted = true;
     apply_reports(stepper);
     sl_bodies_sort(bodies, SET_AWAKE);
     sl_find_ground_bodies(stepper);

@@ -2,13 +2,10 @@
 
 // In px. These size the box that is cached. It is longest downward, where the next circles will be.
 enum {
-    SIDE_EXTENSION = 2 * SUBCELL,
-    LONGEST_EXTENSION = 1024 // a longer box reads too many summaries
+    SIDE_EXTENSION = 3 * SUBCELL
 };
 
-// Returns the top of the highest sub-cell in a box that has a solid or loose pixel, or the box's bottom if it
-// has none. The box must be inside the world.
-static int32_t first_occupied_row(const terrain *terrain, box pixels)
+int32_t sl_terrain_first_occupied_row(const terrain *terrain, box pixels)
 {
     const box tiles = tiles_of(pixels);
     for (int32_t y = tiles.y0; y < tiles.y1; y++) {
@@ -38,7 +35,7 @@ bool sl_terrain_find_empty_box(empty_box_cache *empty_box, const terrain *terrai
     const int32_t side = max_i(SIDE_EXTENSION, min_i(pixels.x1 - pixels.x0, TILE));
     box longer = box_intersect(terrain->bounds, (box){pixels.x0 - side, pixels.y0 - SUBCELL, pixels.x1 + side,
                                                       pixels.y1 + LONGEST_EXTENSION});
-    longer.y1 = first_occupied_row(terrain, longer);
+    longer.y1 = sl_terrain_first_occupied_row(terrain, longer);
     empty_box->known = longer.y1 >= pixels.y1 ? longer : pixels;
     return true;
 }

@@ -3,6 +3,14 @@
 
 #include "terrain/read.h"
 
+enum {
+    LONGEST_EXTENSION = 1024 // px: how far down it pays to look for empty space
+};
+
+// Returns the top of the highest sub-cell in a box that has a solid or loose pixel, or the box's bottom if it
+// has none. The box must be inside the world.
+int32_t sl_terrain_first_occupied_row(const terrain *terrain, box pixels);
+
 // Remembers a box that has no solid or loose pixel in it. Circles are sorted down columns, so most lie inside
 // the box that was found for the circle before them.
 typedef struct empty_box_cache {

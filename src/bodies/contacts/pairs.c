@@ -17,7 +17,8 @@ enum {
     // A body that has this many neighbours in one column may be in a heap. Its pairs are then turned into
     // contacts as they come, so that its search can end when it has enough.
     CROWDED = 3 * LANES,
-    MAX_HITS = 32, // the bits in a lane
+    MAX_HITS = 32,                      // the bits in a lane
+    PREFETCH_DISTANCE = 4 * CACHE_LINE, // far enough ahead to hide a cache miss
     AWAKE_PLACES = SET_AWAKE << PLACE_SET_SHIFT,
     Y_STEP = GRID_Y_SLACK << GRID_SHIFT // grid units: the precision to which a column is sorted
 };
@@ -165,22 +166,36 @@ static void open_cursors(const pair_search *search, uint32_t column)
 // Follows the empty space down a column.
 typedef struct terrain_watch {
     const stepper *stepper;
-    int32_t left, right; // px: of the column
     float clearance;     // px: a body that is this far from the terrain cannot reach it without becoming fast
+    int32_t half_size;   // px: of the square around a body that must be empty for that
+    int32_t left, right; // px: of the strip that those squares lie in
     int32_t clear_until; // in grid units: a body above this is that far
-    empty_box_cache empty_box;
+    int32_t near_until;  // and one between that and this is not
 } terrain_watch;
 
 static terrain_watch watch_terrain(const stepper *stepper, uint32_t column)
 {
     const body_set *awake = awake_set(stepper);
     const level *level = &awake->levels[awake->columns.at[column].key >> COLUMN_BITS];
-    const int32_t left = column_left(awake, awake->columns.at[column]);
-    return (terrain_watch){.stepper = stepper,
-                           .left = left,
-                           .right = left + level->width,
-                           .clearance = max_f((float)level->width / 2, level->largest + CONTACT_MARGIN),
-                           .clear_until = INT32_MIN};
+    const float clearance = max_f((float)level->width / 2, level->largest + CONTACT_MARGIN);
+    const int32_t left = column_left(awake, awake->columns.at[column]), half_size = (int32_t)clearance + 1;
+    return (terrain_watch){stepper,   clearance, half_size, left - half_size, left + level->width + half_size,
+                           INT32_MIN, INT32_MIN};
+}
+
+// Finds the next terrain from a body at the pixel row `y` on. Beyond the world, all counts as terrain.
+static void look_down(terrain_watch *watch, int32_t y)
+{
+    const terrain *terrain = watch->stepper->bodies->terrain;
+    const int32_t top = y - GRID_Y_SLACK - watch->half_size, bottom = y + 1 + watch->half_size;
+    const box below = {watch->left, top, watch->right, min_i(bottom + LONGEST_EXTENSION, terrain->bounds.y1)};
+    int32_t clear = top, blocked = top + 1;
+    if (bottom <= below.y1 && box_contains(terrain->bounds, below)) {
+        clear = sl_terrain_first_occupied_row(terrain, below);
+        blocked = clear < below.y1 ? clear + SUBCELL : clear - 2 * watch->half_size - GRID_Y_SLACK;
+    }
+    watch->clear_until = (clear - watch->half_size) * (1 << GRID_SHIFT);
+    watch->near_until = (blocked + GRID_Y_SLACK + watch->half_size) * (1 << GRID_SHIFT);
 }
 
 // Returns a bit for each of `count` bodies from `first` on that may touch the terrain, or is resisted by it.
@@ -199,14 +214,11 @@ LANE_FUNCTION uint32_t find_near_terrain(terrain_watch *watch, uint32_t first, u
     for (uint32_t lane = 0; lane < count && bodies->resistances.count > 0; lane++)
         near |= (uint32_t)((awake->bodies.at[first + lane].flags & BODY_RESISTED) != 0) << lane;
     const uint32_t clear = lane_bits(less_i(load8_i(&awake->y.at[first]), splat_i(watch->clear_until)));
-    const int32_t half_size = (int32_t)watch->clearance + 1;
-    EACH_BIT (lane, ~clear & ~near & ((1U << count) - 1)) {
-        const int32_t y = awake->y.at[first + (uint32_t)lane] >> GRID_SHIFT;
-        const box across = box_grow((box){watch->left, y - GRID_Y_SLACK, watch->right, y + 1}, half_size);
-        if (terrain_box_is_empty(&watch->empty_box, bodies->terrain, across))
-            watch->clear_until = (watch->empty_box.known.y1 - half_size) * (1 << GRID_SHIFT);
-        else
-            near |= 1U << lane;
+    EACH_BIT (lane, ~clear & ((1U << count) - 1)) {
+        const int32_t y = awake->y.at[first + (uint32_t)lane];
+        if (y >= watch->near_until)
+            look_down(watch, y >> GRID_SHIFT);
+        near |= (uint32_t)(y >= watch->clear_until) << lane;
     }
     return near;
 }
@@ -263,6 +275,9 @@ LANE_FUNCTION bool test_own_column(const tested_body *eight, const cursor *own, 
 LANE_FUNCTION bool test_column(const tested_body *eight, int32_t lowest, cursor *cursor, i32x8 *any)
 {
     const uint32_t first = advance_cursor(eight, cursor);
+    prefetch_beyond(cursor->x + first, PREFETCH_DISTANCE);
+    prefetch_beyond(cursor->y + first, PREFETCH_DISTANCE);
+    prefetch_beyond(cursor->extents + first, PREFETCH_DISTANCE);
     const int32_t bottom = (lowest + cursor->reach) | (Y_STEP - 1);
     uint32_t count = 0;
     for (uint32_t passed = LANES; passed == LANES && count < MAX_HITS; count += passed)

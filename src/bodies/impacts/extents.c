@@ -9,6 +9,10 @@
 #include "bodies/store/body_lanes.h"
 #include "terrain/empty_box.h"
 
+enum {
+    PREFETCH_DISTANCE = 32 // bodies; far enough ahead to hide a cache miss
+};
+
 // In widths of a column: the greatest extent of a body that moves along it. With more, a few fast bodies
 // would make the search look far ahead for all the others.
 static const float MAX_UPRIGHT_EXTENT = 1.25F;
@@ -48,6 +52,7 @@ static float measure_column(const stepper *stepper, band *band, uint32_t column)
     for (uint32_t first = own.first; first < own.end; first += LANES) {
         const uint32_t count = min_u(own.end - first, LANES), used = (1U << count) - 1;
         const void *group[LANES];
+        prefetch_run_beyond(&awake->bodies.at[first], PREFETCH_DISTANCE * sizeof(body), LANES * sizeof(body));
 #pragma GCC unroll 8
         for (uint32_t lane = 0; lane < LANES; lane++)
             group[lane] = &awake->bodies.at[first + min_u(lane, count - 1)];

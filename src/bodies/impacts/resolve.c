@@ -414,18 +414,17 @@ static bool resolve_earliest(stepper *stepper, strip *strip)
 
 // Strips
 
-// Fetches what a band's impacts will read, in the order in which it lies in memory.
-LANE_FUNCTION void prefetch_band(const stepper *stepper, const band *band)
+// Fetches what a band's impacts will read, in the order in which it lies in memory. These are true loads,
+// since a processor drops most of so many prefetches in a row.
+static void fetch_band(const stepper *stepper, const band *band)
 {
     const body_set *awake = awake_set(stepper);
+    const volatile int32_t *xs = awake->x.at, *ys = awake->y.at;
+    const volatile float *extents = stepper->extents.at, *clearances = stepper->clearances.at;
     for (uint32_t c = band->columns.first; c < band->columns.end; c++) {
         const column *column = &awake->columns.at[stepper->column_order.at[c]];
-        for (uint32_t i = column[0].first; i < column[1].first; i += CACHE_LINE / sizeof(float)) {
-            __builtin_prefetch(&awake->x.at[i]);
-            __builtin_prefetch(&awake->y.at[i]);
-            __builtin_prefetch(&stepper->extents.at[i]);
-            __builtin_prefetch(&stepper->clearances.at[i]);
-        }
+        for (uint32_t i = column[0].first; i < column[1].first; i += CACHE_LINE / sizeof(float))
+            (void)xs[i], (void)ys[i], (void)extents[i], (void)clearances[i];
     }
 }
 
@@ -446,7 +445,7 @@ static bool resolve_strip(stepper *stepper, strip *strip)
         const uint32_t first = strip->queue.count;
         if (band->forecasts.count == 0)
             continue;
-        prefetch_band(stepper, band);
+        fetch_band(stepper, band);
         if (!sl_append_forecasts(stepper->bodies->heap, &strip->queue, &band->forecasts))
             return false;
         // Reading each forecast's bodies here, in a short loop, lets their cache misses overlap.

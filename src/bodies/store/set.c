@@ -109,6 +109,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
     set->bodies.at[set->bodies.count] = *body;
     set->class_counts[radius_class(body->radius)]++;
     set->living++;
+    set->presorted = false;
     set->sensors += !!(body->flags & BODY_SENSOR);
     set->touch_reporters += !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting += !!(body->flags & BODY_REPORTS_HITS);
@@ -121,6 +122,7 @@ void sl_set_remove(body_set *set, uint32_t index)
     body->flags |= BODY_REMOVED;
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
+    set->presorted = false;
     set->sensors -= !!(body->flags & BODY_SENSOR);
     set->touch_reporters -= !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);

@@ -147,6 +147,8 @@ typedef struct body_set {
     ARRAY(uint64_t) keys;
     ARRAY(sort_entry) entries, incoming, scratch;
     ARRAY(sort_piece) pieces;
+    uint8_t level_of_class[RADIUS_CLASSES]; // in the last sort, counted from its tier's first level
+    bool presorted;                         // see sl_set_presort; adding or removing a body clears it
 } body_set;
 
 // Where a body is: which set, and its index there.
@@ -200,8 +202,19 @@ static inline int32_t column_left(const body_set *set, column column)
 // up to `slop` places too early.
 static inline uint32_t seek_y(const int32_t *ys, span stretch, int32_t y, uint32_t slop)
 {
-    uint32_t first = stretch.first;
-    for (uint32_t count = stretch.end - first; count > slop; count -= count / 2)
+    enum {
+        WAYS = 8 // the loads of a wide step do not wait for each other, as those of three binary steps would
+    };
+    uint32_t first = stretch.first, count = stretch.end - first;
+    while (count > 2 * WAYS) {
+        const uint32_t stride = count / WAYS;
+        uint32_t passed = 0;
+        for (uint32_t way = 1; way < WAYS; way++)
+            passed += ys[first + way * stride - 1] < y;
+        first += passed * stride;
+        count -= (WAYS - 1) * stride;
+    }
+    for (; count > slop; count -= count / 2)
         first += only_if(ys[first + count / 2 - 1] < y, count / 2);
     return first;
 }

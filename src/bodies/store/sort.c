@@ -23,7 +23,6 @@ typedef struct sort_job {
     body_set *set;
     tier tier;           // where the result goes; the bodies before it are left alone
     uint32_t sorted_end; // the bodies from the tier's first up to this one are in the order of their old keys
-    uint8_t level_of_class[RADIUS_CLASSES]; // counted from the tier's first level
     uint32_t piece_size, piece_count;
     uint32_t ranged_count; // the pieces that have a range of keys; the rest hold only the unsorted tail
     body_place *places, tag;
@@ -52,7 +51,7 @@ static void choose_levels(sort_job *sort_job, const uint32_t class_counts[RADIUS
             max_i((int32_t)max_f(contact_reach(2 * largest) + 1, 3 * largest), NARROWEST_COLUMN);
         levels[count - 1] = (level){
             .width = width, .reciprocal = (UINT64_C(1) << 40) / (uint64_t)width + 1, .largest = largest};
-        sort_job->level_of_class[size_class] = (uint8_t)(count - 1);
+        sort_job->set->level_of_class[size_class] = (uint8_t)(count - 1);
     }
     sort_job->set->level_count = sort_job->tier.first_level + count;
 }
@@ -62,7 +61,7 @@ static uint64_t body_key(const sort_job *sort_job, const body *body)
 {
     const cell pixel = position_pixel(body->at);
     const uint32_t first_level = sort_job->tier.first_level;
-    const uint32_t level = first_level + sort_job->level_of_class[radius_class(body->radius)];
+    const uint32_t level = first_level + sort_job->set->level_of_class[radius_class(body->radius)];
     const uint64_t column = column_key(sort_job->set, level, pixel.x) - (first_level << COLUMN_BITS);
     return column << COLUMN_SHIFT |
            (uint64_t)((uint32_t)(pixel.y + GRID_OUTSIDE) / GRID_Y_SLACK) << SLOT_BITS | body->slot;
@@ -73,6 +72,12 @@ static span piece_span(const sort_job *sort_job, uint32_t index)
     const uint32_t first = sort_job->tier.first_body;
     const span own = block_span(index, sort_job->piece_size, sort_job->set->bodies.count - first);
     return (span){first + own.first, first + own.end};
+}
+
+// Returns the least key that belongs in a piece that has a range.
+static uint64_t splitter_of(const sort_job *sort_job, uint32_t index)
+{
+    return index > 0 ? sort_job->set->keys.at[piece_span(sort_job, index).first] : 0;
 }
 
 static void sort_piece_alone(void *context, uint32_t index)
@@ -103,12 +108,14 @@ static void sort_piece_alone(void *context, uint32_t index)
     sl_merge(stayed, stayed_count, crossed, crossed_count, entries + own.first);
 
     sort_piece *piece = &set->pieces.at[index];
-    piece->end = own.first + stayed_count + crossed_count;
-    span core = {own.first, index < sort_job->ranged_count ? piece->end : own.first};
+    const bool ranged = index < sort_job->ranged_count;
+    *piece = (sort_piece){.splitter = ranged ? splitter_of(sort_job, index) : 0,
+                          .end = own.first + stayed_count + crossed_count};
+    span core = {own.first, ranged ? piece->end : own.first};
     while (core.first < core.end && entries[core.first].key < piece->splitter)
         core.first++;
     while (index + 1 < sort_job->ranged_count && core.first < core.end &&
-           entries[core.end - 1].key >= piece[1].splitter)
+           entries[core.end - 1].key >= splitter_of(sort_job, index + 1))
         core.end--;
     piece->core = core;
 }
@@ -167,6 +174,8 @@ static void place_piece(void *context, uint32_t index)
     int32_t *const xs = set->x.at, *const ys = set->y.at;
     float *const radii = set->radius.at;
     uint32_t *const categories = set->category.at;
+    body_place *const places = sort_job->places;
+    const body_place tag = sort_job->tag;
     sort_piece *piece = &set->pieces.at[index];
     sort_entry *next_incoming = set->incoming.at + piece->incoming.first,
                *incoming_end = set->incoming.at + piece->incoming.end;
@@ -176,25 +185,27 @@ static void place_piece(void *context, uint32_t index)
     sort_entry *scratch = set->scratch.at + piece->first_out;
     sl_sort(next_incoming, (uint32_t)(incoming_end - next_incoming), scratch);
 
+    const uint32_t last = set->bodies.count - 1;
     uint32_t column_count = 0;
     uint64_t column = UINT64_MAX;
     for (uint32_t out = piece->first_out; core < core_end || next_incoming < incoming_end; out++) {
         if (core_end - core > PREFETCH_DISTANCE) {
             const sort_entry ahead = core[PREFETCH_DISTANCE];
-            __builtin_prefetch(&set->bodies.at[ahead.value]);
-            __builtin_prefetch(&sort_job->places[ahead.key & ((1U << SLOT_BITS) - 1)], 1);
+            __builtin_prefetch(&bodies[ahead.value]);
+            __builtin_prefetch(&places[ahead.key & ((1U << SLOT_BITS) - 1)], 1);
         }
         const bool takes_incoming =
             next_incoming < incoming_end && (core == core_end || next_incoming->key < core->key);
         const sort_entry entry = takes_incoming ? *next_incoming++ : *core++;
         const body *body = &bodies[entry.value];
+        __builtin_prefetch(&spare[min_u(out + PREFETCH_DISTANCE, last)], 1);
         spare[out] = *body;
         keys[out] = entry.key;
         xs[out] = (int32_t)(body->at.x >> (32 - GRID_SHIFT));
         ys[out] = (int32_t)(body->at.y >> (32 - GRID_SHIFT));
         radii[out] = body->radius;
         categories[out] = body->category;
-        sort_job->places[body->slot] = sort_job->tag | out;
+        places[body->slot] = tag | out;
         if (entry.key >> COLUMN_SHIFT != column) {
             column = entry.key >> COLUMN_SHIFT;
             scratch[column_count++] = (sort_entry){column, out};
@@ -244,8 +255,17 @@ static void plan_sort(sort_job *sort_job, uint32_t first_tier)
     sort_job->piece_size = set_piece_size(count);
     sort_job->piece_count = divide_up(count, sort_job->piece_size);
     sort_job->ranged_count = max_u(divide_up(sort_job->sorted_end - first, sort_job->piece_size), 1);
-    for (uint32_t p = 0; p < sort_job->ranged_count; p++)
-        set->pieces.at[p] = (sort_piece){.splitter = p > 0 ? set->keys.at[piece_span(sort_job, p).first] : 0};
+}
+
+void sl_set_presort(body_set *set, uint32_t piece)
+{
+    const uint32_t size = set_piece_size(set->sorted), count = divide_up(set->sorted, size);
+    sort_job sort_job = {.set = set,
+                         .sorted_end = set->sorted,
+                         .piece_size = size,
+                         .piece_count = count,
+                         .ranged_count = count};
+    sort_piece_alone(&sort_job, piece);
 }
 
 void sl_set_sort(body_set *set, uint32_t first_tier, jobs *jobs, body_place *places, body_place tag)
@@ -255,7 +275,11 @@ void sl_set_sort(body_set *set, uint32_t first_tier, jobs *jobs, body_place *pla
     sort_job sort_job = {.set = set, .tag = tag};
     sort_job.places = places;
     plan_sort(&sort_job, first_tier);
-    sl_jobs_run(jobs, "bodies.sort", sort_piece_alone, &sort_job, sort_job.piece_count);
+    if (sort_job.piece_count == 0)
+        set->pieces.at[0] = (sort_piece){0};
+    if (!set->presorted)
+        sl_jobs_run(jobs, "bodies.sort", sort_piece_alone, &sort_job, sort_job.piece_count);
+    set->presorted = false;
     const uint32_t first = sort_job.tier.first_body, end = exchange_strays(&sort_job);
     sl_jobs_run(jobs, "bodies.place", place_piece, &sort_job, sort_job.ranged_count);
     join_columns(&sort_job, end);
