@@ -82,6 +82,39 @@ Test(impacts, no_ball_of_a_row_passes_another_with_or_without_a_bounce)
     }
 }
 
+// The pair search follows such a column for as long as it is in open space.
+Test(impacts, no_ball_of_a_falling_column_passes_the_one_that_has_just_stopped)
+{
+    enum {
+        COUNT = 12,
+        RADIUS = 4
+    };
+    for (int speed = 200; speed <= 1100; speed += 75) {
+        silt_world *world = new_weightless_world(SIZE, SIZE);
+        if (speed % 2) {
+            paint(world, SILT_STEEL, CENTER - 50, CENTER + 40, 100, 1);
+        } else {
+            silt_body_def post = ball(CENTER, CENTER + 40, RADIUS);
+            post.type = SILT_BODY_STATIC;
+            add(world, post);
+        }
+        silt_body column[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            silt_body_def def = ball(CENTER, CENTER - 11 * i, RADIUS);
+            def.velocity.y = (float)speed;
+            column[i] = add(world, def);
+        }
+        for (int step = 0; step < RATE / 2; step++) {
+            run(world, 1);
+            for (int i = 1; i < COUNT; i++)
+                cr_assert_gt(position_of(world, column[i - 1]).y - position_of(world, column[i]).y,
+                             RADIUS / 2.0, "ball %d at %d px/s", i, speed);
+        }
+        NEAR(state_of(world, column[0]).velocity.y, 0, speed / 4.0);
+        silt_world_destroy(world);
+    }
+}
+
 Test(impacts, a_ball_that_clears_a_body_or_a_corner_flies_straight_on)
 {
     uint64_t seed = 3;

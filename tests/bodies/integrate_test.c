@@ -173,3 +173,36 @@ Test(motion, sleep_can_be_turned_off)
     NEAR(speed_of(state_of(world, body)), 0, 0.01);
     silt_world_destroy(world);
 }
+
+// Bodies are advanced eight at once where there are so many, and one by one elsewhere.
+Test(motion, a_ball_flies_to_the_same_bits_in_a_crowd_as_alone)
+{
+    enum {
+        COUNT = 40
+    };
+    uint64_t seed = 1;
+    silt_world *crowd = new_world(2000, 2000);
+    silt_body_def defs[COUNT];
+    silt_body members[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        defs[i] = ball(uniform(&seed, 990, 1000), 500 + 10 * i, 3);
+        defs[i].velocity.x = (float)uniform(&seed, -200, 200);
+        defs[i].velocity.y = (float)uniform(&seed, -200, 200);
+        defs[i].spin = (float)uniform(&seed, -20, 20);
+        defs[i].mask = 0;
+        members[i] = add(crowd, defs[i]);
+    }
+    run(crowd, RATE / 2);
+    for (int i = 0; i < COUNT; i++) {
+        silt_world *world = new_world(2000, 2000);
+        const silt_body body = add(world, defs[i]);
+        run(world, RATE / 2);
+        const silt_body_state alone = state_of(world, body), together = state_of(crowd, members[i]);
+        NEAR(together.position.x, alone.position.x, 0);
+        NEAR(together.position.y, alone.position.y, 0);
+        NEAR(together.velocity.y, alone.velocity.y, 0);
+        NEAR(together.angle, alone.angle, 0);
+        silt_world_destroy(world);
+    }
+    silt_world_destroy(crowd);
+}

@@ -151,6 +151,10 @@ LANE_FUNCTION void measure_pairs(const stepper *stepper, pair_chunk *chunk, uint
     lanes->categories[1] = b.category;
     store_quad(&chunk->ends[first],
                (quad){(f32x8)load8_i(&chunk->own[first]), (f32x8)places, plane.normal.x, plane.normal.y});
+    // Where few pairs meet, their slots are far apart, and there is seldom more than one among eight.
+    const int32_t lane = lowest_bit(lane_bits(lanes->wanted) | 1U << (LANES - 1));
+    for (int end = 0; end < 2; end++)
+        __builtin_prefetch(&stepper->bodies->surfaces.at[lanes->slots[end][lane]]);
     const i32x8 from_afar = less(max8(lanes->smaller_radius, splat(CONTACT_MARGIN)), gap);
     add_lanes(&chunk->meets, first, meets);
     add_lanes(&chunk->wakes, first, wakes);
@@ -376,13 +380,9 @@ static void collide_chunk(pair_search *search, span pairs)
     open_chunk(search, &chunk, pairs);
     for (uint32_t first = 0; first < count; first += LANES)
         measure_pairs(stepper, &chunk, first);
-    const uint64_t wanted = chunk.meets | chunk.wakes;
-    // Where few pairs meet, their slots are far apart.
-    EACH_BIT (i, count_bits(wanted) <= CHUNK_PAIRS / 4 ? wanted : 0)
-        for (int end = 0; end < 2; end++)
-            __builtin_prefetch(&stepper->bodies->surfaces.at[chunk.lanes[i / LANES].slots[end][i % LANES]]);
     for (uint32_t first = 0; first < count; first += LANES)
-        mix_pair_surfaces(stepper->bodies, &chunk, first);
+        if ((chunk.meets | chunk.wakes) >> first & UINT8_MAX)
+            mix_pair_surfaces(stepper->bodies, &chunk, first);
 
     const uint64_t kept = (chunk.kept | chunk.unmeasured) & bit_span(0, (int32_t)count);
     uint64_t plain = kept & ~(chunk.unmeasured | chunk.unmoving | chunk.approaching | chunk.tangled);

@@ -10,7 +10,7 @@
 enum {
     COLORS = 23,                              // a contact that fits none of them gets a batch to itself
     PREFETCH_DISTANCE = 24 * sizeof(contact), // bytes; far enough ahead to hide a cache miss
-    PREFETCH_BODIES = 16,
+    PREFETCH_BODIES = 16,                     // the same, in bodies
     // If the bands that it touches have more bodies than this for each contact, a band finds its own sooner
     // through the contacts.
     SPARSE_BAND = 8,

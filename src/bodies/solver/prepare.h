@@ -3,7 +3,7 @@
 
 #include "jobs/jobs.h"
 
-// Adds a band's bodies to the solver, applies restitution, and packs its contacts into batches.
+// Colours a band's contacts, adds their bodies to the solver, applies restitution, and packs the batches.
 job_function sl_prepare_band;
 
 // Writes a band's impulses to the contact cache.

@@ -4,7 +4,7 @@
 // contacts, and one block solves them. Bands that share no body are solved at the same time, so an iteration
 // over all contacts takes a few passes: two when the bodies are of similar size. Within a band the contacts
 // are coloured so that no two of one colour share a body. Each colour is packed into batches of eight, and a
-// batch is solved with vector instructions.
+// batch is solved with vector instructions. substeps.c has the order of the passes.
 //
 // The solver uses sequential impulses with soft constraints. Each substep solves once with a bias that pushes
 // overlaps apart, integrates the positions, and then relaxes: it solves again without the bias, so that the

@@ -185,11 +185,17 @@ static inline cell grid_point(position at)
     return (cell){(int32_t)(at.x >> (32 - GRID_SHIFT)), (int32_t)(at.y >> (32 - GRID_SHIFT))};
 }
 
+// Counts the columns to the left of the pixel column `x`, in a level that has this reciprocal.
+static inline uint32_t column_number(uint64_t reciprocal, int32_t x)
+{
+    const uint64_t from_left = (uint64_t)clamp_i(x + GRID_OUTSIDE, 0, SILT_MAX_WORLD_SIZE + 2 * GRID_OUTSIDE);
+    return (uint32_t)(from_left * reciprocal >> 40);
+}
+
 // Returns the key of the column that holds the pixel column `x`.
 static inline uint32_t column_key(const body_set *set, uint32_t level, int32_t x)
 {
-    const uint64_t from_left = (uint64_t)clamp_i(x + GRID_OUTSIDE, 0, SILT_MAX_WORLD_SIZE + 2 * GRID_OUTSIDE);
-    return level << COLUMN_BITS | (uint32_t)(from_left * set->levels[level].reciprocal >> 40);
+    return level << COLUMN_BITS | column_number(set->levels[level].reciprocal, x);
 }
 
 static inline int32_t column_left(const body_set *set, column column)

@@ -56,13 +56,11 @@ static void choose_levels(sort_job *sort_job, const uint32_t class_counts[RADIUS
     sort_job->set->level_count = sort_job->tier.first_level + count;
 }
 
-// The slot breaks ties, so no two keys are equal.
-static uint64_t body_key(const sort_job *sort_job, const body *body)
+// The slot breaks ties, so no two keys are equal. `level` is counted from the tier's first.
+static inline uint64_t body_key(const body *body, uint32_t level, uint64_t reciprocal)
 {
     const cell pixel = position_pixel(body->at);
-    const uint32_t first_level = sort_job->tier.first_level;
-    const uint32_t level = first_level + sort_job->set->level_of_class[radius_class(body->radius)];
-    const uint64_t column = column_key(sort_job->set, level, pixel.x) - (first_level << COLUMN_BITS);
+    const uint64_t column = level << COLUMN_BITS | column_number(reciprocal, pixel.x);
     return column << COLUMN_SHIFT |
            (uint64_t)((uint32_t)(pixel.y + GRID_OUTSIDE) / GRID_Y_SLACK) << SLOT_BITS | body->slot;
 }
@@ -90,11 +88,16 @@ static void sort_piece_alone(void *context, uint32_t index)
     // crossed to another column are sorted separately.
     sort_entry stayed[LARGEST_PIECE], crossed[LARGEST_PIECE];
     uint32_t stayed_count = 0, crossed_count = 0;
-    for (uint32_t i = own.first; i < own.end; i++) {
-        if (set->bodies.at[i].flags & BODY_REMOVED)
+    const body *const bodies = set->bodies.at;
+    const uint64_t *const old_keys = set->keys.at;
+    const level *const levels = &set->levels[sort_job->tier.first_level];
+    const bool one_level = set->level_count == sort_job->tier.first_level + 1;
+    for (uint32_t i = own.first, sorted_end = sort_job->sorted_end; i < own.end; i++) {
+        if (bodies[i].flags & BODY_REMOVED)
             continue;
-        const sort_entry entry = {body_key(sort_job, &set->bodies.at[i]), i};
-        if (i >= sort_job->sorted_end || (entry.key ^ set->keys.at[i]) >> COLUMN_SHIFT) {
+        const uint32_t level = one_level ? 0 : set->level_of_class[radius_class(bodies[i].radius)];
+        const sort_entry entry = {body_key(&bodies[i], level, levels[level].reciprocal), i};
+        if (i >= sorted_end || (entry.key ^ old_keys[i]) >> COLUMN_SHIFT) {
             crossed[crossed_count++] = entry;
             continue;
         }
