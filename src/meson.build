@@ -42,7 +42,7 @@ elif is_web
   # costs a mixed scene a tenth of its speed.
   kernel_libraries += static_library(
     'silt-kernels', kernels,
-    c_args: arguments, include_directories: headers, override_options: options, gnu_symbol_visibility: 'hidden',
+    c_args: arguments + '-O2', include_directories: headers, gnu_symbol_visibility: 'hidden',
   )
   kernels = []
   # Emscripten would also stop inlining, which makes the code both larger and slower.

@@ -67,7 +67,9 @@ make_npm_package() {
     tsc --project "$stage/typescript" --outDir "$package" --emitDeclarationOnly
     # Editors show the comments of the declarations, so a page need not download them.
     tsc --project "$stage/typescript" --outDir "$package" --declaration false --removeComments
-    cp "$PORTS/web/bindings/js/silt.wasm" "$ROOT"/bindings/js/{README.md,example.html} "$package"
+    wasm-opt -Oz --enable-{simd,threads,bulk-memory,nontrapping-float-to-int,sign-ext} \
+        "$PORTS/web/bindings/js/silt.wasm" -o "$package/silt.wasm"
+    cp "$ROOT"/bindings/js/{README.md,example.html} "$package"
     sed "s/\"0.0.0\"/\"$VERSION\"/" "$ROOT/bindings/js/package.json" >"$package/package.json"
     write_licenses "$package/LICENSE" "${LIBRARY_WRAPS[@]}"
     tar -C "$stage" --owner=0 --group=0 -czf "$output/silt-physics-$VERSION.tgz" package
@@ -89,7 +91,7 @@ make_site() {
 }
 
 package_web() {
-    need node-typescript
+    need node-typescript binaryen
     [[ -f $FONT ]] || install_packages fonts-dejavu-core
     set_up_web
     compile web bindings/js/silt.wasm tools/web/sandbox{,-threads}.js

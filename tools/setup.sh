@@ -51,6 +51,7 @@ has_package() {
     gcc-mingw-w64-x86-64-posix) command -v x86_64-w64-mingw32-gcc-posix ;;
     wine64) [[ -x /usr/lib/wine/wine64 ]] || command -v wine64 ;;
     emscripten) command -v emcc ;;
+    binaryen) command -v wasm-opt ;;
     node-typescript) command -v tsc ;;
     nodejs) command -v node ;;
     lld) command -v lld-link ;;
