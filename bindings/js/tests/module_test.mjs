@@ -143,7 +143,7 @@ test("the library's refusals carry its status and message", async () => {
     });
     assert.throws(() => world.terrainDig(STILL, Number.NaN), { status: silt.ERROR_ARGUMENT });
     await assert.rejects(World.load(world.snapshotSave().subarray(0, 100)), { status: silt.ERROR_TRUNCATED });
-    assert.throws(() => world.setThreads(2), silt.SiltError);
+    assert.throws(() => world.setThreads(0), silt.SiltError);
 });
 
 test("arguments of the wrong type or shape throw, and change nothing", () => {
