@@ -7,6 +7,7 @@ sources += files(
   'error.c',
   'heap.c',
   'layout.c',
+  'radix_sort.c',
   'shared_copy.c',
   'sort.c',
   'trie.c',

@@ -38,23 +38,26 @@ typedef struct sand_tile {
 
     // The rows that had such pixels when the step began.
     uint64_t faller_rows, gas_rows, reactive_rows, filled_rows;
-    uint64_t resting_rows;             // where a powder or a liquid could not fall in this step
-    struct sand_tile *neighbors[3][3]; // by row and column, with itself in the middle; only while awake
-    cell blast;                        // where one of its pixels set off an explosive in this step
-    uint32_t explosive;                // the material that went off there
+    uint64_t resting_rows; // where a powder or a liquid could not fall in this step
+    cell blast;            // where one of its pixels set off an explosive in this step
+    float blast_radius;    // 0 if there was no blast
+    uint32_t explosive;    // the material that went off there
+    subcell *cells;
     bool aged;
     bool is_new;    // it has not been loaded yet
     bool is_sealed; // its barriers are all ones
 
-    // The rest is one cache line, for the serial parts of the step.
-    alignas(CACHE_LINE) subcell *cells;
+    // The rest is two cache lines, for the serial parts of the step.
+    alignas(CACHE_LINE) struct sand_tile
+        *neighbors[3][3]; // by row and column, with itself in the middle; only while awake
     tile *tile;
     tile_change change;
-    uint32_t opened;    // the value of `opening` when it was last opened
-    float blast_radius; // 0 if there was no blast
+    uint32_t opened; // the value of `opening` when it was last opened
     bool awake;
     atomic_bool reachable; // a pixel may enter it or react with it in this step
     bool reactive;         // it had a pixel in PLANE_REACTIVE when the step began
+    bool shares_page;      // as the step begins
+    bool has_liquid;       // as the step ends
     bool filled;           // it has a pixel that is not air, as the step ends
     bool stays_awake;      // a random event could have happened, so the tile must not sleep
 } sand_tile;
@@ -67,15 +70,20 @@ static inline sand_tile *sand_tile_of(const tile *tile)
 
 typedef ARRAY(sand_tile *) sand_tiles;
 
-enum {
-    PREFETCH_TILES = 8 // how far ahead of itself a serial pass fetches tiles, which lie far apart in memory
-};
-
-// Fetches the line for the serial parts of a tile in a list, if the list is that long.
-static inline void prefetch_listed(const sand_tiles *tiles, uint32_t place)
+// Fetches what the serial parts of the step read of some tiles. They lie far apart in memory, and may be in
+// other cores' caches, so a pass that fetched each in its turn would mostly wait.
+static inline void prefetch_tiles(const sand_tiles *tiles)
 {
-    if (place < tiles->count)
-        __builtin_prefetch(&tiles->at[place]->cells, 1);
+    for (uint32_t i = 0; i < tiles->count; i++) {
+        __builtin_prefetch(&tiles->at[i]->opened, 1);
+        __builtin_prefetch(tiles->at[i]->neighbors, 1);
+    }
+}
+
+// Only under a budget must the store know in what order pages were used, which takes a serial pass over them.
+static inline bool has_budget(const page_store *store)
+{
+    return store->budget != SILT_NO_BUDGET;
 }
 
 // Two tiles side by side, of which one may be null.

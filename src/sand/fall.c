@@ -169,6 +169,17 @@ LANE_FUNCTION uint64_t row_unsupportive(const sand_row *row)
     return ~row->planes[PLANE_FILLED] | row->planes[PLANE_GAS] | row->planes[PLANE_FALLING];
 }
 
+// Fetches what a band of eight rows needs besides its pixels and planes.
+LANE_FUNCTION void prefetch_marks(const sand_tile *tile, int32_t y)
+{
+    const pixel_ref first = ref_at(tile, 0, y);
+    __builtin_prefetch(&first.tile->barriers.cover[first.y]);
+    __builtin_prefetch(&first.tile->barriers.skin[first.y]);
+    __builtin_prefetch(&first.tile->barriers.wet[first.y]);
+    __builtin_prefetch(&first.tile->moved[first.y], 1);
+    __builtin_prefetch(&first.tile->written[first.y], 1);
+}
+
 // Sinks or stops the pixels of a line that have something under them.
 LANE_FUNCTION void land(const automaton *automaton, line here, line under, uint64_t blocked)
 {
@@ -201,6 +212,8 @@ LANE_FUNCTION void prefetch_fallers(const sand_tile *tile)
 
 static void fall_tile(const automaton *automaton, sand_tile *tile)
 {
+    __builtin_prefetch(tile->neighbors[0][1]->neighbors);
+    __builtin_prefetch(&tile->neighbors[0][1]->faller_rows);
     if (~tile->faller_rows)
         prefetch_fallers(tile);
     uint64_t resting_rows = 0;
@@ -218,6 +231,8 @@ static void fall_tile(const automaton *automaton, sand_tile *tile)
         }
         if (is_dense(free))
             prefetch_part(tile, y - PREFETCH_ROWS);
+        if (y % SUBCELL == 0)
+            prefetch_marks(tile, y - PREFETCH_ROWS);
         fall(automaton, here, free & ~light);
         if (fallers & ~free) {
             land(automaton, here, under, fallers & ~free);

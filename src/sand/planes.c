@@ -86,6 +86,12 @@ static void load_tile(const automaton *automaton, sand_tile *tile)
         tile->faller_rows = tile->gas_rows = tile->reactive_rows = tile->filled_rows = 0;
         tile->is_new = tile->is_sealed = false;
     }
+    page *page = tile->tile->page;
+    const page_store *store = &automaton->sand->terrain->pages;
+    tile->cells = page->cells;
+    tile->shares_page = page->refs > 1;
+    if (!tile->shares_page && !has_budget(store))
+        page->needed_until = store->step + 1;
     const uint64_t edited = tile->tile->edited_rows;
     if (edited) {
         EACH_BIT (y, edited)
@@ -221,7 +227,10 @@ static void publish_tile(const terrain *terrain, sand_tile *tile)
         tile->change.rows |= bit(TILE / 2);
         tile->change.columns |= bit(TILE / 2);
     }
+    if (tile->change.rows)
+        page_note_change(tile->tile->page);
     tile->filled = tile->filled_rows != 0;
+    tile->has_liquid = tile->tile->page->summary[MASK_LIQUID] != 0;
 }
 
 void KERNEL(sl_publish_tiles)(void *context, uint32_t block)

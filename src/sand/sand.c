@@ -124,27 +124,24 @@ static void note_change(terrain *terrain, const sand_tile *open)
 static void note_changes(automaton *automaton)
 {
     const sand_tiles *open = &automaton->open;
+    prefetch_tiles(open);
     for (uint32_t i = 0; i < open->count; i++) {
-        // The second fetch reads what the first has brought.
-        prefetch_listed(open, i + 2 * PREFETCH_TILES);
-        if (i + PREFETCH_TILES < open->count) {
-            const sand_tile *next = open->at[i + PREFETCH_TILES];
-            __builtin_prefetch(&next->neighbors[0][0]);
-            __builtin_prefetch(&next->neighbors[2][2]);
-            __builtin_prefetch(&next->tile->listed, 1);
-            __builtin_prefetch(&next->tile->page->hashed, 1);
-        }
+        __builtin_prefetch(&open->at[i]->tile->next, 1);
+        __builtin_prefetch(&open->at[i]->tile->listed, 1);
+    }
+    for (uint32_t i = 0; i < open->count; i++)
         if (open->at[i]->change.rows)
             note_change(automaton->sand->terrain, open->at[i]);
-    }
 }
 
 // A tile sleeps once a step has passed in which nothing could happen there, and its liquid is level.
-static void keep_awake(automaton *automaton)
+// If it was `leveled`, liquid has moved since the tiles were published.
+static void keep_awake(automaton *automaton, bool leveled)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++) {
         const sand_tile *awake = automaton->awake.at[i];
-        awake->tile->needs_leveling &= awake->tile->page->summary[MASK_LIQUID] != 0;
+        awake->tile->needs_leveling &=
+            leveled ? awake->tile->page->summary[MASK_LIQUID] != 0 : awake->has_liquid;
         if (!automaton->is_tick || awake->stays_awake || awake->tile->needs_leveling)
             terrain_list_add(automaton->sand->terrain, LIST_AWAKE, awake->tile);
     }
@@ -183,8 +180,7 @@ static void level_lakes(automaton *automaton)
 static bool any_needs_leveling(const automaton *automaton)
 {
     for (uint32_t i = 0; i < automaton->awake.count; i++)
-        if (automaton->awake.at[i]->tile->needs_leveling &&
-            automaton->awake.at[i]->tile->page->summary[MASK_LIQUID])
+        if (automaton->awake.at[i]->has_liquid && automaton->awake.at[i]->tile->needs_leveling)
             return true;
     return false;
 }
@@ -236,9 +232,11 @@ void sl_sand_step(sand *sand, const step_rules *rules)
         run_checkerboard(automaton, "sand.flow", PICK_KERNEL(jobs, sl_flow_pair));
     run_on_open_tiles(automaton, "sand.publish", PICK_KERNEL(jobs, sl_publish_tiles));
     note_changes(automaton);
-    if (automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton))
+    const bool levels =
+        automaton->is_tick && rules->step >= sand->next_leveling && any_needs_leveling(automaton);
+    if (levels)
         level_lakes(automaton);
-    keep_awake(automaton);
+    keep_awake(automaton, levels);
 }
 
 void sl_sand_visit_detonations(const sand *sand, detonation_visitor *visit, void *context)

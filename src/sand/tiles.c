@@ -56,11 +56,11 @@ static inline bool keep_open(automaton *automaton, sand_tile *open)
     if (open->opened == automaton->opening)
         return true;
     terrain *terrain = automaton->sand->terrain;
-    if ((!open->tile->page->cells && !sl_terrain_own_page(terrain, open->tile)) ||
+    const bool is_packed = terrain->pages.packed_count > 0 && !open->tile->page->cells;
+    if ((is_packed && !sl_terrain_own_page(terrain, open->tile)) ||
         !ARRAY_PUSH(terrain->heap, automaton->open, open))
         return false;
     open->opened = automaton->opening;
-    open->cells = open->tile->page->cells;
     open->awake = false;
     atomic_store_explicit(&open->reachable, false, memory_order_relaxed);
     return true;
@@ -112,19 +112,6 @@ static bool assign_to_blocks(automaton *automaton, sand_tile *tile)
     return ARRAY_PUSH(heap, automaton->pairs[(at.x & 2) | (at.y & 1)], pair);
 }
 
-// Fetches what opening reads of a tile that is further on in the order.
-static void prefetch_attached(const automaton *automaton, uint32_t place)
-{
-    const tile *tile =
-        place < automaton->order.count ? automaton->woken.at[automaton->order.at[place].value] : NULL;
-    if (!tile || !tile->attachment)
-        return;
-    __builtin_prefetch(tile->page);
-    __builtin_prefetch(&sand_tile_of(tile)->cells, 1);
-    __builtin_prefetch(&sand_tile_of(tile)->neighbors[0][0], 1);
-    __builtin_prefetch(&sand_tile_of(tile)->neighbors[2][2], 1);
-}
-
 bool sl_open_tiles(automaton *automaton)
 {
     terrain *terrain = automaton->sand->terrain;
@@ -142,8 +129,8 @@ bool sl_open_tiles(automaton *automaton)
 
     // All tiles are tested before any is opened, because opening may replace pages.
     sl_find_idle_tiles(automaton);
+    prefetch_tiles(&automaton->attached);
     for (uint32_t i = 0; i < automaton->order.count; i++) {
-        prefetch_attached(automaton, i + PREFETCH_TILES);
         const tile *tile = automaton->woken.at[automaton->order.at[i].value];
         if (tile && !open_around(automaton, tile))
             return false;
@@ -160,19 +147,19 @@ static void copy_page(void *context, uint32_t block)
     sl_page_copy(copy->to, copy->from);
 }
 
-// Gives a tile a new page if it shares its own, and lists the copy that must follow.
-static bool unshare_page(automaton *automaton, tile *tile)
+// Gives a tile a new page, and lists the copy that must follow.
+static bool unshare_page(automaton *automaton, sand_tile *open)
 {
     terrain *terrain = automaton->sand->terrain;
-    if (tile->page->refs == 1)
-        return true;
     if (!ARRAY_RESERVE(terrain->heap, automaton->copies, automaton->copies.count + 1))
         return false;
     page *own = sl_page_create(&terrain->pages);
     if (!own)
         return false;
-    automaton->copies.at[automaton->copies.count++] = (page_copy){own, tile->page};
-    tile->page = own;
+    automaton->copies.at[automaton->copies.count++] = (page_copy){own, open->tile->page};
+    open->tile->page = own;
+    open->cells = own->cells;
+    open->shares_page = false;
     return true;
 }
 
@@ -183,17 +170,16 @@ bool sl_own_pages(automaton *automaton)
     bool whole = true;
     automaton->copies.count = 0;
     automaton->any_reactive = false;
+    prefetch_tiles(&automaton->open);
     for (uint32_t i = 0; whole && i < automaton->open.count; i++) {
-        prefetch_listed(&automaton->open, i + PREFETCH_TILES);
         sand_tile *open = automaton->open.at[i];
         automaton->any_reactive |= open->reactive;
-        if (atomic_load_explicit(&open->reachable, memory_order_relaxed) &&
+        if (open->shares_page && atomic_load_explicit(&open->reachable, memory_order_relaxed) &&
             box_holds(enclosure, open->tile->at))
-            whole = unshare_page(automaton, open->tile);
+            whole = unshare_page(automaton, open);
         // Owning a page that is not shared only keeps it from being packed.
-        if (open->tile->page->refs == 1)
+        if (!open->shares_page && has_budget(&terrain->pages))
             (void)sl_terrain_own_page(terrain, open->tile);
-        open->cells = open->tile->page->cells;
     }
     sl_jobs_run(terrain->jobs, "sand.copy", copy_page, automaton, automaton->copies.count);
     for (uint32_t i = 0; i < automaton->copies.count; i++)

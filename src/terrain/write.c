@@ -63,8 +63,6 @@ void sl_terrain_wake_tile(terrain *terrain, cell at)
 
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
-    tile->page->hashed = false;
-    atomic_store_explicit(&tile->page->materials, 0, memory_order_relaxed);
     tile->disturbed |= change.disturbed;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
@@ -85,6 +83,7 @@ box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change)
 {
+    page_note_change(tile->page);
     const box near = sl_terrain_mark_change(terrain, tile, change);
     for (int32_t y = near.y0; y < near.y1; y++)
         for (int32_t x = near.x0; x < near.x1; x++)

@@ -17,12 +17,20 @@ typedef struct tile_change {
     bool needs_leveling;
 } tile_change;
 
+// Drops what a page remembers about its pixels.
+static inline void page_note_change(page *page)
+{
+    page->hashed = false;
+    atomic_store_explicit(&page->materials, 0, memory_order_relaxed);
+}
+
 // Every write ends here, once the page's masks are right: it wakes the tile and the neighbours that the
 // change is near, and marks it for redrawing and hashing.
 void sl_terrain_note_change(terrain *terrain, tile *tile, tile_change change);
 
-// Like sl_terrain_note_change, but it does not wake the neighbours. It returns the box of tiles that the
-// change is near, and the caller must wake those that are not air.
+// Like sl_terrain_note_change, but it leaves page_note_change to the caller, and does not wake the
+// neighbours. It returns the box of tiles that the change is near, and the caller must wake those that are
+// not air.
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change);
 
 // Allocates what is needed to write a pixel, so that sl_terrain_set cannot fail there. Returns false if

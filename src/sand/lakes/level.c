@@ -1,5 +1,6 @@
 #include "sand/lakes/level.h"
 
+#include "base/radix_sort.h"
 #include "base/random.h"
 
 enum {
@@ -253,9 +254,9 @@ static uint32_t rank_interface(const flow *flow)
         const cell at = flow->surface[i].at;
         if (flow->surface[i].cover > 0)
             leveler->order.at[count++] =
-                (sort_entry){(uint64_t)at.y << 32 | (uint32_t)random_at(leveler->rules->key, at.x, at.y), i};
+                (sort_entry){(uint64_t)at.y << 32 | (uint16_t)random_at(leveler->rules->key, at.x, at.y), i};
     }
-    sl_sort(leveler->order.at, count, leveler->scratch.at);
+    sl_radix_sort(leveler->order.at, count, leveler->scratch.at);
     return count;
 }
 

@@ -1,5 +1,6 @@
 #include "sand/lakes/survey.h"
 
+#include "base/radix_sort.h"
 #include "base/random.h"
 
 #include <stdlib.h>
@@ -227,7 +228,7 @@ static uint64_t rank(const search *search, int32_t signed_head, cell at)
 {
     const site_query *query = search->query;
     const uint32_t tie =
-        query->leveling ? (uint32_t)random_at(query->key, at.x, at.y) : (uint32_t)abs(at.x - query->near_x);
+        query->leveling ? (uint16_t)random_at(query->key, at.x, at.y) : (uint32_t)abs(at.x - query->near_x);
     return (uint64_t)((uint32_t)signed_head ^ 0x80000000U) << 32 | tie;
 }
 
@@ -260,7 +261,7 @@ static uint32_t rank_parts(const search *search)
         if (best != INT32_MAX && best <= search->sign * search->query->last_head)
             surveyor->order.at[count++] = (sort_entry){rank(search, best, middle), i};
     }
-    sl_sort(surveyor->order.at, count, surveyor->scratch.at);
+    sl_radix_sort(surveyor->order.at, count, surveyor->scratch.at);
     return count;
 }
 
@@ -313,7 +314,7 @@ static span find_sites(surveyor *surveyor, const site_query *query, int32_t sign
     const site *found = surveyor->unranked.at;
     for (uint32_t i = 0; i < count; i++)
         surveyor->order.at[i] = (sort_entry){rank(&search, sign * found[i].head, found[i].at), i};
-    sl_sort(surveyor->order.at, count, surveyor->scratch.at);
+    sl_radix_sort(surveyor->order.at, count, surveyor->scratch.at);
     for (uint32_t i = 0; i < count; i++)
         surveyor->sites.at[surveyor->sites.count++] = found[surveyor->order.at[i].value];
     return (span){first, first + count};
