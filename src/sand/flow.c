@@ -320,11 +320,12 @@ LANE_FUNCTION uint64_t near_drops(const automaton *automaton, const sand_tile *t
     return beside(UINT64_MAX, leading, UINT64_MAX);
 }
 
-// Returns at least those pixels of a row that are in the face of a cliff.
+// Returns at least those pixels of a row that are in the face of a cliff. It does not read the row itself,
+// which opens up as its pixels leave.
 LANE_FUNCTION uint64_t near_cliffs(const sand_tile *tile, int32_t y)
 {
     uint64_t deep = UINT64_MAX;
-    for (int32_t depth = 0; depth < MIN_CLIFF_HEIGHT; depth++) {
+    for (int32_t depth = 1; depth < MIN_CLIFF_HEIGHT; depth++) {
         const pixel_ref first = ref_at(tile, 0, y + depth);
         deep &= row_unsettled(first.tile, first.y);
     }
