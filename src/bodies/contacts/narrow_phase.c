@@ -333,7 +333,7 @@ static void keep_pair(pair_search *search, const pair_chunk *chunk, int32_t i)
         add_plain_contacts(search, chunk, bit(i));
 }
 
-// Points a chunk at the bodies of some queued pairs, and fills its last lanes with harmless ones.
+// Points a chunk at the bodies of some queued pairs, and at the harmless ones that pad the queue.
 LANE_FUNCTION void open_chunk(const pair_search *search, pair_chunk *chunk, span pairs)
 {
     const body_set *sets = search->stepper->bodies->sets;
@@ -344,11 +344,14 @@ LANE_FUNCTION void open_chunk(const pair_search *search, pair_chunk *chunk, span
                                     [TERRAIN_CANDIDATE] = awake};
     const uint32_t *const own = chunk->own = &search->own[pairs.first];
     const body_place *const other = chunk->other = &search->other[pairs.first];
-    for (uint32_t i = 0; i < divide_up(pairs.end - pairs.first, LANES) * LANES; i++) {
-        chunk->a[i] = &awake[own[i]];
-        chunk->b[i] = &first_of[other[i] >> PLACE_SET_SHIFT][other[i] & ((1U << PLACE_SET_SHIFT) - 1)];
-        __builtin_prefetch(chunk->a[i]);
-        __builtin_prefetch(chunk->b[i]);
+    for (uint32_t first = 0; first < pairs.end - pairs.first; first += LANES) {
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            const uint32_t i = first + lane;
+            chunk->a[i] = &awake[own[i]];
+            chunk->b[i] = &first_of[other[i] >> PLACE_SET_SHIFT][other[i] & ((1U << PLACE_SET_SHIFT) - 1)];
+            __builtin_prefetch(chunk->a[i]);
+            __builtin_prefetch(chunk->b[i]);
+        }
     }
     chunk->kept = chunk->meets = chunk->wakes = chunk->approaching = 0;
     chunk->tangled = chunk->rolling = chunk->unmoving = chunk->unmeasured = 0;

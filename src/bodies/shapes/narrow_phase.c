@@ -200,21 +200,23 @@ LANE_FUNCTION bool try_edge(const test *test, const corner_lanes *corners, int32
     return separation > -TANGLE_DEPTH;
 }
 
-// Tests some corners against up to eight blocks of edges. All are first measured without a branch, so that
-// their sums overlap. Returns those that touch.
+// Tests some corners against up to eight `near` blocks of edges. All are first measured without a branch, so
+// that their sums overlap. Returns those that touch.
 LANE_FUNCTION uint32_t try_blocks(const test *test, const corner_lanes *corners, uint32_t lanes,
-                                  const edge_block *const *blocks, uint32_t count)
+                                  const uint32_t *near, uint32_t count)
 {
+    const edge_block *blocks = test->edges->blocks;
     uint64_t found[LANES] = {0}; // for each corner, a byte for each block
     uint32_t hopeful = 0, touching = 0;
     EACH_BIT (lane, lanes) {
         for (uint32_t i = 0; i < count; i++)
-            found[lane] |= (uint64_t)edges_in_reach(corners, lane, blocks[i]) << i * LANES;
+            found[lane] |= (uint64_t)edges_in_reach(corners, lane, &blocks[near[i]]) << i * LANES;
         hopeful |= (uint32_t)(found[lane] != 0) << lane;
     }
     EACH_BIT (lane, hopeful)
         EACH_BIT (edge, found[lane])
-            touching |= (uint32_t)try_edge(test, corners, lane, blocks[edge / LANES], edge % LANES) << lane;
+            touching |= (uint32_t)try_edge(test, corners, lane, &blocks[near[edge / LANES]], edge % LANES)
+                        << lane;
     return touching;
 }
 
@@ -233,11 +235,10 @@ LANE_FUNCTION uint32_t corners_near(const corner_lanes *corners, const edge_bloc
 LANE_FUNCTION void try_corners(const test *test, const corner_lanes *corners, uint32_t lanes)
 {
     const collider *edges = test->edges;
-    const edge_block *near[LANES];
-    uint32_t count = 0, touching = 0;
+    uint32_t near[LANES] = {0}, count = 0, touching = 0;
     for (uint32_t i = 0; i < edges->block_count; i++) {
-        near[count] = &edges->blocks[i];
-        count += edges->block_count <= FEW_BLOCKS || corners_near(corners, near[count]) & lanes;
+        near[count] = i;
+        count += edges->block_count <= FEW_BLOCKS || corners_near(corners, &edges->blocks[i]) & lanes;
         if (count == LANES || i + 1 == edges->block_count) {
             touching |= try_blocks(test, corners, lanes, near, count);
             count = 0;

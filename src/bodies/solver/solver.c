@@ -64,6 +64,7 @@ LANE_FUNCTION void solve_rolling(const batch *batch, batch_extras *extras, wide_
 
 // The sums of one batch form a long chain, which would leave the processor mostly idle. So two batches of one
 // colour are solved together, stage by stage. This runs a stage for each of `count`, which is a constant.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared
 #define EACH_TWIN(i, count) _Pragma("GCC unroll 2") for (int i = 0; i < (count); i++)
 
 // A contact with a gap is speculative: it lets the gap close within the substep, and no more. An overlap acts
