@@ -172,7 +172,7 @@ static void add_part(labeler *labeler, uint32_t material, const uint64_t compone
 static void add_parts(labeler *labeler, uint32_t material, uint64_t resting[TILE], uint64_t rows)
 {
     uint64_t component[TILE];
-    EACH_BIT (top, rows)
+    for (int32_t top = lowest_bit(rows | bit(TILE - 1)); top < TILE && rows >> top; top++)
         while (resting[top])
             add_part(labeler, material, component, top, extract_component(resting, top, component));
 }
