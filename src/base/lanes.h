@@ -184,6 +184,9 @@ LANE_FUNCTION f32x8 min8(f32x8 a, f32x8 b)
     return _mm256_min_ps(a, b);
 #elif defined(__x86_64__)
     return join(_mm_min_ps(low_half(a), low_half(b)), _mm_min_ps(high_half(a), high_half(b)));
+#elif defined(__wasm__)
+    return join((f32x4)wasm_f32x4_pmin((v128_t)low_half(b), (v128_t)low_half(a)),
+                (f32x4)wasm_f32x4_pmin((v128_t)high_half(b), (v128_t)high_half(a)));
 #else
     return choose(less(a, b), a, b);
 #endif
@@ -195,6 +198,9 @@ LANE_FUNCTION f32x8 max8(f32x8 a, f32x8 b)
     return _mm256_max_ps(a, b);
 #elif defined(__x86_64__)
     return join(_mm_max_ps(low_half(a), low_half(b)), _mm_max_ps(high_half(a), high_half(b)));
+#elif defined(__wasm__)
+    return join((f32x4)wasm_f32x4_pmax((v128_t)low_half(b), (v128_t)low_half(a)),
+                (f32x4)wasm_f32x4_pmax((v128_t)high_half(b), (v128_t)high_half(a)));
 #else
     return choose(less(b, a), a, b);
 #endif
