@@ -1,7 +1,7 @@
 // Comparing 64 bytes at once. Each comparison returns a word with a bit for each byte.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/lane_list.h"
 
 typedef int8_t i8x16 __attribute__((vector_size(16)));
 typedef uint64_t u64x2 __attribute__((vector_size(16)));
@@ -97,15 +97,6 @@ LANE_FUNCTION uint64_t bytes_above(bytes64 a, int32_t value)
     for (size_t i = 0; i < BYTE_VECTORS; i++)
         bits |= byte_bits((byte_vector)(a.parts[i] > (int8_t)value)) << i * sizeof(byte_vector);
     return bits;
-}
-
-LANE_FUNCTION i32x8 equal_i(i32x8 a, i32x8 b)
-{
-#ifdef __AVX2__
-    return a == b;
-#else
-    return is_zero_i(a ^ b);
-#endif
 }
 
 // Returns the mask of lanes for one of the eight bytes of a word. With a constant `group` it is quicker than

@@ -250,5 +250,6 @@ void sl_feel_particles(coupling *coupling)
             bodies_at(coupling->bodies, liquid->slot)->inverse_mass > 0)
             sl_bodies_wake(coupling->bodies, liquid->slot);
     }
-    sl_jobs_run(coupling->jobs, "coupling.forces", feel_immersions, &job, divide_up(count, IMMERSIONS_PER_BLOCK));
+    sl_jobs_run(coupling->jobs, "coupling.forces", feel_immersions, &job,
+                divide_up(count, IMMERSIONS_PER_BLOCK));
 }

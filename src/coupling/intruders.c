@@ -172,7 +172,8 @@ static void note_if_uncovered(const search *search, cell at, box pixels)
     const terrain *terrain = search->coupling->terrain;
     const tile *tile = terrain_tile(terrain, at.x, at.y);
     intruders *found = search->found;
-    if (!tile || (tile->page == terrain->air && !(tile->listed >> LIST_AWAKE & 1)) || is_noted_lately(&found->uncovered, at))
+    if (!tile || (tile->page == terrain->air && !(tile->listed >> LIST_AWAKE & 1)) ||
+        is_noted_lately(&found->uncovered, at))
         return;
     const bool moved = search->now.moved.x != 0 || search->now.moved.y != 0;
     if ((moved && tile->listed >> LIST_AWAKE & 1) || has_mask_changed(search, at.x * TILE, pixels))
