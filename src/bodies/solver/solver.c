@@ -190,15 +190,26 @@ LANE_FUNCTION void relax_all(band_solver solver, bool has_extras)
         relax_batches(&solver, i, 1, has_extras);
 }
 
+// Without optimisation, the two variants together would take most of a job's stack.
+static void relax_plain(band_solver solver)
+{
+    relax_all(solver, false);
+}
+
+static void relax_with_extras(band_solver solver)
+{
+    relax_all(solver, true);
+}
+
 void KERNEL(sl_relax_band)(void *context, uint32_t block)
 {
     const band *band = running_band(context, block);
     measure_separations(solver_of(context, band));
     for (uint32_t i = 0; i < band->relax_iterations; i++) {
         if (band->has_extras)
-            relax_all(solver_of(context, band), true);
+            relax_with_extras(solver_of(context, band));
         else
-            relax_all(solver_of(context, band), false);
+            relax_plain(solver_of(context, band));
     }
     if (band->shapes.batches.count > 0)
         KERNEL(sl_relax_manifolds)(context, block);
