@@ -40,10 +40,14 @@ compile() {
         sed -E '/^(\[[0-9]+\/[0-9]+\] |ninja: (Entering|no work))/d'
 }
 
-# Makes `wine` run quietly, with a Windows of its own and with file names in UTF-8.
+# Makes `wine` run quietly and reliably, with a Windows of its own and with file names in UTF-8.
 set_up_wine() {
     need wine wine64
     export WINEPREFIX=$PORTS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=;winedbg.exe=' LC_ALL=C.UTF-8
+    export SYSTEM_WINE=${SYSTEM_WINE:-$(command -v wine)}
+    mkdir -p "$PORTS/bin"
+    ln -sf "$ROOT/tools/packaging/wine.sh" "$PORTS/bin/wine"
+    PATH=$PORTS/bin:$PATH
 }
 
 # gather_typescript FOLDER: puts the written and the generated modules of the JavaScript package together.
