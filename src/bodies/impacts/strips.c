@@ -8,8 +8,9 @@
 
 enum {
     // Enough strips to feed many cores, but none with so few impacts that it is not worth a dispatch.
-    WANTED_STRIPS = 64,
-    MIN_STRIP_FORECASTS = 16,
+    // Narrower strips leave more overlap: 64 of them tripled that of a swarm.
+    WANTED_STRIPS = 24,
+    MIN_STRIP_FORECASTS = 32,
     MIN_FORECASTS = 128, // fewer than this in all are resolved in strict order
     MARGINS_PER_STRIP = 6,
     MIN_MARGIN =
