@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/lane_list.h"
+#include "base/word_lanes.h"
 
 typedef int8_t i8x16 __attribute__((vector_size(16)));
 typedef uint64_t u64x2 __attribute__((vector_size(16)));
-typedef uint64_t u64x4 __attribute__((vector_size(32), aligned(32)));
 
 // The bytes are held in the widest vectors that the SIMD level has.
 #ifdef __AVX2__

@@ -11,4 +11,5 @@ sources += files(
   'shared_copy.c',
   'sort.c',
   'trie.c',
+  'word_lanes.c',
 )

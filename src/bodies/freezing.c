@@ -7,6 +7,7 @@
 #include "bodies/freezing.h"
 
 #include "bodies/solver/sleep.h"
+#include "bodies/store/box_search.h"
 #include "terrain/active.h"
 
 // In px. Two bodies are near if the gap between them is less than this plus their motion in a step. That

@@ -80,6 +80,7 @@ sources += files(
   'step.c',
   'store/bodies.c',
   'store/body_def.c',
+  'store/box_search.c',
   'store/component_lists.c',
   'store/events.c',
   'store/joint_pages.c',
@@ -98,6 +99,7 @@ sources += files(
 kernels += files(
   'contacts/narrow_phase.c',
   'contacts/pairs.c',
+  'footprint/polygon_rows.c',
   'impacts/extents.c',
   'integrate.c',
   'query/cast.c',

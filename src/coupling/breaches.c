@@ -1,5 +1,7 @@
 #include "coupling/breaches.h"
 
+#include "terrain/window.h"
+
 enum {
     MIN_BREACH = 4,  // px; drops and gaps under this, or under a pressure cell, stay pixels
     MAX_BREACH = 16, // px: the cell of the largest particles
@@ -21,11 +23,16 @@ void sl_select_liquid_around(selection *selection, cell center, cell reach, int3
     if (!sl_terrain_may_have(terrain, 1 << MASK_LIQUID, area))
         return;
     const uint64_t window = bit_span(0, area.x1 - area.x0);
+    uint64_t solid[WINDOW_WIDTH], liquid[WINDOW_WIDTH];
+    sl_terrain_read_window(terrain, MASK_SOLID, area, solid);
+    sl_terrain_read_window(terrain, MASK_LIQUID, area, liquid);
     for (int32_t step = -1; step <= 1; step += 2) {
         uint64_t reached = bit(center.x - area.x0);
         for (int32_t y = center.y; y >= area.y0 && y < area.y1 && reached; y += step) {
-            reached = runs_touching(reached, window & ~terrain_bits(terrain, MASK_SOLID, area.x0, y));
-            sl_select_row(selection, area.x0, y, reached & terrain_bits(terrain, MASK_LIQUID, area.x0, y));
+            const uint64_t open = window & ~solid[y - area.y0];
+            reached = reached == open ? open : runs_touching(reached, open);
+            if (reached & liquid[y - area.y0])
+                sl_select_row(selection, area.x0, y, reached & liquid[y - area.y0]);
         }
     }
 }
@@ -39,19 +46,31 @@ typedef struct search {
     cell last; // the breach that was found last, which is the lowest
 } search;
 
-static uint64_t air_bits(const terrain *terrain, int32_t x, int32_t y)
+// Gives the pixels of a box that are neither solid nor loose.
+static void read_air(const terrain *terrain, box pixels, uint64_t *rows)
 {
-    return ~(terrain_bits(terrain, MASK_SOLID, x, y) | terrain_bits(terrain, MASK_LOOSE, x, y));
+    uint64_t loose[2 * MAX_BUBBLE + 1];
+    sl_terrain_read_window(terrain, MASK_SOLID, pixels, rows);
+    sl_terrain_read_window(terrain, MASK_LOOSE, pixels, loose);
+    for (int32_t y = 0; y < pixels.y1 - pixels.y0; y++)
+        rows[y] = ~(rows[y] | loose[y]) & bit_span(0, pixels.x1 - pixels.x0);
 }
 
 static bool is_bubble(const terrain *terrain, cell at)
 {
-    const uint64_t row = runs_touching(bit(MAX_BUBBLE), air_bits(terrain, at.x - MAX_BUBBLE, at.y));
+    uint64_t air[2 * MAX_BUBBLE + 1];
+    read_air(terrain, box_grow(cell_box(at), MAX_BUBBLE), air);
+    const uint64_t middle = bit(MAX_BUBBLE);
     int32_t height = 1;
     for (int32_t step = -1; step <= 1; step += 2)
-        for (int32_t y = at.y + step; height <= MAX_BUBBLE && air_bits(terrain, at.x, y) & 1; y += step)
+        for (int32_t y = MAX_BUBBLE + step; height <= MAX_BUBBLE && air[y] & middle; y += step)
             height++;
-    return count_bits(row) <= MAX_BUBBLE && height <= MAX_BUBBLE;
+    return count_bits(runs_touching(middle, air[MAX_BUBBLE])) <= MAX_BUBBLE && height <= MAX_BUBBLE;
+}
+
+static box square_at(cell corner, int32_t side)
+{
+    return (box){corner.x, corner.y, corner.x + side, corner.y + side};
 }
 
 // True if the square at `liquid` is all liquid, and the one at `air` is empty of everything.
@@ -61,17 +80,19 @@ static bool borders_air(const search *search, cell liquid, cell air)
     const particles *particles = search->coupling->particles;
     const int32_t side = search->side;
     const uint64_t row = bit_span(0, side);
-    for (int32_t y = 0; y < side; y++)
-        if (row & ~terrain_bits(terrain, MASK_LIQUID, liquid.x, liquid.y + y) ||
-            row & ~air_bits(terrain, air.x, air.y + y))
-            return false;
-    if (row & (sl_particles_wet_bits(particles, air.x, air.y) |
-               sl_particles_wet_bits(particles, air.x, air.y + side - 1)))
+    if (row & sl_particles_wet_bits(particles, air.x, air.y) ||
+        row & sl_particles_wet_bits(particles, air.x, air.y + side - 1))
         return false;
+    uint64_t full[MAX_BREACH], empty[MAX_BREACH];
+    sl_terrain_read_window(terrain, MASK_LIQUID, square_at(liquid, side), full);
+    read_air(terrain, square_at(air, side), empty);
+    for (int32_t y = 0; y < side; y++)
+        if (row & ~(full[y] & empty[y]))
+            return false;
     if (is_bubble(terrain, (cell){air.x + side / 2, air.y + side / 2}))
         return false;
     uint64_t skin[MAX_BREACH];
-    sl_find_skin(search->coupling->bodies, (box){air.x, air.y, air.x + side, air.y + side}, skin);
+    sl_find_skin(search->coupling->bodies, square_at(air, side), skin);
     for (int32_t y = 0; y < side; y++)
         if (skin[y] & row)
             return false;
@@ -105,7 +126,7 @@ static void select_supply(selection *supply, cell breach)
     }
 }
 
-// The air in a page's row. Unlike air_bits, it does not know of the walls around the world.
+// The air in a page's row. Unlike read_air, it does not know of the walls around the world.
 static uint64_t page_air(const page *page, int32_t y)
 {
     return ~(page->masks[MASK_SOLID][y] | page->masks[MASK_LOOSE][y]);
@@ -161,7 +182,7 @@ void sl_find_breaches(const coupling *coupling, const tile *tile, selection *out
         if (!liquid)
             continue;
         const uint64_t under = row + 1 < TILE ? page_air(own, row + 1) : page_air(below, 0);
-        exposure exposed = {.under = liquid & sampled & run_starts(under, side)};
+        exposure exposed = {.under = liquid & under ? liquid & sampled & run_starts(under, side) : 0};
         if ((row & (stride - 1)) == 0) {
             exposed.left = liquid & (page_air(own, row) << 1 | page_air(left, row) >> (TILE - 1));
             exposed.right = liquid & (page_air(own, row) >> 1 | page_air(right, row) << (TILE - 1));

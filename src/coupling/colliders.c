@@ -56,7 +56,7 @@ static void add_corners(const collider_search *search, const body *body, collide
     made->inverse_inertia = made->inverse_mass > 0 ? body_inverse_inertia(coupling->bodies, body) : 0;
     const float torque = search->pebbles ? 0 : coupling->bodies->cold.at[body->slot].torque;
     made->spin = body->spin + torque * made->inverse_inertia * coupling->config->step_seconds;
-    made->geometry = &sl_polygon_geometry;
+    made->geometry = PICK_KERNEL(coupling->jobs, &sl_polygon_geometry);
     made->form = footprint.pose.shape;
     made->turn = footprint.pose.turn;
     made->turned = search->pebbles ? footprint.turned : (vec){1, 0};

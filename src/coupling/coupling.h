@@ -83,10 +83,11 @@ static inline uint64_t step_key(const coupling *coupling, random_stream stream)
 }
 
 // Returns how many bodies go in each block of a phase: few while that is needed to feed many cores.
-static inline uint32_t bodies_per_block(uint32_t count, uint32_t min, uint32_t max)
+static inline uint32_t bodies_per_block(const coupling *coupling, uint32_t count, uint32_t min, uint32_t max)
 {
     const uint32_t wanted_blocks = 96;
-    return min_u(max_u(count / wanted_blocks, min), max);
+    return min_u(max_u(count / wanted_blocks, set_equivalent_count(&coupling->bodies->sets[SET_AWAKE], min)),
+                 max);
 }
 
 // Pixels become particles by themselves only while there are fewer particles than this.

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "coupling/breaches.h"
+#include "terrain/window.h"
 
 enum {
     DRAW_DEPTHS = 2,      // a current draws on the liquid this many times its own depth upstream
@@ -216,33 +217,39 @@ bool sl_carries_powder(const particles *particles, cell at)
            sl_particles_liquid_at(particles, at) != SILT_AIR;
 }
 
-// Returns the pixels of a row that particle liquid may fill.
-static uint64_t washed_bits(const coupling *coupling, int32_t x, int32_t y)
-{
-    const terrain *terrain = coupling->terrain;
-    return sl_particles_wet_bits(coupling->particles, x, y) & ~terrain_bits(terrain, MASK_SOLID, x, y) &
-           ~terrain_bits(terrain, MASK_LIQUID, x, y);
-}
+enum {
+    EROSION_SIDE = WINDOW_HEIGHT // px: a block is eroded in squares of this size
+};
 
-// Selects some of the grains that touch the liquid in a box, which is at most 62 px wide.
+// Selects some of the grains that touch the liquid in a square.
 static void erode_around(const coupling *coupling, box pixels, chance picked, selection *grains)
 {
     const terrain *terrain = coupling->terrain;
-    const uint64_t key = step_key(coupling, RANDOM_EROSION), own = bit_span(1, pixels.x1 - pixels.x0 + 1);
-    const int32_t left = pixels.x0 - 1;
-    for (int32_t y = pixels.y0; y <= pixels.y1; y++) {
-        const uint64_t powder =
-            terrain_bits(terrain, MASK_LOOSE, left, y) & terrain_bits(terrain, MASK_SOLID, left, y);
-        if (!powder)
-            continue;
-        const uint64_t above = y > pixels.y0 ? washed_bits(coupling, left, y - 1) & own : 0;
-        const uint64_t beside = y < pixels.y1 ? washed_bits(coupling, left, y) & own : 0;
+    const box around = {pixels.x0 - 1, pixels.y0, pixels.x1 + 1, pixels.y1 + 1};
+    const int32_t height = pixels.y1 - pixels.y0;
+    uint64_t solid[EROSION_SIDE + 1], powder[EROSION_SIDE + 1], liquid[EROSION_SIDE], wet[EROSION_SIDE],
+        any = 0;
+    sl_terrain_read_window(terrain, MASK_SOLID, around, solid);
+    sl_terrain_read_window(terrain, MASK_LOOSE, around, powder);
+    for (int32_t row = 0; row <= height; row++)
+        any |= powder[row] &= solid[row];
+    if (!any)
+        return;
+    sl_terrain_read_window(terrain, MASK_LIQUID, (box){around.x0, around.y0, around.x1, pixels.y1}, liquid);
+    sl_particles_read_wet(coupling->particles, (cell){around.x0, around.y0}, height, wet);
+    const uint64_t key = step_key(coupling, RANDOM_EROSION), own = bit_span(1, pixels.x1 - around.x0);
+    uint64_t above = 0;
+    for (int32_t row = 0; row <= height; row++) {
+        const int32_t y = around.y0 + row;
+        const uint64_t washed = row < height ? own & wet[row] & ~solid[row] & ~liquid[row] : 0;
         uint64_t taken = 0;
-        EACH_BIT (x, powder & (above | beside << 1 | beside >> 1))
-            if (happens(picked, random_at(key, left + x, y)) &&
-                terrain_pixel(terrain, (cell){left + x, y}).packed_color & PACKED_DESTRUCTIBLE)
+        EACH_BIT (x, powder[row] & (above | washed << 1 | washed >> 1))
+            if (happens(picked, random_at(key, around.x0 + x, y)) &&
+                terrain_pixel(terrain, (cell){around.x0 + x, y}).packed_color & PACKED_DESTRUCTIBLE)
                 taken |= bit(x);
-        sl_select_row(grains, left, y, taken);
+        if (taken)
+            sl_select_row(grains, around.x0, y, taken);
+        above = washed;
     }
 }
 
@@ -253,9 +260,10 @@ void sl_select_eroded_grains(const coupling *coupling, const cached_pressure *bl
     if (excess <= 0 || !sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, box_grow(pixels, 1)))
         return;
     const chance picked = chance_of(EROSION_RATE * excess * coupling->config->step_seconds);
-    for (int32_t x = pixels.x0; x < pixels.x1; x += TILE / 2)
-        erode_around(coupling, (box){x, pixels.y0, min_i(x + TILE / 2, pixels.x1), pixels.y1}, picked,
-                     grains);
+    for (int32_t y = pixels.y0; y < pixels.y1; y += EROSION_SIDE)
+        for (int32_t x = pixels.x0; x < pixels.x1; x += EROSION_SIDE)
+            erode_around(coupling, box_intersect(pixels, (box){x, y, x + EROSION_SIDE, y + EROSION_SIDE}),
+                         picked, grains);
 }
 
 vec sl_eroded_grain_velocity(const void *context, position at)

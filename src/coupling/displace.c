@@ -287,7 +287,7 @@ void sl_free_intruder_blocks(coupling *coupling)
 static bool prepare(displacement *job)
 {
     coupling *coupling = job->coupling;
-    job->block_size = bodies_per_block(job->slots.count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
+    job->block_size = bodies_per_block(coupling, job->slots.count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
     const uint32_t blocks = divide_up(job->slots.count, job->block_size);
     if (!request_cover(job) || !sl_cover_rasterize(&coupling->cover) ||
         !sl_lakes_update(&coupling->sand->lakes) ||

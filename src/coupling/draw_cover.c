@@ -2,11 +2,8 @@
 // apart from the rest of it, since it is cut away wherever the pebble touches something.
 #include "coupling/draw_cover.h"
 
-#include "base/lanes.h"
+#include "base/word_lanes.h"
 #include "bodies/footprint/nearby.h"
-
-// A word for each of four layers.
-typedef uint64_t u64x4 __attribute__((vector_size(32), aligned(32)));
 
 // The layers of all the bodies so far, in one row. A body that is no pebble has no pores, so those two of its
 // layers repeat LAYER_EXACT and LAYER_CORE.
@@ -23,20 +20,6 @@ typedef struct drawing {
     int32_t top, end; // the rows that have been cleared, which hold all that is drawn
     bool has_pebbles;
 } drawing;
-
-// Returns the bits from `firsts` up to `ends` in each lane. They lie from 0 to 64.
-LANE_FUNCTION u64x4 bit_spans(i32x4 firsts, i32x4 ends)
-{
-#ifdef __AVX2__
-    const __m256i ones = _mm256_set1_epi64x(-1);
-    return (u64x4)(_mm256_sllv_epi64(ones, _mm256_cvtepu32_epi64((__m128i)firsts)) &
-                   ~_mm256_sllv_epi64(ones, _mm256_cvtepu32_epi64((__m128i)ends)));
-#else
-    return (u64x4){sl_low_bits[ends[0]], sl_low_bits[ends[1]], sl_low_bits[ends[2]], sl_low_bits[ends[3]]} &
-           ~(u64x4){sl_low_bits[firsts[0]], sl_low_bits[firsts[1]], sl_low_bits[firsts[2]],
-                    sl_low_bits[firsts[3]]};
-#endif
-}
 
 // Returns the part of a body's bounds that lies in the tile, and makes its rows ready to be drawn in.
 static box open_rows(drawing *drawing, box bounds)
@@ -78,21 +61,14 @@ static void draw_circle(drawing *drawing, const body *body)
                          0};
     const cell home = position_pixel(body->at);
     const vec offset = circle_offset(body->at);
-    const f32x8 middle = splat((float)(home.x - drawing->pixels.x0));
     box bounds = box_around(body->at, radii[LAYER_HALO]);
     bounds.y0 = home.y + 1 - (int32_t)(radii[LAYER_HALO] - offset.y + 1);
     bounds.y1 = home.y + (int32_t)(radii[LAYER_HALO] + offset.y + 1);
     const box rows = open_rows(drawing, bounds);
     for (int32_t y = rows.y0; y < rows.y1; y++) {
-        const f32x8 squared = radii * radii - square((float)(y - home.y) - offset.y);
-        const f32x8 half_width = sqrt8(abs8(squared));
-        // The ends are clamped to the word as floats, which every SIMD level can do at once.
-        const f32x8 first = middle + 1 - to_float(to_int(half_width - offset.x + 1)),
-                    end = only(less(splat(0), squared), middle + to_float(to_int(half_width + offset.x + 1)));
-        const f32x8 firsts = (f32x8)to_int(clamp8(first, splat(0), splat(TILE))),
-                    ends = (f32x8)to_int(clamp8(end, splat(0), splat(TILE)));
-        add_row(drawing, y, bit_spans((i32x4)low_half(firsts), (i32x4)low_half(ends)),
-                bit_spans((i32x4)high_half(firsts), (i32x4)high_half(ends)));
+        const span_lanes spans = circle_spans(radii * radii - square((float)(y - home.y) - offset.y),
+                                              home.x - drawing->pixels.x0, offset);
+        add_row(drawing, y, bit_spans(spans.first, spans.end, 0), bit_spans(spans.first, spans.end, 1));
     }
 }
 
@@ -100,9 +76,12 @@ static void draw_shape(drawing *drawing, const body *body)
 {
     const footprint shape = footprint_of(drawing->bodies, body);
     const box rows = open_rows(drawing, footprint_bounds(&shape));
+    if (box_is_empty(rows))
+        return;
+    footprint_row drawn[TILE];
+    KERNEL(sl_polygon_rows)(&shape, (cell){drawing->pixels.x0, rows.y0}, rows.y1 - rows.y0, drawn);
     for (int32_t y = rows.y0; y < rows.y1; y++) {
-        const footprint_row row = sl_polygon_row(&shape, drawing->pixels.x0, y);
-        const uint64_t *layers = row.layers;
+        const uint64_t *layers = drawn[y - rows.y0].layers;
         add_row(drawing, y,
                 (u64x4){layers[LAYER_HALO], layers[LAYER_SKIN], layers[LAYER_EXACT], layers[LAYER_CORE]},
                 (u64x4){layers[LAYER_EXACT], layers[LAYER_CORE], 0, 0});

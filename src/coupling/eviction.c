@@ -34,6 +34,13 @@ static bool is_passable(cover_reader *reader, cell at)
            !is_covered(reader, at, false);
 }
 
+// Returns at least those pixels of a page's row that make way. Gas makes no way for gas.
+static uint64_t yielding_pixels(const page *page, int32_t y, const eviction *plan)
+{
+    const uint64_t gas_or_grains = page->masks[MASK_LOOSE][y] & ~page->masks[MASK_LIQUID][y];
+    return ~(page->masks[MASK_SOLID][y] | (plan->kind == SILT_KIND_GAS ? gas_or_grains : 0));
+}
+
 // A quick test of a pixel and the two beside it. False means that none of them has room.
 static bool may_have_room(cover_reader *reader, const eviction *plan, cell at)
 {
@@ -42,9 +49,9 @@ static bool may_have_room(cover_reader *reader, const eviction *plan, cell at)
         return true;
     const cell tile = tile_of(at);
     const cover_tile *cover = cover_read(reader, tile);
-    const uint64_t taken = terrain_page(terrain_of(reader), tile.x, tile.y)->masks[MASK_SOLID][y] |
-                           (plan->kind == SILT_KIND_POWDER ? cover->skin : cover->cover)[y];
-    return ~taken >> (x - 1) & 7;
+    const uint64_t free = yielding_pixels(terrain_page(terrain_of(reader), tile.x, tile.y), y, plan) &
+                          ~(plan->kind == SILT_KIND_POWDER ? cover->skin : cover->cover)[y];
+    return free >> (x - 1) & 7;
 }
 
 // Grains that arrive together spread to both sides, or they would build a spike.
@@ -81,9 +88,8 @@ static bool climb(cover_reader *reader, eviction *plan)
 
 static flood_row read_nearby_row(const flood *flood, const page *page, int32_t y)
 {
-    (void)flood;
-    const uint64_t solid = page->masks[MASK_SOLID][y];
-    return (flood_row){.passable = ~solid | page->masks[MASK_LOOSE][y], .goals = ~solid};
+    return (flood_row){.passable = ~page->masks[MASK_SOLID][y] | page->masks[MASK_LOOSE][y],
+                       .goals = yielding_pixels(page, y, flood->context)};
 }
 
 static bool suits_eviction(const flood *flood, cell at)

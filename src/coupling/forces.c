@@ -24,6 +24,8 @@ enum {
 static const float SPLASH_SPEED = 90;
 // In px: how far beyond its way a body can feel loose pixels.
 static const float SCAN_MARGIN = 3;
+// A walker looks further, since it needs room for stepping up.
+static const float WALKER_SCAN_MARGIN = 7;
 // The greatest factor by which a narrow lake is taken to stiffen its floats.
 static const float MAX_CONFINEMENT = 64;
 
@@ -82,14 +84,17 @@ void sl_free_force_blocks(coupling *coupling)
     ARRAY_FREE(coupling->heap, coupling->force_blocks);
 }
 
-// Looks at the pixels of a box in one tile, and notes the tile if it has liquid there.
-static void look_in_tile(const coupling *coupling, cell tile, box pixels, surroundings *near,
+// Looks at the pixels of a box in one tile, and notes the tile if it has liquid there. Returns false if the
+// whole tile has nothing loose.
+static bool look_in_tile(const coupling *coupling, cell tile, box pixels, surroundings *near,
                          force_block *out)
 {
     const page *page = terrain_page(coupling->terrain, tile.x, tile.y);
+    if (!page->summary[MASK_LOOSE])
+        return false;
     const box own = box_in_tile(pixels, tile);
-    if (!page->summary[MASK_LOOSE] || !(page->summary[MASK_LOOSE] & subcells_touching(own)))
-        return;
+    if (!(page->summary[MASK_LOOSE] & subcells_touching(own)))
+        return true;
     uint64_t liquid = 0, powder = 0;
     for (int32_t y = own.y0; y < own.y1; y++) {
         liquid |= page->masks[MASK_LIQUID][y];
@@ -100,15 +105,22 @@ static void look_in_tile(const coupling *coupling, cell tile, box pixels, surrou
     near->powder |= (powder & columns) != 0;
     if (liquid & columns && !is_noted_lately(&out->wet_tiles, tile))
         out->failed |= !ARRAY_PUSH(coupling->heap, out->wet_tiles, tile);
+    return true;
 }
 
-static surroundings look_around(const coupling *coupling, box pixels, force_block *out)
+// `bare` remembers some tiles that have nothing loose, since the next body usually lies in them too.
+static surroundings look_around(const coupling *coupling, box pixels, box *bare, force_block *out)
 {
     surroundings near = {0};
+    if (box_contains(*bare, pixels))
+        return near;
     const box tiles = tiles_of(pixels);
+    bool any = false;
     for (cell tile = {tiles.x0, tiles.y0}; tile.y < tiles.y1; tile.y++)
         for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++)
-            look_in_tile(coupling, tile, pixels, &near, out);
+            any |= look_in_tile(coupling, tile, pixels, &near, out);
+    if (!any)
+        *bare = (box){tiles.x0 * TILE, tiles.y0 * TILE, tiles.x1 * TILE, tiles.y1 * TILE};
     return near;
 }
 
@@ -122,16 +134,15 @@ static void scan_block(void *context, uint32_t block)
     out->bodies.count = out->wet_tiles.count = out->waterlines.count = out->resistances.count =
         out->loosened.count = out->splashing.count = 0;
     out->failed = false;
+    box bare = {0};
     const span own = block_span(block, phase->block_size, awake->bodies.count);
     for (body *body = &awake->bodies.at[own.first]; body < awake->bodies.at + own.end; body++) {
         if (body->flags & (BODY_REMOVED | BODY_INTANGIBLE) || body->inverse_mass == 0)
             continue;
-        const float travel = max_f(fabsf(body->velocity.x), fabsf(body->velocity.y)) * phase->rules->seconds;
-        const box reach = box_around(body->at, body_extent(body) + travel + SCAN_MARGIN);
-        surroundings near = look_around(coupling, reach, out);
         const bool walker = body->flags & BODY_WALKER;
-        // A walker looks further for powder, since it needs room for stepping up.
-        near.powder |= walker && sl_terrain_may_have(coupling->terrain, 1 << MASK_LOOSE, reach);
+        const float travel = max_f(fabsf(body->velocity.x), fabsf(body->velocity.y)) * phase->rules->seconds;
+        const float reach = body_extent(body) + travel + (walker ? WALKER_SCAN_MARGIN : SCAN_MARGIN);
+        const surroundings near = look_around(coupling, box_around(body->at, reach), &bare, out);
         if (near.liquid || near.powder || (walker && has_particles))
             out->failed |=
                 !ARRAY_PUSH(coupling->heap, out->bodies, (body_forces){.body = body, .near = near});
@@ -181,7 +192,7 @@ static bool choose_bodies(force_phase *phase, uint32_t *chosen)
     if (!set_is_sorted(&coupling->bodies->sets[SET_AWAKE]))
         sl_bodies_sort(coupling->bodies, SET_AWAKE);
     const uint32_t count = coupling->bodies->sets[SET_AWAKE].bodies.count;
-    phase->block_size = bodies_per_block(count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
+    phase->block_size = bodies_per_block(coupling, count, MIN_BLOCK_BODIES, MAX_BLOCK_BODIES);
     const uint32_t blocks = divide_up(count, phase->block_size);
     if (coupling->force_blocks.capacity / OVERSIZE_FACTOR > blocks + MIN_BLOCK_BODIES)
         sl_free_force_blocks(coupling);
@@ -270,7 +281,9 @@ static void measure_block(void *context, uint32_t block)
     wet_reader wet = make_wet_reader(coupling->particles);
     for (body_forces *found = out->bodies.at; found < ARRAY_END(out->bodies); found++) {
         __builtin_prefetch(&coupling->bodies->cold.at[found->body->slot]);
-        const footprint footprint = footprint_of(coupling->bodies, found->body);
+        footprint footprint = footprint_of(coupling->bodies, found->body);
+        row_cache cache;
+        footprint_use_cache(&footprint, &cache);
         if (found->near.liquid)
             measure_liquid(coupling, &wet, &footprint, found, out);
         if (found->body->flags & BODY_WALKER && sl_walker_seeks_bank(coupling->bodies, found->body))

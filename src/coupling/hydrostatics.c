@@ -30,6 +30,8 @@ typedef struct survey {
     const coupling *coupling;
     const body *body;
     wet_reader *wet;
+    cell tile; // that the last edge looked into
+    const page *page;
     uint32_t dry_count, overlaps;   // overlaps: the bodies so far whose boxes hold its centre
     uint8_t dry[MAX_OUTLINE_EDGES]; // the edges that have seen nothing yet
     uint32_t count;                 // of the edges of the ring that is being surveyed
@@ -60,7 +62,7 @@ static lake *lake_at(const survey *survey, const sample *sample)
 // Sampling
 
 // Looks at the pixels alone.
-static sample look_outside(const survey *survey, const outline_edge *edge, edge_state on_terrain)
+static sample look_outside(survey *survey, const outline_edge *edge, edge_state on_terrain)
 {
     const terrain *terrain = survey->coupling->terrain;
     const cell at = position_pixel(position_add(survey->body->at, edge->outside));
@@ -69,7 +71,12 @@ static sample look_outside(const survey *survey, const outline_edge *edge, edge_
         found.seen = box_holds(terrain->enclosure, at) ? EDGE_DRY : on_terrain;
         return found;
     }
-    const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+    const cell tile = tile_of(at);
+    if (tile.x != survey->tile.x || tile.y != survey->tile.y) {
+        survey->tile = tile;
+        survey->page = terrain_page(terrain, tile.x, tile.y);
+    }
+    const page *page = survey->page;
     const int32_t x = at.x & (TILE - 1), y = at.y & (TILE - 1);
     if (page->masks[MASK_LIQUID][y] >> x & 1) {
         // Liquid that is falling bears nothing. The slowest has only just been nudged.
@@ -82,24 +89,22 @@ static sample look_outside(const survey *survey, const outline_edge *edge, edge_
     return found;
 }
 
-// Lets the edges that have seen no pixel see particle liquid, and lists those that are still dry. Returns how
-// many it has found wet.
+// Lets the dry edges that have seen no pixel see particle liquid, and takes those that do off the list.
+// Returns their number.
 static uint32_t look_for_particles(survey *survey)
 {
     const box world = survey->coupling->terrain->bounds;
-    uint32_t wet = 0;
+    const uint32_t count = survey->dry_count;
     survey->dry_count = 0;
-    for (uint32_t i = 0; i < survey->count; i++) {
-        sample *sample = &survey->samples[i];
-        const bool dry = sample->seen == EDGE_DRY;
-        const bool wetted = (box_holds(world, sample->at) && is_wet(survey->wet, sample->at)) & dry &
+    for (uint32_t i = 0; i < count; i++) {
+        sample *sample = &survey->samples[survey->dry[i]];
+        const bool wetted = (box_holds(world, sample->at) && is_wet(survey->wet, sample->at)) &
                             (sample->material == SILT_AIR);
-        sample->seen = wetted ? EDGE_WET : sample->seen;
-        wet += wetted;
-        survey->dry[survey->dry_count] = (uint8_t)i;
-        survey->dry_count += dry & !wetted;
+        sample->seen = wetted ? EDGE_WET : EDGE_DRY;
+        survey->dry[survey->dry_count] = survey->dry[i];
+        survey->dry_count += !wetted;
     }
-    return wet;
+    return count - survey->dry_count;
 }
 
 // Takes the edges that another body lies against off the list of the dry ones.
@@ -355,11 +360,14 @@ static void add_ring(survey *survey, hydrostatics *sum)
     const coupling *coupling = survey->coupling;
     const edge_state on_terrain =
         body_is_pebble(coupling->bodies, survey->body) ? EDGE_ON_BODY : EDGE_ON_WALL;
-    uint32_t in_pixels = 0;
+    uint32_t in_pixels = 0, dry = 0;
     for (uint32_t i = 0; i < survey->count; i++) {
         survey->samples[i] = look_outside(survey, &survey->edges[i], on_terrain);
         in_pixels += survey->samples[i].seen == EDGE_WET;
+        survey->dry[dry] = (uint8_t)i;
+        dry += survey->samples[i].seen == EDGE_DRY;
     }
+    survey->dry_count = dry;
     if (in_pixels == 0 ||
         (float)in_pixels <= MIN_PIXEL_FRACTION * (float)(in_pixels + look_for_particles(survey)))
         return;
@@ -374,6 +382,8 @@ hydrostatics sl_measure_hydrostatics(const coupling *coupling, wet_reader *wet, 
 {
     survey survey;
     survey.wet = wet;
+    survey.tile = (cell){-1, -1};
+    survey.page = coupling->terrain->air;
     survey.coupling = coupling;
     survey.body = body->body;
     hydrostatics sum = {0};

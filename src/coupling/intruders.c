@@ -24,6 +24,8 @@ typedef struct search {
     cover_reader *reader;
     wet_reader *wet;
     footprint now, before;
+    row_cache *caches;             // one for each of those
+    bool still;                    // the two are the same
     footprint_layer resting_limit; // powder at rest is driven out of this layer
     intruders *found;
     int32_t failures;
@@ -124,35 +126,93 @@ static void add_intruders(search *search, const page *page, cell first, uint64_t
         add_intruder(search, (cell){first.x + x, first.y});
 }
 
-// The cover leaves channels in the rim of a pebble, which are no part of its wake.
-static uint64_t vacated_bits(const search *search, int32_t left, int32_t y)
+// The part of a box that lies in one tile.
+typedef struct tile_part {
+    const page *page;
+    const cover_tile *cover;
+    cell corner;      // of the tile
+    int32_t top, end; // its rows in the tile
+    uint64_t columns;
+} tile_part;
+
+// The loose pixels of a row that some body may have to drive out. `bearing` is all ones if powder at rest may
+// lie in the skin.
+static uint64_t suspects_in(const tile_part *part, int32_t y, uint64_t bearing)
 {
-    const uint64_t before = footprint_bits(&search->before, LAYER_EXACT, left, y);
-    return search->now.pose.shape ? before : before & ~circle_bits(&search->now, LAYER_EXACT, left, y);
+    uint64_t(*const masks)[TILE] = part->page->masks;
+    const uint64_t tolerated = masks[MASK_LIQUID][y] | (masks[MASK_SOLID][y] & bearing);
+    return part->columns & masks[MASK_LOOSE][y] &
+           (part->cover->core[y] | (part->cover->skin[y] & ~tolerated));
 }
 
-// Searches a box within one tile. The cover of all the bodies rules out most rows before this one is drawn.
+// The cover of all the bodies rules out most rows before this one is drawn.
+static void search_for_intruders(search *search, const tile_part *part)
+{
+    const uint64_t bearing = search->resting_limit == LAYER_DEEP ? UINT64_MAX : 0;
+    uint64_t any = 0;
+    for (int32_t y = part->top; y < part->end; y++)
+        any |= suspects_in(part, y, bearing);
+    for (int32_t y = part->top; y < part->end && any; y++) {
+        const cell first = {part->corner.x, part->corner.y + y};
+        const uint64_t suspects = suspects_in(part, y, bearing);
+        if (suspects &&
+            (search->now.pose.shape || suspects & circle_bits(&search->now, LAYER_SKIN, first.x, first.y)))
+            add_intruders(search, part->page, first, suspects, part->cover->core[y]);
+    }
+}
+
+static uint64_t open_in(const tile_part *part, int32_t y)
+{
+    return part->columns &
+           ~(part->page->masks[MASK_LOOSE][y] | part->page->masks[MASK_SOLID][y] | part->cover->cover[y]);
+}
+
+static void search_shape_wake(const search *search, const tile_part *part)
+{
+    for (int32_t y = part->top; y < part->end; y++) {
+        const cell first = {part->corner.x, part->corner.y + y};
+        const uint64_t open = open_in(part, y);
+        if (open)
+            add_holes(search, first.x, first.y,
+                      open & footprint_bits(&search->before, LAYER_EXACT, first.x, first.y));
+    }
+}
+
+// The cover leaves channels in the rim of a pebble, which are no part of its wake.
+static void search_circle_wake(const search *search, const tile_part *part)
+{
+    const cell first = {part->corner.x, part->corner.y + part->top};
+    const int32_t count = part->end - part->top;
+    uint64_t now[TILE], before[TILE];
+    sl_circle_rows(&search->now, LAYER_EXACT, first, count, now);
+    sl_circle_rows(&search->before, LAYER_EXACT, first, count, before);
+    for (int32_t i = 0; i < count; i++) {
+        const uint64_t holes = before[i] & ~now[i] & open_in(part, part->top + i);
+        if (holes)
+            add_holes(search, first.x, first.y + i, holes);
+    }
+}
+
+// Searches a box within one tile.
 static void search_tile(search *search, cell tile, box pixels, bool near_lake)
 {
-    const terrain *terrain = search->coupling->terrain;
-    const page *page = terrain_page(terrain, tile.x, tile.y);
+    const page *page = terrain_page(search->coupling->terrain, tile.x, tile.y);
     if (!near_lake && !page->summary[MASK_LOOSE])
         return;
-    const cover_tile *cover = cover_read(search->reader, tile);
-    const int32_t left = tile.x * TILE;
-    const uint64_t columns = bit_span(pixels.x0 - left, pixels.x1 - left);
-    const uint64_t bearing = search->resting_limit == LAYER_DEEP ? UINT64_MAX : 0;
-    for (int32_t y = pixels.y0; y < pixels.y1; y++) {
-        const int32_t i = y & (TILE - 1);
-        const uint64_t loose = page->masks[MASK_LOOSE][i], solid = page->masks[MASK_SOLID][i];
-        const uint64_t tolerated = page->masks[MASK_LIQUID][i] | (solid & bearing);
-        const uint64_t suspects = columns & loose & (cover->core[i] | (cover->skin[i] & ~tolerated));
-        if (suspects && (search->now.pose.shape || suspects & circle_bits(&search->now, LAYER_SKIN, left, y)))
-            add_intruders(search, page, (cell){left, y}, suspects, cover->core[i]);
-        const uint64_t open = near_lake ? columns & ~loose & ~solid & ~cover->cover[i] : 0;
-        if (open)
-            add_holes(search, left, y, open & vacated_bits(search, left, y));
-    }
+    const cell corner = {tile.x * TILE, tile.y * TILE};
+    const tile_part part = {page,
+                            cover_read(search->reader, tile),
+                            corner,
+                            pixels.y0 - corner.y,
+                            pixels.y1 - corner.y,
+                            bit_span(pixels.x0 - corner.x, pixels.x1 - corner.x)};
+    search_for_intruders(search, &part);
+    if (!near_lake || search->still)
+        return;
+    if (search->now.pose.shape)
+        search_shape_wake(search, &part);
+    else
+        search_circle_wake(search, &part);
 }
 
 static bool has_mask_changed(const search *search, int32_t left, box pixels)
@@ -214,7 +274,8 @@ static void search_box(search *search, box pixels)
         for (tile.x = tiles.x0; tile.x < tiles.x1; tile.x++) {
             const box own = box_intersect(pixels, tile_pixels(tile));
             search_tile(search, tile, own, near_lake);
-            note_if_uncovered(search, tile, own);
+            if (!search->still)
+                note_if_uncovered(search, tile, own);
         }
     }
 }
@@ -224,6 +285,9 @@ static void search_body(search *search, const body *body, bool arrived)
     const coupling *coupling = search->coupling;
     search->now = arrived ? footprint_placed(coupling->bodies, body) : footprint_of(coupling->bodies, body);
     search->before = footprint_before(&search->now);
+    footprint_use_cache(&search->now, &search->caches[0]);
+    footprint_use_cache(&search->before, &search->caches[1]);
+    search->still = search->now.moved.x == 0 && search->now.moved.y == 0 && search->now.turned.y == 0;
     search->resting_limit = resting_limit(coupling->terrain, &search->now, arrived);
     search->failures = 0;
     const box now = footprint_bounds(&search->now), before = footprint_bounds(&search->before);
@@ -242,7 +306,8 @@ void sl_find_intruders(const coupling *coupling, const uint32_t *slots, uint32_t
     cover_reader reader;
     cover_reader_init(&reader, &coupling->cover);
     wet_reader wet = make_wet_reader(coupling->particles);
-    search search = {.coupling = coupling, .reader = &reader, .wet = &wet, .found = found};
+    row_cache caches[2];
+    search search = {.coupling = coupling, .caches = caches, .reader = &reader, .wet = &wet, .found = found};
     for (uint32_t i = 0; i < count; i++)
         search_body(&search, bodies_at(coupling->bodies, slots[i]), arrived);
 }

@@ -34,8 +34,7 @@ static void find_barriers(const void *context, cell tile, barriers *found)
         memset(found, UINT8_MAX, sizeof *found);
         return;
     }
-    memset(found->wet, 0, sizeof found->wet);
-    sl_particles_mark_wet(coupling->particles, tile, found->wet);
+    sl_particles_read_wet(coupling->particles, (cell){tile.x * TILE, tile.y * TILE}, TILE, found->wet);
     cover_tile scratch;
     const cover_tile *masks = sl_cover_tile(&coupling->cover, tile, &scratch);
     memcpy(found->cover, masks->cover, sizeof found->cover);

@@ -6,8 +6,8 @@
 #include "terrain/active.h"
 
 enum {
-    GRID_BLOCKS_PER_JOB = 16,
-    TILES_PER_JOB = 8,
+    GRID_BLOCKS_PER_JOB = 8,
+    TILES_PER_JOB = 4,
     BODIES_PER_JOB = 8,
     FLOW_REACH = 8,    // px: how far pixel liquid looks sideways for a place to flow to
     SPLASH_MARGIN = 6, // px that are lifted beyond a body's way

@@ -5,6 +5,7 @@
 // bodies whose count is above 0.
 #include "coupling/liquid_events.h"
 
+#include "bodies/store/box_search.h"
 #include "bodies/store/events.h"
 #include "bodies/store/records.h"
 #include "coupling/depth.h"

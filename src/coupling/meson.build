@@ -33,7 +33,6 @@ sources += files(
   'lift.c',
   'liquid_events.c',
   'packing.c',
-  'polygon_collider.c',
   'powder.c',
   'react.c',
   'rectangle.c',
@@ -47,4 +46,5 @@ sources += files(
 kernels += files(
   'disc_collider.c',
   'draw_cover.c',
+  'polygon_collider.c',
 )

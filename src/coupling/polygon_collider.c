@@ -4,20 +4,19 @@
 #include "coupling/polygon_collider.h"
 
 #include "bodies/footprint/polygon.h"
+#include "bodies/shapes/edge_blocks.h"
 #include "particles/block.h"
 
 // In px. A particle is put this far outside, so that rounding leaves it there.
 static const float CLEARANCE = 0.02F;
 // In px. A particle this far under an edge as the step starts still counts as having come from outside it.
 static const float SLOP = 0.25F;
-// In cells: the offset of the two lines that are averaged with the one through the centres.
-static const float LINE_OFFSET = 1.0F / 3;
 // In cells. A thicker stretch covers some face fully by itself.
 static const float THIN_WALL = 2;
 
 enum {
-    LINES_PER_CELL = 3,
-    MAX_CROSSINGS = 16 // that are kept for one line near a block
+    LINES_PER_CELL = 3, // evenly spaced, so the middle one runs through the centres
+    MAX_CROSSINGS = 16  // that are kept for one line near a block
 };
 
 // Where a line enters or leaves the shape.
@@ -29,9 +28,17 @@ typedef struct crossing {
 // The sums along the lines through one row or column of a block.
 typedef struct strip {
     f32x8 near_faces, far_faces, cells; // the faces before and after each cell
+    int32_t inside;                     // how many of the lines are in the shape as they come near the block
     uint32_t count;
     crossing crossings[MAX_CROSSINGS]; // of the line through the centres
 } strip;
+
+static void clear_strip(strip *strip)
+{
+    strip->near_faces = strip->far_faces = strip->cells = splat(0);
+    strip->inside = 0;
+    strip->count = 0;
+}
 
 static void add_crossing(strip *strip, crossing crossing, bool central)
 {
@@ -45,20 +52,29 @@ static void add_crossing(strip *strip, crossing crossing, bool central)
         strip->crossings[strip->count++] = crossing;
 }
 
+// Returns how many of a block's lines lie before a place, which is in cells from its corner.
+static int32_t lines_before(float at)
+{
+    return -floor_i(0.5F - clamp_f(at, 0, BLOCK) * LINES_PER_CELL);
+}
+
 // Adds an edge to the strips that run along x. It is measured in cells from the block's corner.
 static void add_edge(strip strips[BLOCK], vec from, vec to, bool enters)
 {
-    const float top = min_f(from.y, to.y), bottom = max_f(from.y, to.y);
-    if (bottom < 0 || top > BLOCK || min_f(from.x, to.x) > BLOCK + THIN_WALL + 1)
+    const int32_t first = lines_before(min_f(from.y, to.y)), end = lines_before(max_f(from.y, to.y));
+    if (first == end || min_f(from.x, to.x) > BLOCK + THIN_WALL + 1)
         return;
-    for (int32_t row = max_i(floor_i(top), 0); row <= min_i(floor_i(bottom), BLOCK - 1); row++) {
-        for (int32_t line = -1; line <= 1; line++) {
-            const float y = (float)row + 0.5F + (float)line * LINE_OFFSET;
-            if (top <= y && y < bottom)
-                add_crossing(&strips[row],
-                             (crossing){from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y), enters},
-                             line == 0);
-        }
+    if (max_f(from.x, to.x) < -THIN_WALL - 1) {
+        for (int32_t line = first; line < end; line++)
+            strips[line / LINES_PER_CELL].inside += enters ? 1 : -1;
+        return;
+    }
+    const float per_height = 1 / (to.y - from.y);
+    for (int32_t line = first; line < end; line++) {
+        const float y = ((float)line + 0.5F) * (1.0F / LINES_PER_CELL);
+        const float x = from.x + (to.x - from.x) * clamp_f((y - from.y) * per_height, 0, 1);
+        add_crossing(&strips[line / LINES_PER_CELL], (crossing){x, enters},
+                     line % LINES_PER_CELL == LINES_PER_CELL / 2);
     }
 }
 
@@ -79,26 +95,53 @@ static void close_thin_walls(strip *strip)
     }
 }
 
+static void finish_strip(strip *strip)
+{
+    const float inside = (float)strip->inside / LINES_PER_CELL;
+    strip->near_faces += inside;
+    strip->cells += inside;
+    strip->far_faces += inside;
+    close_thin_walls(strip);
+}
+
 // Sums of thirds leave a little over 0 or under 1, which must not count as a boundary.
 static f32x8 tidy(f32x8 cover)
 {
     return choose(less(splat(0.999F), cover), splat(1), only(less(splat(0.001F), cover), cover));
 }
 
+// Returns at least those of eight edges that cross a block's strips, along either axis, before their far end.
+static uint32_t edges_in_strips(const edge_block *block, vec turn, vec corner, float cell_width)
+{
+    const edge_ends ends = turned_ends(block, turn);
+    const f32x8 far = splat((BLOCK + THIN_WALL + 2) * cell_width), near = splat(-cell_width);
+    return lane_bits(
+        less(max8(min8(ends.from_x, ends.to_x) - corner.x, min8(ends.from_y, ends.to_y) - corner.y), far) &
+        less(near, max8(max8(ends.from_x, ends.to_x) - corner.x, max8(ends.from_y, ends.to_y) - corner.y)));
+}
+
 static span rasterize(const collider *body, vec corner, float cell_width, mask_row *rows)
 {
     const shape *shape = body->form;
-    strip across[BLOCK] = {0}, down[BLOCK] = {0};
-    for (const edge *side = shape->edges; side < shape->edges + shape->edge_count; side++) {
-        const vec from = vec_scale(vec_sub(vec_rotate(side->from, body->turn), corner), 1 / cell_width),
-                  to = vec_scale(vec_sub(vec_rotate(side->to, body->turn), corner), 1 / cell_width);
-        // The outline runs clockwise, so it goes up on the left and rightward on top.
-        add_edge(across, from, to, to.y < from.y);
-        add_edge(down, (vec){from.y, from.x}, (vec){to.y, to.x}, to.x > from.x);
+    strip across[BLOCK], down[BLOCK];
+    for (int32_t i = 0; i < BLOCK; i++) {
+        clear_strip(&across[i]);
+        clear_strip(&down[i]);
+    }
+    for (uint32_t index = 0; index < shape->edge_count; index += LANES) {
+        EACH_BIT (lane, edges_in_strips(&shape->blocks[index / LANES], body->turn, corner, cell_width) &
+                            used_lanes(shape->edge_count, index)) {
+            const edge *side = &shape->edges[index + (uint32_t)lane];
+            const vec from = vec_scale(vec_sub(vec_rotate(side->from, body->turn), corner), 1 / cell_width),
+                      to = vec_scale(vec_sub(vec_rotate(side->to, body->turn), corner), 1 / cell_width);
+            // The outline runs clockwise, so it goes up on the left and rightward on top.
+            add_edge(across, from, to, to.y < from.y);
+            add_edge(down, (vec){from.y, from.x}, (vec){to.y, to.x}, to.x > from.x);
+        }
     }
     for (int32_t i = 0; i < BLOCK; i++) {
-        close_thin_walls(&across[i]);
-        close_thin_walls(&down[i]);
+        finish_strip(&across[i]);
+        finish_strip(&down[i]);
     }
     span covered = {BLOCK, 0};
     for (uint32_t y = 0; y < BLOCK; y++) {
@@ -132,24 +175,35 @@ static bool is_near_pixels(const shape *shape, vec from, vec to)
     return false;
 }
 
+// Returns those of eight edges that a path enters by, and the fraction of the path at which it does.
+static uint32_t entered_edges(const edge_block *block, vec from, vec to, f32x8 *fractions)
+{
+    const edge_offsets start = offsets_from(block, from), end = offsets_from(block, to);
+    const i32x8 crossed = ~less(start.out, splat(-SLOP)) & less(end.out, splat(0));
+    const f32x8 ahead = max8(start.out, splat(0));
+    *fractions = ahead / choose(crossed, ahead - end.out, splat(1));
+    const f32x8 where = start.along + (end.along - start.along) * *fractions;
+    // The edges overlap a little, so that no path slips between two.
+    return lane_bits(crossed & less(splat(-CLEARANCE / 2), where) &
+                     less(where, block->length + CLEARANCE / 2));
+}
+
 // Returns the first edge that a path of the local frame enters by, or null.
 static const edge *first_entry(const shape *shape, vec from, vec to, float *fraction)
 {
+    const vec min = vec_offset(vec_min(from, to), -SLOP - CLEARANCE),
+              max = vec_offset(vec_max(from, to), SLOP + CLEARANCE);
     const edge *first = NULL;
-    for (const edge *side = shape->edges; side < shape->edges + shape->edge_count; side++) {
-        const float start = vec_dot(vec_sub(from, side->from), side->normal),
-                    end = vec_dot(vec_sub(to, side->from), side->normal);
-        if (start < -SLOP || end >= 0)
+    for (uint32_t index = 0; index < shape->edge_count; index += LANES) {
+        const edge_block *block = &shape->blocks[index / LANES];
+        if (!block_meets(block, min, max))
             continue;
-        const float when = start > 0 ? start / (start - end) : 0;
-        const vec along = vec_sub(side->to, side->from);
-        const float where =
-            vec_dot(vec_sub(vec_add_scaled(from, vec_sub(to, from), when), side->from), along);
-        // The edges overlap a little, so that no path slips between two.
-        const float overlap = CLEARANCE / 2 * vec_length(along);
-        if (where >= -overlap && where <= vec_dot(along, along) + overlap && (!first || when < *fraction)) {
-            first = side;
-            *fraction = when;
+        f32x8 fractions;
+        EACH_BIT (lane, entered_edges(block, from, to, &fractions) & used_lanes(shape->edge_count, index)) {
+            if (!first || fractions[lane] < *fraction) {
+                first = &shape->edges[index + (uint32_t)lane];
+                *fraction = fractions[lane];
+            }
         }
     }
     return first;
@@ -182,4 +236,4 @@ static float distance(const collider *body, vec offset)
     return sl_nearest_on_outline(body->form, vec_unrotate(offset, body->turn)).distance;
 }
 
-const collider_geometry sl_polygon_geometry = {rasterize, sweep, distance};
+const collider_geometry KERNEL(sl_polygon_geometry) = {rasterize, sweep, distance};

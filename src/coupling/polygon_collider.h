@@ -3,5 +3,5 @@
 
 #include "particles/collider.h"
 
-// A collider's `form` is its shape.
-extern const collider_geometry sl_polygon_geometry;
+// One for each SIMD level. A collider's `form` is its shape.
+extern const collider_geometry sl_polygon_geometry_baseline, sl_polygon_geometry_avx2;

@@ -30,10 +30,9 @@ enum {
     MAX_POSES = 64   // at which a fast body's path is probed
 };
 
-static uint64_t resting_powder(const terrain *terrain, int32_t tile_x, int32_t y)
+static inline uint64_t resting_powder(column_reader *column, int32_t y)
 {
-    const page *page = terrain_page(terrain, tile_x, y >> TILE_SHIFT);
-    return page->masks[MASK_LOOSE][y & (TILE - 1)] & page->masks[MASK_SOLID][y & (TILE - 1)];
+    return column_word(column, MASK_LOOSE, y) & column_word(column, MASK_SOLID, y);
 }
 
 static float density_at(const terrain *terrain, cell at)
@@ -50,12 +49,13 @@ static void add_load(const terrain *terrain, const footprint *body, int32_t tile
     const int32_t top = bounds.y0 - (int32_t)(MAX_LOAD_HEIGHT * footprint_width(body, (vec){1, 0})),
                   left = tile_x * TILE;
     const float first_x = position_sub(pixel_center((cell){left, bounds.y0}), body->pose.at).x;
-    uint64_t standing = 0, under = 0, over = resting_powder(terrain, tile_x, bounds.y1 - 1);
+    column_reader column = make_column_reader(terrain, tile_x);
+    uint64_t standing = 0, under = 0, over = resting_powder(&column, bounds.y1 - 1);
     const uint64_t columns = bit_span(bounds.x0 - left, bounds.x1 - left);
     for (int32_t y = bounds.y1 - 1; y >= top && (y >= bounds.y0 || standing); y--) {
         const uint64_t powder = over;
-        over = resting_powder(terrain, tile_x, y - 1);
-        const bool needs_mask = y >= bounds.y0 && (powder | over) & columns;
+        over = resting_powder(&column, y - 1);
+        const bool needs_mask = y >= bounds.y0 && ((under | standing) & powder) | (over & columns);
         const uint64_t skin = needs_mask ? footprint_bits(body, LAYER_SKIN, left, y) : 0;
         standing = (standing | under) & powder & ~skin;
         under = skin;
@@ -83,8 +83,9 @@ bool sl_list_riding_grains(const terrain *terrain, const footprint *body, grain_
     const box bounds = box_intersect(box_grow(footprint_bounds(body), RIDING_ROWS), terrain->bounds);
     for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
         uint64_t layers[RIDING_ROWS] = {0}; // the columns that stand on the body, by their height so far
+        column_reader column = make_column_reader(terrain, left >> TILE_SHIFT);
         for (int32_t y = bounds.y1 - 2; y >= bounds.y0; y--) {
-            const uint64_t powder = resting_powder(terrain, left >> TILE_SHIFT, y);
+            const uint64_t powder = resting_powder(&column, y);
             uint64_t riding = 0;
             for (int32_t height = RIDING_ROWS - 1; height > 0; height--) {
                 layers[height] = layers[height - 1] & powder;
@@ -160,18 +161,22 @@ static void probe_row(probe *probe, const footprint *pose, const footprint *earl
 static pose_result probe_pose(probe *probe, vec offset, const vec *earlier)
 {
     const terrain *terrain = probe->terrain;
-    const footprint pose = footprint_moved(probe->body, offset);
-    const footprint known = footprint_moved(probe->body, earlier ? *earlier : offset);
+    footprint pose = footprint_moved(probe->body, offset);
+    footprint known = footprint_moved(probe->body, earlier ? *earlier : offset);
+    row_cache caches[2];
+    footprint_use_cache(&pose, &caches[0]);
+    footprint_use_cache(&known, &caches[1]);
     const box bounds = box_intersect(footprint_bounds(&pose), terrain->bounds);
     pose_result result = {.meets_wall = terrain->walled && crosses_edge(terrain, &pose)};
-    for (int32_t y = bounds.y0; y < min_i(bounds.y1, probe->first_free_row); y++) {
-        for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
-            const page *page = terrain_page(terrain, left >> TILE_SHIFT, y >> TILE_SHIFT);
-            const uint64_t solid =
-                page->masks[MASK_SOLID][y & (TILE - 1)] & bit_span(bounds.x0 - left, bounds.x1 - left);
+    const int32_t end = min_i(bounds.y1, probe->first_free_row);
+    for (int32_t left = bounds.x0 & -TILE; left < bounds.x1; left += TILE) {
+        column_reader column = make_column_reader(terrain, left >> TILE_SHIFT);
+        const uint64_t columns = bit_span(bounds.x0 - left, bounds.x1 - left);
+        for (int32_t y = bounds.y0; y < end; y++) {
+            const uint64_t solid = column_word(&column, MASK_SOLID, y) & columns;
             if (solid)
                 probe_row(probe, &pose, earlier ? &known : NULL, (cell){left, y}, solid,
-                          solid & page->masks[MASK_LOOSE][y & (TILE - 1)], &result);
+                          solid & column_word(&column, MASK_LOOSE, y), &result);
         }
     }
     return result;
@@ -204,9 +209,9 @@ static bool probe_path(probe *probe, float travel, float climb, bool *meets_wall
 // How many px of resting powder there are from a pixel up, with itself.
 static int32_t depth_at(const terrain *terrain, cell at)
 {
+    column_reader column = make_column_reader(terrain, at.x >> TILE_SHIFT);
     int32_t depth = 0;
-    while (depth < MAX_DEPTH &&
-           resting_powder(terrain, at.x >> TILE_SHIFT, at.y - depth) >> (at.x & (TILE - 1)) & 1)
+    while (depth < MAX_DEPTH && resting_powder(&column, at.y - depth) >> (at.x & (TILE - 1)) & 1)
         depth++;
     return depth;
 }

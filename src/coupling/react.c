@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "coupling/blast.h"
 #include "coupling/room.h"
+#include "coupling/wet_reader.h"
 #include "terrain/cuts.h"
 
 enum {
@@ -28,6 +29,7 @@ typedef struct reacting {
     detonations *lit;
     ARRAY(particle_command) commands;
     ARRAY(encounters) blocks;
+    cover_reader reader; // for carrying them out
     bool failed;
 } reacting;
 
@@ -47,25 +49,36 @@ static uint32_t side_of(const particles *particles, const particle_command *comm
     return side_toward(position_sub(other, particle_position(&particles->motions.at[command->index])));
 }
 
-// Returns true if a particle reacts with `other` in this step, and then fills in the encounter. Fuel burns
-// only where the two `touch`.
-static bool reacts(const coupling *coupling, pixel other, uint64_t place, bool touch, encounter *encounter)
+// The reaction between a particle and another material.
+typedef struct pairing {
+    reaction reaction;
+    bool reversed; // the other is the starter
+} pairing;
+
+static bool find_pairing(const particles *particles, uint32_t index, uint32_t other, pairing *found)
+{
+    return sl_particles_reaction(particles, carried_by(particles, index).material, other, &found->reaction,
+                                 &found->reversed);
+}
+
+// Returns true if a particle reacts with `other` in this step, and then fills in the encounter.
+static bool reacts(const coupling *coupling, const pairing *pairing, pixel other, uint64_t place,
+                   encounter *encounter)
 {
     const materials *materials = &coupling->terrain->materials;
-    const pixel own = carried_by(coupling->particles, encounter->command.index);
     const uint64_t key = hash_join(step_key(coupling, RANDOM_REACTION), encounter->command.index);
     const uint64_t random = hash_join(key, place);
-    reaction reaction;
-    bool reversed;
-    if (!sl_particles_reaction(coupling->particles, own.material, other.material, &reaction, &reversed) ||
-        !happens(reaction.chance, random) || (reaction.burns && !touch))
+    if (!happens(pairing->reaction.chance, random))
         return false;
+    const pixel own = carried_by(coupling->particles, encounter->command.index);
+    const bool reversed = pairing->reversed;
     const pixel first = reversed ? other : own, second = reversed ? own : other;
     const uint32_t side = side_of(coupling->particles, &encounter->command);
-    if (!reaction_applies(materials, &reaction, first, second, reversed ? opposite_side(side) : side))
+    if (!reaction_applies(materials, &pairing->reaction, first, second,
+                          reversed ? opposite_side(side) : side))
         return false;
     const reaction_outcome into =
-        sl_reaction_outcome(materials, &reaction, first.material, second.material, hash_mix(random));
+        sl_reaction_outcome(materials, &pairing->reaction, first.material, second.material, hash_mix(random));
     encounter->material = other.material;
     encounter->into[reversed] = into.starter;
     encounter->into[!reversed] = into.other;
@@ -74,23 +87,36 @@ static bool reacts(const coupling *coupling, pixel other, uint64_t place, bool t
 }
 
 // A particle stands for a square of pixels, and soaks into cracks that it cannot enter. So the pixels around
-// the one that it met get their chance too.
+// the one that it met get their chance too. Fuel burns only where the two touch.
 static void search_pixels(const coupling *coupling, cover_reader *reader, const particle_command *command,
                           encounters *found)
 {
-    const int32_t side = coupling->particles->size + 2 * SOAK;
     const cell met = command->at;
     const uint32_t material = terrain_pixel(coupling->terrain, met).material;
-    for (int32_t i = 0; i < side * side && material != SILT_AIR; i++) {
+    pairing pairing;
+    if (material == SILT_AIR || !find_pairing(coupling->particles, command->index, material, &pairing))
+        return;
+    const int32_t side = pairing.reaction.burns ? 1 : coupling->particles->size + 2 * SOAK;
+    for (int32_t i = 0; i < side * side; i++) {
         encounter encounter = {.command = *command};
         const cell at = encounter.command.at =
             (cell){met.x + i % side - side / 2, met.y + i / side - side / 2};
         const pixel other = terrain_pixel(coupling->terrain, at);
         if (other.material == material &&
-            reacts(coupling, other, random_at(0, at.x, at.y), at.x == met.x && at.y == met.y, &encounter) &&
+            reacts(coupling, &pairing, other, random_at(0, at.x, at.y), &encounter) &&
             sl_way_is_clear(reader, met, at, material))
             found->failed |= !ARRAY_PUSH(coupling->heap, found->list, encounter);
     }
+}
+
+static void search_pair(const coupling *coupling, const particle_command *command, encounters *found)
+{
+    const pixel other = carried_by(coupling->particles, command->other);
+    encounter encounter = {.command = *command};
+    pairing pairing;
+    if (find_pairing(coupling->particles, command->index, other.material, &pairing) &&
+        reacts(coupling, &pairing, other, command->other, &encounter))
+        found->failed |= !ARRAY_PUSH(coupling->heap, found->list, encounter);
 }
 
 static void search_block(void *context, uint32_t block)
@@ -103,12 +129,10 @@ static void search_block(void *context, uint32_t block)
     const span own = block_span(block, COMMANDS_PER_BLOCK, reacting->commands.count);
     for (uint32_t i = own.first; i < own.end; i++) {
         const particle_command *command = &reacting->commands.at[i];
-        encounter pair = {.command = *command};
         if (command->kind == COMMAND_REACT_WITH_PIXEL)
             search_pixels(coupling, &reader, command, found);
-        else if (reacts(coupling, carried_by(coupling->particles, command->other), command->other, true,
-                        &pair))
-            found->failed |= !ARRAY_PUSH(coupling->heap, found->list, pair);
+        else
+            search_pair(coupling, command, found);
     }
 }
 
@@ -183,6 +207,28 @@ static void react_with_pixel(reacting *reacting, const encounter *encounter)
     transmute(reacting, encounter->command.index, 1, encounter->into[0]);
 }
 
+// Puts up to `count` pixels of the gas from a flare into the air beside a particle. As particles they would
+// need no room, and flames that make more flames would multiply without end. Under the surface there is no
+// air.
+static void give_off(reacting *reacting, uint32_t index, uint32_t count, uint32_t gas)
+{
+    coupling *coupling = reacting->coupling;
+    const particles *particles = coupling->particles;
+    const cell at = particle_pixel(&particles->motions.at[index]);
+    wet_reader wet = make_wet_reader(particles);
+    if (is_wet(&wet, at) && is_wet(&wet, (cell){at.x, max_i(at.y - 2 * particles->size, 0)}))
+        return;
+    const uint64_t random = hash_join(step_key(coupling, RANDOM_REACTION), index);
+    for (cell air; count > 0 && sl_find_air(&reacting->reader, at, random, &air); count--) {
+        if (!sl_batch_open(coupling_batch(coupling), tile_of(air))) {
+            reacting->failed = true;
+            return;
+        }
+        batch_set(coupling_batch(coupling), air,
+                  sl_product_pixel(&coupling->terrain->materials, carried_by(particles, index), gas, air));
+    }
+}
+
 static void carry_out(reacting *reacting, const encounter *encounter)
 {
     particles *particles = reacting->coupling->particles;
@@ -196,7 +242,7 @@ static void carry_out(reacting *reacting, const encounter *encounter)
     if (!sl_particles_reserve(particles, 2)) {
         reacting->failed = true;
     } else if (encounter->emitted != SILT_AIR) {
-        add_product(reacting, command->index, count, encounter->emitted);
+        give_off(reacting, command->index, count, encounter->emitted);
     } else if (command->kind == COMMAND_REACT_WITH_PIXEL) {
         react_with_pixel(reacting, encounter);
     } else {
@@ -221,6 +267,7 @@ bool sl_react_particles(coupling *coupling, detonations *lit)
     reacting.failed |= !ARRAY_RESERVE_ZEROED(coupling->heap, reacting.blocks, blocks);
     if (blocks > 0 && !reacting.failed) {
         sl_jobs_run(coupling->jobs, "coupling.react", search_block, &reacting, blocks);
+        cover_reader_init(&reacting.reader, &coupling->cover);
         for (encounters *found = reacting.blocks.at; found < reacting.blocks.at + blocks; found++) {
             for (uint32_t i = 0; i < found->list.count; i++)
                 carry_out(&reacting, &found->list.at[i]);

@@ -114,3 +114,18 @@ bool sl_sift(cover_reader *reader, cell from, uint64_t key, cell *room)
     return seep((flood){.reader = reader, .context = &key, .for_powder = true, .suits = is_picked}, from,
                 room);
 }
+
+bool sl_find_air(cover_reader *reader, cell from, uint64_t random, cell *air)
+{
+    static const cell SIDES[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    const terrain *terrain = reader->cover->bodies->terrain;
+    *air = from;
+    for (uint64_t turn = 0; kind_at(terrain, *air) != SILT_KIND_AIR || is_covered(reader, *air, false);
+         turn++) {
+        if (turn == COUNT_OF(SIDES))
+            return false;
+        const cell side = SIDES[(random + turn) % COUNT_OF(SIDES)];
+        *air = (cell){from.x + side.x, from.y + side.y};
+    }
+    return true;
+}

@@ -25,3 +25,6 @@ bool sl_sift(cover_reader *reader, cell from, uint64_t key, cell *room);
 // True if a line of pixels that share edges joins two, with no body on it and no solid material but
 // `excepted`.
 bool sl_way_is_clear(cover_reader *reader, cell from, cell to, uint32_t excepted);
+
+// Finds a pixel of air that no body covers, at `from` or beside it, for the gas that a flare gives off.
+bool sl_find_air(cover_reader *reader, cell from, uint64_t random, cell *air);

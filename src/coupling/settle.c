@@ -5,7 +5,7 @@
 #include "coupling/room.h"
 
 enum {
-    PARTICLES_PER_BLOCK = 16,
+    PARTICLES_PER_BLOCK = 8,
     STUCK = UINT8_MAX,            // the `rest_steps` of a particle that has waited in vain
     EAGER_STEPS = 16,             // a particle that has waited this long looks for room less often
     RETRY_PERIOD = 8,             // steps between its tries

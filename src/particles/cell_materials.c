@@ -9,33 +9,37 @@ static void vote(const particle_payload *payloads, block *block)
         const particle_payload own = payloads[i];
         if (own.cell > CELL_INDEX)
             continue;
-        lead[own.cell] += block->materials[own.cell] == own.material ? own.pixels : -own.pixels;
-        if (lead[own.cell] < 0) {
-            lead[own.cell] = -lead[own.cell];
-            block->materials[own.cell] = own.material;
-        }
+        // Mixed liquids would make a branch unpredictable.
+        const uint32_t leader = block->materials[own.cell];
+        const int32_t next =
+            lead[own.cell] - own.pixels + (int32_t)only_if(leader == own.material, 2U * own.pixels);
+        block->materials[own.cell] = (uint8_t)(leader ^ only_if(next < 0, leader ^ own.material));
+        lead[own.cell] = max_i(next, -next);
     }
+}
+
+// A row of a block's materials is one word. This gives its empty cells the materials of another such word.
+static uint64_t fill_empty(uint64_t row, uint64_t from)
+{
+    return row | (from & ~byte_mask(nonzero_bytes(row)));
 }
 
 // A cell without particles can still be wet, as it is beside a body. The names spread into such cells, by one
 // cell in each round.
 static void spread_names(uint8_t materials[CELLS])
 {
-    for (bool spread = true; spread;) {
-        uint8_t before[CELLS];
-        memcpy(before, materials, sizeof before);
-        spread = false;
-        for (int i = 0; i < CELLS; i++) {
-            if (before[i] != SILT_AIR)
-                continue;
-            const uint8_t beside[] = {
-                i % BLOCK > 0 ? before[i - 1] : 0, i % BLOCK < BLOCK - 1 ? before[i + 1] : 0,
-                i < CELLS - BLOCK ? before[i + BLOCK] : 0, i >= BLOCK ? before[i - BLOCK] : 0};
-            for (size_t n = 0; n < COUNT_OF(beside) && materials[i] == SILT_AIR; n++)
-                materials[i] = beside[n];
-            spread |= materials[i] != SILT_AIR;
+    uint64_t rows[BLOCK];
+    memcpy(rows, materials, sizeof rows);
+    for (uint64_t spread = 1; spread;) {
+        spread = 0;
+        for (uint64_t y = 0, above = 0; y < BLOCK; y++) {
+            const uint64_t own = rows[y], below = y + 1 < BLOCK ? rows[y + 1] : 0;
+            rows[y] = fill_empty(fill_empty(fill_empty(fill_empty(own, own << 8), own >> 8), below), above);
+            spread |= rows[y] ^ own;
+            above = own;
         }
     }
+    memcpy(materials, rows, sizeof rows);
 }
 
 // Returns the one liquid among some particles, or air if there are several or none.

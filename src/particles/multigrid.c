@@ -28,6 +28,10 @@ static const float MAX_COVERED_ERROR = 1;
 static const float SUBMERGED_FRACTION = 0.8F;
 // This is added to the diagonal, so that a sealed pocket of liquid has a solution even when it is squeezed.
 static const float COMPRESSIBILITY = 4e-6F;
+// Among pebbles, a change of pressure is also resisted by this much for each cell that they cover. A heap has
+// countless pockets that are sealed for a step or two, and each would otherwise cost iterations to reach an
+// enormous pressure that moves nothing. It acts on the change alone, so no steady pressure leaks.
+static const float HEAP_COMPLIANCE = 6e-3F;
 // The least diagonal that the smoother divides by. A sealed pocket becomes one coarse cell without faces, and
 // solving that exactly would multiply rounding errors by the inverse of the compressibility.
 static const float MIN_COARSE_DIAGONAL = 0.01F;
@@ -132,7 +136,9 @@ static void soften_pebbles(const fluid *fluid, level_block *finest)
                                           NEIGHBORHOOD(blocks, index, coefficient[1])};
     for (int y = 0; y < BLOCK; y++) {
         const i32x8 active = is_positive(finest->inverse_diagonal.row[y]);
-        f32x8 diagonal = splat(COMPRESSIBILITY);
+        const f32x8 compliance = only(active, block->own_cover.solid_fraction.row[y] * HEAP_COMPLIANCE);
+        f32x8 diagonal = COMPRESSIBILITY + compliance;
+        finest->dirichlet.row[y] += compliance;
         EACH_SIDE (side) {
             const f32x8 coefficient = only(active, face_row(coefficients, side, y));
             const f32x8 weight =
@@ -304,7 +310,7 @@ void KERNEL(sl_coarsen)(void *context, uint32_t job)
 LANE_FUNCTION f32x8 true_outflow(const body_cover *cover, const neighborhood *values, int y)
 {
     const f32x8 own = values->middle->row[y];
-    f32x8 sum = own * COMPRESSIBILITY;
+    f32x8 sum = own * (COMPRESSIBILITY + cover->solid_fraction.row[y] * HEAP_COMPLIANCE);
     EACH_SIDE (side)
         sum += cover->true_weight[side].row[y] * (own - neighbor_row(values, side, y));
     return sum;

@@ -1,6 +1,8 @@
 // Looking up cells in the pressure cache.
 #include "particles/pressure_cache.h"
 
+#include <string.h>
+
 // Returns the last block whose key is no greater than `key`, or else the first. There must be one.
 static const cached_pressure *last_up_to(const particles *particles, uint64_t key)
 {
@@ -98,15 +100,17 @@ int32_t sl_particles_dry_square(const void *context, cell at)
     return cached->wet >> (own.y % BLOCK * BLOCK + own.x % BLOCK) & 1 ? 0 : width;
 }
 
-void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE])
+void sl_particles_read_wet(const particles *particles, cell first, int32_t count, uint64_t *rows)
 {
-    const int32_t width = 2 * particles->size, side = min_i(BLOCK * width, TILE), x = tile.x * TILE;
-    for (int32_t top = 0; top < TILE; top += side) {
-        const block_row blocks = blocks_across(particles, x, tile.y * TILE + top);
-        for (int32_t first = top; first < top + side && blocks.count > 0; first += width) {
-            const uint64_t bits = wet_across(particles, blocks, x, tile.y * TILE + first);
-            for (int32_t y = first; y < first + width; y++)
-                rows[y] |= bits;
+    const int32_t width = 2 * particles->size, end = first.y + count;
+    memset(rows, 0, (size_t)count * sizeof *rows);
+    for (int32_t top = first.y, bottom; top < end; top = bottom) {
+        bottom = min_i((top | (BLOCK * width - 1)) + 1, end);
+        const block_row blocks = blocks_across(particles, first.x, top);
+        for (int32_t y = top; y < bottom && blocks.count > 0;) {
+            const uint64_t bits = wet_across(particles, blocks, first.x, y);
+            for (const int32_t next = min_i((y | (width - 1)) + 1, bottom); y < next; y++)
+                rows[y - first.y] = bits;
         }
     }
 }

@@ -21,5 +21,5 @@ uint32_t sl_particles_liquid_at(const particles *particles, cell pixel);
 // is wet. `context` is the particles.
 int32_t sl_particles_dry_square(const void *context, cell at);
 
-// Adds the bits of sl_particles_wet_bits to every row of a tile.
-void sl_particles_mark_wet(const particles *particles, cell tile, uint64_t rows[TILE]);
+// Gives what sl_particles_wet_bits does for `count` rows from `first` down.
+void sl_particles_read_wet(const particles *particles, cell first, int32_t count, uint64_t *rows);

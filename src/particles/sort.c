@@ -2,6 +2,7 @@
 // particles go to. Only those lists are sorted, which gives each entry its offset in the new order.
 #include "particles/sort.h"
 
+#include "base/radix_sort.h"
 #include "particles/locate.h"
 #include "particles/pressure_cache.h"
 
@@ -35,7 +36,7 @@ static bool place_destinations(fluid *fluid, uint32_t batches)
     if (!ARRAY_RESERVE(fluid->heap, fluid->scratch, fluid->order.count) ||
         !ARRAY_RESERVE(fluid->heap, fluid->runs, fluid->order.count))
         return false;
-    sl_sort(fluid->order.at, fluid->order.count, fluid->scratch.at);
+    sl_radix_sort(fluid->order.at, fluid->order.count, fluid->scratch.at);
 
     uint32_t placed = 0;
     for (uint32_t i = 0; i < fluid->order.count; i++) {

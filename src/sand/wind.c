@@ -31,6 +31,37 @@ static void blow_pixel(pixel_ref from, cell heading)
     to.tile->moved[to.y] &= ~bit(to.x);
 }
 
+// Moves the bits of a row by one pixel, to the right if `side` is positive.
+static uint64_t shifted(uint64_t pixels, int32_t side)
+{
+    return side > 0 ? pixels << 1 : pixels >> 1;
+}
+
+// Does what blow_pixel would for some pixels of a row, from its downwind end. None of them may leave the
+// tile.
+static void blow_along_row(sand_tile *tile, int32_t y, uint64_t pixels, int32_t side)
+{
+    sand_row *row = &tile->rows[y];
+    const uint64_t unhindered = pixels & shifted(~tile->barriers.cover[y], -side) &
+                                (row->planes[PLANE_GAS] | shifted(~tile->barriers.skin[y], -side));
+    uint64_t movers = 0;
+    for (uint64_t room = ~row->planes[PLANE_FILLED]; (room = unhindered & shifted(room, -side));)
+        movers |= room;
+    if (!movers)
+        return;
+    const pixel_row line = pixel_row_of(tile, y);
+    for (uint64_t rest = movers; rest;) {
+        const int32_t x = take_next(&rest, side > 0);
+        SWAP(*color_on(line, x), *color_on(line, x + side));
+        SWAP(*material_on(line, x), *material_on(line, x + side));
+    }
+    // Air is in no plane.
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        row->planes[plane] = (row->planes[plane] & ~movers) | shifted(row->planes[plane] & movers, side);
+    mark_written(tile, y, movers | shifted(movers, side));
+    tile->moved[y] &= ~(movers | shifted(movers, side));
+}
+
 // Returns the pixels of a row that are blown a `pass`th time. The fraction of a pixel goes by chance: for a
 // whole row if the wind blows along it, and otherwise for a whole column.
 static uint64_t blown_in_pass(const gust *gust, const sand_tile *tile, int32_t y, int32_t pass,
@@ -54,8 +85,13 @@ static void blow_tile(const gust *gust, sand_tile *tile, int32_t pass)
     for (uint64_t rows = tile->gas_rows | tile->reactive_rows | written_rows(tile); rows;) {
         const int32_t y = take_next(&rows, gust->heading.y > 0);
         const uint64_t loose = loose_in_air(gust->automaton, tile, y);
-        for (uint64_t pixels = blown_in_pass(gust, tile, y, pass, loose); pixels;)
-            blow_pixel((pixel_ref){tile, take_next(&pixels, gust->heading.x > 0), y}, gust->heading);
+        const uint64_t blown = blown_in_pass(gust, tile, y, pass, loose);
+        const uint64_t within = shifted(UINT64_MAX, -gust->heading.x);
+        const uint64_t together = gust->heading.x ? blown & within : 0;
+        EACH_BIT (x, blown & ~together)
+            blow_pixel((pixel_ref){tile, x, y}, gust->heading);
+        if (together)
+            blow_along_row(tile, y, together, gust->heading.x);
     }
 }
 

@@ -10,10 +10,9 @@ static const float SAME_HEIGHT = 0.01F;
 // Returns the horizontal distance, or -1 if it is not under `reach` px.
 static float nearest_in_row(const row_scan *scan, int32_t row, float subpixel, float reach, cell *pixel)
 {
-    const int32_t right = scan_right(scan, row, floor_i(subpixel + reach));
-    const int32_t left = right == 0 ? -1 : scan_left(scan, row, -floor_i(subpixel - reach));
-    const float to_right = right < 0 ? INFINITY : -axis_offset(right, subpixel);
-    const float to_left = left < 0 ? INFINITY : axis_offset(-left, subpixel);
+    const int32_t furthest = (int32_t)reach + 1;
+    const int32_t right = scan_right(scan, row, furthest), left = scan_left(scan, row, furthest);
+    const float to_right = -axis_offset(right, subpixel), to_left = axis_offset(-left, subpixel);
     *pixel = (cell){to_left < to_right ? scan->x - left : scan->x + right, scan->top + row};
     return min_f(to_left, to_right) < reach ? min_f(to_left, to_right) : -1;
 }

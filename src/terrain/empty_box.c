@@ -8,20 +8,22 @@ enum {
 int32_t sl_terrain_first_occupied_row(const terrain *terrain, box pixels)
 {
     const box tiles = tiles_of(pixels);
-    for (int32_t y = tiles.y0; y < tiles.y1; y++) {
-        uint64_t occupied = 0;
+    uint64_t rows = subcells_from_row(pixels.y0);
+    for (int32_t y = tiles.y0; y < tiles.y1; y++, rows = UINT64_MAX) {
+        uint64_t occupied = 0, columns = subcells_from_column(pixels.x0);
         bool has_chunk = false;
-        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++, columns = UINT64_MAX) {
             const tile *tile = terrain_tile(terrain, x, y);
-            const uint64_t any = tile ? tile->page->summary[MASK_SOLID] | tile->page->summary[MASK_LOOSE] : 0;
-            has_chunk |= tile != NULL;
-            if (any)
-                occupied |= any & subcells_touching(box_in_tile(pixels, (cell){x, y}));
+            if (!tile)
+                continue;
+            has_chunk = true;
+            columns &= x + 1 == tiles.x1 ? subcells_up_to_column(pixels.x1 - 1) : UINT64_MAX;
+            occupied |= (tile->page->summary[MASK_SOLID] | tile->page->summary[MASK_LOOSE]) & columns;
         }
+        if (occupied & rows)
+            return min_i(y * TILE + (lowest_bit(occupied & rows) & -SUBCELL), pixels.y1);
         if (!has_chunk)
             y |= CHUNK_TILES - 1; // the rest of these chunks is air too
-        if (occupied)
-            return y * TILE + (lowest_bit(occupied) & -SUBCELL);
     }
     return pixels.y1;
 }

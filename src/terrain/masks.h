@@ -26,12 +26,36 @@ static inline uint32_t pixel_masks(uint32_t packed_color, uint32_t kind)
            (uint32_t)(kind == SILT_KIND_LIQUID) << MASK_LIQUID;
 }
 
+// These four give the summary bits on one side of a pixel's row or column, with its own. Only the place of
+// the coordinate within its tile counts.
+
+static inline uint64_t subcells_from_row(int32_t y)
+{
+    return UINT64_MAX << (y & (TILE - SUBCELL));
+}
+
+static inline uint64_t subcells_up_to_row(int32_t y)
+{
+    return UINT64_MAX >> (~y & (TILE - SUBCELL));
+}
+
+static inline uint64_t subcells_from_column(int32_t x)
+{
+    return (uint8_t)(UINT8_MAX << (x >> SUBCELL_SHIFT & 7)) * UINT64_C(0x0101010101010101);
+}
+
+static inline uint64_t subcells_up_to_column(int32_t x)
+{
+    return (uint8_t)(UINT8_MAX >> (~x >> SUBCELL_SHIFT & 7)) * UINT64_C(0x0101010101010101);
+}
+
 // The summary bits of the sub-cells that a box within the tile touches.
 static inline uint64_t subcells_touching(box local)
 {
-    const uint64_t one_row = bit_span(local.x0 >> SUBCELL_SHIFT, (local.x1 + SUBCELL - 1) >> SUBCELL_SHIFT);
-    const uint64_t columns = one_row * UINT64_C(0x0101010101010101); // repeated in all eight rows
-    return columns & bit_span(local.y0 & -SUBCELL, (local.y1 + SUBCELL - 1) & -SUBCELL);
+    if (box_is_empty(local))
+        return 0;
+    return subcells_from_row(local.y0) & subcells_up_to_row(local.y1 - 1) & subcells_from_column(local.x0) &
+           subcells_up_to_column(local.x1 - 1);
 }
 
 // Gathers bit `plane` of 64 bytes into one word.

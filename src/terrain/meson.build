@@ -30,5 +30,6 @@ sources += files(
   'terrain.c',
   'tile_rects.c',
   'transfer.c',
+  'window.c',
   'write.c',
 )

@@ -1,14 +1,13 @@
 #include "terrain/read.h"
 
-#include "base/lanes.h"
-
-// The sub-cells of a page that have any pixel of the masks in a bit set.
+// The sub-cells of a page that have any pixel of the masks in a bit set. It seldom has more than two.
 static inline uint64_t summary_of(const page *page, uint32_t masks)
 {
-    uint64_t any = 0;
-    for (int mask = 0; mask < MASK_COUNT; mask++)
-        any |= page->summary[mask] & -(uint64_t)(masks >> mask & 1);
-    return any;
+    const uint32_t others = masks & (masks - 1);
+    uint64_t summary = page->summary[lowest_bit(masks)] | page->summary[lowest_bit(others ? others : masks)];
+    EACH_BIT (mask, others & (others - 1))
+        summary |= page->summary[mask];
+    return summary;
 }
 
 // Looks at those of a box's tiles that lie in one chunk, whose first tile is `first`.
@@ -40,37 +39,30 @@ static __attribute__((noinline)) bool large_box_may_have(const terrain *terrain,
     return false;
 }
 
-// Returns a bit for each sub-cell from pixel `first` up to `end`, counted from the start of the first's tile.
-// They must lie within two tiles.
-static uint32_t subcell_span(int32_t first, int32_t end)
+// Looks at the rows of a box, which is no taller than a tile, in one column of tiles.
+static inline uint64_t column_summary(const terrain *terrain, uint32_t masks, int32_t tile_x, box pixels)
 {
-    const int32_t start = first & -TILE;
-    return (2U << ((end - 1 - start) >> SUBCELL_SHIFT)) - (1U << ((first - start) >> SUBCELL_SHIFT));
-}
-
-// Looks at some columns of sub-cells in one column of tiles, and at rows that may run into the tile below.
-static inline uint64_t column_may_have(const terrain *terrain, uint32_t masks, cell tile, uint32_t columns,
-                                       uint32_t rows)
-{
-    const uint64_t across = (columns & UINT8_MAX) * UINT64_C(0x0101010101010101); // repeated in all rows
-    uint64_t any = summary_of(terrain_page(terrain, tile.x, tile.y), masks) & byte_mask(rows & UINT8_MAX);
-    if (rows > UINT8_MAX)
-        any |= summary_of(terrain_page(terrain, tile.x, tile.y + 1), masks) & byte_mask(rows >> SUBCELL);
-    return any & across;
+    const int32_t top = pixels.y0 >> TILE_SHIFT, bottom = (pixels.y1 - 1) >> TILE_SHIFT;
+    const uint64_t upper =
+        summary_of(terrain_page(terrain, tile_x, top), masks) & subcells_from_row(pixels.y0);
+    if (top == bottom)
+        return upper & subcells_up_to_row(pixels.y1 - 1);
+    return upper |
+           (summary_of(terrain_page(terrain, tile_x, bottom), masks) & subcells_up_to_row(pixels.y1 - 1));
 }
 
 bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels)
 {
-    if (terrain->walled && masks >> MASK_SOLID & 1 && !box_contains(terrain->enclosure, pixels))
+    if (masks >> MASK_SOLID & 1 && terrain->walled && !box_contains(terrain->enclosure, pixels))
         return true;
-    if (box_is_empty(pixels) || pixels.x1 > pixels.x0 + TILE || pixels.y1 > pixels.y0 + TILE)
+    if (((uint32_t)pixels.x1 - (uint32_t)pixels.x0 - 1) >= TILE ||
+        ((uint32_t)pixels.y1 - (uint32_t)pixels.y0 - 1) >= TILE)
         return large_box_may_have(terrain, masks, pixels);
-    const cell tile = tile_of((cell){pixels.x0, pixels.y0});
-    const uint32_t columns = subcell_span(pixels.x0, pixels.x1), rows = subcell_span(pixels.y0, pixels.y1);
-    uint64_t any = column_may_have(terrain, masks, tile, columns, rows);
-    if (columns > UINT8_MAX)
-        any |= column_may_have(terrain, masks, (cell){tile.x + 1, tile.y}, columns >> SUBCELL, rows);
-    return any != 0;
+    const int32_t left = pixels.x0 >> TILE_SHIFT, right = (pixels.x1 - 1) >> TILE_SHIFT;
+    const uint64_t first = column_summary(terrain, masks, left, pixels) & subcells_from_column(pixels.x0);
+    if (left == right)
+        return first & subcells_up_to_column(pixels.x1 - 1);
+    return first || column_summary(terrain, masks, right, pixels) & subcells_up_to_column(pixels.x1 - 1);
 }
 
 void sl_terrain_read_row(const terrain *terrain, cell first, int32_t count, pixel *row)

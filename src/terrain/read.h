@@ -49,6 +49,28 @@ static inline pixel terrain_pixel(const terrain *terrain, cell at)
     return page_pixel(page, at.x & (TILE - 1), at.y & (TILE - 1));
 }
 
+// Reads the rows of one column of tiles, and goes through the directory only when it enters another tile.
+// Unlike terrain_word, it does not know of the walls around the world.
+typedef struct column_reader {
+    const terrain *terrain;
+    cell tile;
+    uint64_t (*masks)[TILE];
+} column_reader;
+
+static inline column_reader make_column_reader(const terrain *terrain, int32_t tile_x)
+{
+    return (column_reader){terrain, {tile_x, INT32_MIN}, terrain->air->masks};
+}
+
+static inline uint64_t column_word(column_reader *reader, mask_kind mask, int32_t y)
+{
+    if (reader->tile.y != y >> TILE_SHIFT) {
+        reader->tile.y = y >> TILE_SHIFT;
+        reader->masks = terrain_page(reader->terrain, reader->tile.x, reader->tile.y)->masks;
+    }
+    return reader->masks[mask][y & (TILE - 1)];
+}
+
 static inline bool terrain_is_air(const terrain *terrain, const page *page)
 {
     return page == terrain->air || sl_page_is_air(page);
@@ -60,7 +82,8 @@ static inline uint32_t terrain_surface(const terrain *terrain, cell at)
     return box_holds(terrain->bounds, at) ? terrain_pixel(terrain, at).material : SILT_STEEL;
 }
 
-// A quick, conservative test. Returns false only if the box has no pixel of any mask in the bit set `masks`.
+// A quick, conservative test. Returns false only if the box has no pixel of the masks in the bit set `masks`,
+// which must not be empty.
 bool sl_terrain_may_have(const terrain *terrain, uint32_t masks, box pixels);
 
 // Copies `count` pixels, from `first` rightward, into `row`.

@@ -10,8 +10,8 @@ static inline float axis_offset(int32_t steps, float subpixel)
     return subpixel - clamp_f(subpixel, (float)steps, (float)steps + 1);
 }
 
-// Returns how many pixels to the right of `x` the first solid one is, from 0 to `max`, or -1 if there is
-// none.
+// Returns how many pixels to the right of `x` the first solid one is, from 0 to `max`. If there is none, it
+// returns more than `max`.
 static inline int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t y, int32_t max)
 {
     for (int32_t skipped = 0; skipped <= max; skipped += 64) {
@@ -20,7 +20,7 @@ static inline int32_t solid_to_right(const terrain *terrain, int32_t x, int32_t 
         if (bits)
             return skipped + lowest_bit(bits);
     }
-    return -1;
+    return max + 1;
 }
 
 static inline int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y, int32_t max)
@@ -31,7 +31,7 @@ static inline int32_t solid_to_left(const terrain *terrain, int32_t x, int32_t y
         if (bits)
             return skipped + 63 - highest_bit(bits);
     }
-    return -1;
+    return max + 1;
 }
 
 // Some rows of solid pixels around the column `x`.
@@ -52,8 +52,12 @@ static inline void open_row_scan(row_scan *scan, const terrain *terrain, cell to
     scan->top = top.y;
     scan->half_width = 2 * half_width < WINDOW_WIDTH ? half_width : -1;
     const box pixels = {top.x - half_width, top.y, top.x + half_width + 1, top.y + count};
-    scan->occupied = scan->half_width < 0 ? (uint32_t)bit_span(0, count)
-                                          : terrain_read_window(terrain, MASK_SOLID, pixels, scan->rows);
+    if (scan->half_width < 0) {
+        scan->occupied = (uint32_t)bit_span(0, count);
+        return;
+    }
+    sl_terrain_read_window(terrain, MASK_SOLID, pixels, scan->rows);
+    scan->occupied = occupied_rows(scan->rows, count);
 }
 
 // These do what solid_to_right and solid_to_left do, in one of a scan's rows.
@@ -62,14 +66,12 @@ static inline int32_t scan_right(const row_scan *scan, int32_t row, int32_t max)
 {
     if (scan->half_width < 0)
         return solid_to_right(scan->terrain, scan->x, scan->top + row, max);
-    const int32_t steps = lowest_bit(scan->rows[row] >> scan->half_width | bit(63));
-    return steps <= max ? steps : -1;
+    return lowest_bit(scan->rows[row] >> scan->half_width | bit(63));
 }
 
 static inline int32_t scan_left(const row_scan *scan, int32_t row, int32_t max)
 {
     if (scan->half_width < 0)
         return solid_to_left(scan->terrain, scan->x, scan->top + row, max);
-    const int32_t steps = 63 - highest_bit(scan->rows[row] << (63 - scan->half_width) | 1);
-    return steps <= max ? steps : -1;
+    return 63 - highest_bit(scan->rows[row] << (63 - scan->half_width) | 1);
 }

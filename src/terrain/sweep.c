@@ -127,7 +127,8 @@ static void sweep_leg(const terrain *terrain, mask_kind mask, leg *leg)
         return;
     }
     uint64_t rows[WINDOW_HEIGHT];
-    EACH_BIT (row, terrain_read_window(terrain, mask, pixels, rows))
+    sl_terrain_read_window(terrain, mask, pixels, rows);
+    EACH_BIT (row, occupied_rows(rows, local.y1 - local.y0))
         sweep_row(terrain, mask, leg, &bounds, (cell){local.x0, local.y0 + row}, &rows[row]);
 }
 

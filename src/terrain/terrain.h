@@ -42,11 +42,12 @@ typedef struct tile {
     struct tile_labels *labels; // its connected liquid, if it has any: see sand/lakes/labels.h
     struct tile *next[LIST_COUNT];
     uint64_t hash;
-    uint64_t edited_rows; // written since the attachment's owner last cleared this
-    uint64_t disturbed;   // sub-cells whose solid or liquid mask has changed
-    cell at;              // in tiles
-    uint8_t listed;       // a bit for each list that holds it
-    bool needs_leveling;  // its liquid may have to find its level
+    uint64_t edited_rows;    // written since the attachment's owner last cleared this
+    uint64_t unlabeled_rows; // written since it was last labelled
+    uint64_t disturbed;      // sub-cells whose solid or liquid mask has changed
+    cell at;                 // in tiles
+    uint8_t listed;          // a bit for each list that holds it
+    bool needs_leveling;     // its liquid may have to find its level
 } tile;
 
 typedef struct chunk {

@@ -31,7 +31,7 @@ void sl_terrain_put_page(terrain *terrain, tile *tile, page *page)
     if (tile->page == page)
         return;
     terrain_swap_page(terrain, tile, page);
-    tile->edited_rows = UINT64_MAX;
+    tile->edited_rows = tile->unlabeled_rows = UINT64_MAX;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
     terrain_list_add(terrain, LIST_UNLABELED, tile);
@@ -64,6 +64,7 @@ void sl_terrain_wake_tile(terrain *terrain, cell at)
 box sl_terrain_mark_change(terrain *terrain, tile *tile, tile_change change)
 {
     tile->disturbed |= change.disturbed;
+    tile->unlabeled_rows |= change.rows;
     terrain_list_add(terrain, LIST_CHANGED, tile);
     terrain_list_add(terrain, LIST_UNHASHED, tile);
     terrain_list_add(terrain, LIST_UNLABELED, tile);

@@ -5,7 +5,7 @@
 
 enum {
     // This is raised whenever a change makes some world step to different bits, or gives it a different hash.
-    SIMULATION_REVISION = 5
+    SIMULATION_REVISION = 6
 };
 
 // If memory runs out, the phase concerned is skipped, all matter is kept, and the result is an error.

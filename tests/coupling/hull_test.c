@@ -147,14 +147,30 @@ Test(hull, a_swamped_wooden_boat_rises_from_the_bed)
     }
 }
 
-// The hull's lift is 110. The sand weighs 192 in air, and 72 in water.
+// The hull's lift is 110. The sand weighs 192 in air, and 72 in water. So the boat rises, tips the sand out
+// and reaches the surface.
 Test(hull, sand_in_a_swamped_boat_weighs_only_what_it_does_in_water)
 {
     silt_world *world = new_pond(false, 90);
     const silt_body boat = add_hull(world, ball(120, 190, 1), (silt_rect){0, 0, 60, 20}, 4, 0.7F);
     paint(world, SILT_SAND, 100, 193, 40, 3);
-    run(world, 7 * RATE);
-    cr_assert_lt(state_of(world, boat).position.y, 160);
+    run(world, 20 * RATE);
+    cr_assert_lt(state_of(world, boat).position.y, 120);
+    silt_world_destroy(world);
+}
+
+// The corners of the ground touch the walls, and lie just behind the thin bottom as well.
+Test(hull, ground_that_fits_between_a_hulls_walls_does_not_move_it)
+{
+    silt_world_config config = config_for(240, 200);
+    config.gravity.y = 0;
+    silt_world *world = world_from(&config, 1);
+    paint(world, SILT_STONE, 92, 105, 56, 2);
+    const silt_body hull = add_hull(world, ball(120, 100, 1), (silt_rect){0, 0, 60, 20}, 2, 1);
+    const double start = state_of(world, hull).position.y;
+    run(world, RATE);
+    NEAR(state_of(world, hull).position.y, start, 0.01);
+    NEAR(state_of(world, hull).angle, 0, 0.001);
     silt_world_destroy(world);
 }
 

@@ -127,6 +127,18 @@ Test(burning, oil_burns_as_particles)
     cr_assert_gt(count_of(world, SILT_FIRE), 50);
 }
 
+Test(burning, flames_in_splashing_oil_need_room)
+{
+    paint(world, SILT_STEEL, 80, 0, 1, 200);
+    OK(silt_particles_fill(world, (silt_rect){0, 170, 80, 30}, SILT_OIL, (silt_vec){0, 0}, NULL));
+    OK(silt_particles_fill(world, (silt_rect){20, 150, 40, 20}, SILT_FIRE, (silt_vec){0, 300}, NULL));
+    for (int step = 0; step < 2 * RATE; step++) {
+        run(world, 1);
+        cr_assert_lt(carried(SILT_FIRE) + carried(SILT_SMOKE), UINT64_C(80) * 30, "step %d", step);
+    }
+    cr_assert_gt(count_of(world, SILT_FIRE), 50);
+}
+
 Test(burning, a_named_reaction_or_no_flammability_makes_wood_fireproof)
 {
     silt_material wood = material_of(SILT_WOOD);

@@ -9,6 +9,7 @@
 #include "bodies/actors/sensors.h"
 
 #include "bodies/query/shape_distance.h"
+#include "bodies/store/box_search.h"
 #include "bodies/store/records.h"
 
 enum {

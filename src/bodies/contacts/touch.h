@@ -23,6 +23,15 @@ static inline float time_of_touch(vec offset, vec move, float radii)
     return discriminant > 0 ? max_f(gap, 0) / (closing + sqrtf(discriminant)) : NEVER_TOUCHES;
 }
 
+// A quick test without branches. It is true whenever time_of_touch is at most `end`, and seldom otherwise.
+static inline bool may_touch_within(vec offset, vec move, float radii, float end)
+{
+    // The circles close most quickly at the start.
+    const float closing = -vec_dot(offset, move), gap = vec_dot(offset, offset) - square(radii);
+    const float discriminant = vec_dot(move, move) * square(radii) - square(vec_dot(vec_perp(offset), move));
+    return min_f(min_f(closing, discriminant), 2 * closing * end - gap) >= 0;
+}
+
 // Returns the fraction of `move`, from 0 to `end`, at which the centres are nearest.
 static inline float time_of_closest_approach(vec offset, vec move, float end)
 {

@@ -5,12 +5,18 @@ enum {
     MAX_EDGES = 64
 };
 
-#define LOW(n) ((UINT64_C(1) << (n)) - 1)
-#define EIGHT_LOW(n)                                                                                         \
-    LOW(n), LOW((n) + 1), LOW((n) + 2), LOW((n) + 3), LOW((n) + 4), LOW((n) + 5), LOW((n) + 6), LOW((n) + 7)
-const uint64_t sl_low_bits[TILE + 1] = {EIGHT_LOW(0),  EIGHT_LOW(8),  EIGHT_LOW(16),
-                                        EIGHT_LOW(24), EIGHT_LOW(32), EIGHT_LOW(40),
-                                        EIGHT_LOW(48), EIGHT_LOW(56), UINT64_MAX};
+void sl_circle_rows(const footprint *circle, footprint_layer layer, cell first, int32_t count, uint64_t *rows)
+{
+    const cell home = position_pixel(circle->pose.at);
+    const vec offset = circle_offset(circle->pose.at);
+    const f32x8 squared_radius = splat(square(circle_layer_radius(circle->body->radius, layer)));
+    for (int32_t done = 0; done < count; done += LANES) {
+        const f32x8 down =
+            to_float(splat_i(first.y + done - home.y) + (i32x8){0, 1, 2, 3, 4, 5, 6, 7}) - splat(offset.y);
+        store_span_bits(&rows[done], circle_spans(squared_radius - down * down, home.x - first.x, offset),
+                        LANES);
+    }
+}
 
 static outline_edge mirrored(outline_edge edge, vec signs)
 {

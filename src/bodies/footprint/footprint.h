@@ -4,6 +4,7 @@
 
 #include "bodies/footprint/circle.h"
 #include "bodies/footprint/polygon.h"
+#include "bodies/footprint/polygon_rows.h"
 
 // A body where it is. The mask of a shape also holds its wake, which is what it has just passed over, so a
 // wall of 1 px lets nothing through.
@@ -17,14 +18,24 @@ static inline footprint footprint_of(const bodies *bodies, const body *body)
 // A body that has been put where it is, and so has come from nowhere.
 static inline footprint footprint_placed(const bodies *bodies, const body *body)
 {
-    return (footprint){.body = body, .pose = footprint_of(bodies, body).pose, .turned = {1, 0}};
+    const footprint moving = footprint_of(bodies, body);
+    return (footprint){.body = body, .pose = moving.pose, .turned = {1, 0}, .rasterize = moving.rasterize};
 }
 
 static inline footprint footprint_moved(const footprint *from, vec offset)
 {
     footprint moved = *from;
     moved.pose.at = position_add(from->pose.at, offset);
+    moved.cache = NULL;
     return moved;
+}
+
+// Gives a footprint a cache, which pays if many rows or pixels will be asked for. It must outlast the
+// footprint.
+static inline void footprint_use_cache(footprint *footprint, row_cache *cache)
+{
+    cache->filled = 0;
+    footprint->cache = cache;
 }
 
 // The same body a step ago.
@@ -49,15 +60,10 @@ static inline box body_bounds(const bodies *bodies, const body *body)
 }
 
 // Rasterises the 64 pixels from (x, y) rightward. The layers after `last` may be left empty.
-static inline footprint_row footprint_row_at(const footprint *footprint, footprint_layer last, int32_t x,
+LANE_FUNCTION footprint_row footprint_row_at(const footprint *footprint, footprint_layer last, int32_t x,
                                              int32_t y)
 {
-    if (footprint->pose.shape)
-        return sl_polygon_row(footprint, x, y);
-    footprint_row row = {0};
-    for (footprint_layer layer = 0; layer <= last; layer++)
-        row.layers[layer] = circle_bits(footprint, layer, x, y);
-    return row;
+    return footprint->pose.shape ? sl_polygon_row(footprint, x, y) : circle_row(footprint, last, x, y);
 }
 
 // The same for one layer.
@@ -69,8 +75,9 @@ static inline uint64_t footprint_bits(const footprint *footprint, footprint_laye
 
 static inline bool footprint_holds(const footprint *footprint, footprint_layer layer, cell pixel)
 {
-    return footprint->pose.shape ? sl_polygon_row(footprint, pixel.x, pixel.y).layers[layer] & 1
-                                 : circle_holds(footprint, layer, pixel);
+    return footprint->pose.shape
+               ? footprint_bits(footprint, layer, pixel.x & -TILE, pixel.y) >> (pixel.x & (TILE - 1)) & 1
+               : circle_holds(footprint, layer, pixel);
 }
 
 // The direction of the shortest way out of the body from a pixel, or away from it.

@@ -25,6 +25,26 @@ typedef struct footprint_row {
     uint64_t layers[LAYER_COUNT];
 } footprint_row;
 
+enum {
+    CACHED_BAND_ROWS = 16,
+    CACHED_BANDS = 4
+};
+
+// The rows of a shape that were last asked for. A band of rows costs little more to rasterise than one.
+typedef struct row_cache {
+    cell corners[CACHED_BANDS]; // the first pixel of each band
+    uint32_t filled;            // a bit for each band that holds anything
+    footprint_row rows[CACHED_BANDS][CACHED_BAND_ROWS];
+} row_cache;
+
+#define MAX_SWEEP 64.0F // px a step: a longer wake is cut short
+
+struct footprint;
+
+// Rasterises up to TILE rows of 64 pixels of a shape, from `first` rightward and down.
+typedef void polygon_rasterizer(const struct footprint *polygon, cell first, int32_t count,
+                                footprint_row *rows);
+
 // A body at some place, which need not be where it is.
 typedef struct footprint {
     const body *body;
@@ -33,6 +53,8 @@ typedef struct footprint {
     vec turned; // the cosine and the sine of the angle through which a shape turned in that step
     // In px: the furthest that any part of a shape went in that step. It is 0 if that leaves no wake.
     float sweep;
+    polygon_rasterizer *rasterize;
+    row_cache *cache; // or null; it changes no result
 } footprint;
 
 // A straight piece of a body's outline. Its points are offsets from the body's centre, on the world's axes.

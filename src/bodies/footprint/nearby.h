@@ -1,7 +1,7 @@
 // Finding the bodies that take up room near a box of pixels, many at a time.
 //
-// It finds what sl_bodies_visit does, in the same order. But it tests eight bodies at once and calls back
-// once for a whole group, which suits the coupling layer's thousands of small searches.
+// It finds what sl_bodies_visit does, in the same order. But it calls back once for a whole group, which
+// suits the coupling layer's thousands of small searches.
 #pragma once
 
 #include "bodies/store/bodies.h"

@@ -10,6 +10,7 @@
 #include "bodies/contacts/touch.h"
 #include "bodies/impacts/path_grid.h"
 #include "bodies/impacts/strips.h"
+#include "bodies/store/box_search.h"
 #include "terrain/read.h"
 #include "terrain/sweep.h"
 
@@ -19,7 +20,7 @@ enum {
     MAX_GENTLE_BOUNCES = 3,
     PREFETCH_DISTANCE = 12, // bodies; far enough ahead to hide a cache miss
     PREFETCH_GROUP = 32,    // pairs whose cache misses overlap
-    STRAYS_PER_BLOCK = 64,  // enough to be worth a dispatch
+    STRAYS_PER_BLOCK = 16,  // enough to be worth a dispatch
     // A search ends once it has met this many bodies that lie deep in its own, so that a thousand bodies at
     // one point cost no more than a crowd.
     MAX_TANGLED = 16
@@ -58,7 +59,10 @@ static bool is_rattling(const stepper *stepper, const body *body)
 LANE_FUNCTION float time_of_impact(const stepper *stepper, const body *a, const body *b, vec offset, vec pace,
                                    float start)
 {
-    const float radii = a->radius + b->radius, touch = time_of_touch(offset, pace, radii);
+    const float radii = a->radius + b->radius;
+    if (!may_touch_within(offset, pace, radii, 1 - start))
+        return NEVER_TOUCHES;
+    const float touch = time_of_touch(offset, pace, radii);
     if (touch > 1 - start || a->inverse_mass + b->inverse_mass == 0 || !bodies_collide(stepper->bodies, a, b))
         return NEVER_TOUCHES;
     const surface *surfaces = stepper->bodies->surfaces.at;

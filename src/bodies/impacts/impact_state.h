@@ -3,6 +3,7 @@
 // Here a time is a fraction of the step, from 0 to 1.
 #pragma once
 
+#include "base/lanes.h"
 #include "bodies/store/bodies.h"
 
 // A straight stretch of a body's motion, which lasts until the end of the step.
@@ -53,19 +54,24 @@ typedef struct collision {
     float normal_impulse, tangent_impulse;
 } collision;
 
-// One stretch of a fast body's path, in one cell of the hash grid.
-typedef struct path_entry {
-    box pixels; // all that the body covers on that stretch
+typedef int16_t i16x8 __attribute__((vector_size(16)));
+
+// Up to eight stretches of fast bodies' paths, in one cell of the hash grid.
+typedef struct path_group {
+    // The pixels that each body covers on its stretch, from the cell's corner. What begins before the cell
+    // begins at -1.
+    i16x8 x0, y0, x1, y1;
     cell cell;
-    const body *body;
-    uint32_t next; // one more than the index of the next entry in the bucket, or 0
-} path_entry;
+    uint32_t count;
+    uint32_t next; // one more than the index of the next group in the bucket, or 0
+    const body *bodies[LANES];
+} path_group;
 
 // A hash grid of the paths that lead too far for the grid of the awake set to find them.
 typedef struct path_grid {
-    ARRAY(path_entry) entries;
-    index_array buckets; // one more than the index of the first entry, or 0; the count is a power of two
-    box bounds;          // the pixels of all entries
+    ARRAY(path_group) groups;
+    index_array buckets; // one more than the index of the newest group, or 0; the count is a power of two
+    box bounds;          // the pixels of all paths
     int32_t cell_shift;  // a cell is 2 to this power px wide
 } path_grid;
 

@@ -4,9 +4,10 @@
 #include "bodies/impacts/paths.h"
 
 enum {
-    MIN_CELL_SHIFT = 4, // smaller cells would only add entries, since few bodies fit in 16 px
+    MIN_CELL_SHIFT = 4,  // smaller cells would only add entries, since few bodies fit in 16 px
+    MAX_CELL_SHIFT = 14, // so that places in a cell fit 16 bits
     MIN_BUCKETS = 256,
-    BUCKETS_PER_ENTRY = 2
+    BUCKETS_PER_GROUP = 2
 };
 
 static box cells_of(const path_grid *grid, box pixels)
@@ -22,10 +23,18 @@ static uint32_t *bucket_of(const path_grid *grid, cell at)
     return &grid->buckets.at[((uint32_t)at.x * 0x9E3779B1U + (uint32_t)at.y) & (grid->buckets.count - 1)];
 }
 
-static void link_entry(path_grid *grid, uint32_t index)
+// Returns the part of some pixels that matters to a cell which they touch, as a group holds it.
+static box box_in_cell(const path_grid *grid, box pixels, cell at)
 {
-    uint32_t *bucket = bucket_of(grid, grid->entries.at[index].cell);
-    grid->entries.at[index].next = *bucket;
+    const int32_t size = 1 << grid->cell_shift, left = at.x * size, top = at.y * size;
+    return (box){max_i(pixels.x0 - left, -1), max_i(pixels.y0 - top, -1), min_i(pixels.x1 - left, size),
+                 min_i(pixels.y1 - top, size)};
+}
+
+static void link_group(path_grid *grid, uint32_t index)
+{
+    uint32_t *bucket = bucket_of(grid, grid->groups.at[index].cell);
+    grid->groups.at[index].next = *bucket;
     *bucket = index + 1;
 }
 
@@ -35,16 +44,35 @@ static bool grow_buckets(path_grid *grid, heap *heap)
     if (!ARRAY_RESIZE(heap, grid->buckets, count))
         return false;
     memset(grid->buckets.at, 0, count * sizeof *grid->buckets.at);
-    for (uint32_t i = 0; i < grid->entries.count; i++)
-        link_entry(grid, i);
+    for (uint32_t i = 0; i < grid->groups.count; i++)
+        link_group(grid, i);
     return true;
 }
 
 void sl_path_grid_reset(path_grid *grid, float size)
 {
-    grid->entries.count = grid->buckets.count = 0;
+    grid->groups.count = grid->buckets.count = 0;
     grid->bounds = (box){0};
-    grid->cell_shift = max_i(highest_bit((uint64_t)size + 1) + 1, MIN_CELL_SHIFT);
+    grid->cell_shift = clamp_i(highest_bit((uint64_t)size + 1) + 1, MIN_CELL_SHIFT, MAX_CELL_SHIFT);
+}
+
+// Returns a group of a cell that has a free lane, or null if memory runs out.
+static path_group *group_with_room(path_grid *grid, heap *heap, cell at)
+{
+    if (grid->groups.count * BUCKETS_PER_GROUP >= grid->buckets.count && !grow_buckets(grid, heap))
+        return NULL;
+    for (uint32_t link = *bucket_of(grid, at); link != 0; link = grid->groups.at[link - 1].next) {
+        path_group *group = &grid->groups.at[link - 1];
+        if (group->cell.x != at.x || group->cell.y != at.y)
+            continue;
+        if (group->count < LANES)
+            return group;
+        break; // The cell's older groups are full too.
+    }
+    if (!ARRAY_PUSH(heap, grid->groups, (path_group){.cell = at}))
+        return NULL;
+    link_group(grid, grid->groups.count - 1);
+    return &grid->groups.at[grid->groups.count - 1];
 }
 
 bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radius, path path)
@@ -52,34 +80,51 @@ bool sl_path_grid_add(path_grid *grid, heap *heap, const body *body, float radiu
     const int32_t legs = path_leg_count(path, max_f((float)(1 << grid->cell_shift), radius));
     for (int32_t leg = 0; leg < legs; leg++) {
         const box pixels = path_leg_box(path, radius, leg, legs), cells = cells_of(grid, pixels);
-        grid->bounds = grid->entries.count > 0 ? box_union(grid->bounds, pixels) : pixels;
-        for (int32_t x = cells.x0; x < cells.x1; x++) {
-            for (int32_t y = cells.y0; y < cells.y1; y++) {
-                if ((grid->entries.count * BUCKETS_PER_ENTRY >= grid->buckets.count &&
-                     !grow_buckets(grid, heap)) ||
-                    !ARRAY_PUSH(heap, grid->entries, (path_entry){pixels, {x, y}, body, 0}))
+        grid->bounds = grid->groups.count > 0 ? box_union(grid->bounds, pixels) : pixels;
+        for (cell at = {cells.x0, cells.y0}; at.x < cells.x1; at.x++) {
+            for (at.y = cells.y0; at.y < cells.y1; at.y++) {
+                path_group *group = group_with_room(grid, heap, at);
+                if (!group)
                     return false;
-                link_entry(grid, grid->entries.count - 1);
+                const box own = box_in_cell(grid, pixels, at);
+                const uint32_t lane = group->count++;
+                group->x0[lane] = (int16_t)own.x0;
+                group->y0[lane] = (int16_t)own.y0;
+                group->x1[lane] = (int16_t)own.x1;
+                group->y1[lane] = (int16_t)own.y1;
+                group->bodies[lane] = body;
             }
         }
     }
     return true;
 }
 
+// Returns the lanes whose boxes touch one of the same cell. Two boxes may share several cells. Only the first
+// of those counts, in which they do not both begin before the cell. A lane that has no box touches nothing.
+static uint32_t touching_lanes(const path_group *group, box own)
+{
+    // A lane is negative if it fails any of these tests.
+    const i16x8 across = (group->x1 - (int16_t)(max_i(own.x0, 0) + 1)) | ((int16_t)(own.x1 - 1) - group->x0) |
+                         (group->x0 & (int16_t)own.x0),
+                down = (group->y1 - (int16_t)(max_i(own.y0, 0) + 1)) | ((int16_t)(own.y1 - 1) - group->y0) |
+                       (group->y0 & (int16_t)own.y0);
+    return lane_bits(__builtin_convertvector(~(across | down), i32x8));
+}
+
 bool sl_path_grid_visit(const path_grid *grid, box pixels, body_visitor *visit, void *context)
 {
     const box cells = cells_of(grid, pixels);
-    for (int32_t x = cells.x0; x < cells.x1; x++) {
-        for (int32_t y = cells.y0; y < cells.y1; y++) {
-            for (uint32_t link = *bucket_of(grid, (cell){x, y}); link != 0;) {
-                const path_entry *entry = &grid->entries.at[link - 1];
-                link = entry->next;
-                // Two boxes may share several cells. Only the first of those counts.
-                const box shared = box_intersect(pixels, entry->pixels);
-                if (!box_is_empty(shared) && shared.x0 >> grid->cell_shift == x &&
-                    shared.y0 >> grid->cell_shift == y && entry->cell.x == x && entry->cell.y == y &&
-                    !visit(context, entry->body))
-                    return false;
+    for (cell at = {cells.x0, cells.y0}; at.x < cells.x1; at.x++) {
+        for (at.y = cells.y0; at.y < cells.y1; at.y++) {
+            const box own = box_in_cell(grid, pixels, at);
+            for (uint32_t link = *bucket_of(grid, at); link != 0;) {
+                const path_group *group = &grid->groups.at[link - 1];
+                link = group->next;
+                if (group->cell.x != at.x || group->cell.y != at.y)
+                    continue;
+                EACH_BIT (lane, touching_lanes(group, own))
+                    if (!visit(context, group->bodies[lane]))
+                        return false;
             }
         }
     }

@@ -1,6 +1,8 @@
 // Searching each set for the bodies in a box.
 #include "bodies/query/overlap.h"
 
+#include "bodies/store/box_search.h"
+
 bool sl_bodies_visit_except(const bodies *bodies, uint32_t skipped, box pixels, body_visitor *visit,
                             void *context)
 {

@@ -9,6 +9,7 @@ enum {
 static const float CAUGHT_DEPTH =
     0.5F; // a corner that starts this much too deep is still kept from going deeper
 static const float MAX_BULGE = 0.1F; // by which a corner's arc may leave its chord
+static const float PATH_MARGIN = 1;  // an edge further than this from a path is not tested
 static const float ROUNDING = 0.002F;
 
 int32_t sl_leg_count(float turn, float radius)
@@ -70,6 +71,23 @@ static void cross_center(const leg *circle, const leg *edges, float sign, crossi
     }
 }
 
+// Returns the convex corners of a block whose paths come near the box of some block of edges.
+static uint32_t corners_near_edges(const edge_block *own, transform before, transform after,
+                                   const collider *edges)
+{
+    const edge_ends start = turned_ends(own, before.turn), end = turned_ends(own, after.turn);
+    const f32x8 xs[2] = {start.from_x + before.origin.x, end.from_x + after.origin.x},
+                ys[2] = {start.from_y + before.origin.y, end.from_y + after.origin.y};
+    const f32x8 left = min8(xs[0], xs[1]), right = max8(xs[0], xs[1]), top = min8(ys[0], ys[1]),
+                bottom = max8(ys[0], ys[1]);
+    f32x8 gap = splat(INFINITY);
+    for (uint32_t i = 0; i < edges->block_count; i++) {
+        const vec min = edges->blocks[i].min, max = edges->blocks[i].max;
+        gap = min8(gap, max8(max8(left - max.x, min.x - right), max8(top - max.y, min.y - bottom)));
+    }
+    return own->convex[0] & lane_bits(less(gap, splat(PATH_MARGIN)));
+}
+
 // Sweeps the corners of one collider through the edges of another. `sign` is 1 if the edges are the second's.
 static void cross_corners(const leg *corners, const leg *edges, float sign, float depth, crossing *first)
 {
@@ -81,11 +99,11 @@ static void cross_corners(const leg *corners, const leg *edges, float sign, floa
     const transform after = transform_between(&corners->poses[1], &edges->poses[1]);
     for (uint32_t i = 0; i < corners->collider->block_count; i++) {
         const edge_block *own = &corners->collider->blocks[i];
-        EACH_BIT (lane, own->convex[0]) {
+        EACH_BIT (lane, corners_near_edges(own, before, after, edges->collider)) {
             const corner start = transform_corner(before, own, lane);
             const vec end = transform_point(after, block_corner(own, lane));
-            const vec min = vec_offset(vec_min(start.at, end), -1),
-                      max = vec_offset(vec_max(start.at, end), 1);
+            const vec min = vec_offset(vec_min(start.at, end), -PATH_MARGIN),
+                      max = vec_offset(vec_max(start.at, end), PATH_MARGIN);
             for (uint32_t j = 0; j < edges->collider->block_count; j++) {
                 const edge_block *block = &edges->collider->blocks[j];
                 if (!block_meets(block, min, max) || !cross_block(block, &start, end, depth, first))

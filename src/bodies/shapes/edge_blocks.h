@@ -45,6 +45,25 @@ static inline bool block_meets(const edge_block *block, vec min, vec max)
            (max.y >= block->min.y);
 }
 
+// Returns a bit for each lane in use, in the block that begins with the edge `first`.
+static inline uint32_t used_lanes(uint32_t edge_count, uint32_t first)
+{
+    return (1U << min_u(edge_count - first, LANES)) - 1;
+}
+
+typedef struct edge_ends {
+    f32x8 from_x, from_y, to_x, to_y;
+} edge_ends;
+
+// Returns the ends of eight edges after a turn. The second end is found from the length, and so is not exact.
+LANE_FUNCTION edge_ends turned_ends(const edge_block *block, vec turn)
+{
+    const f32x8 x = block->x - block->length * block->normal_y,
+                y = block->y + block->length * block->normal_x;
+    return (edge_ends){block->x * turn.x - block->y * turn.y, block->x * turn.y + block->y * turn.x,
+                       x * turn.x - y * turn.y, x * turn.y + y * turn.x};
+}
+
 // Where a point is, as each of eight edges sees it.
 typedef struct edge_offsets {
     f32x8 out;   // px in front of the edge

@@ -20,6 +20,7 @@ static const float MERGE_DISTANCE = 0.75F; // nearer points with like normals ar
 static const float MAX_DEPTH = 6;          // behind an edge, beyond which a corner is nothing to it
 static const float TANGLE_DEPTH = 3;       // beyond which the nearest edge may not be the way out
 static const float GRAZE = 0.25F;          // a little more than bodies at rest sink into each other
+static const float TIP = 0.3F;             // along each side of a corner: more than it sinks in at rest
 static const float SEAM = 0.05F;           // by which edges in a straight line overlap
 static const float ROUNDING = 0.01F;
 
@@ -107,6 +108,14 @@ static bool has_nearer_exit(const collider *collider, const corner *corner, vec 
     return false;
 }
 
+// True if the tip of a corner lies in a collider's pixels. One that only rests against the inside of a hull's
+// wall does not, or it would be taken to lie deep behind the hull's bottom.
+static bool is_embedded(const collider *collider, const corner *corner)
+{
+    return collider_covers(collider,
+                           vec_add_scaled(corner->at, vec_add(corner->sides[0], corner->sides[1]), TIP));
+}
+
 // Tests one end of an edge. `inside` is how far the corner is from that end, toward the other, and `inward`
 // is that direction.
 LANE_FUNCTION bool is_within_end(const edge_block *block, int32_t lane, int end, const corner *corner,
@@ -187,7 +196,7 @@ LANE_FUNCTION bool try_edge(const test *test, const corner_lanes *corners, int32
     if (depth > GRAZE && has_nearer_exit(test->edges, corner, normal, depth))
         return false;
     const float overhang = max_f(max_f(-along, along - block->length[lane]), 0);
-    const bool doubtful = depth > CERTAIN_DEPTH && !collider_covers(test->edges, corner->at);
+    const bool doubtful = depth > CERTAIN_DEPTH && !is_embedded(test->edges, corner);
     const float rank = (doubtful ? SHAPE_MARGIN : separation) - closing + overhang;
     touch_point *point = add_point(test, corner->at, normal, rank);
     if (point) {

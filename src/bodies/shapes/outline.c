@@ -7,6 +7,7 @@
 
 enum {
     BLEND_LENGTH = 6, // px to each side over which a lone stair is spread; OUTLINE_REACH covers two of these
+    RUN_PADDING = 2,  // smoothing looks at this many runs to each side
     SQUARE_RUN = 4    // px: a corner between runs this long is meant to be square, and is always kept
 };
 
@@ -43,20 +44,47 @@ static bool has_ahead_right(const bitmap *bitmap, cell corner, uint32_t heading)
     return bitmap_has(bitmap, (cell){corner.x + offset.x, corner.y + offset.y});
 }
 
+// Returns the 64 pixels of a row that lie in the same word as the pixel `x`.
+static uint64_t word_at(const bitmap *bitmap, int32_t x, int32_t y)
+{
+    return (uint32_t)y < (uint32_t)bitmap->height && (uint32_t)x < (uint32_t)bitmap->words * 64
+               ? bitmap->rows[y * bitmap->words + (x >> 6)]
+               : 0;
+}
+
+// These return the length of the run that begins at a corner. It may be cut short at the end of a word.
+
+static int32_t run_rightward(tracer *tracer, const bitmap *bitmap, cell at)
+{
+    const uint64_t tops = word_at(bitmap, at.x, at.y) & ~word_at(bitmap, at.x, at.y - 1);
+    const uint64_t run = lowest_bit_run(tops & -bit(at.x & 63));
+    tracer->visited.at[at.y * bitmap->words + (at.x >> 6)] |= run;
+    return highest_bit(run) + 1 - (at.x & 63);
+}
+
+static int32_t run_leftward(const bitmap *bitmap, cell at)
+{
+    const int32_t x = at.x - 1;
+    const uint64_t bottoms = word_at(bitmap, x, at.y - 1) & ~word_at(bitmap, x, at.y);
+    return 63 - highest_bit(~(bottoms << (63 - (x & 63))) | 1);
+}
+
 // Follows a boundary from the left end of one of its top sides.
 static bool follow_boundary(tracer *tracer, const bitmap *bitmap, cell start)
 {
-    tracer->runs.count = 0;
+    if (!ARRAY_RESIZE(tracer->heap, tracer->runs, RUN_PADDING))
+        return false;
     cell at = start;
     uint32_t heading = 0;
     do {
         run run = {.from = at, .heading = (uint8_t)heading};
         bool turns_left;
         do {
-            if (heading == 0)
-                tracer->visited.at[at.y * bitmap->words + (at.x >> 6)] |= bit(at.x & 63);
-            at = (cell){at.x + HEADINGS[heading].x, at.y + HEADINGS[heading].y};
-            run.length++;
+            int32_t length = 1;
+            if (heading % 2 == 0)
+                length = heading == 0 ? run_rightward(tracer, bitmap, at) : run_leftward(bitmap, at);
+            at = (cell){at.x + HEADINGS[heading].x * length, at.y + HEADINGS[heading].y * length};
+            run.length += length;
             turns_left = has_ahead_right(bitmap, at, heading + 3);
         } while (!turns_left && has_ahead_right(bitmap, at, heading));
         run.ends_convex = !turns_left;
@@ -69,9 +97,10 @@ static bool follow_boundary(tracer *tracer, const bitmap *bitmap, cell start)
 
 // Smoothing
 
+// The runs are padded at both ends with copies from the other, so no index need wrap around.
 static const run *run_at(const tracer *tracer, uint32_t index)
 {
-    return &tracer->runs.at[index % tracer->runs.count];
+    return &tracer->runs.at[index];
 }
 
 static void add_vertex(tracer *tracer, const run *run, float along, bool kept)
@@ -90,7 +119,6 @@ static bool has_square_corners(const tracer *tracer, uint32_t index)
             run_at(tracer, index + 1)->length >= SQUARE_RUN);
 }
 
-// `index` is at least 2, so that the runs before it can be found.
 static void smooth_run(tracer *tracer, uint32_t index)
 {
     const run *own = run_at(tracer, index);
@@ -116,16 +144,18 @@ static void smooth_run(tracer *tracer, uint32_t index)
 
 static bool smooth_boundary(tracer *tracer)
 {
-    const uint32_t count = tracer->runs.count;
+    const uint32_t end = tracer->runs.count, count = end - RUN_PADDING;
     tracer->vertices.count = 0;
-    if (!ARRAY_RESERVE(tracer->heap, tracer->vertices, 2 * (size_t)count))
+    if (!ARRAY_RESERVE(tracer->heap, tracer->vertices, 2 * (size_t)count) ||
+        !ARRAY_RESERVE(tracer->heap, tracer->runs, end + RUN_PADDING))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        run *own = &tracer->runs.at[i];
-        own->is_stair = own->length == 1 && own->ends_convex != run_at(tracer, i + count - 1)->ends_convex;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        smooth_run(tracer, i + count);
+    run *runs = tracer->runs.at;
+    for (uint32_t i = RUN_PADDING, before = end - 1; i < end; before = i++)
+        runs[i].is_stair = (runs[i].length == 1) & (runs[i].ends_convex != runs[before].ends_convex);
+    memcpy(runs, &runs[count], RUN_PADDING * sizeof *runs);
+    memcpy(&runs[end], &runs[RUN_PADDING], RUN_PADDING * sizeof *runs);
+    for (uint32_t i = RUN_PADDING; i < end; i++)
+        smooth_run(tracer, i);
     return true;
 }
 
@@ -138,6 +168,13 @@ typedef struct limits {
 static bool is_within(vec at, limits limits)
 {
     return min_f(at.x, at.y) > limits.min && max_f(at.x, at.y) < limits.max;
+}
+
+// True if a segment lies wholly beyond one side of the square.
+static bool passes_by(vec from, vec to, limits limits)
+{
+    return min_f(max_f(from.x, to.x), max_f(from.y, to.y)) < limits.min ||
+           max_f(min_f(from.x, to.x), min_f(from.y, to.y)) > limits.max;
 }
 
 static void narrow_to_limits(float from, float to, limits limits, float *enter, float *leave)
@@ -162,6 +199,8 @@ static bool cut_at_limits(tracer *tracer, limits limits)
         const vertex own = tracer->vertices.at[i];
         const vec to = tracer->vertices.at[i + 1 < count ? i + 1 : 0].at, along = vec_sub(to, own.at);
         tracer->cut.at[tracer->cut.count++] = (vertex){own.at, own.kept || !is_within(own.at, limits)};
+        if (passes_by(own.at, to, limits) || (is_within(own.at, limits) && is_within(to, limits)))
+            continue;
         float enter = 0, leave = 1;
         narrow_to_limits(own.at.x, to.x, limits, &enter, &leave);
         narrow_to_limits(own.at.y, to.y, limits, &enter, &leave);
@@ -236,13 +275,16 @@ static void simplify(tracer *tracer)
     const uint32_t count = tracer->vertices.count, start = choose_anchors(tracer);
     for (uint32_t first = start; first < start + count;) {
         const uint32_t last = next_kept(tracer, first);
-        if (!keep_furthest(tracer, first, last, TOLERANCE))
+        if (last == first + 1 || !keep_furthest(tracer, first, last, TOLERANCE))
             first = last;
     }
-    tracer->vertices.count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (tracer->vertices.at[i].kept)
-            tracer->vertices.at[tracer->vertices.count++] = tracer->vertices.at[i];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const vertex own = tracer->vertices.at[i];
+        tracer->vertices.at[kept] = own;
+        kept += own.kept;
+    }
+    tracer->vertices.count = kept;
 }
 
 static vec normal_at(const tracer *tracer, uint32_t index)
@@ -256,23 +298,45 @@ static bool add_edges(tracer *tracer, const limits *limits)
     const uint32_t count = tracer->vertices.count;
     if (!ARRAY_RESERVE(tracer->heap, tracer->edges, (size_t)tracer->edges.count + count))
         return false;
-    vec before = normal_at(tracer, count - 1), normal = normal_at(tracer, 0);
+    vec before = {0, 0}, normal = {0, 0};
+    bool follows = false; // the last edge was added, so those two normals are known
     for (uint32_t i = 0; i < count; i++) {
         const vec from = vertex_at(tracer, i)->at, to = vertex_at(tracer, i + 1)->at;
+        if ((from.x == to.x && from.y == to.y) ||
+            (limits && !is_within(vec_scale(vec_add(from, to), 0.5F), *limits))) {
+            follows = false;
+            continue;
+        }
+        if (!follows) {
+            before = normal_at(tracer, i + count - 1);
+            normal = normal_at(tracer, i);
+        }
         const vec after = normal_at(tracer, i + 1);
-        if ((from.x != to.x || from.y != to.y) &&
-            (!limits || is_within(vec_scale(vec_add(from, to), 0.5F), *limits)))
-            tracer->edges.at[tracer->edges.count++] = (edge){from, to, normal, before, after};
+        tracer->edges.at[tracer->edges.count++] = (edge){from, to, normal, before, after};
         before = normal;
         normal = after;
+        follows = true;
     }
     return true;
 }
 
+// True if the boundary that has been followed lies wholly beyond one side of the square.
+static bool misses_square(const tracer *tracer, limits limits)
+{
+    box corners = cell_box(tracer->runs.at[RUN_PADDING].from);
+    for (uint32_t i = RUN_PADDING; i < tracer->runs.count; i++)
+        corners = box_union(corners, cell_box(tracer->runs.at[i].from));
+    return passes_by((vec){(float)corners.x0, (float)corners.y0}, (vec){(float)corners.x1, (float)corners.y1},
+                     limits);
+}
+
 static bool trace_polygon(tracer *tracer, const bitmap *bitmap, cell start, const limits *limits)
 {
-    if (!follow_boundary(tracer, bitmap, start) || !smooth_boundary(tracer) ||
-        (limits && !cut_at_limits(tracer, *limits)))
+    if (!follow_boundary(tracer, bitmap, start))
+        return false;
+    if (limits && misses_square(tracer, *limits))
+        return true;
+    if (!smooth_boundary(tracer) || (limits && !cut_at_limits(tracer, *limits)))
         return false;
     simplify(tracer);
     return add_edges(tracer, limits);

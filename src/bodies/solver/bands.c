@@ -10,6 +10,7 @@
 enum {
     WANTED_BANDS = 256,
     SMALLEST_BAND = 80,
+    FEW_BANDS = 8, // to get this many, a band may be smaller by as much as its bodies cost more than circles
     LARGEST_BAND = 2048,
     SHARED_PASSES = 64 // a band that fits none of these gets a pass to itself
 };
@@ -36,7 +37,9 @@ bool sl_cut_bands(stepper *stepper)
     heap *heap = stepper->bodies->heap;
     const body_set *set = awake_set(stepper);
     const uint32_t count = set->bodies.count, columns = set->columns.count;
-    const uint32_t size = min_u(max_u(count / WANTED_BANDS, SMALLEST_BAND), LARGEST_BAND);
+    const uint32_t smallest =
+        min_u(max_u(count / FEW_BANDS, set_equivalent_count(set, SMALLEST_BAND)), SMALLEST_BAND);
+    const uint32_t size = min_u(max_u(count / WANTED_BANDS, smallest), LARGEST_BAND);
     if (!ARRAY_RESIZE(heap, stepper->column_order, columns) ||
         !ARRAY_RESIZE(heap, stepper->column_band, columns) ||
         !ARRAY_RESIZE(heap, stepper->column_extents, columns) ||

@@ -4,6 +4,7 @@
 #include "bodies/solver/sleep.h"
 
 #include "bodies/solver/stepper.h"
+#include "bodies/store/box_search.h"
 
 // Short enough that piles soon cost nothing, and long enough that a body at the end of a swing stays awake.
 static const float SECONDS_TO_SLEEP = 0.5F;

@@ -8,7 +8,7 @@ static void free_impacts(impact_state *impacts, heap *heap)
         ARRAY_FREE(heap, strip->queue);
         ARRAY_FREE(heap, strip->collisions);
         ARRAY_FREE(heap, strip->struck);
-        ARRAY_FREE(heap, strip->fast_paths.entries);
+        ARRAY_FREE(heap, strip->fast_paths.groups);
         ARRAY_FREE(heap, strip->fast_paths.buckets);
         ARRAY_FREE(heap, strip->hits);
         ARRAY_FREE(heap, strip->postponed);

@@ -1,6 +1,7 @@
 // Reserving, sorting and moving bodies between the sets.
 #include "bodies/store/bodies.h"
 
+#include "bodies/store/box_search.h"
 #include "bodies/store/slot_components.h"
 #include "bodies/store/sort.h"
 

@@ -28,36 +28,6 @@ uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y)
     return seek_y(set->y.at, own, y - (GRID_Y_SLACK << GRID_SHIFT), 1);
 }
 
-static bool visit_body(const body *body, uint32_t skipped, box pixels, body_visitor *visit, void *context)
-{
-    const bool misses = box_is_empty(box_intersect(pixels, box_around(body->at, body->radius)));
-    return misses || body->flags & (BODY_REMOVED | skipped) || visit(context, body);
-}
-
-bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context)
-{
-    const box grid = {-GRID_OUTSIDE, -GRID_OUTSIDE, SILT_MAX_WORLD_SIZE + GRID_OUTSIDE,
-                      SILT_MAX_WORLD_SIZE + GRID_OUTSIDE};
-    for (uint32_t level = 0; level < set->level_count; level++) {
-        const box centers = box_intersect(box_grow(pixels, (int32_t)set->levels[level].largest + 1), grid);
-        if (box_is_empty(centers))
-            continue;
-        const span columns = sl_set_columns(set, level, centers.x0, centers.x1 - 1);
-        const int32_t below = (centers.y1 + GRID_Y_SLACK) * (1 << GRID_SHIFT);
-        for (uint32_t column = columns.first; column < columns.end; column++) {
-            const uint32_t end = set->columns.at[column + 1].first;
-            for (uint32_t i = sl_set_seek(set, column, centers.y0 * (1 << GRID_SHIFT));
-                 i < end && set->y.at[i] < below; i++)
-                if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
-                    return false;
-        }
-    }
-    for (uint32_t i = set->sorted; i < set->bodies.count; i++)
-        if (!visit_body(&set->bodies.at[i], skipped, pixels, visit, context))
-            return false;
-    return true;
-}
-
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count)
 {
     const uint32_t padded = count + GRID_OVERRUN;
@@ -110,6 +80,7 @@ uint32_t sl_set_append(body_set *set, const body *body)
     set->class_counts[radius_class(body->radius)]++;
     set->living++;
     set->presorted = false;
+    set->shapes += !!(body->flags & BODY_SHAPE);
     set->sensors += !!(body->flags & BODY_SENSOR);
     set->touch_reporters += !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting += !!(body->flags & BODY_REPORTS_HITS);
@@ -123,6 +94,7 @@ void sl_set_remove(body_set *set, uint32_t index)
     set->class_counts[radius_class(body->radius)]--;
     set->living--;
     set->presorted = false;
+    set->shapes -= !!(body->flags & BODY_SHAPE);
     set->sensors -= !!(body->flags & BODY_SENSOR);
     set->touch_reporters -= !!(body->flags & BODY_REPORTS_TOUCHES);
     set->reporting -= !!(body->flags & BODY_REPORTS_HITS);

@@ -129,6 +129,7 @@ typedef struct body_set {
     uint32_t living;          // how many bodies are not marked BODY_REMOVED
     uint32_t reporting;       // how many of those report their hits
     uint32_t touch_reporters; // how many report their touches
+    uint32_t shapes;          // how many are shapes
     uint32_t sensors;         // and how many are sensors
     uint32_t class_counts[RADIUS_CLASSES];
 
@@ -231,10 +232,8 @@ span sl_set_columns(const body_set *set, uint32_t level, int32_t x0, int32_t x1)
 // Returns an index in a column such that every body before it is above `y`, which is in grid units.
 uint32_t sl_set_seek(const body_set *set, uint32_t column, int32_t y);
 
-// Visits each living body whose bounding square may touch a box of pixels, until the visitor returns false.
-// Bodies that have any of the flags in `skipped` are left out.
+// Takes one body that a search has found. Returns false to end the search.
 typedef bool body_visitor(void *context, const body *body);
-bool sl_set_visit(const body_set *set, uint32_t skipped, box pixels, body_visitor *visit, void *context);
 
 // Makes room for `count` bodies in all, and for sorting them.
 bool sl_set_reserve(body_set *set, heap *heap, uint32_t count);
@@ -253,6 +252,13 @@ void sl_set_remove(body_set *set, uint32_t index);
 static inline bool set_is_sorted(const body_set *set)
 {
     return set->sorted == set->bodies.count && set->living == set->bodies.count && set->tier_count <= 1;
+}
+
+// Returns how many of a set's bodies cost about as much as `circles` small circles do. It is at least 1.
+static inline uint32_t set_equivalent_count(const body_set *set, uint32_t circles)
+{
+    const uint64_t shape_cost = 5, living = max_u(set->living, 1);
+    return max_u((uint32_t)(circles * living / (living + set->shapes * (shape_cost - 1))), 1);
 }
 
 // A phase that treats bodies one by one is cut into enough blocks to feed many cores. The limits, in bodies,

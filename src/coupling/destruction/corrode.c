@@ -3,6 +3,7 @@
 
 #include "coupling/destruction/exposure.h"
 #include "coupling/destruction/fragments.h"
+#include "coupling/room.h"
 #include "terrain/active.h"
 #include "terrain/cuts.h"
 
@@ -18,6 +19,7 @@ typedef struct corrosion {
     coupling *coupling;
     const behaviors *behaviors;
     material_set reactive;
+    bool is_reactive[SILT_MAX_MATERIALS]; // the same, for testing pixel after pixel
     bool failed;
 
     // The rest is for one shape.
@@ -77,7 +79,14 @@ static bool starts(corrosion *job, pixel starter, pixel other, int side, uint64_
     return true;
 }
 
-// The same, whichever of the two is the starter.
+// A quick test, which most pairs of neighbours fail.
+static bool may_react(const corrosion *job, pixel a, pixel b)
+{
+    return job->behaviors->reaction_of[a.material][b.material] |
+           job->behaviors->reaction_of[b.material][a.material];
+}
+
+// Does what `starts` does, whichever of the two is the starter.
 static bool reacts(corrosion *job, pixel own, pixel other, int side, uint64_t random, outcome *into)
 {
     if (job->behaviors->reaction_of[own.material][other.material])
@@ -162,6 +171,8 @@ static void react_within(corrosion *job, cell at, pixel own, int side, uint64_t 
 {
     const cell beside = {at.x + SIDES[side].x, at.y + SIDES[side].y};
     const pixel other = shape_pixel(job->damage.pose.shape, beside);
+    if (!may_react(job, own, other))
+        return;
     outcome into;
     // Two of a kind may each start the same reaction, and then only the upper or left one does.
     const uint32_t sides =
@@ -180,17 +191,27 @@ static cell probe(const corrosion *job, cell at, int side, float distance)
     return position_pixel(picture_to_world(&job->damage.pose, point));
 }
 
-// Renews a flame of the terrain, and puts the gas that it gives off into the air beside it.
-static void flare(corrosion *job, cell place, pixel flame, uint32_t gas, uint64_t random)
+// Readies a reader for the cover around a pixel. A tile's cover is drawn when it is first needed, and serves
+// all shapes in this step, although they lose pixels in it.
+static cover_reader *cover_around(corrosion *job, cell at)
 {
-    write_terrain(job, place, (pixel){flame.packed_color & PACKED_STATELESS, flame.material});
-    for (uint64_t turn = 0; turn < COUNT_OF(SIDES) && gas != SILT_AIR; turn++) {
-        const cell side = SIDES[(random + turn) % COUNT_OF(SIDES)], at = {place.x + side.x, place.y + side.y};
-        if (kind_at(job->coupling->terrain, at) == SILT_KIND_AIR && !is_covered(&job->reader, at, false)) {
-            write_terrain(job, at, new_pixel(job, flame, gas, at));
-            return;
-        }
-    }
+    cover *cover = &job->coupling->cover;
+    job->failed |= !sl_cover_request(cover, box_grow(cell_box(at), 1)) || !sl_cover_rasterize(cover);
+    cover_reader_init(&job->reader, cover);
+    return &job->reader;
+}
+
+static bool is_under_body(corrosion *job, cell at)
+{
+    return is_covered(cover_around(job, at), at, false);
+}
+
+// Puts the gas that a flare gives off into the air beside it.
+static void give_off(corrosion *job, cell place, pixel from, uint32_t gas, uint64_t random)
+{
+    cell air;
+    if (gas != SILT_AIR && sl_find_air(cover_around(job, place), place, random, &air))
+        write_terrain(job, air, new_pixel(job, from, gas, air));
 }
 
 static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uint64_t random)
@@ -206,15 +227,16 @@ static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uin
         other = terrain_pixel(terrain, far);
     }
     outcome into;
-    if (!reacts(job, own, other, side, random, &into))
+    if (!may_react(job, own, other) || !reacts(job, own, other, side, random, &into))
         return;
     if (into.flares) {
-        flare(job, place, other, into.emitted, random >> 8);
+        write_terrain(job, place, (pixel){other.packed_color & PACKED_STATELESS, other.material});
+        give_off(job, place, other, into.emitted, random >> 8);
         return;
     }
     if (other.material == SILT_AIR) {
-        place = is_covered(&job->reader, near, false) ? far : near;
-        if (is_covered(&job->reader, place, false))
+        place = is_under_body(job, near) ? far : near;
+        if (is_under_body(job, place))
             return;
     }
     // The product of the shape's own pixel may just have taken the place.
@@ -223,30 +245,32 @@ static void react_with_terrain(corrosion *job, cell at, pixel own, int side, uin
         write_terrain(job, place, new_pixel(job, other, into.other, place));
 }
 
-// Finds the first pixel of the shape in one direction from a particle, unless a wall comes first.
-static bool find_touched(const corrosion *job, position from, int side, cell *at)
+// Finds the first pixel of the shape in one direction from a pixel of its picture, unless a wall comes first.
+static bool find_touched(const corrosion *job, cell start, int side, cell *at)
 {
     const pose *pose = &job->damage.pose;
-    const cell start = local_to_pixel(pose->shape, world_to_local(pose, from));
-    for (int32_t distance = 0; distance <= particle_reach(job->coupling->particles); distance++) {
-        *at = (cell){start.x + distance * SIDES[side].x, start.y + distance * SIDES[side].y};
-        if (shape_has(pose->shape, *at))
-            return true;
-        if (distance > 0 && kind_at(job->coupling->terrain,
-                                    position_pixel(picture_pixel_center(pose, *at))) == SILT_KIND_SOLID)
+    const cell step = SIDES[side];
+    int32_t distance = 0;
+    for (*at = start; !shape_has(pose->shape, *at); *at = (cell){at->x + step.x, at->y + step.y})
+        if (++distance > particle_reach(job->coupling->particles))
+            return false;
+    for (int32_t passed = 1; passed < distance; passed++) {
+        const cell between = {start.x + passed * step.x, start.y + passed * step.y};
+        if (kind_at(job->coupling->terrain, position_pixel(picture_pixel_center(pose, between))) ==
+            SILT_KIND_SOLID)
             return false;
     }
-    return false;
+    return true;
 }
 
-static void react_with_particle(corrosion *job, uint32_t index, int side)
+// The particle lies at `start` in the picture.
+static void react_on_side(corrosion *job, uint32_t index, cell start, int side)
 {
     particles *particles = job->coupling->particles;
     const particle_payload payload = particles->payloads.at[index];
     const particle_motion motion = particles->motions.at[index];
     cell at;
-    if (payload.pixels == 0 || !find_touched(job, particle_position(&motion), side, &at) ||
-        is_written(job, at))
+    if (payload.pixels == 0 || !find_touched(job, start, side, &at) || is_written(job, at))
         return;
     const pixel own = shape_pixel(job->damage.pose.shape, at),
                 other = {payload.packed_color, payload.material};
@@ -260,15 +284,24 @@ static void react_with_particle(corrosion *job, uint32_t index, int side)
         job->failed = true;
         return;
     }
-    if (into.emitted != SILT_AIR)
-        sl_add_debris(job->coupling, particle_position(&motion), (vec){0, 0},
-                      new_pixel(job, other, into.emitted, particle_pixel(&motion)));
+    give_off(job, particle_pixel(&motion), other, into.emitted, random_at(job->key, motion.x, motion.y));
     if (into.flares || !transform(job, at, own, other, into) || into.other == other.material)
         return;
     particles_take_pixels(particles, index, 1);
     if (into.other != SILT_AIR)
         sl_add_debris(job->coupling, particle_position(&motion), motion.velocity,
                       new_pixel(job, other, into.other, particle_pixel(&motion)));
+}
+
+static void react_with_particle(corrosion *job, uint32_t index)
+{
+    const particles *particles = job->coupling->particles;
+    const pose *pose = &job->damage.pose;
+    const cell start =
+        local_to_pixel(pose->shape, world_to_local(pose, particle_position(&particles->motions.at[index])));
+    if (box_holds(box_grow(pose->shape->bounds, particle_reach(particles)), start))
+        for (int side = 0; side < (int)COUNT_OF(SIDES); side++)
+            react_on_side(job, index, start, side);
 }
 
 // One shape
@@ -287,21 +320,36 @@ static void age(corrosion *job, cell at, pixel own, uint64_t random)
                       (pixel){packed_with_state(own.packed_color, state + 1), own.material});
 }
 
-static void react_pixel(corrosion *job, cell at)
+// `open` has a bit for each side on which the pixel has no neighbour in the shape.
+static void react_pixel(corrosion *job, cell at, pixel own, uint32_t open)
 {
-    const shape *shape = job->damage.pose.shape;
-    const pixel own = shape_pixel(shape, at);
-    const bool is_reactive = material_set_has(&job->reactive, own.material);
+    const bool is_reactive = job->is_reactive[own.material];
     const uint64_t random = random_at(job->key, at.x, at.y);
-    for (uint64_t turn = 1; turn <= COUNT_OF(SIDES) && !is_written(job, at); turn++) {
-        const int side = (int)((random + turn) % COUNT_OF(SIDES));
-        if (!shape_has(shape, (cell){at.x + SIDES[side].x, at.y + SIDES[side].y}))
-            react_with_terrain(job, at, own, side, random + turn);
-        else if (is_reactive)
-            react_within(job, at, own, side, random + turn);
+    // The sides take their turns from a random one on.
+    const uint32_t all = (1U << COUNT_OF(SIDES)) - 1, sides = is_reactive ? all : open;
+    EACH_BIT (earlier, (sides | sides << COUNT_OF(SIDES)) >> (random + 1) % COUNT_OF(SIDES) & all) {
+        if (is_written(job, at))
+            return;
+        const uint64_t own_random = random + 1 + (uint64_t)earlier;
+        const int side = (int)(own_random % COUNT_OF(SIDES));
+        if (open >> side & 1)
+            react_with_terrain(job, at, own, side, own_random);
+        else
+            react_within(job, at, own, side, own_random);
     }
     if (is_reactive && !is_written(job, at))
         age(job, at, own, random);
+}
+
+// Returns the pixels of a tile's row that are of a reactive material.
+static uint64_t reactive_pixels(const corrosion *job, const shape_tile *tile, int32_t y)
+{
+    const int32_t width = tile->bounds.x1 - tile->bounds.x0;
+    const uint8_t *materials = &tile->materials[(ptrdiff_t)(y - tile->bounds.y0) * width];
+    uint64_t found = 0;
+    for (int32_t x = width; x-- > 0;)
+        found = 2 * found + job->is_reactive[materials[x]];
+    return found << (tile->bounds.x0 & (TILE - 1));
 }
 
 // Visits the pixels of a tile that are on the rim, or that are reactive themselves.
@@ -311,13 +359,17 @@ static void react_tile(corrosion *job, const shape_tile *tile)
     const bool has_reactive = material_sets_meet(&tile->material_set, &job->reactive);
     const int32_t left = tile->bounds.x0 & -TILE;
     for (int32_t y = tile->bounds.y0; y < tile->bounds.y1; y++) {
-        const uint64_t row = tile->rows[y - tile->bounds.y0];
-        const uint64_t inner = shape_bits(shape, left - 1, y) & shape_bits(shape, left + 1, y) &
-                               shape_bits(shape, left, y - 1) & shape_bits(shape, left, y + 1);
-        EACH_BIT (x, has_reactive ? row : row & ~inner) {
+        uint64_t open[COUNT_OF(SIDES)], wanted = has_reactive ? reactive_pixels(job, tile, y) : 0;
+        for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
+            open[side] = ~shape_bits(shape, left + SIDES[side].x, y + SIDES[side].y);
+            wanted |= open[side];
+        }
+        EACH_BIT (x, wanted & tile->rows[y - tile->bounds.y0]) {
             const cell at = {left + x, y};
-            if (!(inner >> x & 1) || material_set_has(&job->reactive, shape_tile_pixel(tile, at).material))
-                react_pixel(job, at);
+            uint32_t sides = 0;
+            for (size_t side = 0; side < COUNT_OF(SIDES); side++)
+                sides |= (uint32_t)(open[side] >> x & 1) << side;
+            react_pixel(job, at, shape_tile_pixel(tile, at), sides);
         }
     }
 }
@@ -346,13 +398,11 @@ static void react_shape(corrosion *job, const uint64_t *exposures, uint32_t coun
     memset(job->fused_tiles, 0, sizeof job->fused_tiles);
     job->key = hash_join(step_key(coupling, RANDOM_CORROSION), slot);
     job->may_go_on = false;
-    cover_reader_init(&job->reader, &coupling->cover);
     sl_damage_begin(&job->damage, coupling, slot);
 
     uint32_t next = 0;
     for (; next < count && (uint32_t)exposures[next] != NO_PARTICLE; next++)
-        for (int side = 0; side < (int)COUNT_OF(SIDES); side++)
-            react_with_particle(job, (uint32_t)exposures[next], side);
+        react_with_particle(job, (uint32_t)exposures[next]);
     const box tiles = shape->tile_bounds;
     for (int32_t i = 0; next < count && i < (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0); i++)
         if (shape->tiles[i])
@@ -370,6 +420,8 @@ static bool react_exposed(coupling *coupling, const slot_list *exposures)
 {
     corrosion job = {coupling, sl_sand_behaviors(coupling->sand),
                      .reactive = sl_reactive_materials(coupling)};
+    for (uint32_t id = 0; id < materials_of(&job)->count; id++)
+        job.is_reactive[id] = material_set_has(&job.reactive, id);
     for (uint32_t first = 0, end = 0; first < exposures->count; first = end) {
         while (end < exposures->count && exposures->at[end] >> 32 == exposures->at[first] >> 32)
             end++;
@@ -380,6 +432,7 @@ static bool react_exposed(coupling *coupling, const slot_list *exposures)
             examine_again(&job, body->slot);
     }
     ARRAY_FREE(coupling->heap, job.written);
+    sl_cover_clear(&coupling->cover);
     sl_batch_publish(coupling_batch(coupling));
     sl_bodies_sort_if_stale(coupling->bodies);
     return !job.failed;

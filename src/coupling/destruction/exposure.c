@@ -5,7 +5,11 @@
 
 enum {
     PIXEL_REACH = 2, // px from a shape at which a pixel of the terrain may touch it
-    PATCH_SHIFT = 4  // Particles in one square of 16 px share a search for shapes.
+    // In px. Particles share a search for shapes while they stay near the square that the first of them is
+    // in.
+    PATCH_SIDE = 32,
+    PATCH_MARGIN = 8,
+    CACHED_MATERIALS = 32
 };
 
 typedef struct survey {
@@ -14,6 +18,9 @@ typedef struct survey {
     slot_list *exposures;
     slot_list near;       // scratch
     material_set threats; // the materials of particles that some shape may react with
+    // A cache for reactants_of. No particle is made of air, so an entry of zeros is empty.
+    material_set reactants[CACHED_MATERIALS];
+    uint32_t cached_materials[CACHED_MATERIALS];
     bool failed;
 } survey;
 
@@ -102,26 +109,58 @@ static void expose_near_tile(void *context, cell tile)
             expose(survey, survey->near.at[i], NO_PARTICLE);
 }
 
+// Returns the materials that one reacts with, whichever of the two is the starter.
+static const material_set *reactants_of(survey *survey, uint32_t material)
+{
+    material_set *reactants = &survey->reactants[material % CACHED_MATERIALS];
+    uint32_t *cached = &survey->cached_materials[material % CACHED_MATERIALS];
+    if (*cached == material)
+        return reactants;
+    *cached = material;
+    *reactants = (material_set){0};
+    for (uint32_t id = 0; id < survey->coupling->terrain->materials.count; id++)
+        if (reaction_between(survey->behaviors, material, id)->chance > 0 ||
+            reaction_between(survey->behaviors, id, material)->chance > 0)
+            material_set_add(reactants, id);
+    return reactants;
+}
+
+// Lists the shapes near a patch, and returns their materials.
+static material_set list_near_patch(survey *survey, box patch)
+{
+    survey->failed |= !sl_list_destructible(
+        survey->coupling, box_grow(patch, particle_reach(survey->coupling->particles)), &survey->near);
+    material_set all = {0};
+    for (uint32_t i = 0; i < survey->near.count; i++)
+        material_set_unite(&all, materials_of(survey, survey->near.at[i]));
+    return all;
+}
+
 // The particles are sorted by place, so most have the same shapes near them as the one before.
 static void expose_to_particles(survey *survey)
 {
     const particles *particles = survey->coupling->particles;
-    const bodies *bodies = survey->coupling->bodies;
-    const int32_t reach = particle_reach(particles);
+    const float reach = (float)particle_reach(particles) + 1;
     box patch = {0};
+    material_set in_patch = {0};
     for (uint32_t index = 0; index < particles->payloads.count; index++) {
         const particle_payload *payload = &particles->payloads.at[index];
         if (!material_set_has(&survey->threats, payload->material) || payload->pixels == 0)
             continue;
         const cell at = particle_pixel(&particles->motions.at[index]);
         if (!box_holds(patch, at)) {
-            const cell corner = {at.x & -(1 << PATCH_SHIFT), at.y & -(1 << PATCH_SHIFT)};
-            patch = (box){corner.x, corner.y, corner.x + (1 << PATCH_SHIFT), corner.y + (1 << PATCH_SHIFT)};
-            survey->failed |= !sl_list_destructible(survey->coupling, box_grow(patch, reach), &survey->near);
+            const cell corner = {at.x & -PATCH_SIDE, at.y & -PATCH_SIDE};
+            patch = box_grow((box){corner.x, corner.y, corner.x + PATCH_SIDE, corner.y + PATCH_SIDE},
+                             PATCH_MARGIN);
+            in_patch = list_near_patch(survey, patch);
         }
+        if (survey->near.count == 0 ||
+            !material_sets_meet(reactants_of(survey, payload->material), &in_patch))
+            continue;
         for (uint32_t i = 0; i < survey->near.count; i++) {
-            const body *body = bodies_at(bodies, (uint32_t)survey->near.at[i]);
-            if (vec_length(position_sub(pixel_center(at), body->at)) <= body->radius + (float)reach + 1)
+            const body *body = bodies_at(survey->coupling->bodies, (uint32_t)survey->near.at[i]);
+            if (body_distance(body, pixel_center(at)) <= reach &&
+                material_sets_meet(reactants_of(survey, payload->material), materials_of(survey, body->slot)))
                 expose(survey, body->slot, index);
         }
     }

@@ -88,26 +88,55 @@ static void transpose_bytes(uint64_t words[SUBCELL])
     }
 }
 
+// Moves the pixels of one material in a band of sub-cells out of `unsorted`, and gives the resting ones. Both
+// hold the band's rows alone.
+static void read_band(const page *page, int32_t top, uint32_t material, uint64_t unsorted[SUBCELL],
+                      uint64_t resting[SUBCELL])
+{
+    uint64_t own[SUBCELL] = {0};
+    EACH_BIT (column, page->summary[MASK_LIQUID] >> top & 0xff) {
+        subcell scratch;
+        const subcell *cell = page_subcell(page, top + column, &scratch);
+        own[column] = bytes_equal_to(load_bytes(cell->material), material);
+        resting[column] = own[column] & ~moving_in_subcell(cell);
+    }
+    transpose_bytes(own);
+    transpose_bytes(resting);
+    for (int32_t y = 0; y < SUBCELL; y++)
+        unsorted[y] &= ~own[y];
+}
+
+// Returns the part that held all the liquid in a band of sub-cells, if there is one and the band has not been
+// written since. That is most of a lake, and its pixels need not be read again.
+static const lake_part *part_filling_band(const tile *tile, int32_t top)
+{
+    if (!tile->labels || tile->unlabeled_rows >> top & 0xff)
+        return NULL;
+    for (const lake_part *part = tile->labels->parts; part < tile->labels->parts + tile->labels->count;
+         part++)
+        if (part->first_row <= top && part->end_row >= top + SUBCELL &&
+            memcmp(&part->rows[top - part->first_row], &tile->page->masks[MASK_LIQUID][top],
+                   SUBCELL * sizeof *part->rows) == 0)
+            return part;
+    return NULL;
+}
+
 // Moves all pixels of one material out of `unsorted`, and adds the resting ones to `resting`, which is empty.
-// Returns the rows that have any of those.
-static uint64_t extract_material(const page *page, uint32_t material, uint64_t unsorted[TILE],
-                                 uint64_t resting[TILE])
+// `known` has the result of part_filling_band for each band. Returns the rows that have any resting pixels.
+static uint64_t extract_material(const page *page, const lake_part *const known[SUBCELL], uint32_t material,
+                                 uint64_t unsorted[TILE], uint64_t resting[TILE])
 {
     uint64_t rows = 0;
     EACH_BIT (band, nonzero_bytes(page->summary[MASK_LIQUID])) {
         const int32_t top = band * SUBCELL;
-        uint64_t own[SUBCELL] = {0}, *still = &resting[top];
-        EACH_BIT (column, page->summary[MASK_LIQUID] >> top & 0xff) {
-            subcell scratch;
-            const subcell *cell = page_subcell(page, top + column, &scratch);
-            own[column] = bytes_equal_to(load_bytes(cell->material), material);
-            still[column] = own[column] & ~moving_in_subcell(cell);
-        }
-        transpose_bytes(own);
-        transpose_bytes(still);
-        for (int32_t y = 0; y < SUBCELL; y++) {
-            unsorted[top + y] &= ~own[y];
-            rows |= (uint64_t)(still[y] != 0) << (top + y);
+        if (!known[band]) {
+            read_band(page, top, material, &unsorted[top], &resting[top]);
+            for (int32_t y = top; y < top + SUBCELL; y++)
+                rows |= (uint64_t)(resting[y] != 0) << y;
+        } else if (known[band]->material == material) {
+            memcpy(&resting[top], &unsorted[top], SUBCELL * sizeof *resting);
+            memset(&unsorted[top], 0, SUBCELL * sizeof *unsorted);
+            rows |= bit_span(top, top + SUBCELL);
         }
     }
     return rows;
@@ -177,19 +206,26 @@ static void add_parts(labeler *labeler, uint32_t material, uint64_t resting[TILE
             add_part(labeler, material, component, top, extract_component(resting, top, component));
 }
 
-static void find_parts(labeler *labeler, const page *page)
+static void find_parts(labeler *labeler, const tile *tile)
 {
-    // The sub-cells lie far apart, and fetching them all at once saves waiting for each in turn.
-    EACH_BIT (index, page->cells ? page->summary[MASK_LIQUID] : 0)
-        for (size_t offset = 0; offset < sizeof(subcell); offset += CACHE_LINE)
-            __builtin_prefetch((const char *)&page->cells[index] + offset);
+    const page *page = tile->page;
+    const lake_part *known[SUBCELL] = {0};
+    EACH_BIT (band, nonzero_bytes(page->summary[MASK_LIQUID])) {
+        known[band] = part_filling_band(tile, band * SUBCELL);
+        // The sub-cells lie far apart, and fetching them all at once saves waiting for each in turn.
+        EACH_BIT (column,
+                  page->cells && !known[band] ? page->summary[MASK_LIQUID] >> band * SUBCELL & 0xff : 0)
+            for (size_t offset = 0; offset < sizeof(subcell); offset += CACHE_LINE)
+                __builtin_prefetch((const char *)&page->cells[band * SUBCELL + column] + offset);
+    }
     uint64_t unsorted[TILE], resting[TILE] = {0};
     memcpy(unsorted, page->masks[MASK_LIQUID], sizeof unsorted);
     EACH_BIT (band, nonzero_bytes(page->summary[MASK_LIQUID])) {
         for (int32_t first = band * SUBCELL; first < (band + 1) * SUBCELL; first++) {
             while (unsorted[first]) {
                 const uint32_t material = page_pixel(page, lowest_bit(unsorted[first]), first).material;
-                add_parts(labeler, material, resting, extract_material(page, material, unsorted, resting));
+                add_parts(labeler, material, resting,
+                          extract_material(page, known, material, unsorted, resting));
             }
         }
     }
@@ -232,7 +268,7 @@ bool sl_label_tile(heap *heap, const tile *tile, tile_labels **labels)
 {
     labeler labeler;
     labeler.count = labeler.row_count = 0;
-    find_parts(&labeler, tile->page);
+    find_parts(&labeler, tile);
     *labels = can_reuse(tile->labels, &labeler) ? tile->labels : NULL;
     if (labeler.count == 0)
         return true;
@@ -284,14 +320,25 @@ typedef struct surroundings {
     uint64_t labelled[1 + TILE + 1], closed[1 + TILE]; // from the row above the tile on
 } surroundings;
 
+// Takes in the pixels of a part's row that have none of its own liquid on them. The rows come from the top.
+static void note_surface(part_boundary *boundary, const surroundings *around, uint64_t surface, int32_t y)
+{
+    const int32_t height = around->corner.y + y;
+    if (height - 1 <= boundary->top) {
+        boundary->top = min_i(boundary->top, height);
+        boundary->top_counts[height - boundary->top] = (uint8_t)count_bits(surface);
+    }
+    boundary->layered |= (surface & around->labelled[y]) != 0;
+    if (surface & (~around->closed[y] | around->labelled[y]))
+        boundary->lowest_opening = max_i(boundary->lowest_opening, height - 1);
+}
+
 // `joined` has, by side, the pixels beyond the tile that are of the part's own liquid.
 static part_boundary measure_boundary(const surroundings *around, const lake_part *part,
                                       const uint64_t joined[TILE_SIDES])
 {
     part_boundary boundary = {.top = NO_SURFACE, .lowest_opening = NO_ROOM};
     const border *left = &around->borders[TILE_LEFT], *right = &around->borders[TILE_RIGHT];
-    const uint64_t open_left = ~(left->labelled | left->solid),
-                   open_right = ~(right->labelled | right->solid);
     uint64_t above = part->first_row == 0 ? joined[TILE_ABOVE] : 0;
     const uint64_t under_last = part->end_row == TILE ? joined[TILE_BELOW] : 0;
     for (int32_t y = part->first_row; y < part->end_row; y++) {
@@ -299,24 +346,20 @@ static part_boundary measure_boundary(const surroundings *around, const lake_par
         const uint64_t *rows = &part->rows[y - part->first_row], row = rows[0];
         const uint64_t surface = row & ~above, bottom = row & ~(y + 1 < part->end_row ? rows[1] : under_last);
         above = row;
-        if (surface && height - 1 <= boundary.top) {
-            boundary.top = min_i(boundary.top, height);
-            boundary.top_counts[height - boundary.top] = (uint8_t)count_bits(surface);
-        }
-        boundary.layered |= (surface & around->labelled[y]) != 0;
+        if (surface)
+            note_surface(&boundary, around, surface, y);
         if (bottom & around->labelled[y + 2]) {
             boundary.floats = true;
             boundary.floats_on =
                 (cell){around->corner.x + lowest_bit(bottom & around->labelled[y + 2]), height + 1};
         }
-        if (surface & (~around->closed[y] | around->labelled[y]))
-            boundary.lowest_opening = max_i(boundary.lowest_opening, height - 1);
         const uint64_t open = ~around->closed[y + 1];
-        const uint64_t beside_opening =
-            open << 1 | (open_left >> y & 1) | open >> 1 | open_right >> y << (TILE - 1);
-        if (row & beside_opening)
-            boundary.lowest_opening = height;
+        boundary.lowest_opening = row & (open << 1 | open >> 1) ? height : boundary.lowest_opening;
     }
+    const uint64_t open_sides = (part->edges[TILE_LEFT] & ~(left->labelled | left->solid)) |
+                                (part->edges[TILE_RIGHT] & ~(right->labelled | right->solid));
+    if (open_sides)
+        boundary.lowest_opening = max_i(boundary.lowest_opening, around->corner.y + highest_bit(open_sides));
     return boundary;
 }
 

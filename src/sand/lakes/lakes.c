@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    TILES_PER_BLOCK = 4,
+    TILES_PER_BLOCK = 2,
     MAX_KEPT_TILES = 4096 // that the working lists keep room for between updates
 };
 
@@ -155,7 +155,8 @@ bool sl_lakes_update(lakes *lakes)
     if (!relabel(lakes))
         return false;
     lakes->linking.count = 0;
-    for (const tile *tile; (tile = terrain_list_pop(terrain, LIST_UNLABELED));) {
+    for (tile *tile; (tile = terrain_list_pop(terrain, LIST_UNLABELED));) {
+        tile->unlabeled_rows = 0;
         queue_for_linking(lakes, tile->at);
         for (tile_side side = 0; side < TILE_SIDES; side++)
             queue_for_linking(lakes, tile_toward(tile->at, side));

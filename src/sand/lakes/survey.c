@@ -7,7 +7,8 @@
 
 enum {
     MAX_LAYER_DEPTH = 1024, // px of lighter liquid that are looked through
-    PART_WORK = 8           // reading a part costs as much as this many sites
+    SPARE_OPENINGS = 4, // that a row gives beyond those that are wanted, since a few may prove to be taken
+    PART_WORK = 8       // reading a part costs as much as this many sites
 };
 
 void sl_surveyor_reset(surveyor *surveyor, const terrain *terrain, barrier_source source,
@@ -140,30 +141,52 @@ static void add_beside(const search *search, cell at, int32_t side)
         add_site(search, (site){.at = at, .head = at.y * HEAD_ONE, .side = side, .blocked = true});
 }
 
-// The pixels of a row of a part that have none of the lake on them.
-static uint64_t surface_row(const terrain *terrain, part_handle handle, int32_t y)
+// The pixels along one side of a part's tile that have its own liquid beyond them.
+static uint64_t joined_edge(const terrain *terrain, part_handle handle, tile_side side)
 {
-    const lake_part *part = handle_part(handle);
-    uint64_t above = y > 0 ? part_row(part, y - 1) : 0;
-    EACH_BIT (index, y == 0 ? part->links[TILE_ABOVE] : 0)
-        above |= part_row(
-            &terrain_tile(terrain, handle.tile->at.x, handle.tile->at.y - 1)->labels->parts[index], TILE - 1);
-    return part_row(part, y) & ~above;
+    const cell next = tile_toward(handle.tile->at, side);
+    uint64_t joined = 0;
+    EACH_BIT (index, handle_part(handle)->links[side])
+        joined |= terrain_tile(terrain, next.x, next.y)->labels->parts[index].edges[side ^ 1];
+    return joined;
 }
 
-// Adds the openings over some pixels of a row of a tile, which have no solid or cover on them. `dry` has
-// the columns in which the row above is known to be free of particle liquid.
-static void add_over(const search *search, const tile *tile, int32_t y, uint64_t pixels, uint64_t dry)
+// The pixels of the row over row `y` of a part that belong to its lake.
+static uint64_t row_above(const terrain *terrain, part_handle handle, int32_t y)
 {
-    const int32_t left = tile->at.x * TILE, height = tile->at.y * TILE + y;
-    EACH_BIT (x, pixels) {
-        const cell over = {left + x, height - 1};
-        if (dry >> x & 1 && page_pixel(tile->page, x, y - 1).material == SILT_AIR)
-            add_site(search, (site){.at = over, .head = over.y * HEAD_ONE});
-        else if (terrain_has(search->surveyor->terrain, MASK_LIQUID, over))
-            add_under_liquid(search, (cell){over.x, height});
-        else
-            add_vacant(search, over, 0);
+    return y > 0 ? part_row(handle_part(handle), y - 1) : joined_edge(terrain, handle, TILE_ABOVE);
+}
+
+// Adds the opening over a pixel of a tile, which has no solid or cover on it. Returns true if that is dry
+// air.
+static bool add_over(const search *search, const tile *tile, cell local, uint64_t dry)
+{
+    const cell over = {tile->at.x * TILE + local.x, tile->at.y * TILE + local.y - 1};
+    if (dry >> local.x & 1 && page_pixel(tile->page, local.x, local.y - 1).material == SILT_AIR) {
+        add_site(search, (site){.at = over, .head = over.y * HEAD_ONE});
+        return true;
+    }
+    if (terrain_has(search->surveyor->terrain, MASK_LIQUID, over))
+        add_under_liquid(search, (cell){over.x, over.y + 1});
+    else
+        add_vacant(search, over, 0);
+    return false;
+}
+
+// The same for some pixels of a row. `dry` has the columns in which the row above is known to be free of
+// particle liquid. Ties go to the nearest, so it works outward on each side until it has enough.
+static void add_over_row(const search *search, const tile *tile, int32_t y, uint64_t pixels, uint64_t dry)
+{
+    const site_query *query = search->query;
+    const uint32_t enough = query->leveling ? TILE : min_u(query->wanted, TILE) + SPARE_OPENINGS;
+    const uint64_t on_left = query->leveling ? 0 : bit_span(0, query->near_x - tile->at.x * TILE);
+    for (int side = 0; side < 2; side++) {
+        uint64_t rest = pixels & (side == 0 ? on_left : ~on_left);
+        for (uint32_t found = 0; rest && found < enough;) {
+            const int32_t x = side == 0 ? highest_bit(rest) : lowest_bit(rest);
+            rest ^= bit(x);
+            found += add_over(search, tile, (cell){x, y}, dry);
+        }
     }
 }
 
@@ -172,28 +195,36 @@ static void read_openings(const search *search, part_handle handle)
     const terrain *terrain = search->surveyor->terrain;
     const lake_part *part = handle_part(handle);
     const cell tile = handle.tile->at;
-    const barriers *barriers = sl_barriers_of(search->surveyor, tile);
+    // No opening of a row is lower than the row.
+    const int32_t first = max_i(search->query->last_head / HEAD_ONE - tile.y * TILE, part->first_row),
+                  end = part->end_row;
+    const barriers *barriers = first < end ? sl_barriers_of(search->surveyor, tile) : NULL;
     if (!barriers)
         return;
     // Most of the boundary is wall or body, and the masks rule that out without a look at any pixel.
     uint64_t(*masks)[TILE] = handle.tile->page->masks;
-    uint64_t closed[1 + TILE] = {0}, dry[1 + TILE] = {0}; // from the row above the tile on
-    for (int32_t y = max_i(part->first_row - 1, 0); y < part->end_row; y++) {
-        closed[1 + y] = masks[MASK_SOLID][y] | barriers->cover[y];
-        dry[1 + y] = ~barriers->wet[y];
+    uint64_t closed[TILE], dry[TILE];
+    for (int32_t y = max_i(first - 1, 0); y < end; y++) {
+        closed[y] = masks[MASK_SOLID][y] | barriers->cover[y];
+        dry[y] = ~barriers->wet[y];
     }
-    // No opening of a row is lower than the row.
-    const int32_t first_useful = max_i(search->query->last_head / HEAD_ONE - tile.y * TILE, part->first_row);
-    for (int32_t y = first_useful; y < part->end_row; y++) {
-        const int32_t left = tile.x * TILE, height = tile.y * TILE + y;
+    const uint64_t joined_left = joined_edge(terrain, handle, TILE_LEFT),
+                   joined_right = joined_edge(terrain, handle, TILE_RIGHT);
+    uint64_t taken_above = row_above(terrain, handle, first) | (first > 0 ? closed[first - 1] : 0);
+    for (int32_t y = first; y < end; y++) {
         // A pixel that has been withdrawn since the labelling may lie at the far side of a thin wall by now.
-        const uint64_t row = part_row(part, y) & masks[MASK_LIQUID][y];
-        const uint64_t taken = part_row(part, y) | closed[1 + y];
-        add_over(search, handle.tile, y, surface_row(terrain, handle, y) & row & ~closed[y], dry[y]);
-        EACH_BIT (x, row & ~(taken << 1))
-            add_beside(search, (cell){left + x - 1, height}, -1);
-        EACH_BIT (x, row & ~(taken >> 1))
-            add_beside(search, (cell){left + x + 1, height}, 1);
+        const uint64_t own = part->rows[y - part->first_row], row = own & masks[MASK_LIQUID][y],
+                       taken = own | closed[y];
+        const uint64_t over = row & ~taken_above, left = row & ~(taken << 1 | (joined_left >> y & 1)),
+                       right = row & ~(taken >> 1 | joined_right >> y << (TILE - 1));
+        taken_above = taken;
+        if (!(over | left | right))
+            continue;
+        add_over_row(search, handle.tile, y, over, y > 0 ? dry[y - 1] : 0);
+        EACH_BIT (x, left)
+            add_beside(search, (cell){tile.x * TILE + x - 1, tile.y * TILE + y}, -1);
+        EACH_BIT (x, right)
+            add_beside(search, (cell){tile.x * TILE + x + 1, tile.y * TILE + y}, 1);
     }
 }
 
@@ -204,7 +235,7 @@ static void read_surface(const search *search, part_handle handle)
     const int32_t last_useful =
         part->boundary.layered ? TILE : search->query->last_head / HEAD_ONE - handle.tile->at.y * TILE;
     for (int32_t y = part->first_row; y < part->end_row && y <= last_useful; y++) {
-        EACH_BIT (x, surface_row(search->surveyor->terrain, handle, y)) {
+        EACH_BIT (x, part_row(part, y) & ~row_above(search->surveyor->terrain, handle, y)) {
             const cell at = {handle.tile->at.x * TILE + x, handle.tile->at.y * TILE + y};
             site site = {.at = at, .head = at.y * HEAD_ONE};
             if (!search->query->leveling || weigh_surface(search, at, &site))
