@@ -8,7 +8,8 @@
 #include "bodies/solver/wide_body.h"
 
 enum {
-    COLORS = 32, // the bits in a body's mask; a manifold that fits no colour gets a batch to itself
+    COLORS = 32,          // the bits in a body's mask; a manifold that fits no colour gets a batch to itself
+    MAX_RELAX_ROUNDS = 8, // for one batch in one substep
     QUADS_PER_MANIFOLD = sizeof(manifold) / sizeof(f32x4),
     QUADS_PER_POINT = sizeof(manifold_point) / sizeof(f32x4),
     SURFACE_QUAD = offsetof(manifold, tangent_impulses) / sizeof(f32x4),
@@ -22,6 +23,11 @@ static const float DAMPING_RATIO = 5;
 
 // Each of two points takes back this fraction of its slip at once. With more, a tall stack keeps swaying.
 static const float SHARED_FRICTION = 0.35F;
+
+// In px/s. Friction at a corner turns the body, which undoes some of what the normal impulse did. So a batch
+// is relaxed again while friction changes a speed by more than this. Otherwise a box that lands on a corner
+// would hop and tumble.
+static const float CONVERGED_SLIP = 4;
 
 // In px/s. Overlapping bodies are pushed apart no faster than this.
 static const float MAX_PUSH_SPEED = 40;
@@ -292,6 +298,17 @@ LANE_FUNCTION f32x8 solve_friction(point_batch *point, f32x8 friction, const wid
     return point->tangent_impulse - old;
 }
 
+// Solves the friction of both points. Returns false if that has changed some speed by much.
+LANE_FUNCTION bool solve_tangents(manifold_batch *batch, wide_body *a, wide_body *b)
+{
+    point_batch *p = &batch->points[0], *q = &batch->points[1];
+    const f32x8 first = solve_friction(p, batch->friction, a, b),
+                second = solve_friction(q, batch->friction, a, b);
+    apply_tangent_impulses(batch, a, b, (both){first, second});
+    return !lane_bits(less(p->tangent_mass * CONVERGED_SLIP, abs8(first)) |
+                      less(q->tangent_mass * CONVERGED_SLIP, abs8(second)));
+}
+
 LANE_FUNCTION void solve_rolling(manifold_batch *batch, wide_body *a, wide_body *b)
 {
     const f32x8 response = 2 * (a->inverse_mass * batch->inverse_radius_a * batch->inverse_radius_a +
@@ -323,10 +340,11 @@ void KERNEL(sl_relax_manifolds)(void *context, uint32_t block)
             biases[i] = max8(point->separation, splat(0)) * rate;
         }
         wide_body a = gather_bodies(velocities, &batch->a), b = gather_bodies(velocities, &batch->b);
-        solve_normals(batch, &a, &b, (both){biases[0], biases[1]}, (both){splat(0), splat(0)});
-        const f32x8 first = solve_friction(&batch->points[0], batch->friction, &a, &b);
-        apply_tangent_impulses(batch, &a, &b,
-                               (both){first, solve_friction(&batch->points[1], batch->friction, &a, &b)});
+        for (int round = 0; round < MAX_RELAX_ROUNDS; round++) {
+            solve_normals(batch, &a, &b, (both){biases[0], biases[1]}, (both){splat(0), splat(0)});
+            if (solve_tangents(batch, &a, &b))
+                break;
+        }
         if (workspace->has_rolling)
             solve_rolling(batch, &a, &b);
         scatter_bodies(velocities, &batch->a, a);

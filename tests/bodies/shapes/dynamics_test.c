@@ -351,3 +351,26 @@ Test(shape_dynamics, a_heap_goes_on_alike_on_more_threads_from_a_snapshot_and_fr
     silt_world_destroy(threaded);
     silt_world_destroy(loaded);
 }
+
+// An inelastic blow that does not slip keeps the angular momentum about the corner, and stops the corner.
+Test(shape_dynamics, a_box_that_lands_on_a_corner_pivots_on_it_and_does_not_tumble)
+{
+    for (int tilt = 3; tilt <= 12; tilt++) {
+        silt_world *world = floored_world(1);
+        silt_body_def def = at(300, 300);
+        def.angle = 0.05F * (float)tilt;
+        const silt_body box = add_box(world, def, 30, 30);
+        double speed = 0;
+        while (state_of(world, box).spin == 0) {
+            speed = state_of(world, box).velocity.y;
+            run(world, 1);
+        }
+        const double lever = 15 * (cos(def.angle) - sin(def.angle)), inertia_about_corner = 2 * 30 * 30 / 3.0;
+        const silt_body_state landed = state_of(world, box);
+        cr_assert_gt(landed.velocity.y + landed.spin * lever, -4, "the corner hops");
+        NEAR(landed.spin, -speed * lever / inertia_about_corner, 0.3);
+        run_until_rest(world, 5 * RATE);
+        NEAR(state_of(world, box).angle, 0, 0.01);
+        silt_world_destroy(world);
+    }
+}
