@@ -60,10 +60,8 @@ static uint32_t pass_barricade(const silt_world *world, const game *game)
 // Each grenade is thrown from nearer than the last.
 static uint32_t pass_wall(const silt_world *world, const game *game, double x)
 {
-    if (game->grenades[0])
-        return 0;
     const bool in_range = x >= WALL_X - THROW_RANGE + THROW_ADVANCE * (double)game->grenade_blasts;
-    if (in_range && count_in_tunnel(world, WALL_X, 14, 1 << SILT_DIRT) > 20)
+    if (in_range && game->facing > 0 && count_in_tunnel(world, WALL_X, 14, 1 << SILT_DIRT) > 20)
         return game->keys == 0 ? KEY_ENTER : 0;
     return go_right(world, game);
 }
@@ -83,6 +81,8 @@ uint32_t computer_keys(const silt_world *world)
         return game.keys & KEY_TAB ? 0 : KEY_TAB;
     if (game_is_swimming(world, &game))
         return swim(at);
+    if (game.grenades[0])
+        return at.x > WALL_X - THROW_RANGE ? KEY_LEFT : 0; // it may bounce back from the wall
     if (is_within(at.x, BARRICADE_X - FLAME_RANGE, BARRICADE_X - 20))
         return pass_barricade(world, &game);
     if (is_within(at.x, WALL_X - THROW_RANGE, WALL_X - 20))
