@@ -48,23 +48,27 @@ static void find_changes(const joint_workspace *work, const cluster *cluster, co
 {
     joint_node *nodes = work->nodes.at;
     for (uint32_t i = cluster->nodes.first; i < cluster->nodes.end; i++)
-        memset(nodes[i].vector, 0, sizeof nodes[i].vector);
+        nodes[i].vector = (vec3){0};
     for (uint32_t i = cluster->rows.first; i < cluster->rows.end; i++) {
         const joint_row *row = &work->direct_rows.at[i];
         equation *own = &work->equations.at[i];
         own->change = own->clamped ? 0 : own->weight * residual(row, own, velocities);
-        for (int end = 0; end < 2 && !own->clamped; end++)
-            for (int part = 0; part < 3 && row->constraint->nodes[end] != NO_NODE; part++)
-                nodes[row->constraint->nodes[end]].vector[part] += own->change * row->jacobians[end][part];
+        for (int end = 0; end < 2 && !own->clamped; end++) {
+            const uint32_t node = row->constraint->nodes[end];
+            if (node != NO_NODE)
+                nodes[node].vector =
+                    vec3_add(nodes[node].vector, vec3_scale(vec3_of(row->jacobians[end]), own->change));
+        }
     }
     sl_solve_matrix(work, cluster->nodes);
     for (uint32_t i = cluster->rows.first; i < cluster->rows.end; i++) {
         const joint_row *row = &work->direct_rows.at[i];
         equation *own = &work->equations.at[i];
-        for (int end = 0; end < 2 && !own->clamped; end++)
-            for (int part = 0; part < 3 && row->constraint->nodes[end] != NO_NODE; part++)
-                own->change -=
-                    own->weight * row->jacobians[end][part] * nodes[row->constraint->nodes[end]].vector[part];
+        for (int end = 0; end < 2 && !own->clamped; end++) {
+            const uint32_t node = row->constraint->nodes[end];
+            if (node != NO_NODE)
+                own->change -= own->weight * vec3_dot(vec3_of(row->jacobians[end]), nodes[node].vector);
+        }
     }
 }
 

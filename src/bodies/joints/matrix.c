@@ -84,45 +84,50 @@ link_outcome sl_find_links(joint_workspace *work, heap *heap, span nodes, joint_
 
 static inline void add_outer_product(mat3 *sum, f32x4 left, f32x4 right, double weight)
 {
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            sum->at[i][j] += weight * left[i] * right[j];
+    const vec3 row = vec3_of(right);
+    sum->x = vec3_add(sum->x, vec3_scale(row, weight * left[0]));
+    sum->y = vec3_add(sum->y, vec3_scale(row, weight * left[1]));
+    sum->z = vec3_add(sum->z, vec3_scale(row, weight * left[2]));
+}
+
+// Returns the sum of the rows of a block, each with its weight.
+static inline vec3 combine_rows(const mat3 *block, double x, double y, double z)
+{
+    return vec3_add(vec3_add(vec3_scale(block->x, x), vec3_scale(block->y, y)), vec3_scale(block->z, z));
+}
+
+// Returns the transpose of a block times a vector.
+static inline vec3 transposed_image(const mat3 *block, vec3 vector)
+{
+    return combine_rows(block, vector.xy[0], vector.xy[1], vector.z);
 }
 
 // Returns the transpose of `a` times `b`.
 static inline mat3 transposed_product(const mat3 *a, const mat3 *b)
 {
-    mat3 product;
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            product.at[i][j] =
-                a->at[0][i] * b->at[0][j] + a->at[1][i] * b->at[1][j] + a->at[2][i] * b->at[2][j];
-    return product;
+    return (mat3){combine_rows(b, a->x.xy[0], a->y.xy[0], a->z.xy[0]),
+                  combine_rows(b, a->x.xy[1], a->y.xy[1], a->z.xy[1]),
+                  combine_rows(b, a->x.z, a->y.z, a->z.z)};
 }
 
 static inline void subtract_transposed_product(mat3 *from, const mat3 *a, const mat3 *b)
 {
     const mat3 product = transposed_product(a, b);
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            from->at[i][j] -= product.at[i][j];
+    from->x = vec3_sub(from->x, product.x);
+    from->y = vec3_sub(from->y, product.y);
+    from->z = vec3_sub(from->z, product.z);
 }
 
 static inline mat3 symmetric_inverse(const mat3 *block)
 {
-    const double xx = block->at[0][0], xy = block->at[0][1], xz = block->at[0][2];
-    const double yy = block->at[1][1], yz = block->at[1][2], zz = block->at[2][2];
+    const double xx = block->x.xy[0], xy = block->x.xy[1], xz = block->x.z;
+    const double yy = block->y.xy[1], yz = block->y.z, zz = block->z.z;
     const double first[3] = {yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy};
     const double scale = 1 / (xx * first[0] + xy * first[1] + xz * first[2]);
     const double shared = (xy * xz - xx * yz) * scale;
-    return (mat3){{{first[0] * scale, first[1] * scale, first[2] * scale},
-                   {first[1] * scale, (xx * zz - xz * xz) * scale, shared},
-                   {first[2] * scale, shared, (xx * yy - xy * xy) * scale}}};
-}
-
-static inline double dot3(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    return (mat3){{{first[0] * scale, first[1] * scale}, first[2] * scale},
+                  {{first[1] * scale, (xx * zz - xz * xz) * scale}, shared},
+                  {{first[2] * scale, shared}, (xx * yy - xy * xy) * scale}};
 }
 
 // Elimination
@@ -131,9 +136,9 @@ void sl_reset_matrix(const joint_workspace *work, span nodes)
 {
     for (joint_node *node = &work->nodes.at[nodes.first]; node < work->nodes.at + nodes.end; node++) {
         // A rim responds twice as much as its centre.
-        node->diagonal = (mat3){{{node->mass, 0, 0}, {0, node->mass, 0}, {0, 0, node->mass / 2}}};
+        node->diagonal = (mat3){.x.xy = {node->mass, 0}, .y.xy = {0, node->mass}, .z.z = node->mass / 2};
         for (uint32_t link = node->links.first; link < node->links.end; link++)
-            work->link_blocks.at[link] = (mat3){{{0}}};
+            work->link_blocks.at[link] = (mat3){0};
     }
 }
 
@@ -177,23 +182,21 @@ void sl_solve_matrix(const joint_workspace *work, span nodes)
 {
     for (uint32_t i = nodes.end; i-- > nodes.first;) {
         const joint_node *own = &work->nodes.at[i];
+        const vec3 known = own->vector;
         for (uint32_t link = own->links.first; link < own->links.end; link++) {
-            const mat3 *block = &work->link_blocks.at[link];
-            double *target = work->nodes.at[work->link_nodes.at[link]].vector;
-            for (int j = 0; j < 3; j++)
-                target[j] -=
-                    dot3((double[3]){block->at[0][j], block->at[1][j], block->at[2][j]}, own->vector);
+            vec3 *target = &work->nodes.at[work->link_nodes.at[link]].vector;
+            *target = vec3_sub(*target, transposed_image(&work->link_blocks.at[link], known));
         }
     }
     for (uint32_t i = nodes.first; i < nodes.end; i++) {
         joint_node *own = &work->nodes.at[i];
-        double solved[3];
-        for (int j = 0; j < 3; j++)
-            solved[j] = dot3(own->diagonal.at[j], own->vector);
-        for (uint32_t link = own->links.first; link < own->links.end; link++)
-            for (int j = 0; j < 3; j++)
-                solved[j] -=
-                    dot3(work->link_blocks.at[link].at[j], work->nodes.at[work->link_nodes.at[link]].vector);
-        memcpy(own->vector, solved, sizeof solved);
+        vec3 solved = transposed_image(&own->diagonal, own->vector);
+        for (uint32_t link = own->links.first; link < own->links.end; link++) {
+            const mat3 *block = &work->link_blocks.at[link];
+            const vec3 known = work->nodes.at[work->link_nodes.at[link]].vector;
+            solved = vec3_sub(solved, (vec3){{vec3_dot(block->x, known), vec3_dot(block->y, known)},
+                                             vec3_dot(block->z, known)});
+        }
+        own->vector = solved;
     }
 }

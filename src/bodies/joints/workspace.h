@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bodies/joints/constraint.h"
+#include "bodies/joints/vec3.h"
 
 // What the direct solver keeps for one row.
 typedef struct equation {
@@ -12,13 +13,13 @@ typedef struct equation {
 } equation;
 
 typedef struct mat3 {
-    double at[3][3];
+    vec3 x, y, z; // rows
 } mat3;
 
 // A dynamic body in the matrix of a cluster. See matrix.h.
 typedef struct joint_node {
     mat3 diagonal;
-    double vector[3];
+    vec3 vector;
     double mass;
     span links; // to the earlier nodes that it is coupled to, in their order
 
