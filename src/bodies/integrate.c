@@ -2,6 +2,7 @@
 // flight or from an impact, and the terrain may then cut it short.
 #include "bodies/integrate.h"
 
+#include "base/prefetch.h"
 #include "bodies/actors/walkers.h"
 #include "bodies/contacts/sweep.h"
 #include "bodies/impacts/paths.h"

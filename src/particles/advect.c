@@ -163,21 +163,6 @@ static vec move_batch(move_worker *worker, const cell_records *records, const pa
     return vec_add(moved, move_carefully(worker, &batch, careful));
 }
 
-// Asks for the fields that a block's records are made from, well ahead: the block before it reads some too.
-static void prefetch_block(const fluid *fluid, uint32_t index)
-{
-    if (index >= fluid->blocks.count)
-        return;
-    const block *block = &fluid->blocks.at[index];
-    prefetch_fields(block->extrapolated_change, 2);
-    prefetch_fields(block->velocity, 2);
-    prefetch_fields(&block->liquid_fraction, 1);
-    prefetch_fields(&block->particle_volume, 1);
-    prefetch_fields(&block->density, 1);
-    prefetch_fields(block->walls->open, 4);
-    prefetch_fields(block->walls->open_volume, CORNERS);
-}
-
 static void move_run(move_worker *worker, const particle_run *run)
 {
     const fluid *fluid = worker->fluid;
@@ -185,7 +170,6 @@ static void move_run(move_worker *worker, const particle_run *run)
     cached_pressure *cached = run->block ? &fluid->particles->pressure_cache.at[run->block - 1] : NULL;
     if (cached) {
         KERNEL(sl_record_cells)(fluid, run, &records);
-        prefetch_block(fluid, run->block + 2);
         cached->fast = records.fast;
         cached->current = is_stagnant(cached) ? (vec){0, 0} : records.current;
     }

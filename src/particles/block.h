@@ -112,14 +112,6 @@ typedef struct block {
     body_cover own_cover;
 } block;
 
-// Asks for memory that will be needed soon. A block's fields are too many to stay in the cache between
-// phases.
-static inline void prefetch_fields(const field *first, size_t count)
-{
-    for (size_t offset = 0; offset < count * sizeof *first; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)first + offset);
-}
-
 // The pressure equation in one block of a multigrid level.
 typedef struct level_block {
     field weight[2]; // the negated off-diagonal entries of A, across the left and top faces

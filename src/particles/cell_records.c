@@ -1,6 +1,7 @@
 // The kernel that lays out a block's cells for the grid-to-particle transfer.
 #include "particles/cell_records.h"
 
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 
 // The fraction of the difference in density that a cell takes on across an unstable interface.
@@ -57,7 +58,14 @@ void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_r
     const neighborhood density = NEIGHBORHOOD(blocks, index, density);
     records->fast = 0;
     f32x8 flow_x = splat(0), flow_y = splat(0), cells = splat(0);
+    prefetch_links(block);
+    prefetch_border(&velocities[1], DOWN);
+    prefetch_border(&deltas[1], DOWN);
+    prefetch_border(&density, DOWN);
+    prefetch_border(&density, UP);
     for (int y = 0; y < BLOCK; y++) {
+        PREFETCH_FIELDS(block, extrapolated_change[0], extrapolated_change[1], y);
+        PREFETCH_FIELDS(block, velocity[0], density, y);
         const f32x8 grid_weight =
             clamp8(block->liquid_fraction.row[y] * GRID_WEIGHT_SLOPE - 1, splat(0), splat(1));
         if (!lane_bits(is_positive(grid_weight + block->particle_volume.row[y]))) {

@@ -1,6 +1,7 @@
 // The kernels that prepare the faces for the pressure solve.
 #include "particles/faces.h"
 
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 #include "particles/surface.h"
 
@@ -18,7 +19,9 @@ static void find_velocities(block *blocks, uint32_t index)
     const neighborhood momentum[4] = {
         NEIGHBORHOOD(blocks, index, momentum[LEFT]), NEIGHBORHOOD(blocks, index, momentum[RIGHT]),
         NEIGHBORHOOD(blocks, index, momentum[UP]), NEIGHBORHOOD(blocks, index, momentum[DOWN])};
+    prefetch_border(&momentum[LEFT], DOWN);
     for (int y = 0; y < BLOCK; y++) {
+        PREFETCH_FIELDS(&blocks[index], velocity[0], liquid_fraction, y);
         const f32x8 weight_x =
             (volume[TOP_LEFT].middle->row[y] + volume[BOTTOM_LEFT].middle->row[y]) +
             (neighbor_row(&volume[TOP_RIGHT], LEFT, y) + neighbor_row(&volume[BOTTOM_RIGHT], LEFT, y));
@@ -80,7 +83,11 @@ void KERNEL(sl_find_coefficients)(void *context, uint32_t job)
                            density = NEIGHBORHOOD(blocks, i, density);
         fluid->order.at[i - 1].value = block->liquid;
         const cached_pressure *last = block->liquid ? block->last : NULL;
+        prefetch_links(block);
         for (int y = 0; y < BLOCK; y++) {
+            PREFETCH_FIELDS(block, coefficient[0], coefficient[1], y);
+            prefetch_row(&block->liquid_fraction, y);
+            PREFETCH_FIELDS(block, density, pressure, y);
             for (int axis = 0; axis < 2; axis++) {
                 const side before = axis ? UP : LEFT;
                 block->coefficient[axis].row[y] =

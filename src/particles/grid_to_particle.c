@@ -2,6 +2,7 @@
 #include "particles/grid_to_particle.h"
 
 #include "particles/particle_lanes.h"
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 
 // A particle that is lighter than its cell drifts up at the speed that buoyancy would give it in this time.
@@ -83,6 +84,7 @@ static void fall_freely(const fluid *fluid, batch *restrict batch)
     const span own = batch->particles;
     move_lanes *moves = batch->groups;
     for (uint32_t first = own.first; first < own.end; first += LANES) {
+        prefetch_particles(fluid->particles, first);
         const particle_lanes particles =
             load_particles(fluid->particles, first, min_u(own.end - first, LANES));
         const f32x8 vx = particles.motion.velocity_x + gravity_change.x,

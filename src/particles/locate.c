@@ -4,6 +4,7 @@
 
 #include "particles/cell_regions.h"
 #include "particles/particle_lanes.h"
+#include "particles/prefetch.h"
 #include "terrain/read.h"
 
 enum {
@@ -160,6 +161,7 @@ LANE_FUNCTION cached_block *locate_group(locator *locator, uint32_t first, uint3
                                          cached_block *usual)
 {
     const fluid *fluid = locator->fluid;
+    prefetch_particles(fluid->particles, first);
     const particle_lanes own = load_particles(fluid->particles, first, count);
     const i32x8 x = own.motion.x >> (PARTICLE_SHIFT + fluid->shift),
                 y = own.motion.y >> (PARTICLE_SHIFT + fluid->shift);

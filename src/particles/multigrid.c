@@ -3,6 +3,7 @@
 
 #include "particles/body_pressure.h"
 #include "particles/levels.h"
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 
 // Two Jacobi steps with these weights are a Chebyshev smoother. Unlike Gauss-Seidel it has no order, so its
@@ -86,7 +87,18 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
     const vec gravity_change = vec_scale(fluid->rules.gravity, fluid->rules.seconds);
     const float gain = VOLUME_GAIN * (float)fluid->width / fluid->rules.seconds;
 
+    prefetch_links(block);
+    prefetch_links(&blocks[block->neighbors[DOWN]]);
+    prefetch_border(&liquid_fraction, DOWN);
+    prefetch_border(&pressure, DOWN);
+    prefetch_border(&coefficients[1], DOWN);
+    prefetch_border(&velocities[1], DOWN);
     for (int y = 0; y < BLOCK; y++) {
+        PREFETCH_FIELDS(block, coefficient[0], coefficient[1], y);
+        PREFETCH_FIELDS(block, velocity[0], liquid_fraction, y);
+        prefetch_row(&block->pressure, y);
+        PREFETCH_FIELDS(block, search_direction, a_times_p, y);
+        prefetch_level_block(finest, PREFETCH_BLOCKS, y);
         const i32x8 liquid = is_liquid(block->liquid_fraction.row[y]);
         f32x8 dirichlet = splat(0), diagonal = splat(0), flow = block->cover->divergence.row[y];
         i32x8 at_surface = {0};
@@ -256,10 +268,13 @@ void KERNEL(sl_restrict)(void *context, uint32_t job)
             const stencil stencil = stencil_of(finer, parent->children[corner], RESULT);
             const field *residual = &finer[parent->children[corner]].residual;
 #pragma GCC unroll 4
-            for (int y = 0; y < BLOCK; y += 2)
+            for (int y = 0; y < BLOCK; y += 2) {
+                prefetch_level_block(&finer[parent->children[corner]], 2 * (size_t)PREFETCH_BLOCKS, y);
+                prefetch_level_block(&finer[parent->children[corner]], 2 * (size_t)PREFETCH_BLOCKS, y + 1);
                 put_half(&parent->residual, corner, y,
                          pair_sums((residual->row[y] - outflow(&stencil, y)) +
                                    (residual->row[y + 1] - outflow(&stencil, y + 1))));
+            }
         }
         for (int y = 0; y < BLOCK; y++)
             first_guess(parent, y);
@@ -281,6 +296,7 @@ void KERNEL(sl_coarsen)(void *context, uint32_t job)
             const neighborhood weights[2] = {NEIGHBORHOOD(finer, child, weight[0]),
                                              NEIGHBORHOOD(finer, child, weight[1])};
             for (int y = 0; y < BLOCK; y += 2) {
+                prefetch_level_block(&finer[child], 2 * (size_t)PREFETCH_BLOCKS, y / 2);
                 const f32x4 left =
                     even_lanes(face_row(weights, LEFT, y) + face_row(weights, LEFT, y + 1)) * COARSE_SCALE;
                 const f32x8 rights = face_row(weights, RIGHT, y) + face_row(weights, RIGHT, y + 1);

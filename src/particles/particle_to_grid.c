@@ -3,6 +3,7 @@
 
 #include "particles/cell_materials.h"
 #include "particles/particle_lanes.h"
+#include "particles/prefetch.h"
 #include "particles/rasterize.h"
 #include "particles/stencil.h"
 #include "particles/walls.h"
@@ -53,6 +54,7 @@ static void sum_particles(const fluid *fluid, const block *block, cell_sums *res
                 per_pixel = 1 / (float)(fluid->width * fluid->width);
     const f32x8 min = splat(MIN_WEIGHT), max = splat(1 - MIN_WEIGHT);
     for (uint32_t first = block->particles.first, end = block->particles.end; first < end; first += LANES) {
+        prefetch_particles(fluid->particles, first);
         const motion_lanes motion = load_motions(&motions[first]);
         const i32x8 tags = load_tags(&payloads[first]), cells = tag_cell(tags);
         const i32x8 is_counted = less_i((i32x8){0, 1, 2, 3, 4, 5, 6, 7}, splat_i((int32_t)(end - first))) &
@@ -89,11 +91,13 @@ static void transfer_particles(const fluid *fluid, block *block)
     cell_sums sums[CELLS];
     for (int i = 0; i < CELLS; i++)
         sums[i].all = splat(0);
-    prefetch_fields(block->volume, CORNERS + 4);
+    prefetch_links(block);
     sum_particles(fluid, block, sums);
     const f32x8 density = splat(fluid->materials.of[block->material].density);
     i32x8 has_liquid = {0};
     for (size_t y = 0; y < BLOCK; y++) {
+        PREFETCH_FIELDS(block, volume[0], momentum[DOWN], (int)y);
+        PREFETCH_FIELDS(block, particle_volume, density, (int)y);
         store_row(block->volume, y, &sums[y * BLOCK], offsetof(cell_sums, volume));
         store_row(block->momentum, y, &sums[y * BLOCK], offsetof(cell_sums, momentum));
         const field *volume = block->volume;

@@ -2,6 +2,7 @@
 #include "particles/project.h"
 
 #include "particles/cell_materials.h"
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 
 void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
@@ -19,7 +20,11 @@ void KERNEL(sl_apply_pressure)(void *context, uint32_t job)
             cached->drift = last->drift;
             cached->calm_seconds = last->calm_seconds;
         }
+        prefetch_links(block);
         for (int y = 0; y < BLOCK; y++) {
+            PREFETCH_FIELDS(block, coefficient[0], velocity_change[1], y);
+            prefetch_row(&block->liquid_fraction, y);
+            prefetch_row(&block->pressure, y);
             block->velocity_change[0].row[y] =
                 block->coefficient[0].row[y] * (neighbor_row(&pressure, LEFT, y) - block->pressure.row[y]);
             block->velocity_change[1].row[y] =
@@ -54,6 +59,9 @@ void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
             const neighborhood velocity_change = NEIGHBORHOOD(blocks, i, velocity_change[axis]),
                                coefficient = NEIGHBORHOOD(blocks, i, coefficient[axis]);
             for (int y = 0; y < BLOCK; y++) {
+                prefetch_row(coefficient.middle, y);
+                prefetch_row(velocity_change.middle, y);
+                prefetch_row(&blocks[i].extrapolated_change[axis], y);
                 const i32x8 solved = is_positive(coefficient.middle->row[y]);
                 f32x8 *extrapolated = &blocks[i].extrapolated_change[axis].row[y];
                 *extrapolated = velocity_change.middle->row[y];

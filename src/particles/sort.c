@@ -4,6 +4,7 @@
 
 #include "base/radix_sort.h"
 #include "particles/locate.h"
+#include "particles/prefetch.h"
 #include "particles/pressure_cache.h"
 
 enum {
@@ -88,9 +89,13 @@ static void scatter_batch(void *context, uint32_t batch)
     sort_entry *places = fluid->workspaces.at[batch].destinations.at;
     const span own = block_span(batch, SORT_BATCH, fluid->particles->motions.count);
     for (uint32_t i = own.first; i < own.end; i++) {
+        if (i % LANES == 0)
+            prefetch_particles(fluid->particles, i);
         if (payloads[i].pixels == 0)
             continue;
         const uint32_t place = places[destinations[i]].value++;
+        prefetch_beyond(&new_motions[place], PREFETCH_PARTICLES * sizeof *new_motions);
+        prefetch_beyond(&new_payloads[place], PREFETCH_PARTICLES * sizeof *new_payloads);
         new_motions[place] = motions[i];
         new_payloads[place] = payloads[i];
     }

@@ -1,6 +1,7 @@
 // The kernels that find the liquid fraction of each cell.
 #include "particles/surface.h"
 
+#include "particles/prefetch.h"
 #include "particles/stencil.h"
 
 // A cell is deep if its pressure is that of this many cells of liquid above it.
@@ -35,6 +36,9 @@ LANE_FUNCTION edges sum_edges(const field *left, const field *own, const field *
 // so a full cell beside a wall has the fraction 1.
 static void find_liquid_fractions(const block *blocks, block *own)
 {
+    prefetch_links(own);
+    prefetch_links(&blocks[own->neighbors[UP]]);
+    prefetch_links(&blocks[own->neighbors[DOWN]]);
     edges volume[BLOCK + 2], open_volume[BLOCK + 2];
     const f32x8 whole[3] = {splat(1), splat(1), splat(1)};
     for (int i = 0; i < BLOCK + 2; i++) {
@@ -45,6 +49,8 @@ static void find_liquid_fractions(const block *blocks, block *own)
             middle = &blocks[own->neighbors[DOWN]];
         const block *left = &blocks[middle->neighbors[LEFT]], *right = &blocks[middle->neighbors[RIGHT]];
         const int y = (i - 1) & (BLOCK - 1);
+        for (int corner = 0; corner < CORNERS; corner++)
+            prefetch_row(&middle->volume[corner], y);
         const f32x8 uncovered[3] = {1 - left->cover->solid_fraction.row[y],
                                     1 - middle->cover->solid_fraction.row[y],
                                     1 - right->cover->solid_fraction.row[y]};
@@ -53,6 +59,7 @@ static void find_liquid_fractions(const block *blocks, block *own)
                                    right->walls->open_volume, middle->walls, y, uncovered);
     }
     for (int y = 0; y < BLOCK; y++) {
+        PREFETCH_FIELDS(own, momentum[0], momentum[DOWN], y);
         const i32x8 up = is_positive(own->walls->open[UP].row[y]),
                     down = is_positive(own->walls->open[DOWN].row[y]);
         own->liquid_fraction.row[y] =
@@ -72,6 +79,8 @@ static void find_liquid(const fluid *fluid, block *block)
         max_f(DEEP_CELLS * vec_length(fluid->rules.gravity) * fluid->rules.seconds, MIN_DEEP_PRESSURE);
     i32x8 liquid = {0};
     for (size_t y = 0; y < BLOCK; y++) {
+        prefetch_row(&block->density, (int)y);
+        prefetch_cached_row(last, (int)y);
         const f32x8 pressure = last ? load8(&last->pressure[y * BLOCK]) : splat(0);
         block->liquid_fraction.row[y] =
             max8(block->liquid_fraction.row[y],

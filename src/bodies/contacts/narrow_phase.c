@@ -6,6 +6,7 @@
 // overlap. Only what is kept is then looked at alone.
 #include "bodies/contacts/narrow_phase.h"
 
+#include "base/prefetch.h"
 #include "base/random.h"
 #include "bodies/contacts/cache.h"
 #include "bodies/contacts/terrain.h"

@@ -10,6 +10,7 @@
 #include "bodies/contacts/pairs.h"
 
 #include "base/lane_list.h"
+#include "base/prefetch.h"
 #include "bodies/contacts/narrow_phase.h"
 #include "terrain/empty_box.h"
 

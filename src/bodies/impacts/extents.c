@@ -5,6 +5,7 @@
 // body.
 #include "bodies/impacts/extents.h"
 
+#include "base/prefetch.h"
 #include "bodies/impacts/paths.h"
 #include "bodies/store/body_lanes.h"
 #include "terrain/empty_box.h"

@@ -5,6 +5,7 @@
 #include "bodies/solver/color.h"
 
 #include "base/lane_list.h"
+#include "base/prefetch.h"
 #include "bodies/solver/solver_body.h"
 
 enum {

@@ -1,6 +1,7 @@
 // The kernel that packs a band's coloured contacts into batches of eight, and unpacks their impulses.
 #include "bodies/solver/pack.h"
 
+#include "base/prefetch.h"
 #include "bodies/solver/solver_body.h"
 #include "bodies/solver/wide_body.h"
 

@@ -1,6 +1,7 @@
 // The kernels of the contact solver, which solve eight contacts at once.
 #include "bodies/solver/solver.h"
 
+#include "base/prefetch.h"
 #include "bodies/shapes/manifolds.h"
 #include "bodies/solver/stepper.h"
 #include "bodies/solver/wide_body.h"

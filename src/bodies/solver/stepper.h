@@ -173,19 +173,6 @@ static inline body_set *awake_set(const stepper *stepper)
     return &stepper->bodies->sets[SET_AWAKE];
 }
 
-// Fetches the cache line some bytes after an item, which may lie beyond its array.
-static inline void prefetch_beyond(const void *item, size_t bytes)
-{
-    __builtin_prefetch((const void *)((uintptr_t)item + bytes)); // NOLINT(performance-no-int-to-ptr)
-}
-
-// The same for all the lines of `size` bytes.
-LANE_FUNCTION void prefetch_run_beyond(const void *item, size_t bytes, size_t size)
-{
-    for (size_t line = 0; line < size; line += CACHE_LINE)
-        prefetch_beyond(item, bytes + line);
-}
-
 // Takes the memory that a band needs to bring the bodies of its contacts into the solver.
 static inline bool band_reserve_members(heap *heap, band *band)
 {
