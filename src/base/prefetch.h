@@ -1,4 +1,5 @@
-// Asking for memory ahead of its use.
+// Asking for memory ahead of its use. A function that does nothing else must be a LANE_FUNCTION, which is
+// always inlined: GCC takes it for one without effects, and drops its calls.
 #pragma once
 
 #include "base/heap.h"

@@ -209,6 +209,7 @@ uint32_t sl_terrain_push_vectors(const terrain *terrain, position center, float 
     uint32_t count = 0;
     while (found.count > 0 && count < MAX_PUSHES) {
         const candidate nearest = found.at[nearest_candidate(&found)];
+        terrain_prefetch_material(terrain, nearest.pixel); // for the contact's friction
         const vec toward = vec_unit_or(nearest.offset, away_from_pixel(center, nearest.pixel));
         const vec normal = sl_terrain_normal(terrain, MASK_SOLID, nearest.pixel, toward);
         drop_covered(&found, nearest, normal);

@@ -1,6 +1,7 @@
 // Reading the terrain's pixels and masks by world coordinates. Any number of threads may read at once.
 #pragma once
 
+#include "base/prefetch.h"
 #include "terrain/terrain.h"
 
 // The bits of a tile's row that lie beyond the world.
@@ -47,6 +48,14 @@ static inline pixel terrain_pixel(const terrain *terrain, cell at)
 {
     const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
     return page_pixel(page, at.x & (TILE - 1), at.y & (TILE - 1));
+}
+
+// Asks for the memory of a pixel's material. The pixel may lie outside the world.
+LANE_FUNCTION void terrain_prefetch_material(const terrain *terrain, cell at)
+{
+    const page *page = terrain_page(terrain, at.x >> TILE_SHIFT, at.y >> TILE_SHIFT);
+    if (page->cells)
+        __builtin_prefetch(subcell_at(page->cells, at.x & (TILE - 1), at.y & (TILE - 1))->material);
 }
 
 // Reads the rows of one column of tiles, and goes through the directory only when it enters another tile.

@@ -152,10 +152,13 @@ LANE_FUNCTION void measure_pairs(const stepper *stepper, pair_chunk *chunk, uint
     lanes->categories[1] = b.category;
     store_quad(&chunk->ends[first],
                (quad){(f32x8)load8_i(&chunk->own[first]), (f32x8)places, plane.normal.x, plane.normal.y});
-    // Where few pairs meet, their slots are far apart, and there is seldom more than one among eight.
-    const int32_t lane = lowest_bit(lane_bits(lanes->wanted) | 1U << (LANES - 1));
-    for (int end = 0; end < 2; end++)
-        __builtin_prefetch(&stepper->bodies->surfaces.at[lanes->slots[end][lane]]);
+    // Most first bodies were second bodies a moment ago, unless few pairs meet.
+    const int32_t first_wanted = lowest_bit(lane_bits(lanes->wanted) | 1U << (LANES - 1));
+    __builtin_prefetch(&stepper->bodies->surfaces.at[lanes->slots[0][first_wanted]]);
+    const uint32_t *slots = (const uint32_t *)&lanes->slots[1];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(&stepper->bodies->surfaces.at[slots[lane]]);
     const i32x8 from_afar = less(max8(lanes->smaller_radius, splat(CONTACT_MARGIN)), gap);
     add_lanes(&chunk->meets, first, meets);
     add_lanes(&chunk->wakes, first, wakes);

@@ -11,6 +11,7 @@
 static inline void accelerate_bodies(const stepper *stepper, index_array bodies, bool first_substep)
 {
     f32x4 *velocities = stepper->velocities.at, *warm_starts = stepper->warm_starts.at;
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < bodies.count; i++) {
         const uint32_t body = bodies.at[i];
         const f32x4 velocity = velocities[body];
@@ -28,6 +29,7 @@ static inline void move_bodies(const stepper *stepper, index_array bodies)
     f32x4 *position_deltas = stepper->position_deltas.at;
     const f32x4 *velocities = stepper->velocities.at;
     const float seconds = stepper->substep_seconds;
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < bodies.count; i++)
         position_deltas[bodies.at[i]] += velocities[bodies.at[i]] * seconds;
 }
