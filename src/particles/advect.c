@@ -169,6 +169,7 @@ static void move_run(move_worker *worker, const particle_run *run)
     cell_records records;
     cached_pressure *cached = run->block ? &fluid->particles->pressure_cache.at[run->block - 1] : NULL;
     if (cached) {
+        __builtin_prefetch(cached);
         KERNEL(sl_record_cells)(fluid, run, &records);
         cached->fast = records.fast;
         cached->current = is_stagnant(cached) ? (vec){0, 0} : records.current;

@@ -63,7 +63,10 @@ void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_r
     prefetch_border(&deltas[1], DOWN);
     prefetch_border(&density, DOWN);
     prefetch_border(&density, UP);
+    const walls *later = later_walls(fluid, block);
     for (int y = 0; y < BLOCK; y++) {
+        prefetch_walls(later->open, y);
+        prefetch_walls(later->open_volume, y);
         PREFETCH_FIELDS(block, extrapolated_change[0], extrapolated_change[1], y);
         PREFETCH_FIELDS(block, velocity[0], density, y);
         const f32x8 grid_weight =

@@ -84,7 +84,9 @@ void KERNEL(sl_find_coefficients)(void *context, uint32_t job)
         fluid->order.at[i - 1].value = block->liquid;
         const cached_pressure *last = block->liquid ? block->last : NULL;
         prefetch_links(block);
+        const walls *later = later_walls(fluid, block);
         for (int y = 0; y < BLOCK; y++) {
+            prefetch_walls(later->open, y);
             PREFETCH_FIELDS(block, coefficient[0], coefficient[1], y);
             prefetch_row(&block->liquid_fraction, y);
             PREFETCH_FIELDS(block, density, pressure, y);

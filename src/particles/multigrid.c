@@ -93,7 +93,10 @@ static void assemble(const fluid *fluid, level_block *finest, f32x8 *cells)
     prefetch_border(&pressure, DOWN);
     prefetch_border(&coefficients[1], DOWN);
     prefetch_border(&velocities[1], DOWN);
+    const walls *later = later_walls(fluid, block);
     for (int y = 0; y < BLOCK; y++) {
+        prefetch_walls(later->open, y);
+        prefetch_walls(later->open_volume, y);
         PREFETCH_FIELDS(block, coefficient[0], coefficient[1], y);
         PREFETCH_FIELDS(block, velocity[0], liquid_fraction, y);
         prefetch_row(&block->pressure, y);
@@ -213,10 +216,12 @@ LANE_FUNCTION void smooth(const fluid *fluid, uint32_t job, int from, float weig
         const stencil stencil = stencil_of(blocks, i, from);
         level_block *block = &blocks[i];
 #pragma GCC unroll 8
-        for (int y = 0; y < BLOCK; y++)
+        for (int y = 0; y < BLOCK; y++) {
+            prefetch_level_block(block, PREFETCH_BLOCKS, y);
             block->guess[!from].row[y] =
                 block->guess[from].row[y] +
                 (block->residual.row[y] - outflow(&stencil, y)) * (block->inverse_diagonal.row[y] * weight);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/prefetch.h"
+#include "particles/fluid.h"
 #include "particles/stencil.h"
 
 enum {
@@ -47,6 +48,19 @@ LANE_FUNCTION void prefetch_border(const neighborhood *neighborhood, side side)
 LANE_FUNCTION void prefetch_links(const block *block)
 {
     prefetch_beyond(&block->walls, PREFETCH_BYTES + sizeof *block);
+}
+
+// Walls lie apart from their blocks, and in no order. Returns those of a later block.
+LANE_FUNCTION const walls *later_walls(const fluid *fluid, const block *own)
+{
+    const uint32_t index = (uint32_t)(own - fluid->blocks.at);
+    return fluid->blocks.at[min_u(index + PREFETCH_BLOCKS, fluid->blocks.count - 1)].walls;
+}
+
+// Asks for part `y` of BLOCK parts of the faces or the open volumes of some walls.
+LANE_FUNCTION void prefetch_walls(const field fields[4], int y)
+{
+    prefetch_run_beyond(fields, (size_t)y * 2 * CACHE_LINE, 2 * CACHE_LINE);
 }
 
 // Asks for row `y` of the pressure that the last step left in a later block. `last` may be null.

@@ -55,10 +55,12 @@ void KERNEL(sl_extrapolate_changes)(void *context, uint32_t job)
         if (!has_particles(&blocks[i]) && !has_particles(&blocks[blocks[i].neighbors[LEFT]]) &&
             !has_particles(&blocks[blocks[i].neighbors[UP]]))
             continue;
+        const walls *later = later_walls(fluid, &blocks[i]);
         for (int axis = 0; axis < 2; axis++) {
             const neighborhood velocity_change = NEIGHBORHOOD(blocks, i, velocity_change[axis]),
                                coefficient = NEIGHBORHOOD(blocks, i, coefficient[axis]);
             for (int y = 0; y < BLOCK; y++) {
+                prefetch_walls(later->open, y);
                 prefetch_row(coefficient.middle, y);
                 prefetch_row(velocity_change.middle, y);
                 prefetch_row(&blocks[i].extrapolated_change[axis], y);

@@ -34,7 +34,7 @@ LANE_FUNCTION edges sum_edges(const field *left, const field *own, const field *
 // A cell's liquid fraction is smoothed over the cells that share its corners, because a count of its own
 // particles would jump by a quarter as each one came and went. The open volume is smoothed in the same way,
 // so a full cell beside a wall has the fraction 1.
-static void find_liquid_fractions(const block *blocks, block *own)
+static void find_liquid_fractions(const block *blocks, block *own, const walls *later)
 {
     prefetch_links(own);
     prefetch_links(&blocks[own->neighbors[UP]]);
@@ -59,6 +59,8 @@ static void find_liquid_fractions(const block *blocks, block *own)
                                    right->walls->open_volume, middle->walls, y, uncovered);
     }
     for (int y = 0; y < BLOCK; y++) {
+        prefetch_walls(later->open, y);
+        prefetch_walls(later->open_volume, y);
         PREFETCH_FIELDS(own, momentum[0], momentum[DOWN], y);
         const i32x8 up = is_positive(own->walls->open[UP].row[y]),
                     down = is_positive(own->walls->open[DOWN].row[y]);
@@ -93,7 +95,7 @@ static void find_liquid(const fluid *fluid, block *block)
 
 void KERNEL(sl_find_liquid_cells)(const fluid *fluid, block *block)
 {
-    find_liquid_fractions(fluid->blocks.at, block);
+    find_liquid_fractions(fluid->blocks.at, block, later_walls(fluid, block));
     find_liquid(fluid, block);
 }
 

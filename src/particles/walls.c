@@ -201,6 +201,7 @@ LANE_FUNCTION void measure_walls(const fluid *fluid, int32_t width, cell block, 
 void KERNEL(sl_update_walls)(const fluid *fluid, uint64_t key, walls *walls)
 {
     closed_pixels closed;
+    __builtin_prefetch(&walls->fingerprint);
     const uint64_t fingerprint = read_closed_pixels(fluid, key, &closed);
     if (walls->fingerprint == fingerprint)
         return;
