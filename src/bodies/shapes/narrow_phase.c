@@ -12,7 +12,7 @@ enum {
     // A pair keeps this many points, and as many again for each POINT_SPACING px of its smaller radius.
     BASE_POINTS = 4,
     POINT_SPACING = 16,
-    FEW_BLOCKS = 2 // so few are sooner tested than ruled out
+    FEW_BLOCKS = 4 // so few are sooner tested than ruled out
 };
 
 // The rest are in px.
@@ -36,9 +36,10 @@ typedef struct test {
     transform transform;
     vec move, jolt;   // of the corners' centre, as the edges see it
     vec edges_offset; // from the first collider's centre to that of the edges, in the world
-    // In the corners' frame. A corner is out of reach unless it lies `min_advance` px along `toward`.
+    // In the corners' frame. A corner is out of reach unless it lies `min_advance` px along `toward`, and
+    // cannot be tangled unless it lies `deep_advance` px along.
     vec toward;
-    float min_advance;
+    float min_advance, deep_advance;
     bool corners_are_first;
     uint32_t limit;
     touch *found;
@@ -147,6 +148,7 @@ typedef struct corner_lanes {
     vec8 at, sides[2];
     vec8 moves[2];  // as expected, and with the jolt
     uint32_t first; // the index of the corner in the first lane
+    uint32_t deep;  // the lanes that may be tangled
 } corner_lanes;
 
 LANE_FUNCTION vec lane_of(const vec8 *lanes, int32_t lane)
@@ -253,7 +255,7 @@ LANE_FUNCTION void try_corners(const test *test, const corner_lanes *corners, ui
             count = 0;
         }
     }
-    EACH_BIT (lane, lanes & ~touching) {
+    EACH_BIT (lane, lanes & corners->deep & ~touching) {
         const vec at = lane_of(&corners->at, lane);
         if (collider_covers(edges, at) && !is_near_outline(edges, at, TANGLE_DEPTH))
             test->found->may_be_tangled = true;
@@ -292,10 +294,11 @@ LANE_FUNCTION uint32_t place_corners(const test *test, const edge_block *block, 
 {
     const shape *shape = test->edges->pose.shape;
     uint32_t lanes = block->convex[0];
-    if (shape)
-        lanes &= lane_bits(less(splat(test->min_advance), advances(block, test->toward)));
+    const f32x8 advance = advances(block, test->toward);
+    lanes &= lane_bits(less(splat(test->min_advance), advance));
     if (!lanes)
         return 0;
+    corners->deep = lane_bits(less(splat(test->deep_advance), advance));
     const transform to = test->transform;
     const vec8 arm = rotate_lanes(block->x, block->y, to.turn),
                at = {to.origin.x + arm.x, to.origin.y + arm.y};
@@ -431,8 +434,9 @@ static void test_circle(const test *test)
 
 // Two shapes, seen along the line between their centres.
 typedef struct axis_view {
-    vec toward[2];        // the direction of the other, in the frame of each
-    float min_advance[2]; // how far a corner of each must lie that way to reach the other within the step
+    vec toward[2];         // the direction of the other, in the frame of each
+    float min_advance[2];  // how far a corner of each must lie that way to reach the other within the step
+    float deep_advance[2]; // and to be deep within it
     bool apart;
 } axis_view;
 
@@ -446,8 +450,11 @@ LANE_FUNCTION axis_view view_along_centers(const collider *first, const collider
     const vec forward = vec_unrotate(axis, first->pose.turn),
               back = vec_unrotate(vec_scale(axis, -1), second->pose.turn);
     const float reach = support(first, forward), other_reach = support(second, back);
-    return (axis_view){
-        {forward, back}, {distance - other_reach, distance - reach}, reach + other_reach < distance};
+    const float deep = vec_dot(offset, axis) + TANGLE_DEPTH - GRAZE;
+    return (axis_view){{forward, back},
+                       {distance - other_reach, distance - reach},
+                       {deep - other_reach, deep - reach},
+                       reach + other_reach < distance};
 }
 
 void KERNEL(sl_find_touch)(const collider *first, const collider *second, vec jolt, touch *found)
@@ -456,7 +463,7 @@ void KERNEL(sl_find_touch)(const collider *first, const collider *second, vec jo
               offset = position_sub(second->pose.at, first->pose.at);
     const axis_view view = first->pose.shape && second->pose.shape
                                ? view_along_centers(first, second, offset, move, jolt)
-                               : (axis_view){.min_advance = {-1, -1}};
+                               : (axis_view){.min_advance = {-1, -1}, .deep_advance = {-1, -1}};
     found->count = 0;
     found->may_be_tangled = false;
     found->apart = view.apart;
@@ -475,6 +482,7 @@ void KERNEL(sl_find_touch)(const collider *first, const collider *second, vec jo
             .edges_offset = side ? (vec){0, 0} : offset,
             .toward = view.toward[side],
             .min_advance = view.min_advance[side],
+            .deep_advance = view.deep_advance[side],
             .corners_are_first = side == 0,
             .limit = min_u(BASE_POINTS * (1 + spans), MAX_TOUCH_POINTS),
             .found = found};

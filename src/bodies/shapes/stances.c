@@ -27,6 +27,7 @@ static inline __attribute__((always_inline)) void prefetch_shape(const bodies *b
         return;
     __builtin_prefetch(&bodies->cold.at[body->slot].searched);
     __builtin_prefetch(&bodies->shapes.entries.at[body->slot]);
+    __builtin_prefetch(&bodies->surfaces.at[body->slot]);
 }
 
 void sl_take_stances(const stepper *stepper, const band *band)

@@ -3,6 +3,7 @@
 #include "bodies/shapes/terrain_outline.h"
 
 #include "base/digest.h"
+#include "terrain/window.h"
 
 enum {
     SQUARE_SHIFT = 5,
@@ -45,27 +46,6 @@ static bool trace_patch(outline_cache *cache, const uint64_t rows[WINDOW], outli
     return true;
 }
 
-// A window never starts at the side of a tile, so each row of it lies in two.
-static void read_window(const terrain *terrain, cell corner, uint64_t rows[WINDOW])
-{
-    const int32_t shift = corner.x & (TILE - 1);
-    for (int32_t y = corner.y, end; y < corner.y + WINDOW; y = end) {
-        end = min_i((y | (TILE - 1)) + 1, corner.y + WINDOW);
-        const bool inside = box_contains(terrain->bounds, (box){corner.x, y, corner.x + WINDOW, y + 1});
-        end = inside ? min_i(end, terrain->bounds.y1) : y + 1;
-        if (!inside) {
-            rows[y - corner.y] = terrain_bits(terrain, MASK_SOLID, corner.x, y);
-            continue;
-        }
-        const cell tile = tile_of((cell){corner.x, y});
-        const uint64_t *left = terrain_page(terrain, tile.x, tile.y)->masks[MASK_SOLID],
-                       *right = terrain_page(terrain, tile.x + 1, tile.y)->masks[MASK_SOLID];
-        for (int32_t row = y; row < end; row++)
-            rows[row - corner.y] = left[row & (TILE - 1)] >> shift | right[row & (TILE - 1)]
-                                                                         << (TILE - shift);
-    }
-}
-
 // Returns null if memory runs out.
 static const outline_patch *find_patch(outline_cache *cache, const terrain *terrain, cell square)
 {
@@ -80,8 +60,10 @@ static const outline_patch *find_patch(outline_cache *cache, const terrain *terr
     if (patch->checked == cache->round)
         return patch;
 
-    uint64_t rows[WINDOW] = {0}, all = UINT64_MAX;
-    read_window(terrain, (cell){square.x * SQUARE - BORDER, square.y * SQUARE - BORDER}, rows);
+    uint64_t rows[WINDOW], all = UINT64_MAX;
+    const cell corner = {square.x * SQUARE - BORDER, square.y * SQUARE - BORDER};
+    sl_terrain_read_window(terrain, MASK_SOLID,
+                           (box){corner.x, corner.y, corner.x + WINDOW, corner.y + WINDOW}, rows);
     for (int32_t y = 0; y < WINDOW; y++)
         all &= rows[y];
     const uint64_t key = sl_digest(0, rows, sizeof rows);
