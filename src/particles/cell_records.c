@@ -46,6 +46,26 @@ LANE_FUNCTION void clear_row(cell_records *records, size_t y)
     store_quad(&records->properties[y * BLOCK], zeros);
 }
 
+// Each lane holds a column's count of liquid cells, and the sums of their two faces' velocities on each axis.
+LANE_FUNCTION vec mean_current(f32x8 flow_x, f32x8 flow_y, f32x8 cells)
+{
+    vec flow = {0, 0};
+    float faces = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        flow = vec_add(flow, (vec){flow_x[lane], flow_y[lane]});
+        faces += 2 * cells[lane];
+    }
+    return vec_clamp(vec_scale(flow, 1 / max_f(faces, 1)), MAX_PARTICLE_SPEED);
+}
+
+// A jet only one cell wide does not count, so a fast cell needs a fast neighbour along each axis.
+static uint64_t without_thin_jets(uint64_t fast)
+{
+    const uint64_t first_column = UINT64_MAX / 0xff;
+    return fast & ((fast << 1 & ~first_column) | (fast & ~first_column) >> 1) &
+           (fast << BLOCK | fast >> BLOCK);
+}
+
 void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_records *restrict records)
 {
     const uint32_t index = run->block;
@@ -121,15 +141,6 @@ void KERNEL(sl_record_cells)(const fluid *fluid, const particle_run *run, cell_r
         records->fast |= (uint64_t)lane_bits(full & less(splat(square(FAST_SPEED)), u * u + v * v))
                          << y * BLOCK;
     }
-    vec flow = {0, 0};
-    float faces = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        flow = vec_add(flow, (vec){flow_x[lane], flow_y[lane]});
-        faces += 2 * cells[lane];
-    }
-    records->current = vec_clamp(vec_scale(flow, 1 / max_f(faces, 1)), MAX_PARTICLE_SPEED);
-    // A jet only one cell wide does not count, so a fast cell needs a fast neighbour along each axis.
-    const uint64_t fast = records->fast, first_column = UINT64_MAX / 0xff;
-    records->fast &=
-        ((fast << 1 & ~first_column) | (fast & ~first_column) >> 1) & (fast << BLOCK | fast >> BLOCK);
+    records->current = mean_current(flow_x, flow_y, cells);
+    records->fast = without_thin_jets(records->fast);
 }

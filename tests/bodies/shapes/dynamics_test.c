@@ -365,7 +365,8 @@ Test(shape_dynamics, a_box_that_lands_on_a_corner_pivots_on_it_and_does_not_tumb
             speed = state_of(world, box).velocity.y;
             run(world, 1);
         }
-        const double lever = 15 * (cos(def.angle) - sin(def.angle)), inertia_about_corner = 2 * 30 * 30 / 3.0;
+        const double lever = 15 * (cosf(def.angle) - sinf(def.angle)),
+                     inertia_about_corner = 2 * 30 * 30 / 3.0;
         const silt_body_state landed = state_of(world, box);
         cr_assert_gt(landed.velocity.y + landed.spin * lever, -4, "the corner hops");
         NEAR(landed.spin, -speed * lever / inertia_about_corner, 0.3);
